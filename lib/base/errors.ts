@@ -1,0 +1,32 @@
+/** A failure that gatekit expects and can explain. It is shown without a stack trace. */
+export class GatekitError extends Error {
+  /** What the reader should do about it. */
+  readonly next: string;
+
+  /** `cause` and `next` are whole sentences. */
+  constructor(cause: string, next: string) {
+    super(cause);
+    this.name = "GatekitError";
+    this.next = next;
+  }
+}
+
+/** The text of anything thrown, without a stack. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Throws when the time for an answer is up. A timer cannot interrupt a loop, so every long walk calls this. */
+export type Deadline = () => void;
+
+/** A deadline `milliseconds` from now, on the monotonic clock. */
+export function deadlineIn(milliseconds: number): Deadline {
+  const end = performance.now() + milliseconds;
+  return () => {
+    if (performance.now() <= end) return;
+    throw new GatekitError(
+      `Judging this call took over ${milliseconds / 1000} seconds.`,
+      "Split it into smaller calls, or name fewer files.",
+    );
+  };
+}

@@ -1,0 +1,28 @@
+/** Runs a file system read. Gives undefined when nothing is at that path; any other failure surfaces. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+    if ((error as { code?: string }).code === "ENAMETOOLONG") return undefined;
+    throw error;
+  }
+}
+
+/** What is at `path`, without following a final symlink. */
+export function lstat(path: string): Deno.FileInfo | undefined {
+  return ifPresent(() => Deno.lstatSync(path));
+}
+
+/** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. Line endings are kept. */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
+  return new TextDecoder().decode(bytes);
+}
+
+/** The text of a file that a person may have saved, or undefined when there is none. */
+export function readText(path: string): string | undefined {
+  return ifPresent(() => decodeText(Deno.readFileSync(path)));
+}

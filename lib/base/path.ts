@@ -1,0 +1,62 @@
+// Paths have one spelling everywhere: absolute, forward slashes, no dot segments, an upper-case drive letter.
+// `node:path` would double the hook's start-up time, and cannot judge a Windows path on another system.
+
+const DRIVE = /^[A-Za-z]:([\\/]|$)/;
+
+/** Whether the path starts with a drive letter or names a UNC share. */
+export function isWindowsPath(path: string): boolean {
+  return DRIVE.test(path) || path.startsWith("\\\\");
+}
+
+/** Resolves `path` against the absolute directory `base`. Under a Windows base, Git Bash's `/d/x` is `D:/x`. */
+export function resolvePath(base: string, path = ""): string {
+  if (!isWindowsPath(base)) return collapse(path.startsWith("/") ? path : `${base}/${path}`);
+  const from = base.replaceAll("\\", "/");
+  const to = path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?=[A-Za-z]:)/, "").replace(/^\/([A-Za-z])(\/|$)/, "$1:/");
+  const joined = to.startsWith("/") || DRIVE.test(to) ? to : `${from}/${to}`;
+  if (DRIVE.test(joined)) return `${joined[0].toUpperCase()}:${collapse(joined.slice(2))}`;
+  return joined.startsWith("//") ? `/${collapse(joined)}` : collapse(joined);
+}
+
+function collapse(path: string): string {
+  const kept: string[] = [];
+  for (const segment of path.split("/")) {
+    if (segment === "..") kept.pop();
+    else if (segment && segment !== ".") kept.push(segment);
+  }
+  return `/${kept.join("/")}`;
+}
+
+/** The folder that holds `path`. A root is its own parent. */
+export function dirname(path: string): string {
+  const parent = path.slice(0, path.lastIndexOf("/"));
+  return parent.includes("/") ? parent : `${parent}/`;
+}
+
+/** The last segment of `path`. */
+export function basename(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Whether names under `path` are the same in any letter case, as on Windows and by default on macOS. */
+export function ignoresCase(path: string): boolean {
+  return Deno.build.os !== "linux" || DRIVE.test(path);
+}
+
+/** Whether `path` is `dir` or lies beneath it. */
+export function isWithin(dir: string, path: string): boolean {
+  if (ignoresCase(dir)) [dir, path] = [dir.normalize().toLowerCase(), path.normalize().toLowerCase()];
+  return path === dir || path.startsWith(dir.endsWith("/") ? dir : `${dir}/`);
+}
+
+/** `path` as seen from `dir`: relative when it lies within ("." for `dir` itself), otherwise unchanged. */
+export function relativeTo(dir: string, path: string): string {
+  if (!isWithin(dir, path)) return path;
+  const depth = dir.endsWith("/") ? 1 : dir.split("/").length;
+  return path.split("/").slice(depth).join("/") || ".";
+}
+
+/** `dir` and each folder above it, nearest first. */
+export function* ancestors(dir: string): Generator<string> {
+  for (let last = ""; dir !== last; last = dir, dir = dirname(dir)) yield dir;
+}

@@ -1,0 +1,113 @@
+// What a tool call would do. Every path is absolute, in the spelling of `base/path.ts`, with symlinks resolved as the
+// program would resolve them. A directory stands for all beneath it.
+
+/** One step of a tool call: a program that runs, a bare redirect, or one operation of a file tool. */
+export interface Action {
+  /** The program's name without folder or `.exe`, after wrappers are peeled off. Empty when no program runs. */
+  program: string;
+  /** The program as it was spelled, then its expanded words. A part that cannot be resolved keeps its source text. */
+  argv: string[];
+  /** Positions in `argv` whose value could not be resolved. */
+  unresolved: number[];
+  /** The directory that it runs in. */
+  cwd: string;
+  /** Variables that the call itself sets or exports for this program. */
+  env: Record<string, string>;
+  /** Standard input, where its text is known. */
+  stdin?: string;
+  /** The actions whose output feeds this one: earlier stages of its pipe, and substitutions in its words. */
+  fedBy: Action[];
+  /** The actions that this one runs inside, outermost first: `sudo`, `npm run clean`, `bash -c`. */
+  via: Action[];
+  reads: Read[];
+  writes: Write[];
+  deletes: Delete[];
+  /** What could not be resolved. */
+  unknown: Unknown[];
+  /** gatekit has no knowledge of what this program does to files. */
+  opaque: boolean;
+  /** Its standard output goes into a pipe. */
+  piped: boolean;
+  /** The call does not wait for it. */
+  background: boolean;
+  /** The call can succeed although this action failed or never ran: `|| true`, a pipe, a later `;`, an `if`. */
+  masked: boolean;
+  /** The parsed command line, when the program is git. */
+  git?: GitCall;
+}
+
+/** A file whose content an action takes in. */
+export interface Read {
+  path: string;
+  /** The content, or part of it, would reach the transcript. */
+  shown: boolean;
+}
+
+/** A file that an action creates or changes. */
+export interface Write {
+  path: string;
+  /** `replace` discards what was there. `edit` derives the new content from the old. `touch` changes no content. */
+  kind: "replace" | "append" | "edit" | "touch";
+  /** The text that is put in, where it is known. For `replace` it is the whole new content. */
+  text?: string;
+  /** For an `edit`, the text that is taken out, where it is known. */
+  replaces?: string;
+  /** For an `edit`, every occurrence of `replaces` is changed, not just the first. */
+  everywhere?: boolean;
+  /** Files whose content ends up in this one, as with `cp` or `cat a > b`. */
+  from?: string[];
+}
+
+/** A file or folder that an action removes. */
+export interface Delete {
+  path: string;
+  /** Where the content lives on, for a move or a compression. */
+  movedTo?: string;
+}
+
+/** Something that gatekit could not work out, and does not guess. */
+export interface Unknown {
+  /** A sentence for the reader: `rm is given "$TARGET", whose value is not known.` */
+  reason: string;
+  /** `delete` and `write` have an unknown target, `run` unknown code. `syntax` and `limit` cut the analysis short. */
+  kind: "delete" | "write" | "read" | "run" | "syntax" | "limit";
+}
+
+/** A git command line, with aliases expanded and options in their long, unabbreviated form. */
+export interface GitCall {
+  /** The subcommand. */
+  name: string;
+  /** Where git acts, after `-C` and `--work-tree`. */
+  dir: string;
+  /** Each option with the values that it was given. `-anm x` is `--all`, `--no-verify` and `--message: ["x"]`. */
+  options: Record<string, string[]>;
+  /** The words that are not options, before any `--`. */
+  operands: string[];
+  /** The words after `--`, when there is one. */
+  paths?: string[];
+  /** Settings from `-c`, `--config-env` and `GIT_CONFIG_*`, by lower-case key. */
+  config: Record<string, string>;
+}
+
+/** The flat view of a call's actions. */
+export interface Effects {
+  /** Each program that would run, in order. */
+  runs: { argv: string[]; cwd: string }[];
+  /** Paths whose content is read. */
+  reads: string[];
+  /** Paths that are created or changed. */
+  writes: string[];
+  /** Paths that are removed. */
+  deletes: string[];
+  /** One sentence for each thing that could not be resolved. Empty when the picture is complete. */
+  unknown: string[];
+}
+
+/** What a file tool asks for, with paths as the tool was given them. */
+export type FileOperation =
+  | { kind: "read" | "delete"; path: string }
+  | { kind: "search"; path: string; pattern: string; ignoreCase: boolean; glob?: string; showsLines: boolean }
+  | { kind: "write" | "append"; path: string; text?: string }
+  | { kind: "edit"; path: string; text?: string; replaces?: string; everywhere?: boolean }
+  | { kind: "move" | "copy"; path: string; to: string }
+  | { kind: "patch"; text: string };
