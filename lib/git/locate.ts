@@ -1,0 +1,47 @@
+import { ifPresent } from "../base/files.ts";
+import { ancestors, resolvePath } from "../base/path.ts";
+
+/** Where a repository keeps its parts. */
+export interface RepoLocation {
+  /** The top of the working tree. */
+  root: string;
+  /** Holds this working tree's HEAD and index. */
+  gitDir: string;
+  /** Holds the objects, refs and config that all of the repository's working trees share. */
+  commonDir: string;
+}
+
+/** The nearest repository whose working tree holds the absolute path `dir`, which need not exist. */
+export function locateRepo(dir: string): RepoLocation | undefined {
+  for (const root of ancestors(resolvePath(dir))) {
+    const found = repoAt(root);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The repository whose working tree starts exactly at `root`. */
+export function repoAt(root: string): RepoLocation | undefined {
+  const dotGit = resolvePath(root, ".git");
+  const info = ifPresent(() => Deno.statSync(dotGit));
+  if (!info) return undefined;
+  if (info.isDirectory) return withGitDir(root, dotGit);
+  const pointer = info.isFile ? firstLine(dotGit) : undefined;
+  return pointer?.startsWith("gitdir: ") ? withGitDir(root, resolvePath(root, pointer.slice(8))) : undefined;
+}
+
+/** The repository that `--git-dir` and `--work-tree` name. Undefined when `gitDir` is not a git directory. */
+export function withGitDir(root: string, gitDir: string): RepoLocation | undefined {
+  if (!ifPresent(() => Deno.lstatSync(`${gitDir}/HEAD`))) return undefined;
+  return { root, gitDir, commonDir: resolvePath(gitDir, firstLine(`${gitDir}/commondir`)) };
+}
+
+/** The short name of the branch that is checked out. Undefined when HEAD is detached or refs are in a reftable. */
+export function currentBranch({ gitDir }: RepoLocation): string | undefined {
+  const name = /^ref: *refs\/heads\/(.+)/.exec(firstLine(`${gitDir}/HEAD`) ?? "")?.[1];
+  return name === ".invalid" ? undefined : name;
+}
+
+function firstLine(path: string): string | undefined {
+  return ifPresent(() => Deno.readTextFileSync(path))?.split(/\r?\n/, 1)[0];
+}
