@@ -15,6 +15,8 @@ export interface Action {
   env: Record<string, string>;
   /** Standard input, where its text is known. */
   stdin?: string;
+  /** Works out standard input where that takes work, as when it comes from a file. */
+  input?: LazyText;
   /** The actions whose output feeds this one: earlier stages of its pipe, and substitutions in its words. */
   fedBy: Action[];
   /** The actions that this one runs inside, outermost first: `sudo`, `npm run clean`, `bash -c`. */
@@ -22,6 +24,10 @@ export interface Action {
   reads: Read[];
   writes: Write[];
   deletes: Delete[];
+  /** Inherited environment variables whose values it would bring into the transcript. "*" is all of them. */
+  shownVariables?: string[];
+  /** Its own standard output reaches the transcript, directly or through filters and substitutions. */
+  shown?: boolean;
   /** What could not be resolved. */
   unknown: Unknown[];
   /** gatekit has no knowledge of what this program does to files. */
@@ -41,6 +47,27 @@ export interface Read {
   path: string;
   /** The content, or part of it, would reach the transcript. */
   shown: boolean;
+  /** When `shown`: all the text that would be printed from it, after every filter. For a folder, use `search`. */
+  printed?: LazyText;
+  /** Set when only the lines that match a search are taken from the file or folder. */
+  search?: Search;
+  /** The content, or part of it, would be sent to another machine. */
+  uploaded?: boolean;
+}
+
+/** Text that is worked out on demand. Undefined when it cannot be. */
+export type LazyText = () => Promise<string | undefined>;
+
+/** A search by `grep` or its kin, described so that one file can be tested without walking the tree. */
+export interface Search {
+  /** Whether the file at this absolute path passes the search's include and exclude filters. */
+  includes(path: string): Promise<boolean>;
+  /** The lines of `text` that it would print, with their context. Undefined when the pattern cannot be followed. */
+  lines(text: string): Promise<string[] | undefined>;
+  /** Beneath a folder, it leaves out what ignore files name. */
+  skipsIgnored: boolean;
+  /** Beneath a folder, it leaves out names that start with a dot. */
+  skipsHidden: boolean;
 }
 
 /** A file that an action creates or changes. */
@@ -56,6 +83,8 @@ export interface Write {
   everywhere?: boolean;
   /** Files whose content ends up in this one, as with `cp` or `cat a > b`. */
   from?: string[];
+  /** Works out the file's whole content after the write, where `text` does not give it. */
+  content?: LazyText;
 }
 
 /** A file or folder that an action removes. */
@@ -63,6 +92,8 @@ export interface Delete {
   path: string;
   /** Where the content lives on, for a move or a compression. */
   movedTo?: string;
+  /** The call spells this path out. False when a glob, a search or a listing led to it. */
+  named?: boolean;
 }
 
 /** Something that gatekit could not work out, and does not guess. */

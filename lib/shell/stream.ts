@@ -1,0 +1,67 @@
+import type { Arg, Origin, Stream } from "./program.ts";
+
+/** A word, from a plain string if need be. */
+export function toArg(word: Arg | string): Arg {
+  return typeof word === "string" ? { text: word, known: true } : word;
+}
+
+/** A stream whose text is at hand, or (when undefined) can never be known. */
+export function streamOf(text: string | undefined, origins: Origin[] = []): Stream {
+  return { text: () => Promise.resolve(text), ready: text, origins };
+}
+
+/** A stream whose text is worked out when it is first asked for. */
+export function lazyStream(
+  compute: () => string | undefined | Promise<string | undefined>,
+  origins: Origin[] = [],
+): Stream {
+  let text: Promise<string | undefined> | undefined;
+  return { text: () => text ??= Promise.resolve().then(compute), origins };
+}
+
+/** What a filter makes of `input`. */
+export function mapStream(
+  input: Stream,
+  change: (text: string) => string | undefined | Promise<string | undefined>,
+): Stream {
+  return lazyStream(async () => {
+    const text = await input.text();
+    return text === undefined ? undefined : change(text);
+  }, input.origins);
+}
+
+/** One stream after another. */
+export function joinStreams(streams: readonly Stream[]): Stream {
+  if (streams.length === 1) return streams[0];
+  const parts = [...streams];
+  const origins = originsOf(parts);
+  if (parts.every((part) => part.ready !== undefined)) {
+    return streamOf(parts.map((part) => part.ready).join(""), origins);
+  }
+  return lazyStream(async () => {
+    let whole = "";
+    for (const part of parts) {
+      const text = await part.text();
+      if (text === undefined) return undefined;
+      whole += text;
+    }
+    return whole;
+  }, origins);
+}
+
+/** Everything that went into some words or streams, once each. */
+export function originsOf(sources: readonly { origins?: Origin[] }[]): Origin[] {
+  return [...new Set(sources.flatMap((source) => source.origins ?? []))];
+}
+
+/** The lines of a text, without their ends. */
+export function linesOf(text: string, separator = "\n"): string[] {
+  const lines = text.split(separator);
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+/** The text of some lines, each with its end. */
+export function fromLines(lines: readonly string[], separator = "\n"): string {
+  return lines.length ? lines.join(separator) + separator : "";
+}
