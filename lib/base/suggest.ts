@@ -1,0 +1,27 @@
+/** The valid name that `typed` is most likely a slip for, if any is close. */
+export function nearest(typed: string, valid: readonly string[]): string | undefined {
+  const plain = (name: string) => name.slice(0, 64).toLowerCase().replace(/[-_ ]/g, "");
+  const [best] = valid
+    .map((name) => ({ name, distance: editDistance(plain(typed), plain(name)) }))
+    .sort((a, b) => a.distance - b.distance);
+  return best && best.distance <= Math.max(2, typed.length / 3) ? best.name : undefined;
+}
+
+/** `Did you mean "x"?`, or the list of valid names when none is close. */
+export function suggest(typed: string, valid: readonly string[]): string {
+  const name = nearest(typed, valid);
+  if (name) return `Did you mean "${name}"?`;
+  return valid.length ? `Use one of: ${valid.join(", ")}.` : "None is defined.";
+}
+
+function editDistance(a: string, b: string): number {
+  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let line = 0; line < a.length; line++) {
+    const row = [line + 1];
+    for (let column = 0; column < b.length; column++) {
+      row.push(Math.min(row[column] + 1, above[column + 1] + 1, above[column] + (a[line] === b[column] ? 0 : 1)));
+    }
+    above = row;
+  }
+  return above[b.length];
+}
