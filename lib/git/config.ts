@@ -1,0 +1,118 @@
+import { ifPresent } from "../base/files.ts";
+import { compileGlob } from "../base/glob.ts";
+import { dirname, isWindowsPath, resolvePath } from "../base/path.ts";
+import { currentBranch, type RepoLocation } from "./locate.ts";
+import { UnreadableRepo } from "./unreadable.ts";
+
+const SYSTEM_FILES = Deno.build.os === "windows"
+  ? ["C:/Program Files/Git/etc/gitconfig"]
+  : ["/etc/gitconfig", ...Deno.build.os === "darwin" ? ["/opt/homebrew/etc/gitconfig"] : []];
+const MAX_INCLUDE_DEPTH = 10;
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", b: "\b", "\n": "" };
+
+/** git's settings. Keys are `section.name` or `section.subsection.name`; only a subsection's case matters. */
+export class Config {
+  readonly #values = new Map<string, string[]>();
+  readonly #location?: RepoLocation;
+  readonly #home?: string;
+
+  /** Reads the system's, the user's and the repository's files. `overrides` are those of `git -c`. */
+  constructor(location?: RepoLocation, home?: string, overrides: Record<string, string> = {}) {
+    this.#location = location;
+    this.#home = home;
+    const personal = home ? [`${home}/.config/git/config`, `${home}/.gitconfig`] : [];
+    for (const file of [...SYSTEM_FILES, ...personal]) this.#load(file);
+    if (location) this.#load(`${location.commonDir}/config`);
+    if (location && this.flag("extensions.worktreeConfig")) this.#load(`${location.gitDir}/config.worktree`);
+    for (const [key, value] of Object.entries(overrides)) this.#add(canonical(key), value);
+  }
+
+  /** Every value of a key, in the order read. */
+  all(key: string): string[] {
+    return this.#values.get(canonical(key)) ?? [];
+  }
+
+  /** The value in force. */
+  get(key: string): string | undefined {
+    return this.all(key).at(-1);
+  }
+
+  /** The value in force, as a boolean. */
+  flag(key: string, fallback = false): boolean {
+    const value = this.get(key);
+    return value === undefined ? fallback : !/^(false|no|off|0|)$/i.test(value);
+  }
+
+  /** The file that a key names, or the one called `fallback` in the user's git folder. */
+  file(key: string, fallback: string): string | undefined {
+    return this.#expand(this.get(key) ?? `~/.config/git/${fallback}`, this.#location?.root ?? "/");
+  }
+
+  #add(key: string, value: string): void {
+    this.#values.set(key, [...this.#values.get(key) ?? [], value]);
+  }
+
+  #expand(path: string, base: string): string | undefined {
+    return path.startsWith("~/") ? this.#home && resolvePath(this.#home, path.slice(2)) : resolvePath(base, path);
+  }
+
+  #load(file: string, depth = 0): void {
+    if (depth > MAX_INCLUDE_DEPTH) throw new UnreadableRepo(`${file} includes itself`, "Correct that file.");
+    for (const [key, value] of parseConfig(ifPresent(() => Deno.readTextFileSync(file)) ?? "", file)) {
+      this.#add(key, value);
+      const condition = /^includeif\.(.*)\.path$/.exec(key)?.[1];
+      if (key !== "include.path" && !(condition && this.#holds(condition, dirname(file)))) continue;
+      const included = this.#expand(value, dirname(file));
+      if (included) this.#load(included, depth + 1);
+    }
+  }
+
+  #holds(condition: string, dir: string): boolean {
+    const [, kind, written] = /^(gitdir|gitdir\/i|onbranch):(.*)/.exec(condition) ?? [];
+    if (!kind || !this.#location) return false;
+    const glob = written.endsWith("/") ? `${written}**` : written;
+    if (kind === "onbranch") return compileGlob(glob, { path: true })(currentBranch(this.#location) ?? "");
+    const anchored = /^[~.]?\//.test(glob) || isWindowsPath(glob) ? this.#expand(glob, dir) : `**/${glob}`;
+    return compileGlob(anchored ?? "", { path: true, ignoreCase: kind === "gitdir/i" })(this.#location.gitDir);
+  }
+}
+
+function canonical(key: string): string {
+  return key.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
+}
+
+/** The settings in the text of one config file, such as `.gitmodules`. */
+export function* parseConfig(source: string, file: string): Generator<[key: string, value: string]> {
+  const text = source.replaceAll("\r\n", "\n");
+  const token = /\s+|[#;].*|\[([\w.-]+)(?:[ \t]+"((?:[^"\\\n]|\\.)*)")?\]|([A-Za-z][\w-]*)[ \t]*(=?)/y;
+  let section = "";
+  while (token.lastIndex < text.length) {
+    const at = token.lastIndex;
+    const match = token.exec(text);
+    if (!match) {
+      const line = text.slice(0, at).split("\n").length;
+      throw new UnreadableRepo(`line ${line} of ${file} is not a setting`, "Correct that line.");
+    }
+    const [, name, subsection, key, equals] = match;
+    if (name) section = name.toLowerCase() + (subsection === undefined ? "" : `.${subsection.replace(/\\(.)/g, "$1")}`);
+    if (!key) continue;
+    const { value, end } = equals ? readValue(text, token.lastIndex) : { value: "true", end: token.lastIndex };
+    token.lastIndex = end;
+    yield [`${section}.${key.toLowerCase()}`, value];
+  }
+}
+
+function readValue(text: string, start: number): { value: string; end: number } {
+  let value = "", blanks = "", quoted = false, at = start;
+  for (; at < text.length && text[at] !== "\n" && (quoted || !"#;".includes(text[at])); at++) {
+    if (!quoted && " \t".includes(text[at])) {
+      if (value) blanks += text[at];
+      continue;
+    }
+    value += blanks;
+    blanks = "";
+    if (text[at] === '"') quoted = !quoted;
+    else value += text[at] === "\\" ? ESCAPES[text[++at]] ?? text[at] ?? "" : text[at];
+  }
+  return { value, end: at };
+}

@@ -1,0 +1,94 @@
+import type { Deadline } from "../base/errors.ts";
+import { ifPresent, lstat } from "../base/files.ts";
+import { resolvePath } from "../base/path.ts";
+import { inflateAt } from "./binary.ts";
+import { type Algorithm, blobId } from "./hash.ts";
+import { type GitObject, Pack } from "./pack.ts";
+import { UnreadableRepo } from "./unreadable.ts";
+
+/** The tree that git knows without storing it, by SHA-1 and by SHA-256. */
+const EMPTY_TREES = [
+  "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+  "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+];
+
+/** A repository's loose and packed objects, with those that it borrows from others. */
+export class ObjectStore {
+  readonly algorithm: Algorithm;
+  /** The length of an id, in bytes. */
+  readonly idBytes: number;
+  readonly deadline: Deadline;
+  readonly #dirs: string[];
+  #packs?: Pack[];
+
+  constructor(dir: string, algorithm: Algorithm, deadline: Deadline) {
+    this.algorithm = algorithm;
+    this.idBytes = algorithm === "sha1" ? 20 : 32;
+    this.deadline = deadline;
+    const dirs = new Set([dir]);
+    for (const known of dirs) {
+      const lines = ifPresent(() => Deno.readTextFileSync(`${known}/info/alternates`))?.match(/^[^#\s].*/gm) ?? [];
+      for (const line of lines) dirs.add(resolvePath(known, line));
+    }
+    this.#dirs = [...dirs];
+  }
+
+  /** The object with this id. Throws when it is missing. */
+  read(id: string): GitObject {
+    this.deadline();
+    if (EMPTY_TREES.includes(id)) return { type: "tree", data: new Uint8Array() };
+    // A repack since the packs were listed moves objects, so a miss looks once more.
+    const object = ifPresent(() => this.#packed(id)) ?? this.#loose(id) ?? (this.#packs = undefined, this.#packed(id));
+    if (object) return object;
+    throw new UnreadableRepo(
+      `object ${id.slice(0, 12)} is missing`,
+      "In a partial clone, fetch it. Otherwise run `git fsck` to see what is damaged.",
+    );
+  }
+
+  /** The ids that start with `prefix`, which has at least two digits. Of very many, only some are given. */
+  startingWith(prefix: string): string[] {
+    const [folder, rest] = [prefix.slice(0, 2), prefix.slice(2)];
+    const loose = this.#dirs.flatMap((dir) => namesIn(`${dir}/${folder}`)).filter((name) => name.startsWith(rest));
+    const packed = this.#allPacks().flatMap((pack) => [...pack.find(prefix).keys()]);
+    const empty = EMPTY_TREES.filter((id) => id === prefix);
+    return [...new Set([...loose.map((name) => folder + name), ...packed, ...empty])];
+  }
+
+  /** The id that these bytes have as a blob, whether or not they are stored. */
+  idOf(content: Uint8Array): string {
+    return blobId(this.algorithm, content.length, [content]);
+  }
+
+  #packed(id: string): GitObject | undefined {
+    for (const pack of this.#allPacks()) {
+      const offset = pack.find(id).get(id);
+      if (offset !== undefined) return pack.read(offset);
+    }
+    return undefined;
+  }
+
+  #loose(id: string): GitObject | undefined {
+    for (const dir of this.#dirs) {
+      using file = ifPresent(() => Deno.openSync(`${dir}/${id.slice(0, 2)}/${id.slice(2)}`));
+      if (!file) continue;
+      const bytes = inflateAt(file, 0, Math.min(file.statSync().size * 4, 1 << 18));
+      const start = bytes.indexOf(0) + 1;
+      const [type, size] = new TextDecoder().decode(bytes.subarray(0, start - 1)).split(" ");
+      if (Number(size) !== bytes.length - start) throw new UnreadableRepo(`object ${id.slice(0, 12)} is damaged`);
+      return { type, data: bytes.subarray(start) };
+    }
+    return undefined;
+  }
+
+  #allPacks(): Pack[] {
+    return this.#packs ??= this.#dirs.flatMap((dir) =>
+      namesIn(`${dir}/pack`).filter((name) => name.endsWith(".pack")).map((name) => `${dir}/pack/${name.slice(0, -5)}`)
+    ).filter((stem) => lstat(`${stem}.idx`)).map((stem) => new Pack(stem, this.idBytes));
+  }
+}
+
+/** The names in a folder; none when there is no such folder. */
+export function namesIn(dir: string): string[] {
+  return ifPresent(() => Array.from(Deno.readDirSync(dir), (entry) => entry.name)) ?? [];
+}

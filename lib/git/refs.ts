@@ -1,0 +1,99 @@
+import { ifPresent, lstat } from "../base/files.ts";
+import type { RepoLocation } from "./locate.ts";
+import { UnreadableRepo } from "./unreadable.ts";
+
+/** One move of a ref. */
+export interface ReflogEntry {
+  from: string;
+  to: string;
+  /** Seconds since 1970. */
+  time: number;
+  message: string;
+}
+
+const MAX_SYMBOLIC_DEPTH = 5;
+
+/** Branches, tags and the other names of commits. All names are full, as in `refs/heads/main` and `HEAD`. */
+export class Refs {
+  readonly #location: RepoLocation;
+  #packed?: Map<string, string>;
+
+  constructor(location: RepoLocation) {
+    if (lstat(`${location.commonDir}/reftable`)) {
+      throw new UnreadableRepo("its refs are in a reftable", "Convert them: `git refs migrate --ref-format=files`.");
+    }
+    this.#location = location;
+  }
+
+  /** The id that a ref leads to. */
+  get(name: string): string | undefined {
+    const target = this.follow(name);
+    const text = this.#loose(target);
+    if (text === undefined) return this.#packedRefs().get(target);
+    const id = /^[0-9a-f]{40,64}/.exec(text)?.[0];
+    if (!id && (target === "HEAD" || target.startsWith("refs/"))) throw new UnreadableRepo(`${target} is damaged`);
+    return id;
+  }
+
+  /** The ref at the end of a chain of symbolic refs, which need not exist. */
+  follow(name: string): string {
+    for (let depth = 0; depth < MAX_SYMBOLIC_DEPTH; depth++) {
+      const text = this.#loose(name);
+      if (!text?.startsWith("ref:")) return name;
+      name = text.slice(4).trim();
+    }
+    throw new UnreadableRepo(`${name} leads back to itself`);
+  }
+
+  /** The full name of the ref that git takes a short name for. */
+  expand(short: string): string | undefined {
+    const folders = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
+    return [...folders.map((folder) => folder + short), `refs/remotes/${short}/HEAD`].find((name) => this.get(name));
+  }
+
+  /** The refs beneath a folder such as `refs/heads/`, sorted, with their ids. Symbolic refs are left out. */
+  list(folder = "refs/"): Map<string, string> {
+    const found = new Map([...this.#packedRefs()].filter(([name]) => name.startsWith(folder)));
+    const visit = (dir: string) => {
+      for (const entry of ifPresent(() => [...Deno.readDirSync(`${this.#location.commonDir}/${dir}`)]) ?? []) {
+        const name = dir + entry.name;
+        if (entry.isDirectory) visit(`${name}/`);
+        const id = !entry.isDirectory && this.follow(name) === name && this.get(name);
+        if (id) found.set(name, id);
+      }
+    };
+    visit(folder);
+    return new Map([...found].sort(([a], [b]) => a < b ? -1 : 1));
+  }
+
+  /** The moves of a ref, newest first. */
+  log(name: string): ReflogEntry[] {
+    const lines = this.#read(name, "logs/")?.matchAll(/^(\w+) (\w+) [^>\n]*> (\d+) \S+\t?(.*)/gm) ?? [];
+    return Array.from(lines, ([, from, to, time, message]) => ({ from, to, time: Number(time), message })).reverse();
+  }
+
+  #loose(name: string): string | undefined {
+    return this.#read(name, "");
+  }
+
+  #read(name: string, folder: string): string | undefined {
+    if (!/^(refs\/|[A-Z_]+$)/.test(name) || /\/\.|\.\.|\.lock$|[^!-~\x80-\uffff]|[~^:?*[\\]/.test(name)) {
+      return undefined;
+    }
+    const shared = name.startsWith("refs/") && !/^refs\/(bisect|worktree|rewritten)\//.test(name);
+    const path = `${shared ? this.#location.commonDir : this.#location.gitDir}/${folder}${name}`;
+    return lstat(path)?.isDirectory === false ? ifPresent(() => Deno.readTextFileSync(path)) : undefined;
+  }
+
+  #packedRefs(): Map<string, string> {
+    if (this.#packed) return this.#packed;
+    const text = ifPresent(() => Deno.readTextFileSync(`${this.#location.commonDir}/packed-refs`)) ?? "";
+    if (/^(?![#^]|[0-9a-f]{40,64} \S)./m.test(text)) throw new UnreadableRepo("packed-refs is damaged");
+    return this.#packed = new Map(Array.from(text.matchAll(/^([0-9a-f]+) (\S+)/gm), ([, id, name]) => [name, id]));
+  }
+}
+
+/** A ref's name as git prints it: `main` for `refs/heads/main`, `origin/main` for `refs/remotes/origin/main`. */
+export function shortName(ref: string): string {
+  return ref.replace(/^refs\/(heads\/|tags\/|remotes\/)?/, "");
+}

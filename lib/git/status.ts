@@ -1,0 +1,100 @@
+import type { Index } from "./index_file.ts";
+import type { ObjectStore } from "./objects.ts";
+import { comparePaths, type FileVersion, MODE, sameVersion, type Scope } from "./paths.ts";
+import { type Change, walkTree } from "./trees.ts";
+import type { WorkTree } from "./work_tree.ts";
+
+/** A path that `git status` lists, or would list but for `assume-unchanged` or `skip-worktree`. */
+export interface StatusEntry {
+  path: string;
+  /** How the index differs from HEAD. */
+  staged?: "added" | "modified" | "deleted";
+  /** How the file differs from the index. It is `incomparable` when a filter hides whether it does. */
+  unstaged?: "added" | "modified" | "deleted" | "incomparable" | "conflicted" | "untracked";
+}
+
+interface Parts {
+  objects: ObjectStore;
+  index: Index;
+  workTree: WorkTree;
+}
+
+/** How the index differs from a tree. Paths in conflict are left out; a file added by intent is not staged. */
+export function stagedChanges({ objects, index }: Parts, tree: string | undefined, scope: Scope): Change[] {
+  if (tree && index.trees.get("") === tree) return [];
+  const changes: Change[] = [];
+  const note = (path: string, before?: FileVersion, after?: FileVersion) => {
+    if (!sameVersion(before, after) && scope.has(path)) changes.push({ path, before, after });
+  };
+  let at = 0;
+  const addUpTo = (end: number) => {
+    for (; at < end; at++) {
+      const entry = index.entries[at];
+      if (!entry.stage && !entry.intentToAdd) note(entry.path, undefined, entry);
+    }
+  };
+  const differs = ({ path, id }: FileVersion) => index.trees.get(path) !== id && scope.reaches(path);
+  for (const committed of tree ? walkTree(objects, tree, differs) : []) {
+    const { path } = committed;
+    if (committed.mode === MODE.tree) {
+      addUpTo(index.positionOf(`${path}/`));
+      at = index.positionOf(`${path}0`);
+      continue;
+    }
+    if (index.entries[at]?.path !== path) addUpTo(index.positionOf(path));
+    const entry = index.entries[at]?.path === path ? index.entries[at++] : undefined;
+    if (!entry?.stage) note(path, committed, entry?.intentToAdd ? undefined : entry);
+  }
+  addUpTo(index.entries.length);
+  return changes;
+}
+
+/** How the tracked files on disk differ from the index. Every path in conflict is included. */
+export function unstagedChanges({ index, workTree }: Parts, scope: Scope): Change[] {
+  const changes: Change[] = [];
+  for (const entry of index.within(scope)) {
+    if (entry.stage && changes.at(-1)?.path === entry.path) continue;
+    const after = workTree.version(entry.path, entry);
+    if (entry.stage || entry.intentToAdd || !sameVersion(entry, after)) {
+      changes.push({ path: entry.path, before: entry.intentToAdd ? undefined : entry, after });
+    }
+  }
+  return changes;
+}
+
+/** Every staged, unstaged and untracked path in scope, in git's order. */
+export function readStatus(repo: Parts, tree: string | undefined, scope: Scope): StatusEntry[] {
+  const entries = new Map<string, StatusEntry>();
+  const note = (entry: StatusEntry) => entries.set(entry.path, { ...entries.get(entry.path), ...entry });
+  const kindOf = ({ before, after }: Change) => !after ? "deleted" : before ? "modified" : "added";
+  for (const change of stagedChanges(repo, tree, scope)) note({ path: change.path, staged: kindOf(change) });
+  for (const change of unstagedChanges(repo, scope)) {
+    const { path, before, after } = change;
+    const hidden = before && after?.inexact && after.mode !== MODE.submodule;
+    note({ path, unstaged: repo.index.get(path)!.stage ? "conflicted" : hidden ? "incomparable" : kindOf(change) });
+  }
+  for (const { path, ignored } of repo.workTree.untracked(scope)) if (!ignored) note({ path, unstaged: "untracked" });
+  return [...entries.values()].sort((a, b) => comparePaths(a.path, b.path));
+}
+
+/** Every file on disk that is tracked or not ignored, in git's order. */
+export function* workingFiles({ index, workTree }: Parts, scope: Scope): Generator<FileVersion> {
+  const others = workTree.untracked(scope).filter(({ ignored, path }) => !ignored && !index.get(path)).reverse();
+  const tracked = index.within(scope);
+  for (let at = 0; at < tracked.length || others.length;) {
+    const isOther = others.length && (at === tracked.length || comparePaths(others.at(-1)!.path, tracked[at].path) < 0);
+    const entry = isOther ? undefined : tracked[at++];
+    if (entry?.stage && tracked[at]?.path === entry.path) continue;
+    const version = workTree.version(entry?.path ?? others.pop()!.path, entry);
+    if (version) yield version === entry ? plain(entry) : version;
+  }
+}
+
+/** Every file that a commit would take from the index. A path in conflict is given once for each side. */
+export function* stagedFiles({ index }: Parts, scope: Scope): Generator<FileVersion> {
+  for (const entry of index.within(scope)) if (!entry.intentToAdd) yield plain(entry);
+}
+
+function plain({ path, mode, id }: FileVersion): FileVersion {
+  return { path, mode, id };
+}

@@ -1,0 +1,145 @@
+import { ifPresent, lstat } from "../base/files.ts";
+import { Attributes } from "./attributes.ts";
+import type { Config } from "./config.ts";
+import { storedId } from "./convert.ts";
+import type { IgnoreRules } from "./ignore.ts";
+import type { Index, IndexEntry } from "./index_file.ts";
+import { repoAt, type RepoLocation } from "./locate.ts";
+import type { ObjectStore } from "./objects.ts";
+import { comparePaths, type FileVersion, MODE, parentOf, type Scope } from "./paths.ts";
+
+/** Something on disk that is not in the index. */
+export interface Untracked {
+  path: string;
+  ignored: boolean;
+  /** A folder is given whole when it is ignored or is a repository of its own. Otherwise its files are. */
+  kind: "file" | "folder" | "repository";
+}
+
+/** What a working tree is read with. */
+export interface WorkTreeParts extends RepoLocation {
+  config: Config;
+  index: Index;
+  objects: ObjectStore;
+  ignoreRules: IgnoreRules;
+  /** The state of a repository that lies inside this one. Undefined when it has no commit or is not checked out. */
+  nestedVersion(path: string): FileVersion | undefined;
+}
+
+/** The files on disk, as git would see them. */
+export class WorkTree {
+  readonly #repo: WorkTreeParts;
+  readonly #trusts: { mode: boolean; links: boolean; changeTime: boolean; inode: boolean };
+  readonly #realFolders = new Map([["", true]]);
+  #attributes?: Attributes;
+  #folded?: Set<string>;
+
+  constructor(repo: WorkTreeParts) {
+    this.#repo = repo;
+    const posix = Deno.build.os !== "windows";
+    const thorough = posix && repo.config.get("core.checkStat") !== "minimal";
+    this.#trusts = {
+      mode: posix && repo.config.flag("core.fileMode", true),
+      links: repo.config.flag("core.symlinks", true),
+      changeTime: thorough && repo.config.flag("core.trustCtime", true),
+      inode: thorough,
+    };
+  }
+
+  /** What `git add` would stage for a file. It is `entry` itself when the file's times show that it is unchanged. */
+  version(path: string, entry: IndexEntry | undefined = this.#repo.index.get(path)): FileVersion | undefined {
+    const { root, objects, config } = this.#repo;
+    objects.deadline();
+    const info = this.#isRealFolder(parentOf(path)) ? lstat(`${root}/${path}`) : undefined;
+    if (!info) return entry?.skipWorktree ? entry : undefined;
+    if (info.isDirectory) {
+      if (entry?.mode === MODE.submodule) return this.#repo.nestedVersion(path) ?? entry;
+      return this.#repo.nestedVersion(path);
+    }
+    if (!info.isFile && !info.isSymlink) return undefined;
+    const mode = this.#modeOf(info, entry);
+    if (entry?.mode === mode && this.#isUnchanged(entry, info)) return entry;
+    if (info.isSymlink) {
+      const target = Deno.readLinkSync(`${root}/${path}`);
+      const stored = Deno.build.os === "windows" ? target.replaceAll("\\", "/") : target;
+      return { path, mode, id: objects.idOf(new TextEncoder().encode(stored)) };
+    }
+    const attributes = (this.#attributes ??= new Attributes(this.#repo, config)).of(path);
+    const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
+    return { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
+  }
+
+  /** What is in scope and not tracked, in git's order. Ignored things are included. */
+  untracked(scope: Scope): Untracked[] {
+    const { root, index, ignoreRules, objects, config } = this.#repo;
+    const composes = config.flag("core.precomposeUnicode"), folds = config.flag("core.ignoreCase");
+    const found: Untracked[] = [];
+    const visit = (path: string, isFolder: boolean) => {
+      const entry = index.get(path);
+      if (isFolder ? entry?.mode === MODE.submodule : entry || (folds && this.#isTrackedInOtherCase(path))) return;
+      const isRepository = isFolder && !index.hasBeneath(path) && repoAt(`${root}/${path}`);
+      const ignored = ignoreRules.ignores(path, isFolder);
+      if (!isFolder) found.push({ path, ignored, kind: "file" });
+      else if (isRepository) found.push({ path, ignored, kind: "repository" });
+      else if (ignored && !index.hasBeneath(path)) found.push({ path, ignored, kind: "folder" });
+      else list(path);
+    };
+    const list = (dir: string) => {
+      objects.deadline();
+      const prefix = dir && `${dir}/`;
+      const tracked = this.#trackedNames(prefix);
+      for (const child of ifPresent(() => [...Deno.readDirSync(`${root}/${dir}`)]) ?? []) {
+        const name = composes ? child.name.normalize() : child.name;
+        if (name === ".git" || (!child.isDirectory && tracked.has(name))) continue;
+        if (child.isDirectory || child.isFile || child.isSymlink) visit(prefix + name, child.isDirectory);
+      }
+    };
+    for (const path of scope.roots) {
+      const info = this.#isRealFolder(parentOf(path)) && !/(^|\/)\.git(\/|$)/.test(path) && lstat(`${root}/${path}`);
+      if (!path) list(path);
+      else if (info) visit(path, info.isDirectory);
+    }
+    return found.sort((a, b) => comparePaths(a.path, b.path));
+  }
+
+  #trackedNames(prefix: string): Set<string> {
+    const { index } = this.#repo;
+    const names = new Set<string>();
+    for (let at = index.positionOf(prefix); index.entries[at]?.path.startsWith(prefix);) {
+      const { path } = index.entries[at++];
+      const slash = path.indexOf("/", prefix.length);
+      if (slash < 0) names.add(path.slice(prefix.length));
+      else at = index.positionOf(`${path.slice(0, slash)}0`);
+    }
+    return names;
+  }
+
+  #isTrackedInOtherCase(path: string): boolean {
+    this.#folded ??= new Set(this.#repo.index.entries.map((entry) => entry.path.toLowerCase()));
+    return this.#folded.has(path.toLowerCase());
+  }
+
+  /** git does not look through a link to a folder. */
+  #isRealFolder(dir: string): boolean {
+    let real = this.#realFolders.get(dir);
+    if (real === undefined) {
+      real = this.#isRealFolder(parentOf(dir)) && !!lstat(`${this.#repo.root}/${dir}`)?.isDirectory;
+      this.#realFolders.set(dir, real);
+    }
+    return real;
+  }
+
+  #modeOf(info: Deno.FileInfo, entry?: IndexEntry): number {
+    if (info.isSymlink || (!this.#trusts.links && entry?.mode === MODE.link)) return MODE.link;
+    const executable = this.#trusts.mode ? (info.mode ?? 0) & 0o100 : entry?.mode === MODE.executable;
+    return executable ? MODE.executable : MODE.file;
+  }
+
+  #isUnchanged(entry: IndexEntry, info: Deno.FileInfo): boolean {
+    // git sets the size to 0 when it doubts an entry's times.
+    return entry.size > 0 && entry.size === info.size % 2 ** 32 && entry.modified === info.mtime?.getTime() &&
+      entry.modified < this.#repo.index.written && !entry.stage &&
+      (!this.#trusts.changeTime || entry.changed === info.ctime?.getTime()) &&
+      (!this.#trusts.inode || entry.inode === (info.ino ?? 0) % 2 ** 32);
+  }
+}
