@@ -16,6 +16,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Anything thrown as sentences for a reader: the cause, and the next step where one is known. */
+export function explain(error: unknown): string {
+  return error instanceof GatekitError ? `${error.message} ${error.next}` : `${messageOf(error).replace(/\.$/, "")}.`;
+}
+
 /** Throws when the time for an answer is up. A timer cannot interrupt a loop, so every long walk calls this. */
 export type Deadline = () => void;
 

@@ -1,0 +1,37 @@
+import type { FileOperation } from "../shell/action.ts";
+import type { ToolCall, ToolGroup } from "./event.ts";
+import { optionalText, requiredText } from "./fields.ts";
+
+type Input = Record<string, unknown>;
+type Reading = Partial<ToolCall> & { group: ToolGroup };
+
+const shell = (input: Input): Reading => ({ group: "shell", command: requiredText(input, "command"), shell: "bash" });
+
+const edit = (path: string, change: Input): FileOperation => ({
+  kind: "edit",
+  path,
+  text: optionalText(change, "new_string"),
+  replaces: optionalText(change, "old_string"),
+  everywhere: change.replace_all === true,
+});
+
+/** The tools behind most calls, whose fields are known and so are checked strictly. */
+const COMMON_TOOLS: Record<string, (input: Input) => Reading> = {
+  Bash: shell,
+  PowerShell: (input) => ({ ...shell(input), shell: "powershell" }),
+  Read: (input) => ({ group: "read", files: [{ kind: "read", path: requiredText(input, "file_path") }] }),
+  Write: (input) => ({
+    group: "write",
+    files: [{ kind: "write", path: requiredText(input, "file_path"), text: optionalText(input, "content") }],
+  }),
+  Edit: (input) => ({ group: "write", files: [edit(requiredText(input, "file_path"), input)] }),
+};
+
+/** Describes a call of any tool, native or MCP, in neutral terms. Throws when a common tool's fields are mistyped. */
+export async function toolCall(name: string, input: Input, id?: string): Promise<ToolCall> {
+  const hasOtherFields = "path" in input && !("file_path" in input);
+  const reading = Object.hasOwn(COMMON_TOOLS, name) && !hasOtherFields
+    ? COMMON_TOOLS[name](input)
+    : (await import("./other_tools.ts")).readOtherTool(name, input);
+  return { id, name, input, files: [], background: input.run_in_background === true, ...reading };
+}
