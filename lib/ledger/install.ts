@@ -1,0 +1,24 @@
+import type { Project } from "./project.ts";
+import type { Format } from "./store.ts";
+
+/** What `init` set up in a project. */
+export interface Install {
+  /** The words that run the project's `approve` task, when it has one of gatekit's. */
+  approveTask?: string[];
+  /** The team's own entry script, relative to the root. */
+  entry?: string;
+  /** By file: the keys that `init` had to create, so that `uninstall` can take them out again. `[]` is the file. */
+  created: Record<string, string[][]>;
+}
+
+const FORMAT: Format<Install> = { version: 1, accepts: ({ created }) => typeof created === "object" };
+
+/** What `init` last set up here, if it ran. */
+export function readInstall(project: Project): Install | undefined {
+  return project.store.read("install.json", FORMAT);
+}
+
+/** Records what `init` set up. */
+export function writeInstall(project: Project, install: Install): void {
+  project.store.write("install.json", FORMAT, install);
+}

@@ -1,0 +1,39 @@
+import { lstat } from "../base/files.ts";
+import { resolvePath } from "../base/path.ts";
+import { shellWords } from "../base/quote.ts";
+import { readInstall } from "./install.ts";
+import type { Project } from "./project.ts";
+
+/** The name in `.gatekit/` of the script that starts the CLI. */
+export const LAUNCHER: string = Deno.build.os === "windows" ? "gatekit.cmd" : "gatekit";
+
+/** The path or URL of one of gatekit's own files, such as `hooks/dispatch.ts`. A packed copy has `.js` files. */
+export function ownFile(name: string): string {
+  const extension = import.meta.url.slice(import.meta.url.lastIndexOf("."));
+  const relative = `../../${name.replace(/\.ts$/, extension)}`;
+  const dir = import.meta.dirname;
+  return dir ? resolvePath(dir, relative) : new URL(relative, import.meta.url).href;
+}
+
+/** Flags that keep Deno from taking up the project's own `deno.json`, `package.json` and lock file. */
+export function isolationFlags(): string[] {
+  const config = ownFile("deno.json");
+  const hasConfig = import.meta.dirname !== undefined && lstat(config) !== undefined;
+  return hasConfig ? ["--config", config, "--frozen"] : ["--no-config", "--no-lock", "--unstable-lazy-dynamic-imports"];
+}
+
+/** The words that start the CLI from any directory on this machine. */
+export function cliWords(): string[] {
+  const deno = resolvePath(Deno.execPath(), Deno.execPath());
+  return [deno, "run", "--quiet", "-A", ...isolationFlags(), ownFile("lib/cli/main.ts")];
+}
+
+/** The command line that really runs `gatekit ...args` in this project, for someone who is in `cwd`. */
+export function cliCommand(project: Project, args: string[], cwd: string = project.root): string {
+  const launcher = `${project.store.dir}/${LAUNCHER}`;
+  if (!lstat(launcher)?.isFile || lstat(project.store.dir)?.isSymlink) return shellWords([...cliWords(), ...args]);
+  const task = args[0] === "approve" && cwd === project.root ? readInstall(project)?.approveTask : undefined;
+  if (!task) return shellWords([cwd === project.root ? `.gatekit/${LAUNCHER}` : launcher, ...args]);
+  const separator = task[0] === "npm" && args.some((word) => word.startsWith("-")) ? ["--"] : [];
+  return shellWords([...task, ...separator, ...args.slice(1)]);
+}

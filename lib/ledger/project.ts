@@ -1,0 +1,39 @@
+import { lstat } from "../base/files.ts";
+import { ancestors, resolvePath } from "../base/path.ts";
+import { locateRepo, type RepoLocation } from "../git/locate.ts";
+import { Store } from "./store.ts";
+
+/** A working tree that gatekit guards, and the surroundings that a hook cannot ask the environment for. */
+export interface Project {
+  /** The git root, or outside git the nearest folder with a policy or state. */
+  root: string;
+  /** Where git keeps this tree's data. */
+  git?: RepoLocation;
+  /** The tree's `.gatekit` folder. */
+  store: Store;
+  /** The user's home folder, when it is known. */
+  home?: string;
+  /** The system's temporary folder, when it is known. */
+  tmp?: string;
+}
+
+/** How to open a project. */
+export interface ProjectOptions {
+  /** The user's home folder. */
+  home?: string;
+  /** The system's temporary folder. */
+  tmp?: string;
+  /** Change nothing, not even to set damaged state aside. */
+  readOnly?: boolean;
+}
+
+/** The project around the absolute directory `dir`. */
+export function openProject(dir: string, { home, tmp, readOnly }: ProjectOptions = {}): Project {
+  const start = resolvePath(dir, dir);
+  const git = locateRepo(start);
+  const root = git?.root ??
+    [...ancestors(start)].find((above) => lstat(`${above}/.gatekit`) || lstat(`${above}/gatekit.jsonc`)) ?? start;
+  const absolute = (path?: string) => path ? resolvePath(root, path) : undefined;
+  const store = new Store(resolvePath(root, ".gatekit"), { readOnly });
+  return { root, git, store, home: absolute(home), tmp: absolute(tmp) };
+}

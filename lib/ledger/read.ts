@@ -1,0 +1,73 @@
+import { ifPresent } from "../base/files.ts";
+import { isRecord } from "../base/json.ts";
+import { LEDGER_FILES } from "./append.ts";
+import type { LedgerEntry } from "./entry.ts";
+import type { Store } from "./store.ts";
+
+/** How to read the ledger. */
+export interface ReadOptions {
+  /** Start at the latest entry and go back. */
+  newestFirst?: boolean;
+  /** Called for each line that is torn, or of a format that this version does not know. */
+  onSkipped?: () => void;
+}
+
+const CHUNK_BYTES = 2 ** 17;
+const NEWLINE = 10;
+
+/** Streams the ledger's entries, oldest first, holding one chunk in memory at a time. */
+export function* readLedger(store: Store, { newestFirst, onSkipped }: ReadOptions = {}): Generator<LedgerEntry> {
+  for (const name of newestFirst ? LEDGER_FILES : LEDGER_FILES.toReversed()) {
+    using file = ifPresent(() => Deno.openSync(store.path(name)));
+    if (!file) continue;
+    for (const line of newestFirst ? linesBackward(file) : linesForward(file)) {
+      const entry = parseEntry(line);
+      if (entry) yield entry;
+      else if (line.trim()) onSkipped?.();
+    }
+  }
+}
+
+/** The entry on one line of the ledger, or undefined if the line is not one. */
+export function parseEntry(line: string): LedgerEntry | undefined {
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+  if (!isRecord(value) || value.version !== 1) return undefined;
+  const isWhole = [value.time, value.event, value.decision].every((field) => typeof field === "string") &&
+    [value.findings, value.facts].every((list) => list === undefined || (Array.isArray(list) && list.every(isRecord)));
+  return isWhole ? value as unknown as LedgerEntry : undefined;
+}
+
+/** The lines of an open file from its current position on. */
+export function* linesForward(file: Deno.FsFile): Generator<string> {
+  const decoder = new TextDecoder();
+  const chunk = new Uint8Array(CHUNK_BYTES);
+  let rest = "";
+  for (let count; (count = file.readSync(chunk));) {
+    const lines = decoder.decode(chunk.subarray(0, count), { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop()!;
+    yield* lines;
+  }
+  if (rest) yield rest;
+}
+
+function* linesBackward(file: Deno.FsFile): Generator<string> {
+  const decoder = new TextDecoder();
+  let rest = new Uint8Array();
+  for (let end = file.seekSync(0, Deno.SeekMode.End); end > 0;) {
+    const start = file.seekSync(Math.max(0, end - Math.max(CHUNK_BYTES, rest.length)), Deno.SeekMode.Start);
+    const bytes = new Uint8Array(end - start + rest.length);
+    for (let done = 0; done < end - start;) done += file.readSync(bytes.subarray(done, end - start)) ?? Infinity;
+    bytes.set(rest, end - start);
+    // The bytes before the first line break belong to a line that began in an earlier chunk.
+    const whole = start === 0 ? 0 : bytes.indexOf(NEWLINE) + 1 || bytes.length;
+    yield* decoder.decode(bytes.subarray(whole)).split("\n").reverse();
+    rest = bytes.slice(0, whole);
+    end = start;
+  }
+}
