@@ -1,0 +1,4 @@
+/** Steps that must happen in order. */
+export interface Pipeline {
+  steps: { id: string }[];
+}

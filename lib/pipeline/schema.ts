@@ -1,0 +1,12 @@
+import type { Policy } from "../policy/policy.ts";
+import type { CrossFault } from "../policy/values.ts";
+
+/** This area's keys of a policy file. */
+export function pipelinesShape(): Record<never, never> {
+  return {};
+}
+
+/** Faults that show only in the whole policy. */
+export function pipelineFaults(_policy: Policy): CrossFault[] {
+  return [];
+}

@@ -1,0 +1,75 @@
+import { sha256 } from "../base/hash.ts";
+import { type ParsedJsonc, parseJsonc } from "../base/jsonc.ts";
+import { dirname, relativeTo, resolvePath } from "../base/path.ts";
+import type { GateInfo } from "./gate_info.ts";
+import { mergePolicy } from "./merge.ts";
+import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE } from "./policy.ts";
+import { describeFault, faultsOf, PolicyError, type PolicyProblem, wordIssue } from "./problems.ts";
+import { crossFaults, policySchema } from "./schema.ts";
+import { readSource } from "./sources.ts";
+import type { CrossFault } from "./values.ts";
+
+/** Where a policy comes from. */
+export interface CompileOptions {
+  /** The top file, by path from the root. `gatekit.jsonc` by default. */
+  file?: string;
+  /** Gives a file's text by its path from the root. By default it is read from disk. */
+  read?: (file: string) => string | undefined | Promise<string | undefined>;
+}
+
+/** Checks a project's policy file and those that it extends. With no file, gives the defaults. Throws a PolicyError. */
+export async function compilePolicy(
+  root: string,
+  gates: readonly GateInfo[],
+  { file: top = POLICY_FILE, read = (file) => readSource(root, file) }: CompileOptions = {},
+): Promise<CompiledPolicy> {
+  const schema = policySchema(gates);
+  const sources: Record<string, string> = {};
+  const documents = new Map<string, ParsedJsonc>();
+  const problems: PolicyProblem[] = [];
+  let policy = DEFAULT_POLICY;
+
+  function report(file: string, fault: CrossFault): void {
+    problems.push({ file, line: documents.get(file)!.lineOf(fault.path), message: describeFault(fault) });
+  }
+
+  async function takeIn(file: string, text: string, takenInBy: string[]): Promise<void> {
+    sources[file] = text;
+    const document = parseJsonc(text);
+    documents.set(file, document);
+    const [syntax] = document.errors;
+    if (syntax) return void problems.push({ file, line: syntax.line, message: `This is not JSON: ${syntax.message}.` });
+    for (const { key, line } of document.duplicates) {
+      problems.push({ file, line, message: `"${key}" is given twice, and the first would be lost. Merge the two.` });
+    }
+    const { data, error } = schema.safeParse(document.value === undefined ? {} : document.value, { error: wordIssue });
+    if (error) return faultsOf(error.issues).forEach((fault) => report(file, fault));
+
+    const { extends: bases = [], ...layer } = data;
+    for (const [index, written] of bases.entries()) {
+      const base = relativeTo(root, resolvePath(dirname(resolvePath(root, file)), written.replaceAll("\\", "/")));
+      const refuse = (why: string) => report(file, { path: ["extends", index], message: `names ${base}, ${why}` });
+      if (base === file || takenInBy.includes(base)) refuse("which leads back to this file. Remove one of the two.");
+      else if (!Object.hasOwn(sources, base)) {
+        const baseText = await read(base);
+        if (baseText === undefined) refuse("which does not exist. Give its path from this file.");
+        else await takeIn(base, baseText, [...takenInBy, file]);
+      }
+    }
+    policy = mergePolicy(policy, layer);
+  }
+
+  const text = await read(top);
+  if (text !== undefined) await takeIn(top, text, []);
+  for (const fault of problems.length ? [] : crossFaults(policy, gates)) {
+    const home = [...documents].find(([, document]) => hasEntry(document.value, fault.path));
+    report(home?.[0] ?? top, fault);
+  }
+  if (problems.length) throw new PolicyError(problems);
+  // A file outside the project is named by where it lies on this machine, so only the texts are hashed.
+  return { sources, hash: await sha256(JSON.stringify(Object.values(sources))), policy };
+}
+
+function hasEntry(value: unknown, path: CrossFault["path"]): boolean {
+  return path.slice(0, 2).reduce((above, step) => (above as Record<string, unknown>)?.[step], value) !== undefined;
+}

@@ -1,0 +1,49 @@
+import type { Mode } from "./policy.ts";
+
+/** The value that each type of option has when a gate reads it. */
+export interface OptionTypes {
+  /** True or false. */
+  boolean: boolean;
+  /** A whole number from 0 up. */
+  number: number;
+  /** Any text. */
+  string: string;
+  /** A list of texts. The policy may give one on its own. */
+  strings: string[];
+  /** A list of path patterns. The policy may give one on its own. */
+  paths: string[];
+  /** Milliseconds. The policy gives a text such as `"90s"`. */
+  duration: number;
+}
+
+/** One option of a gate, as plain data from which the schema and the reference are made. */
+export type OptionSpec = {
+  [Type in keyof OptionTypes]: { type: Type; default: OptionTypes[Type]; description: string };
+}[keyof OptionTypes];
+
+/** A gate's options by name. */
+export type OptionSpecs = Record<string, OptionSpec>;
+
+/** The values of a gate's options. */
+export type OptionValues<Specs extends OptionSpecs> = { [Name in keyof Specs]: OptionTypes[Specs[Name]["type"]] };
+
+/** A call that shows what a gate is for: a shell command, or another tool with its input. */
+export type Example = string | { tool: string; input: Record<string, unknown> };
+
+/** All that a policy, a schema or a reference needs to know of a gate. */
+export interface GateInfo<Specs extends OptionSpecs = OptionSpecs> {
+  /** The name in policies, messages and the ledger. */
+  id: string;
+  /** What holds while the gate is on, in one sentence. */
+  description: string;
+  /** The mode when the policy names none. */
+  mode: Mode;
+  /** For a gate that is off by default: its mode when a policy gives it options, or `true`, but no mode. */
+  modeWhenOn?: Mode;
+  /** What a policy can set. */
+  options?: Specs;
+  /** Calls that the gate objects to. */
+  catches?: Example[];
+  /** Similar calls that it lets go. */
+  spares?: Example[];
+}

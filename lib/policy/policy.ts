@@ -1,0 +1,76 @@
+import { isRecord } from "../base/json.ts";
+import type { Check, Requirements } from "../contract/policy.ts";
+import type { Format } from "../ledger/store.ts";
+import type { Pipeline } from "../pipeline/pipeline.ts";
+import type { Rule } from "../rules/rule.ts";
+
+/** What becomes of a gate's finding: nothing, a ledger line, a word to the agent, a question, or a refusal. */
+export type Mode = "off" | "observe" | "warn" | "ask" | "deny";
+
+/** The modes, from the mildest to the strictest. */
+export const MODES: readonly Mode[] = ["off", "observe", "warn", "ask", "deny"];
+
+/** The name of the policy file in a project's root. */
+export const POLICY_FILE = "gatekit.jsonc";
+
+/** What a policy says of one gate. Whatever it leaves out keeps the gate's default. */
+export interface GateSetting {
+  /** What becomes of the gate's findings. */
+  mode?: Mode;
+  /** After this many unheeded warnings in a session, the gate denies. */
+  promoteAfter?: number;
+  /** The gate's own options. */
+  options: Record<string, unknown>;
+}
+
+/** A checked policy, as plain data. */
+export interface Policy {
+  /** Settings by gate id. */
+  gates: Record<string, GateSetting>;
+  /** Nobody is there to answer, so every question becomes a denial. */
+  unattended: boolean;
+  /** The checks that `verify` runs, by name. */
+  checks: Record<string, Check>;
+  /** The checks that stopping, committing and pushing depend on. */
+  require: Requirements;
+  /** The project's own rules. */
+  rules: Rule[];
+  /** Ordered steps, by the pipeline's name. */
+  pipelines: Record<string, Pipeline>;
+}
+
+/** The policy of a project that has none. */
+export const DEFAULT_POLICY: Policy = {
+  gates: {},
+  unattended: false,
+  checks: {},
+  require: {},
+  rules: [],
+  pipelines: {},
+};
+
+/** A policy with the text that it was compiled from. */
+export interface CompiledPolicy {
+  /** The text of `gatekit.jsonc` and of each file that it takes in, by path from the root. Empty for the defaults. */
+  sources: Record<string, string>;
+  /** A hash of `sources` that ignores how line ends are spelled. */
+  hash: string;
+  policy: Policy;
+}
+
+/** A policy that is, or once was, in force. */
+export interface StoredPolicy extends CompiledPolicy {
+  /** A person ran `init` or `approve` for it. Otherwise the hook adopted it. */
+  approved: boolean;
+  /** When it came into force. */
+  since: string;
+  /** The branches on which a person approved another policy in its place. */
+  replacedOn: string[];
+}
+
+/** How a policy is stored, in `.gatekit/` and in git's common directory alike. */
+export const POLICY_FORMAT: Format<StoredPolicy> = {
+  version: 1,
+  accepts: ({ sources, hash, policy, replacedOn }) =>
+    isRecord(sources) && typeof hash === "string" && isRecord(policy?.gates) && Array.isArray(replacedOn),
+};

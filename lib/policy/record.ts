@@ -1,0 +1,42 @@
+// What people approved, by hash, in git's common directory. It outlives `.gatekit/` and serves every worktree.
+import { currentBranch } from "../git/locate.ts";
+import type { Project } from "../ledger/project.ts";
+import { type Format, Store } from "../ledger/store.ts";
+import { type CompiledPolicy, POLICY_FORMAT, type StoredPolicy } from "./policy.ts";
+
+const LATEST_FORMAT: Format<{ hash: string }> = { version: 1, accepts: ({ hash }) => /^[0-9a-f]{64}$/.test(`${hash}`) };
+
+/** The store that a repository's worktrees share. The hook can only read it. */
+export function sharedStore(project: Project, { readOnly = true }: { readOnly?: boolean } = {}): Store | undefined {
+  return project.git && new Store(`${project.git.commonDir}/gatekit`, { readOnly });
+}
+
+/** The approved policy with this hash, or without one the policy that was approved last. */
+export function recordedPolicy(project: Project, hash?: string): StoredPolicy | undefined {
+  const shared = sharedStore(project);
+  hash ??= shared?.read("latest.json", LATEST_FORMAT)?.hash;
+  const found = hash ? shared?.read(`policies/${hash}.json`, POLICY_FORMAT) : undefined;
+  project.store.problems.push(...shared?.problems ?? []);
+  return found;
+}
+
+/** Puts a policy that a person approved into force in this tree. The caller holds the store's lock. */
+export function putInForce(project: Project, compiled: CompiledPolicy): StoredPolicy {
+  const stored = { ...compiled, approved: true, since: new Date().toISOString(), replacedOn: [] };
+  project.store.write("policy.json", POLICY_FORMAT, stored);
+  return stored;
+}
+
+/** Copies an approval into git's common directory, unless it or a later one is there. Only the CLI can. */
+export function recordApproval(project: Project, approved: StoredPolicy): void {
+  const shared = sharedStore(project, { readOnly: false });
+  const latest = recordedPolicy(project);
+  if (!shared || !approved.approved) return;
+  if (recordedPolicy(project, approved.hash)?.since === approved.since) return;
+  if (latest && latest.hash !== approved.hash) {
+    const replacedOn = [...new Set([...latest.replacedOn, currentBranch(project.git!) ?? "HEAD"])];
+    shared.write(`policies/${latest.hash}.json`, POLICY_FORMAT, { ...latest, replacedOn });
+  }
+  shared.write(`policies/${approved.hash}.json`, POLICY_FORMAT, approved);
+  shared.write("latest.json", LATEST_FORMAT, { hash: approved.hash });
+}

@@ -1,0 +1,4 @@
+/** A rule of the policy. */
+export interface Rule {
+  id: string;
+}
