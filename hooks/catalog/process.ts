@@ -1,0 +1,4 @@
+import type { LazyGate } from "../../lib/engine/gate.ts";
+
+/** Rules, pipelines and presets. */
+export const processGates: LazyGate[] = [];

@@ -1,0 +1,98 @@
+import { sha256 } from "../base/hash.ts";
+import type { HookEvent } from "../hosts/event.ts";
+import type { Fact, JudgedFinding, Verdict } from "../ledger/entry.ts";
+import type { Session } from "../ledger/session.ts";
+import { type Grants, readGrants, writeGrants } from "../policy/grants.ts";
+import { composeAnswer, type Texts } from "./answer.ts";
+import type { Decision } from "./decision.ts";
+import type { Change, Finding } from "./gate.ts";
+import { ANY_GATE, type Circumstances, judge } from "./judge.ts";
+import type { GateRun } from "./run_gate.ts";
+
+/** A decision, and the writes besides the session's that go with it. */
+export interface Settlement {
+  decision: Decision;
+  commits: { gate: string; run: () => void | Promise<void> }[];
+  /** Uses up the one-time approval that let the call through. It must succeed before the answer is given. */
+  spendGrant?: () => void;
+}
+
+/** Turns what the gates yielded into one decision, and brings `given.session` up to date. */
+export async function decide(
+  runs: GateRun[],
+  notices: string[],
+  given: Omit<Circumstances, "grants" | "call">,
+): Promise<Settlement> {
+  const { context: { event, project }, session } = given;
+  const found = runs.flatMap((run) =>
+    run.outcomes.filter((one) => "cause" in one).map((finding) => ({ run, finding }))
+  );
+  const call = found.length && event.name === "PreToolUse" ? await hashOfCall(event) : undefined;
+  const grants: Grants = found.length && given.remembers ? readGrants(project.store) : { calls: {}, pauses: {} };
+  const judged = found.flatMap(({ run, finding }) => {
+    const result = judge(finding, run, { ...given, grants, call });
+    return result ? [{ run, finding, result }] : [];
+  });
+  const findings = judged.map(({ result }) => result);
+  const verdict = (["deny", "ask", "warn"] as const).find((mode) => findings.some((one) => one.mode === mode)) ??
+    "pass";
+
+  if (verdict !== "deny") countWarnings(session, findings);
+  if (event.stop) countStops(session, event, judged.filter(({ result }) => result.mode === "deny"));
+  const { facts, commits, texts } = applyChanges(runs, verdict, given);
+  texts.notices.unshift(...notices);
+  texts.notices.push(...project.store.problems.splice(0).map((problem) => `[gatekit] ${problem}`));
+
+  const isStopped = verdict === "deny" || verdict === "ask";
+  const isLocked = judged.some(({ run, result }) => run.locked && result.mode === verdict);
+  const approvable = isStopped && !isLocked && given.remembers ? call : undefined;
+  const answer = await composeAnswer({ verdict, findings, call: approvable }, texts, given);
+  const spendGrant = () => {
+    delete grants.calls[call!];
+    writeGrants(project.store, grants);
+  };
+  const usesGrant = verdict !== "deny" && findings.some(({ changed }) => changed?.by === "approval");
+  return { decision: { verdict, findings, facts, answer, call: approvable }, commits, ...usesGrant && { spendGrant } };
+}
+
+/** The same command in the same place is the same call, however the agent describes it on the next try. */
+function hashOfCall({ tool, cwd }: HookEvent): Promise<string> {
+  return sha256(JSON.stringify([cwd, tool?.command ?? [tool?.name, tool?.input]]));
+}
+
+function countWarnings(session: Session, findings: JudgedFinding[]): void {
+  for (const gate of new Set(findings.filter(({ mode }) => mode === "warn").map(({ gate }) => gate))) {
+    session.warned[gate] = (session.warned[gate] ?? 0) + 1;
+  }
+}
+
+/** Counts start again only when a stop goes through. Hosts also fire prompt events that no person typed. */
+function countStops(session: Session, event: HookEvent, blocking: { finding: Finding; result: JudgedFinding }[]): void {
+  const agent = event.agent?.id ?? "";
+  if (!blocking.length) return void delete session.stops[agent];
+  const tries = session.stops[agent] ??= {};
+  const progressByGate = new Map(blocking.map(({ finding, result }) => [result.gate, finding.progress]));
+  for (const [gate, progress] of progressByGate.set(ANY_GATE, undefined)) {
+    tries[gate] = { blocks: (tries[gate]?.blocks ?? 0) + 1, progress };
+  }
+}
+
+function applyChanges(runs: GateRun[], verdict: Verdict, { session, switchedOff }: Omit<Circumstances, "grants">) {
+  const facts: Fact[] = [];
+  const commits: Settlement["commits"] = [];
+  const texts: Texts = { context: [], notices: [] };
+  for (const { id, mode, locked, outcomes } of runs) {
+    const speaks = mode !== "observe" && (locked || !switchedOff.includes(id));
+    for (const change of outcomes.filter((one): one is Change => !("cause" in one))) {
+      if (change.only && !change.only.includes(verdict)) continue;
+      if (change.state === null) delete session.gates[id];
+      else if (change.state !== undefined) session.gates[id] = change.state;
+      if (change.fact) facts.push({ gate: id, ...change.fact });
+      if (change.commit) commits.push({ gate: id, run: change.commit });
+      if (change.notice) texts.notices.push(`[${id}] ${change.notice}`);
+      if (speaks && change.context) texts.context.push(`[${id}] ${change.context}`);
+      if (speaks && change.output !== undefined) texts.output = change.output;
+    }
+  }
+  return { facts, commits, texts };
+}

@@ -1,0 +1,45 @@
+import { explain, GatekitError, messageOf } from "../base/errors.ts";
+import type { Host, Reply } from "../hosts/host.ts";
+import { appendEntry } from "../ledger/append.ts";
+import type { JudgedFinding } from "../ledger/entry.ts";
+import type { Project } from "../ledger/project.ts";
+import { messageFor } from "./answer.ts";
+
+/** What was learnt of an event before something failed. */
+export interface Attempt {
+  host?: Host;
+  /** The host's name for the event. */
+  hostName?: string;
+  project?: Project;
+  session?: string;
+}
+
+/**
+ * The hook's one error boundary. A tool call that could not be judged is denied, and so is an event that might be
+ * one. Any other event passes with a notice.
+ */
+export async function answerFailure(error: unknown, { host, hostName, project, session }: Attempt): Promise<Reply> {
+  const name = hostName === undefined ? "PreToolUse" : host ? host.events[hostName] : hostName;
+  if (name === undefined) return {};
+  const denies = /pre_?tool|beforetool/i.test(name);
+  const finding: JudgedFinding = {
+    gate: "gatekit",
+    mode: denies ? "deny" : "observe",
+    cause: error instanceof GatekitError ? error.message : `The hook failed: ${explain(error)}`,
+    next: error instanceof GatekitError ? error.next : "Tell the user to run gatekit's doctor.",
+  };
+  let text = messageFor(finding).slice(0, 2000);
+  try {
+    const entry = { event: name, host: host?.id, session, decision: denies ? "deny" : "pass" } as const;
+    await project?.store.locked(() => appendEntry(project.store, { ...entry, findings: [finding] }));
+  } catch (unrecorded) {
+    text += ` This could not be recorded: ${messageOf(unrecorded)}`;
+  }
+
+  // Exit 2 denies on every host, and exit 1 shows the text without blocking.
+  if (!host) return { stderr: text, code: denies ? 2 : 1 };
+  hostName ??= Object.keys(host.events).find((key) => host.events[key] === name)!;
+  const source = { name: host.events[hostName], hostName, cwd: project?.root ?? "" };
+  if (denies) return host.encode({ block: { kind: "deny", reason: text } }, source);
+  return host.encode(host.can.noticeOn.includes(source.name) ? { notice: text } : {}, source);
+}

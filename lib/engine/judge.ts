@@ -1,0 +1,93 @@
+import type { Abilities } from "../hosts/host.ts";
+import type { JudgedFinding } from "../ledger/entry.ts";
+import type { Session } from "../ledger/session.ts";
+import type { Grants } from "../policy/grants.ts";
+import { type Mode, MODES } from "../policy/policy.ts";
+import type { EventContext, Finding } from "./gate.ts";
+import type { GateRun } from "./run_gate.ts";
+
+/** All that bears on what becomes of a finding. */
+export interface Circumstances {
+  context: EventContext;
+  session: Session;
+  /** Counts in `session` will be kept, so a cap on stops can work. */
+  remembers: boolean;
+  can: Abilities;
+  /** Gates that the person switched off when starting the host. */
+  switchedOff: readonly string[];
+  grants: Grants;
+  /** The hash of the tool call, if there is one. */
+  call?: string;
+}
+
+type Softening = NonNullable<JudgedFinding["changed"]>;
+
+/** The key under which a session counts the blocked stops of all gates together. */
+export const ANY_GATE = "*";
+
+const DEFAULT_STOP_CAP = 3;
+/** Below the 8 blocks in a row after which hosts end the turn themselves, without a word to the person. */
+const MAX_STOP_CAP = 7;
+
+/** Applies the policy, the person's exceptions and the host's limits to a finding. */
+export function judge(finding: Finding, run: GateRun, now: Circumstances): JudgedFinding | undefined {
+  const { id: gate, mode: set, promoteAfter } = finding.as ?? run;
+  const ceiling = MODES.indexOf(finding.atMost ?? "deny");
+  // Setting the gate that carries rules to `warn` softens them all.
+  let mode: Mode = MODES[Math.min(MODES.indexOf(set), MODES.indexOf(run.mode), ceiling)];
+  if (mode === "off") return undefined;
+  let changed: Softening | undefined;
+  const { event, policy } = now.context;
+
+  const ignored = now.session.warned[gate] ?? 0;
+  if (mode === "warn" && promoteAfter && ignored >= promoteAfter && ceiling >= MODES.indexOf("ask")) {
+    mode = "deny";
+    changed = { by: "promotion", note: `This warning was ignored ${times(ignored)}, so it is now a denial.` };
+  }
+  const exception = mode !== "observe" && !run.locked && exceptionFor([gate, run.id], now);
+  if (exception) [mode, changed] = ["observe", exception];
+
+  if (mode === "ask" && event.name !== "PreToolUse") mode = "deny";
+  if (mode === "ask" && (policy.unattended || !now.can.ask)) {
+    mode = "deny";
+    changed = policy.unattended
+      ? { by: "unattended", note: "This run is unattended, so nobody can be asked. Go on with other work." }
+      : { by: "host", note: "This host cannot ask the user, so consult them yourself." };
+  }
+  if (mode === "deny" && !now.can.blockOn.includes(event.name)) {
+    [mode, changed] = ["warn", { by: "host", note: `The host cannot block ${event.name}.` }];
+  }
+  const release = mode === "deny" && event.stop && releaseOfStop(gate, finding, now);
+  if (release) [mode, changed] = ["observe", release];
+  return { gate, mode, cause: finding.cause, next: finding.next, changed };
+}
+
+function exceptionFor(ids: string[], { switchedOff, grants, call }: Circumstances): Softening | undefined {
+  if (ids.some((id) => switchedOff.includes(id))) return { by: "switch", note: "GATEKIT_OFF names this gate." };
+  const pause = ids.map((id) => Object.hasOwn(grants.pauses, id) && grants.pauses[id]).find(Boolean);
+  if (pause) return { by: "pause", note: `A person paused this gate until ${new Date(pause.until).toISOString()}.` };
+  if (call && grants.calls[call]?.gates.includes(ids[0])) {
+    return { by: "approval", note: "A person allowed this call once." };
+  }
+}
+
+function releaseOfStop(
+  gate: string,
+  finding: Finding,
+  { context, session, remembers }: Circumstances,
+): Softening | undefined {
+  const { stop, agent } = context.event;
+  const letGo = (why: string): Softening => ({ by: "cap", note: `The agent was let go: ${why}.` });
+  if (!remembers) return stop?.repeated ? letGo("it was sent back once, and no count can be kept") : undefined;
+  const tries = session.stops[agent?.id ?? ""] ?? {};
+  const { blocks = 0, progress } = tries[gate] ?? {};
+  if (blocks >= (finding.cap ?? DEFAULT_STOP_CAP)) return letGo(`it was sent back ${times(blocks)}`);
+  if (blocks && progress !== undefined && progress === finding.progress) {
+    return letGo("nothing changed between two tries");
+  }
+  return tries[ANY_GATE]?.blocks >= MAX_STOP_CAP ? letGo(`it was sent back ${times(MAX_STOP_CAP)}`) : undefined;
+}
+
+function times(count: number): string {
+  return count === 1 ? "once" : `${count} times`;
+}

@@ -1,0 +1,55 @@
+import { explain, GatekitError } from "../base/errors.ts";
+import { type GateSetting, type Mode, MODES } from "../policy/policy.ts";
+import type { EventContext, Gate, LazyGate, Outcome } from "./gate.ts";
+
+/** What one gate made of an event. */
+export interface GateRun {
+  id: string;
+  mode: Mode;
+  promoteAfter?: number;
+  locked: boolean;
+  outcomes: Outcome[];
+  ms: number;
+}
+
+/** A policy that no person approved can tighten a gate that is on by default, but not loosen it or set its options. */
+function settingOf(gate: Gate | LazyGate, { inForce }: EventContext): GateSetting & { mode: Mode } {
+  const setting = inForce.policy.gates[gate.id];
+  const mode = setting?.mode ?? gate.mode;
+  if (inForce.approved || gate.mode === "off") return { ...setting, options: setting?.options ?? {}, mode };
+  return { options: {}, mode: MODES.indexOf(mode) > MODES.indexOf(gate.mode) ? mode : gate.mode };
+}
+
+/** Runs a gate if the event concerns it. A gate that fails is never silent, and never stops the others. */
+export async function runGate(entry: Gate | LazyGate, context: EventContext): Promise<GateRun | undefined> {
+  const { id, on } = entry;
+  const { name } = context.event;
+  if (typeof on === "string" ? on !== name : !on.includes(name)) return undefined;
+  const { mode, promoteAfter, options: chosen } = settingOf(entry, context);
+  if (mode === "off") return undefined;
+
+  const run: GateRun = { id, mode, promoteAfter, locked: false, outcomes: [], ms: 0 };
+  const state = context.stateOf(id);
+  let started = performance.now();
+  try {
+    if ("load" in entry && entry.when && !await entry.when(context, state)) return undefined;
+    started = performance.now();
+    const gate = "load" in entry ? await entry.load() : entry;
+    run.locked = gate.locked ?? false;
+    const defaults = Object.entries(gate.options ?? {}).map(([option, spec]) => [option, spec.default]);
+    const options = { ...Object.fromEntries(defaults), ...chosen };
+    for await (const outcome of gate.check({ ...context, options, mode, state })) run.outcomes.push(outcome);
+  } catch (error) {
+    run.outcomes.push(failure(error, name === "PreToolUse" && (mode === "deny" || mode === "ask")));
+  }
+  run.ms = performance.now() - started;
+  return run;
+}
+
+function failure(error: unknown, blocks: boolean): Outcome {
+  if (!blocks) return { notice: `The gate could not run, and let this go: ${explain(error)}` };
+  return error instanceof GatekitError ? { cause: error.message, next: error.next } : {
+    cause: `The gate could not judge this call: ${explain(error)}`,
+    next: "Try a simpler form of the call, or tell the user.",
+  };
+}
