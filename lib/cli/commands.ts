@@ -1,0 +1,16 @@
+import type { Command } from "./command.ts";
+
+/** Each command with its summary, in the order of the help. A command's module loads only when it runs. */
+export const COMMANDS: Record<string, { summary: string; load(): Promise<{ command: Command }> }> = {
+  init: { summary: "Wire gatekit into this project's coding agents.", load: () => import("./init.ts") },
+  doctor: { summary: "Run the installed hooks, and say what is enforced.", load: () => import("./doctor.ts") },
+  status: { summary: "Show what is verified, stale, failing and waiting.", load: () => import("./status.ts") },
+  verify: { summary: "Run the policy's checks and write their receipts.", load: () => import("./verify.ts") },
+  approve: { summary: "Approve a policy, a plan, one call or a pause.", load: () => import("./approve.ts") },
+  request: { summary: "Ask for an approval in the host's own dialog.", load: () => import("./request.ts") },
+  explain: { summary: "Show what a command would do, and what the gates say.", load: () => import("./explain.ts") },
+  test: { summary: "Check the policy file, and run its rules' own examples.", load: () => import("./test.ts") },
+  undo: { summary: "List and restore content that calls overwrote or deleted.", load: () => import("./undo.ts") },
+  demo: { summary: "Watch the gates at work in a throwaway repository.", load: () => import("./demo.ts") },
+  uninstall: { summary: "Take gatekit's wiring out again.", load: () => import("./uninstall.ts") },
+};

@@ -1,0 +1,60 @@
+/**
+ * The `gatekit` command. It works on the project around its working directory.
+ *
+ * @module
+ */
+import { GatekitError, messageOf } from "../base/errors.ts";
+import { resolvePath } from "../base/path.ts";
+import { suggest } from "../base/suggest.ts";
+import { VERSION } from "../base/version.ts";
+import { openProject } from "../ledger/project.ts";
+import { readArguments } from "./arguments.ts";
+import { UsageError } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { commandHelp, generalHelp } from "./help.ts";
+import { asText, print, printError, printJson } from "./terminal.ts";
+
+async function run([name, ...args]: string[]): Promise<boolean> {
+  if (name === "help" && args.length) return await run([args[0], "--help"]);
+  if (name === undefined || ["help", "--help", "-h", "--version", "-V"].includes(name)) {
+    print(...name === "--version" || name === "-V" ? [`gatekit ${VERSION}`] : generalHelp());
+    return true;
+  }
+  if (!Object.hasOwn(COMMANDS, name)) {
+    throw new UsageError(`There is no command "${name}".`, suggest(name, Object.keys(COMMANDS)));
+  }
+  const { command } = await COMMANDS[name].load();
+  const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  if (flags.includes("--help") || flags.includes("-h")) {
+    print(...commandHelp(name, command));
+    return true;
+  }
+  const cwd = resolvePath(Deno.cwd(), Deno.cwd());
+  const project = openProject(cwd, {
+    home: Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE"),
+    tmp: Deno.env.get("TMPDIR") ?? Deno.env.get("TEMP"),
+    readOnly: command.readOnly,
+  });
+  try {
+    return await command.run({ ...readArguments(name, command, args), cwd, project });
+  } finally {
+    printError(...new Set(project.store.problems.map(asText)));
+  }
+}
+
+function nextStepAfter(error: unknown): string {
+  if (error instanceof GatekitError) return error.next;
+  if (error instanceof Deno.errors.NotCapable) return "The CLI needs `deno run -A`.";
+  const isFromSystem = error instanceof Error && /os error/.test(error.message);
+  return isFromSystem ? "Correct that and run it again." : "This is a fault in gatekit. GATEKIT_DEBUG=1 shows where.";
+}
+
+try {
+  Deno.exitCode = await run(Deno.args) ? 0 : 1;
+} catch (error) {
+  const [cause, next] = [messageOf(error), nextStepAfter(error)];
+  if (Deno.args.includes("--json")) printJson({ ok: false, error: { cause, next } });
+  printError(asText(`gatekit: ${cause}\n${next}`));
+  if (Deno.env.get("GATEKIT_DEBUG")) console.error(error);
+  Deno.exitCode = error instanceof UsageError ? 2 : 1;
+}

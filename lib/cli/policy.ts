@@ -1,0 +1,15 @@
+import { builtinGates } from "../../hooks/catalog.ts";
+import { loadGates } from "../engine/context.ts";
+import type { Gate } from "../engine/gate.ts";
+import type { Project } from "../ledger/project.ts";
+import { type PolicyInForce, policyInForce } from "../policy/in_force.ts";
+
+/** Every gate that this project's hook runs. */
+export function projectGates(_project: Project): Promise<Gate[]> {
+  return loadGates(builtinGates);
+}
+
+/** The policy that this project's hook judges by. */
+export function projectPolicy(project: Project): Promise<PolicyInForce> {
+  return policyInForce(project, () => projectGates(project));
+}

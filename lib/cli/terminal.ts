@@ -1,0 +1,86 @@
+/** Makes control characters, which could move the cursor or hide text, and direction marks visible. Keeps lines. */
+export function asText(text: string): string {
+  return text.replace(
+    // deno-lint-ignore no-control-regex
+    /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g,
+    (char) => `\\u{${char.charCodeAt(0).toString(16)}}`,
+  );
+}
+
+/** `text` as one line of at most `width` characters. */
+export function asLine(text: string, width = Infinity): string {
+  const line = asText(text).replaceAll("\n", "⏎").replaceAll("\t", " ");
+  return line.length > width ? `${line.slice(0, width - 1).toWellFormed()}…` : line;
+}
+
+const isColoured = Deno.stdout.isTerminal() && !Deno.noColor && Deno.env.get("TERM") !== "dumb";
+const paint = (code: number) => (text: string) => isColoured ? `\x1b[${code}m${text}\x1b[0m` : text;
+
+/** Colours, for a terminal only and never under `NO_COLOR`. */
+export const style: Record<"bold" | "dim" | "red" | "green" | "yellow" | "cyan", (text: string) => string> = {
+  bold: paint(1),
+  dim: paint(2),
+  red: paint(31),
+  green: paint(32),
+  yellow: paint(33),
+  cyan: paint(36),
+};
+
+/** The marks that start a line of a report. */
+export const mark: Record<"good" | "bad" | "note", string> = {
+  good: style.green("✓"),
+  bad: style.red("✗"),
+  note: style.yellow("!"),
+};
+
+function write(stream: typeof Deno.stdout, text: string): void {
+  const bytes = new TextEncoder().encode(text);
+  try {
+    for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
+  } catch (error) {
+    // The reader, such as `head`, has seen enough.
+    if (error instanceof Deno.errors.BrokenPipe) Deno.exit(0);
+    throw error;
+  }
+}
+
+/** Prints lines. Text from outside goes through `asText` or `asLine` first. */
+export function print(...lines: string[]): void {
+  if (lines.length) write(Deno.stdout, `${lines.join("\n")}\n`);
+}
+
+/** Prints lines on standard error. */
+export function printError(...lines: string[]): void {
+  if (lines.length) write(Deno.stderr, `${lines.join("\n")}\n`);
+}
+
+/** Prints the result of `--json`. */
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+/** Lines up the cells of rows. */
+export function columns(rows: string[][], indent = ""): string[] {
+  // deno-lint-ignore no-control-regex
+  const width = (cell = "") => cell.replace(/\x1b\[\d+m/g, "").length;
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => width(row[column]))));
+  return rows.map((row) =>
+    (indent + row.map((cell, column) => cell + " ".repeat(Math.max(0, widths[column] - width(cell)))).join("  "))
+      .trimEnd()
+  );
+}
+
+/** Whether a person can be asked. */
+export function isInteractive(): boolean {
+  return Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
+}
+
+/** Asks a question at the terminal. An empty answer is `byDefault`; the end of input is no. */
+export function confirm(question: string, byDefault = false): boolean {
+  write(Deno.stdout, `${style.bold(question)} ${byDefault ? "[Y/n]" : "[y/N]"} `);
+  const buffer = new Uint8Array(1024);
+  const count = Deno.stdin.readSync(buffer);
+  if (count === null) return false;
+  const answer = new TextDecoder().decode(buffer.subarray(0, count)).trim().toLowerCase();
+  return answer ? answer === "y" || answer === "yes" : byDefault;
+}
