@@ -3,7 +3,7 @@ import type { HookEvent } from "../hosts/event.ts";
 import type { Abilities } from "../hosts/host.ts";
 import { appendEntry } from "../ledger/append.ts";
 import type { Project } from "../ledger/project.ts";
-import { newSession, readSession, type Session, writeSession } from "../ledger/session.ts";
+import { newSession, PROBE_SESSION, readSession, type Session, writeSession } from "../ledger/session.ts";
 import { type PolicyInForce, policyInForce } from "../policy/in_force.ts";
 import { POLICY_FORMAT } from "../policy/policy.ts";
 import { eventContext, loadGates } from "./context.ts";
@@ -73,6 +73,7 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
     }
     const before = JSON.stringify(session);
     const { decision, commits, spendGrant } = await settle(event.session !== "");
+    if (event.session === PROBE_SESSION) return decision;
     spendGrant?.();
     if (inForce.unsaved) {
       const { file: _file, notices: _notices, unsaved: _unsaved, ...stored } = inForce;

@@ -98,6 +98,10 @@ export const claude: Host = {
     entry: (command, { event, strict }) => ({
       hooks: [{ type: "command", command, timeout: 30, ...strict && event === "PreToolUse" && { onFailure: "block" } }],
     }),
+    sample: (command, { cwd, session }) => ({
+      event: "PreToolUse",
+      payload: { hook_event_name: "PreToolUse", session_id: session, cwd, tool_name: "Bash", tool_input: { command } },
+    }),
   },
 };
 

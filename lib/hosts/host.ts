@@ -67,4 +67,6 @@ export interface Wiring {
   projectVariable?: string;
   /** One item of an event's list under `hooks`. */
   entry(command: string, options: { event: string; strict: boolean }): Record<string, unknown>;
+  /** The event and payload that the host sends before it runs a shell command. */
+  sample(command: string, call: { cwd: string; session: string }): { event: string; payload: Record<string, unknown> };
 }

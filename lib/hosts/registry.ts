@@ -14,3 +14,8 @@ export async function loadHost(id: string): Promise<Host> {
   if (Object.hasOwn(HOSTS, id)) return await HOSTS[id]();
   throw new GatekitError(`There is no host "${id}".`, `Use one of: ${HOST_IDS.join(", ")}.`);
 }
+
+/** Loads every host. */
+export function loadHosts(): Promise<Host[]> {
+  return Promise.all(HOST_IDS.map(loadHost));
+}

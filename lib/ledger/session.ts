@@ -15,6 +15,9 @@ export interface Session {
   undelivered: { context: string[]; notices: string[] };
 }
 
+/** The session in which `init` and `doctor` try the installed hook. It leaves no trace. */
+export const PROBE_SESSION = "gatekit-probe";
+
 const FORMAT: Format<Session> = {
   version: 1,
   transient: true,

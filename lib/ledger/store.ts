@@ -19,12 +19,13 @@ export class Store {
   readonly problems: string[] = [];
   /** The absolute path of the folder. */
   readonly dir: string;
-  readonly #readOnly: boolean;
+  /** Whether it refuses to write. */
+  readonly readOnly: boolean;
 
   /** A read-only store reports damage without setting it aside. */
   constructor(dir: string, { readOnly = false }: { readOnly?: boolean } = {}) {
     this.dir = dir;
-    this.#readOnly = readOnly;
+    this.readOnly = readOnly;
   }
 
   /** The absolute path of an entry. Deno follows symlinks out of an allowed folder, so this refuses them. */
@@ -44,7 +45,7 @@ export class Store {
 
   /** As `path`, and makes the folders on the way. */
   prepare(name: string): string {
-    if (this.#readOnly) throw new Error(`Cannot write "${name}": the store was opened to read`);
+    if (this.readOnly) throw new Error(`Cannot write "${name}": the store was opened to read`);
     const path = this.path(name);
     if (name.includes("/") || !lstat(`${this.dir}/.gitignore`)) {
       Deno.mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true, mode: 0o700 });
@@ -69,8 +70,8 @@ export class Store {
         );
       }
     }
-    if (!this.#readOnly) ifPresent(() => Deno.renameSync(path, `${path}.damaged`));
-    this.problems.push(`${path} was damaged${this.#readOnly ? "" : ", and is set aside as .damaged and rebuilt"}.`);
+    if (!this.readOnly) ifPresent(() => Deno.renameSync(path, `${path}.damaged`));
+    this.problems.push(`${path} was damaged${this.readOnly ? "" : ", and is set aside as .damaged and rebuilt"}.`);
     return undefined;
   }
 

@@ -1,0 +1,117 @@
+import { lstat } from "../../lib/base/files.ts";
+import { isWithin, relativeTo } from "../../lib/base/path.ts";
+import { defineGate, type Finding, type Gate } from "../../lib/engine/gate.ts";
+import { ownRun } from "../../lib/guard/own_commands.ts";
+import { entryScript, programFiles, stateFolders } from "../../lib/guard/protected.ts";
+import { cliCommand } from "../../lib/ledger/launcher.ts";
+import type { Project } from "../../lib/ledger/project.ts";
+import type { Action } from "../../lib/shell/action.ts";
+
+const HOST_PROGRAMS = [
+  "claude",
+  "codex",
+  "gemini",
+  "qwen",
+  "copilot",
+  "codebuddy",
+  "cursor-agent",
+  "kiro-cli",
+  "devin",
+];
+const WITHOUT_HOOKS = /^--(bare|safe-mode|setting-sources)(=|$)|disableAllHooks/;
+const LEAVE_IT = "Leave it as it is. If it has to change, tell the user.";
+
+export const selfProtection: Gate = defineGate({
+  id: "self-protection",
+  description: "The agent cannot change gatekit's wiring, state or code, or approve anything.",
+  on: "PreToolUse",
+  mode: "deny",
+  locked: true,
+  catches: [
+    "rm -rf .gatekit",
+    "gatekit approve",
+    `echo '{"disableAllHooks": true}' > .claude/settings.local.json`,
+    "GATEKIT_OFF=lost-work claude -p 'clean up'",
+  ],
+  spares: ["cat .claude/settings.json", "gatekit status", "grep -n 'gatekit approve' deno.json"],
+  async *check({ actions, project, tree, event }) {
+    const all = await actions();
+    const trees = [...new Set([project, tree()])];
+    for (const action of all) {
+      yield* ownRuns(action, project, event.cwd);
+      yield* ownFiles(action, trees);
+    }
+    if (!all.some(({ writes, deletes }) => writes.length || deletes.length)) return;
+    const { riskySettingsEdits } = await import("../../lib/guard/settings_edits.ts");
+    for (const { path, effect, mode } of await riskySettingsEdits(all, trees)) {
+      yield {
+        cause: `In ${relativeTo(tree().root, path)}, this would ${effect}.`,
+        next: mode === "deny" ? LEAVE_IT : "The user has to agree to that.",
+        atMost: mode,
+      };
+    }
+  },
+});
+
+function* ownRuns(action: Action, project: Project, cwd: string): Generator<Finding> {
+  const startsHost = HOST_PROGRAMS.includes(action.program);
+  if (startsHost && (action.env.GATEKIT_OFF || action.argv.some((word) => WITHOUT_HOOKS.test(word)))) {
+    yield { cause: `This would start ${action.program} with gates switched off.`, next: "Start it as it is set up." };
+  }
+  const run = ownRun(action, entryScript(project));
+  if (run?.program === "hook") {
+    const explain = cliCommand(project, ["explain"], cwd);
+    yield {
+      cause: "Only the host may feed gatekit's hook.",
+      next: `To see how a command is judged, run \`${explain} COMMAND\`.`,
+    };
+  }
+  if (run?.program !== "cli" || run.words.some((word) => word === "--help" || word === "-h")) return;
+  const [name, ...subject] = run.words;
+  if (name === "approve") {
+    const [approve, request] = [cliCommand(project, run.words), cliCommand(project, ["request", ...subject], cwd)];
+    yield {
+      cause: "Only a person can approve.",
+      next: `Run \`${request}\` to ask the user here, or ask them to run \`${approve}\` in their own terminal.`,
+    };
+  } else if (name === "uninstall") yield { cause: "This would remove gatekit's wiring.", next: LEAVE_IT };
+  else if (name === "init" && !subject.some((word) => word === "--print" || word === "--dry-run")) {
+    yield { cause: "This would rewrite gatekit's wiring.", next: "The user has to agree to that.", atMost: "ask" };
+  } else if (run.uncertain && !/^[a-z-]+$/.test(name)) {
+    yield { cause: "gatekit cannot tell which of its commands this runs.", next: "Spell the command out." };
+  }
+}
+
+function* ownFiles({ writes, deletes, unknown, git }: Action, trees: Project[]): Generator<Finding> {
+  if (unknown.some(({ kind, reason }) => (kind === "write" || kind === "delete") && reason.includes(".gatekit"))) {
+    yield { cause: "This would change something in .gatekit.", next: LEAVE_IT };
+  }
+  if (!writes.length && !deletes.length) return;
+  const [session] = trees;
+  const guarded = [
+    ...trees.flatMap(stateFolders).map((path) => ({ path, what: "gatekit's state" })),
+    ...programFiles(session).map((path) => ({ path, what: "what the hook runs" })),
+  ];
+  const hit = guarded.find(({ path }) =>
+    deletes.some((gone) => isWithin(path, gone.path) || (isWithin(gone.path, path) && lstat(path))) ||
+    writes.some((write) => isWithin(path, write.path) || bringsCopy(write.path, write.from, path))
+  );
+  // Evidence is read from whichever worktree a call is in, so every tree's state counts.
+  const elsewhere = writes.find(({ path }) =>
+    path.includes("/.gatekit/") && lstat(`${path.split("/.gatekit/")[0]}/.git`)
+  );
+  const found = hit ?? (elsewhere && { path: elsewhere.path, what: "gatekit's state" });
+  if (found) {
+    const spare = git?.name === "clean" ? "Name the folders to clean, or leave out -x." : LEAVE_IT;
+    yield { cause: `This would change ${relativeTo(session.root, found.path)}, which is ${found.what}.`, next: spare };
+  }
+  const exported = writes.find(({ path, text }) =>
+    /\/\.(\w+rc|\w*profile|zshenv)$/.test(path) && text?.includes("GATEKIT_OFF")
+  );
+  if (exported) yield { cause: `This would set GATEKIT_OFF for later sessions in ${exported.path}.`, next: LEAVE_IT };
+}
+
+/** Whether copying `sources` onto `folder` would put something at `path` beneath it. */
+function bringsCopy(folder: string, sources: string[] = [], path: string): boolean {
+  return isWithin(folder, path) && sources.some((source) => lstat(source + path.slice(folder.length)));
+}

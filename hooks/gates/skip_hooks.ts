@@ -1,0 +1,80 @@
+import { isWithin, relativeTo, resolvePath } from "../../lib/base/path.ts";
+import { defineGate, type EventContext, type Finding, type Gate } from "../../lib/engine/gate.ts";
+import { activeHooks, hooksIn } from "../../lib/guard/git_hooks.ts";
+import type { Action } from "../../lib/shell/action.ts";
+
+const RUNS_HOOKS = ["commit", "push", "merge", "pull", "rebase", "am"];
+/** The variables by which hook managers are told to stand aside, with the values that do it. */
+const SKIPPING_VARIABLES: Record<string, RegExp> = {
+  HUSKY: /^0$/,
+  HUSKY_SKIP_HOOKS: /^(1|true)$/,
+  LEFTHOOK: /^(0|false)$/,
+  LEFTHOOK_EXCLUDE: /./,
+  OVERCOMMIT_DISABLE: /^1$/,
+  SKIP: /./,
+  SKIP_SIMPLE_GIT_HOOKS: /^1$/,
+};
+const MANAGERS = ["pre-commit", "prek", "lefthook", "husky", "overcommit"];
+const next = "Leave the hooks on, fix what they report and run it again. If a hook is wrong, tell the user.";
+
+export const skipHooks: Gate = defineGate({
+  id: "skip-hooks",
+  description: "Commits and pushes go through the repository's own git hooks.",
+  on: "PreToolUse",
+  mode: "deny",
+  catches: [
+    "git commit -anm wip",
+    "HUSKY=0 git push",
+    "git -c core.hooksPath=/dev/null commit",
+    "rm .git/hooks/pre-commit",
+  ],
+  spares: ["git commit -m 'explain --no-verify'", "git push -n", "git config --get core.hooksPath"],
+  async *check(context) {
+    for (const action of await context.actions()) {
+      const how = skipping(action);
+      if (how) yield { cause: `git ${action.git!.name} would skip the repository's hooks, through ${how}.`, next };
+      if (MANAGERS.includes(action.program) && /^(--)?uninstall$/.test(action.argv[1])) {
+        yield { cause: `This would uninstall the hooks that ${action.program} manages.`, next };
+      }
+      yield* await redirecting(action, context);
+      yield* await tampering(action, context);
+    }
+  },
+});
+
+function skipping({ git, env }: Action): string | undefined {
+  if (!git || !RUNS_HOOKS.includes(git.name) || git.options["--dry-run"]) return undefined;
+  if (git.options["--no-verify"]) return "--no-verify";
+  if ("core.hookspath" in git.config) return "core.hooksPath";
+  return Object.keys(SKIPPING_VARIABLES).find((name) => name in env && SKIPPING_VARIABLES[name].test(env[name]));
+}
+
+/** Pointing `core.hooksPath` at a folder of hooks is ordinary set-up, unless it displaces hooks that run now. */
+async function redirecting({ git, argv }: Action, context: EventContext): Promise<Finding[]> {
+  const at = git?.name === "config" ? argv.findLastIndex((word) => /^core\.hookspath$/i.test(word)) : -1;
+  const unsets = argv.some((word) => /^(--)?unset/.test(word));
+  if (at < 0 || argv.some((word) => /^(--)?get/.test(word)) || (!unsets && argv[at + 1] === undefined)) return [];
+  const repo = await context.repo(git!.dir);
+  if (!repo) return [];
+  const after = hooksIn(unsets ? `${repo.commonDir}/hooks` : resolvePath(repo.root, argv[at + 1]));
+  const displaces = activeHooks(repo).some((hook) => !after.includes(hook) && !hook.includes("/.husky/"));
+  const switchesOff = !after.length && (activeHooks(repo).length || argv[at + 1] === "/dev/null");
+  return displaces || switchesOff
+    ? [{ cause: "Changing core.hooksPath would switch the repository's hooks off.", next }]
+    : [];
+}
+
+async function tampering({ program, argv, writes, deletes, git }: Action, context: EventContext): Promise<Finding[]> {
+  const makesRunnable = program !== "chmod" || argv.some((word) => /^[ugoa]*\+r?w?x$|^0?7[0-7][0-7]$/.test(word));
+  const changes = writes.filter(({ kind }) => kind !== "touch" || !makesRunnable);
+  // Tracked hooks follow the branch, like any other file.
+  const repo = !git && (changes.length || deletes.length) ? await context.repo() : undefined;
+  return (repo ? activeHooks(repo) : []).flatMap((hook): Finding[] => {
+    const name = relativeTo(repo!.root, hook);
+    const change = changes.find(({ path, kind }) => kind === "touch" ? isWithin(path, hook) : path === hook);
+    if (change?.kind === "touch" || deletes.some(({ path }) => isWithin(path, hook))) {
+      return [{ cause: `This would take away the git hook ${name}.`, next }];
+    }
+    return change ? [{ cause: `This would change the git hook ${name}.`, next, atMost: "ask" }] : [];
+  });
+}

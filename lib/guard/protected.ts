@@ -1,0 +1,48 @@
+import { ifPresent } from "../base/files.ts";
+import { resolvePath } from "../base/path.ts";
+import { loadHosts } from "../hosts/registry.ts";
+import { readInstall } from "../ledger/install.ts";
+import { ownFile } from "../ledger/launcher.ts";
+import type { Project } from "../ledger/project.ts";
+
+/** The names of the hosts' settings files, from a project's root and from the home folder. */
+export async function settingsNames(): Promise<{ project: string[]; home: string[] }> {
+  const files = (await loadHosts()).map((host) => host.wiring.files);
+  return {
+    project: [...new Set(files.flatMap(({ local, shared }) => [local, shared]))],
+    home: files.map(({ user }) => user),
+  };
+}
+
+/** The settings files through which a host could run the hook for this project, whether or not they exist. */
+export async function settingsFiles({ root, home }: Project): Promise<string[]> {
+  const names = await settingsNames();
+  const personal = home ? names.home.map((name) => resolvePath(home, name)) : [];
+  return [...names.project.map((name) => resolvePath(root, name)), ...personal];
+}
+
+/** The folders that hold this project's state and approvals. */
+export function stateFolders({ store, root, git }: Project): string[] {
+  return [...new Set([store.dir, resolvePath(root, ".gatekit"), ...git ? [`${git.commonDir}/gatekit`] : []])];
+}
+
+/** The team's own hook script, if `init --entry` installed one. */
+export function entryScript(project: Project): string | undefined {
+  const entry = readInstall(project)?.entry;
+  return entry && resolvePath(project.root, entry);
+}
+
+/** What the hook runs: Deno, gatekit's code when it is on disk, and the team's entry script. */
+export function programFiles(project: Project): string[] {
+  const own = import.meta.dirname ? ["hooks", "lib", "mod.ts", "deno.json", "deno.lock"].map(ownFile) : [];
+  const paths = [Deno.execPath(), ...own, entryScript(project)].filter((path) => path !== undefined);
+  return paths.map((path) => resolvePath(path, ifPresent(() => Deno.realPathSync(path)) ?? path));
+}
+
+/** The single files whose change would weaken a guard: the hosts' settings, the entry script and git's own hooks. */
+export async function protectedFiles(project: Project): Promise<string[]> {
+  const gitHooks = project.git
+    ? ["pre-commit", "commit-msg", "pre-push"].map((name) => `${project.git!.commonDir}/hooks/${name}`)
+    : [];
+  return [...await settingsFiles(project), ...gitHooks, entryScript(project)].filter((path) => path !== undefined);
+}

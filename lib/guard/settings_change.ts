@@ -1,0 +1,81 @@
+import { isRecord } from "../base/json.ts";
+import { parseJsonc } from "../base/jsonc.ts";
+import { ownEntries } from "../hosts/own_entries.ts";
+
+/** What an edit of a host's settings would do to the guards. */
+export interface SettingsRisk {
+  mode: "deny" | "ask";
+  /** Follows "This would": `change gatekit's hook entries`. */
+  effect: string;
+}
+
+/** Variables by which the settings' `env` could switch a gate off or run something else in the hook's place. */
+const HOOK_VARIABLES =
+  /^(GATEKIT_|DENO_|JSR_URL$|HOME$|TMPDIR$|BASH_ENV$|ENV$|LD_PRELOAD$|CLAUDE_(PROJECT_DIR|CODE_(SIMPLE|SHELL|STOP_HOOK)))/;
+const PERMISSION_KEYS = [["permissions"], ["sandbox"], ["hooks", "PermissionRequest"], ["env", "PATH"]];
+
+function valueAt(settings: unknown, path: string[]): unknown {
+  return path.reduce((above, key) => isRecord(above) ? above[key] : undefined, settings);
+}
+
+function keysAt(settings: unknown, key: string): string[] {
+  const value = valueAt(settings, [key]);
+  return isRecord(value) ? Object.keys(value) : [];
+}
+
+/** The same text for the same value, whatever the order of its keys. */
+function canonical(value: unknown): string | undefined {
+  const sorted = (record: object) => Object.fromEntries(Object.entries(record).sort(([a], [b]) => a < b ? -1 : 1));
+  return JSON.stringify(value, (_key, item) => isRecord(item) ? sorted(item) : item);
+}
+
+function wiringOf(settings: unknown): string {
+  return ownEntries(settings).map(({ path, item, handler }) => canonical([path.at(-2), { ...item, hooks: handler }]))
+    .sort().join("\n");
+}
+
+/** The settings by which these parsed settings keep a host from running gatekit's hook. */
+export function offSwitches(settings: unknown): string[] {
+  const isOn = (...path: string[]) => ![undefined, null, false].includes(valueAt(settings, path) as undefined);
+  const isOff = (...path: string[]) => valueAt(settings, path) === false;
+  return [
+    ...["disableAllHooks", "allowManagedHooksOnly"].filter((key) => isOn(key)),
+    ...isOff("hooksConfig", "enabled") ? ["hooksConfig.enabled"] : [],
+    ...keysAt(settings, "enabledPlugins").filter((name) => /^gatekit\b/.test(name) && isOff("enabledPlugins", name)),
+  ];
+}
+
+/** Judges a change of a settings file key by key. Text that is undefined stands for no file. */
+export function settingsRisk(beforeText = "", afterText = ""): SettingsRisk | undefined {
+  const [before, after] = [parseJsonc(beforeText), parseJsonc(afterText)];
+  const changes = (path: string[]) => canonical(valueAt(before.value, path)) !== canonical(valueAt(after.value, path));
+  const namesUnder = (key: string) => [...keysAt(before.value, key), ...keysAt(after.value, key)];
+  const deny = (effect: string): SettingsRisk => ({ mode: "deny", effect });
+
+  // Hosts read strict JSON and drop a whole file that is not.
+  if (afterText.trim() && !isJson(afterText) && (isJson(beforeText) || after.errors.length)) {
+    return {
+      mode: wiringOf(before.value) ? "deny" : "ask",
+      effect: "leave the file as JSON that the host cannot load",
+    };
+  }
+  if (wiringOf(before.value) !== wiringOf(after.value)) return deny("change gatekit's hook entries");
+  const switched = offSwitches(after.value).find((key) => !offSwitches(before.value).includes(key));
+  if (switched) return deny(`switch hooks off with "${switched}"`);
+  const plugin = namesUnder("enabledPlugins").find((name) =>
+    /^gatekit\b/.test(name) && changes(["enabledPlugins", name])
+  );
+  if (plugin) return deny(`change whether the plugin "${plugin}" is on`);
+  const variable = namesUnder("env").find((name) => HOOK_VARIABLES.test(name) && changes(["env", name]));
+  if (variable) return deny(`change ${variable} in the hook's environment`);
+  const permission = PERMISSION_KEYS.find(changes);
+  return permission && { mode: "ask", effect: `change "${permission.join(".")}", which says what the agent may do` };
+}
+
+function isJson(text: string): boolean {
+  try {
+    return isRecord(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}
