@@ -27,16 +27,16 @@ export function putInForce(project: Project, compiled: CompiledPolicy): StoredPo
   return stored;
 }
 
-/** Copies an approval into git's common directory, unless it or a later one is there. Only the CLI can. */
-export function recordApproval(project: Project, approved: StoredPolicy): void {
+/** Copies an approval into git's common directory, unless it is there already. Only the CLI can. */
+export function recordApproval(project: Project, { sources, hash, policy, approved, since }: StoredPolicy): void {
   const shared = sharedStore(project, { readOnly: false });
+  if (!shared || !approved) return;
   const latest = recordedPolicy(project);
-  if (!shared || !approved.approved) return;
-  if (recordedPolicy(project, approved.hash)?.since === approved.since) return;
-  if (latest && latest.hash !== approved.hash) {
+  if (latest && (recordedPolicy(project, hash)?.since ?? "") >= since) return;
+  if (latest && latest.hash !== hash) {
     const replacedOn = [...new Set([...latest.replacedOn, currentBranch(project.git!) ?? "HEAD"])];
     shared.write(`policies/${latest.hash}.json`, POLICY_FORMAT, { ...latest, replacedOn });
   }
-  shared.write(`policies/${approved.hash}.json`, POLICY_FORMAT, approved);
-  shared.write("latest.json", LATEST_FORMAT, { hash: approved.hash });
+  shared.write(`policies/${hash}.json`, POLICY_FORMAT, { sources, hash, policy, approved, since, replacedOn: [] });
+  shared.write("latest.json", LATEST_FORMAT, { hash });
 }
