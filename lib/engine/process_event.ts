@@ -5,7 +5,6 @@ import { appendEntry } from "../ledger/append.ts";
 import type { Project } from "../ledger/project.ts";
 import { newSession, PROBE_SESSION, readSession, type Session, writeSession } from "../ledger/session.ts";
 import { type PolicyInForce, policyInForce } from "../policy/in_force.ts";
-import { POLICY_FORMAT } from "../policy/policy.ts";
 import { eventContext, loadGates } from "./context.ts";
 import type { Settlement } from "./decide.ts";
 import type { Decision } from "./decision.ts";
@@ -75,10 +74,7 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
     const { decision, commits, spendGrant } = await settle(event.session !== "");
     if (event.session === PROBE_SESSION) return decision;
     spendGrant?.();
-    if (inForce.unsaved) {
-      const { file: _file, notices: _notices, unsaved: _unsaved, ...stored } = inForce;
-      store.write("policy.json", POLICY_FORMAT, stored);
-    }
+    inForce.save?.();
     for (const { gate, run } of commits) {
       await Promise.try(run).catch((error) => addNotice(decision, `[${gate}] Could not save: ${explain(error)}`));
     }

@@ -49,6 +49,7 @@ export const claude: Host = {
       const input = requiredRecord(payload, "tool_input");
       event.tool = await toolCall(requiredText(payload, "tool_name"), input, text("tool_use_id"));
       if (name !== "PreToolUse") event.result = resultOf(name, payload);
+      event.tool.background ||= event.result?.outcome === "unknown";
     }
     if (name === "Stop" || name === "SubagentStop") {
       // Compaction ends with a SubagentStop of no type, which no subagent is behind.

@@ -1,6 +1,8 @@
 import { sha256 } from "../base/hash.ts";
+import { isRecord } from "../base/json.ts";
 import { type ParsedJsonc, parseJsonc } from "../base/jsonc.ts";
 import { dirname, relativeTo, resolvePath } from "../base/path.ts";
+import { VERSION } from "../base/version.ts";
 import type { GateInfo } from "./gate_info.ts";
 import { mergePolicy } from "./merge.ts";
 import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE } from "./policy.ts";
@@ -62,14 +64,20 @@ export async function compilePolicy(
   const text = await read(top);
   if (text !== undefined) await takeIn(top, text, []);
   for (const fault of problems.length ? [] : crossFaults(policy, gates)) {
-    const home = [...documents].find(([, document]) => hasEntry(document.value, fault.path));
-    report(home?.[0] ?? top, fault);
+    const places = [...documents].map(([file, { value }]) => ({ file, path: pathIn(value, fault.path) }));
+    const { file = top, path = fault.path } = places.find((place) => place.path) ?? {};
+    report(file, { ...fault, path });
   }
   if (problems.length) throw new PolicyError(problems);
   // A file outside the project is named by where it lies on this machine, so only the texts are hashed.
-  return { sources, hash: await sha256(JSON.stringify(Object.values(sources))), policy };
+  const hash = await sha256(JSON.stringify(Object.values(sources)));
+  return { sources, hash, policy, compiledBy: VERSION };
 }
 
-function hasEntry(value: unknown, path: CrossFault["path"]): boolean {
-  return path.slice(0, 2).reduce((above, step) => (above as Record<string, unknown>)?.[step], value) !== undefined;
+/** Where one file has the entry that a fault is about, if it does. A fault names an item of a list by its id. */
+function pathIn(document: unknown, [key, name, ...rest]: CrossFault["path"]): CrossFault["path"] | undefined {
+  const group = isRecord(document) ? document[key] : undefined;
+  if (!Array.isArray(group)) return isRecord(group) && name in group ? [key, name, ...rest] : undefined;
+  const index = typeof name === "number" ? name : group.findIndex((item) => item?.id === name);
+  return index in group ? [key, index, ...rest] : undefined;
 }

@@ -21,6 +21,8 @@ export interface GateSetting {
   promoteAfter?: number;
   /** The gate's own options. */
   options: Record<string, unknown>;
+  /** For a preset that is on: the rules that it stands for, compiled with its options. */
+  rules?: Rule[];
 }
 
 /** A checked policy, as plain data. */
@@ -55,7 +57,10 @@ export interface CompiledPolicy {
   sources: Record<string, string>;
   /** A hash of `sources` that ignores how line ends are spelled. */
   hash: string;
+  /** The settings. */
   policy: Policy;
+  /** The version of gatekit that compiled it. */
+  compiledBy: string;
 }
 
 /** A policy that is, or once was, in force. */
@@ -66,6 +71,16 @@ export interface StoredPolicy extends CompiledPolicy {
   since: string;
   /** The branches on which a person approved another policy in its place. */
   replacedOn: string[];
+}
+
+/** The policy that holds now, and how it stands to the file. */
+export interface PolicyInForce extends StoredPolicy {
+  /** Whether the file on disk is this policy, an edit that waits for approval, or an edit that cannot be used. */
+  file: "current" | "pending" | "broken";
+  /** What the person should be told, once a session. */
+  notices: string[];
+  /** Stores what was worked out, so that the next hook need not. The caller holds the store's lock. */
+  save?(): void;
 }
 
 /** How a policy is stored, in `.gatekit/` and in git's common directory alike. */

@@ -1,14 +1,27 @@
 // Decides which policy holds when the stored one is missing, or is not the file on disk.
 import { explain, GatekitError } from "../base/errors.ts";
 import { decodeText } from "../base/files.ts";
-import { sha256 } from "../base/hash.ts";
+import { VERSION } from "../base/version.ts";
 import { currentBranch } from "../git/locate.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
-import type { LoadGates, PolicyInForce } from "./in_force.ts";
-import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE, type StoredPolicy } from "./policy.ts";
+import { defaultPolicy, type Draft, type LoadGates, readDraft } from "./draft.ts";
+import {
+  type CompiledPolicy,
+  DEFAULT_POLICY,
+  POLICY_FILE,
+  POLICY_FORMAT,
+  type PolicyInForce,
+  type StoredPolicy,
+} from "./policy.ts";
 import { recordedPolicy } from "./record.ts";
-import { readSource } from "./sources.ts";
+
+interface Choice {
+  /** Undefined when the file is broken and no policy was ever in force. */
+  chosen?: StoredPolicy;
+  file: PolicyInForce["file"];
+  notice?: string;
+}
 
 /** `trouble` is why `.gatekit/` could not be read, in which case nothing may be written there. */
 export async function reconcile(
@@ -18,65 +31,59 @@ export async function reconcile(
   trouble?: unknown,
 ): Promise<PolicyInForce> {
   const notices = trouble ? [explain(trouble)] : [];
-  const result = (found: StoredPolicy, file: PolicyInForce["file"], notice?: string): PolicyInForce => ({
-    ...found,
-    policy: { ...DEFAULT_POLICY, ...found.policy },
-    file,
-    notices: notice ? [...notices, notice] : notices,
-    unsaved: !trouble && found !== stored,
-  });
-  const recorded = (hash?: string) => {
+  function recorded(hash?: string): StoredPolicy | undefined {
     try {
       return recordedPolicy(project, hash);
     } catch (error) {
       notices.push(explain(error));
     }
+  }
+  const draft = await readDraft(project, loadGates, !trouble);
+  const { chosen, file, notice } = await choose(project, draft, stored, recorded);
+  const current = chosen && await upToDate(chosen, project, loadGates);
+  const save = () => {
+    if (file !== "current") draft.keep?.();
+    if (current && current !== stored) project.store.write("policy.json", POLICY_FORMAT, current);
   };
+  return {
+    ...current ?? adopt(await defaultPolicy()),
+    file,
+    notices: [...new Set(notice ? [...notices, notice] : notices)],
+    save: trouble ? undefined : save,
+  };
+}
+
+async function choose(
+  project: Project,
+  { compiled, fault }: Draft,
+  stored: StoredPolicy | undefined,
+  recorded: (hash?: string) => StoredPolicy | undefined,
+): Promise<Choice> {
   const latest = recorded();
   const standing = stored?.approved ? stored : latest ?? stored;
   const approve = `\`${cliCommand(project, ["approve"])}\``;
+  const holds = standing?.hash === (await defaultPolicy()).hash || !standing
+    ? "The defaults stay in force"
+    : `The ${standing.approved ? "approved" : "adopted"} policy stays in force`;
 
-  let onDisk: CompiledPolicy;
-  try {
-    onDisk = await compileFile(project, loadGates);
-  } catch (error) {
-    if (!(error instanceof GatekitError)) throw error;
-    const holds = standing?.approved
-      ? "The approved policy stays"
-      : `The ${standing ? "adopted policy stays" : "defaults stay"}`;
-    const notice = `${error.message}\n${holds} in force. Correct the file, then run ${approve}.`;
-    // Defaults that were stored would make the corrected file a pending edit, though nothing was adopted yet.
-    return standing
-      ? result(standing, "broken", notice)
-      : { ...result(adopt(await defaults()), "broken", notice), unsaved: false };
+  if (!compiled) {
+    return { chosen: standing, file: "broken", notice: `${fault}\n${holds}. Correct the file, then run ${approve}.` };
   }
-
-  if (standing?.hash === onDisk.hash) return result(standing, "current");
-  const earlier = recorded(onDisk.hash);
-  if (earlier && await mayReturn(project, earlier, standing, latest)) return result(earlier, "current");
+  if (standing?.hash === compiled.hash) return { chosen: standing, file: "current" };
+  const earlier = recorded(compiled.hash);
+  // An approval given in the host's dialog is only in `.gatekit/` until the CLI next runs, and nothing displaces it.
+  const isDisplaceable = !standing?.approved || recorded(standing.hash);
+  if (earlier && isDisplaceable && (earlier.hash === latest?.hash || await cameWithBranch(project, earlier))) {
+    return { chosen: earlier, file: "current" };
+  }
+  const exists = POLICY_FILE in compiled.sources;
   if (standing) {
-    const change = POLICY_FILE in onDisk.sources ? "has changed" : "is gone";
-    const holds = standing.approved ? "approved" : "adopted";
-    return result(
-      standing,
-      "pending",
-      `${POLICY_FILE} ${change}. The ${holds} policy stays in force until you run ${approve}.`,
-    );
+    const notice = `${POLICY_FILE} ${exists ? "has changed" : "is gone"}. ${holds} until you run ${approve}.`;
+    return { chosen: standing, file: "pending", notice };
   }
-  if (!(POLICY_FILE in onDisk.sources)) return result(adopt(onDisk), "current");
   const notice =
     `Adopted ${POLICY_FILE} as it was found. The default gates keep their full strength until you run ${approve}.`;
-  return result(adopt(onDisk), "current", notice);
-}
-
-async function defaults(): Promise<CompiledPolicy> {
-  return { sources: {}, hash: await sha256("[]"), policy: DEFAULT_POLICY };
-}
-
-async function compileFile(project: Project, loadGates: LoadGates): Promise<CompiledPolicy> {
-  if (readSource(project.root, POLICY_FILE) === undefined) return defaults();
-  const [{ compilePolicy }, gates] = await Promise.all([import("./compile.ts"), loadGates()]);
-  return compilePolicy(project.root, gates);
+  return { chosen: adopt(compiled), file: "current", notice: exists ? notice : undefined };
 }
 
 function adopt(compiled: CompiledPolicy): StoredPolicy {
@@ -84,28 +91,30 @@ function adopt(compiled: CompiledPolicy): StoredPolicy {
 }
 
 /**
- * The latest approval always holds. An earlier one returns with a branch that has it committed, but not by an edit
- * that puts the old text back, and never on a branch where a person replaced it.
+ * An earlier approval returns with a branch that has it committed, but not by an edit that puts the old text back,
+ * and never on a branch where a person replaced it.
  */
-async function mayReturn(
-  project: Project,
-  earlier: StoredPolicy,
-  standing: StoredPolicy | undefined,
-  latest: StoredPolicy | undefined,
-): Promise<boolean> {
-  // An approval given in the host's dialog is only in `.gatekit/` until the CLI next runs.
-  const isUnrecorded = standing?.approved && !recordedPolicy(project, standing.hash);
-  if (isUnrecorded) return false;
-  if (earlier.hash === latest?.hash) return true;
-  const branch = currentBranch(project.git!) ?? "HEAD";
-  if (!(POLICY_FILE in earlier.sources) || earlier.replacedOn.includes(branch)) return false;
+async function cameWithBranch(project: Project, { sources, replacedOn }: StoredPolicy): Promise<boolean> {
+  if (!(POLICY_FILE in sources) || replacedOn.includes(currentBranch(project.git!) ?? "HEAD")) return false;
   const { Repo } = await import("../git/repo.ts");
-  let bytes: Uint8Array | undefined;
   try {
-    bytes = new Repo(project.git!).readFile("HEAD", POLICY_FILE);
+    const committed = new Repo(project.git!).readFile("HEAD", POLICY_FILE);
+    return committed !== undefined && decodeText(committed).replace(/\r\n?/g, "\n") === sources[POLICY_FILE];
   } catch (error) {
     // Unless git shows that the file is committed, it counts as an edit.
-    if (!(error instanceof GatekitError)) throw error;
+    if (error instanceof GatekitError) return false;
+    throw error;
   }
-  return bytes !== undefined && decodeText(bytes).replace(/\r\n?/g, "\n") === earlier.sources[POLICY_FILE];
+}
+
+/** What a person approved is the text, so another version of gatekit compiles that text again. */
+async function upToDate(stored: StoredPolicy, { root }: Project, loadGates: LoadGates): Promise<StoredPolicy> {
+  if (stored.compiledBy === VERSION) return stored;
+  const { compilePolicy } = await import("./compile.ts");
+  try {
+    return { ...stored, ...await compilePolicy(root, await loadGates(), { read: (file) => stored.sources[file] }) };
+  } catch (error) {
+    if (error instanceof GatekitError) return { ...stored, policy: { ...DEFAULT_POLICY, ...stored.policy } };
+    throw error;
+  }
 }

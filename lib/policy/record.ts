@@ -28,7 +28,8 @@ export function putInForce(project: Project, compiled: CompiledPolicy): StoredPo
 }
 
 /** Copies an approval into git's common directory, unless it is there already. Only the CLI can. */
-export function recordApproval(project: Project, { sources, hash, policy, approved, since }: StoredPolicy): void {
+export function recordApproval(project: Project, inForce: StoredPolicy): void {
+  const { sources, hash, policy, compiledBy, approved, since } = inForce;
   const shared = sharedStore(project, { readOnly: false });
   if (!shared || !approved) return;
   const latest = recordedPolicy(project);
@@ -37,6 +38,14 @@ export function recordApproval(project: Project, { sources, hash, policy, approv
     const replacedOn = [...new Set([...latest.replacedOn, currentBranch(project.git!) ?? "HEAD"])];
     shared.write(`policies/${latest.hash}.json`, POLICY_FORMAT, { ...latest, replacedOn });
   }
-  shared.write(`policies/${hash}.json`, POLICY_FORMAT, { sources, hash, policy, approved, since, replacedOn: [] });
+  shared.write(`policies/${hash}.json`, POLICY_FORMAT, {
+    sources,
+    hash,
+    policy,
+    compiledBy,
+    approved,
+    since,
+    replacedOn: [],
+  });
   shared.write("latest.json", LATEST_FORMAT, { hash });
 }
