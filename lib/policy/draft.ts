@@ -32,7 +32,11 @@ export async function readDraft(
   useStore: boolean,
 ): Promise<Draft & { keep?: () => void }> {
   const files: KeptDraft["files"] = {};
-  const read = (file: string) => (files[file] = readSource(root, file) ?? null) ?? undefined;
+  function read(file: string): string | undefined {
+    const text = readSource(root, file);
+    files[file] = text ?? null;
+    return text;
+  }
   let draft: Draft;
   try {
     if (read(POLICY_FILE) === undefined) return { compiled: await defaultPolicy() };
