@@ -33,6 +33,15 @@ export const mark: Record<"good" | "bad" | "note", string> = {
   note: style.yellow("!"),
 };
 
+/** The colour of each way in which a finding or an event can end. */
+export const VERDICT_STYLE: Record<"pass" | "observe" | "warn" | "ask" | "deny", (text: string) => string> = {
+  pass: style.green,
+  observe: style.dim,
+  warn: style.cyan,
+  ask: style.yellow,
+  deny: style.red,
+};
+
 function write(stream: typeof Deno.stdout, text: string): void {
   const bytes = new TextEncoder().encode(text);
   try {
@@ -59,10 +68,28 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
+/** The columns that text takes, without its colours. */
+function width(text = ""): number {
+  // deno-lint-ignore no-control-regex
+  return text.replace(/\x1b\[\d+m/g, "").length;
+}
+
+/** Breaks text between words to fit the terminal, with `indent` before each line but the first. */
+export function wrap(text: string, indent = ""): string[] {
+  const most = Math.min(100, Deno.stdout.isTerminal() && Deno.consoleSize().columns || 100);
+  return text.split("\n").flatMap((paragraph, index) => {
+    const [first, ...words] = paragraph.split(" ");
+    const lines = [index ? indent + first : first];
+    for (const word of words) {
+      if (width(lines.at(-1)) + width(word) < most) lines[lines.length - 1] += ` ${word}`;
+      else lines.push(indent + word);
+    }
+    return lines;
+  });
+}
+
 /** Lines up the cells of rows. */
 export function columns(rows: string[][], indent = ""): string[] {
-  // deno-lint-ignore no-control-regex
-  const width = (cell = "") => cell.replace(/\x1b\[\d+m/g, "").length;
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => width(row[column]))));
   return rows.map((row) =>
     (indent + row.map((cell, column) => cell + " ".repeat(Math.max(0, widths[column] - width(cell)))).join("  "))

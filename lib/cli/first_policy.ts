@@ -1,0 +1,58 @@
+import { explain, GatekitError } from "../base/errors.ts";
+import { lstat } from "../base/files.ts";
+import { resolvePath } from "../base/path.ts";
+import { cliCommand } from "../ledger/launcher.ts";
+import type { Project } from "../ledger/project.ts";
+import { compilePolicy } from "../policy/compile.ts";
+import { POLICY_FILE } from "../policy/policy.ts";
+import { putInForce, recordApproval } from "../policy/record.ts";
+import { policyJsonSchema } from "../policy/schema.ts";
+import { projectGates, projectPolicy } from "./policy.ts";
+import type { Report } from "./report_lines.ts";
+import type { FileChange } from "./wiring/user_file.ts";
+
+const SCHEMA_FILE = "schema.json";
+
+/** A policy file to start from, for a project that has none and never had. */
+export async function planStarterPolicy(project: Project): Promise<FileChange[]> {
+  const path = resolvePath(project.root, POLICY_FILE);
+  if (lstat(path) || (await projectPolicy(project)).approved) return [];
+  const lines = [
+    "// gatekit's policy. An edit takes effect once a person approves it. The safety gates are on by default.",
+    "{",
+    `  "$schema": "./.gatekit/${SCHEMA_FILE}",`,
+    `  "version": 1,`,
+    `  "gates": {},`,
+    `  "rules": []`,
+    "}",
+  ];
+  return [{ path, after: `${lines.join("\n")}\n` }];
+}
+
+/** Leaves the JSON Schema where the policy file points editors. */
+export async function writeSchema(project: Project): Promise<void> {
+  const text = `${JSON.stringify(policyJsonSchema(await projectGates(project)), null, 2)}\n`;
+  const path = project.store.path(SCHEMA_FILE);
+  if (!lstat(path) || Deno.readTextFileSync(path) !== text) {
+    project.store.writeBytes(SCHEMA_FILE, new TextEncoder().encode(text));
+  }
+}
+
+/** The first `init` adopts the policy that it finds. A later one approves nothing. */
+export async function adoptPolicy(project: Project, report: Report): Promise<void> {
+  const inForce = await projectPolicy(project);
+  if (inForce.approved) {
+    if (inForce.save) await project.store.locked(inForce.save);
+    for (const notice of inForce.notices) report.add(inForce.file === "broken" ? "bad" : "note", "policy", notice);
+    return;
+  }
+  try {
+    const compiled = await compilePolicy(project.root, await projectGates(project));
+    recordApproval(project, await project.store.locked(() => putInForce(project, compiled)));
+    const approve = cliCommand(project, ["approve"]);
+    report.add("good", "policy", `${POLICY_FILE} is in force. After an edit, run \`${approve}\`.`);
+  } catch (error) {
+    if (!(error instanceof GatekitError)) throw error;
+    report.add("bad", "policy", `${explain(error)} Until then the defaults are in force.`);
+  }
+}

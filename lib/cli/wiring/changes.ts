@@ -1,0 +1,22 @@
+import { lineDiff } from "../../base/line_diff.ts";
+import { relativeTo } from "../../base/path.ts";
+import type { Project } from "../../ledger/project.ts";
+import type { Report } from "../report_lines.ts";
+import { applyChange, type FileChange } from "./user_file.ts";
+
+/** Makes the changes, or on a dry run shows each as a diff. Gives the names of the files. */
+export function makeChanges({ root }: Project, changes: FileChange[], report: Report, isDryRun = false): string[] {
+  if (!changes.length) report.add("good", "files", "No file needs to change.");
+  return changes.map((change) => {
+    const { path, before, after } = change;
+    const name = relativeTo(root, path);
+    const verb = before === undefined ? "create" : after === undefined ? "remove" : "update";
+    if (isDryRun) {
+      report.add("note", "files", [`Would ${verb} ${name}:`, ...lineDiff(before ?? "", after ?? "")].join("\n"));
+    } else {
+      applyChange(change);
+      report.add("good", "files", `${verb[0].toUpperCase()}${verb.slice(1)}d ${name}`);
+    }
+    return name;
+  });
+}

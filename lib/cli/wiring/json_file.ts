@@ -1,0 +1,75 @@
+import { isRecord } from "../../base/json.ts";
+import { addEntry, removeEntry } from "../../base/json_edit.ts";
+import { type JsonPath, parseJsonc } from "../../base/jsonc.ts";
+import { type FileChange, readUserFile, refusal } from "./user_file.ts";
+
+/** A user's JSON file under edit. Every other entry, comment and space stays as it is. */
+export class JsonFile {
+  readonly path: string;
+  /** The objects and lists that had to be made for an entry. `[]` is the file itself. */
+  readonly created: string[][] = [];
+  readonly #original?: string;
+  #text?: string;
+  #value: Record<string, unknown> = {};
+
+  /** Throws when the file could not be rewritten without loss. */
+  constructor(path: string) {
+    this.path = path;
+    this.#original = readUserFile(path);
+    this.#take(this.#original);
+  }
+
+  /** The value at `path`. */
+  get(path: JsonPath = []): unknown {
+    return path.reduce<unknown>((above, step) => (above as Record<string, unknown> | undefined)?.[step], this.#value);
+  }
+
+  /** Adds a key that is not there yet. */
+  set(path: string[], value: unknown): void {
+    this.#ensure(path.slice(0, -1), {});
+    this.#take(addEntry(this.#text!, path.slice(0, -1), value, path.at(-1)));
+  }
+
+  /** Adds an item to a list, which is made if need be. */
+  append(path: string[], item: unknown): void {
+    this.#ensure(path, []);
+    this.#take(addEntry(this.#text!, path, item));
+  }
+
+  remove(path: JsonPath): void {
+    this.#take(removeEntry(this.#text!, path));
+  }
+
+  /** Takes out each of these objects and lists that is empty, innermost first. */
+  prune(paths: string[][]): void {
+    for (const path of paths.toSorted((a, b) => b.length - a.length)) {
+      if (!/^(\{\}|\[\])$/.test(JSON.stringify(this.get(path)))) continue;
+      if (path.length) this.remove(path);
+      else if (this.#text?.trim() === "{}") this.#take(undefined);
+    }
+  }
+
+  /** What the edits come to, if anything. */
+  change(): FileChange[] {
+    return this.#text === this.#original ? [] : [{ path: this.path, before: this.#original, after: this.#text }];
+  }
+
+  #ensure(path: string[], empty: object): void {
+    const present = path.length || parseJsonc(this.#text ?? "").value ? this.get(path) : undefined;
+    if (present === undefined) {
+      if (path.length) this.set(path, empty);
+      else this.#take(`${this.#text?.trim() ? `${this.#text.trimEnd()}\n` : ""}{}\n`);
+      if (path.length || this.#original === undefined) this.created.push(path);
+    } else if (Array.isArray(empty) ? !Array.isArray(present) : !isRecord(present)) {
+      throw refusal(this.path, `"${path.join(".")}" must be ${Array.isArray(empty) ? "a list" : "an object"}`);
+    }
+  }
+
+  #take(text: string | undefined): void {
+    const { value = {}, errors: [error], duplicates: [duplicate] } = parseJsonc(text ?? "");
+    if (error) throw refusal(this.path, `line ${error.line} is not JSON (${error.message})`);
+    if (duplicate) throw refusal(this.path, `line ${duplicate.line} gives "${duplicate.key}" a second time`);
+    if (!isRecord(value)) throw refusal(this.path, "it does not hold a JSON object");
+    [this.#text, this.#value] = [text, value];
+  }
+}

@@ -1,0 +1,52 @@
+import { GatekitError } from "../../base/errors.ts";
+import { ifPresent, lstat } from "../../base/files.ts";
+import { dirname } from "../../base/path.ts";
+
+/** A change to one of the user's files that has been worked out but not made. Undefined text is no file. */
+export interface FileChange {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+/** The error for a file that gatekit will not rewrite. */
+export function refusal(path: string, why: string): GatekitError {
+  return new GatekitError(`${path} was left untouched: ${why}.`, "Correct it, then run this again.");
+}
+
+/** The text of a file that is to be rewritten. Refuses one with bytes that would not survive that. */
+export function readUserFile(path: string): string | undefined {
+  const info = ifPresent(() => Deno.statSync(path));
+  if (!info && lstat(path)) throw refusal(path, "it is a symlink to nothing");
+  if (info && !info.isFile) throw refusal(path, "it is not a plain file");
+  const bytes = info && Deno.readFileSync(path);
+  const mark = bytes?.subarray(0, 2).join();
+  const encoding = mark === "255,254" ? "utf-16le" : mark === "254,255" ? "utf-16be" : "utf-8";
+  try {
+    return bytes && new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw refusal(path, `it is not valid ${encoding.toUpperCase()}`);
+  }
+}
+
+/** Makes a change in one step, through any symlink and with the file's mode kept. Hosts need UTF-8 without a mark. */
+export function applyChange({ path, after }: FileChange): void {
+  if (after === undefined) return Deno.removeSync(path);
+  const target = ifPresent(() => Deno.realPathSync(path)) ?? path;
+  const mode = lstat(target)?.mode;
+  const draft = `${target}.gatekit-draft`;
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  ifPresent(() => Deno.removeSync(draft));
+  try {
+    {
+      using file = Deno.openSync(draft, { write: true, createNew: true, mode: mode ? 0o600 : undefined });
+      const bytes = new TextEncoder().encode(after);
+      for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+      file.syncDataSync();
+    }
+    if (mode && Deno.build.os !== "windows") Deno.chmodSync(draft, mode & 0o7777);
+    Deno.renameSync(draft, target);
+  } finally {
+    ifPresent(() => Deno.removeSync(draft));
+  }
+}

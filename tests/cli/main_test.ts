@@ -1,0 +1,56 @@
+import { VERSION } from "../../lib/base/version.ts";
+import { COMMANDS } from "../../lib/cli/commands.ts";
+import { commandHelp } from "../../lib/cli/help.ts";
+import { assert, assertEquals, assertMatch } from "../support/assert.ts";
+import { gatekit } from "../support/process.ts";
+import { CHECKOUT, repository } from "../support/sandbox.ts";
+
+Deno.test("a wrong call exits 2 and suggests the right one", async () => {
+  using sandbox = repository();
+  const calls: [string[], RegExp][] = [
+    [["docter"], /Did you mean "doctor"\?/],
+    [["init", "--stritc"], /Did you mean "--strict"\?/],
+    [["init", "--host", "clod"], /Use one of: claude/],
+    [["init", "--host"], /needs a value/],
+    [["doctor", "now"], /does not take "now"/],
+  ];
+  await Promise.all(calls.map(async ([args, message]) => {
+    const { code, stderr } = await gatekit(sandbox, args);
+    assertEquals(code, 2);
+    assertMatch(stderr, message);
+  }));
+});
+
+Deno.test("--version gives the package's version", async () => {
+  using sandbox = repository();
+  assertEquals(VERSION, JSON.parse(Deno.readTextFileSync(`${CHECKOUT}/deno.json`)).version);
+  assertEquals((await gatekit(sandbox, ["--version"])).stdout, `gatekit ${VERSION}\n`);
+});
+
+Deno.test("every command has help with an example of itself", async () => {
+  for (const [name, { load }] of Object.entries(COMMANDS)) {
+    assert(commandHelp(name, (await load()).command).join("\n").includes(`Examples:\n  gatekit ${name}`), name);
+  }
+});
+
+Deno.test("explain prints effects, findings and the decision, and records nothing", async () => {
+  using sandbox = repository({ "tidy.sh": "rm -r notes" }).write({ "notes/a.md": "mine" });
+  const [text, json] = await Promise.all([
+    gatekit(sandbox, ["explain", "sh tidy.sh"]),
+    gatekit(sandbox, ["explain", "--json", "echo hi > new.txt"]),
+  ]);
+  assertMatch(text.stdout, /deletes +notes\n[^]*deny \[lost-work\].*notes\/a\.md[^]*Decision: deny/);
+  const { effects, decision } = JSON.parse(json.stdout);
+  assertEquals([text.code, json.code, effects.writes, decision], [1, 0, [sandbox.path("new.txt")], "pass"]);
+  assertEquals(sandbox.git("status", "--porcelain", "--ignored"), "?? notes/");
+});
+
+Deno.test("demo stops the harmful calls, runs the others and keeps the work", async () => {
+  using sandbox = repository();
+  const { code, stdout, stderr } = await gatekit(sandbox, ["demo"]);
+  assertEquals(code, 0, stdout + stderr);
+  assertMatch(
+    stdout,
+    /git reset --hard\n✗ stopped \[lost-work\][^]*rm -rf dist\n✓ passed[^]*5 of 8 calls were stopped/,
+  );
+});
