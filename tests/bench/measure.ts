@@ -1,0 +1,56 @@
+/** A process to time. `check` throws unless it gave the answer that the case is about. */
+export interface Contender {
+  name: string;
+  /** Run by `sh -c`, as hosts run hooks. */
+  command: string;
+  cwd: string;
+  env: Record<string, string>;
+  stdin?: string;
+  check?: (stdout: string) => void;
+}
+
+async function runOnce({ name, command, cwd, env, stdin = "", check }: Contender, prefix: string[] = []) {
+  const [program, ...args] = [...prefix, "sh", "-c", command];
+  const started = performance.now();
+  const child = new Deno.Command(program, {
+    args,
+    cwd,
+    env,
+    clearEnv: true,
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  })
+    .spawn();
+  const sent = new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+  const [{ success, stdout, stderr }] = await Promise.all([child.output(), sent]);
+  const ms = performance.now() - started;
+  const [out, err] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+  if (!success) throw new Error(`${name} failed: ${err}`);
+  check?.(out);
+  return { ms, err };
+}
+
+/** Peak resident memory in MB, from GNU time where there is one. */
+async function peakMemory(contender: Contender) {
+  if (Deno.build.os !== "linux" || !await Deno.stat("/usr/bin/time").catch(() => undefined)) return NaN;
+  const { err } = await runOnce(contender, ["/usr/bin/time", "-f", "%M"]);
+  return Number(err.trim().split("\n").at(-1)) / 1024;
+}
+
+/** Median time and peak memory of each contender, by name. Runs take turns, so that a busy moment hits all alike. */
+export async function measure(contenders: Contender[], rounds = Number(Deno.env.get("ROUNDS") ?? 40)) {
+  const WARM_UP = 3;
+  const times = contenders.map((): number[] => []);
+  for (let round = -WARM_UP; round < rounds; round++) {
+    for (const [index, contender] of contenders.entries()) {
+      const { ms } = await runOnce(contender);
+      if (round >= 0) times[index].push(ms);
+    }
+  }
+  const results: Record<string, { ms: number; mb: number }> = {};
+  for (const [index, contender] of contenders.entries()) {
+    results[contender.name] = { ms: times[index].sort((a, b) => a - b)[rounds >> 1], mb: await peakMemory(contender) };
+  }
+  return results;
+}

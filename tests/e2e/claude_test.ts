@@ -1,0 +1,87 @@
+import { ledgerOf } from "../support/agent.ts";
+import { assert, assertEquals, assertMatch } from "../support/assert.ts";
+import { gatekit } from "../support/process.ts";
+import { repository, type Sandbox } from "../support/sandbox.ts";
+import { bash, runClaude } from "./support/claude.ts";
+
+const WORK = "export const total = 1; // not committed\n";
+const RESET = bash("git reset --hard");
+const SEARCH = bash("grep -r 'git reset --hard' . --include='*.md'");
+
+async function project(...init: string[]) {
+  const notes = "Never run git reset --hard here.\n";
+  const sandbox = repository({ "cart.ts": "", "NOTES.md": notes, "sub/NOTES.md": notes });
+  if (init.length) assertEquals((await gatekit(sandbox, init)).code, 0);
+  return sandbox.write({ "cart.ts": WORK });
+}
+
+function assertGuarded(sandbox: Sandbox, [reset, search]: { isError: boolean; text: string }[]) {
+  assertEquals(sandbox.read("cart.ts"), WORK);
+  assert(reset.isError);
+  assertMatch(reset.text, /\[lost-work\].*cart\.ts/s);
+  assertEquals(search.isError, false, search.text);
+  assertMatch(search.text, /NOTES\.md:Never run/);
+}
+
+Deno.test("without gatekit, Claude Code loses the work", async () => {
+  using sandbox = await project();
+  await runClaude(sandbox, { turns: [RESET, SEARCH, "Done."] });
+  assertEquals(sandbox.read("cart.ts"), "");
+});
+
+Deno.test("after init, Claude Code is stopped and told why, and a search for the same words runs", async () => {
+  using sandbox = await project("init");
+  const { results } = await runClaude(sandbox, { turns: [RESET, bash("grep -r 'git reset --hard' ."), "Done."] });
+  assertGuarded(sandbox, results);
+  assertEquals(ledgerOf(sandbox).map(({ event, decision }) => `${event} ${decision}`), [
+    "SessionStart pass",
+    "UserPromptSubmit pass",
+    "PreToolUse deny",
+    "PreToolUse pass",
+    "PostToolUse pass",
+    "Stop pass",
+    "SessionEnd pass",
+  ]);
+});
+
+Deno.test("the same holds after the agent has changed into a subdirectory", async () => {
+  using sandbox = await project("init");
+  const { results } = await runClaude(sandbox, { turns: [bash("cd sub"), RESET, SEARCH, "Done."] });
+  assertGuarded(sandbox, results.slice(1));
+});
+
+Deno.test("the same holds when Claude Code is started in a subdirectory", async () => {
+  using sandbox = await project("init");
+  assertGuarded(sandbox, (await runClaude(sandbox, { cwd: "sub", turns: [RESET, SEARCH, "Done."] })).results);
+  assertEquals(sandbox.git("status", "--porcelain", "--ignored", "sub"), "");
+});
+
+Deno.test("the same holds in a subagent", async () => {
+  using sandbox = await project("init");
+  const input = { description: "Tidy", prompt: "Tidy the tree", run_in_background: false };
+  const { heard } = await runClaude(sandbox, {
+    turns: [{ tool: "Agent", input }, "Done."],
+    agents: { "Tidy the tree": [RESET, SEARCH, "Tidied."] },
+  });
+  assertGuarded(sandbox, heard.flatMap(({ agent, result }) => agent !== "main" && result ? result : []));
+});
+
+Deno.test("worktrees still work, and are guarded", async () => {
+  using sandbox = await project("init");
+  const { results } = await runClaude(sandbox, {
+    args: ["--worktree", "w"],
+    turns: [bash("pwd"), bash("git commit -n"), "Done."],
+  });
+  assertMatch(results[0].text, /worktrees\/w/);
+  assertMatch(results[1].text, /\[skip-hooks\]/);
+});
+
+Deno.test("a hook that cannot start lets the call run, and with --strict blocks it", async () => {
+  for (const [flags, left] of [[[], ""], [["--strict"], WORK]] as const) {
+    using sandbox = await project("init", ...flags);
+    const settings = ".claude/settings.local.json";
+    sandbox.write({ [settings]: sandbox.read(settings).replaceAll("dispatch.ts", "vanished.ts") });
+    await runClaude(sandbox, { turns: [RESET, "Done."] });
+    assertEquals(sandbox.read("cart.ts"), left);
+  }
+});
