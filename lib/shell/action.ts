@@ -1,5 +1,6 @@
 // What a tool call would do. Every path is absolute, in the spelling of `base/path.ts`, with symlinks resolved as the
 // program would resolve them. A directory stands for all beneath it.
+import type { Deadline } from "../base/errors.ts";
 
 /** One step of a tool call: a program that runs, a bare redirect, or one operation of a file tool. */
 export interface Action {
@@ -13,7 +14,7 @@ export interface Action {
   cwd: string;
   /** Variables that the call itself sets or exports for this program. */
   env: Record<string, string>;
-  /** Standard input, where its text is known. */
+  /** Standard input, where its text is known. A part that cannot be resolved keeps its source text. */
   stdin?: string;
   /** Works out standard input where that takes work, as when it comes from a file. */
   input?: LazyText;
@@ -85,6 +86,10 @@ export interface Write {
   from?: string[];
   /** Works out the file's whole content after the write, where `text` does not give it. */
   content?: LazyText;
+  /** Stands in for `text` when parts of it cannot be resolved. Those parts keep their source text. */
+  draft?: string;
+  /** For a `touch`, only the mode or owner changes. `Effects.writes` leaves it out. */
+  modeOnly?: boolean;
 }
 
 /** A file or folder that an action removes. */
@@ -102,6 +107,8 @@ export interface Unknown {
   reason: string;
   /** `delete` and `write` have an unknown target, `run` unknown code. `syntax` and `limit` cut the analysis short. */
   kind: "delete" | "write" | "read" | "run" | "syntax" | "limit";
+  /** The folder that the known start of the target names: `/tmp` for `/tmp/$JOB`. */
+  beneath?: string;
 }
 
 /** A git command line, with aliases expanded and options in their long, unabbreviated form. */
@@ -142,3 +149,13 @@ export type FileOperation =
   | { kind: "edit"; path: string; text?: string; replaces?: string; everywhere?: boolean }
   | { kind: "move" | "copy"; path: string; to: string }
   | { kind: "patch"; text: string };
+
+/** Where and how a tool call runs. */
+export interface ShellOptions {
+  /** An absolute path. */
+  cwd: string;
+  shell?: "bash" | "powershell";
+  /** What is known of the environment, such as HOME and TMPDIR. Any other variable has an unknown value. */
+  env?: Record<string, string>;
+  deadline?: Deadline;
+}

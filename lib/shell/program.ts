@@ -26,6 +26,12 @@ export interface Origin {
   action?: Action;
   read?: Read;
   variable?: string;
+  /** When the file was read, on the call's own clock. */
+  readAt?: number;
+  /** The text only resembles the real one, as for `mktemp` or `$$`. No branch is decided by it. */
+  standIn?: boolean;
+  /** Working the text out means walking the tree. */
+  costly?: boolean;
 }
 
 /** An expanded word. Wherever one is expected, a plain string stands for a known word. */
@@ -44,6 +50,8 @@ export interface Stream {
   text(): Promise<string | undefined>;
   /** The text, when it was there without any work. */
   ready?: string;
+  /** When the text is not known because of an unresolved word: the text with that word's source in its place. */
+  draft?: string;
   origins: Origin[];
 }
 
@@ -96,9 +104,13 @@ export interface Recorder {
   write(target: Arg | string, options?: WriteOptions): void;
   /** Removes a file, a symlink itself, or a folder with all beneath it. */
   remove(target: Arg | string, details?: Omit<Delete, "path">): void;
+  /** Writes a copy of a file, a symlink or a whole folder at `target`, in place of anything there. */
+  copy(source: Arg | string, target: Arg | string): void;
+  /** Makes a symlink at `target` that holds the text `to`. */
+  link(target: Arg | string, to: string): void;
   /** Makes a folder and its parents exist for later actions. */
   makeFolder(target: Arg | string): void;
-  unknown(kind: Unknown["kind"], reason: string): void;
+  unknown(kind: Unknown["kind"], reason: string, beneath?: string): void;
 }
 
 /** How a nested command runs. What is left out is inherited. */

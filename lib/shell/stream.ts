@@ -10,6 +10,23 @@ export function streamOf(text: string | undefined, origins: Origin[] = []): Stre
   return { text: () => Promise.resolve(text), ready: text, origins };
 }
 
+/** A word's value as a stream. */
+export function streamOfArg({ text, known, origins }: Arg): Stream {
+  return known ? streamOf(text, origins) : { ...streamOf(undefined, origins), draft: text };
+}
+
+/** A stream's text as a word. `source` stands for it when it is not known. */
+export async function argOfStream(stream: Stream, source: string): Promise<Arg> {
+  const text = await stream.text();
+  return { text: text ?? stream.draft ?? source, known: text !== undefined, origins: stream.origins };
+}
+
+/** Several words as one. */
+export function joinArgs(args: readonly Arg[], separator = " "): Arg {
+  const text = args.map((arg) => arg.text).join(separator);
+  return { text, known: args.every((arg) => arg.known), origins: originsOf(args), found: args.some((arg) => arg.found) };
+}
+
 /** A stream whose text is worked out when it is first asked for. */
 export function lazyStream(
   compute: () => string | undefined | Promise<string | undefined>,
@@ -35,8 +52,9 @@ export function joinStreams(streams: readonly Stream[]): Stream {
   if (streams.length === 1) return streams[0];
   const parts = [...streams];
   const origins = originsOf(parts);
-  if (parts.every((part) => part.ready !== undefined)) {
-    return streamOf(parts.map((part) => part.ready).join(""), origins);
+  if (parts.every((part) => (part.ready ?? part.draft) !== undefined)) {
+    const text = parts.reduce((whole, part) => whole + (part.ready ?? part.draft), "");
+    return streamOfArg({ text, known: parts.every((part) => part.ready !== undefined), origins });
   }
   return lazyStream(async () => {
     let whole = "";

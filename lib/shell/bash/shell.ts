@@ -1,0 +1,200 @@
+import type { AndOr, CompoundList, Function as Definition, ParsedScript, PipelineNode } from "unbash";
+import type { Action } from "../action.ts";
+import { checkLimit } from "../limits.ts";
+import type { Arg, Status, Stream } from "../program.ts";
+import type { History } from "../tree.ts";
+
+/** Anything that can be executed. */
+export type Node = ParsedScript | CompoundList | AndOr | PipelineNode;
+
+/** What all the shells of one tool call share. The three functions let the parts call back without import cycles. */
+export interface Session {
+  actions: Action[];
+  history: History;
+  env: Map<string, string>;
+  steps: number;
+  /** Closes each file that `exec` left open. */
+  unclosed: (() => void)[];
+  execute(node: Node, shell: Shell, frame: Frame): Promise<void>;
+  interpret(text: string, shell: Shell, frame: Frame): Promise<void>;
+  /** Runs a builtin or a program, never a function. */
+  launch(argv: Arg[], shell: Shell, frame: Frame): Promise<void>;
+}
+
+/** Where a command stands in the call. */
+export interface Frame {
+  session: Session;
+  via: Action[];
+  depth: number;
+  /** The scripts being run, to notice one that calls itself. */
+  scripts: string[];
+  /** Its status does not decide the call's. */
+  masked?: boolean;
+  /** Nor does the exit status of its shell. */
+  exitMasked?: boolean;
+  /** It is part of a condition, where `set -e` is off. */
+  tested?: boolean;
+  background?: boolean;
+  /** How many loops are around it. */
+  loops?: number;
+  /** It is in a file that `source` reads. */
+  sourced?: boolean;
+  /** When the pipeline around it began. */
+  pipelineStart?: number;
+}
+
+/** The other end of a file descriptor. */
+export interface Channel {
+  input?: Stream;
+  /** How much of the input `read` has taken. */
+  offset?: number;
+  take?(output: Stream): void;
+  pipe?: boolean;
+}
+
+/** A scalar is the item "0". Variables are replaced, never changed, so that shells can share them. */
+export interface Variable {
+  items: ReadonlyMap<string, Arg>;
+  exported?: boolean;
+  /** It may hold items besides these. */
+  open?: boolean;
+  associative?: boolean;
+  /** From `declare`: `i`, `l`, `u`, `n` and `r`. */
+  attributes?: string;
+}
+
+const TRANSCRIPT: Channel = {
+  take(output) {
+    for (const { action, read, variable } of output.origins) {
+      if (variable && action) action.shownVariables = [...new Set(action.shownVariables).add(variable)];
+      else if (action) action.shown = true;
+      if (!read) continue;
+      const earlier = read.printed;
+      read.shown = true;
+      read.printed = !earlier ? output.text : async () => {
+        const [last, first] = [await output.text(), await earlier()];
+        return first === undefined || last === undefined ? undefined : first + last;
+      };
+    }
+  },
+};
+
+/** The state of one shell process. */
+export class Shell {
+  variables = new Map<string, Variable>();
+  functions = new Map<string, { body: Definition["body"]; exported?: boolean }>();
+  aliases = new Map<string, string>();
+  /** The options of `set -o` and `shopt` that are on. */
+  flags = new Set<string>();
+  channels = new Map<number, Channel>([[1, TRANSCRIPT], [2, TRANSCRIPT]]);
+  name = "bash";
+  /** The file that is being read, for `BASH_SOURCE`. */
+  source?: string;
+  args: Arg[] = [];
+  /** The stack of `pushd`. */
+  folders: (string | undefined)[] = [];
+  /** The variables that `local` hides in the running function. */
+  hidden?: Map<string, Variable | undefined>;
+  traps: { code: Arg; onExit: boolean }[] = [];
+  /** Output process substitutions, which run once they have been written to. */
+  waiting: (() => Promise<void>)[] = [];
+  status: Status = 0;
+  /** The last command was a test, so its failure is as likely as its success. */
+  asked = false;
+  /** Where the last command, a `cd`, failed to go. */
+  missedFolder?: string;
+  /** Set while the shell is leaving a loop, a function or itself. */
+  leaving?: { kind: "break" | "continue" | "return" | "exit"; levels: number };
+  /** Branches that may have left, to be joined where they arrive. */
+  departed: Shell[] = [];
+
+  /** `cwd` is the logical directory, as in `$PWD`. `lastKnown` names it in actions once it is lost. */
+  constructor(public cwd: string | undefined, public inherited: Map<string, string>, public lastKnown = cwd!) {}
+
+  /** A copy, for a branch. */
+  clone(): Shell {
+    const { variables, functions, aliases, flags, channels, hidden } = this;
+    return Object.assign(new Shell(this.cwd, this.inherited), this, {
+      variables: new Map(variables),
+      functions: new Map(functions),
+      aliases: new Map(aliases),
+      flags: new Set(flags),
+      channels: new Map(channels),
+      hidden: hidden && new Map(hidden),
+      departed: [],
+    });
+  }
+
+  subshell(): Shell {
+    return Object.assign(this.clone(), { traps: [], waiting: [] });
+  }
+
+  /** The shell of another program: it gets only what is exported. */
+  child(): Shell {
+    const child = new Shell(this.cwd, this.inherited, this.lastKnown);
+    child.variables = new Map([...this.variables].filter(([, { exported }]) => exported));
+    child.functions = new Map([...this.functions].filter(([, { exported }]) => exported));
+    child.channels = new Map(this.channels);
+    return child;
+  }
+
+  /** A scalar's value. Undefined when it is unset, or when nothing is known of it. */
+  get(name: string): Arg | undefined {
+    const variable = this.variables.get(name);
+    if (variable) return variable.items.get("0");
+    const text = this.inherited.get(name);
+    return text === undefined ? undefined : { text, known: true, origins: [{ variable: name }] };
+  }
+
+  /** Sets or unsets a scalar. */
+  set(name: string, value: Arg | undefined, exported?: boolean): void {
+    const old = this.variables.get(name);
+    exported ??= old?.exported || this.inherited.has(name) || this.flags.has("allexport");
+    this.variables.set(name, { items: new Map(value && [["0", value]]), exported, attributes: value && old?.attributes });
+  }
+
+  /** Sends standard output into the list that this returns. */
+  capture(pipe = false): Stream[] {
+    const parts: Stream[] = [];
+    this.channels.set(1, { take: (output) => void parts.push(output), pipe });
+    return parts;
+  }
+
+  async resolveStatus(): Promise<number | undefined> {
+    return this.status = typeof this.status === "function" ? await this.status() : this.status;
+  }
+
+  /** Ends the process and gives its status. */
+  async finish(frame: Frame): Promise<Status> {
+    const status = this.departed.length ? undefined : this.status;
+    await this.catchUp([]);
+    for (const { code: { text } } of this.traps) {
+      await frame.session.interpret(text, this.subshell().resumed(), { ...deeper(frame), masked: true });
+    }
+    return status;
+  }
+
+  /** Runs the process substitutions that began to wait after `earlier`. */
+  async catchUp(earlier: Shell["waiting"]): Promise<void> {
+    const started = this.waiting.slice(earlier.length);
+    this.waiting = earlier;
+    for (const run of started) await run();
+  }
+
+  resumed(): this {
+    this.leaving = undefined;
+    return this;
+  }
+}
+
+/** The frame of something nested one level further. */
+export function deeper(frame: Frame): Frame {
+  checkLimit("nesting", frame.depth + 1);
+  return { ...frame, depth: frame.depth + 1 };
+}
+
+/** Runs a node in a subshell, which then ends. */
+export async function runApart(node: Node, subshell: Shell, frame: Frame): Promise<Status> {
+  await frame.session.execute(node, subshell, { ...deeper(frame), exitMasked: frame.masked });
+  return subshell.finish(frame);
+}

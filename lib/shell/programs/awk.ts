@@ -1,0 +1,72 @@
+import { parseOptions } from "../options.ts";
+import type { Arg, Invocation, Origin, Programs } from "../program.ts";
+import { argOfStream, joinArgs, mapStream, originsOf, streamOf, toArg } from "../stream.ts";
+import { unescapeText } from "../text/format.ts";
+import { inputOf } from "./inputs.ts";
+
+const TABLE = "F|field-separator= v|assign= f|file= e|source= i|include=";
+/** Strings, regular expressions where one can start, comments, names, and operators. */
+const TOKEN = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!&|{};\n]) {0,9})\/(?:\\.|[^/\\\n])+\/|#.*|\w+|>>|[<>=!]=|\|\||&&|[^ \t]/g;
+
+export const programs: Programs = { awk, gawk: awk, mawk: awk, nawk: awk };
+
+async function awk(call: Invocation): Promise<void> {
+  const options = parseOptions(call.args, TABLE, true), operands = [...options.operands], pieces = options.values("source");
+  for (const file of options.values("file")) pieces.push(await argOfStream(call.read(file), ""));
+  const source = joinArgs(pieces.length ? pieces : operands.splice(0, 1), "\n");
+  const isSetting = ({ text }: Arg) => /^\w+=/.test(text), files = operands.filter((operand) => !isSetting(operand));
+  const settings = [...options.values("assign"), ...operands.filter(isSetting)];
+  const tokens = [...source.text.match(TOKEN) ?? []].filter((token) => token[0] !== "#");
+  const variables = new Map(settings.map((arg) => [arg.text.split("=")[0], { ...arg, text: arg.text.slice(arg.text.indexOf("=") + 1) }]));
+  for (const [at, token] of tokens.entries()) {
+    if (tokens[at + 1] !== "=" || !/^\w+$/.test(token)) continue;
+    const isConstant = tokens[at + 2]?.[0] === '"' && /^[;}\n]$/.test(tokens[at + 3]) && !variables.has(token);
+    variables.set(token, isConstant ? toArg(unescapeText(tokens[at + 2].slice(1, -1))) : { text: `$${token}`, known: false });
+  }
+  const valueOf = (words: string[]) =>
+    joinArgs(
+      words.filter((word) => !/^[()]$/.test(word)).map((word): Arg => {
+        if (word[0] === '"') return toArg(unescapeText(word.slice(1, -1)).replaceAll('\\"', '"'));
+        if (word === "FILENAME" && files.length === 1) return files[0];
+        return variables.get(word) ?? { text: word === "$" ? "" : `\${awk_${word.replace(/\W/g, "")}}`, known: false };
+      }),
+      "",
+    );
+
+  const input = inputOf(call, files), inherited: Origin[] = [], extra = [];
+  const separator = options.value("field-separator")?.text;
+  const simulate = async (text: string) => source.known && !settings.length
+    ? (await import("../text/awk_run.ts")).runAwk(tokens, text, separator && unescapeText(separator))
+    : undefined;
+  let prints = !tokens.includes("{") || tokens.at(-1) !== "}";
+  for (const [at, token] of tokens.entries()) {
+    const statement = () => statementAt(tokens, at + 1);
+    if (token === "ENVIRON") inherited.push({ variable: /^"(\w+)"$/.exec(tokens[at + 2] ?? "")?.[1] ?? "*" });
+    else if (token === "system") await call.shell(valueOf(statementAt(tokens, at + 2).words), { masked: true });
+    else if (token === "getline") {
+      const from = statement().words.indexOf("<"), file = from < 0 ? undefined : valueOf([tokens[at + from + 2] ?? ""]);
+      if (file?.known) extra.push(call.read(file));
+      if (tokens[at - 1] === "|") extra.push((await call.shell(valueOf([tokens[at - 2]]), { capture: true })).stdout);
+    } else if (token === "print" || token === "printf") {
+      const { words, redirect } = statement(), content = streamOf(undefined, input.origins);
+      if (redirect === undefined) prints ||= !words.length || words.some((word) => !/^("|NR$|NF$|[,()]$)/.test(word));
+      else if (words[redirect] === "|") await call.shell(valueOf(words.slice(redirect + 1)), { stdin: content });
+      else call.write(valueOf(words.slice(redirect + 1)), { kind: words[redirect] === ">" ? "replace" : "append", content });
+    }
+  }
+  if (options.values("include").some(({ text }) => text.startsWith("inplace"))) {
+    return files.forEach((file) => call.write(file, { kind: "edit" }));
+  }
+  const origins = [...originsOf([...prints ? [input] : [], ...extra, ...settings]), ...inherited];
+  call.print({ ...mapStream(input, simulate), origins });
+}
+
+/** The tokens up to the end of a statement, and where among them its output is redirected. */
+function statementAt(tokens: string[], start: number): { words: string[]; redirect?: number } {
+  let depth = 0, end = start, redirect: number | undefined;
+  for (; end < tokens.length && !/^[;}\n]$/.test(tokens[end]); end++) {
+    if ((depth += Number(tokens[end] === "(") - Number(tokens[end] === ")")) < 0) break;
+    if (!depth && /^(>>?|\|)$/.test(tokens[end])) redirect ??= end - start;
+  }
+  return { words: tokens.slice(start, end), redirect };
+}

@@ -1,0 +1,44 @@
+import type { Deadline } from "../../base/errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { Options } from "../options.ts";
+import type { FileView } from "../program.ts";
+import type { Source } from "./grep.ts";
+import { visibleFiles } from "./visible_files.ts";
+
+/** Runs a search. Undefined when a file or a pattern cannot be followed, or there are too many files. */
+export async function searchAll(
+  sources: Source[],
+  options: Options,
+  tree: FileView,
+  deadline: Deadline,
+): Promise<{ lines: string[]; matched: boolean } | undefined> {
+  const many = sources.length > 1 || sources.some(({ folder }) => folder);
+  const labelled = options.has("with-filename") || (many && !options.has("no-filename"));
+  const lines: string[] = [];
+  let matched = false, count = 0;
+  for (const source of sources) {
+    for await (const { label, text } of filesOf(source, tree)) {
+      deadline();
+      if (++count > LIMITS.glance) return undefined;
+      const content = options.has("files") ? "" : await text();
+      const found = content === undefined ? content : await source.search.lines(content);
+      if (!found) return undefined;
+      matched ||= found.length > 0 || options.has("files");
+      if (options.has("files", "files-with-matches", "files-without-match")) {
+        if (found.length > 0 === options.has("files-with-matches")) lines.push(label);
+      } else for (const line of options.has("count") ? [found.length] : found) lines.push(labelled ? `${label}:${line}` : `${line}`);
+    }
+  }
+  return { lines, matched };
+}
+
+async function* filesOf({ label, content, root, folder, search }: Source, tree: FileView) {
+  if (!folder) {
+    if (!root || await search.includes(root)) yield { label, text: content.text };
+    return;
+  }
+  for await (const { path, kind, relative } of visibleFiles(tree, folder, search)) {
+    const spelled = label && !label.endsWith("/") ? `${label}/${relative}` : label + relative;
+    if (kind === "file" && await search.includes(path)) yield { label: spelled, text: () => tree.text(path) };
+  }
+}

@@ -1,0 +1,28 @@
+import type { Arg, Invocation, Stream } from "../program.ts";
+import { joinStreams } from "../stream.ts";
+
+/** The content of each file operand. `-`, or no operand at all, is standard input. */
+export function inputsOf(call: Invocation, files: readonly Arg[]): Stream[] {
+  if (!files.length) return [call.stdin];
+  return files.map((file) => {
+    // `cat *` names folders too, and reads nothing beneath them.
+    const path = call.path(file), isFolder = path !== undefined && call.tree.kind(path) === "folder";
+    return file.text === "-" ? call.stdin : isFolder ? joinStreams([]) : call.read(file);
+  });
+}
+
+/** The content of all the file operands, as one stream. */
+export function inputOf(call: Invocation, files: readonly Arg[]): Stream {
+  return joinStreams(inputsOf(call, files));
+}
+
+/** Success when every operand is there. A failure is never taken as sure, so what follows it is still reported. */
+export function succeedsOn(call: Invocation, files: readonly Arg[]): 0 | undefined {
+  const { tree } = call;
+  return tree.certain && files.every((file) => file.known && tree.kind(call.path(file, false) ?? "")) ? 0 : undefined;
+}
+
+/** Whether working a stream out would walk the tree. */
+export function isCostly({ origins }: Stream): boolean {
+  return origins.some(({ costly, action }) => costly || action?.git);
+}

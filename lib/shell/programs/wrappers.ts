@@ -1,0 +1,97 @@
+// Programs that run the command in their arguments.
+import { type Options, parseOptions } from "../options.ts";
+import type { Invocation, Programs, Status } from "../program.ts";
+import { joinArgs } from "../stream.ts";
+import { runWithSettings } from "./environment.ts";
+
+interface Wrapper {
+  /** Its options that take a value, and any named below. `chdir` sets the directory, `output` names a file it writes. */
+  options?: string;
+  /** It wraps only under this subcommand, and is opaque otherwise. */
+  subcommand?: RegExp;
+  /** How many operands come before the command. */
+  skip?: number;
+  /** With one of these options it runs nothing. */
+  idle?: string[];
+  /** With one of these options it does not wait. */
+  detach?: string[];
+}
+
+const TIMEOUT: Wrapper = { options: "k|kill-after= s|signal=", skip: 1 };
+const PYTHON_TOOL: Wrapper = { subcommand: /^run$/, options: "C|directory|chdir= p|project=" };
+
+const WRAPPERS: Record<string, Wrapper> = {
+  sudo: {
+    options: "u|user= g|group= h|host= p|prompt= C= D|chdir= R= T= U= r= t= l|list v|validate b|background e|edit " +
+      "E|preserve-env=? s|shell i|login",
+    idle: ["list", "validate"],
+    detach: ["background"],
+  },
+  doas: { options: "u= C=" },
+  timeout: TIMEOUT,
+  gtimeout: TIMEOUT,
+  nice: { options: "n|adjustment=" },
+  ionice: { options: "c|class= n|classdata= p|pid=", idle: ["pid"] },
+  nohup: {},
+  time: { options: "f|format= o|output= a|append" },
+  stdbuf: { options: "i|input= o= e|error=" },
+  setsid: { options: "f|fork", detach: ["fork"] },
+  flock: { options: "w|wait|timeout= E|conflict-exit-code=", skip: 1 },
+  watch: { options: "n|interval= d|differences=? x|exec" },
+  busybox: {},
+  shx: {},
+  unbuffer: {},
+  chronic: {},
+  noglob: {},
+  winpty: {},
+  caffeinate: { options: "t= w=" },
+  taskset: { options: "p|pid", skip: 1, idle: ["pid"] },
+  strace: { options: "e= o|output= p= s= P= u= E=" },
+  "xvfb-run": { options: "n|server-num= s|server-args= e= f= w=" },
+  "cross-env": {},
+  dotenv: { options: "e= f= v= c=? p=" },
+  uv: {
+    subcommand: /^run$/,
+    options: "directory|chdir= project= p|python= w|with= with-requirements= extra= group= package= env-file= m|module",
+    idle: ["module"],
+  },
+  poetry: PYTHON_TOOL,
+  pipenv: PYTHON_TOOL,
+  pdm: PYTHON_TOOL,
+  hatch: PYTHON_TOOL,
+  rye: PYTHON_TOOL,
+  conda: { subcommand: /^run$/, options: "n|name= p|prefix= cwd|chdir=" },
+  bundle: { subcommand: /^exec$/ },
+  direnv: { subcommand: /^exec$/, skip: 1 },
+  mise: { subcommand: /^(exec|x)$/, options: "C|cd|chdir=" },
+};
+
+export const programs: Programs = Object.fromEntries(Object.keys(WRAPPERS).map((name) => [name, wrap]));
+
+async function wrap(call: Invocation): Promise<Status> {
+  const { options: table = "", subcommand, skip = 0, idle = [], detach = [] } = WRAPPERS[call.name];
+  // `-E` of sudo takes a value only in its long form.
+  const args = call.args.map((arg) => call.name === "sudo" && /^-E\w/.test(arg.text) ? { ...arg, text: `-${arg.text.slice(2)}` } : arg);
+  const outer = subcommand && parseOptions(args, table, true);
+  const options = parseOptions(outer?.operands.slice(1) ?? args, table, true);
+  if ((outer && !subcommand.test(outer.operands[0]?.text ?? "")) || options.has(...idle)) {
+    return void (call.action.opaque = !!subcommand);
+  }
+  for (const file of options.values("output")) call.write(file, { kind: options.has("append") ? "append" : "replace" });
+  const words = commandOf(call, options, skip), background = options.has(...detach);
+  const run = { cwd: options.value("chdir") ?? outer?.value("chdir"), background };
+  if (call.name === "sudo" && options.has("edit")) return void words.forEach((file) => call.write(file, { kind: "edit" }));
+  if (call.name === "sudo" && options.has("shell", "login") && !words.length) return (await call.run(["sh"], run)).status;
+  if (call.name === "watch" && !options.has("exec")) return (await call.shell(joinArgs(words), { masked: true })).status;
+  if (call.name === "flock" && words[1] && /^(-c|--command)$/.test(words[0].text)) return (await call.shell(words[1])).status;
+  return runWithSettings(call, words, run);
+}
+
+function commandOf(call: Invocation, { operands }: Options, skip: number) {
+  const [lock] = operands;
+  if (call.name === "flock" && operands.length > 1 && lock.known && !call.tree.kind(call.path(lock) ?? "")) {
+    call.write(lock, { kind: "touch" });
+  }
+  const dashes = operands.findIndex(({ text }) => text === "--");
+  return operands.slice(dashes === skip || (call.name === "mise" && dashes >= 0) ? dashes + 1 : skip);
+}

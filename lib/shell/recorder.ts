@@ -1,0 +1,148 @@
+import type { Deadline } from "../base/errors.ts";
+import { ancestors, dirname, isWindowsPath, resolvePath } from "../base/path.ts";
+import type { Action, Delete, Read, Unknown, Write } from "./action.ts";
+import type { Arg, Origin, Recorder, Stream, WriteOptions } from "./program.ts";
+import { joinStreams, lazyStream, streamOf, toArg } from "./stream.ts";
+import { childOf, type Entry, type History, type Tree } from "./tree.ts";
+
+const NOT_FILES = /^\/dev\/(null|zero|full|u?random|tty|std(in|out|err)|fd\/\d+|(tcp|udp)\/.*)$/;
+
+let clock = 0;
+
+/** A moment later than every read so far. */
+export function now(): number {
+  return ++clock;
+}
+
+/** An action that does nothing yet. */
+export function emptyAction(cwd: string): Action {
+  const flags = { opaque: false, piped: false, background: false, masked: false };
+  const effects = { reads: [], writes: [], deletes: [], unknown: [] };
+  return { program: "", argv: [], unresolved: [], cwd, env: {}, fedBy: [], via: [], ...effects, ...flags };
+}
+
+/** Records effects on an action, and applies them to the files that later actions see. */
+export class FileRecorder implements Recorder {
+  /** What was read before this moment was safely taken in before any file is emptied for this action. */
+  protected started: number = now();
+
+  constructor(readonly action: Action, readonly cwd: string | undefined, readonly history: History) {}
+
+  get tree(): Tree {
+    return this.history.view();
+  }
+
+  get deadline(): Deadline {
+    return this.history.deadline;
+  }
+
+  path(target: Arg | string, follow = true): string | undefined {
+    const { text, known } = toArg(target), base = this.cwd ?? this.action.cwd;
+    if (!known || (this.cwd === undefined && text[0] !== "/" && !isWindowsPath(text))) return undefined;
+    if (isWindowsPath(base)) return this.tree.real(resolvePath(base, text), follow);
+    return this.tree.real(text[0] === "/" ? text.replace(/^\/+/, "/") : childOf(base, text), follow);
+  }
+
+  read(target: Arg | string, details?: Pick<Read, "search" | "uploaded">): Stream {
+    const path = this.file(target, "read", true);
+    if (path === undefined) return streamOf(toArg(target).text === "/dev/null" ? "" : undefined);
+    const { tree } = this, entry = tree.locate(path);
+    const origins = [...new Set([path, entry.kind === "disk" ? entry.path : path])].map((source): Origin => {
+      const read = { path: source, shown: false, ...details };
+      this.action.reads.push(read);
+      return { read, readAt: now() };
+    });
+    if (entry.kind !== "file") return lazyStream(() => tree.text(path), origins);
+    if (details?.uploaded) for (const { read } of entry.content.origins) if (read) read.uploaded = true;
+    return { ...entry.content, origins: origins.concat(entry.content.origins) };
+  }
+
+  write(target: Arg | string, { content, follow = true, ...details }: WriteOptions = {}): Write | undefined {
+    const path = this.file(target, "write", follow);
+    if (path === undefined) return undefined;
+    const write: Write = { path, ...details, kind: details.kind ?? "replace" };
+    this.action.writes.push(write);
+    const { tree } = this, kind = tree.kind(path);
+    if (kind === "folder") this.history.certain &&= write.kind === "touch";
+    else if (write.kind !== "touch") {
+      this.fill(write, content ?? streamOf(write.kind === "edit" ? undefined : write.text), tree);
+    } else if (!kind && !write.modeOnly) this.put(path, { kind: "file", content: streamOf("") });
+    return write;
+  }
+
+  /** Settles what a write puts in. `before` shows the file as it was. */
+  fill(write: Write, content: Stream, before: Tree): void {
+    const { path } = write;
+    const sources = content.origins.filter(({ read, readAt }) => read && (read.path !== path || readAt! < this.started));
+    if (sources.length) write.from = [...new Set([...write.from ?? [], ...sources.map(({ read }) => read!.path)])];
+    if (write.kind === "replace" && sources.some(({ read }) => read!.path === path)) write.kind = "edit";
+    if (write.kind !== "edit" && content.ready !== undefined) write.text = content.ready;
+    if (content.draft !== undefined) write.draft = content.draft;
+    // Keeping each `echo` of a long run of appends would make the run quadratic.
+    const origins = content.origins.filter(({ action }) => action?.program !== "echo" && action?.program !== "printf");
+    let whole = { ...content, origins };
+    if (write.kind === "append" && before.kind(path)) {
+      const old = before.locate(path);
+      whole = joinStreams([old.kind === "file" ? old.content : lazyStream(() => before.text(path)), whole]);
+    }
+    if (write.kind !== "replace" || write.text === undefined) write.content = whole.text;
+    this.put(path, { kind: "file", content: whole });
+  }
+
+  copy(source: Arg | string, target: Arg | string): void {
+    const from = this.path(source, false), { tree } = this;
+    if (from === undefined || (tree.kind(from) ?? "file") === "file") {
+      return void this.write(target, { content: this.read(source), follow: false });
+    }
+    const path = this.file(target, "write", false);
+    if (path === undefined) return;
+    this.action.writes.push({ path, kind: "replace", from: [from] });
+    this.put(path, { kind: "copy", of: from, time: tree.time });
+  }
+
+  link(target: Arg | string, to: string): void {
+    const path = this.file(target, "write", false);
+    if (path === undefined) return;
+    this.action.writes.push({ path, kind: "replace" });
+    this.put(path, { kind: "link", to });
+  }
+
+  remove(target: Arg | string, details?: Omit<Delete, "path">): void {
+    const path = this.file(target, "delete", false);
+    if (path === undefined) return;
+    this.action.deletes.push({ path, named: !toArg(target).found, ...details });
+    this.history.set(path, { kind: "gone" });
+  }
+
+  makeFolder(target: Arg | string): void {
+    const path = this.path(target);
+    if (path === undefined) this.history.certain = false;
+    else if (!this.tree.kind(path)) this.put(path, { kind: "folder" });
+  }
+
+  unknown(kind: Unknown["kind"], reason: string, beneath?: string): void {
+    this.action.unknown.push(beneath ? { kind, reason, beneath } : { kind, reason });
+    if (kind !== "read") this.history.certain = false;
+  }
+
+  private put(path: string, entry: Entry): void {
+    const { tree } = this;
+    if (!tree.kind(dirname(path))) {
+      const missing = [...ancestors(dirname(path))].filter((folder) => !tree.kind(folder));
+      for (const folder of missing.reverse()) this.history.set(folder, { kind: "folder" });
+    }
+    this.history.set(path, entry);
+  }
+
+  /** The file that a target names. Undefined for a device, for an empty word, and for what cannot be resolved. */
+  private file(target: Arg | string, kind: "read" | "write" | "delete", follow: boolean): string | undefined {
+    const { text, known } = toArg(target);
+    if (known && (!text || NOT_FILES.test(text))) return undefined;
+    const path = this.path(target, follow);
+    if (path !== undefined) return NOT_FILES.test(path) ? undefined : path;
+    const why = known ? "in a directory that is not known" : "whose value is not known";
+    const start = text.slice(0, Math.max(0, text.search(/[$`*?{~]/)));
+    const beneath = start.includes("/") ? this.path(start.slice(0, start.lastIndexOf("/") + 1)) : undefined;
+    this.unknown(kind, `${this.action.program || "A redirect"} would ${kind} "${text.slice(0, 200)}", ${why}.`, beneath);
+  }
+}

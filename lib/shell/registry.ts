@@ -1,0 +1,99 @@
+// Which module knows a program. A module is loaded only when one of its programs runs.
+import type { Call } from "./bash/call.ts";
+import type { Program, Programs, Status } from "./program.ts";
+import { lazyStream } from "./stream.ts";
+
+/** A handler that may change the shell that it runs in. It prints nothing unless it says so. */
+export type Builtin = (call: Call) => Status | void | Promise<Status | void>;
+export type Builtins = Record<string, Builtin>;
+
+/** Names apart by spaces, and the module that holds their handlers. */
+type Route<Module> = [names: string, load: () => Promise<Module>];
+
+const BUILTINS: Route<{ builtins: Builtins }>[] = [
+  [": true", () => Promise.resolve({ builtins: { ":": () => 0, true: () => 0 } })],
+  ["false", () => Promise.resolve({ builtins: { false: () => 1 } })],
+  ["cd pushd popd pwd", () => import("./builtins/directories.ts")],
+  ["echo printf", () => import("./builtins/output.ts")],
+  ["test [", () => import("./builtins/test_command.ts")],
+  ["export declare typeset local readonly unset let", () => import("./builtins/declare.ts")],
+  ["set shopt shift alias unalias trap", () => import("./builtins/settings.ts")],
+  ["read mapfile readarray getopts", () => import("./builtins/input.ts")],
+  ["exit return break continue eval source . exec command builtin", () => import("./builtins/flow.ts")],
+];
+
+const PROGRAMS: Route<{ programs: Programs }>[] = [
+  ["git", async () => ({ programs: { git: (await import("./git/program.ts")).git } })],
+  ["ls", () => Promise.resolve({ programs: { ls } })],
+  ["cat head tail wc", () => import("./programs/pagers.ts")],
+  ["grep egrep fgrep zgrep rg ag ack", () => import("./programs/grep.ts")],
+  ["sort uniq cut tr tac rev base64", () => import("./programs/filters.ts")],
+  ["sed gsed", () => import("./programs/sed.ts")],
+  ["awk gawk mawk nawk", () => import("./programs/awk.ts")],
+  ["find", () => import("./programs/find.ts")],
+  ["fd fdfind", () => import("./programs/fd.ts")],
+  ["xargs parallel", () => import("./programs/xargs.ts")],
+  ["rm rmdir unlink shred rimraf del-cli trash trash-put srm", () => import("./programs/remove.ts")],
+  ["cp mv install ln link rename", () => import("./programs/copy.ts")],
+  ["rsync", () => import("./programs/rsync.ts")],
+  ["touch mkdir mkfifo mktemp tee sponge dd truncate fallocate chmod chown chgrp split", () => import("./programs/writers.ts")],
+  ["vi vim nvim ex ed nano emacs dos2unix unix2dos sd patch apply_patch applypatch", () => import("./programs/editors.ts")],
+  ["tar bsdtar gtar zip unzip", () => import("./programs/archives.ts")],
+  ["gzip gunzip zcat pigz bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat", () => import("./programs/compressors.ts")],
+  ["curl wget scp ssh nc ncat", () => import("./programs/network.ts")],
+  ["basename dirname realpath readlink seq date which whoami yes", () => import("./programs/names.ts")],
+  ["env printenv envsubst", () => import("./programs/environment.ts")],
+  ["jq yq", () => import("./programs/jq.ts")],
+  ["bash sh zsh dash ksh ash su", () => import("./programs/shells.ts")],
+  ["script expect tmux screen", () => import("./programs/terminals.ts")],
+  [
+    "sudo doas timeout gtimeout nice ionice nohup time stdbuf setsid flock watch busybox unbuffer chronic caffeinate " +
+    "taskset strace xvfb-run winpty noglob cross-env dotenv uv poetry pipenv pdm hatch rye conda bundle direnv mise shx",
+    () => import("./programs/wrappers.ts"),
+  ],
+  [
+    "less more bat batcat nl od xxd hexdump strings base32 fold fmt expand unexpand column paste join comm pr shuf " +
+    "iconv diff sdiff colordiff cmp md5sum sha1sum sha256sum sha512sum shasum md5 b2sum cksum file tree pbcopy xclip",
+    () => import("./programs/readers.ts"),
+  ],
+];
+
+/** Programs that change no files and print none of their content. */
+const QUIET = " stat du df free ps pgrep top uptime uname hostname id groups who w nproc arch tty sleep wait kill " +
+  "pkill killall jobs disown fg bg type hash whereis man help history dirs umask ulimit times clear reset tput stty " +
+  "locale getconf expr bc cal lsof netstat ss ping dig nslookup host sync uuidgen lscpu lsblk sw_vers ";
+
+/** Whether a program is known to change no files and to print none of their content. */
+export function isQuiet(name: string): boolean {
+  return lists(QUIET, name);
+}
+
+export function isKnown(name: string): boolean {
+  return isQuiet(name) || [...PROGRAMS, ...BUILTINS].some(([names]) => lists(names, family(name)));
+}
+
+export async function findBuiltin(name: string): Promise<Builtin | undefined> {
+  return (await BUILTINS.find(([names]) => lists(names, name))?.[1]())?.builtins[name];
+}
+
+/** The handler for a program. `/bin/echo` and its like have the builtin's. */
+export async function findProgram(name: string): Promise<Builtin | undefined> {
+  if (isQuiet(name)) return () => {};
+  const route = PROGRAMS.find(([names]) => lists(names, family(name)));
+  return route ? (await route[1]()).programs[family(name)] : findBuiltin(name);
+}
+
+function family(name: string): string {
+  return /^python[\d.]*$/.test(name) ? "python" : name;
+}
+
+function lists(names: string, name: string): boolean {
+  return /^\S+$/.test(name) && ` ${names} `.includes(` ${name} `);
+}
+
+/** `ls` is too common to load a module for, unless its output or status matters. */
+function ls(call: Parameters<Program>[0]): Status {
+  const { tree } = call, list = async () => (await import("./programs/listing.ts")).list(call, tree);
+  call.print(lazyStream(async () => (await list())?.text));
+  return async () => tree.certain ? (await list())?.status : undefined;
+}

@@ -1,0 +1,165 @@
+import type { Deadline } from "../base/errors.ts";
+import { decodeText, ifPresent } from "../base/files.ts";
+import { ancestors, basename, dirname, resolvePath } from "../base/path.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
+import type { FileKind, FileView, Stream } from "./program.ts";
+
+/** What an action left at a path. A `copy` is whatever was at `of` at an earlier time. */
+export type Entry =
+  | { kind: "file"; content: Stream }
+  | { kind: "link"; to: string }
+  | { kind: "copy"; of: string; time: number }
+  | { kind: "folder" | "gone" };
+
+/** A path that no action has changed, or a copy of one. */
+type OnDisk = { kind: "disk"; path: string };
+
+const SYMLINK_HOPS = 40;
+const UNREADABLE = ["PermissionDenied", "NotCapable", "FilesystemLoop", "IsADirectory"];
+
+/** The changes that a call makes to files, in order. Nothing is forgotten, so a view of any moment stays true. */
+export class History {
+  readonly log: { path: string; entry: Entry }[] = [];
+  /** Positions in the log, by path. */
+  readonly times = new Map<string, number[]>();
+  /** The names in each folder that lead to a change. */
+  readonly names = new Map<string, Set<string>>();
+  readonly kinds = new Map<string, FileKind | undefined>();
+  /** Whether the log and the disk together are all that there is to know. */
+  certain = true;
+
+  constructor(readonly deadline: Deadline) {}
+
+  set(path: string, entry: Entry): void {
+    if (!this.times.has(path)) this.times.set(path, []);
+    this.times.get(path)!.push(this.log.push({ path, entry }) - 1);
+    for (let parent = dirname(path); parent !== path; path = parent, parent = dirname(path)) {
+      this.names.set(parent, (this.names.get(parent) ?? new Set<string>()).add(basename(path)));
+    }
+  }
+
+  view(time: number = this.log.length): Tree {
+    return new Tree(this, time, this.certain);
+  }
+
+  /** Reads the disk. What may not be read counts as missing, but no branch is decided by that. */
+  disk<T>(path: string, read: (path: string) => T): T | undefined {
+    try {
+      return path.includes("\0") ? undefined : ifPresent(() => read(path));
+    } catch (error) {
+      if (!UNREADABLE.includes((error as Error).name)) throw error;
+      this.certain = false;
+    }
+  }
+}
+
+/** The files at one moment of a call. */
+export class Tree implements FileView {
+  constructor(private history: History, readonly time: number, readonly certain: boolean) {}
+
+  /** What is at `path`. `visit` hears of each path that it was copied from. */
+  locate(path: string, visit?: (path: string) => void): Exclude<Entry, { kind: "copy" }> | OnDisk {
+    const { log, times } = this.history;
+    for (let time = this.time;;) {
+      visit?.(path);
+      let latest = -1;
+      for (const holder of time ? ancestors(path) : []) {
+        latest = Math.max(latest, times.get(holder)?.findLast((at) => at < time) ?? -1);
+      }
+      if (latest < 0) return { kind: "disk", path };
+      const { entry, path: holder } = log[latest];
+      if (entry.kind !== "copy") return holder === path ? entry : { kind: "gone" };
+      [path, time] = [entry.of + path.slice(holder.length), entry.time];
+    }
+  }
+
+  kind(path: string): FileKind | undefined {
+    const entry = this.locate(path), { kinds } = this.history;
+    if (entry.kind !== "disk") return entry.kind === "gone" ? undefined : entry.kind;
+    if (!kinds.has(entry.path)) kinds.set(entry.path, kindOf(this.history.disk(entry.path, Deno.lstatSync)));
+    return kinds.get(entry.path);
+  }
+
+  list(path: string): string[] {
+    if (this.kind(path) !== "folder") return [];
+    const names = new Set<string>();
+    const entry = this.locate(path, (source) => this.history.names.get(source)?.forEach((name) => names.add(name)));
+    const untouched = !names.size;
+    if (entry.kind === "disk") {
+      for (const child of this.history.disk(entry.path, (folder) => [...Deno.readDirSync(folder)]) ?? []) {
+        this.history.kinds.set(childOf(entry.path, child.name), kindOf(child));
+        names.add(child.name);
+      }
+    }
+    return [...names].filter((name) => untouched || this.kind(childOf(path, name))).sort();
+  }
+
+  *walk(path: string, enter: (folder: string) => boolean = () => true): Iterable<{ path: string; kind: FileKind }> {
+    const children = (folder: string) => this.list(folder).map((name) => childOf(folder, name)).reverse();
+    const pending = children(path);
+    for (let count = 1; pending.length; count++) {
+      checkLimit("entries", count);
+      this.history.deadline();
+      const next = pending.pop()!, kind = this.kind(next)!;
+      yield { path: next, kind };
+      if (kind === "folder" && enter(next)) for (const child of children(next)) pending.push(child);
+    }
+  }
+
+  async text(path: string): Promise<string | undefined> {
+    const entry = this.locate(this.real(path));
+    if (entry.kind === "file") return await entry.content.text();
+    if (entry.kind !== "disk") return undefined;
+    const info = this.history.disk(entry.path, Deno.statSync);
+    if (!info?.isFile || info.size > LIMITS.file) return undefined;
+    return this.history.disk(entry.path, (file) => decodeText(Deno.readFileSync(file)));
+  }
+
+  info(path: string): Deno.FileInfo | undefined {
+    const entry = this.locate(path);
+    return entry.kind === "disk" && entry.path === path ? this.history.disk(path, Deno.lstatSync) : undefined;
+  }
+
+  /** The text that a symlink holds. */
+  target(path: string): string | undefined {
+    const entry = this.locate(path);
+    if (entry.kind === "disk" && this.kind(path) === "link") return this.history.disk(entry.path, Deno.readLinkSync);
+    return entry.kind === "link" ? entry.to : undefined;
+  }
+
+  /** As the kernel does, this resolves each symlink before a `..` that follows it. */
+  real(path: string, follow = true): string {
+    const pending = path.split("/").reverse();
+    let resolved = `${pending.pop()}/`;
+    if (path.startsWith("//")) return path;
+    for (let hops = 0; pending.length;) {
+      const name = pending.pop()!;
+      const next = name === ".." ? dirname(resolved) : name && name !== "." ? childOf(resolved, name) : resolved;
+      const stays = hops >= SYMLINK_HOPS || !(follow || pending.length) || /^\/(dev|proc)(\/|$)/.test(next);
+      const to = stays ? undefined : this.target(next);
+      if (to === undefined) resolved = next;
+      else {
+        hops++;
+        const segments = (resolved[0] === "/" ? to : resolvePath(resolved, to)).split("/");
+        if (resolved[0] !== "/" || to[0] === "/") resolved = `${segments.shift()}/`;
+        pending.push(...segments.reverse());
+      }
+    }
+    return resolved;
+  }
+
+  changed(path: string): boolean {
+    const { log, times, names } = this.history;
+    if ([...ancestors(path)].some((holder) => (times.get(holder)?.[0] ?? Infinity) < this.time)) return true;
+    return names.has(path) && log.some((change, at) => at < this.time && change.path.startsWith(childOf(path, "")));
+  }
+}
+
+/** The path of `name` in `folder`. */
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+function kindOf(info: { isSymlink: boolean; isDirectory: boolean } | undefined): FileKind | undefined {
+  return info && (info.isSymlink ? "link" : info.isDirectory ? "folder" : "file");
+}
