@@ -28,13 +28,20 @@ export function applyPatch(call: Recorder, text: string, options: PatchOptions =
 }
 
 function reversed({ from, to, hunks, ...rest }: FileChange): FileChange {
-  const swapped = hunks.map(({ before, after, added, removed }) => ({ before: after, after: before, added: removed, removed: added }));
+  const swapped = hunks.map(({ before, after, added, removed }) => ({
+    before: after,
+    after: before,
+    added: removed,
+    removed: added,
+  }));
   return { ...rest, from: to, to: from, hunks: swapped };
 }
 
 function record(call: Recorder, change: FileChange, options: PatchOptions): void {
   const { tree } = call, { hunks } = change, exists = (file?: Arg) => !!file && !!tree.kind(call.path(file) ?? "");
-  let [from, to] = [change.from, change.to].map((name) => name === undefined ? name : options.only ?? locate(call, name, change, options));
+  let [from, to] = [change.from, change.to].map((name) =>
+    name === undefined ? name : options.only ?? locate(call, name, change, options)
+  );
   // `diff old new` names two files, and `patch` changes whichever is there.
   if (from && to && !change.relocates) from = to = exists(to) || !exists(from) ? to : from;
   if (!to) return from && call.remove(from);
@@ -54,7 +61,9 @@ function record(call: Recorder, change: FileChange, options: PatchOptions): void
     call.copy(from, to);
     if (change.relocates === "move") call.remove(from, { movedTo: target });
   }
-  if (source === target || hunks.length) call.write(to, { kind: "edit", text: lines("added"), replaces: lines("removed"), content });
+  if (source === target || hunks.length) {
+    call.write(to, { kind: "edit", text: lines("added"), replaces: lines("removed"), content });
+  }
 }
 
 function locate(call: Recorder, name: string, { verbatim }: FileChange, { dir, strip }: PatchOptions): Arg {

@@ -150,6 +150,8 @@ export interface Invocation extends Recorder {
   /** The words after the program. */
   readonly args: Arg[];
   readonly stdin: Stream;
+  /** Every action of the call so far, in order, this one included. */
+  readonly actions: readonly Action[];
   /** A variable of its environment, whether set by the call or given to `actionsOf`. */
   variable(name: string): Arg | undefined;
   /** The whole of that environment. */

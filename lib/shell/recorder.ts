@@ -53,7 +53,7 @@ export class FileRecorder implements Recorder {
       return { read, readAt: now() };
     });
     if (entry.kind !== "file") return lazyStream(() => tree.text(path), origins);
-    if (details?.uploaded) for (const { read } of entry.content.origins) if (read) read.uploaded = true;
+    if (details?.uploaded) { for (const { read } of entry.content.origins) if (read) read.uploaded = true; }
     return { ...entry.content, origins: origins.concat(entry.content.origins) };
   }
 
@@ -73,7 +73,9 @@ export class FileRecorder implements Recorder {
   /** Settles what a write puts in. `before` shows the file as it was. */
   fill(write: Write, content: Stream, before: Tree): void {
     const { path } = write;
-    const sources = content.origins.filter(({ read, readAt }) => read && (read.path !== path || readAt! < this.started));
+    const sources = content.origins.filter(({ read, readAt }) =>
+      read && (read.path !== path || readAt! < this.started)
+    );
     if (sources.length) write.from = [...new Set([...write.from ?? [], ...sources.map(({ read }) => read!.path)])];
     if (write.kind === "replace" && sources.some(({ read }) => read!.path === path)) write.kind = "edit";
     if (write.kind !== "edit" && content.ready !== undefined) write.text = content.ready;
@@ -143,6 +145,10 @@ export class FileRecorder implements Recorder {
     const why = known ? "in a directory that is not known" : "whose value is not known";
     const start = text.slice(0, Math.max(0, text.search(/[$`*?{~]/)));
     const beneath = start.includes("/") ? this.path(start.slice(0, start.lastIndexOf("/") + 1)) : undefined;
-    this.unknown(kind, `${this.action.program || "A redirect"} would ${kind} "${text.slice(0, 200)}", ${why}.`, beneath);
+    this.unknown(
+      kind,
+      `${this.action.program || "A redirect"} would ${kind} "${text.slice(0, 200)}", ${why}.`,
+      beneath,
+    );
   }
 }

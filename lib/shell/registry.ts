@@ -36,10 +36,19 @@ const PROGRAMS: Route<{ programs: Programs }>[] = [
   ["rm rmdir unlink shred rimraf del-cli trash trash-put srm", () => import("./programs/remove.ts")],
   ["cp mv install ln link rename", () => import("./programs/copy.ts")],
   ["rsync", () => import("./programs/rsync.ts")],
-  ["touch mkdir mkfifo mktemp tee sponge dd truncate fallocate chmod chown chgrp split", () => import("./programs/writers.ts")],
-  ["vi vim nvim ex ed nano emacs dos2unix unix2dos sd patch apply_patch applypatch", () => import("./programs/editors.ts")],
+  [
+    "touch mkdir mkfifo mktemp tee sponge dd truncate fallocate chmod chown chgrp split",
+    () => import("./programs/writers.ts"),
+  ],
+  [
+    "vi vim nvim ex ed nano emacs dos2unix unix2dos sd patch apply_patch applypatch",
+    () => import("./programs/editors.ts"),
+  ],
   ["tar bsdtar gtar zip unzip", () => import("./programs/archives.ts")],
-  ["gzip gunzip zcat pigz bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat", () => import("./programs/compressors.ts")],
+  [
+    "gzip gunzip zcat pigz bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat",
+    () => import("./programs/compressors.ts"),
+  ],
   ["curl wget scp ssh nc ncat", () => import("./programs/network.ts")],
   ["basename dirname realpath readlink seq date which whoami yes", () => import("./programs/names.ts")],
   ["env printenv envsubst", () => import("./programs/environment.ts")],

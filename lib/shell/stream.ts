@@ -24,7 +24,12 @@ export async function argOfStream(stream: Stream, source: string): Promise<Arg> 
 /** Several words as one. */
 export function joinArgs(args: readonly Arg[], separator = " "): Arg {
   const text = args.map((arg) => arg.text).join(separator);
-  return { text, known: args.every((arg) => arg.known), origins: originsOf(args), found: args.some((arg) => arg.found) };
+  return {
+    text,
+    known: args.every((arg) => arg.known),
+    origins: originsOf(args),
+    found: args.some((arg) => arg.found),
+  };
 }
 
 /** A stream whose text is worked out when it is first asked for. */

@@ -102,7 +102,7 @@ export class Tree implements FileView {
       this.history.deadline();
       const next = pending.pop()!, kind = this.kind(next)!;
       yield { path: next, kind };
-      if (kind === "folder" && enter(next)) for (const child of children(next)) pending.push(child);
+      if (kind === "folder" && enter(next)) { for (const child of children(next)) pending.push(child); }
     }
   }
 

@@ -6,7 +6,8 @@ import { lookUp, setItem, unknown } from "./variables.ts";
 
 type Value = number | undefined;
 
-const bitwise = (apply: (a: bigint, b: bigint) => bigint) => (a: number, b: number) => Number(apply(BigInt(a), BigInt(b)));
+const bitwise = (apply: (a: bigint, b: bigint) => bigint) => (a: number, b: number) =>
+  Number(apply(BigInt(a), BigInt(b)));
 
 const OPERATORS: Record<string, (a: number, b: number) => number | boolean> = {
   "+": (a, b) => a + b,
@@ -93,7 +94,11 @@ async function unary({ operator, operand, prefix }: ArithmeticUnary, expander: E
     const changed = await store(operand, apply(operator[0], value, 1), expander);
     return prefix ? changed : value;
   }
-  return operator === "!" ? apply("==", value, 0) : operator === "~" ? apply("-", -1, value) : apply(operator, 0, value);
+  return operator === "!"
+    ? apply("==", value, 0)
+    : operator === "~"
+    ? apply("-", -1, value)
+    : apply(operator, 0, value);
 }
 
 async function binary({ operator, left, right }: ArithmeticBinary, expander: Expander): Promise<Value> {

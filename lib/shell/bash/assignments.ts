@@ -32,7 +32,10 @@ export async function settingOf({ name, append, index, value }: Assignment, valu
   for (const word of value.elements) {
     if (/^\[[^\]]*\]=/.test(word.text)) {
       const whole = await values.text(word), end = whole.text.indexOf("]=");
-      items.push({ key: { ...whole, text: whole.text.slice(1, end) }, value: { ...whole, text: whole.text.slice(end + 2) } });
+      items.push({
+        key: { ...whole, text: whole.text.slice(1, end) },
+        value: { ...whole, text: whole.text.slice(end + 2) },
+      });
     } else for (const field of await values.fields(word)) items.push({ value: field });
   }
   return { ...setting, value: items };
@@ -55,9 +58,13 @@ export async function assign({ name, append, index, value }: Setting, shell: She
     return void shell.variables.set(referent(name, shell), { ...old, items, open, exported: false });
   }
   const key = index ? await keyOf(index) : "0";
-  const before = old ? old.items.get(key ?? "") ?? toArg("") : shell.get(name) ?? (/[a-z]/.test(name) ? toArg("") : unknown(name));
+  const before = old
+    ? old.items.get(key ?? "") ?? toArg("")
+    : shell.get(name) ?? (/[a-z]/.test(name) ? toArg("") : unknown(name));
   if (old?.attributes?.includes("i")) {
-    const sum = value.known ? await values.calculate(append ? `${before.text || 0}+(${value.text})` : value.text) : undefined;
+    const sum = value.known
+      ? await values.calculate(append ? `${before.text || 0}+(${value.text})` : value.text)
+      : undefined;
     setItem(shell, name, key, sum === undefined ? unknown(name) : toArg(String(sum)));
   } else setItem(shell, name, key, append ? joinArgs([before, value], "") : value);
 }

@@ -62,7 +62,9 @@ async function followMissedFolder(chain: AndOr, at: number, shell: Shell, frames
   const { history, execute } = frames[0].session, start = history.log.length;
   const there = Object.assign(shell.subshell(), { cwd: shell.missedFolder });
   shell.missedFolder = undefined;
-  for (; chain.operators[at] === "&&" && !there.leaving; at++) await execute(chain.commands[at + 1], there, frames[at + 1]);
+  for (; chain.operators[at] === "&&" && !there.leaving; at++) {
+    await execute(chain.commands[at + 1], there, frames[at + 1]);
+  }
   unsettle(history, start);
 }
 
@@ -108,7 +110,9 @@ function blend(shell: Shell, other: Shell): void {
     const [mine, theirs] = [shell.variables.get(name), other.variables.get(name)];
     if (!sameVariable(mine, theirs)) shell.variables.set(name, blur(name, mine, theirs));
   }
-  for (const [name, definition] of other.functions) if (!shell.functions.has(name)) shell.functions.set(name, definition);
+  for (const [name, definition] of other.functions) {
+    if (!shell.functions.has(name)) shell.functions.set(name, definition);
+  }
   for (const flag of ["errexit", "pipefail"]) if (!other.flags.has(flag)) shell.flags.delete(flag);
   if (!sameArgs(shell.args, other.args)) shell.args = [{ text: "$@", known: false }];
   if (shell.cwd !== other.cwd) shell.cwd = undefined;
@@ -144,6 +148,8 @@ export function unsettle(history: History, start: number): void {
     const entry = history.view().locate(path);
     if (!before.kind(path)) continue;
     if (entry.kind === "file") history.set(path, { kind: "file", content: streamOf(undefined, entry.content.origins) });
-    else if (entry.kind === "gone" || entry.kind === "folder") history.set(path, { kind: "copy", of: path, time: start });
+    else if (entry.kind === "gone" || entry.kind === "folder") {
+      history.set(path, { kind: "copy", of: path, time: start });
+    }
   }
 }

@@ -1,4 +1,4 @@
-import type { Read, Write } from "../action.ts";
+import type { Action, Read, Write } from "../action.ts";
 import { checkLimit } from "../limits.ts";
 import type { Arg, Invocation, Origin, Outcome, RunOptions, ScriptOptions, Stream, WriteOptions } from "../program.ts";
 import { emptyAction, FileRecorder } from "../recorder.ts";
@@ -54,6 +54,10 @@ export class Call extends FileRecorder implements Invocation {
     return this;
   }
 
+  get actions(): Action[] {
+    return this.frame.session.actions;
+  }
+
   get stdin(): Stream {
     return this.input(0);
   }
@@ -72,7 +76,7 @@ export class Call extends FileRecorder implements Invocation {
     if (/^\/proc\/[^/]+\/environ$/.test(text)) return streamOf(undefined, [{ variable: "*" }]);
     if (descriptor === undefined) return super.read(target, details);
     const input = this.input(descriptor);
-    if (details?.uploaded) for (const { read } of input.origins) if (read) read.uploaded = true;
+    if (details?.uploaded) { for (const { read } of input.origins) if (read) read.uploaded = true; }
     return input;
   }
 
@@ -154,7 +158,9 @@ export class Call extends FileRecorder implements Invocation {
   private feed(origins: Origin[]): void {
     const feeders = new Set(this.action.fedBy);
     for (const { action } of origins.toReversed()) {
-      if (action && !feeders.has(action)) for (const feeder of [action, ...action.fedBy.toReversed()]) feeders.add(feeder);
+      if (action && !feeders.has(action)) {
+        for (const feeder of [action, ...action.fedBy.toReversed()]) feeders.add(feeder);
+      }
     }
     this.action.fedBy = [...feeders].reverse();
   }

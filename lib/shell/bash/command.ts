@@ -1,5 +1,5 @@
 import type { Assignment, Command, CommandArgument, Word, WordPart } from "unbash";
-import type { Arg, Program, Status } from "../program.ts";
+import type { Arg, Status } from "../program.ts";
 import { findBuiltin, findProgram, isKnown } from "../registry.ts";
 import { joinArgs, streamOf, streamOfArg } from "../stream.ts";
 import { Call } from "./call.ts";
@@ -8,13 +8,17 @@ import type { Frame, Shell } from "./shell.ts";
 /** Commands that ask a question, so that failing is an ordinary answer. */
 const TESTS = /^(test|\[|[ef]?grep|rg|cmp|diff|command|type|which|hash|pgrep|read)$/;
 /** Programs that keep what they are fed. Any other opaque program may print it. */
-const SINKS = /^(docker|podman|kubectl|helm|gh|glab|aws|gcloud|az|vercel|fly|flyctl|wrangler|heroku|psql|mysql|gpg|age)$/;
+const SINKS =
+  /^(docker|podman|kubectl|helm|gh|glab|aws|gcloud|az|vercel|fly|flyctl|wrangler|heroku|psql|mysql|gpg|age)$/;
 /** Other git commands may bring files that cannot be foreseen. */
-const STEADY_GIT = /^(status|diff|log|show|add|commit|branch|rev-parse|ls-files|grep|fetch|push|tag|config|mv|rm|clean)$/;
+const STEADY_GIT =
+  /^(status|diff|log|show|add|commit|branch|rev-parse|ls-files|grep|fetch|push|tag|config|mv|rm|clean)$/;
 
 /** Follows a simple command: its words, assignments and redirects, then whatever it names. */
 export async function runCommand(node: Command, shell: Shell, frame: Frame): Promise<void> {
-  if (node.name && shell.aliases.has(node.name.text)) return (await import("./functions.ts")).runAlias(node, shell, frame);
+  if (node.name && shell.aliases.has(node.name.text)) {
+    return (await import("./functions.ts")).runAlias(node, shell, frame);
+  }
   const { waiting } = shell;
   const words = node.name ? [node.name, ...node.args] : [];
   const argv = words.every(isPlain)
@@ -22,7 +26,9 @@ export async function runCommand(node: Command, shell: Shell, frame: Frame): Pro
     : await (await import("./words.ts")).expandWords(words, shell, frame);
   if (shell.leaving) return;
   const call = new Call(argv, shell, frame);
-  const close = node.redirects.length ? await (await import("./redirects.ts")).redirect(node.redirects, call) : undefined;
+  const close = node.redirects.length
+    ? await (await import("./redirects.ts")).redirect(node.redirects, call)
+    : undefined;
   const assignments = node.prefix.filter((item): item is Assignment => item.type === "Assignment");
   const hidden = argv.length ? assignments.map(({ name }) => [name, shell.variables.get(name)] as const) : [];
   if (assignments.length) await (await import("./words.ts")).assignAll(assignments, argv.length > 0, shell, frame);
@@ -58,9 +64,7 @@ async function dispatch(call: Call): Promise<void> {
 async function runProgram(call: Call): Promise<Status | void> {
   const { text, known } = call.argv[0];
   const isLocal = known && text.includes("/") && !(isKnown(call.name) && /(bin\/[^/]+|\.exe)$/.test(text));
-  const program: Program | undefined = isLocal
-    ? (await import("../programs/shells.ts")).runFile
-    : await findProgram(call.name);
+  const program = isLocal ? (await import("../programs/shells.ts")).runFile : await findProgram(call.name);
   if (program) return program(call);
   call.action.opaque = true;
   if (!known && /[$`)}]/.test(call.name)) call.unknown("run", `The program "${text.slice(0, 200)}" is not known.`);

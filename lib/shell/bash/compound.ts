@@ -62,7 +62,12 @@ async function runRedirected({ command, redirects }: Redirected, shell: Shell, f
   await shell.catchUp(waiting);
 }
 
-async function runIf(arms: (If | Elif)[], otherwise: CompoundList | undefined, shell: Shell, frame: Frame) {
+async function runIf(
+  arms: (If | Elif)[],
+  otherwise: CompoundList | undefined,
+  shell: Shell,
+  frame: Frame,
+): Promise<void> {
   const { execute } = frame.session;
   for (const [at, { clause, then }] of arms.entries()) {
     await execute(clause, shell, { ...frame, tested: true });

@@ -54,7 +54,9 @@ function search(subject: Arg, pattern: Arg, { state }: Call): Truth {
     ? compileRegex(pattern.text, "extended", state.flags.has("nocasematch"))
     : undefined;
   const match = regex?.find(subject.text);
-  const groups = match === undefined ? [unknown("BASH_REMATCH")] : (match?.groups ?? []).map((group) => toArg(group ?? ""));
+  const groups = match === undefined
+    ? [unknown("BASH_REMATCH")]
+    : (match?.groups ?? []).map((group) => toArg(group ?? ""));
   const values = groups.map((group) => ({ ...group, origins: subject.origins }));
   state.variables.set("BASH_REMATCH", { ...listOf(values), open: match === undefined });
   return match === undefined ? match : match !== null;

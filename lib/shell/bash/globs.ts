@@ -5,9 +5,15 @@ import { childOf } from "../tree.ts";
 import { compilePattern, hasWildcard, unescapePattern } from "./patterns.ts";
 
 /** The paths that match a glob, spelled as bash would. `flags` are the `shopt` options. */
-export function expandGlob(pattern: string, cwd: string, files: Pick<Recorder, "tree" | "deadline">, flags: ReadonlySet<string>): string[] {
+export function expandGlob(
+  pattern: string,
+  cwd: string,
+  files: Pick<Recorder, "tree" | "deadline">,
+  flags: ReadonlySet<string>,
+): string[] {
   const { tree } = files, segments = pattern.split("/");
-  const absolute = (spelled: string) => cwd[0] === "/" && spelled[0] !== "/" ? childOf(cwd, spelled) : resolvePath(cwd, spelled);
+  const absolute = (spelled: string) =>
+    cwd[0] === "/" && spelled[0] !== "/" ? childOf(cwd, spelled) : resolvePath(cwd, spelled);
   const isFolder = (spelled: string, follow: boolean) => tree.kind(tree.real(absolute(spelled), follow)) === "folder";
   let visited = 0;
   const namesIn = (prefix: string, dots: boolean) => {
@@ -30,7 +36,8 @@ export function expandGlob(pattern: string, cwd: string, files: Pick<Recorder, "
     else if (segment === "**" && flags.has("globstar")) {
       paths = paths.flatMap((prefix) => [prefix].concat(beneath(prefix, isLast)));
     } else {
-      const matches = compilePattern(segment, flags.has("nocaseglob")), dots = /^(\\?\.|[@+*?]\((.*\|)?\.)/.test(segment);
+      const matches = compilePattern(segment, flags.has("nocaseglob")),
+        dots = /^(\\?\.|[@+*?]\((.*\|)?\.)/.test(segment);
       paths = paths.flatMap((prefix) => namesIn(prefix, dots).filter(matches).map((name) => prefix + name + slash));
     }
   }

@@ -104,5 +104,9 @@ async function runPipeline({ commands, operators, prefixes }: Pipeline, shell: S
   }
   if (!negated || shell.leaving) return;
   const status = await shell.resolveStatus();
-  Object.assign(shell, { status: status === undefined ? status : Number(!status), asked: true, missedFolder: undefined });
+  Object.assign(shell, {
+    status: status === undefined ? status : Number(!status),
+    asked: true,
+    missedFolder: undefined,
+  });
 }

@@ -28,7 +28,8 @@ export async function runLoop(node: For | Select | While | ArithmeticFor, shell:
     arrive(state, "continue");
     if (!state.leaving) await loop.after?.(state);
   };
-  const progress = () => [session.history.log.length, ...[...shell.channels.values()].map(({ offset }) => offset)].join();
+  const progress = () =>
+    [session.history.log.length, ...[...shell.channels.values()].map(({ offset }) => offset)].join();
   const inputs = () => progress().replace(/^\d+/, "");
   let more: Truth = true;
   for (let count = 0; more && !shell.leaving; count++) {
@@ -56,7 +57,7 @@ async function loopOf(node: For | Select | While | ArithmeticFor, shell: Shell, 
   if (node.type === "While") {
     const next = async (state: Shell, vague: boolean) => {
       // What is left of a long input is no longer followed line by line.
-      if (vague) for (const channel of state.channels.values()) if (channel.offset) channel.offset = NaN;
+      if (vague) { for (const channel of state.channels.values()) if (channel.offset) channel.offset = NaN; }
       await frame.session.execute(node.clause, state, { ...frame, tested: true });
       const status = await state.resolveStatus(), passed = status === undefined ? status : status === 0;
       return node.kind === "while" ? passed : not(passed);

@@ -13,7 +13,9 @@ export async function expandParameter(
   quoted: boolean,
   expander: Expander,
 ): Promise<Piece[]> {
-  const part: Parameter = written.type === "SimpleExpansion" ? { ...written, parameter: written.text.slice(1) } : written;
+  const part: Parameter = written.type === "SimpleExpansion"
+    ? { ...written, parameter: written.text.slice(1) }
+    : written;
   const { operation, prefix, index } = part, { shell } = expander, form = quoted ? "quoted" : "loose";
   const unresolved = (from: Arg[]): Arg[] => [{ text: part.text, known: false, origins: originsOf(from) }];
   const spread = [index?.text, part.parameter].find((text) => text === "@" || text === "*");
@@ -43,7 +45,12 @@ export async function expandParameter(
   return values.map((value, at) => ({ ...value, form, starts: at > 0 }));
 }
 
-async function select(variable: Variable, part: Parameter, spread: string | undefined, expander: Expander): Promise<Arg[]> {
+async function select(
+  variable: Variable,
+  part: Parameter,
+  spread: string | undefined,
+  expander: Expander,
+): Promise<Arg[]> {
   const vague = { text: part.text, known: false, origins: originsOf([...variable.items.values()].slice(0, 100)) };
   if (spread) {
     const values = keysOf(variable).map((key) => part.prefix === "!" ? toArg(key) : variable.items.get(key)!);
@@ -55,7 +62,11 @@ async function select(variable: Variable, part: Parameter, spread: string | unde
 }
 
 /** The key that a subscript names. */
-export async function keyOf(index: Word, variable: Variable | undefined, expander: Expander): Promise<string | undefined> {
+export async function keyOf(
+  index: Word,
+  variable: Variable | undefined,
+  expander: Expander,
+): Promise<string | undefined> {
   const { text, known } = wordOf(await expander.pieces(index, true));
   if (!known || variable?.associative) return known ? text : undefined;
   const position = await expander.calculate(text);

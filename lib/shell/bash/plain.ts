@@ -70,7 +70,12 @@ export function readPlain(source: string): ParsedScript | undefined {
       continue;
     }
     const chain = { type: "AndOr", commands: links, operators, ...span } as Statement["command"];
-    statements.push({ type: "Statement", command: operators.length ? chain : links[0], background: undefined, ...span });
+    statements.push({
+      type: "Statement",
+      command: operators.length ? chain : links[0],
+      background: undefined,
+      ...span,
+    });
     [links, operators] = [[], []];
     if (at === text.length) return { type: "Script", commands: statements, shebang: undefined, ...span };
   }

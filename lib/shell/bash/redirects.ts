@@ -23,7 +23,9 @@ export async function redirect(redirects: readonly Redirection[], call: Call): P
     if (node.type === "HereDoc") connect(descriptor, { input: streamOfArg(await hereDocument(node, call)) });
     if (node.type === "HereDoc" || !node.target) continue;
     const target = await targetOf(node.target, call, operator === "<<<");
-    const copied = operator.endsWith("&") && /^\d*-?$/.test(target.text) ? parseInt(target.text) : descriptorOf(target.text);
+    const copied = operator.endsWith("&") && /^\d*-?$/.test(target.text)
+      ? parseInt(target.text)
+      : descriptorOf(target.text);
     const both = operator[0] === "&" || (operator === ">&" && copied === undefined && target.known && !node.descriptor);
     if (operator === "<<<") connect(descriptor, { input: streamOfArg({ ...target, text: `${target.text}\n` }) });
     else if (copied !== undefined) connect(descriptor, state.channels.get(copied));
@@ -36,7 +38,7 @@ export async function redirect(redirects: readonly Redirection[], call: Call): P
   }
   return (keep) => {
     for (const close of closers) close();
-    if (!keep) for (const [descriptor, old] of saved) state.channels.set(descriptor, old ?? {});
+    if (!keep) { for (const [descriptor, old] of saved) state.channels.set(descriptor, old ?? {}); }
   };
 }
 

@@ -150,7 +150,11 @@ export class Shell {
   set(name: string, value: Arg | undefined, exported?: boolean): void {
     const old = this.variables.get(name);
     exported ??= old?.exported || this.inherited.has(name) || this.flags.has("allexport");
-    this.variables.set(name, { items: new Map(value && [["0", value]]), exported, attributes: value && old?.attributes });
+    this.variables.set(name, {
+      items: new Map(value && [["0", value]]),
+      exported,
+      attributes: value && old?.attributes,
+    });
   }
 
   /** Sends standard output into the list that this returns. */

@@ -15,7 +15,9 @@ const NUMERIC: Record<string, (a: number, b: number) => boolean> = {
 export async function testUnary(operator: string, operand: Arg, call: Call): Promise<Truth> {
   if (!isSure(operand)) return undefined;
   if (operator === "-n" || operator === "-z") return (operand.text === "") === (operator === "-z");
-  if (operator === "-v") return call.state.variables.get(operand.text)?.open ? undefined : call.state.get(operand.text) && true;
+  if (operator === "-v") {
+    return call.state.variables.get(operand.text)?.open ? undefined : call.state.get(operand.text) && true;
+  }
   const isLink = operator === "-L" || operator === "-h";
   const { tree } = call, path = call.path(operand, !isLink);
   if (path === undefined || !tree.certain || !/^-[aefdLhsrwx]$/.test(operator) || /^\/(dev|proc|sys)\//.test(path)) {
@@ -26,7 +28,9 @@ export async function testUnary(operator: string, operand: Arg, call: Call): Pro
   if (operator === "-f" || operator === "-d") return kind === (operator === "-f" ? "file" : "folder");
   if (operator === "-e" || operator === "-a") return true;
   const info = tree.info(path);
-  if (operator === "-s") return info ? info.size > 0 : await tree.text(path).then((text) => text === undefined ? text : !!text);
+  if (operator === "-s") {
+    return info ? info.size > 0 : await tree.text(path).then((text) => text === undefined ? text : !!text);
+  }
   // `chmod` is not followed, so only a permission that is already there counts as sure.
   return (info?.mode ?? 0) & { "-r": 0o400, "-w": 0o200, "-x": 0o100 }[operator]! ? true : undefined;
 }

@@ -77,6 +77,8 @@ export function setItem(shell: Shell, spelled: string, key: string | undefined, 
   if (key === "0" && !old?.associative && (old?.items.size ?? 0) <= Number(old?.items.has("0") ?? 0)) {
     return shell.set(name, value);
   }
-  const items = key === undefined ? listOf([{ ...value, ...unknown(name) }]).items : new Map(old?.items).set(key, value);
+  const items = key === undefined
+    ? listOf([{ ...value, ...unknown(name) }]).items
+    : new Map(old?.items).set(key, value);
   shell.variables.set(name, { ...old, items, open: old?.open || key === undefined });
 }

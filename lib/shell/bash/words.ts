@@ -21,7 +21,9 @@ export async function expandWords(words: readonly CommandArgument[], shell: Shel
       args.push({ ...value, text: `${written.name}=${value.text}`, setting } as Declaration);
       continue;
     }
-    for (const word of written.parts?.some(({ type }) => type === "BraceExpansion") ? await unbrace(written) : [written]) {
+    for (
+      const word of written.parts?.some(({ type }) => type === "BraceExpansion") ? await unbrace(written) : [written]
+    ) {
       for (const field of splitFields(await expansion.pieces(word, false), separators(shell))) {
         for (const arg of await glob(field, shell, frame)) checkLimit("words", args.push(arg));
       }
@@ -31,7 +33,12 @@ export async function expandWords(words: readonly CommandArgument[], shell: Shel
 }
 
 /** Makes the assignments that stand alone, or that are `exported` to the command after them. */
-export async function assignAll(assignments: Assignment[], exported: boolean, shell: Shell, frame: Frame): Promise<void> {
+export async function assignAll(
+  assignments: Assignment[],
+  exported: boolean,
+  shell: Shell,
+  frame: Frame,
+): Promise<void> {
   const { assign, settingOf } = await import("./assignments.ts");
   const values = valuesIn(shell, { ...frame, masked: frame.masked || exported });
   const { steps } = frame.session;
@@ -58,7 +65,12 @@ export async function expandText(word: Word, shell: Shell, frame: Frame): Promis
 }
 
 /** A word that is a pattern. `escape` protects its quoted parts. */
-export async function expandPattern(word: Word, shell: Shell, frame: Frame, escape?: (text: string) => string): Promise<Arg> {
+export async function expandPattern(
+  word: Word,
+  shell: Shell,
+  frame: Frame,
+  escape?: (text: string) => string,
+): Promise<Arg> {
   return patternOf(await new Expansion(shell, frame).pieces(word, false), escape);
 }
 
@@ -68,7 +80,11 @@ export async function expandQuoted(parts: readonly WordPart[], shell: Shell, fra
 }
 
 /** The value of an arithmetic expression, or undefined when it is not known. */
-export function calculate(expression: ArithmeticExpression | string | undefined, shell: Shell, frame: Frame): Promise<number | undefined> {
+export function calculate(
+  expression: ArithmeticExpression | string | undefined,
+  shell: Shell,
+  frame: Frame,
+): Promise<number | undefined> {
   return new Expansion(shell, frame).calculate(expression);
 }
 
@@ -93,7 +109,12 @@ async function glob(field: Piece[], shell: Shell, frame: Frame): Promise<Arg[]> 
   if (shell.cwd === undefined && pattern[0] !== "/") return [{ ...word, known: false }];
   const { expandGlob } = await import("./globs.ts");
   const { history } = frame.session;
-  const paths = expandGlob(pattern, shell.cwd ?? "/", { tree: history.view(), deadline: history.deadline }, shell.flags);
+  const paths = expandGlob(
+    pattern,
+    shell.cwd ?? "/",
+    { tree: history.view(), deadline: history.deadline },
+    shell.flags,
+  );
   if (!paths.length && !shell.flags.has("nullglob")) paths.push(word.text);
   return paths.map((text) => ({ ...word, text, found: true }));
 }
@@ -108,7 +129,10 @@ class Expansion implements Expander {
     const [{ length }, name = "", user] = tilde, first = parts[0] as WordPart & { value: string };
     const rest = { ...first, text: first.text.slice(length), value: first.value.slice(length) };
     const home = this.home(user);
-    return [{ ...home, text: name + home.text, form: "quoted" }, ...await this.parts([rest, ...parts.slice(1)], quoted)];
+    return [
+      { ...home, text: name + home.text, form: "quoted" },
+      ...await this.parts([rest, ...parts.slice(1)], quoted),
+    ];
   }
 
   async parts(parts: readonly WordPart[], quoted: boolean): Promise<Piece[]> {
@@ -146,7 +170,9 @@ class Expansion implements Expander {
       case "Glob":
         return part.parts ? [bare("["), ...await this.parts(part.parts, false), bare("]")] : [bare(part.text)];
       case "ExtendedGlob":
-        return part.parts ? [bare(`${part.operator}(`), ...await this.parts(part.parts, false), bare(")")] : [bare(part.text)];
+        return part.parts
+          ? [bare(`${part.operator}(`), ...await this.parts(part.parts, false), bare(")")]
+          : [bare(part.text)];
       case "BraceExpansion":
         return part.parts ? [bare("{"), ...await this.parts(part.parts, quoted), bare("}")] : unescape(part.text);
       case "SimpleExpansion":

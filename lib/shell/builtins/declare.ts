@@ -36,7 +36,9 @@ async function declare(call: Call): Promise<number | undefined> {
   const exports = command === "export" ? !flags.includes("n") : flags.includes("x") || undefined;
   if (/f/i.test(flags)) {
     for (const { text } of operands) {
-      if (state.functions.has(text) && exports) state.functions.set(text, { ...state.functions.get(text)!, exported: true });
+      if (state.functions.has(text) && exports) {
+        state.functions.set(text, { ...state.functions.get(text)!, exported: true });
+      }
     }
     return undefined;
   }
@@ -52,10 +54,15 @@ async function declare(call: Call): Promise<number | undefined> {
     const attributes = command === "export" ? "" : flags.replace(/[^ilun]/g, "");
     const current = () => {
       const value = state.get(name) ?? { ...unknown(name), origins: [{ variable: name }] };
-      return state.variables.get(name) ?? { items: new Map(command === "export" ? [["0", value]] : []), exported: false };
+      return state.variables.get(name) ??
+        { items: new Map(command === "export" ? [["0", value]] : []), exported: false };
     };
     if (attributes || flags.includes("A")) {
-      state.variables.set(name, { ...current(), attributes: attributes.replace("n", ""), associative: flags.includes("A") });
+      state.variables.set(name, {
+        ...current(),
+        attributes: attributes.replace("n", ""),
+        associative: flags.includes("A"),
+      });
     }
     const setting = operand.setting ?? { name, value: { ...operand, text: operand.text.slice(spelled.length) } };
     if (equals) await assign(setting, state, valuesIn(state, call.frame));

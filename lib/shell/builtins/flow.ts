@@ -6,8 +6,10 @@ import type { Builtins } from "../registry.ts";
 import { argOfStream, joinArgs, streamOf, toArg } from "../stream.ts";
 
 /** Files that only set up a shell. They are long, and what they do depends on the machine. */
-const SETUP_FILE = /(^|\/)(activate|nvm\.sh|conda\.sh|asdf\.sh|sdkman-init\.sh|\.cargo\/env|\.\w*(shrc|profile|shenv))$/;
-const SETUP_CODE = /^\$\((\S*\/)?(ssh-agent|brew|pyenv|rbenv|nodenv|fnm|direnv|conda|mise|opam|starship|minikube) [^;|&]*\)$/;
+const SETUP_FILE =
+  /(^|\/)(activate|nvm\.sh|conda\.sh|asdf\.sh|sdkman-init\.sh|\.cargo\/env|\.\w*(shrc|profile|shenv))$/;
+const SETUP_CODE =
+  /^\$\((\S*\/)?(ssh-agent|brew|pyenv|rbenv|nodenv|fnm|direnv|conda|mise|opam|starship|minikube) [^;|&]*\)$/;
 
 export const builtins: Builtins = {
   exit: leave,
@@ -71,7 +73,10 @@ async function source(call: Call): Promise<Status> {
   for (const [name, variable] of state.variables) {
     if (variable === before.get(name)) continue;
     const marked = (value: Arg) => joinArgs([value, { ...toArg(""), origins: content.origins }], "");
-    state.variables.set(name, { ...variable, items: new Map([...variable.items].map(([key, value]) => [key, marked(value)])) });
+    state.variables.set(name, {
+      ...variable,
+      items: new Map([...variable.items].map(([key, value]) => [key, marked(value)])),
+    });
   }
   return state.status;
 }

@@ -33,7 +33,8 @@ async function read(call: Call): Promise<number | undefined> {
     return undefined;
   }
   const end = input.text.indexOf((options.value("d")?.text ?? "\n")[0] ?? "\0");
-  const raw = end < 0 ? input.text : input.text.slice(0, end), line = options.has("r") ? raw : raw.replace(/\\(.)/gs, "$1");
+  const raw = end < 0 ? input.text : input.text.slice(0, end),
+    line = options.has("r") ? raw : raw.replace(/\\(.)/gs, "$1");
   input.consume(raw.length + Number(end >= 0));
   const ifs = separators(state);
   if (array) {
@@ -67,7 +68,8 @@ function splitInto(line: string, count: number, ifs: string): string[] {
 async function mapfile(call: Call): Promise<number> {
   const options = parseOptions(call.args, "d= n= O= s= u= C= c="), name = options.operands[0]?.text ?? "MAPFILE";
   const { text, valueOf, consume } = await inputOf(call, options.value("u"));
-  const separator = (options.value("d")?.text ?? "\n")[0] ?? "\0", kept = options.has("t") || separator === "\0" ? "" : separator;
+  const separator = (options.value("d")?.text ?? "\n")[0] ?? "\0",
+    kept = options.has("t") || separator === "\0" ? "" : separator;
   const known = text !== undefined && !options.has("n", "O", "s");
   const lines = known ? linesOf(text, separator).map((line) => line + kept) : [undefined];
   call.state.variables.set(name, { ...listOf(lines.map((line) => valueOf(line, name))), open: !known });
@@ -77,7 +79,9 @@ async function mapfile(call: Call): Promise<number> {
 
 function getopts({ args: [letters, name, ...given], state }: Call): number | undefined {
   if (!name) return 2;
-  const args = given.length ? given : state.args, index = Number(state.get("OPTIND")?.text ?? 1), word = args[index - 1];
+  const args = given.length ? given : state.args,
+    index = Number(state.get("OPTIND")?.text ?? 1),
+    word = args[index - 1];
   const letter = word?.text[1], takes = letters.text.includes(`${letter}:`);
   if (Number.isNaN(index) || word?.known === false || (/^-[^-]./.test(word?.text ?? "") && !takes)) {
     for (const variable of [name.text, "OPTARG", "OPTIND"]) state.set(variable, unknown(variable));

@@ -36,7 +36,9 @@ function tarNames(bytes: Uint8Array): string[] | undefined {
   const names: string[] = [];
   let longName: string | undefined;
   for (let at = 0; bytes[at];) {
-    const size = parseInt(textAt(bytes, at + 124, 12), 8), type = textAt(bytes, at + 156, 1), magic = textAt(bytes, at + 257, 6);
+    const size = parseInt(textAt(bytes, at + 124, 12), 8),
+      type = textAt(bytes, at + 156, 1),
+      magic = textAt(bytes, at + 257, 6);
     if (!magic.startsWith("ustar") || !(size >= 0)) return undefined;
     if (type === "L") longName = textAt(bytes, at + BLOCK, size);
     else if (type === "x") longName = /^\d+ path=(.*)$/m.exec(textAt(bytes, at + BLOCK, size))?.[1];

@@ -6,7 +6,8 @@ import type { Arg, Invocation, Programs, Stream } from "../program.ts";
 import { joinStreams, linesOf, originsOf, streamOf, toArg } from "../stream.ts";
 import { inFolder, lastName } from "./transfer.ts";
 
-const TAR = "c|create x|get|extract t|list r|append u|update delete f|file= C|directory= T|files-from= exclude= X|exclude-from= " +
+const TAR =
+  "c|create x|get|extract t|list r|append u|update delete f|file= C|directory= T|files-from= exclude= X|exclude-from= " +
   "strip-components= O|to-stdout k|skip-old-files|keep-old-files remove-files I|use-compress-program= b= H|format= " +
   "xform|transform= owner= group= mtime= mode= sort= null one-top-level=?";
 
@@ -23,15 +24,22 @@ export const programs: Programs = { tar, bsdtar: tar, gtar: tar, zip, unzip };
 
 async function tar(call: Invocation): Promise<void> {
   const args = withDashes(call.args), options = parseOptions(args, TAR), file = options.value("file");
-  const named = file && file.text !== "-" ? file : undefined, excluded = options.values("exclude").map(({ text }) => text);
+  const named = file && file.text !== "-" ? file : undefined,
+    excluded = options.values("exclude").map(({ text }) => text);
   if (options.has("create", "append", "update", "delete")) {
     // `-C` applies to the names after it.
-    const folderOf = (operand: Arg) => options.has("directory") ? parseOptions(args.slice(0, args.indexOf(operand)), TAR).value("directory") : undefined;
+    const folderOf = (operand: Arg) =>
+      options.has("directory") ? parseOptions(args.slice(0, args.indexOf(operand)), TAR).value("directory") : undefined;
     const names = options.has("delete") ? [] : options.operands.map((name) => ({ name, folder: folderOf(name) }));
     for (const list of options.values("files-from")) {
       const text = await (list.text === "-" ? call.stdin : call.read(list)).text();
       const lines = linesOf(text ?? "$FILES", options.has("null") ? "\0" : "\n");
-      for (const line of lines) names.push({ name: { text: line, known: text !== undefined, found: true }, folder: options.value("directory") });
+      for (const line of lines) {
+        names.push({
+          name: { text: line, known: text !== undefined, found: true },
+          folder: options.value("directory"),
+        });
+      }
     }
     return pack(call, names, named, { excluded, adds: !options.has("create"), moves: options.has("remove-files") });
   }
@@ -48,26 +56,48 @@ async function tar(call: Invocation): Promise<void> {
 /** `tar czf out.tgz` gives its letters first and their values after them. */
 function withDashes([first, ...rest]: Arg[]): Arg[] {
   if (!first || first.text[0] === "-") return first ? [first, ...rest] : [];
-  return [...[...first.text].flatMap((letter) => [toArg(`-${letter}`), ..."fCTXbI".includes(letter) ? rest.splice(0, 1) : []]), ...rest];
+  return [
+    ...[...first.text].flatMap((
+      letter,
+    ) => [toArg(`-${letter}`), ..."fCTXbI".includes(letter) ? rest.splice(0, 1) : []]),
+    ...rest,
+  ];
 }
 
 function zip(call: Invocation): void {
   const { args, excluded } = withoutExcluded(call.args);
-  const options = parseOptions(args, "m|move d|delete r|recurse-paths j|junk-paths P|password= b= n= t= Z="), [first, ...names] = options.operands;
+  const options = parseOptions(args, "m|move d|delete r|recurse-paths j|junk-paths P|password= b= n= t= Z="),
+    [first, ...names] = options.operands;
   if (!first) return;
-  const file = first.text === "-" ? undefined : lastName(first.text).includes(".") ? first : { ...first, text: `${first.text}.zip` };
-  const taken = names.filter((name) => options.has("recurse-paths") || call.tree.kind(call.path(name) ?? "") !== "folder");
+  const file = first.text === "-"
+    ? undefined
+    : lastName(first.text).includes(".")
+    ? first
+    : { ...first, text: `${first.text}.zip` };
+  const taken = names.filter((name) =>
+    options.has("recurse-paths") || call.tree.kind(call.path(name) ?? "") !== "folder"
+  );
   const adds = !!file && !!call.tree.kind(call.path(file) ?? "");
-  pack(call, options.has("delete") ? [] : taken.map((name) => ({ name })), file, { excluded, adds, moves: options.has("move"), flat: options.has("junk-paths") });
+  pack(call, options.has("delete") ? [] : taken.map((name) => ({ name })), file, {
+    excluded,
+    adds,
+    moves: options.has("move"),
+    flat: options.has("junk-paths"),
+  });
 }
 
 async function unzip(call: Invocation): Promise<void> {
-  const { args, excluded } = withoutExcluded(call.args), options = parseOptions(args, "d= P="), [file, ...names] = options.operands;
+  const { args, excluded } = withoutExcluded(call.args),
+    options = parseOptions(args, "d= P="),
+    [file, ...names] = options.operands;
   if (!file || options.has("l", "t", "v", "Z", "z")) return;
   const archive = call.read(file);
   if (options.has("p", "c")) return call.print(streamOf(undefined, archive.origins));
   const members = await membersOf(call, archive, file);
-  const chosen = members && select(members, names, excluded).map((member) => options.has("j") ? { ...member, name: lastName(member.name) } : member);
+  const chosen = members &&
+    select(members, names, excluded).map((member) =>
+      options.has("j") ? { ...member, name: lastName(member.name) } : member
+    );
   unpack(call, chosen, options.value("d"), !options.has("o"));
 }
 
@@ -89,22 +119,28 @@ function pack(
   file: Arg | undefined,
   { excluded, adds, moves, flat }: { excluded: string[]; adds: boolean; moves: boolean; flat?: boolean },
 ): void {
-  const sources = names.map(({ name, folder }) => folder && name.text[0] !== "/" ? inFolder(folder, name.text, name.known) : name);
+  const sources = names.map(({ name, folder }) =>
+    folder && name.text[0] !== "/" ? inFolder(folder, name.text, name.known) : name
+  );
   const { tree } = call, paths = sources.map((source) => call.path(source));
   packed.set(call.action, () => {
     if (adds || paths.includes(undefined)) return undefined;
     const members = paths.flatMap((path, at) =>
-      [{ path: path!, kind: tree.kind(path!) }, ...tree.walk(path!)].filter(({ kind }) => kind === "file").map((entry) => {
-        const name = entry.path === path ? names[at].name.text : `${names[at].name.text.replace(/\/$/, "")}/${relativeTo(path!, entry.path)}`;
-        return { name: flat ? lastName(name) : name, source: entry.path };
-      })
+      [{ path: path!, kind: tree.kind(path!) }, ...tree.walk(path!)].filter(({ kind }) => kind === "file").map(
+        (entry) => {
+          const name = entry.path === path
+            ? names[at].name.text
+            : `${names[at].name.text.replace(/\/$/, "")}/${relativeTo(path!, entry.path)}`;
+          return { name: flat ? lastName(name) : name, source: entry.path };
+        },
+      )
     );
     return select(members, [], excluded);
   });
   const content = streamOf(undefined, originsOf([joinStreams(sources.map((source) => call.read(source)))]));
   if (file) call.write(file, { kind: adds ? "edit" : "replace", content });
   else call.print(content);
-  if (moves) for (const source of sources) call.remove(source, { movedTo: file && call.path(file) });
+  if (moves) { for (const source of sources) call.remove(source, { movedTo: file && call.path(file) }); }
 }
 
 async function membersOf(call: Invocation, archive: Stream, file: Arg | undefined): Promise<Member[] | undefined> {
@@ -116,17 +152,27 @@ async function membersOf(call: Invocation, archive: Stream, file: Arg | undefine
 }
 
 function select(members: Member[], wanted: Arg[], excluded: string[]): Member[] {
-  const test = (patterns: string[]) => patterns.flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, "")}/*`]).map((glob) => compileGlob(glob));
-  const wants = test(wanted.map(({ text, known }) => known ? text : "*")), drops = test(excluded.flatMap((glob) => [glob, `*/${glob}`]));
+  const test = (patterns: string[]) =>
+    patterns.flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, "")}/*`]).map((glob) => compileGlob(glob));
+  const wants = test(wanted.map(({ text, known }) => known ? text : "*")),
+    drops = test(excluded.flatMap((glob) => [glob, `*/${glob}`]));
   return members.filter(({ name }) => (!wants.length || wants.some((is) => is(name))) && !drops.some((is) => is(name)));
 }
 
 function unpack(call: Invocation, members: Member[] | undefined, folder: Arg = toArg("."), keeps = false): void {
   if (!members && keeps) return void (call.action.opaque = true);
-  if (!members) return call.unknown("write", `${call.name} would unpack files that are not known into "${folder.text}".`, call.path(folder));
+  if (!members) {
+    return call.unknown(
+      "write",
+      `${call.name} would unpack files that are not known into "${folder.text}".`,
+      call.path(folder),
+    );
+  }
   for (const { name, source } of members) {
     call.deadline();
     const target = inFolder(folder, name);
-    if (name && !(keeps && call.tree.kind(call.path(target) ?? ""))) call.write(target, source ? { from: [source] } : {});
+    if (name && !(keeps && call.tree.kind(call.path(target) ?? ""))) {
+      call.write(target, source ? { from: [source] } : {});
+    }
   }
 }

@@ -6,22 +6,30 @@ import { inputOf } from "./inputs.ts";
 
 const TABLE = "F|field-separator= v|assign= f|file= e|source= i|include=";
 /** Strings, regular expressions where one can start, comments, names, and operators. */
-const TOKEN = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!&|{};\n]) {0,9})\/(?:\\.|[^/\\\n])+\/|#.*|\w+|>>|[<>=!]=|\|\||&&|[^ \t]/g;
+const TOKEN =
+  /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!&|{};\n]) {0,9})\/(?:\\.|[^/\\\n])+\/|#.*|\w+|>>|[<>=!]=|\|\||&&|[^ \t]/g;
 
 export const programs: Programs = { awk, gawk: awk, mawk: awk, nawk: awk };
 
 async function awk(call: Invocation): Promise<void> {
-  const options = parseOptions(call.args, TABLE, true), operands = [...options.operands], pieces = options.values("source");
+  const options = parseOptions(call.args, TABLE, true),
+    operands = [...options.operands],
+    pieces = options.values("source");
   for (const file of options.values("file")) pieces.push(await argOfStream(call.read(file), ""));
   const source = joinArgs(pieces.length ? pieces : operands.splice(0, 1), "\n");
   const isSetting = ({ text }: Arg) => /^\w+=/.test(text), files = operands.filter((operand) => !isSetting(operand));
   const settings = [...options.values("assign"), ...operands.filter(isSetting)];
   const tokens = [...source.text.match(TOKEN) ?? []].filter((token) => token[0] !== "#");
-  const variables = new Map(settings.map((arg) => [arg.text.split("=")[0], { ...arg, text: arg.text.slice(arg.text.indexOf("=") + 1) }]));
+  const variables = new Map(
+    settings.map((arg) => [arg.text.split("=")[0], { ...arg, text: arg.text.slice(arg.text.indexOf("=") + 1) }]),
+  );
   for (const [at, token] of tokens.entries()) {
     if (tokens[at + 1] !== "=" || !/^\w+$/.test(token)) continue;
     const isConstant = tokens[at + 2]?.[0] === '"' && /^[;}\n]$/.test(tokens[at + 3]) && !variables.has(token);
-    variables.set(token, isConstant ? toArg(unescapeText(tokens[at + 2].slice(1, -1))) : { text: `$${token}`, known: false });
+    variables.set(
+      token,
+      isConstant ? toArg(unescapeText(tokens[at + 2].slice(1, -1))) : { text: `$${token}`, known: false },
+    );
   }
   const valueOf = (words: string[]) =>
     joinArgs(
@@ -35,9 +43,10 @@ async function awk(call: Invocation): Promise<void> {
 
   const input = inputOf(call, files), inherited: Origin[] = [], extra = [];
   const separator = options.value("field-separator")?.text;
-  const simulate = async (text: string) => source.known && !settings.length
-    ? (await import("../text/awk_run.ts")).runAwk(tokens, text, separator && unescapeText(separator))
-    : undefined;
+  const simulate = async (text: string) =>
+    source.known && !settings.length
+      ? (await import("../text/awk_run.ts")).runAwk(tokens, text, separator && unescapeText(separator))
+      : undefined;
   let prints = !tokens.includes("{") || tokens.at(-1) !== "}";
   for (const [at, token] of tokens.entries()) {
     const statement = () => statementAt(tokens, at + 1);
@@ -51,7 +60,10 @@ async function awk(call: Invocation): Promise<void> {
       const { words, redirect } = statement(), content = streamOf(undefined, input.origins);
       if (redirect === undefined) prints ||= !words.length || words.some((word) => !/^("|NR$|NF$|[,()]$)/.test(word));
       else if (words[redirect] === "|") await call.shell(valueOf(words.slice(redirect + 1)), { stdin: content });
-      else call.write(valueOf(words.slice(redirect + 1)), { kind: words[redirect] === ">" ? "replace" : "append", content });
+      else {call.write(valueOf(words.slice(redirect + 1)), {
+          kind: words[redirect] === ">" ? "replace" : "append",
+          content,
+        });}
     }
   }
   if (options.values("include").some(({ text }) => text.startsWith("inplace"))) {

@@ -11,14 +11,18 @@ const CP = `${SHARED} n|no-clobber u update=? r|R|recursive a|archive parents P|
 export const programs: Programs = {
   cp(call) {
     const options = parseOptions(call.args, CP), recursive = options.has("recursive", "archive");
-    const how = { ...rules(call, options), keepLinks: (recursive || options.has("no-dereference")) && !options.has("dereference") };
+    const how = {
+      ...rules(call, options),
+      keepLinks: (recursive || options.has("no-dereference")) && !options.has("dereference"),
+    };
     return eachPair(call, options, (source, target) => {
       if (options.has("symbolic-link")) call.link(target, source.text);
       else if (recursive || !isFolder(call, source)) transfer(call, source, target, how);
     });
   },
   mv(call) {
-    const options = parseOptions(call.args, `${SHARED} n|no-clobber u update=?`), how = { ...rules(call, options), move: true };
+    const options = parseOptions(call.args, `${SHARED} n|no-clobber u update=?`),
+      how = { ...rules(call, options), move: true };
     return eachPair(call, options, (source, target) => transfer(call, source, target, how));
   },
   install(call) {
@@ -37,8 +41,13 @@ export const programs: Programs = {
     const { parseSed } = await import("../text/sed_script.ts"), { runSed } = await import("../text/sed_run.ts");
     const script = first.known && !second ? parseSed(first.text.replace(/\$(\d)/g, "\\$1"), "perl") : undefined;
     for (const file of operands) {
-      const text = second ? file.text.replace(first.text, () => second.text) : script && runSed(script, file.text, false);
-      transfer(call, file, { text: text ?? first.text, known: text !== undefined && file.known }, { move: true, keeps: () => !options.has("f") });
+      const text = second
+        ? file.text.replace(first.text, () => second.text)
+        : script && runSed(script, file.text, false);
+      transfer(call, file, { text: text ?? first.text, known: text !== undefined && file.known }, {
+        move: true,
+        keeps: () => !options.has("f"),
+      });
     }
   },
 };
@@ -60,7 +69,8 @@ function rules(call: Invocation, options: Options): Transfer {
   const modified = (path: string) => tree.info(path)?.mtime?.getTime() ?? NaN;
   const keepsAll = options.last("no-clobber", "force", "interactive") === "no-clobber" || !!mode?.startsWith("none");
   const keepsNewer = options.has("u", "update") && mode !== "all";
-  const style = options.value("backup")?.text ?? "", suffix = /^(t|numbered)$/.test(style) ? ".~1~" : options.value("suffix")?.text ?? "~";
+  const style = options.value("backup")?.text ?? "",
+    suffix = /^(t|numbered)$/.test(style) ? ".~1~" : options.value("suffix")?.text ?? "~";
   return {
     keeps: (from, to) => keepsAll || (keepsNewer && modified(to) >= modified(from)),
     backup: options.has("b", "backup", "suffix") && !/^(none|off)$/.test(style) ? suffix : undefined,
@@ -75,11 +85,14 @@ function eachPair(call: Invocation, options: Options, act: (source: Arg, target:
   if (!sources.length && !target.known) act(target, target);
   const status = succeedsOn(call, sources), follows = !(call.name === "ln" && options.has("no-dereference"));
   const endsInSlash = target.text.endsWith("/") && !(sources.length === 1 && isFolder(call, sources[0]));
-  const intoFolder = !options.has("no-target-directory") && (named || sources.length > 1 || endsInSlash || isFolder(call, target, follows));
+  const intoFolder = !options.has("no-target-directory") &&
+    (named || sources.length > 1 || endsInSlash || isFolder(call, target, follows));
   for (const source of sources) {
     const name = options.has("parents") ? source.text : lastName(source.text);
     // A glob that matches nothing stays as it is, and names no file.
-    if (source.found && source.known && /[*?]/.test(source.text) && call.tree.certain && succeedsOn(call, [source]) !== 0) continue;
+    if (
+      source.found && source.known && /[*?]/.test(source.text) && call.tree.certain && succeedsOn(call, [source]) !== 0
+    ) continue;
     act(source, intoFolder ? inFolder(target, name, source.known || !/[$`]/.test(name)) : target);
   }
   return status;

@@ -15,7 +15,8 @@ export const programs: Programs = {
   dos2unix: convert,
   unix2dos: convert,
   sd(call) {
-    const options = parseOptions(call.args, "p|preview f|flags= n|max-replacements="), [, to, ...files] = options.operands;
+    const options = parseOptions(call.args, "p|preview f|flags= n|max-replacements="),
+      [, to, ...files] = options.operands;
     if (!files.length) return call.print(streamOf(undefined, call.stdin.origins));
     for (const file of files) {
       if (options.has("preview")) call.print(streamOf(undefined, call.read(file).origins));
@@ -23,14 +24,24 @@ export const programs: Programs = {
     }
   },
   async patch(call) {
-    const options = parseOptions(call.args, "p|strip= i|input= d|directory= o|output= R|reverse C|check|dry-run b|backup z|suffix= r|reject-file= F|fuzz= B= D= V=");
+    const options = parseOptions(
+      call.args,
+      "p|strip= i|input= d|directory= o|output= R|reverse C|check|dry-run b|backup z|suffix= r|reject-file= F|fuzz= B= D= V=",
+    );
     if (options.has("dry-run")) return;
-    const dir = options.value("directory"), within = (file: Arg) => dir && file.text[0] !== "/" ? inFolder(dir, file.text, file.known) : file;
+    const dir = options.value("directory"),
+      within = (file: Arg) => dir && file.text[0] !== "/" ? inFolder(dir, file.text, file.known) : file;
     const [original, second] = options.operands.map(within), file = options.values("input").map(within)[0] ?? second;
     const strip = options.value("strip"), only = options.values("output").map(within)[0] ?? original;
     const backup = options.has("backup") ? options.value("suffix")?.text ?? ".orig" : undefined;
     const patch = await argOfStream(file ? call.read(file) : call.stdin, "");
-    await apply(call, patch, { dir, strip: strip ? Number(strip.text) : "all", reverse: options.has("reverse"), only, backup });
+    await apply(call, patch, {
+      dir,
+      strip: strip ? Number(strip.text) : "all",
+      reverse: options.has("reverse"),
+      only,
+      backup,
+    });
   },
   apply_patch: applyEnvelope,
   applypatch: applyEnvelope,

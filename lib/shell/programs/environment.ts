@@ -5,7 +5,9 @@ import { joinArgs, joinStreams, originsOf, streamOf, streamOfArg, toArg } from "
 export const programs: Programs = {
   async env(call) {
     const options = parseOptions(call.args, "i|ignore-environment u|unset= C|chdir= S|split-string= 0|null P=", true);
-    const split = options.values("split-string").flatMap((arg) => arg.text.trim().split(/\s+/).map((text) => ({ ...arg, text })));
+    const split = options.values("split-string").flatMap((arg) =>
+      arg.text.trim().split(/\s+/).map((text) => ({ ...arg, text }))
+    );
     const cleared = options.has("ignore-environment") || options.operands[0]?.text === "-";
     const words = [...split, ...options.operands.slice(Number(options.operands[0]?.text === "-"))];
     const unset = cleared ? [...call.variables().keys()] : options.values("unset").map(({ text }) => text);

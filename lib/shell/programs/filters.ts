@@ -8,7 +8,10 @@ import { inputOf } from "./inputs.ts";
 
 export const programs: Programs = {
   sort(call) {
-    const options = parseOptions(call.args, "o|output= k|key= t|field-separator= S|buffer-size= T= r|reverse u|unique n|numeric-sort z|zero-terminated");
+    const options = parseOptions(
+      call.args,
+      "o|output= k|key= t|field-separator= S|buffer-size= T= r|reverse u|unique n|numeric-sort z|zero-terminated",
+    );
     const separator = options.has("zero-terminated") ? "\0" : "\n";
     const sorted = byLines(inputOf(call, options.operands), (lines) => sort(lines, options), separator);
     deliver(call, sorted, options.value("output"), options.operands);
@@ -19,7 +22,10 @@ export const programs: Programs = {
     deliver(call, byLines(inputOf(call, operands.slice(0, 1)), unique), operands[1]);
   },
   cut(call) {
-    const options = parseOptions(call.args, "d|delimiter= f|fields= c|characters= b|bytes= s|only-delimited complement output-delimiter=");
+    const options = parseOptions(
+      call.args,
+      "d|delimiter= f|fields= c|characters= b|bytes= s|only-delimited complement output-delimiter=",
+    );
     call.print(byLines(inputOf(call, options.operands), (lines) => cut(lines, options)));
   },
   tr(call) {
@@ -27,11 +33,16 @@ export const programs: Programs = {
     call.print(mapStream(call.stdin, (text) => translate(text, options)));
   },
   tac: (call) => call.print(byLines(inputOf(call, parseOptions(call.args, "s=").operands), (lines) => lines.reverse())),
-  rev: (call) => call.print(byLines(inputOf(call, call.args), (lines) => lines.map((line) => [...line].reverse().join("")))),
+  rev: (call) =>
+    call.print(byLines(inputOf(call, call.args), (lines) => lines.map((line) => [...line].reverse().join("")))),
   base64(call) {
     const options = parseOptions(call.args, "d|D|decode w|wrap= i|input= o|output=");
     const input = inputOf(call, [...options.operands, ...options.values("input")]);
-    deliver(call, mapStream(input, (text) => options.has("decode") ? decode(text) : undefined), options.value("output"));
+    deliver(
+      call,
+      mapStream(input, (text) => options.has("decode") ? decode(text) : undefined),
+      options.value("output"),
+    );
   },
 };
 
@@ -50,7 +61,9 @@ function byLines(input: Stream, change: (lines: string[]) => string[] | undefine
 }
 
 function sort(lines: string[], options: Options): string[] | undefined {
-  if (options.given.some(({ name }) => !/^(output|reverse|unique|numeric-sort|zero-terminated)$/.test(name))) return undefined;
+  if (options.given.some(({ name }) => !/^(output|reverse|unique|numeric-sort|zero-terminated)$/.test(name))) {
+    return undefined;
+  }
   const sorted = (options.has("unique") ? [...new Set(lines)] : lines).sort();
   if (options.has("numeric-sort")) sorted.sort((a, b) => (parseFloat(a) || 0) - (parseFloat(b) || 0));
   return options.has("reverse") ? sorted.reverse() : sorted;
@@ -61,7 +74,8 @@ function cut(lines: string[], options: Options): string[] | undefined {
   if (!list?.known || delimiter?.known === false) return undefined;
   const ranges = list.text.split(",").map((range) => range.split("-"));
   const wanted = (_: string, at: number) =>
-    ranges.some(([from, to = from]) => at + 1 >= Number(from) && at + 1 <= Number(to || Infinity)) !== options.has("complement");
+    ranges.some(([from, to = from]) => at + 1 >= Number(from) && at + 1 <= Number(to || Infinity)) !==
+      options.has("complement");
   const between = options.has("fields") ? delimiter?.text ?? "\t" : "";
   return lines.flatMap((line) => {
     if (!line.includes(between)) return options.has("only-delimited") ? [] : [line];

@@ -5,7 +5,7 @@ import type { Arg, FileView, Invocation, Programs, Stream } from "../program.ts"
 import { joinStreams, lazyStream, streamOf, toArg } from "../stream.ts";
 import { childOf } from "../tree.ts";
 import { type Expression, type Find, parseFind, type Primary } from "./find_expression.ts";
-import { compileTest, type Found, formatEntry } from "./find_tests.ts";
+import { compileTest, formatEntry, type Found } from "./find_tests.ts";
 import { ANY_ITEM, isHarmless, replaceIn } from "./xargs.ts";
 
 export const programs: Programs = { find };
@@ -14,9 +14,12 @@ const RUNS = /^-(exec|ok)(dir)?$/, WRITES = /^-f(print[0f]?|ls)$/;
 
 async function find(call: Invocation): Promise<0 | undefined> {
   const parsed = parseFind(call.args), { tree } = call;
-  const acting = parsed.primaries.filter(({ name, args }) => name === "-delete" || (RUNS.test(name) && args.length && !isHarmless(args)));
+  const acting = parsed.primaries.filter(({ name, args }) =>
+    name === "-delete" || (RUNS.test(name) && args.length && !isHarmless(args))
+  );
   const roots = parsed.roots.map((root) => call.path(root, parsed.follows));
-  const isKnown = parsed.valid && !roots.includes(undefined), runs = parsed.primaries.filter(({ name }) => RUNS.test(name));
+  const isKnown = parsed.valid && !roots.includes(undefined),
+    runs = parsed.primaries.filter(({ name }) => RUNS.test(name));
   const onlyReads = acting.every(({ args }) => /^([ef]?grep|rg|cat|head|tail|echo)$/.test(args[0]?.text));
   const isVast = () => !isWithinGlance(tree, parsed, roots as string[]);
   let output: Stream;
@@ -24,9 +27,12 @@ async function find(call: Invocation): Promise<0 | undefined> {
     output = await new Walk(parsed, tree, call).run(roots as string[]);
     call.print("");
   } else {
-    for (const { name } of acting) if (name === "-delete") call.remove({ text: childOf(parsed.roots[0].text, "*"), known: false });
+    for (const { name } of acting) {
+      if (name === "-delete") call.remove({ text: childOf(parsed.roots[0].text, "*"), known: false });
+    }
     for (const { args } of runs) await call.run(replaceIn(args, "{}", ANY_ITEM), { masked: true });
-    const listing = async () => isKnown && !runs.length ? (await new Walk(parsed, tree).run(roots as string[])).text() : undefined;
+    const listing = async () =>
+      isKnown && !runs.length ? (await new Walk(parsed, tree).run(roots as string[])).text() : undefined;
     output = lazyStream(listing, [{ costly: true }]);
   }
   for (const { name, args } of parsed.primaries) if (WRITES.test(name) && args[0]) call.write(args[0]);
@@ -40,7 +46,8 @@ function isWithinGlance(tree: FileView, { primaries, depths }: Find, roots: stri
   let count = 0;
   for (const root of roots) {
     const enter = (folder: string) =>
-      folder.slice(root.length).split("/").length <= depths.max && !(prunes && /^(node_modules|\.git)$/.test(basename(folder)));
+      folder.slice(root.length).split("/").length <= depths.max &&
+      !(prunes && /^(node_modules|\.git)$/.test(basename(folder)));
     for (const _ of tree.walk(root, enter)) if (++count > LIMITS.glance) return false;
   }
   return true;
@@ -71,7 +78,8 @@ class Walk {
     if (this.stopped || !this.tree.kind(path)) return;
     checkLimit("entries", ++this.visited);
     this.call?.deadline();
-    const consider = () => depth >= depths.min && this.evaluate(expression, { ...entry, tree: this.call?.tree ?? this.tree }, true);
+    const consider = () =>
+      depth >= depths.min && this.evaluate(expression, { ...entry, tree: this.call?.tree ?? this.tree }, true);
     this.pruned = false;
     if (!depthFirst) await consider();
     // What an earlier `-exec` removed is not entered.
@@ -90,7 +98,10 @@ class Walk {
     if (!node.right) return not(left);
     if (node.operator === ",") return this.evaluate(node.right, entry, sure);
     if (left === (node.operator === "or")) return left;
-    return (node.operator === "or" ? or : and)(left, await this.evaluate(node.right, entry, sure && left !== undefined));
+    return (node.operator === "or" ? or : and)(
+      left,
+      await this.evaluate(node.right, entry, sure && left !== undefined),
+    );
   }
 
   private async act(primary: Primary, entry: Found, sure: boolean): Promise<Truth> {
@@ -101,11 +112,18 @@ class Walk {
       if (entry.tree.list(entry.path).length) return false;
       if (entry.spelled !== ".") call!.remove({ ...item, text: entry.path });
     } else if (/^-(print[0f]?|ls)$/.test(name)) {
-      const text = name === "-printf" ? formatEntry(args[0], entry) : entry.spelled + (name === "-print0" ? "\0" : "\n");
+      const text = name === "-printf"
+        ? formatEntry(args[0], entry)
+        : entry.spelled + (name === "-print0" ? "\0" : "\n");
       this.printed.push(streamOf(name === "-ls" ? undefined : text));
     } else if (RUNS.test(name)) return this.execute(primary, entry, item);
     else if (!WRITES.test(name)) {
-      if (!this.tests.has(primary)) this.tests.set(primary, compileTest(primary, this.find, (file) => call?.path(file)));
+      if (!this.tests.has(primary)) {
+        this.tests.set(
+          primary,
+          compileTest(primary, this.find, (file) => call?.path(file)),
+        );
+      }
       return this.tests.get(primary)!(entry);
     }
     return true;

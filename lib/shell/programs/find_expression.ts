@@ -63,11 +63,17 @@ export function parseFind(args: Arg[]): Find {
     while (goesOn()) left = { operator, left, right: operand() };
     return left;
   };
-  const all = chain("and", primary, () => next("-a", "-and") || (at < args.length && !/^(-or?|[),])$/.test(args[at].text)));
+  const all = chain(
+    "and",
+    primary,
+    () => next("-a", "-and") || (at < args.length && !/^(-or?|[),])$/.test(args[at].text)),
+  );
   const list = chain(",", chain("or", all, () => next("-o", "-or")), () => next(","));
 
   let expression: Expression = at < args.length ? list() : { name: "-true", args: [] };
-  if (!primaries.some(({ name }) => ACTS.test(name))) expression = { operator: "and", left: expression, right: { name: "-print", args: [] } };
+  if (!primaries.some(({ name }) => ACTS.test(name))) {
+    expression = { operator: "and", left: expression, right: { name: "-print", args: [] } };
+  }
   const setting = (name: string) => primaries.findLast((primary) => primary.name === name)?.args[0]?.text;
   return {
     roots: roots.length ? roots : [toArg(".")],

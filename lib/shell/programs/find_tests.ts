@@ -16,12 +16,17 @@ export interface Found {
   tree: FileView;
 }
 
-const SETTINGS = /^-(true|m(ax|in)depth|d|depth|regextype|xdev|mount|noleaf|follow|daystart|(no)?warn|readable|writable)$/;
+const SETTINGS =
+  /^-(true|m(ax|in)depth|d|depth|regextype|xdev|mount|noleaf|follow|daystart|(no)?warn|readable|writable)$/;
 const UNITS: Record<string, number> = { c: 1, w: 2, b: 512, k: 1024, M: 1024 ** 2, G: 1024 ** 3 };
 const MINUTE = 60_000, DAY = 1440 * MINUTE;
 
 /** A test of `find`. One that is not followed, such as `-user`, is undecided. */
-export function compileTest({ name, args: [arg] }: Primary, find: Find, resolve: (file: Arg) => string | undefined): (entry: Found) => Truth {
+export function compileTest(
+  { name, args: [arg] }: Primary,
+  find: Find,
+  resolve: (file: Arg) => string | undefined,
+): (entry: Found) => Truth {
   const text = arg?.text ?? "", ignoreCase = name.startsWith("-i");
   const byInfo = (test: (info: Deno.FileInfo, tree: FileView) => Truth) => ({ path, tree }: Found) => {
     const info = tree.info(path);
@@ -36,14 +41,24 @@ export function compileTest({ name, args: [arg] }: Primary, find: Find, resolve:
     case "-regex":
     case "-iregex": {
       // The default dialect is that of Emacs, where `+` and `?` need no backslash.
-      const emacs = find.primaries.some(({ name }) => name === "-regextype") ? text : text.replace(/(?<!\\)[+?]/g, "\\$&");
-      const regex = find.extended ? compileRegex(`^(${text})$`, "extended", ignoreCase) : compileRegex(`^\\(${emacs}\\)$`, "basic", ignoreCase);
+      const emacs = find.primaries.some(({ name }) => name === "-regextype")
+        ? text
+        : text.replace(/(?<!\\)[+?]/g, "\\$&");
+      const regex = find.extended
+        ? compileRegex(`^(${text})$`, "extended", ignoreCase)
+        : compileRegex(`^\\(${emacs}\\)$`, "basic", ignoreCase);
       return ({ spelled }) => regex && !!regex.find(spelled);
     }
     case "-type":
-      return ({ path, tree }) => text.includes({ file: "f", folder: "d", link: "l" }[tree.kind(find.follows ? tree.real(path) : path) ?? "link"]);
+      return ({ path, tree }) =>
+        text.includes(
+          { file: "f", folder: "d", link: "l" }[tree.kind(find.follows ? tree.real(path) : path) ?? "link"],
+        );
     case "-empty":
-      return (entry) => entry.tree.kind(entry.path) === "folder" ? !entry.tree.list(entry.path).length : byInfo(({ size }) => !size)(entry);
+      return (entry) =>
+        entry.tree.kind(entry.path) === "folder"
+          ? !entry.tree.list(entry.path).length
+          : byInfo(({ size }) => !size)(entry);
     case "-size":
       return byInfo(({ size }) => compare(Math.ceil(size / (UNITS[text.at(-1)!] ?? UNITS.b)), text));
     case "-mtime":
@@ -83,5 +98,7 @@ export function formatEntry(format: Arg, { spelled, root }: Found): string | und
     h: spelled.includes("/") ? spelled.slice(0, spelled.lastIndexOf("/")) : ".",
     P: spelled.slice(root.length).replace(/^\//, ""),
   };
-  return /%[^pfhP]/.test(format.text) ? undefined : unescapeText(format.text).replace(/%(.)/g, (_, letter) => fields[letter]);
+  return /%[^pfhP]/.test(format.text)
+    ? undefined
+    : unescapeText(format.text).replace(/%(.)/g, (_, letter) => fields[letter]);
 }

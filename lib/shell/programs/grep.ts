@@ -7,12 +7,15 @@ import { fromLines, lazyStream, originsOf, toArg } from "../stream.ts";
 import type { Query } from "../text/search.ts";
 import { isCostly } from "./inputs.ts";
 
-const SHARED = "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= i|ignore-case v|invert-match " +
+const SHARED =
+  "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= i|ignore-case v|invert-match " +
   "w|word-regexp x|line-regexp F|fixed-strings o|only-matching n|line-number c|count q|silent|quiet l|files-with-matches " +
   "H|with-filename";
-const GREP = `${SHARED} r|R|dereference-recursive|recursive E|extended-regexp P|perl-regexp L|files-without-match h|no-filename ` +
+const GREP =
+  `${SHARED} r|R|dereference-recursive|recursive E|extended-regexp P|perl-regexp L|files-without-match h|no-filename ` +
   "Z|null z|null-data include= exclude= exclude-dir= exclude-from= d|directories= D= colour|color=? label= binary-files=";
-const RG = `${SHARED} g|iglob|glob= t|type= T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= color= ` +
+const RG =
+  `${SHARED} g|iglob|glob= t|type= T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= color= ` +
   "colors= sort= sortr= type-add= ignore-file= max-filesize= pre= .|hidden u|unrestricted no-ignore no-ignore-vcs " +
   "S|smart-case I|no-filename 0|null files files-without-match count-matches U|multiline passthru";
 
@@ -49,20 +52,30 @@ function grep(call: Invocation): Status {
   const { tree } = call, unrestricted = options.given.filter(({ name }) => name === "unrestricted").length;
   const skipsIgnored = !isGrep && !unrestricted && !options.has("no-ignore", "no-ignore-vcs");
   const skipsHidden = !isGrep && unrestricted < 2 && !options.has("hidden");
-  const sources = (searchesHere ? [toArg(".")] : operands.length ? operands : [toArg("-")]).flatMap((operand): Source[] => {
-    const root = operand.text === "-" ? undefined : call.path(operand);
-    const folder = root !== undefined && tree.kind(root) === "folder" ? root : undefined;
-    if (folder && !recursive) return [];
-    const search = { lines, skipsIgnored, skipsHidden, includes: (file: string) => includes(options, root ?? file, file) };
-    const content = operand.text === "-" ? call.stdin : call.read(operand, { search });
-    return [{ label: searchesHere ? "" : operand.text, content, folder, root, search }];
-  });
+  const sources = (searchesHere ? [toArg(".")] : operands.length ? operands : [toArg("-")]).flatMap(
+    (operand): Source[] => {
+      const root = operand.text === "-" ? undefined : call.path(operand);
+      const folder = root !== undefined && tree.kind(root) === "folder" ? root : undefined;
+      if (folder && !recursive) return [];
+      const search = {
+        lines,
+        skipsIgnored,
+        skipsHidden,
+        includes: (file: string) => includes(options, root ?? file, file),
+      };
+      const content = operand.text === "-" ? call.stdin : call.read(operand, { search });
+      return [{ label: searchesHere ? "" : operand.text, content, folder, root, search }];
+    },
+  );
   const costly = sources.some(({ folder, content }) => folder || isCostly(content));
   const results = async () => (await import("./grep_results.ts")).searchAll(sources, options, tree, call.deadline);
   const hides = options.has("quiet", "count", "count-matches", "files-with-matches", "files-without-match", "files");
-  const shown = originsOf(sources.map(({ content }) => content)).filter(({ read, variable }) => !hides || !(read || variable));
+  const shown = originsOf(sources.map(({ content }) => content)).filter(({ read, variable }) =>
+    !hides || !(read || variable)
+  );
   const end = options.has("null") ? "\0" : "\n";
-  const output = async () => options.has("quiet") ? "" : await results().then((found) => found && fromLines(found.lines, end));
+  const output = async () =>
+    options.has("quiet") ? "" : await results().then((found) => found && fromLines(found.lines, end));
   call.print(lazyStream(output, costly ? [...shown, { costly }] : shown));
   if (costly || !tree.certain || shown.some(({ standIn }) => standIn)) return undefined;
   return () => results().then((found) => found && Number(!found.matched));
@@ -83,11 +96,18 @@ function queryOf(name: string, options: Options, given: Arg[], lists: (string | 
   if (options.has("null-data", "multiline", "replace", "passthru", "pre") || name === "zgrep") return undefined;
   const patterns = [...given.map(({ text }) => text), ...lists.filter(Boolean).map((list) => list!.replace(/\n$/, ""))];
   const number = (...names: string[]) => options.has(...names) ? Number(options.value(...names)?.text) : undefined;
-  const isPerl = options.has("perl-regexp") || !name.endsWith("grep"), isExtended = options.has("extended-regexp") || name === "egrep";
+  const isPerl = options.has("perl-regexp") || !name.endsWith("grep"),
+    isExtended = options.has("extended-regexp") || name === "egrep";
   const smart = options.has("smart-case") || name === "ag";
   return {
     patterns,
-    syntax: options.has("fixed-strings") || name === "fgrep" ? "fixed" : isPerl ? "perl" : isExtended ? "extended" : "basic",
+    syntax: options.has("fixed-strings") || name === "fgrep"
+      ? "fixed"
+      : isPerl
+      ? "perl"
+      : isExtended
+      ? "extended"
+      : "basic",
     ignoreCase: options.has("ignore-case") || (smart && !/[A-Z]/.test(patterns.join())),
     invert: options.has("invert-match"),
     whole: options.has("line-regexp") ? "line" : options.has("word-regexp") ? "word" : undefined,
@@ -101,12 +121,17 @@ function queryOf(name: string, options: Options, given: Arg[], lists: (string | 
 
 async function includes(options: Options, root: string, file: string): Promise<boolean> {
   const texts = (name: string) => options.values(name).map(({ text }) => text);
-  const any = (option: string, name: string) => texts(option).some((glob) => compileGlob(glob.replace(/\/$/, ""))(name));
+  const any = (option: string, name: string) =>
+    texts(option).some((glob) => compileGlob(glob.replace(/\/$/, ""))(name));
   const segments = relativeTo(root, file).split("/"), name = basename(file);
   if (any("exclude", name) || (options.has("include") && !any("include", name))) return false;
   if (segments.slice(0, -1).some((folder) => any("exclude-dir", folder))) return false;
   if (segments.length > Number(options.value("max-depth")?.text)) return false;
   const globOf = (type: string) => Object.hasOwn(TYPES, type) ? `*.{${TYPES[type]}}` : `*.${type}`;
-  const globs = [...texts("type").map(globOf), ...texts("type-not").map((type) => `!${globOf(type)}`), ...texts("glob")];
+  const globs = [
+    ...texts("type").map(globOf),
+    ...texts("type-not").map((type) => `!${globOf(type)}`),
+    ...texts("glob"),
+  ];
   return !globs.length || (await import("../text/search.ts")).passesGlobs(globs, root, file);
 }

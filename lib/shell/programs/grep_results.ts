@@ -26,7 +26,9 @@ export async function searchAll(
       matched ||= found.length > 0 || options.has("files");
       if (options.has("files", "files-with-matches", "files-without-match")) {
         if (found.length > 0 === options.has("files-with-matches")) lines.push(label);
-      } else for (const line of options.has("count") ? [found.length] : found) lines.push(labelled ? `${label}:${line}` : `${line}`);
+      } else {for (const line of options.has("count") ? [found.length] : found) {
+          lines.push(labelled ? `${label}:${line}` : `${line}`);
+        }}
     }
   }
   return { lines, matched };

@@ -19,7 +19,10 @@ function query(call: Invocation): void {
     return;
   }
   const input = options.has("null-input") ? streamOf("") : inputOf(call, files);
-  const extra = [...options.values("slurpfile", "rawfile").map((file) => call.read(file)), ...options.values("arg", "argjson")];
+  const extra = [
+    ...options.values("slurpfile", "rawfile").map((file) => call.read(file)),
+    ...options.values("arg", "argjson"),
+  ];
   const inherited = [...(filter?.text ?? "").matchAll(/(?<![.\w"])(?:\$ENV|env)\b(?:\.(\w+))?/g)];
   const variables = inherited.map(([, name]): Origin => ({ variable: name ?? "*" }));
   const simple = filter?.known && options.given.every(({ name }) => name === "raw-output");
@@ -45,5 +48,7 @@ function select(json: string, filter: string, raw: boolean): string | undefined 
       return step === "[]" ? [...members.values()] : [members.get(step.replace(/\W/g, "")) ?? null];
     });
   }
-  return values.map((value) => `${raw && typeof value === "string" ? value : JSON.stringify(value, null, 2)}\n`).join("");
+  return values.map((value) => `${raw && typeof value === "string" ? value : JSON.stringify(value, null, 2)}\n`).join(
+    "",
+  );
 }

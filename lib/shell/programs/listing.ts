@@ -10,7 +10,8 @@ export function list(call: Invocation, tree: FileView): { text?: string; status:
   const options = parseOptions(call.args, "a|all A|almost-all d|directory r|reverse color=? I|ignore= w|width=");
   const operands = options.operands.length ? options.operands : [{ text: ".", known: true }];
   if (operands.some((operand) => call.path(operand) === undefined)) return undefined;
-  const here = call.cwd ?? "/", pathOf = (name: string, folder = here) => tree.real(name[0] === "/" ? name : childOf(folder, name));
+  const here = call.cwd ?? "/",
+    pathOf = (name: string, folder = here) => tree.real(name[0] === "/" ? name : childOf(folder, name));
   const present = operands.map(({ text }) => text).filter((name) => tree.kind(pathOf(name)));
   const status = present.length < operands.length ? 2 : 0;
   if (!options.given.every(({ name }) => FOLLOWED.test(name))) return { status };

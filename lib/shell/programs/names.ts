@@ -18,8 +18,11 @@ export const programs: Programs = {
   realpath: resolve,
   readlink: resolve,
   seq(call) {
-    const padded = call.args[0]?.text === "-w", numbers = call.args.slice(Number(padded)).map(({ text }) => Number(text));
-    const last = numbers.at(-1)!, first = numbers.length > 1 ? numbers[0] : 1, step = numbers.length > 2 ? numbers[1] : 1;
+    const padded = call.args[0]?.text === "-w",
+      numbers = call.args.slice(Number(padded)).map(({ text }) => Number(text));
+    const last = numbers.at(-1)!,
+      first = numbers.length > 1 ? numbers[0] : 1,
+      step = numbers.length > 2 ? numbers[1] : 1;
     const length = Math.floor((last - first) / step) + 1, width = padded ? call.args.at(-1)!.text.length : 0;
     if (!numbers.every(Number.isInteger) || !(length <= LIMITS.words)) return;
     call.print(() => fromLines(Array.from({ length }, (_, at) => String(first + at * step).padStart(width, "0"))));

@@ -3,11 +3,13 @@ import type { Arg, Invocation, Programs, Stream } from "../program.ts";
 import { originsOf, streamOf, toArg } from "../stream.ts";
 import { inFolder, lastName } from "./transfer.ts";
 
-const CURL = "o|output= O|remote-name remote-name-all output-dir= J|remote-header-name d|data= data-binary= data-ascii= data-raw= " +
+const CURL =
+  "o|output= O|remote-name remote-name-all output-dir= J|remote-header-name d|data= data-binary= data-ascii= data-raw= " +
   "data-urlencode= json= F|form= T|upload-file= H|header= X|request= u|user= A|user-agent= e|referer= b|cookie= " +
   "c|cookie-jar= D|dump-header= w|write-out= m|max-time= connect-timeout= retry= retry-delay= x|proxy= K|config= " +
   "C|continue-at= r|range= E|cert= key= cacert= url= trace= trace-ascii= stderr= resolve= proto= z= v|verbose head";
-const WGET = "O|output-document= o|output-file= a|append-output= P|directory-prefix= post-file= body-file= post-data= " +
+const WGET =
+  "O|output-document= o|output-file= a|append-output= P|directory-prefix= post-file= body-file= post-data= " +
   "header= U|user-agent= t|tries= T|timeout= i|input-file= e= l= w= A= R= n= c|continue N|timestamping r|recursive " +
   "m|mirror spider content-disposition no-clobber";
 
@@ -58,11 +60,16 @@ function curl(call: Invocation): void {
   // A key from a file in a header is its ordinary use; a body made of the file is an upload.
   send({ origins: originsOf([...bodies, ...options.values("data-raw")].filter(({ text }) => /\n|^\w+=/.test(text))) });
   if (options.has("verbose")) call.print(streamOf(undefined, originsOf(options.values("header"))), 2);
-  for (const file of options.values("cookie-jar", "dump-header", "trace", "trace-ascii", "stderr")) if (file.text !== "-") call.write(file);
+  for (const file of options.values("cookie-jar", "dump-header", "trace", "trace-ascii", "stderr")) {
+    if (file.text !== "-") call.write(file);
+  }
 
-  const folder = options.value("output-dir"), outputs = options.given.filter(({ name }) => /^(output|remote-name)$/.test(name));
+  const folder = options.value("output-dir"),
+    outputs = options.given.filter(({ name }) => /^(output|remote-name)$/.test(name));
   for (const [at, url] of urls.entries()) {
-    const remote = outputs[at] ?? options.has("remote-name-all") ? nameIn(url, options.has("remote-header-name")) : undefined;
+    const remote = outputs[at] ?? options.has("remote-name-all")
+      ? nameIn(url, options.has("remote-header-name"))
+      : undefined;
     const file = outputs[at]?.value ?? remote, content = download(call, url);
     if (!file || file.text === "-") call.print(content);
     else call.write(folder ? inFolder(folder, file.text, file.known) : file, { content });
@@ -78,7 +85,8 @@ function wget(call: Invocation): void {
   if (document) return call.write(document, { content: streamOf(undefined) });
   if (options.has("recursive", "mirror", "input-file", "content-disposition")) return void (call.action.opaque = true);
   for (const url of options.operands) {
-    const name = nameIn(url, false), first = inFolder(options.value("directory-prefix") ?? toArg("."), name.text || "index.html", name.known);
+    const name = nameIn(url, false),
+      first = inFolder(options.value("directory-prefix") ?? toArg("."), name.text || "index.html", name.known);
     const taken = (file: Arg) => !options.has("continue", "timestamping") && call.tree.kind(call.path(file) ?? "");
     let file = first;
     // Unless told otherwise wget never overwrites: it numbers the new file.
@@ -89,7 +97,9 @@ function wget(call: Invocation): void {
 }
 
 function download(call: Invocation, url: Arg): Stream {
-  return url.text.startsWith("file://") ? call.read({ ...url, text: url.text.slice("file://".length) }) : streamOf(undefined);
+  return url.text.startsWith("file://")
+    ? call.read({ ...url, text: url.text.slice("file://".length) })
+    : streamOf(undefined);
 }
 
 function nameIn(url: Arg, serverChooses: boolean): Arg {

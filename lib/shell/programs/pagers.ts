@@ -18,14 +18,18 @@ export const programs: Programs = {
     call.print(lazyStream(async () => {
       const text = given.length === 1 && operands.length < 2 && !isCostly(input) ? await input.text() : undefined;
       if (text === undefined) return undefined;
-      const counted = options.has("bytes") ? new TextEncoder().encode(text) : text.match(options.has("lines") ? /\n/g : /\S+/g);
+      const counted = options.has("bytes")
+        ? new TextEncoder().encode(text)
+        : text.match(options.has("lines") ? /\n/g : /\S+/g);
       return `${counted?.length ?? 0}${name}\n`;
     }));
   },
 };
 
 function slice(call: Invocation): void {
-  const args = call.args.map((arg, at) => at === 0 && /^-\d+$/.test(arg.text) ? { ...arg, text: `-n${arg.text.slice(1)}` } : arg);
+  const args = call.args.map((arg, at) =>
+    at === 0 && /^-\d+$/.test(arg.text) ? { ...arg, text: `-n${arg.text.slice(1)}` } : arg
+  );
   const options = parseOptions(args, "n|lines= c|bytes= s|sleep-interval= pid= q|quiet z|zero-terminated");
   const count = options.value("lines", "bytes")?.text ?? "10", number = Math.abs(Number(count));
   const inputs = inputsOf(call, options.operands), titled = inputs.length > 1 && !options.has("quiet");

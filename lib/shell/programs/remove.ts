@@ -12,7 +12,11 @@ export const programs: Programs = {
     // Only an empty folder goes, so a target that is not known loses nothing.
     for (const operand of options.operands) {
       let path = call.path(operand, false);
-      for (let left = options.has("parents") ? operand.text.split("/").filter(Boolean).length : 1; path && left--; path = dirname(path)) {
+      for (
+        let left = options.has("parents") ? operand.text.split("/").filter(Boolean).length : 1;
+        path && left--;
+        path = dirname(path)
+      ) {
         if (call.tree.kind(path) !== "folder" || call.tree.list(path).length) break;
         call.remove({ ...operand, text: path });
       }
@@ -46,11 +50,16 @@ function rm(call: Invocation): 0 | undefined {
 async function removeGlobs(call: Invocation): Promise<void> {
   const options = parseOptions(call.args, "impl= max-retries= cwd= d|dry-run no-glob h|help");
   if (options.has("dry-run", "help")) return;
-  const [{ expandGlob }, { expandBraces }] = await Promise.all([import("../bash/globs.ts"), import("../bash/braces.ts")]);
+  const [{ expandGlob }, { expandBraces }] = await Promise.all([
+    import("../bash/globs.ts"),
+    import("../bash/braces.ts"),
+  ]);
   for (const operand of options.operands) {
     if (!operand.known || !call.cwd || options.has("no-glob") || !/[*?{]/.test(operand.text)) call.remove(operand);
     else {
-      const paths = expandBraces(operand.text).flatMap((glob) => expandGlob(glob, call.cwd!, call, new Set(["globstar"])));
+      const paths = expandBraces(operand.text).flatMap((glob) =>
+        expandGlob(glob, call.cwd!, call, new Set(["globstar"]))
+      );
       for (const text of paths) call.remove({ text, known: true, found: true });
     }
   }

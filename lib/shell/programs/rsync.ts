@@ -16,7 +16,9 @@ type Filter = (relative: string, isFolder: boolean) => boolean;
 export const programs: Programs = { rsync };
 
 async function rsync(call: Invocation): Promise<void> {
-  const options = parseOptions(call.args, TABLE), sources = options.operands.slice(0, -1), target = options.operands.at(-1);
+  const options = parseOptions(call.args, TABLE),
+    sources = options.operands.slice(0, -1),
+    target = options.operands.at(-1);
   if (!target || options.has("dry-run", "list-only")) return;
   const passes = await filterOf(call, options), deletes = options.given.some(({ name }) => /^del(ete.*)?$/.test(name));
   for (const list of options.values("files-from")) {
@@ -25,10 +27,13 @@ async function rsync(call: Invocation): Promise<void> {
   }
   const kept = new Set<string>(), mirrors: [folder: string, relative: string][] = [];
   const recursive = options.has("archive", "recursive"), { tree } = call, root = call.path(target);
-  const plain = !deletes && !options.has("exclude", "include", "filter", "exclude-from", "remove-source-files", "existing");
+  const plain = !deletes &&
+    !options.has("exclude", "include", "filter", "exclude-from", "remove-source-files", "existing");
   const keeps = (from: string, to: string) => {
-    const [source, present] = [tree.info(from), tree.info(to)], age = (info?: Deno.FileInfo) => Math.floor(Number(info?.mtime) / 1000);
-    const same = source?.size === present?.size && age(source) === age(present) && !options.has("ignore-times", "checksum");
+    const [source, present] = [tree.info(from), tree.info(to)],
+      age = (info?: Deno.FileInfo) => Math.floor(Number(info?.mtime) / 1000);
+    const same = source?.size === present?.size && age(source) === age(present) &&
+      !options.has("ignore-times", "checksum");
     return same || options.has("ignore-existing") || (options.has("update") && age(present) > age(source));
   };
   const backup = options.has("backup") ? options.value("suffix")?.text ?? "~" : undefined;
@@ -45,38 +50,64 @@ async function rsync(call: Invocation): Promise<void> {
     }
     call.makeFolder(to);
     mirrors.push([to, relative]);
-    for (const name of tree.list(from)) sync(childOf(from, name), childOf(to, name), relative ? `${relative}/${name}` : name);
+    for (const name of tree.list(from)) {
+      sync(childOf(from, name), childOf(to, name), relative ? `${relative}/${name}` : name);
+    }
   };
 
   for (const source of sources) {
     const from = isRemote(source) ? undefined : call.path(source, false);
     const isFolder = from === undefined || tree.kind(from) === "folder";
-    const intoFolder = isFolder || sources.length > 1 || target.text.endsWith("/") || tree.kind(root ?? "") === "folder";
-    const relative = options.has("relative", "files-from") ? source.text.split("/./").at(-1)! : /(^|\/)\.?$/.test(source.text) ? "" : lastName(source.text);
-    if (isRemote(target)) upload(call, source, from, (path, isFolder) => passes(relative ? `${relative}/${path}` : path, isFolder));
-    else if (from && root) sync(from, intoFolder && relative ? call.path(childOf(root, relative))! : root, relative);
-    else if (deletes) call.unknown("delete", `rsync would delete from "${target.text}" what "${source.text}" lacks.`, root);
-    else call.unknown("write", `rsync would copy "${source.text}" to "${target.text}", and the files are not known.`, root);
+    const intoFolder = isFolder || sources.length > 1 || target.text.endsWith("/") ||
+      tree.kind(root ?? "") === "folder";
+    const relative = options.has("relative", "files-from")
+      ? source.text.split("/./").at(-1)!
+      : /(^|\/)\.?$/.test(source.text)
+      ? ""
+      : lastName(source.text);
+    if (isRemote(target)) {
+      upload(call, source, from, (path, isFolder) => passes(relative ? `${relative}/${path}` : path, isFolder));
+    } else if (from && root) sync(from, intoFolder && relative ? call.path(childOf(root, relative))! : root, relative);
+    else if (deletes) {
+      call.unknown("delete", `rsync would delete from "${target.text}" what "${source.text}" lacks.`, root);
+    } else {call.unknown(
+        "write",
+        `rsync would copy "${source.text}" to "${target.text}", and the files are not known.`,
+        root,
+      );}
   }
   const prune = (folder: string, relative: string) => {
     for (const name of tree.list(folder)) {
-      const path = childOf(folder, name), inner = relative ? `${relative}/${name}` : name, isFolder = tree.kind(path) === "folder";
-      const isProtected = (file: string, isFolder: boolean) => !options.has("delete-excluded") && !passes(file, isFolder);
+      const path = childOf(folder, name),
+        inner = relative ? `${relative}/${name}` : name,
+        isFolder = tree.kind(path) === "folder";
+      const isProtected = (file: string, isFolder: boolean) =>
+        !options.has("delete-excluded") && !passes(file, isFolder);
       if (kept.has(path) || isProtected(inner, isFolder)) continue;
-      const holdsProtected = isFolder && [...tree.walk(path)].some((entry) => isProtected(inner + entry.path.slice(path.length), entry.kind === "folder"));
+      const holdsProtected = isFolder &&
+        [...tree.walk(path)].some((entry) =>
+          isProtected(inner + entry.path.slice(path.length), entry.kind === "folder")
+        );
       if (holdsProtected) prune(path, inner);
       else call.remove({ text: path, known: true, found: true });
     }
   };
-  if (deletes) for (const [folder, relative] of mirrors) prune(folder, relative);
+  if (deletes) { for (const [folder, relative] of mirrors) prune(folder, relative); }
 }
 
 function upload(call: Invocation, source: Arg, from: string | undefined, passes: Filter): void {
   const includes = (file: string) => {
     const segments = file.slice((from ?? "").length + 1).split("/");
-    return Promise.resolve(file === from || segments.every((_, at) => passes(segments.slice(0, at + 1).join("/"), at < segments.length - 1)));
+    return Promise.resolve(
+      file === from || segments.every((_, at) => passes(segments.slice(0, at + 1).join("/"), at < segments.length - 1)),
+    );
   };
-  const search = { includes, lines: (text: string) => Promise.resolve(linesOf(text)), skipsHidden: false, skipsIgnored: false };
+  const search = {
+    includes,
+    lines: (text: string) => Promise.resolve(linesOf(text)),
+    skipsHidden: false,
+    skipsIgnored: false,
+  };
   call.read(source, { uploaded: true, search });
 }
 
@@ -94,5 +125,6 @@ async function filterOf(call: Invocation, options: Options): Promise<Filter> {
     const matches = compileGlob(pattern[0] === "/" ? pattern.slice(1) : `**/${pattern}`, { path: true });
     return { includes: rule[0] === "+", foldersOnly: rule.endsWith("/"), matches };
   });
-  return (path, isFolder) => rules.find((rule) => (isFolder || !rule.foldersOnly) && rule.matches(path))?.includes ?? true;
+  return (path, isFolder) =>
+    rules.find((rule) => (isFolder || !rule.foldersOnly) && rule.matches(path))?.includes ?? true;
 }

@@ -4,7 +4,8 @@ import { argOfStream, joinArgs, mapStream, originsOf, streamOf } from "../stream
 import { parseSed } from "../text/sed_script.ts";
 import { inputOf, succeedsOn } from "./inputs.ts";
 
-const TABLE = "e|expression= f|file= i|I|in-place=? n|silent|quiet E|r|regexp-extended l|line-length= s|separate z|null-data follow-symlinks";
+const TABLE =
+  "e|expression= f|file= i|I|in-place=? n|silent|quiet E|r|regexp-extended l|line-length= s|separate z|null-data follow-symlinks";
 
 export const programs: Programs = { sed, gsed: sed };
 
@@ -14,7 +15,9 @@ async function sed(call: Invocation): Promise<0 | undefined> {
   const options = parseOptions(args, TABLE), files = [...options.operands], pieces: Arg[] = [];
   for (const { name, value } of options.given) {
     if (value && name === "expression") pieces.push(value);
-    if (value && name === "file") pieces.push(await argOfStream(value.text === "-" ? call.stdin : call.read(value), ""));
+    if (value && name === "file") {
+      pieces.push(await argOfStream(value.text === "-" ? call.stdin : call.read(value), ""));
+    }
   }
   const source = joinArgs(pieces.length ? pieces : files.splice(0, 1), "\n");
   const script = parseSed(source.text, options.has("regexp-extended") ? "extended" : "basic");
@@ -34,7 +37,12 @@ async function sed(call: Invocation): Promise<0 | undefined> {
   for (const file of options.has("in-place") ? files : []) {
     if (call.tree.kind(call.path(file) ?? "") === "folder") continue;
     const content = edited(call.read(file));
-    if (suffix) call.copy(file, { ...file, text: suffix.includes("*") ? suffix.replaceAll("*", () => file.text) : file.text + suffix });
+    if (suffix) {
+      call.copy(file, {
+        ...file,
+        text: suffix.includes("*") ? suffix.replaceAll("*", () => file.text) : file.text + suffix,
+      });
+    }
     call.write(file, { kind: "edit", content, follow: options.has("follow-symlinks"), ...added && { text: added } });
     contents.push(content);
   }

@@ -4,7 +4,8 @@ import type { Arg, Invocation, Programs, ScriptOptions, Status } from "../progra
 import { argOfStream, streamOf, toArg } from "../stream.ts";
 
 /** Launchers that tools generate. They are long, and only find and start another program. */
-const GENERATED = /(^|\/)(gradlew|mvnw|configure|config\.status|(node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+)$/;
+const GENERATED =
+  /(^|\/)(gradlew|mvnw|configure|config\.status|(node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+)$/;
 
 export const programs: Programs = {
   bash: shell,
@@ -44,10 +45,16 @@ async function runScript(call: Invocation, file: Arg, options: ScriptOptions): P
 export async function runFile(call: Invocation): Promise<Status> {
   const file = toArg(call.action.argv[0]), path = call.path(file), { tree } = call;
   const text = path === undefined || GENERATED.test(file.text) ? undefined : await tree.text(path);
-  if (text === undefined && path && file.text.endsWith(".sh") && tree.changed(path)) return runScript(call, file, { args: call.args });
+  if (text === undefined && path && file.text.endsWith(".sh") && tree.changed(path)) {
+    return runScript(call, file, { args: call.args });
+  }
   if (text === undefined || /[\0\ufffd]/.test(text.slice(0, 200))) return void (call.action.opaque = true);
-  const interpreter = (/^#!(.*)/.exec(text)?.[1].trim().split(/\s+/) ?? ["sh"]).filter((word) => !/(^|\/)env$|^-S$/.test(word));
-  if (!/(^|\/)(ba|z|da|k|a)?sh$/.test(interpreter[0])) return (await call.run([...interpreter, file, ...call.args])).status;
+  const interpreter = (/^#!(.*)/.exec(text)?.[1].trim().split(/\s+/) ?? ["sh"]).filter((word) =>
+    !/(^|\/)env$|^-S$/.test(word)
+  );
+  if (!/(^|\/)(ba|z|da|k|a)?sh$/.test(interpreter[0])) {
+    return (await call.run([...interpreter, file, ...call.args])).status;
+  }
   const flags = new Set<string>();
   readFlags(interpreter.slice(1).map(toArg), flags);
   return runScript(call, file, { flags: [...flags], args: call.args });

@@ -13,15 +13,23 @@ export const programs: Programs = {
     // BSD's form is `script FILE COMMAND...`.
     const [log, ...argv] = (command ? options : parseOptions(call.args, table, true)).operands;
     const logs = [...log ? [log] : [], ...options.values("log-out", "log-io", "log-in")];
-    for (const file of logs.length ? logs : ["typescript"]) call.write(file, { kind: options.has("append") ? "append" : "replace" });
+    for (const file of logs.length ? logs : ["typescript"]) {
+      call.write(file, { kind: options.has("append") ? "append" : "replace" });
+    }
     await (command ? call.shell(command, { masked: !options.has("e") }) : call.run(argv.length ? argv : ["sh"]));
   },
   async expect(call) {
     const options = parseOptions(call.args, "c= f=", true), file = options.value("f") ?? options.operands[0];
-    const scripts = options.has("c") ? options.values("c") : [await argOfStream(file && file.text !== "-" ? call.read(file) : call.stdin, "")];
+    const scripts = options.has("c")
+      ? options.values("c")
+      : [await argOfStream(file && file.text !== "-" ? call.read(file) : call.stdin, "")];
     call.action.opaque = true;
     for (const { text } of scripts) {
-      for (const [, spawned, sent] of text.matchAll(/\b(?:spawn|exec) +(?:-\w+ +)*((?:"[^"\n]*"|\{[^}\n]*\}|[^;\n])+)|\bsend +(?:-- +)?"([^"]*)\\[rn]"/g)) {
+      for (
+        const [, spawned, sent] of text.matchAll(
+          /\b(?:spawn|exec) +(?:-\w+ +)*((?:"[^"\n]*"|\{[^}\n]*\}|[^;\n])+)|\bsend +(?:-- +)?"([^"]*)\\[rn]"/g,
+        )
+      ) {
         if (spawned) await call.shell(spawned.replace(/\{([^}]*)\}/g, "'$1'"), { masked: true });
         else await type(call, toArg(sent));
       }
@@ -33,18 +41,22 @@ export const programs: Programs = {
     for (const word of global.operands) word.text === ";" ? commands.push([]) : commands.at(-1)!.push(word);
     for (const [name, ...args] of commands.filter((words) => words.length)) {
       const sends = /^send(-keys)?$/.test(name.text);
-      const options = parseOptions(args, sends ? "t= N=" : "c= e= F= n= s= t= x= y= l= p= w=", true), words = options.operands;
+      const options = parseOptions(args, sends ? "t= N=" : "c= e= F= n= s= t= x= y= l= p= w=", true),
+        words = options.operands;
       const run = { ...DETACHED, cwd: options.value("c") };
       if (sends) await type(call, joinArgs(words.map(keyOf), ""));
-      else if (TMUX_STARTS.test(name.text) && words.length) await (words[1] ? call.run(words, run) : call.shell(words[0], run));
+      else if (TMUX_STARTS.test(name.text) && words.length) {
+        await (words[1] ? call.run(words, run) : call.shell(words[0], run));
+      }
     }
   },
   async screen(call) {
     const options = parseOptions(call.args, "S= c= e= h= p= t= T= s=", true), [first, ...rest] = options.operands;
     if (!first || options.has("r", "x", "s")) return;
     if (!options.has("X")) await call.run(options.operands, DETACHED);
-    else if (first.text === "stuff" && rest[0]) await type(call, { ...rest[0], text: rest[0].text.replace(/\\[rn]|\^M|\r/g, "\n") });
-    else if (/^(exec|screen)$/.test(first.text)) await call.run(rest, DETACHED);
+    else if (first.text === "stuff" && rest[0]) {
+      await type(call, { ...rest[0], text: rest[0].text.replace(/\\[rn]|\^M|\r/g, "\n") });
+    } else if (/^(exec|screen)$/.test(first.text)) await call.run(rest, DETACHED);
   },
 };
 

@@ -32,7 +32,9 @@ export function transfer(call: Recorder, source: Arg | string, target: Arg | str
   if (kind === "folder" && present === "folder" && !how.move) {
     for (const name of tree.list(from!)) {
       call.deadline();
-      if (childOf(from!, name) !== to) transfer(call, childOf(from!, name), childOf(to!, name), { ...how, keepLinks: true });
+      if (childOf(from!, name) !== to) {
+        transfer(call, childOf(from!, name), childOf(to!, name), { ...how, keepLinks: true });
+      }
     }
     return;
   }

@@ -71,7 +71,9 @@ export const programs: Programs = Object.fromEntries(Object.keys(WRAPPERS).map((
 async function wrap(call: Invocation): Promise<Status> {
   const { options: table = "", subcommand, skip = 0, idle = [], detach = [] } = WRAPPERS[call.name];
   // `-E` of sudo takes a value only in its long form.
-  const args = call.args.map((arg) => call.name === "sudo" && /^-E\w/.test(arg.text) ? { ...arg, text: `-${arg.text.slice(2)}` } : arg);
+  const args = call.args.map((arg) =>
+    call.name === "sudo" && /^-E\w/.test(arg.text) ? { ...arg, text: `-${arg.text.slice(2)}` } : arg
+  );
   const outer = subcommand && parseOptions(args, table, true);
   const options = parseOptions(outer?.operands.slice(1) ?? args, table, true);
   if ((outer && !subcommand.test(outer.operands[0]?.text ?? "")) || options.has(...idle)) {
@@ -80,10 +82,18 @@ async function wrap(call: Invocation): Promise<Status> {
   for (const file of options.values("output")) call.write(file, { kind: options.has("append") ? "append" : "replace" });
   const words = commandOf(call, options, skip), background = options.has(...detach);
   const run = { cwd: options.value("chdir") ?? outer?.value("chdir"), background };
-  if (call.name === "sudo" && options.has("edit")) return void words.forEach((file) => call.write(file, { kind: "edit" }));
-  if (call.name === "sudo" && options.has("shell", "login") && !words.length) return (await call.run(["sh"], run)).status;
-  if (call.name === "watch" && !options.has("exec")) return (await call.shell(joinArgs(words), { masked: true })).status;
-  if (call.name === "flock" && words[1] && /^(-c|--command)$/.test(words[0].text)) return (await call.shell(words[1])).status;
+  if (call.name === "sudo" && options.has("edit")) {
+    return void words.forEach((file) => call.write(file, { kind: "edit" }));
+  }
+  if (call.name === "sudo" && options.has("shell", "login") && !words.length) {
+    return (await call.run(["sh"], run)).status;
+  }
+  if (call.name === "watch" && !options.has("exec")) {
+    return (await call.shell(joinArgs(words), { masked: true })).status;
+  }
+  if (call.name === "flock" && words[1] && /^(-c|--command)$/.test(words[0].text)) {
+    return (await call.shell(words[1])).status;
+  }
   return runWithSettings(call, words, run);
 }
 

@@ -12,7 +12,9 @@ export const programs: Programs = {
     const options = parseOptions(call.args, "c|no-create d|date= r|reference= t=");
     for (const file of options.operands) {
       const path = call.path(file), kind = path && call.tree.kind(path);
-      if (kind || !options.has("no-create")) call.write(file, kind === "folder" ? { kind: "touch", modeOnly: true } : { kind: "touch" });
+      if (kind || !options.has("no-create")) {
+        call.write(file, kind === "folder" ? { kind: "touch", modeOnly: true } : { kind: "touch" });
+      }
     }
     return 0;
   },
@@ -28,7 +30,8 @@ export const programs: Programs = {
     const temporary = call.variable("TMPDIR") ?? toArg("/tmp");
     const folder = options.value("p", "tmpdir") ?? (!given || options.has("t", "tmpdir") ? temporary : undefined);
     const template = given?.text.includes("XXX") ? given.text : `${given?.text ?? "tmp"}.XXXXXXXXXX`;
-    const name = template.replace(/XXX+/, ({ length }) => String(++temporaries).padStart(length, "X")) + (options.value("suffix")?.text ?? "");
+    const name = template.replace(/XXX+/, ({ length }) => String(++temporaries).padStart(length, "X")) +
+      (options.value("suffix")?.text ?? "");
     // Whatever the name, it is a new one, so a part that is not known does no harm.
     const path = folder ? childOf(folder.known ? folder.text : "/tmp", name) : name;
     if (!options.has("dry-run")) options.has("directory") ? call.makeFolder(path) : call.write(path, { kind: "touch" });
@@ -37,7 +40,9 @@ export const programs: Programs = {
   },
   tee(call) {
     const options = parseOptions(call.args, "a|append output-error=?"), content = call.stdin;
-    for (const file of options.operands) call.write(file, { kind: options.has("append") ? "append" : "replace", content });
+    for (const file of options.operands) {
+      call.write(file, { kind: options.has("append") ? "append" : "replace", content });
+    }
     call.print(content);
     return 0;
   },
@@ -54,32 +59,46 @@ export const programs: Programs = {
     };
     const [from, to] = [operand("if"), operand("of")], input = from ? call.read(from) : call.stdin;
     const content = ["count", "skip", "seek", "conv"].some(operand) ? streamOf(undefined, input.origins) : input;
-    const keeps = operand("conv")?.text.includes("notrunc"), appends = keeps && operand("oflag")?.text.includes("append");
+    const keeps = operand("conv")?.text.includes("notrunc"),
+      appends = keeps && operand("oflag")?.text.includes("append");
     if (to) call.write(to, { kind: appends ? "append" : keeps ? "edit" : "replace", content });
     else call.print(content);
   },
   truncate(call) {
-    const options = parseOptions(call.args, "s|size= r|reference= c|no-create"), size = options.value("size")?.text ?? "";
+    const options = parseOptions(call.args, "s|size= r|reference= c|no-create"),
+      size = options.value("size")?.text ?? "";
     for (const file of options.operands) {
       if (options.has("no-create") && file.known && succeedsOn(call, [file]) === undefined) continue;
       call.write(file, /^[+>]/.test(size) ? { kind: "append" } : size === "0" ? { text: "" } : {});
     }
   },
-  fallocate: (call) => parseOptions(call.args, "l|length= o|offset=").operands.forEach((file) => call.write(file, { kind: "edit" })),
+  fallocate: (call) =>
+    parseOptions(call.args, "l|length= o|offset=").operands.forEach((file) => call.write(file, { kind: "edit" })),
   chmod: changeMode,
   chown: changeMode,
   chgrp: changeMode,
   async split(call) {
-    const options = parseOptions(call.args, "l|lines= b|bytes= n|number= C= a|suffix-length= d numeric-suffixes=? additional-suffix=");
+    const options = parseOptions(
+      call.args,
+      "l|lines= b|bytes= n|number= C= a|suffix-length= d numeric-suffixes=? additional-suffix=",
+    );
     const [file, prefix = toArg("x")] = options.operands, input = inputOf(call, file ? [file] : []);
     const size = options.value("lines", "bytes")?.text ?? "1000", text = await input.text();
-    const units = text === undefined ? NaN : options.has("bytes") ? new TextEncoder().encode(text).length : linesOf(text).length;
+    const units = text === undefined
+      ? NaN
+      : options.has("bytes")
+      ? new TextEncoder().encode(text).length
+      : linesOf(text).length;
     const scale = 1024 ** ("kmg".indexOf(size.at(-1)!.toLowerCase()) + 1);
     const count = Number(options.value("number")?.text ?? Math.ceil(units / (parseInt(size) * scale)));
     const digits = options.has("d", "numeric-suffixes") ? "0123456789" : "abcdefghijklmnopqrstuvwxyz";
-    if (!(count <= digits.length ** 2) || options.has("C")) return call.write({ text: `${prefix.text}*`, known: false });
+    if (!(count <= digits.length ** 2) || options.has("C")) {
+      return call.write({ text: `${prefix.text}*`, known: false });
+    }
     for (let at = 0; at < count; at++) {
-      const suffix = [...at.toString(digits.length).padStart(Number(options.value("suffix-length")?.text) % 100 || 2, "0")]
+      const suffix = [
+        ...at.toString(digits.length).padStart(Number(options.value("suffix-length")?.text) % 100 || 2, "0"),
+      ]
         .map((digit) => digits[parseInt(digit, 36)]).join("");
       const name = prefix.text + suffix + (options.value("additional-suffix")?.text ?? "");
       call.write({ ...prefix, text: name }, { content: streamOf(undefined, input.origins) });

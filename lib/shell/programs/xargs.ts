@@ -6,16 +6,19 @@ import { joinArgs, lazyStream, linesOf, streamOf, toArg } from "../stream.ts";
 import { unescapeText } from "../text/format.ts";
 import { isCostly } from "./inputs.ts";
 
-const XARGS = "0|null a|arg-file= d|delimiter= E= e|eof=? I= J= i|replace=? L= l|max-lines=? n|max-args= P|max-procs= s|max-chars= " +
+const XARGS =
+  "0|null a|arg-file= d|delimiter= E= e|eof=? I= J= i|replace=? L= l|max-lines=? n|max-args= P|max-procs= s|max-chars= " +
   "r|no-run-if-empty t|verbose";
-const PARALLEL = "0|null a|arg-file= d|delimiter= j|P|jobs= I= n|N|max-args= q|quote dry-run joblog= halt= delay= timeout=";
+const PARALLEL =
+  "0|null a|arg-file= d|delimiter= j|P|jobs= I= n|N|max-args= q|quote dry-run joblog= halt= delay= timeout=";
 
 export const programs: Programs = { xargs, parallel };
 
 /** Whether a command could neither change files nor show them, so that finding its operands is not worth a walk. */
 export function isHarmless([program, ...args]: Arg[]): boolean {
   if (/^([ef]?grep|rg)$/.test(program.text)) return false;
-  return args.every(({ known }) => known) && (isQuiet(program.text) || /^(wc|ls|file|(md5|sha\d+)sum)$/.test(program.text));
+  return args.every(({ known }) => known) &&
+    (isQuiet(program.text) || /^(wc|ls|file|(md5|sha\d+)sum)$/.test(program.text));
 }
 
 /** Puts an item in place of `{}` and its variants, as `parallel` and `fd` do, or else after the command. */
@@ -23,16 +26,28 @@ export function fillIn(command: Arg[], item: Arg, quote = (text: string) => text
   const placeholder = /\{(\.|\/|\/\/|\/\.|1)?\}/g, stem = (path: string) => path.replace(/(?<=[^/])\.[^./]*$/, "");
   if (!command.some(({ text }) => text.match(placeholder))) return [...command, { ...item, text: quote(item.text) }];
   const slash = item.text.lastIndexOf("/"), name = item.text.slice(slash + 1);
-  const forms: Record<string, string> = { ".": stem(item.text), "/": name, "//": slash < 0 ? "." : item.text.slice(0, slash), "/.": stem(name) };
+  const forms: Record<string, string> = {
+    ".": stem(item.text),
+    "/": name,
+    "//": slash < 0 ? "." : item.text.slice(0, slash),
+    "/.": stem(name),
+  };
   return command.map((word) =>
-    word.text.match(placeholder) ? { ...joinArgs([word, item]), text: word.text.replace(placeholder, (_, form) => quote(forms[form] ?? item.text)) } : word
+    word.text.match(placeholder)
+      ? {
+        ...joinArgs([word, item]),
+        text: word.text.replace(placeholder, (_, form) => quote(forms[form] ?? item.text)),
+      }
+      : word
   );
 }
 
 /** Puts an item in place of each `marker`. */
 export function replaceIn(command: Arg[], marker: string, item: Arg): Arg[] {
   return command.map((word) =>
-    word.text.includes(marker) ? { ...joinArgs([word, item]), text: word.text.replaceAll(marker, () => item.text) } : word
+    word.text.includes(marker)
+      ? { ...joinArgs([word, item]), text: word.text.replaceAll(marker, () => item.text) }
+      : word
   );
 }
 
@@ -41,28 +56,43 @@ export const ANY_ITEM: Arg = { text: "$ITEM", known: false };
 
 async function xargs(call: Invocation): Promise<void> {
   const options = parseOptions(call.args, XARGS, true), file = options.value("arg-file");
-  const input = file ? call.read(file) : call.stdin, command = options.operands.length ? options.operands : [toArg("echo")];
+  const input = file ? call.read(file) : call.stdin,
+    command = options.operands.length ? options.operands : [toArg("echo")];
   const marker = options.value("I", "J", "replace")?.text ?? (options.has("replace") ? "{}" : undefined);
   if (!options.operands.length && !options.given.length) {
-    return call.print(lazyStream(async () => (await input.text().then((text) => text === undefined ? text : `${wordsIn(text).join(" ")}\n`)), input.origins));
+    return call.print(
+      lazyStream(
+        async () => (await input.text().then((text) => text === undefined ? text : `${wordsIn(text).join(" ")}\n`)),
+        input.origins,
+      ),
+    );
   }
   const text = isHarmless(command) && isCostly(input) ? undefined : await input.text();
   const itemOf = (text: string): Arg => ({ text, known: true, found: true, origins: input.origins });
-  let batches = text === undefined ? undefined : batchesOf(text, options, marker !== undefined).map((batch) => batch.map(itemOf));
+  let batches = text === undefined
+    ? undefined
+    : batchesOf(text, options, marker !== undefined).map((batch) => batch.map(itemOf));
   if (!batches || batches.length > LIMITS.turns) batches = [[{ ...ANY_ITEM, origins: input.origins }]];
   if (!batches.length && !marker && !options.has("no-run-if-empty")) batches = [[]];
   for (const batch of batches) {
-    await call.run(marker ? replaceIn(command, marker, batch[0]) : [...command, ...batch], { stdin: file ? undefined : streamOf("") });
+    await call.run(marker ? replaceIn(command, marker, batch[0]) : [...command, ...batch], {
+      stdin: file ? undefined : streamOf(""),
+    });
   }
   call.print("");
 }
 
 function batchesOf(text: string, options: Options, replaces: boolean): string[][] {
   const delimiter = delimiterOf(options), perLine = options.has("L", "max-lines");
-  const lines = delimiter ? linesOf(text, delimiter).map((item) => [item]) : linesOf(text).map((line) => wordsIn(line, replaces));
+  const lines = delimiter
+    ? linesOf(text, delimiter).map((item) => [item])
+    : linesOf(text).map((line) => wordsIn(line, replaces));
   const units = replaces || perLine ? lines.filter((line) => line.length) : lines.flat().map((word) => [word]);
   const size = replaces ? 1 : Number(options.value("L", "max-lines", "max-args")?.text) || (perLine ? 1 : units.length);
-  return Array.from({ length: Math.ceil(units.length / size) }, (_, at) => units.slice(at * size, (at + 1) * size).flat());
+  return Array.from(
+    { length: Math.ceil(units.length / size) },
+    (_, at) => units.slice(at * size, (at + 1) * size).flat(),
+  );
 }
 
 function delimiterOf(options: Options): string | undefined {
@@ -83,11 +113,16 @@ async function parallel(call: Invocation): Promise<void> {
     if (/^::::?$/.test(word.text)) (inFiles = word.text.length === 4) || groups.push([]);
     else (inFiles ? files : groups.at(-1)!).push(word);
   }
-  const [command, ...lists] = groups, itemsOf = async (input: Stream) => {
-    const text = await input.text();
-    return text === undefined ? [ANY_ITEM] : linesOf(text, delimiterOf(options)).map((text) => ({ text, known: true, found: true }));
-  };
-  for (const input of lists.length || files.length ? files.map((file) => call.read(file)) : [call.stdin]) lists.push(await itemsOf(input));
+  const [command, ...lists] = groups,
+    itemsOf = async (input: Stream) => {
+      const text = await input.text();
+      return text === undefined
+        ? [ANY_ITEM]
+        : linesOf(text, delimiterOf(options)).map((text) => ({ text, known: true, found: true }));
+    };
+  for (const input of lists.length || files.length ? files.map((file) => call.read(file)) : [call.stdin]) {
+    lists.push(await itemsOf(input));
+  }
   const marker = options.value("I")?.text, template = marker ? replaceIn(command, marker, toArg("{}")) : command;
   for (const item of lists.length > 1 || lists[0].length > LIMITS.turns ? [ANY_ITEM] : lists[0]) {
     const quote = (text: string) => item.known && command.length ? `'${text.replaceAll("'", "'\\''")}'` : text;

@@ -8,19 +8,33 @@ import { compileRegex } from "./regex.ts";
  */
 export function runAwk(tokens: string[], text: string, separator = " "): string | undefined {
   const words = tokens.filter((token) => token !== ";" && token !== "\n"), open = words.indexOf("{");
-  const joined = (part: string[]) => part.flatMap((word, at) => word === "$" ? [] : [part[at - 1] === "$" ? `$${word}` : word]);
-  const condition = joined(open < 0 ? words : words.slice(0, open)), items = joined(open < 0 ? [] : words.slice(open + 2, -1));
+  const joined = (part: string[]) =>
+    part.flatMap((word, at) => word === "$" ? [] : [part[at - 1] === "$" ? `$${word}` : word]);
+  const condition = joined(open < 0 ? words : words.slice(0, open)),
+    items = joined(open < 0 ? [] : words.slice(open + 2, -1));
   if (separator.length > 1 || (open >= 0 && (words[open + 1] !== "print" || words.at(-1) !== "}"))) return undefined;
-  const regexes = new Map(condition.filter((word) => word[0] === "/").map((word) => [word, compileRegex(word.slice(1, -1), "extended")]));
+  const regexes = new Map(
+    condition.filter((word) => word[0] === "/").map((word) => [word, compileRegex(word.slice(1, -1), "extended")]),
+  );
   const output: string[] = [];
   for (const [at, line] of linesOf(text).entries()) {
     const fields = [line, ...separator === " " ? line.match(/\S+/g) ?? [] : line.split(separator)];
     const valueOf = (word = ""): string | undefined => {
       if (word[0] === '"') return unescapeText(word.slice(1, -1));
       if (word[0] === "$") return /^\$(\d+|NF)$/.test(word) ? fields[Number(valueOf(word.slice(1)))] ?? "" : undefined;
-      return word === "NR" ? String(at + 1) : word === "NF" ? String(fields.length - 1) : /^\d+$/.test(word) ? word : undefined;
+      return word === "NR"
+        ? String(at + 1)
+        : word === "NF"
+        ? String(fields.length - 1)
+        : /^\d+$/.test(word)
+        ? word
+        : undefined;
     };
-    const selected = holds(condition, valueOf, (word, text = line) => regexes.get(word) && !!regexes.get(word)!.find(text));
+    const selected = holds(
+      condition,
+      valueOf,
+      (word, text = line) => regexes.get(word) && !!regexes.get(word)!.find(text),
+    );
     const values = items.length ? items.map((item) => item === "," ? " " : valueOf(item)) : [line];
     if (selected === undefined || values.includes(undefined)) return undefined;
     if (selected) output.push(values.join(""));
@@ -40,5 +54,12 @@ function holds(
   if (operator === "~" && a !== undefined) return matches(right, a);
   if (a === undefined || b === undefined) return undefined;
   const order = /^\d+$/.test(a) && /^\d+$/.test(b) ? Number(a) - Number(b) : a < b ? -1 : Number(a > b);
-  return { "==": order === 0, "!=": order !== 0, "<": order < 0, "<=": order <= 0, ">": order > 0, ">=": order >= 0 }[operator];
+  return {
+    "==": order === 0,
+    "!=": order !== 0,
+    "<": order < 0,
+    "<=": order <= 0,
+    ">": order > 0,
+    ">=": order >= 0,
+  }[operator];
 }

@@ -1,13 +1,26 @@
 import { checkLimit } from "../limits.ts";
 
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", e: "\x1b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v", "\\": "\\" };
+const ESCAPES: Record<string, string> = {
+  a: "\x07",
+  b: "\b",
+  e: "\x1b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  v: "\v",
+  "\\": "\\",
+};
 
 /** Decodes the backslash escapes of `echo -e` and `printf`. */
 export function unescapeText(text: string): string {
-  return text.replace(/\\(?:(0?[0-7]{1,3})|x([\da-fA-F]{1,2})|u([\da-fA-F]{1,4})|(.))/gs, (whole, octal, hex, unicode, char) => {
-    if (char) return ESCAPES[char] ?? whole;
-    return String.fromCharCode(octal ? parseInt(octal, 8) : parseInt(hex ?? unicode, 16));
-  });
+  return text.replace(
+    /\\(?:(0?[0-7]{1,3})|x([\da-fA-F]{1,2})|u([\da-fA-F]{1,4})|(.))/gs,
+    (whole, octal, hex, unicode, char) => {
+      if (char) return ESCAPES[char] ?? whole;
+      return String.fromCharCode(octal ? parseInt(octal, 8) : parseInt(hex ?? unicode, 16));
+    },
+  );
 }
 
 /** What `printf` prints. Undefined for a conversion that is not followed. */

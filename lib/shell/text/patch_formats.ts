@@ -36,7 +36,8 @@ function addLine({ hunks }: FileChange, line: string): void {
 function parseEnvelope(lines: string[]): FileChange[] {
   const changes: FileChange[] = [];
   for (const line of lines) {
-    const [, verb, path] = /^\*\*\* (Add File|Delete File|Update File|Move to): (.+)/.exec(line.trim()) ?? [], last = changes.at(-1);
+    const [, verb, path] = /^\*\*\* (Add File|Delete File|Update File|Move to): (.+)/.exec(line.trim()) ?? [],
+      last = changes.at(-1);
     if (line.trim() === "*** End Patch") changes.push({ hunks: [] });
     else if (verb === "Move to" && last) Object.assign(last, { to: path, relocates: "move" });
     else if (verb) {
@@ -52,9 +53,12 @@ function parseUnified(lines: string[]): FileChange[] {
   let headed = false, left = 0;
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at], last = changes.at(-1);
-    const isHeader = line.startsWith("--- ") && lines[at + 1]?.startsWith("+++ ") && (left <= 0 || lines[at + 2]?.startsWith("@@"));
+    const isHeader = line.startsWith("--- ") && lines[at + 1]?.startsWith("+++ ") &&
+      (left <= 0 || lines[at + 2]?.startsWith("@@"));
     if (line.startsWith("diff --git ")) {
-      const names = line.slice("diff --git ".length), middle = names.search(/ "?b\//), cut = middle < 0 ? names.length >> 1 : middle;
+      const names = line.slice("diff --git ".length),
+        middle = names.search(/ "?b\//),
+        cut = middle < 0 ? names.length >> 1 : middle;
       changes.push({ from: nameOf(names.slice(0, cut)), to: nameOf(names.slice(cut + 1)), hunks: [] });
       [headed, left] = [true, 0];
     } else if (isHeader) {
@@ -89,5 +93,8 @@ function nameOf(field: string): string | undefined {
   if (name[0] !== '"') return name;
   // Git quotes the bytes of a name, one by one.
   const quoted = name.slice(1, -1).replaceAll('\\"', '"');
-  return quoted.replace(/(?:\\[0-7]{3})+|\\./g, (run) => new TextDecoder().decode(Uint8Array.from(unescapeText(run), (char) => char.charCodeAt(0))));
+  return quoted.replace(
+    /(?:\\[0-7]{3})+|\\./g,
+    (run) => new TextDecoder().decode(Uint8Array.from(unescapeText(run), (char) => char.charCodeAt(0))),
+  );
 }

@@ -100,7 +100,8 @@ function search(program: Instruction[], text: string, from: number, longest: boo
 }
 
 function matchOf(text: string, saved: number[]): Match {
-  const group = (_: unknown, at: number) => saved[at * 2] === undefined ? undefined : text.slice(saved[at * 2], saved[at * 2 + 1]);
+  const group = (_: unknown, at: number) =>
+    saved[at * 2] === undefined ? undefined : text.slice(saved[at * 2], saved[at * 2 + 1]);
   return { start: saved[0], end: saved[1], groups: Array.from({ length: saved.length / 2 }, group) };
 }
 

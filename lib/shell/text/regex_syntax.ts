@@ -64,7 +64,9 @@ export function parseRegex(pattern: string, syntax: RegexSyntax, ignoreCase: boo
     return oneOf(`\\${token.at(-1)}`);
   };
   const bounds = (): [number, number] | undefined => {
-    if (tokens[at] !== "{") return ({ "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] } as const)[tokens[at]] as never;
+    if (tokens[at] !== "{") {
+      return ({ "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] } as const)[tokens[at]] as never;
+    }
     const range = /^\{(\d*)(,?)(\d*)\}/.exec(tokens.slice(at, at + 12).join(""));
     if (!range) return undefined;
     at += range[0].length - 1;

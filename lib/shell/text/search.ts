@@ -64,7 +64,8 @@ export function passesGlobs(globs: string[], root: string, file: string): boolea
   const verdict = (depth: number) =>
     globs.findLast((glob) =>
       expandBraces(glob.replace(/^!/, "")).some((choice) => {
-        const pattern = choice.replace(/\/$/, ""), anchored = pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`;
+        const pattern = choice.replace(/\/$/, ""),
+          anchored = pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`;
         return compileGlob(anchored, { path: true })(segments.slice(0, depth + 1).join("/"));
       })
     );

@@ -11,7 +11,9 @@ export function runSed(script: SedCommand[], text: string, quiet: boolean, deadl
     if (!"sydpqaic{}=#w".includes(name) || (name === "s" && /\\[ULEul]/.test(text))) return undefined;
     for (const given of [...addresses, name === "s" ? pattern : undefined]) {
       if (typeof given !== "object") continue;
-      const regex = given.source ? compileRegex(given.source, given.syntax, given.ignoreCase) : [...regexes.values()].at(-1);
+      const regex = given.source
+        ? compileRegex(given.source, given.syntax, given.ignoreCase)
+        : [...regexes.values()].at(-1);
       if (!regex) return undefined;
       regexes.set(given, regex);
     }
@@ -28,7 +30,9 @@ export function runSed(script: SedCommand[], text: string, quiet: boolean, deadl
         return !!match;
       }
       const [first, step] = address.split("~").map(Number);
-      if (address === "$" || step) return step ? number >= first && (number - first) % step === 0 : number === lines.length;
+      if (address === "$" || step) {
+        return step ? number >= first && (number - first) % step === 0 : number === lines.length;
+      }
       return start ? number >= first + (address[0] === "+" ? start : 0) : number === first;
     };
     const applies = (command: SedCommand) => {
@@ -47,8 +51,9 @@ export function runSed(script: SedCommand[], text: string, quiet: boolean, deadl
         if (!matches) return undefined;
         line = substitute(line, matches, command);
         if (matches.length && command.flags!.includes("p")) output.push(line);
-      } else if (name === "y") line = [...line].map((char) => text[command.pattern!.source.indexOf(char)] ?? char).join("");
-      else if (name === "q") quit = true;
+      } else if (name === "y") {
+        line = [...line].map((char) => text[command.pattern!.source.indexOf(char)] ?? char).join("");
+      } else if (name === "q") quit = true;
       else if (name === "a") appended.push(text);
       else if ("pi=".includes(name)) output.push(name === "p" ? line : name === "i" ? text : String(number));
       else if ("cd".includes(name)) {
@@ -65,7 +70,8 @@ function substitute(line: string, matches: Match[], { text, flags }: SedCommand)
   const first = Number(/\d+/.exec(flags!)?.[0] ?? 1) - 1;
   let result = "", done = 0;
   for (const { start, end, groups } of matches.slice(first, flags!.includes("g") ? undefined : first + 1)) {
-    const fill = (_: string, char = "0") => /\d/.test(char) ? groups[Number(char)] ?? "" : { n: "\n", t: "\t" }[char] ?? char;
+    const fill = (_: string, char = "0") =>
+      /\d/.test(char) ? groups[Number(char)] ?? "" : { n: "\n", t: "\t" }[char] ?? char;
     checkLimit("text", (result += line.slice(done, start) + text!.replace(/\\([^])|&/g, fill)).length);
     done = end;
   }

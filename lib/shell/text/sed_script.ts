@@ -63,7 +63,10 @@ export function parseSed(script: string, syntax: RegexSyntax): SedCommand[] | un
       if (take(/w/y)) command.file = restOfLine();
     } else if ("aic".includes(name)) {
       take(/ *(\\\n?)?/y);
-      command.text = take(/(?:\\[^]|[^\n])*/y).replace(/\\([^])/g, (_, char) => char === "n" ? "\n" : char === "t" ? "\t" : char);
+      command.text = take(/(?:\\[^]|[^\n])*/y).replace(
+        /\\([^])/g,
+        (_, char) => char === "n" ? "\n" : char === "t" ? "\t" : char,
+      );
     } else if ("wW".includes(name)) command.file = restOfLine();
     else if ("rRe#".includes(name)) Object.assign(command, { text: restOfLine(), runs: name === "e" });
     else if (":btTqQlL".includes(name)) command.text = take(/[^\n;}]*/y).trim();
