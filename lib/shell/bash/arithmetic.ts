@@ -54,7 +54,7 @@ export async function evaluate(node: ArithmeticExpression | string | undefined, 
       const text = node.type === "ArithmeticWord" ? node.value : node.text;
       if (/^\d[\w#]*$/.test(text)) return literal(text);
       const value = node.type === "ArithmeticWord" && node.parts && !/^[a-z_]\w*\[/i.test(text)
-        ? wordOf(await expander.pieces({ ...node, type: "Word", text }, true))
+        ? wordOf(await expander.pieces({ ...node, type: "Word", text, parts: node.parts }, true))
         : /^\w+$/.test(text)
         ? await scalar(text, expander)
         : await expander.source(/^[a-z_]/i.test(text) ? `\${${text}}` : text);

@@ -123,7 +123,7 @@ class Expansion implements Expander {
   constructor(readonly shell: Shell, private frame: Frame) {}
 
   async pieces(word: Word, quoted: boolean): Promise<Piece[]> {
-    const parts = word.parts ?? [{ ...word, type: "Literal" }];
+    const parts = word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: 0, end: 0 }];
     const tilde = !quoted && parts[0]?.type === "Literal" && /^(\w+=)?~([\w+-]*)(?=\/|$)/.exec(parts[0].text);
     if (!tilde || (tilde[0] === parts[0].text && parts.length > 1)) return await this.parts(parts, quoted);
     const [{ length }, name = "", user] = tilde, first = parts[0] as WordPart & { value: string };

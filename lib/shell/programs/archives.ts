@@ -145,8 +145,8 @@ function pack(
 
 async function membersOf(call: Invocation, archive: Stream, file: Arg | undefined): Promise<Member[] | undefined> {
   const maker = archive.origins.find(({ action }) => action && packed.has(action))?.action;
-  if (maker) return packed.get(maker)!();
-  const path = file ? call.path(file) : archive.origins.find(({ read }) => read)?.read!.path;
+  if (maker) return packed.get(maker)?.();
+  const path = file ? call.path(file) : archive.origins.find(({ read }) => read)?.read?.path;
   if (!path || !call.tree.info(path)?.isFile) return undefined;
   return (await (await import("./archive_index.ts")).namesIn(path, call.deadline))?.map((name) => ({ name }));
 }

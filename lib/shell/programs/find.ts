@@ -104,7 +104,7 @@ class Walk {
     );
   }
 
-  private async act(primary: Primary, entry: Found, sure: boolean): Promise<Truth> {
+  private act(primary: Primary, entry: Found, sure: boolean): Truth | Promise<Truth> {
     const { name, args } = primary, { call } = this, item = { text: entry.spelled, known: true, found: true };
     if (name === "-prune") this.pruned ||= sure && !this.find.depthFirst;
     else if (name === "-quit") this.stopped ||= sure;
