@@ -6,6 +6,8 @@ import { UnreadableRepo } from "./unreadable.ts";
 export interface ReflogEntry {
   from: string;
   to: string;
+  /** The address of whoever moved it. */
+  email: string;
   /** Seconds since 1970. */
   time: number;
   message: string;
@@ -68,8 +70,8 @@ export class Refs {
 
   /** The moves of a ref, newest first. */
   log(name: string): ReflogEntry[] {
-    const lines = this.#read(name, "logs/")?.matchAll(/^(\w+) (\w+) [^>\n]*> (\d+) \S+\t?(.*)/gm) ?? [];
-    return Array.from(lines, ([, from, to, time, message]) => ({ from, to, time: Number(time), message })).reverse();
+    const lines = this.#read(name, "logs/")?.matchAll(/^(\w+) (\w+) [^<\n]*<([^>\n]*)> (\d+) \S+\t?(.*)/gm) ?? [];
+    return Array.from(lines, ([, from, to, email, time, message]) => ({ from, to, email, time: Number(time), message })).reverse();
   }
 
   #loose(name: string): string | undefined {

@@ -35,7 +35,7 @@ export function resolveRevision(repo: RevisionSource, revision: string): string 
 }
 
 /** The full name of the ref that a revision such as `main`, `@{u}` or `@{-1}` stands for. */
-export function refNamed(repo: RevisionSource, revision: string): string | undefined {
+export function refNamed(repo: Pick<RevisionSource, "config" | "refs">, revision: string): string | undefined {
   const { refs, config } = repo;
   const [, owner, mark] = /^(.*)@\{(u|upstream|push)\}$/i.exec(revision) ?? [];
   if (!mark) return refs.expand(revision === "@" ? "HEAD" : previousCheckout(repo, revision) ?? revision);
@@ -59,7 +59,7 @@ function resolveName(repo: RevisionSource, name: string): string | undefined {
   return meant.length === 1 ? meant[0] : undefined;
 }
 
-function previousCheckout({ refs }: RevisionSource, name: string): string | undefined {
+function previousCheckout({ refs }: Pick<RevisionSource, "refs">, name: string): string | undefined {
   const count = /^@\{-(\d+)\}$/.exec(name)?.[1];
   if (!count) return undefined;
   const left = refs.log("HEAD").flatMap(({ message }) => /^checkout: moving from (\S+)/.exec(message)?.[1] ?? []);

@@ -47,9 +47,20 @@ export function entryAt(objects: ObjectStore, tree: string, path: string): FileV
   let entry: FileVersion | undefined = { path, mode: MODE.tree, id: tree };
   for (const name of path.split("/").filter(Boolean)) {
     if (entry?.mode !== MODE.tree) return undefined;
-    entry = readTree(objects, entry.id).find((child) => child.path === name);
+    entry = childrenOf(objects, entry.id).get(name);
   }
   return entry && { ...entry, path };
+}
+
+/** Trees that were looked into, by id. Lookups come in runs of neighbouring paths. */
+const recentTrees = new WeakMap<ObjectStore, Map<string, Map<string, FileVersion>>>();
+const MAX_RECENT_TREES = 256;
+
+function childrenOf(objects: ObjectStore, id: string): Map<string, FileVersion> {
+  const recent = recentTrees.get(objects) ?? recentTrees.set(objects, new Map()).get(objects)!;
+  if (recent.size > MAX_RECENT_TREES) recent.clear();
+  if (!recent.has(id)) recent.set(id, new Map(readTree(objects, id).map((child) => [child.path, child])));
+  return recent.get(id)!;
 }
 
 /** The files that differ between two trees, in git's order. An undefined tree is an empty one. */

@@ -9,6 +9,10 @@ export interface GitCommand extends GitCall {
   home?: string;
   /** The operands, paths and values that could not be resolved. */
   unresolved: string[];
+  /** The operands and paths that a glob, a search or a listing produced. */
+  found: string[];
+  /** How often each option was given. */
+  counts: Record<string, number>;
   /** It runs in a folder that is not known, so `dir` is a guess. */
   adrift?: boolean;
 }
@@ -95,15 +99,16 @@ export function isBuiltIn(name: string): boolean {
 export function parseSubcommand(
   name: string,
   args: readonly Arg[],
-): Pick<GitCommand, "name" | "options" | "operands" | "paths" | "unresolved"> {
+): Pick<GitCommand, "name" | "options" | "operands" | "paths" | "unresolved" | "found" | "counts"> {
   // The words after `submodule foreach` are another command's.
   const foreach = name === "submodule" && args.some(({ text }) => text === "foreach");
   const parsed = parseOptions(args, Object.hasOwn(TABLES, name) ? TABLES[name] : "", foreach);
-  const options: Record<string, string[]> = {};
+  const options: Record<string, string[]> = {}, counts: Record<string, number> = {};
   for (const given of parsed.given) {
     const spelled = (given.name.length > 1 ? "--" : "-") + given.name;
     for (const option of PAIRS[`${name} ${spelled}`] ?? [spelled]) {
       delete options[option.startsWith("--no-") ? `--${option.slice(5)}` : `--no-${option.slice(2)}`];
+      counts[option] = (counts[option] ?? 0) + 1;
       (options[option] ??= []).push(...given.value ? [given.value.text] : []);
     }
   }
@@ -112,6 +117,8 @@ export function parseSubcommand(
   return {
     name,
     options,
+    counts,
+    found: parsed.operands.filter(({ found }) => found).map(({ text }) => text),
     operands: words.slice(0, parsed.dashes),
     ...parsed.dashes !== undefined && { paths: words.slice(parsed.dashes) },
     unresolved: [...parsed.operands, ...values].filter(({ known }) => !known).map(({ text }) => text),

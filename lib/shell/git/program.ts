@@ -4,6 +4,13 @@ import { type GitCommand, isBuiltIn, parseSubcommand } from "./command_line.ts";
 
 /** git's own options that take the next word. */
 const VALUED = /^(-C|-c|--(git-dir|work-tree|namespace|config-env|super-prefix|attr-source))$/;
+/** Subcommands that can change files in the working tree. */
+const CHANGES_FILES = new RegExp(
+  "^(checkout|switch|restore|reset|clean|rm|mv|stash|apply|am|merge|pull|rebase|cherry-pick|revert|read-tree|" +
+    "checkout-index|worktree|submodule|clone|init|config|archive|bundle|bisect|filter-repo)$",
+);
+/** Subcommands that can print files that they are given. */
+const PRINTS_FILES = /^(show|diff|log|blame|annotate|cat-file|grep)$/;
 
 /** Parses a run of git. The repository is read only for a subcommand that changes files, or when its output is used. */
 export async function git(call: Invocation): Promise<Status> {
@@ -22,14 +29,16 @@ export async function git(call: Invocation): Promise<Status> {
     rest = readGlobalOptions(call, alias.words, command).words;
   }
   const asksHelp = /^(--help|-h)$/.test(rest[1]?.text ?? "");
-  Object.assign(
-    command,
-    asksHelp ? parseSubcommand("help", [rest[0]]) : parseSubcommand(rest[0]?.text ?? "", rest.slice(1)),
-  );
+  Object.assign(command, asksHelp ? parseSubcommand("help", [rest[0]]) : parseSubcommand(rest[0]?.text ?? "", rest.slice(1)));
   call.action.git = command;
   for (const file of command.options["--output"] ?? []) {
     call.write({ text: resolvePath(command.dir, file), known: !command.unresolved.includes(file) });
   }
+  const output = async () => (await import("./output.ts")).outputOf(call, command);
+  if (CHANGES_FILES.test(command.name)) await (await import("./effects.ts")).recordEffects(call, command);
+  if (PRINTS_FILES.test(command.name) && (command.operands.length || command.paths || command.name === "grep")) {
+    (await import("./reads.ts")).printFiles(call, command, output);
+  } else call.print(output);
   return undefined;
 }
 

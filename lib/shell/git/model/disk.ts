@@ -1,0 +1,111 @@
+import { lstat } from "../../../base/files.ts";
+import { ancestors, isWithin } from "../../../base/path.ts";
+import { namesIn } from "../../../git/objects.ts";
+import { MODE } from "../../../git/paths.ts";
+import type { Action } from "../../action.ts";
+
+/** What a file holds at some point in a call. */
+export interface Content {
+  mode: number;
+  /** A blob's id. Content that the call makes up gets one that starts with `new:`. */
+  id: string;
+  /** What lives on in it: absolute paths, which stand for what is there before the call, and blob ids. */
+  carries?: string[];
+  /** The text, where the call spells it out. */
+  text?: string;
+}
+
+/** What is at a path: nothing, new content, or what is at `path` before the call. */
+export type Place = { kind: "gone" } | { kind: "file"; content: Content } | { kind: "real"; path: string };
+
+/** Who destroys something, and how. */
+export interface Cause {
+  action: Action;
+  /** The call spells the path out. */
+  named: boolean;
+  /** git does it, as part of a subcommand. */
+  byGit?: boolean;
+}
+
+/** A file or folder from before the call, a copy of which is overwritten or deleted. */
+export interface Casualty extends Cause {
+  path: string;
+  deleted: boolean;
+}
+
+/** The files during a call, followed by where their content came from. Paths are absolute. */
+export class Disk {
+  readonly casualties: Casualty[] = [];
+  /** What the call has put at each path. The nearest entry at or above a path counts. */
+  readonly changes: Map<string, Place> = new Map();
+  readonly #above = new Set<string>();
+  #made = 0;
+
+  locate(path: string): Place {
+    for (const above of this.changes.size ? ancestors(path) : []) {
+      const place = this.changes.get(above);
+      if (place?.kind === "real") return { kind: "real", path: place.path + path.slice(above.length) };
+      if (place) return above === path ? place : { kind: "gone" };
+    }
+    return { kind: "real", path };
+  }
+
+  /** Whether a file or a folder is there. */
+  kind(path: string): "file" | "folder" | undefined {
+    const place = this.locate(path);
+    if (place.kind === "file") return "file";
+    const info = place.kind === "real" && lstat(place.path);
+    if (info) return info.isDirectory ? "folder" : "file";
+    return this.#beneath(path).some(([, { kind }]) => kind !== "gone") ? "folder" : undefined;
+  }
+
+  /** What lives on at and beneath `path`, in the terms of `Content.carries`. */
+  carriedAt(path: string): string[] {
+    return [this.locate(path), ...this.#beneath(path).map(([, place]) => place)].flatMap((place) =>
+      place.kind === "real" ? place.path : place.kind === "file" ? [place.content.id, ...place.content.carries ?? []] : []
+    );
+  }
+
+  /** Content that nothing held before. */
+  fresh(carries: string[], text?: string): Content {
+    return { mode: MODE.file, id: `new:${++this.#made}`, carries: [...new Set(carries)], text };
+  }
+
+  /** Puts something at `path`. With a `cause`, what was there is noted as a casualty. */
+  set(path: string, place: Place, cause?: Cause): void {
+    for (const carried of cause ? this.carriedAt(path) : []) {
+      if (carried.includes("/")) this.casualties.push({ ...cause!, path: carried, deleted: place.kind === "gone" });
+    }
+    for (const [inner] of this.#beneath(path)) this.changes.delete(inner);
+    this.changes.set(path, place);
+    for (const above of ancestors(path)) if (above !== path) this.#above.add(above);
+  }
+
+  copy(from: string, to: string, cause?: Cause): void {
+    const inner = this.#beneath(from);
+    this.set(to, this.locate(from), cause);
+    for (const [path, place] of inner) this.set(to + path.slice(from.length), place);
+  }
+
+  /** The files beneath `dir` that the call has put there. */
+  *placedIn(dir: string): Generator<string> {
+    for (const [path, place] of this.#beneath(dir)) if (place.kind !== "gone") yield* this.filesAt(path);
+  }
+
+  /** The files at and beneath `path` that come from one entry, leaving out any `.git`. */
+  *filesAt(path: string): Generator<string> {
+    const place = this.locate(path), kind = this.kind(path);
+    if (kind === "file") yield path;
+    if (kind !== "folder" || place.kind !== "real") return;
+    for (const name of namesIn(place.path)) if (name !== ".git") yield* this.filesAt(`${path}/${name}`);
+  }
+
+  #beneath(dir: string): [string, Place][] {
+    return this.#above.has(dir) ? [...this.changes].filter(([path]) => path !== dir && isWithin(dir, path)) : [];
+  }
+}
+
+/** Whether two contents are the same, or both absent. */
+export function same(a?: Content, b?: Content): boolean {
+  return a?.id === b?.id && a?.mode === b?.mode;
+}

@@ -1,0 +1,91 @@
+import { isWithin, resolvePath } from "../../../base/path.ts";
+import { comparePaths, MODE, Scope } from "../../../git/paths.ts";
+import type { Repo } from "../../../git/repo.ts";
+import { unstagedChanges } from "../../../git/status.ts";
+import type { Untracked } from "../../../git/work_tree.ts";
+import { type Content, type Disk, same } from "./disk.ts";
+import { Graph } from "./graph.ts";
+import { INDEX, Snapshot, sorted } from "./snapshot.ts";
+
+/** One working tree at some point in a call: the stored repository with what earlier actions did to it. */
+export class RepoState {
+  /** The repository as it is before the call. */
+  readonly repo: Repo;
+  readonly disk: Disk;
+  readonly graph: Graph;
+  readonly storedIndex: Snapshot;
+  index: Snapshot;
+  /** Paths whose staged version was discarded together with the file, and whether the call named them. */
+  readonly discarded: Map<string, boolean> = new Map();
+  /** Commits were turned back into changes, so the files that they held rest on the working tree. */
+  uncommitted = false;
+  /** What the call wipes of git's own safety net. */
+  readonly expired: Set<"reflog" | "objects"> = new Set();
+
+  constructor(repo: Repo, disk: Disk) {
+    [this.repo, this.disk, this.graph] = [repo, disk, new Graph(repo)];
+    this.index = this.storedIndex = new Snapshot(repo, INDEX);
+  }
+
+  /** The files of the commit that is checked out. */
+  get committed(): Snapshot {
+    return this.graph.filesOf(this.graph.head);
+  }
+
+  absolute(path: string): string {
+    return resolvePath(this.repo.root, path);
+  }
+
+  /** What is on disk at a path of the working tree. */
+  working(path: string): Content | undefined {
+    const absolute = this.absolute(path), place = this.disk.locate(absolute);
+    if (place.kind !== "real") return place.kind === "file" ? place.content : undefined;
+    if (place.path !== absolute) {
+      const isFile = this.disk.kind(absolute) === "file";
+      return isFile ? { mode: MODE.file, id: `new:${place.path}`, carries: [place.path] } : undefined;
+    }
+    const version = this.repo.workTree.version(path);
+    return version && { mode: version.mode, id: version.id, carries: [absolute] };
+  }
+
+  isConflicted(path: string): boolean {
+    return this.index.base === INDEX && !this.index.changes.has(path) && !!this.repo.index.get(path)?.stage;
+  }
+
+  /** The tracked paths in scope whose file differs from the index, or is in conflict. */
+  modified(scope: Scope): string[] {
+    const touched = [...this.disk.changes.keys()].filter((path) => isWithin(this.repo.root, path));
+    return sorted([
+      ...unstagedChanges(this.repo, scope).map(({ path }) => path),
+      ...this.index.differences(this.storedIndex, scope),
+      ...touched.length ? this.index.paths(new Scope(touched.map((path) => this.repo.relative(path)))) : [],
+    ]).filter((path) =>
+      scope.has(path) && this.index.get(path) && (this.isConflicted(path) || !same(this.working(path), this.index.get(path)))
+    );
+  }
+
+  /** What is in scope, on disk and not in the index. Ignored things are included. */
+  untracked(scope: Scope): Untracked[] {
+    const { repo, disk } = this;
+    const stored = repo.workTree.untracked(scope);
+    const whole = new Scope(stored.map(({ path }) => path));
+    const later = [
+      ...this.index.differences(this.storedIndex, scope),
+      ...Array.from(disk.placedIn(repo.root), (path) => repo.relative(path)),
+    ].filter((path) => scope.has(path) && !whole.has(path) && !/(^|\/)\.git\//.test(path));
+    return [
+      ...stored,
+      ...sorted(later).map((path): Untracked => ({ path, kind: "file", ignored: repo.ignoreRules.ignores(path, false) })),
+    ].filter(({ path }) => !this.index.get(path) && disk.kind(this.absolute(path)))
+      .sort((a, b) => comparePaths(a.path, b.path));
+  }
+
+  /** What a stash changes, with the untracked files that it holds. */
+  stashed(id: string): { path: string; before?: Content; after?: Content }[] {
+    const [base, , untracked] = this.graph.parentsOf(id);
+    return [[base, id], ...untracked ? [[undefined, untracked]] : []].flatMap((pair) => {
+      const [from, to] = pair.map((commit) => this.graph.filesOf(commit));
+      return from.differences(to).map((path) => ({ path, before: from.get(path), after: to.get(path) }));
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import { wordsOf } from "../command_line.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import type { Step } from "../model/step.ts";
+
+export function add(step: Step): void {
+  const { state } = step, words = wordsOf(step.git);
+  const everything = step.has("--all", "--update", "--patch", "--interactive", "--edit");
+  if (!step.hasPaths(words) && !everything) return;
+  const { scope, matches } = step.select(words);
+  const tracked = state.modified(scope).filter((path) => !step.has("--no-all") || state.working(path));
+  const others = step.has("--update", "--patch", "--renormalize") ? [] : state.untracked(scope);
+  const untracked = others.filter(({ ignored }) => !ignored || step.has("--force")).flatMap(({ path, kind }) =>
+    kind === "folder" ? Array.from(state.disk.filesAt(state.absolute(path)), (file) => state.repo.relative(file)) : path
+  );
+  if (!step.has("--intent-to-add")) {
+    state.index = state.index.with([...tracked, ...untracked].filter(matches), (path) => state.working(path));
+  } else {
+    const id = state.repo.objects.idOf(new Uint8Array());
+    state.index = state.index.with(untracked.filter(matches), (path) => ({ mode: state.working(path)?.mode ?? 0, id }));
+  }
+}
+
+export function commit(step: Step): void {
+  const { state } = step, { graph, committed } = state, { head } = graph, words = wordsOf(step.git);
+  if (step.has("--short", "--porcelain", "--long")) return;
+  const limited = step.hasPaths(words) || step.has("--only");
+  let files: Snapshot = state.index;
+  if (limited || step.has("--all", "--patch", "--interactive")) {
+    const { scope, matches } = step.select(words);
+    const candidates = [...state.modified(scope), ...limited ? state.index.differences(committed, scope) : []];
+    const paths = step.has("--only") && !step.hasPaths(words) ? [] : candidates.filter(matches);
+    state.index = state.index.with(paths, (path) => state.working(path));
+    files = limited && !step.has("--include") ? committed.with(paths, (path) => state.working(path)) : state.index;
+  }
+  const amends = head !== undefined && step.has("--amend");
+  const merged = graph.get("MERGE_HEAD");
+  const parents = amends ? graph.parentsOf(head) : [head, merged].filter((id) => id !== undefined);
+  graph.moved.set("MERGE_HEAD", undefined);
+  graph.set("HEAD", graph.add({ parents, files, rewrites: amends ? [head] : [] }), true);
+}

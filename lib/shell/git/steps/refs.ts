@@ -1,0 +1,75 @@
+// Subcommands that move or delete refs, and those that empty git's own safety net.
+import { valueOf, wordsOf } from "../command_line.ts";
+import type { Step } from "../model/step.ts";
+import { dropStash } from "./stash.ts";
+
+const LISTS = ["--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--show-current"];
+const AT_ONCE = /^(now|all|0|[01][. ]?(second|minute|hour)s?([. ]ago)?)$/;
+
+export function branch(step: Step): void {
+  const { graph } = step.state, names = wordsOf(step.git), forced = step.has("--force");
+  const [first, second] = names;
+  if (!first || step.has(...LISTS, "--set-upstream-to", "--unset-upstream", "--edit-description")) return;
+  if (step.has("--delete")) {
+    for (const name of step.has("--remotes") ? [] : names) {
+      const ref = name.startsWith("@{") ? graph.refNamed(name) : `refs/heads/${name}`;
+      if (!step.isKnown(name) && forced) step.doubt(name);
+      else if (ref && ref !== graph.headRef && forced) graph.set(ref, undefined);
+    }
+    return;
+  }
+  const copies = step.has("--move", "--copy");
+  const name = copies ? second ?? first : first, ref = `refs/heads/${name}`;
+  const source = copies && second ? `refs/heads/${first}` : graph.headRef;
+  if (!step.isKnown(name) && forced) return step.doubt(name);
+  if ((graph.get(ref) && !forced) || (copies && source === ref)) return;
+  point(step, ref, copies ? source : second ?? "HEAD");
+  if (!step.has("--move")) return;
+  graph.set(source, undefined, true);
+  if (graph.headRef === source) graph.headRef = ref;
+}
+
+export function tag(step: Step): void {
+  const { graph } = step.state, names = wordsOf(step.git), ref = `refs/tags/${names[0]}`;
+  if (step.has("--delete")) names.forEach((name) => graph.set(`refs/tags/${name}`, undefined));
+  else if (names.length && !step.has(...LISTS, "--verify", "-n") && (!graph.get(ref) || step.has("--force"))) {
+    point(step, ref, names[1] ?? "HEAD");
+  }
+}
+
+export function updateRef(step: Step): void {
+  const { git, action, state: { graph } } = step;
+  if (step.has("--stdin") && action.stdin === undefined) return step.doubt("--stdin");
+  const orders = step.has("--stdin")
+    ? action.stdin!.split("\n").map((line) => line.split(" "))
+    : [[step.has("-d") ? "delete" : "update", ...git.operands]];
+  for (const [verb, ref, value] of orders) {
+    if (!ref || !/^(delete|update|create)$/.test(verb)) continue;
+    if (!step.isKnown(ref)) step.doubt(ref);
+    else if (verb !== "delete" && !/^0+$/.test(value)) point(step, ref, value ?? "HEAD");
+    else if (ref === "refs/stash") graph.stashes = [];
+    else graph.set(ref, undefined, ref.startsWith("refs/remotes/") || ref.startsWith("refs/original/"));
+  }
+}
+
+/** Sets a ref. A revision that cannot be resolved is taken to hold none of the ref's commits. */
+export function point({ state: { graph } }: Step, ref: string, revision: string): void {
+  graph.set(ref, graph.resolve(revision) ?? graph.add({ parents: [], files: graph.filesOf(undefined) }));
+}
+
+export function reflog(step: Step): void {
+  const { git, state } = step, [verb, ...refs] = git.operands;
+  if (verb === "delete") {
+    for (const id of refs.map((ref) => /^(refs\/)?stash@/.test(ref) && state.graph.resolve(ref))) id && dropStash(step, id);
+  }
+  const atOnce = (option: string) => AT_ONCE.test(valueOf(git, option) ?? "");
+  if (verb !== "drop" && !(verb === "expire" && (atOnce("--expire") || atOnce("--expire-unreachable")))) return;
+  state.expired.add("reflog");
+  if (step.has("--all") || refs.some((ref) => /^(refs\/)?stash$/.test(ref))) state.graph.stashes = [];
+}
+
+export function prune(step: Step): void {
+  const { git, state } = step;
+  const expiry = git.name === "prune" ? valueOf(git, "--expire") ?? "now" : valueOf(git, "--prune") ?? git.config["gc.pruneexpire"];
+  if (AT_ONCE.test(expiry ?? "") && !step.has("--no-prune")) state.expired.add("objects");
+}
