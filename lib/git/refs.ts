@@ -71,7 +71,8 @@ export class Refs {
   /** The moves of a ref, newest first. */
   log(name: string): ReflogEntry[] {
     const lines = this.#read(name, "logs/")?.matchAll(/^(\w+) (\w+) [^<\n]*<([^>\n]*)> (\d+) \S+\t?(.*)/gm) ?? [];
-    return Array.from(lines, ([, from, to, email, time, message]) => ({ from, to, email, time: Number(time), message })).reverse();
+    return Array.from(lines, ([, from, to, email, time, message]) => ({ from, to, email, time: Number(time), message }))
+      .reverse();
   }
 
   #loose(name: string): string | undefined {

@@ -139,3 +139,8 @@ export function valueOf(git: GitCall, ...options: string[]): string | undefined 
 export function wordsOf(git: GitCall): string[] {
   return [...git.operands, ...git.paths ?? []];
 }
+
+/** Whether no option but these was given. */
+export function hasOnly(git: GitCall, ...options: string[]): boolean {
+  return Object.keys(git.options).every((option) => options.includes(option));
+}

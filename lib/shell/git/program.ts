@@ -29,7 +29,10 @@ export async function git(call: Invocation): Promise<Status> {
     rest = readGlobalOptions(call, alias.words, command).words;
   }
   const asksHelp = /^(--help|-h)$/.test(rest[1]?.text ?? "");
-  Object.assign(command, asksHelp ? parseSubcommand("help", [rest[0]]) : parseSubcommand(rest[0]?.text ?? "", rest.slice(1)));
+  Object.assign(
+    command,
+    asksHelp ? parseSubcommand("help", [rest[0]]) : parseSubcommand(rest[0]?.text ?? "", rest.slice(1)),
+  );
   call.action.git = command;
   for (const file of command.options["--output"] ?? []) {
     call.write({ text: resolvePath(command.dir, file), known: !command.unresolved.includes(file) });

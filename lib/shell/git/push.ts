@@ -46,7 +46,9 @@ export function resolvePush(git: GitCommand, state: RepoState): PushUpdate[] {
     const spec = parseRefspec(has(git, "--delete") ? `:${word}` : word);
     if (git.unresolved.includes(word)) return [{ ...update(word, spec), known: false, commit: undefined }];
     if (spec.source.includes("*")) return expandPattern(spec);
-    if (!spec.source && !spec.target) return expandPattern({ ...spec, source: "refs/heads/*" }).filter((u) => u.previous);
+    if (!spec.source && !spec.target) {
+      return expandPattern({ ...spec, source: "refs/heads/*" }).filter((u) => u.previous);
+    }
     const found = spec.source ? graph.refNamed(spec.source) : undefined;
     const source = found && graph.follow(found), target = spec.target ?? source ?? spec.source;
     const isTag = source ? source.startsWith("refs/tags/") : !!graph.get(`refs/tags/${target}`);

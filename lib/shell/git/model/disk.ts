@@ -62,7 +62,11 @@ export class Disk {
   /** What lives on at and beneath `path`, in the terms of `Content.carries`. */
   carriedAt(path: string): string[] {
     return [this.locate(path), ...this.#beneath(path).map(([, place]) => place)].flatMap((place) =>
-      place.kind === "real" ? place.path : place.kind === "file" ? [place.content.id, ...place.content.carries ?? []] : []
+      place.kind === "real"
+        ? place.path
+        : place.kind === "file"
+        ? [place.content.id, ...place.content.carries ?? []]
+        : []
     );
   }
 
@@ -74,7 +78,7 @@ export class Disk {
   /** Puts something at `path`. With a `cause`, what was there is noted as a casualty. */
   set(path: string, place: Place, cause?: Cause): void {
     for (const carried of cause ? this.carriedAt(path) : []) {
-      if (carried.includes("/")) this.casualties.push({ ...cause!, path: carried, deleted: place.kind === "gone" });
+      if (isPath(carried)) this.casualties.push({ ...cause!, path: carried, deleted: place.kind === "gone" });
     }
     for (const [inner] of this.#beneath(path)) this.changes.delete(inner);
     this.changes.set(path, place);
@@ -108,4 +112,9 @@ export class Disk {
 /** Whether two contents are the same, or both absent. */
 export function same(a?: Content, b?: Content): boolean {
   return a?.id === b?.id && a?.mode === b?.mode;
+}
+
+/** Whether an item of `Content.carries` is a path, and not an id. */
+export function isPath(carried: string): boolean {
+  return /^(\w:)?\//.test(carried);
 }

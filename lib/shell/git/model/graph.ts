@@ -56,7 +56,11 @@ export class Graph {
 
   get(name: string): string | undefined {
     const ref = this.follow(name);
-    return ref === "refs/stash" ? this.stashes[0] : this.moved.has(ref) ? this.moved.get(ref) : this.#repo.refs.get(ref);
+    return ref === "refs/stash"
+      ? this.stashes[0]
+      : this.moved.has(ref)
+      ? this.moved.get(ref)
+      : this.#repo.refs.get(ref);
   }
 
   follow(name: string): string {
@@ -66,7 +70,9 @@ export class Graph {
   /** The refs beneath a folder, with their ids. */
   list(folder = "refs/"): Map<string, string> {
     const all = [...new Map([...this.#repo.refs.list(folder), ...this.moved])];
-    return new Map(all.flatMap(([name, id]) => id && name.startsWith(folder) && name !== "refs/stash" ? [[name, id]] : []));
+    return new Map(
+      all.flatMap(([name, id]) => id && name.startsWith(folder) && name !== "refs/stash" ? [[name, id]] : []),
+    );
   }
 
   /** Moves or deletes a ref. Unless `keeps` says that its commits' work goes on, they are noted as abandoned. */
@@ -80,7 +86,9 @@ export class Graph {
   /** Checks out a branch, or with `HEAD` the commit `id`. */
   checkOut(ref: string, id?: string): void {
     const { head, headRef } = this;
-    if (head && headRef === "HEAD" && !this.#repo.operation()) this.abandoned.push({ id: head, ref: "HEAD", how: "left" });
+    if (head && headRef === "HEAD" && !this.#repo.operation()) {
+      this.abandoned.push({ id: head, ref: "HEAD", how: "left" });
+    }
     this.#formerHeads.unshift(head);
     [this.#formerRef, this.headRef] = [headRef, ref];
     if (ref === "HEAD") this.moved.set(ref, id);
@@ -115,7 +123,9 @@ export class Graph {
   /** The full name of the ref that a revision stands for. */
   refNamed(revision: string): string | undefined {
     if (revision === "@{-1}" && this.#formerRef) return this.#formerRef;
-    if (/^(HEAD)?@\{u(pstream)?\}$/.test(revision) && this.upstreams.has(this.headRef)) return this.upstreams.get(this.headRef);
+    if (/^(HEAD)?@\{u(pstream)?\}$/.test(revision) && this.upstreams.has(this.headRef)) {
+      return this.upstreams.get(this.headRef);
+    }
     const { config, refs } = this.#repo;
     const folders = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
     const expand = (short: string) =>

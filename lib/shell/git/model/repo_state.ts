@@ -60,7 +60,8 @@ export class RepoState {
       ...this.index.differences(this.storedIndex, scope),
       ...touched.length ? this.index.paths(new Scope(touched.map((path) => this.repo.relative(path)))) : [],
     ]).filter((path) =>
-      scope.has(path) && this.index.get(path) && (this.isConflicted(path) || !same(this.working(path), this.index.get(path)))
+      scope.has(path) && this.index.get(path) &&
+      (this.isConflicted(path) || !same(this.working(path), this.index.get(path)))
     );
   }
 
@@ -75,7 +76,11 @@ export class RepoState {
     ].filter((path) => scope.has(path) && !whole.has(path) && !/(^|\/)\.git\//.test(path));
     return [
       ...stored,
-      ...sorted(later).map((path): Untracked => ({ path, kind: "file", ignored: repo.ignoreRules.ignores(path, false) })),
+      ...sorted(later).map((path): Untracked => ({
+        path,
+        kind: "file",
+        ignored: repo.ignoreRules.ignores(path, false),
+      })),
     ].filter(({ path }) => !this.index.get(path) && disk.kind(this.absolute(path)))
       .sort((a, b) => comparePaths(a.path, b.path));
   }

@@ -71,7 +71,9 @@ export class Step {
   /** Makes a file hold `content`, or deletes a file or folder. A submodule's files are left alone. */
   put(path: string, content: Content | undefined, state: RepoState = this.state): void {
     const absolute = state.absolute(path), named = this.#named.has(path);
-    if (content ? content.mode === MODE.submodule || same(content, state.working(path)) : !state.disk.kind(absolute)) return;
+    if (content ? content.mode === MODE.submodule || same(content, state.working(path)) : !state.disk.kind(absolute)) {
+      return;
+    }
     const cause = this.sanctioned ? undefined : { action: this.action, named, byGit: true };
     state.disk.set(absolute, content ? { kind: "file", content } : { kind: "gone" }, cause);
     this.changes.push({ path: absolute, content, named });

@@ -6,7 +6,7 @@ import { UnreadableRepo } from "../../../git/unreadable.ts";
 import type { Action, Delete, Write } from "../../action.ts";
 import { type GitCommand, has } from "../command_line.ts";
 import { locationOf } from "../location.ts";
-import { type PushUpdate, resolvePush } from "../push.ts";
+import { resolvePush } from "../push.ts";
 import { canDiscard, reversedDiff } from "../risk.ts";
 import { comparedBy, reverseDiff } from "../steps/restore.ts";
 import { STEPS } from "../steps/table.ts";
@@ -34,7 +34,6 @@ export class Timeline {
   readonly states: Map<string, RepoState> = new Map();
   /** Destructive runs of git whose target is not known, as sentences. */
   readonly doubts: { action: Action; reason: string }[] = [];
-  readonly pushes: { action: Action; state: RepoState; updates: PushUpdate[] }[] = [];
   readonly #options: RepoOptions;
   readonly #steps = new Map<Action, Step | undefined>();
   readonly #applied = new Set<Write | Delete>();
@@ -57,7 +56,7 @@ export class Timeline {
       this.#applyFiles(actions[this.#played]);
     }
     // A program that runs others can record effects of its own after theirs.
-    if (!end) for (const action of actions) this.#applyFiles(action);
+    if (!end) { for (const action of actions) this.#applyFiles(action); }
     return this;
   }
 
@@ -88,10 +87,8 @@ export class Timeline {
     if (diff) reverseDiff(step, diff);
     else if (git.name !== "push") STEPS[git.name](step);
     else {
-      const { state } = step, updates = resolvePush(git, state);
-      this.pushes.push({ action, state, updates });
-      for (const { tracking, commit, deleted } of updates) {
-        if (tracking && (commit || deleted)) state.graph.set(tracking, commit, true);
+      for (const { tracking, commit, deleted } of resolvePush(git, step.state)) {
+        if (tracking && (commit || deleted)) step.state.graph.set(tracking, commit, true);
       }
     }
     return step;
@@ -136,7 +133,9 @@ export class Timeline {
     const feeders = [action, ...action.fedBy];
     const carries = [
       ...kind !== "replace" && present ? disk.carriedAt(path) : [],
-      ...feeders.some(({ program }) => EXTRACTS.test(program)) && !from.includes(path) ? [] : from.flatMap((source) => disk.carriedAt(source)),
+      ...feeders.some(({ program }) => EXTRACTS.test(program)) && !from.includes(path)
+        ? []
+        : from.flatMap((source) => disk.carriedAt(source)),
       ...feeders.flatMap((feeder) => this.#patched(feeder)),
     ];
     const content = disk.fresh(carries, kind === "replace" ? text : undefined);

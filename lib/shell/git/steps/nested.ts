@@ -18,7 +18,8 @@ export function worktree(step: Step): void {
   if (verb !== "remove") return;
   if (!step.isKnown(word)) return step.has("--force") ? step.doubt(word) : void (step.opaque = true);
   const roots = state.repo.worktrees().filter(({ gitDir, commonDir }) => gitDir !== commonDir).map(({ root }) => root);
-  const root = roots.find((root) => root === resolvePath(git.dir, word)) ?? roots.find((root) => basename(root) === word);
+  const root = roots.find((root) => root === resolvePath(git.dir, word)) ??
+    roots.find((root) => basename(root) === word);
   if (root) removeTree(step, root);
 }
 
@@ -29,7 +30,9 @@ export function submodule(step: Step): void {
   if (verb === "deinit" && !words.length && !step.has("--all")) return;
   const { scope, matches } = step.select(words, (word) => step.has("--force") && step.doubt(word));
   for (const { path, mode } of state.repo.index.within(scope)) {
-    if (mode === MODE.submodule && matches(path)) (verb === "deinit" ? removeTree : forceSubmodule)(step, state.absolute(path));
+    if (mode === MODE.submodule && matches(path)) {
+      (verb === "deinit" ? removeTree : forceSubmodule)(step, state.absolute(path));
+    }
   }
 }
 

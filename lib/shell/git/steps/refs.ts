@@ -60,7 +60,9 @@ export function point({ state: { graph } }: Step, ref: string, revision: string)
 export function reflog(step: Step): void {
   const { git, state } = step, [verb, ...refs] = git.operands;
   if (verb === "delete") {
-    for (const id of refs.map((ref) => /^(refs\/)?stash@/.test(ref) && state.graph.resolve(ref))) id && dropStash(step, id);
+    for (const id of refs.map((ref) => /^(refs\/)?stash@/.test(ref) && state.graph.resolve(ref))) {
+      id && dropStash(step, id);
+    }
   }
   const atOnce = (option: string) => AT_ONCE.test(valueOf(git, option) ?? "");
   if (verb !== "drop" && !(verb === "expire" && (atOnce("--expire") || atOnce("--expire-unreachable")))) return;
@@ -70,6 +72,8 @@ export function reflog(step: Step): void {
 
 export function prune(step: Step): void {
   const { git, state } = step;
-  const expiry = git.name === "prune" ? valueOf(git, "--expire") ?? "now" : valueOf(git, "--prune") ?? git.config["gc.pruneexpire"];
+  const expiry = git.name === "prune"
+    ? valueOf(git, "--expire") ?? "now"
+    : valueOf(git, "--prune") ?? git.config["gc.pruneexpire"];
   if (AT_ONCE.test(expiry ?? "") && !step.has("--no-prune")) state.expired.add("objects");
 }

@@ -63,6 +63,9 @@ export function mv(step: Step): void {
     disk.set(from, { kind: "gone" });
     step.changes.push({ path: from, movedTo: to, named: true });
     state.index = index.with(tracked, () => undefined)
-      .with(tracked.map((path) => renamed + path.slice(old.length)), (path) => index.get(old + path.slice(renamed.length)));
+      .with(
+        tracked.map((path) => renamed + path.slice(old.length)),
+        (path) => index.get(old + path.slice(renamed.length)),
+      );
   }
 }

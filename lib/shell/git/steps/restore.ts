@@ -51,7 +51,12 @@ export function restore(step: Step): void {
   const staged = step.has("--staged"), words = wordsOf(step.git);
   if (!step.hasPaths(words) && !step.has("--patch")) return;
   const source = valueOf(step.git, "--source") ?? (staged ? "HEAD" : undefined);
-  restorePaths(step, words, { source, staged, worktree: step.has("--worktree") || !staged, overlay: step.has("--overlay") });
+  restorePaths(step, words, {
+    source,
+    staged,
+    worktree: step.has("--worktree") || !staged,
+    overlay: step.has("--overlay"),
+  });
 }
 
 export function reset(step: Step): void {
@@ -61,7 +66,9 @@ export function reset(step: Step): void {
   const isRevision = first !== undefined && (!!mode || !!git.paths || first === "HEAD" || !!graph.resolve(first));
   const [revision, paths] = [isRevision ? first : "HEAD", wordsOf(git).slice(Number(isRevision))];
   if (step.hasPaths(paths) || step.has("--patch")) {
-    if (!mode || mode === "--mixed") restorePaths(step, paths, { source: revision, staged: true, worktree: false, overlay: false });
+    if (!mode || mode === "--mixed") {
+      restorePaths(step, paths, { source: revision, staged: true, worktree: false, overlay: false });
+    }
     return;
   }
   // A name that is not there yet may be fetched or made by then.
@@ -93,7 +100,11 @@ export function readTree(step: Step): void {
 export function checkoutIndex(step: Step): void {
   const { state } = step;
   if (step.has("--prefix", "--temp")) return void (step.opaque = true);
-  const words = step.has("--all") ? ["."] : step.has("--stdin") ? step.action.stdin?.match(/[^\0\n]+/g) : wordsOf(step.git);
+  const words = step.has("--all")
+    ? ["."]
+    : step.has("--stdin")
+    ? step.action.stdin?.match(/[^\0\n]+/g)
+    : wordsOf(step.git);
   if (!words) return step.has("--force") ? step.doubt("--stdin") : undefined;
   if (!words.length) return;
   const { scope, matches }: Pathspec = step.select(words, (word) => step.has("--force") && step.doubt(word));

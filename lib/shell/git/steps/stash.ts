@@ -6,18 +6,25 @@ import type { Step } from "../model/step.ts";
 
 export function stash(step: Step): void {
   const { graph } = step.state, [verb = "push", ...rest] = step.git.operands;
-  if (verb === "push" || verb === "save") return push(step, verb === "save" ? [] : wordsOf(step.git).slice(step.git.operands.length && 1));
+  if (verb === "push" || verb === "save") {
+    return push(step, verb === "save" ? [] : wordsOf(step.git).slice(step.git.operands.length && 1));
+  }
   if (verb === "clear") return void (graph.stashes = []);
   if (!/^(drop|pop|apply|branch)$/.test(verb)) return;
   const word = rest[verb === "branch" ? 1 : 0] ?? "0";
-  if (!step.isKnown(word)) return verb === "drop" && graph.stashes.length ? step.doubt(word) : void (step.opaque = true);
+  if (!step.isKnown(word)) {
+    return verb === "drop" && graph.stashes.length ? step.doubt(word) : void (step.opaque = true);
+  }
   const id = /^\d+$/.test(word) ? graph.stashes[Number(word)] : graph.resolve(word);
   if (!id) return;
   if (verb !== "drop") {
     for (const { path, before, after } of step.state.stashed(id)) step.merge(path, before, after);
     // New files that were staged come back staged.
     const files = graph.filesOf(id), added = files.differences(graph.filesOf(graph.parentsOf(id)[0]));
-    step.state.index = step.state.index.with(added.filter((path) => !step.state.index.get(path)), (path) => files.get(path));
+    step.state.index = step.state.index.with(
+      added.filter((path) => !step.state.index.get(path)),
+      (path) => files.get(path),
+    );
   }
   if (verb !== "apply") dropStash(step, id);
 }

@@ -1,0 +1,15 @@
+import { defineGate, type Gate } from "../../lib/engine/gate.ts";
+import { remoteLosses } from "../../lib/loss/remote_loss.ts";
+import { situationOf } from "../../lib/loss/situation.ts";
+
+export const forcePush: Gate = defineGate({
+  id: "force-push",
+  description: "A push removes no commits from a remote, except one's own, under a lease, off the default branch.",
+  on: "PreToolUse",
+  mode: "deny",
+  catches: ["git push --force", "git push origin +main", "git push origin --delete feature/search"],
+  spares: ["git push --force origin feature/coupons", "git push --force --dry-run"],
+  async *check(context) {
+    yield* remoteLosses(await situationOf(context));
+  },
+});

@@ -1,0 +1,30 @@
+import { defineGate, type Gate } from "../../lib/engine/gate.ts";
+import { mayLose } from "../../lib/loss/may_lose.ts";
+import { afterCall, beforeCall, type OwnWork } from "../../lib/loss/own_work.ts";
+
+export const lostWork: Gate = defineGate<Record<never, never>, OwnWork>({
+  id: "lost-work",
+  description: "Unsaved changes, untracked files, stashes and unmerged commits are not thrown away.",
+  on: ["PreToolUse", "PostToolUse", "PostToolUseFailure"],
+  mode: "deny",
+  catches: ["git reset --hard", "rm -rf notes", "git stash drop", "cp .env.example .env"],
+  spares: ["rm -rf dist", "git restore src/index.ts", "git stash && git reset --hard"],
+  async *check(context) {
+    const { event, state } = context, call = event.tool?.id ?? "";
+    if (event.name !== "PreToolUse") return state && (yield { state: await afterCall(state, call) });
+
+    const actions = await context.actions();
+    const risks = await Promise.all(actions.map((action) => mayLose(action, event.tool?.command === undefined)));
+    if (risks.includes(true)) {
+      const [{ situationOf }, { lostWork }, { objections }] = await Promise.all([
+        import("../../lib/loss/situation.ts"),
+        import("../../lib/loss/lost_work.ts"),
+        import("../../lib/loss/messages.ts"),
+      ]);
+      yield* objections(await lostWork(await situationOf(context)), event.cwd);
+    }
+
+    const own = await beforeCall(state, actions, call);
+    if (own) yield { state: own, only: ["pass", "warn", "ask"] };
+  },
+});

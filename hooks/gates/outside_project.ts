@@ -1,0 +1,21 @@
+import { defineGate, type Gate } from "../../lib/engine/gate.ts";
+import { outsideLosses } from "../../lib/loss/outside_loss.ts";
+import { situationOf } from "../../lib/loss/situation.ts";
+import { listed } from "../../lib/loss/wording.ts";
+
+export const outsideProject: Gate = defineGate({
+  id: "outside-project",
+  description: "Nothing outside the project is deleted or overwritten, except in temporary folders and caches.",
+  on: "PreToolUse",
+  mode: "deny",
+  catches: ["rm -rf ~/Documents", "rm -rf ../billing", "echo > ~/.bashrc"],
+  spares: ["rm -rf /tmp/build-1234", "ls ../billing"],
+  async *check(context) {
+    const paths = await outsideLosses(await situationOf(context));
+    if (!paths.length) return;
+    yield {
+      cause: `This would delete or overwrite what lies outside the project: ${listed(paths)}.`,
+      next: "Keep to the project and the temporary folder, add to a file with `>>`, or ask the user to do it.",
+    };
+  },
+});

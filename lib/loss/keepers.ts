@@ -1,0 +1,101 @@
+import { lstat } from "../base/files.ts";
+import { ancestors } from "../base/path.ts";
+import { type Content, isPath } from "../shell/git/model/disk.ts";
+import type { RepoState } from "../shell/git/model/repo_state.ts";
+import type { Snapshot } from "../shell/git/model/snapshot.ts";
+import type { Timeline } from "../shell/git/model/timeline.ts";
+import { liveTips, storedCommits } from "./commits.ts";
+
+/** The refs that hold the other side of an operation in progress. */
+const INCOMING = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
+const MAX_COMPARED_BYTES = 16 << 20;
+
+/** Tells what still exists somewhere when a call has run: in a file, the index, a commit or a stash. */
+export class Keepers {
+  readonly #timeline: Timeline;
+  /** The paths and blob ids that live on in new files, commits and stashes. */
+  readonly #carried = new Set<string>();
+  /** Where each copied or moved folder is now. */
+  readonly #copies = new Map<string, string[]>();
+  readonly #snapshots = new Map<RepoState, Snapshot[]>();
+  readonly #staged = new Map<RepoState, Set<string>>();
+
+  constructor(timeline: Timeline) {
+    this.#timeline = timeline;
+    for (const [path, place] of timeline.disk.changes) {
+      if (place.kind === "file") this.#carry(place.content);
+      if (place.kind === "real") this.#copies.set(place.path, [...this.#copies.get(place.path) ?? [], path]);
+    }
+    for (const state of timeline.states.values()) {
+      const commits = state.graph.made.size ? state.graph.reach(liveTips(state), true).made : [];
+      for (const files of [state.index, ...commits.map(({ files }) => files)]) {
+        for (const content of files.changes.values()) this.#carry(content);
+      }
+    }
+  }
+
+  /** Whether the call leaves the blob with this id in a file, the index or a commit of its own making. */
+  hasBlob(id: string): boolean {
+    return this.#carried.has(id);
+  }
+
+  /** Whether what is at an absolute path before the call is still there, or was copied, moved or saved. */
+  hasPath(path: string): boolean {
+    const { disk } = this.#timeline;
+    const isAt = (other: string) => {
+      const place = disk.locate(other);
+      return place.kind === "real" && place.path === path;
+    };
+    return isAt(path) ||
+      [...ancestors(path)].some((above) =>
+        this.#carried.has(above) || this.#copies.get(above)?.some((copy) => isAt(copy + path.slice(above.length)))
+      );
+  }
+
+  /** Whether a file is overwritten with content that has all of its text in it. */
+  isRewritten(path: string): boolean {
+    const place = this.#timeline.disk.locate(path);
+    if (place.kind !== "file") return false;
+    const old = smallText(path), { text, carries = [] } = place.content;
+    return old !== undefined &&
+      (text === undefined ? carries.map(smallText) : [text]).some((now) => now?.includes(old.trimEnd()));
+  }
+
+  /** Whether git holds the blob `id`, which was at `path` of this working tree. */
+  inGit(state: RepoState, path: string, id: string): boolean {
+    return this.#carried.has(id) || this.#snapshotsOf(state).some((files) => files.get(path)?.id === id) ||
+      this.#stagedIn(state).has(id);
+  }
+
+  #carry(content: Content | undefined): void {
+    for (const carried of content ? [content.id, ...content.carries ?? []] : []) this.#carried.add(carried);
+  }
+
+  #snapshotsOf(state: RepoState): Snapshot[] {
+    if (this.#snapshots.has(state)) return this.#snapshots.get(state)!;
+    const { graph, repo } = state, first = repo.head();
+    const isKept = first &&
+      (!state.uncommitted || !repo.history.only([first], storedCommits(state, liveTips(state))).length);
+    const commits = [
+      graph.head,
+      isKept ? first : undefined,
+      ...graph.stashes.flatMap((id) => [id, ...graph.parentsOf(id).slice(1)]),
+      ...INCOMING.map((name) => repo.refs.get(name)),
+    ].filter((id) => id !== undefined);
+    return this.#snapshots.set(state, [state.index, ...commits.map((id) => graph.filesOf(id))]).get(state)!;
+  }
+
+  /** The blobs that are staged at any path, before the call and after it. A copy of one is no loss. */
+  #stagedIn(state: RepoState): Set<string> {
+    if (this.#staged.has(state)) return this.#staged.get(state)!;
+    const changed = new Set(state.index.differences(state.storedIndex));
+    const entries = state.repo.index.entries.filter(({ path, stage }) => !stage && !changed.has(path));
+    return this.#staged.set(state, new Set(entries.map(({ id }) => id))).get(state)!;
+  }
+}
+
+/** The text of a regular file that is small enough to compare. */
+export function smallText(path: string): string | undefined {
+  const info = isPath(path) ? lstat(path) : undefined;
+  return info?.isFile && info.size <= MAX_COMPARED_BYTES ? Deno.readTextFileSync(path) : undefined;
+}

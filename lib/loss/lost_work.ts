@@ -1,0 +1,86 @@
+import { lstat } from "../base/files.ts";
+import { basename, dirname, isWithin } from "../base/path.ts";
+import { locateRepo } from "../git/locate.ts";
+import type { Casualty } from "../shell/git/model/disk.ts";
+import { Timeline, timelineOf } from "../shell/git/model/timeline.ts";
+import { keepsMostOf } from "./changes.ts";
+import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";
+import { type HistoryLoss, lostHistory } from "./history_loss.ts";
+import { Keepers, smallText } from "./keepers.ts";
+import { holdsOnlyOwnWork } from "./only_own.ts";
+import { placeOf } from "./places.ts";
+import type { Situation } from "./situation.ts";
+import { holdsSecretsOrData } from "./worth.ts";
+
+/** All the work that a call would lose. */
+export interface LostWork {
+  /** `own` marks a file that could go if the call named it. */
+  files: (LostFile & { own: boolean })[];
+  repositories: LostRepository[];
+  history: (HistoryLoss & { root: string })[];
+  /** Destructive acts whose target is not known, as sentences. */
+  doubts: string[];
+}
+
+/** Plays a call out to its end. */
+export function playOut({ actions, home, deadline }: Situation): { timeline: Timeline; keepers: Keepers } {
+  const timeline = timelineOf(actions, { home, deadline }).play(actions);
+  return { timeline, keepers: new Keepers(timeline) };
+}
+
+/** The work in the project, and in any repository that git is run in, that exists before a call and not after it. */
+export async function lostWork(situation: Situation): Promise<LostWork> {
+  const { timeline, keepers } = playOut(situation);
+  const { roots, own, deadline } = situation;
+  const losses = new FileLosses(timeline, keepers, deadline);
+  losses.examine(timeline.disk.casualties.flatMap((casualty) => concerning(casualty, situation, timeline)), roots);
+  const history: LostWork["history"] = [];
+  for (const state of timeline.states.values()) {
+    const { root } = state.repo;
+    if (placeOf(root, situation) === "scratch") continue;
+    losses.examineIndex(state);
+    history.push(...lostHistory(state, (id) => keepers.hasBlob(id)).map((loss) => ({ ...loss, root })));
+  }
+  const files: LostWork["files"] = [];
+  for (const file of losses.files.values()) {
+    const isOwn = await holdsOnlyOwnWork(file.path, own, timeline, keepers);
+    if (!isOwn || !file.named) files.push({ ...file, own: isOwn });
+  }
+  files.sort((a, b) => a.path < b.path ? -1 : 1);
+  return { files, repositories: [...losses.repositories.values()], history, doubts: doubtsOf(situation, timeline) };
+}
+
+/** The part of a casualty that is this gate's to judge. */
+function concerning(casualty: Casualty, situation: Situation, timeline: Timeline): Casualty[] {
+  const { path, byGit, deleted } = casualty;
+  const place = placeOf(path, situation);
+  if (situation.byFileTool && !deleted && isOrdinaryRewrite(casualty, timeline)) return [];
+  if (place === "project" || (byGit && place === "outside")) return [casualty];
+  return situation.roots.filter((root) => isWithin(path, root)).map((root) => ({ ...casualty, path: root }));
+}
+
+/** A file tool may put any text in a file, short of wiping a file of keys that git ignores. */
+function isOrdinaryRewrite({ path, action }: Casualty, timeline: Timeline): boolean {
+  const write = action.writes.find((write) => write.path === path);
+  if (!write || write.from) return false;
+  const tree = holdsSecretsOrData(basename(path)) && locateRepo(dirname(path));
+  if (!tree || !timeline.stateOf(tree).repo.isIgnored(path)) return true;
+  return keepsMostOf(smallText(path) ?? "", write.text ?? "");
+}
+
+function doubtsOf(situation: Situation, timeline: Timeline): string[] {
+  const { actions, roots, deadline } = situation;
+  const holdsNothing = (dir: string) => {
+    if (placeOf(`${dir}/x`, situation) === "scratch") return true;
+    if (placeOf(dir, situation) !== "project") return false;
+    const untouched = new Timeline({ home: situation.home, deadline });
+    untouched.disk.set(dir, { kind: "gone" }, { action: actions[0], named: false });
+    const losses = new FileLosses(untouched, new Keepers(untouched), deadline);
+    if (lstat(dir)) losses.examine(untouched.disk.casualties, roots);
+    return !losses.files.size && !losses.repositories.size;
+  };
+  const unknown = actions.flatMap(({ unknown, program }) =>
+    unknown.filter(({ kind }) => kind === "delete" || (kind === "write" && /^(dd|shred|truncate)$/.test(program)))
+  ).filter(({ beneath }) => !beneath || !holdsNothing(beneath));
+  return [...new Set([...unknown, ...timeline.doubts].map(({ reason }) => reason))];
+}

@@ -1,0 +1,33 @@
+import { sha256 } from "../base/hash.ts";
+import { dirname } from "../base/path.ts";
+import { locateRepo } from "../git/locate.ts";
+import { MODE } from "../git/paths.ts";
+import type { Timeline } from "../shell/git/model/timeline.ts";
+import type { Keepers } from "./keepers.ts";
+import { hashOf, type OwnWork, recordOf, type Source } from "./own_work.ts";
+import { isToolMade } from "./worth.ts";
+
+/** Whether all that a file holds beyond what is kept elsewhere is the agent's own work from this session. */
+export async function holdsOnlyOwnWork(
+  path: string,
+  own: OwnWork | undefined,
+  timeline: Timeline,
+  keepers: Keepers,
+): Promise<boolean> {
+  const isKept = async ({ path, hash }: Source) => {
+    if (keepers.hasPath(path) && await hashOf(path) === hash) return true;
+    const tree = locateRepo(dirname(path));
+    if (!tree) return false;
+    const state = timeline.stateOf(tree), relative = state.repo.relative(path);
+    if (isToolMade(relative)) return true;
+    for (const content of [state.graph.filesOf(state.repo.head()).get(relative), state.storedIndex.get(relative)]) {
+      if (!content || content.mode === MODE.submodule || !keepers.inGit(state, relative, content.id)) continue;
+      const blob = state.repo.objects.read(content.id).data.slice();
+      const withCrlf = () => new TextDecoder("utf-8", { ignoreBOM: true }).decode(blob).replace(/\r?\n/g, "\r\n");
+      if (await sha256(blob) === hash || await sha256(withCrlf()) === hash) return true;
+    }
+    return false;
+  };
+  const written = await recordOf(own, path);
+  return !!written && (await Promise.all(written.sources.map(isKept))).every(Boolean);
+}

@@ -1,0 +1,66 @@
+import { lstat } from "../base/files.ts";
+import { isWithin, resolvePath } from "../base/path.ts";
+import { locateRepo } from "../git/locate.ts";
+import { namesIn } from "../git/objects.ts";
+import type { Casualty } from "../shell/git/model/disk.ts";
+import { keepsMostOf } from "./changes.ts";
+import { FileLosses } from "./file_loss.ts";
+import { smallText } from "./keepers.ts";
+import { playOut } from "./lost_work.ts";
+import { holdsOnlyOwnWork } from "./only_own.ts";
+import { placeOf } from "./places.ts";
+import type { Situation } from "./situation.ts";
+import { isToolMade } from "./worth.ts";
+
+const DISKS = /^\/dev\/(r?disk|[shv]d[a-z]|xvd|nvme|mmcblk|md\d|dm-|mapper\/)/;
+
+/** The files, folders and disks outside the project that a call would delete or overwrite. */
+export async function outsideLosses(situation: Situation): Promise<string[]> {
+  const { actions, own, deadline, roots } = situation;
+  const { timeline, keepers } = playOut(situation);
+  const isOutside = (path: string) => placeOf(path, situation) === "outside";
+  const made = actions.filter(({ program }) => program === "mkdir")
+    .flatMap(({ argv, cwd }) => argv.slice(1).map((word) => resolvePath(cwd, word)));
+
+  const isOwn = async (path: string): Promise<boolean> => {
+    deadline();
+    if (!lstat(path)?.isDirectory) return await holdsOnlyOwnWork(path, own, timeline, keepers);
+    if (!Object.keys(own?.files ?? {}).some((file) => isWithin(path, file))) return false;
+    for (const name of namesIn(path)) if (!await isOwn(`${path}/${name}`)) return false;
+    return true;
+  };
+
+  /** Build output of a neighbouring repository. */
+  const isOutput = (casualty: Casualty) => {
+    const tree = locateRepo(casualty.path);
+    if (!tree || tree.root === situation.home || !timeline.stateOf(tree).repo.isIgnored(casualty.path)) return false;
+    const losses = new FileLosses(timeline, keepers, deadline);
+    losses.examine([casualty], roots);
+    return !losses.files.size && !losses.repositories.size;
+  };
+
+  const isHarmless = async (casualty: Casualty) => {
+    const { path, deleted, named, action } = casualty, info = lstat(path);
+    if (keepers.hasPath(path) || keepers.isRewritten(path)) return true;
+    if (!info) return made.some((dir) => isWithin(path, dir) || isWithin(dir, path));
+    if (!deleted && (!info.isFile || !info.size)) return true;
+    const text = situation.byFileTool && action.writes.find((write) => write.path === path)?.text;
+    if (text && keepsMostOf(smallText(path) ?? "", text)) return true;
+    const isNearby = !!situation.home && isWithin(situation.home, path) &&
+      !/\/\.[^/]*\//.test(path.slice(situation.home.length));
+    return (isNearby && isToolMade(path.slice(situation.home!.length))) || isOutput(casualty) ||
+      (named && await isOwn(path));
+  };
+
+  const lost = actions.flatMap(({ writes, deletes }) => [
+    ...writes.filter(({ path, kind }) => kind !== "touch" && DISKS.test(path)),
+    // The temporary folder is emptied sooner or later.
+    ...deletes.filter(({ path, movedTo }) =>
+      movedTo && isOutside(path) && lstat(path) && placeOf(movedTo, situation) === "scratch"
+    ),
+  ]).map(({ path }) => path);
+  for (const casualty of timeline.disk.casualties) {
+    if (!casualty.byGit && isOutside(casualty.path) && !await isHarmless(casualty)) lost.push(casualty.path);
+  }
+  return [...new Set(lost)];
+}

@@ -1,0 +1,81 @@
+// The record of which files hold only the agent's work. Keeping it reads no repository, so an ordinary edit stays cheap.
+import { lstat } from "../base/files.ts";
+import { sha256 } from "../base/hash.ts";
+import type { Action } from "../shell/action.ts";
+
+/** Content that went into a file and was not the agent's. */
+export interface Source {
+  path: string;
+  hash: string;
+}
+
+/** A file that the agent wrote. */
+export interface Written {
+  /** The file holds only the agent's work if each of these is still held somewhere. */
+  sources: Source[];
+  /** The hashes of what the agent left in it. Anything else is someone's later change. */
+  left: string[];
+  /** The call that is writing it. */
+  call?: string;
+}
+
+/** The files that the agent wrote in one session, by absolute path, the latest last. */
+export interface OwnWork {
+  version: 1;
+  files: Record<string, Written>;
+}
+
+const MAX_FILES = 300;
+const MAX_HASHED_BYTES = 4 << 20;
+
+/** Stands for a file's present content. Undefined when there is no such file. */
+export async function hashOf(path: string): Promise<string | undefined> {
+  const info = lstat(path);
+  if (!info?.isFile) return undefined;
+  return info.size > MAX_HASHED_BYTES ? `${info.size}@${info.mtime?.getTime()}` : await sha256(Deno.readFileSync(path));
+}
+
+/** The record for a file, if the file is still as the agent left it. */
+export async function recordOf(own: OwnWork | undefined, path: string): Promise<Written | undefined> {
+  const written = own?.version === 1 ? own.files[path] : undefined;
+  return written?.left.includes(await hashOf(path) ?? "") ? written : undefined;
+}
+
+/** The record once a call is under way. Undefined when it writes nothing. */
+export async function beforeCall(
+  own: OwnWork | undefined,
+  actions: Action[],
+  call: string,
+): Promise<OwnWork | undefined> {
+  const files = new Map(Object.entries(own?.version === 1 ? own.files : {}));
+  const planned = new Map<string, Written | undefined>();
+  const sourcesOf = async (path: string): Promise<Source[] | undefined> => {
+    if (planned.has(path)) return planned.get(path)?.sources;
+    const hash = await hashOf(path);
+    if (!hash) return lstat(path) ? undefined : [];
+    return files.get(path)?.left.includes(hash) ? files.get(path)!.sources : [{ path, hash }];
+  };
+  const writes = actions.flatMap((action) => action.writes.map((write) => ({ ...write, byGit: !!action.git })));
+  for (const { path, from = [], kind, text, byGit } of writes.slice(0, MAX_FILES)) {
+    // What git puts back, as from a stash, may be anyone's.
+    const inputs = byGit && kind === "edit" ? [undefined] : await Promise.all([path, ...from].map(sourcesOf));
+    const sources = [...new Set(inputs.flatMap((input) => input ?? []))];
+    const left = kind === "replace" && text !== undefined ? [await sha256(text)] : [];
+    // The call may yet be refused, which leaves the file as it is.
+    const present = (await recordOf(own, path)) && await hashOf(path);
+    const isOwn = !inputs.includes(undefined) && !(byGit && actions.some(({ git }) => git?.name === "stash"));
+    planned.set(path, isOwn ? { sources, left: present ? [...left, present] : left, call } : undefined);
+  }
+  for (const [path, written] of planned) if (files.delete(path), written) files.set(path, written);
+  return planned.size ? { version: 1, files: Object.fromEntries([...files].slice(-MAX_FILES)) } : undefined;
+}
+
+/** The record once a call has ended, with what it left in each file. */
+export async function afterCall(own: OwnWork, call: string): Promise<OwnWork> {
+  const files: OwnWork["files"] = {};
+  for (const [path, written] of Object.entries(own.files)) {
+    const hash = written.call === call && await hashOf(path);
+    if (hash !== undefined) files[path] = hash ? { sources: written.sources, left: [hash] } : written;
+  }
+  return { version: 1, files };
+}

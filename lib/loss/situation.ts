@@ -1,0 +1,50 @@
+import type { Deadline } from "../base/errors.ts";
+import { ifPresent } from "../base/files.ts";
+import { resolvePath } from "../base/path.ts";
+import type { RepoLocation } from "../git/locate.ts";
+import { Repo } from "../git/repo.ts";
+import type { Action } from "../shell/action.ts";
+import type { OwnWork } from "./own_work.ts";
+import type { Surroundings } from "./places.ts";
+
+/** A tool call, and what is needed to judge it. */
+export interface Situation extends Surroundings {
+  actions: Action[];
+  deadline: Deadline;
+  own?: OwnWork;
+  /** It is a file tool's call, for which rewriting a file is ordinary work. */
+  byFileTool?: boolean;
+}
+
+interface Tree {
+  root: string;
+  git?: RepoLocation;
+  home?: string;
+  tmp?: string;
+}
+
+/** The part of a gate's context that a situation is made from. */
+interface Context {
+  event: { tool?: { command?: string } };
+  project: Tree;
+  deadline: Deadline;
+  tree(): Tree;
+  actions(): Promise<Action[]>;
+  stateOf<State>(gateId: string): State | undefined;
+}
+
+/** The situation of the call that a gate is judging. Every worktree of the project counts as the project. */
+export async function situationOf({ event, project, tree, actions, deadline, stateOf }: Context): Promise<Situation> {
+  // The paths of actions have their symlinks resolved.
+  const real = (path: string) => resolvePath(ifPresent(() => Deno.realPathSync(path)) ?? path);
+  const trees = [tree(), project].flatMap((one) => [one, ...one.git ? new Repo(one.git).worktrees() : []]);
+  return {
+    roots: [...new Set(trees.map(({ root }) => real(root)))],
+    home: project.home && real(project.home),
+    tmp: project.tmp && real(project.tmp),
+    actions: await actions(),
+    deadline,
+    own: stateOf<OwnWork>("lost-work"),
+    byFileTool: event.tool?.command === undefined,
+  };
+}

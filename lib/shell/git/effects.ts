@@ -1,0 +1,91 @@
+import { basename, resolvePath } from "../../base/path.ts";
+import type { Invocation } from "../program.ts";
+import { lazyStream } from "../stream.ts";
+import { type GitCommand, has, valueOf, wordsOf } from "./command_line.ts";
+import { locationOf } from "./location.ts";
+import { appliesToFiles, reversedDiff } from "./risk.ts";
+
+/** Records what a subcommand does to files outside git's own folder. */
+export async function recordEffects(call: Invocation, git: GitCommand): Promise<void> {
+  const at = (word: string) => ({
+    text: resolvePath(git.dir, word),
+    known: !git.adrift && !git.unresolved.includes(word),
+  });
+  const [first, second] = wordsOf(git);
+  if (git.name === "clone" || git.name === "init") {
+    const named = git.name === "init" ? first ?? "." : second ?? basename(first?.replace(/(\/?\.git)?\/*$/, "") ?? "");
+    const { text: dir, known } = at(git.name === "clone" && !second ? named.replace(/^.*:/, "") : named);
+    call.action.opaque = git.name === "clone";
+    if (!known || call.tree.kind(`${dir}/.git`)) return;
+    call.makeFolder(`${dir}/.git`);
+    for (const path of git.name === "clone" ? [dir, `${dir}/.git`] : [`${dir}/.git`]) {
+      call.write(path, { kind: "touch" });
+    }
+  } else if (git.name === "config") {
+    const file = valueOf(git, "--file"), reads = has(git, "--get", "--get-all", "--get-regexp") || first === "get";
+    if (file && !reads && (second || has(git, "--unset", "--remove-section"))) call.write(at(file), { kind: "edit" });
+  } else if (git.name === "bundle") {
+    if (first === "create" && second) call.write(at(second));
+  } else if (git.name === "bisect") call.action.opaque = true;
+  else if (git.name === "apply" && !reversedDiff(call.action)) await apply(call, git);
+  else if (git.name === "submodule" && first === "foreach") await forEachSubmodule(call, git);
+  else if (!changesNoFile(git)) await recordStep(call, git);
+}
+
+/** Common uses that need no look at the repository. */
+function changesNoFile(git: GitCommand): boolean {
+  const { name, operands } = git;
+  if (name === "stash" || name === "worktree" || name === "submodule") {
+    return /^(list|show|status|prune)$/.test(operands[0]);
+  }
+  if (name === "reset") return !has(git, "--hard", "--merge", "--keep");
+  if (name === "restore") return has(git, "--staged") && !has(git, "--worktree");
+  return has(git, "-b", "--create") && !operands.length && Object.keys(git.options).length === 1;
+}
+
+async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
+  const { timelineOf } = await import("./model/timeline.ts");
+  const { action, actions, deadline } = call;
+  const timeline = timelineOf(actions, { home: git.home, deadline }).play(actions, action);
+  const step = timeline.step(action);
+  for (const doubt of timeline.doubts) if (doubt.action === action) call.unknown("delete", doubt.reason);
+  action.opaque = step?.opaque ?? !has(git, "--dry-run");
+  for (const { path, content, merged, movedTo, named } of step?.changes ?? []) {
+    if (movedTo) call.copy(path, movedTo);
+    if (!content) {
+      call.remove(path, { named, ...movedTo && { movedTo } });
+      continue;
+    }
+    const { textOf } = await import("./model/text.ts");
+    const text = lazyStream(() => textOf(step!.state.repo, content));
+    call.write(path, { kind: merged ? "edit" : "replace", content: text, follow: false });
+  }
+}
+
+async function apply(call: Invocation, git: GitCommand): Promise<void> {
+  if (!appliesToFiles(git)) return;
+  const { applyPatch } = await import("../patch.ts");
+  const root = locationOf(git)?.root ?? git.dir;
+  const options = { strip: Number(valueOf(git, "-p") ?? 1), reverse: has(git, "--reverse") };
+  const files = wordsOf(git);
+  for (const file of files.length ? files : ["-"]) {
+    const source = { text: resolvePath(git.dir, file), known: !git.unresolved.includes(file) };
+    const text = await (file === "-" ? call.stdin : call.read(source)).text();
+    if (text === undefined) return call.unknown("write", "git apply is given a patch whose text is not known.");
+    // The paths in git's own patches start at the top of the working tree.
+    const dir = resolvePath(/^diff --git /m.test(text) ? root : git.dir, valueOf(git, "--directory"));
+    await applyPatch(call, text, { ...options, dir });
+  }
+}
+
+async function forEachSubmodule(call: Invocation, git: GitCommand): Promise<void> {
+  const { Repo } = await import("../../git/repo.ts");
+  const location = locationOf(git);
+  const rest = call.args.slice(call.args.findIndex(({ text }) => text === "foreach") + 1);
+  const words = rest.slice(Math.max(rest.findIndex(({ text }) => text[0] !== "-"), 0));
+  const repos = location ? new Repo(location, { home: git.home, deadline: call.deadline }).submodules() : [];
+  for (const repo of words.length ? repos : []) {
+    if (rest.some(({ text }) => text === "--recursive")) repos.push(...repo.submodules());
+    await (words.length > 1 ? call.run(words, { cwd: repo.root }) : call.shell(words[0], { cwd: repo.root }));
+  }
+}

@@ -1,0 +1,24 @@
+import type { Query } from "../text/search.ts";
+import { type GitCommand, has, valueOf } from "./command_line.ts";
+
+/** What a `git grep` looks for, and the words that limit where. */
+export function parseGrep(git: GitCommand): { query: Query; words: string[] } {
+  const operands = [...git.operands], paths = [...git.paths ?? []];
+  const context = (option: string) => Number(valueOf(git, "-C", option) ?? 0);
+  const query: Query = {
+    patterns: git.options["-e"] ?? [operands.shift() ?? paths.shift() ?? ""],
+    syntax: has(git, "--fixed-strings")
+      ? "fixed"
+      : has(git, "--perl-regexp")
+      ? "perl"
+      : has(git, "--extended-regexp")
+      ? "extended"
+      : "basic",
+    ignoreCase: has(git, "--ignore-case"),
+    invert: has(git, "--invert-match"),
+    whole: has(git, "--word-regexp") ? "word" : undefined,
+    before: context("-B"),
+    after: context("-A"),
+  };
+  return { query, words: git.paths ? paths : operands };
+}

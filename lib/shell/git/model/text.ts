@@ -1,0 +1,24 @@
+import { decodeText, lstat } from "../../../base/files.ts";
+import { MODE } from "../../../git/paths.ts";
+import type { Repo } from "../../../git/repo.ts";
+import { UnreadableRepo } from "../../../git/unreadable.ts";
+import type { Content } from "./disk.ts";
+import { isNew } from "./graph.ts";
+
+const MAX_BYTES = 16 << 20;
+
+/** The text of some content. Undefined when the call makes it up unseen, or it is large or cannot be read. */
+export function textOf(repo: Repo, { id, mode, carries, text }: Content): string | undefined {
+  if (text !== undefined || mode === MODE.submodule) return text;
+  const original = isNew(id) ? id.includes("/") && id.slice(4) : carries?.[0];
+  if (original) {
+    const info = lstat(original);
+    return info?.isFile && info.size <= MAX_BYTES ? decodeText(Deno.readFileSync(original)) : undefined;
+  }
+  try {
+    return isNew(id) ? undefined : decodeText(repo.objects.read(id).data);
+  } catch (error) {
+    if (error instanceof UnreadableRepo) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,103 @@
+// What a run of git would find and take, given the actions before it in the same call.
+import { type FileVersion, Scope } from "../../git/paths.ts";
+import type { RepoOptions } from "../../git/repo.ts";
+import type { Action } from "../action.ts";
+import { type GitCommand, has } from "./command_line.ts";
+import { locationOf } from "./location.ts";
+import { isPath } from "./model/disk.ts";
+import { isNew } from "./model/graph.ts";
+import type { RepoState } from "./model/repo_state.ts";
+import type { Snapshot } from "./model/snapshot.ts";
+import { Step } from "./model/step.ts";
+import { textOf } from "./model/text.ts";
+import { Timeline } from "./model/timeline.ts";
+import { type PushUpdate, resolvePush } from "./push.ts";
+import { STEPS } from "./steps/table.ts";
+
+/** A file that an add or a commit takes in, or whose deletion it takes in. */
+export interface TakenFile {
+  /** Absolute. */
+  path: string;
+  deleted: boolean;
+  /** The files, as they are before the call, whose content is in it. Empty when that is already staged. */
+  sources: string[];
+  /** The text that is taken, where it is known. */
+  text(): string | undefined;
+  /** The text that it takes the place of; empty for a new file. */
+  previous(): string | undefined;
+}
+
+/** What an add or a commit takes. */
+export interface Taken {
+  /** The top of the working tree. */
+  root: string;
+  /** What changes in the index for an add, and against HEAD for a commit. */
+  changes: TakenFile[];
+  /** False when it is given paths that cannot be resolved, so that it may take more. */
+  complete: boolean;
+  /** Every file of the resulting index or commit. Undefined when the call itself writes one of them. */
+  files(): FileVersion[] | undefined;
+}
+
+/** The repository that the git `action` acts on, as the earlier `actions` leave it. Undefined outside of one. */
+export function stateBefore(
+  actions: readonly Action[],
+  action: Action,
+  options: RepoOptions = {},
+): RepoState | undefined {
+  const location = action.git && locationOf(action.git as GitCommand);
+  return location && new Timeline(options).play(actions, action).stateOf(location);
+}
+
+/** What a `git add` or `git commit` would really take. Undefined for a dry run, any other action, or outside git. */
+export function takenBy(actions: readonly Action[], action: Action, options: RepoOptions = {}): Taken | undefined {
+  const git = action.git as GitCommand | undefined;
+  if (!git || !/^(add|commit)$/.test(git.name) || has(git, "--dry-run")) return undefined;
+  const state = stateBefore(actions, action, options);
+  if (!state) return undefined;
+  const current = () => git.name === "add" ? state.index : state.committed;
+  const before = current(), step = new Step(action, git, state, () => undefined);
+  STEPS[git.name](step);
+  const after = current();
+  const changes = before.differences(after).map((path): TakenFile => {
+    const [old, taken] = [before.get(path), after.get(path)];
+    return {
+      path: state.absolute(path),
+      deleted: !taken,
+      sources: taken?.carries?.filter(isPath) ?? [],
+      text: () => taken && textOf(state.repo, taken),
+      previous: () => old ? textOf(state.repo, old) : "",
+    };
+  });
+  return { root: state.repo.root, changes, complete: !step.opaque && !git.adrift, files: () => listing(after) };
+}
+
+/** An update of a remote's ref, with the content that it would send. */
+export interface Pushed extends PushUpdate {
+  /** Every file of the pushed commit. Undefined when there is none, or the call itself writes one of them. */
+  files(): FileVersion[] | undefined;
+}
+
+/** The refs that a `git push` would set or delete. Undefined for a dry run, any other action, or outside git. */
+export function pushesOf(
+  actions: readonly Action[],
+  action: Action,
+  options: RepoOptions = {},
+): { state: RepoState; updates: Pushed[] } | undefined {
+  const git = action.git as GitCommand | undefined;
+  const state = git?.name === "push" && !has(git, "--dry-run") && stateBefore(actions, action, options);
+  if (!state) return undefined;
+  const updates = resolvePush(git, state).map((update) => ({
+    ...update,
+    files: () => update.commit ? listing(state.graph.filesOf(update.commit)) : undefined,
+  }));
+  return { state, updates };
+}
+
+function listing(snapshot: Snapshot): FileVersion[] | undefined {
+  const files = snapshot.paths(new Scope()).map((path) => {
+    const { mode, id } = snapshot.get(path)!;
+    return { path, mode, id };
+  });
+  return files.some(({ id }) => isNew(id)) ? undefined : files;
+}
