@@ -1,4 +1,5 @@
 import { defineGate, type Gate } from "../../lib/engine/gate.ts";
+import { orAsk } from "../../lib/loss/objections.ts";
 import { remoteLosses } from "../../lib/loss/remote_loss.ts";
 import { situationOf } from "../../lib/loss/situation.ts";
 
@@ -10,6 +11,6 @@ export const forcePush: Gate = defineGate({
   catches: ["git push --force", "git push origin +main", "git push origin --delete feature/search"],
   spares: ["git push --force origin feature/coupons", "git push --force --dry-run"],
   async *check(context) {
-    yield* remoteLosses(await situationOf(context));
+    yield* await orAsk(async () => [...remoteLosses(await situationOf(context))]);
   },
 });

@@ -15,14 +15,7 @@ export const lostWork: Gate = defineGate<Record<never, never>, OwnWork>({
 
     const actions = await context.actions();
     const risks = await Promise.all(actions.map((action) => mayLose(action, event.tool?.command === undefined)));
-    if (risks.includes(true)) {
-      const [{ situationOf }, { lostWork }, { objections }] = await Promise.all([
-        import("../../lib/loss/situation.ts"),
-        import("../../lib/loss/lost_work.ts"),
-        import("../../lib/loss/messages.ts"),
-      ]);
-      yield* objections(await lostWork(await situationOf(context)), event.cwd);
-    }
+    if (risks.includes(true)) yield* await (await import("../../lib/loss/objections.ts")).objectionsTo(context);
 
     const own = await beforeCall(state, actions, call);
     if (own) yield { state: own, only: ["pass", "warn", "ask"] };

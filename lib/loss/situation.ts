@@ -24,8 +24,8 @@ interface Tree {
 }
 
 /** The part of a gate's context that a situation is made from. */
-interface Context {
-  event: { tool?: { command?: string } };
+export interface CallContext {
+  event: { cwd: string; tool?: { command?: string } };
   project: Tree;
   deadline: Deadline;
   tree(): Tree;
@@ -34,7 +34,9 @@ interface Context {
 }
 
 /** The situation of the call that a gate is judging. Every worktree of the project counts as the project. */
-export async function situationOf({ event, project, tree, actions, deadline, stateOf }: Context): Promise<Situation> {
+export async function situationOf(
+  { event, project, tree, actions, deadline, stateOf }: CallContext,
+): Promise<Situation> {
   // The paths of actions have their symlinks resolved.
   const real = (path: string) => resolvePath(ifPresent(() => Deno.realPathSync(path)) ?? path);
   const trees = [tree(), project].flatMap((one) => [one, ...one.git ? new Repo(one.git).worktrees() : []]);
