@@ -8,12 +8,12 @@ import { holdsChange } from "./changes.ts";
 const MAX_SEARCHED = 500;
 const USUAL_DEFAULTS = ["main", "master", "trunk"];
 
-/** Every commit that a ref, a stash or a working tree's HEAD holds at the point reached. */
+/** The commits that refs and HEADs hold at the point reached. A stash is too short-lived to keep its parents. */
 export function liveTips({ graph, repo }: RepoState): string[] {
   const others = repo.worktrees().filter(({ gitDir }) => gitDir !== repo.gitDir).map((tree) =>
     new Refs(tree).get("HEAD")
   );
-  return [...graph.list().values(), ...graph.stashes, graph.head, ...others].filter((id) => id !== undefined);
+  return [...graph.list().values(), graph.head, ...others].filter((id) => id !== undefined);
 }
 
 /** The stored commits that `tips` lead to, or whose changes they take over. Tags of other things are left out. */

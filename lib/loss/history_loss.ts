@@ -29,7 +29,7 @@ export function lostHistory(state: RepoState, kept: (id: string) => boolean): Hi
   if (expired.has("reflog")) {
     const logged = ["HEAD", ...repo.refs.list("refs/heads/").keys()].flatMap((ref) => repo.refs.log(ref));
     const tips = [...new Set(logged.map(({ to }) => to))].filter((id) => repo.objects.startingWith(id).length);
-    const commits = repo.history.only(tips, storedCommits(state, liveTips(state)));
+    const commits = repo.history.only(tips, storedCommits(state, [...liveTips(state), ...graph.stashes]));
     if (commits.length) losses.push({ kind: "reflog", commits });
   }
   if (expired.has("objects")) losses.push({ kind: "objects" });

@@ -27,7 +27,7 @@ export class Keepers {
       if (place.kind === "real") this.#copies.set(place.path, [...this.#copies.get(place.path) ?? [], path]);
     }
     for (const state of timeline.states.values()) {
-      const commits = state.graph.made.size ? state.graph.reach(liveTips(state), true).made : [];
+      const commits = state.graph.made.size ? state.graph.reach([...liveTips(state), ...state.graph.stashes], true).made : [];
       for (const files of [state.index, ...commits.map(({ files }) => files)]) {
         for (const content of files.changes.values()) this.#carry(content);
       }
@@ -64,7 +64,7 @@ export class Keepers {
   /** Whether git holds the blob `id`, which was at `path` of this working tree. */
   inGit(state: RepoState, path: string, id: string): boolean {
     return this.#carried.has(id) || this.#snapshotsOf(state).some((files) => files.get(path)?.id === id) ||
-      this.#stagedIn(state).has(id);
+      this.#stagedIn(state).has(id) || state.graph.stashes.some((stash) => isStashed(state, stash, path, id));
   }
 
   #carry(content: Content | undefined): void {
@@ -79,7 +79,6 @@ export class Keepers {
     const commits = [
       graph.head,
       isKept ? first : undefined,
-      ...graph.stashes.flatMap((id) => [id, ...graph.parentsOf(id).slice(1)]),
       ...INCOMING.map((name) => repo.refs.get(name)),
     ].filter((id) => id !== undefined);
     return this.#snapshots.set(state, [state.index, ...commits.map((id) => graph.filesOf(id))]).get(state)!;
@@ -92,6 +91,12 @@ export class Keepers {
     const entries = state.repo.index.entries.filter(({ path, stage }) => !stage && !changed.has(path));
     return this.#staged.set(state, new Set(entries.map(({ id }) => id))).get(state)!;
   }
+}
+
+function isStashed({ graph }: RepoState, stash: string, path: string, id: string): boolean {
+  const [base, ...parts] = graph.parentsOf(stash);
+  const has = (commit: string) => graph.filesOf(commit).get(path)?.id === id;
+  return [stash, ...parts].some(has) && !has(base);
 }
 
 /** The text of a regular file that is small enough to compare. */

@@ -29,5 +29,10 @@ export async function holdsOnlyOwnWork(
     return false;
   };
   const written = await recordOf(own, path);
-  return !!written && (await Promise.all(written.sources.map(isKept))).every(Boolean);
+  if (!written) return false;
+  for (const source of written.sources) {
+    const isCopy = source.path !== path && written.left.includes(await hashOf(source.path) ?? "");
+    if (isCopy && keepers.hasPath(source.path)) return true;
+  }
+  return (await Promise.all(written.sources.map(isKept))).every(Boolean);
 }

@@ -1,6 +1,6 @@
 import type { Deadline } from "../base/errors.ts";
 import { ifPresent } from "../base/files.ts";
-import { resolvePath } from "../base/path.ts";
+import { isWindowsPath, resolvePath } from "../base/path.ts";
 import type { RepoLocation } from "../git/locate.ts";
 import { Repo } from "../git/repo.ts";
 import type { Action } from "../shell/action.ts";
@@ -40,8 +40,10 @@ export async function situationOf(
   // The paths of actions have their symlinks resolved.
   const real = (path: string) => resolvePath(ifPresent(() => Deno.realPathSync(path)) ?? path);
   const trees = [tree(), project].flatMap((one) => [one, ...one.git ? new Repo(one.git).worktrees() : []]);
+  // A host on Windows can drive a hook that runs elsewhere, as under WSL. Its directory is then all that is known.
+  const foreign = isWindowsPath(event.cwd) && !isWindowsPath(project.root) ? [resolvePath(event.cwd)] : [];
   return {
-    roots: [...new Set(trees.map(({ root }) => real(root)))],
+    roots: [...new Set(trees.map(({ root }) => real(root))), ...foreign],
     home: project.home && real(project.home),
     tmp: project.tmp && real(project.tmp),
     actions: await actions(),
