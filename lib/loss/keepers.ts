@@ -27,7 +27,9 @@ export class Keepers {
       if (place.kind === "real") this.#copies.set(place.path, [...this.#copies.get(place.path) ?? [], path]);
     }
     for (const state of timeline.states.values()) {
-      const commits = state.graph.made.size ? state.graph.reach([...liveTips(state), ...state.graph.stashes], true).made : [];
+      const commits = state.graph.made.size
+        ? state.graph.reach([...liveTips(state), ...state.graph.stashes], true).made
+        : [];
       for (const files of [state.index, ...commits.map(({ files }) => files)]) {
         for (const content of files.changes.values()) this.#carry(content);
       }

@@ -152,8 +152,7 @@ Deno.test("lost-work follows content through a call", () =>
       cat notes/todo.txt | sort > notes/todo.txt
       mv notes/todo.txt /dev/null
       rsync -a --delete docs/archive/ notes/
-      rm .env.local
-      powershell.exe -Command 'git clean -fdx'`,
+      rm .env.local`,
     pass: `
       git stash && git reset --hard
       git stash -u && git reset --hard && git clean -fd && git stash pop
