@@ -15,14 +15,13 @@ export function clean(step: Step): void {
   const patterns = git.options["--exclude"] ?? [];
   const added = new IgnoreRules(patterns, false);
   const lifted = new IgnoreRules(patterns.flatMap((pattern) => pattern[0] === "!" ? pattern.slice(1) : []), false);
-  const here = repo.relative(git.dir);
   for (const { path, kind, ignored } of state.untracked(scope)) {
     const isFolder = kind !== "file";
     const excluded = added.ignores(path, isFolder) || (ignored && !step.has("-x") && !lifted.ignores(path, isFolder));
     if (excluded !== step.has("-X") || !(matches(path) || matches(`${path}/.`))) continue;
     if (kind === "repository" && !(git.counts["--force"] > 1)) continue;
     const parent = parentOf(path);
-    const inUntrackedFolder = isFolder || (parent !== here && !excluded && !repo.index.hasBeneath(parent));
+    const inUntrackedFolder = isFolder || (parent !== "" && !excluded && !repo.index.hasBeneath(parent));
     if (!inUntrackedFolder || step.has("-d") || words.length) step.put(path, undefined);
   }
 }
