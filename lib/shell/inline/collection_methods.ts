@@ -1,0 +1,151 @@
+// The methods of lists and dictionaries.
+import type { Machine } from "./machine.ts";
+import { contains } from "./operators.ts";
+import {
+  bare,
+  byName,
+  concatenate,
+  derived,
+  itemsOf,
+  MAX_ITEMS,
+  partOf,
+  textOf,
+  Traced,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
+
+type Method<T> = (plain: T, args: Value[], whole: Value, machine: Machine) => Value | void | Promise<Value | void>;
+
+/** Calls `callback` on each item, and pairs the items with the results. */
+export async function visit(machine: Machine, list: Value, callback: Value | undefined): Promise<[Value, Value][]> {
+  const pairs: [Value, Value][] = [];
+  await machine.each(list, async (item, index) => {
+    pairs.push([item, await machine.invoke(callback ?? UNKNOWN, [item, index])]);
+  });
+  return pairs;
+}
+
+/** A list in order. Where a key or a comparison decides, no position is known to hold a given item. */
+export function sorted(list: Value, isPlain: boolean): Value {
+  const items = itemsOf(list);
+  if (!items || !isPlain || items.some((item) => textOf(item) === undefined)) return derived(undefined, list);
+  const key = (item: Value) => typeof item === "number" ? item : textOf(item)!;
+  return items.sort((a, b) => key(a) < key(b) ? -1 : 1);
+}
+
+function insert(list: Value[], at: number, removed: number, items: Value[]): void {
+  const rest = list.splice(at).slice(removed);
+  for (const item of list.length + items.length > MAX_ITEMS ? [UNKNOWN] : items.concat(rest)) list.push(item);
+}
+
+/** The keys, values or pairs of a dictionary. */
+export function entriesOf(dictionary: Value, part: "keys" | "values" | "entries"): Value {
+  const plain = bare(dictionary);
+  if (!(plain instanceof Map)) return part === "keys" ? UNKNOWN : derived(undefined, dictionary);
+  return part === "keys" ? [...plain.keys()] : partOf(dictionary, [...plain[part]()]);
+}
+
+/** List methods by name. */
+export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value[]>>({
+  "push append add": (list, args) => insert(list, list.length, 0, args),
+  extend: (list, [more]) => insert(list, list.length, 0, itemsOf(more) ?? [more]),
+  unshift: (list, args) => insert(list, 0, 0, args),
+  insert: (list, [at, item]) => insert(list, Number(textOf(at)), 0, [item]),
+  splice: (list, [at, count, ...items]) => insert(list, Number(textOf(at)), Number(textOf(count) ?? Infinity), items),
+  remove: (list, [item]) => {
+    const at = list.findIndex((other) => textOf(other) !== undefined && textOf(other) === textOf(item));
+    if (at >= 0) list.splice(at, 1);
+  },
+  pop: (list, [at = -1], whole) => partOf(whole, list.splice(Number(textOf(at)), 1)[0]),
+  shift: (list, _, whole) => partOf(whole, list.shift()),
+  at: (list, [at], whole) => typeof at === "number" ? partOf(whole, list.at(at)) : derived(undefined, whole),
+  slice: (list, args, whole) =>
+    args.every((arg) => typeof arg === "number") ? partOf(whole, list.slice(...args)) : derived(undefined, whole),
+  concat: (list, args, whole) => partOf(whole, list.concat(args.flatMap((arg) => itemsOf(arg) ?? [arg]))),
+  "flat flatten": (_, __, whole) => itemsOf(whole)!.flatMap((item) => itemsOf(item) ?? [item]),
+  "copy values toArray to_a": (list, _, whole) => partOf(whole, [...list]),
+  reverse: (list, _, whole) => partOf(whole, list.reverse()),
+  "sort toSorted": (list, args, whole) => {
+    const result = sorted(whole, !args.length);
+    insert(list, 0, Infinity, itemsOf(result) ?? [result]);
+    return result;
+  },
+  "includes has include?": (_, [item], whole) => contains(whole, item),
+  join: (_, [separator = ","], whole) => concatenate(itemsOf(whole)!, textOf(separator)),
+  entries: (_, __, whole) => itemsOf(whole)!.map((item, index) => [index, item]),
+  "map forEach each": async (_, [callback], whole, machine) =>
+    (await visit(machine, whole, callback)).map(([, result]) => result),
+  flatMap: async (_, [callback], whole, machine) =>
+    (await visit(machine, whole, callback)).flatMap(([, result]) => itemsOf(result) ?? [result]),
+  "filter select": async (_, [callback], whole, machine) => {
+    const pairs = await visit(machine, whole, callback);
+    if (pairs.some(([, kept]) => machine.truth(kept) === undefined)) machine.world.exact = false;
+    return pairs.filter(([, kept]) => machine.truth(kept) !== false).map(([item]) => item);
+  },
+  "some every": async (_, [callback], whole, machine) => {
+    const truths = new Set((await visit(machine, whole, callback)).map(([, result]) => machine.truth(result)));
+    return truths.size === 1 ? [...truths][0] ?? UNKNOWN : UNKNOWN;
+  },
+});
+
+/** Dictionary methods by name. */
+export const DICTIONARY_METHODS: Record<string, Method<Map<string, Value>>> = byName<Method<Map<string, Value>>>({
+  get: (map, [key, fallback = null], whole) =>
+    textOf(key) === undefined
+      ? derived(undefined, whole)
+      : map.has(textOf(key)!)
+      ? partOf(whole, map.get(textOf(key)!))
+      : fallback,
+  setdefault: (map, [key, fallback = null], whole) => {
+    const name = textOf(key) ?? "";
+    if (!map.has(name)) map.set(name, fallback);
+    return partOf(whole, map.get(name));
+  },
+  update: (map, args) =>
+    args.map(bare).forEach((more) => more instanceof Map && more.forEach((value, key) => map.set(key, value))),
+  "pop delete": (map, [key], whole) => {
+    const value = map.get(textOf(key) ?? "");
+    map.delete(textOf(key) ?? "");
+    return partOf(whole, value);
+  },
+  keys: (_, __, whole) => entriesOf(whole, "keys"),
+  values: (_, __, whole) => entriesOf(whole, "values"),
+  "items entries": (_, __, whole) => entriesOf(whole, "entries"),
+});
+
+/** JSON text as a value. */
+export function fromJson(source: Value | undefined): Value {
+  const text = textOf(source);
+  try {
+    const revive = (_: string, value: Value) => value?.constructor === Object ? new Map(Object.entries(value)) : value;
+    return derived(text === undefined ? undefined : JSON.parse(text, revive), source);
+  } catch (error) {
+    if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
+    return derived(undefined, source);
+  }
+}
+
+/** A value as it is printed. A list or a dictionary is only roughly so. */
+export function displayed(value: Value): Value {
+  const plain = bare(value);
+  return Array.isArray(plain) || plain instanceof Map || typeof plain === "boolean" ? toJson(value, undefined) : value;
+}
+
+/** A value as JSON text. Its spacing may differ from the library's. */
+export function toJson(value: Value | undefined, indent: Value | undefined): Value {
+  let isKnown = true, budget = 100_000;
+  const plain = (item: Value | undefined, depth: number): unknown => {
+    const inner = bare(item);
+    if (budget-- > 0 && depth < 50) {
+      if (Array.isArray(inner)) return inner.map((part) => plain(part, depth + 1));
+      if (inner instanceof Map) {
+        return Object.fromEntries([...inner].map(([key, part]) => [key, plain(part, depth + 1)]));
+      }
+      if (inner === null || ["string", "number", "boolean"].includes(typeof inner)) return inner;
+    }
+    isKnown = false;
+  };
+  const text = JSON.stringify(plain(value, 0), null, typeof indent === "number" ? indent : undefined);
+  return derived(isKnown ? text : new Traced(undefined), value);
+}

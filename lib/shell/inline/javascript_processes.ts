@@ -1,0 +1,59 @@
+// child_process, Deno.Command and Bun's spawn. A name here has lost its `Sync`.
+import type { Builtin, Machine } from "./machine.ts";
+import {
+  bare,
+  byName,
+  concatenate,
+  Instance,
+  instance,
+  itemsOf,
+  option,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
+
+async function launch(command: Value, args: Value[], machine: Machine, isInherited = false): Promise<Value> {
+  const stdio = option(args, "stdio") ?? option(args, "stdout");
+  const capture = stdio === undefined ? !isInherited : textOf(itemsOf(stdio)?.[1] ?? stdio) !== "inherit";
+  const [cwd, input, env] = ["cwd", "input", "env"].map((name) => option(args, name));
+  const output = await machine.world.run(command, { cwd, input, env, capture });
+  const callback = args.findLast((arg) => typeof arg === "function");
+  if (callback) await machine.invoke(callback, [UNKNOWN, output, UNKNOWN]);
+  return output;
+}
+
+function wordsOf(program: Value, words: Value | undefined): Value[] {
+  const isAbsent = words === undefined || bare(words) instanceof Map || typeof words === "function";
+  return [program, ...isAbsent ? [] : itemsOf(words) ?? [UNKNOWN]];
+}
+
+/** A finished process. Its code tells nothing of its output. */
+function result(output: Value): Value {
+  return new Instance((name) =>
+    ["stdout", "output", "#trace"].includes(name)
+      ? output
+      : /^(status|code|success|stderr)$/.test(name)
+      ? UNKNOWN
+      : undefined
+  );
+}
+
+function spawn(args: Value[], machine: Machine): Promise<Value> {
+  const words = wordsOf(args[0], args[1]);
+  return launch(option(args, "shell") ? concatenate(words, " ") : words, args, machine);
+}
+
+/** Functions by dotted name. */
+export const PROCESS_FUNCTIONS: Record<string, Builtin> = byName<Builtin>({
+  "child_process.exec": (args, machine) => launch(args[0], args, machine),
+  "child_process.execFile": spawn,
+  "child_process.spawn": async (args, machine) => result(await spawn(args, machine)),
+  "Deno.Command": (args, machine) => {
+    const start = (isInherited: boolean) => async () =>
+      result(await launch(wordsOf(args[0], option(args, "args")), args, machine, isInherited));
+    return instance({ output: start(false), outputSync: start(false), spawn: start(true) });
+  },
+  "Deno.run Bun.spawn": async (args, machine) => result(await launch(option(args, "cmd") ?? args[0], args, machine)),
+  "Bun.$ bun.$ zx.$": (args, machine) => launch(args[0], [], machine, true),
+});

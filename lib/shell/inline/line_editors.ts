@@ -1,0 +1,57 @@
+// The command lines of perl and ruby, which share `-e`, `-n`, `-p` and `-i`.
+import { parseOptions } from "../options.ts";
+import type { Arg, Invocation, WriteOptions } from "../program.ts";
+import { joinArgs, originsOf, streamOf } from "../stream.ts";
+import type { Language } from "./machine.ts";
+import { perl, ruby } from "./perl_ruby.ts";
+import { runCode } from "./run_code.ts";
+import { Traced } from "./values.ts";
+
+const PERL_OPTIONS = "e= E= i=? I= M=? m=? F=? x=? d=? D=? V=? v|version h|help";
+const RUBY_OPTIONS = "e= i=? I= r= C= E= F=? x=? W=? version h|help";
+
+/** perl or ruby. */
+export async function runLineEditor(call: Invocation): Promise<void> {
+  const isPerl = call.name === "perl";
+  const options = parseOptions(call.args, isPerl ? PERL_OPTIONS : RUBY_OPTIONS, true);
+  if (options.has("version", "help", "c", "V")) return;
+  const pieces = isPerl ? options.values("e", "E") : options.values("e");
+  const script = pieces.length ? undefined : options.operands.shift();
+  const files = options.operands;
+  const code = joinArgs(pieces, "\n");
+  const readsLines = options.has("n", "p", "a", "F") || /<(ARGV)?>|\bARGF\b|\bgets\b/.test(code.text);
+  const edits = options.has("i") && readsLines && files.length > 0;
+  if (edits) { for (const file of files) editInPlace(call, file, options.value("i")?.text, code); }
+  const sources = !readsLines || edits ? [] : files.length ? files.map((file) => call.read(file)) : [call.stdin];
+  const line = new Traced(undefined, { origins: originsOf(sources) });
+  if (options.has("p") && !edits) call.print(streamOf(undefined, line.trace.origins));
+  const base = isPerl ? perl : ruby;
+  const lines = Object.fromEntries(
+    ["$_", "$F", "@F", "$1", "$2", "$&", "ARGF", "gets"].map((name) => [name, () => line]),
+  );
+  const language: Language = { ...base, constants: { ...base.constants, ...lines } };
+  if (script && script.text !== "-") call.action.opaque = true;
+  else await runCode(call, language, pieces.length ? code : undefined, { args: files, loose: true });
+}
+
+function editInPlace(call: Invocation, file: Arg, backup: string | undefined, code: Arg): void {
+  const path = call.path(file);
+  if (path && (call.tree.kind(path) ?? (call.tree.certain ? "folder" : "file")) === "folder") return;
+  const content = call.read(file);
+  if (backup) {
+    call.write({ ...file, text: backup.includes("*") ? backup.replaceAll("*", file.text) : file.text + backup }, {
+      content,
+    });
+  }
+  call.write(file, { kind: "edit", follow: false, ...code.known ? substitution(code.text) : {} });
+}
+
+/** What a lone `s/old/new/` puts in, and what it takes out when that is plain text. */
+function substitution(code: string): WriteOptions {
+  const [, pattern, text, flags] = /^\s*s(?:[/|#!,])/.test(code)
+    ? code.trim().replace(/;$/, "").split(code.trim()[1])
+    : [];
+  if (flags === undefined || !/^[gims]*$/.test(flags)) return {};
+  const isPlain = flags === "g" && !/[\\^$.*+?()[\]{}|@]/.test(pattern) && !/[\\$@]/.test(text);
+  return isPlain ? { text, replaces: pattern, everywhere: true } : { text };
+}

@@ -1,0 +1,37 @@
+import type { Node } from "./tree.ts";
+import type { Value } from "./values.ts";
+import type { World } from "./world.ts";
+
+/** The running script, as library functions see it. */
+export interface Machine {
+  readonly world: World;
+  /** The words after the code on the command line. */
+  readonly args: Value[];
+  /** Calls a function of the script or of a library. */
+  invoke(callee: Value, args: Value[]): Promise<Value>;
+  /** Visits the items of a list. When they are not known, it visits one unknown item. */
+  each(source: Value, visit: (item: Value, index: Value) => Promise<void>): Promise<void>;
+  truth(value: Value | undefined): boolean | undefined;
+  /** Runs more code of the same language, as `eval` does. */
+  evaluateText(code: Value | undefined): Promise<Value>;
+  /** Ends the script. */
+  exit(): void;
+}
+
+/** A function of a language's library. Giving nothing means that its result is not known. */
+export type Builtin = (args: Value[], machine: Machine) => Value | void | Promise<Value | void>;
+
+/** What sets one language apart. */
+export interface Language {
+  parse(code: string): Node;
+  /** By dotted name. */
+  functions: Record<string, Builtin>;
+  /** Names that stand for a value, such as `sys.argv`. */
+  constants: Record<string, (machine: Machine) => Value>;
+  /** The name under which the tables list a library's member. */
+  canonical?(name: string): string;
+  /** A member that the shared tables of text and lists lack, or have in another sense. */
+  member?(object: Value, name: string, machine: Machine): Value | undefined;
+  /** As in Python: assignment makes a local variable, an empty list is false, and a loop over a dictionary gives keys. */
+  isPython?: boolean;
+}

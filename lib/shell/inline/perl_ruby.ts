@@ -1,0 +1,150 @@
+import { environment, input, openFile, output, SHARED, transfers, writeTo } from "./library_objects.ts";
+import type { Builtin, Language, Machine } from "./machine.ts";
+import { joinPaths } from "./path_text.ts";
+import { parsePerlOrRuby } from "./perl_ruby_parser.ts";
+import { substitute } from "./text_methods.ts";
+import {
+  bare,
+  byName,
+  concatenate,
+  derived,
+  Instance,
+  itemsOf,
+  Library,
+  option,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
+import type { World } from "./world.ts";
+
+/** Perl's handles, by the name that `open` was given for them. */
+const handles = new WeakMap<Machine, Map<string, Value>>();
+
+function flatten(args: Value[]): Value[] {
+  return args.filter((arg) => !(arg instanceof Map)).flatMap((arg) => itemsOf(arg) ?? [arg]);
+}
+
+function removesEach(takes: Parameters<World["remove"]>[1]): Builtin {
+  return (args, { world }) => flatten(args).forEach((path) => world.remove(path, takes));
+}
+
+function transfersEach(moves: boolean): Builtin {
+  return ([from, to], { world }) => flatten([from]).forEach((path) => world.transfer(path, to, { moves, into: true }));
+}
+
+function handleOf(handle: Value | undefined, machine: Machine): Value | undefined {
+  return handle instanceof Library
+    ? handles.get(machine)?.get(handle.name)
+    : handle instanceof Instance
+    ? handle
+    : undefined;
+}
+
+function print(end: string): Builtin {
+  return (args, machine) => {
+    const file = args.length > 1 ? handleOf(args[0], machine) : undefined;
+    return file ? writeTo(file, concatenate([...args.slice(1), end])) : machine.world.print(args, end);
+  };
+}
+
+async function open([handle, how, ...rest]: Value[], machine: Machine): Promise<void> {
+  const spelled = textOf(how)?.trim(), [mark] = /^(\+?[<>]{1,2}|-?\|-?)?/.exec(spelled ?? "")!;
+  const target = rest[0] ?? spelled?.slice(mark.length).trim() ?? UNKNOWN;
+  if (mark.includes("|")) return void await machine.world.run(rest.length > 1 ? rest : target);
+  const file = openFile(machine.world, target, { ">": "w", "+>": "w", ">>": "a", "+<": "r+" }[mark] ?? "r");
+  if (handle instanceof Library) handles.set(machine, (handles.get(machine) ?? new Map()).set(handle.name, file));
+}
+
+const glob: Builtin = async ([pattern, callback], machine) => {
+  const paths = machine.world.glob(".", pattern, { recursive: true, braces: true }) ?? UNKNOWN;
+  if (typeof callback === "function") await machine.each(paths, async (path) => void await callback([path]));
+  return paths;
+};
+
+const COMMON = byName<Builtin>({
+  "system exec spawn": async (args, { world }) => {
+    const words = flatten(args);
+    await world.run(words.length > 1 ? words : words[0], { cwd: option(args, "chdir") });
+  },
+  readpipe: ([command], { world }) => world.run(command, { capture: true }),
+  eval: ([code], machine) => typeof code === "function" ? code([]) : machine.evaluateText(code),
+  "print printf": print(""),
+  "say puts p pp": print("\n"),
+  "length defined exists keys": SHARED.hidesInput,
+});
+
+/** Perl's file and process functions. */
+export const perl: Language = {
+  parse: (code) => parsePerlOrRuby(code, true),
+  canonical: (name) => name.replace(/^File::\w+::/, ""),
+  functions: byName<Builtin>({
+    ...COMMON,
+    list: (args) => flatten(args),
+    substitute: ([put, text = UNKNOWN]) => substitute(text, UNKNOWN, put, 1),
+    open,
+    readline: async ([handle], machine) => {
+      const file = handleOf(handle, machine);
+      return derived(undefined, file instanceof Instance ? await file.content() : handle);
+    },
+    glob,
+    unlink: removesEach("file"),
+    rmdir: removesEach("empty folder"),
+    "rmtree remove_tree": removesEach("anything"),
+    rename: transfers({ moves: true }),
+    "move mv": transfersEach(true),
+    "copy cp": transfersEach(false),
+    truncate: SHARED.truncate,
+    chdir: SHARED.changeFolder,
+    "mkdir make_path": SHARED.makeFolder,
+    "-e": SHARED.exists,
+    "-f": SHARED.isFile,
+    "-d": SHARED.isFolder,
+  }),
+  constants: byName<(machine: Machine) => Value>({
+    "$ENV %ENV": environment,
+    "$ARGV @ARGV": ({ args }) => args,
+    STDIN: input,
+    STDOUT: output(1),
+    STDERR: output(2),
+  }),
+};
+
+/** Ruby's File, FileUtils, Dir and Kernel. */
+export const ruby: Language = {
+  parse: (code) => parsePerlOrRuby(code, false),
+  functions: byName<Builtin>({
+    ...COMMON,
+    "File.read IO.read File.binread": SHARED.read,
+    "File.readlines IO.readlines": async ([path], { world }) => derived(undefined, await world.read(path)),
+    "File.write IO.write File.binwrite": (args, { world }) =>
+      world.write(args[0], args[1] ?? UNKNOWN, textOf(option(args, "mode"))?.[0] === "a" ? "append" : "replace"),
+    "File.open File.new open": async (args, machine) => {
+      const file = openFile(machine.world, args[0], typeof bare(args[1]) === "string" ? textOf(args[1]) : "r"),
+        last = args.at(-1);
+      return typeof last === "function" ? await last([file]) : file;
+    },
+    "File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove": removesEach("file"),
+    "FileUtils.rm_r FileUtils.rm_rf FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry": removesEach(
+      "anything",
+    ),
+    "Dir.rmdir Dir.delete FileUtils.rmdir": removesEach("empty folder"),
+    "File.rename": transfers({ moves: true }),
+    "FileUtils.mv FileUtils.move": transfersEach(true),
+    "FileUtils.cp FileUtils.cp_r FileUtils.copy": transfersEach(false),
+    "FileUtils.touch": (args, { world }) => flatten(args).forEach((path) => world.touch(path)),
+    "FileUtils.mkdir_p Dir.mkdir": SHARED.makeFolder,
+    "File.truncate": SHARED.truncate,
+    "File.exist?": SHARED.exists,
+    "File.join": (args) => joinPaths(args),
+    "Dir.glob": glob,
+    "Dir.home": SHARED.home,
+    "Dir.pwd": SHARED.cwd,
+  }),
+  constants: byName<(machine: Machine) => Value>({
+    ENV: environment,
+    ARGV: ({ args }) => args,
+    "STDIN $stdin": input,
+    "STDOUT $stdout": output(1),
+  }),
+};

@@ -1,0 +1,231 @@
+import { compileGlob } from "../../base/glob.ts";
+import { displayed, entriesOf, fromJson, sorted, toJson, visit } from "./collection_methods.ts";
+import {
+  environment,
+  input,
+  openFile,
+  output,
+  pure,
+  readVariable,
+  removes,
+  SHARED,
+  transfers,
+  writeTo,
+} from "./library_objects.ts";
+import type { Builtin, Language, Machine } from "./machine.ts";
+import { extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
+import { parsePython } from "./python_parser.ts";
+import { expandUser, pathMember, pathOf } from "./python_paths.ts";
+import { PROCESS_FUNCTIONS } from "./python_processes.ts";
+import { REGEX_FUNCTIONS } from "./python_regex.ts";
+import { linesWithEnds } from "./text_methods.ts";
+import {
+  argument,
+  bare,
+  byName,
+  concatenate,
+  derived,
+  Instance,
+  instance,
+  itemsOf,
+  Library,
+  option,
+  positional,
+  Sequence,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
+import type { World } from "./world.ts";
+
+const MAX_RANGE = 10_000;
+
+const contentOf = (file: Value | undefined) => file instanceof Instance ? file.content() : file ?? UNKNOWN;
+
+async function print(args: Value[], { world }: Machine): Promise<void> {
+  const text = concatenate([
+    concatenate(positional(args).map(displayed), textOf(option(args, "sep")) ?? " "),
+    option(args, "end") ?? "\n",
+  ]);
+  const file = option(args, "file");
+  if (file instanceof Instance) await writeTo(file, text);
+  else world.print([text], "");
+}
+
+function glob(args: Value[], machine: Machine): Value | undefined {
+  const recursive = machine.truth(option(args, "recursive") ?? false) !== false;
+  return machine.world.glob(option(args, "root_dir") ?? ".", argument(args, 0, "pathname"), { recursive });
+}
+
+/** `os.walk`. A loop prunes it by changing the list of folders. */
+function* walk(folder: Value, world: World, isTopDown: boolean): Generator<Value> {
+  const listing = world.list(folder);
+  if (!listing) return yield UNKNOWN;
+  const names = Map.groupBy(listing, (name) => world.is(joinPaths([folder, name]), "folder") === true);
+  const folders = names.get(true) ?? [], entry = [folder, folders, names.get(false) ?? []];
+  if (isTopDown) yield entry;
+  for (const name of folders) {
+    const inner = concatenate([folder, name], textOf(folder)!.endsWith("/") ? "" : "/");
+    const path = world.call.path(world.locate(inner), false);
+    if (!path || world.call.tree.kind(path) !== "link") yield* walk(inner, world, isTopDown);
+  }
+  if (!isTopDown) yield entry;
+}
+
+function scan([folder = "."]: Value[], { world }: Machine): Value | undefined {
+  return world.list(folder)?.map((name) => {
+    const path = joinPaths([folder, name]);
+    return instance({ name, path, is_file: () => world.is(path, "file"), is_dir: () => world.is(path, "folder") });
+  });
+}
+
+function range(args: Value[]): Value | undefined {
+  if (!args.every((arg) => typeof arg === "number")) return undefined;
+  const [start, end, step = 1] = args.length > 1 ? args : [0, args[0]];
+  const length = Math.ceil((end - start) / step);
+  return length <= MAX_RANGE ? Array.from({ length }, (_, index) => start + index * step) : undefined;
+}
+
+/** `os.open`. Flags joined by `|` are not known, and are taken to write. */
+function openDescriptor([path, flags]: Value[], { world }: Machine): Value {
+  return openFile(world, path, flags instanceof Library && flags.name === "os.O_RDONLY" ? "r" : "w");
+}
+
+/** `fileinput.input`. With `inplace`, what the loop prints goes into the files. */
+async function readLines(args: Value[], machine: Machine): Promise<Value> {
+  const { world } = machine, given = argument(args, 0, "files") ?? machine.args;
+  const lines: Value[] = [], suffix = option(args, "backup");
+  for (const file of itemsOf(given) ?? [given]) {
+    if (machine.truth(argument(args, 1, "inplace") ?? false) === false) {
+      lines.push(derived(undefined, await world.read(file)));
+    } else {
+      if (textOf(suffix)) world.transfer(file, concatenate([file, suffix!]));
+      world.write(file, UNKNOWN, "edit");
+    }
+  }
+  return derived(undefined, lines);
+}
+
+async function listOf([source = []]: Value[]): Promise<Value> {
+  if (source instanceof Sequence) return [...source.items];
+  if (source instanceof Instance) return linesWithEnds(await source.content());
+  return bare(source) instanceof Map ? entriesOf(source, "keys") : itemsOf(source) ?? derived(undefined, source);
+}
+
+const FUNCTIONS = byName<Builtin>({
+  "print pprint.pprint pprint.pp": print,
+  "open io.open codecs.open gzip.open bz2.open lzma.open": (args, { world }) =>
+    openFile(world, argument(args, 0, "file"), textOf(argument(args, 1, "mode") ?? "r")),
+  "zipfile.ZipFile tarfile.open": (args, { world }) => {
+    if (/^[wax]/.test(textOf(argument(args, 1, "mode")) ?? "")) world.write(argument(args, 0, "file", "name"), UNKNOWN);
+  },
+  "shutil.make_archive": ([base, format], { world }) => {
+    const ending = textOf(format)?.replace(/^(gz|xz)tar$/, "tar.$1").replace("bztar", "tar.bz2");
+    world.write(concatenate([base, ".", ending ?? UNKNOWN]), UNKNOWN);
+  },
+  "urllib.request.urlretrieve": ([, path], { world }) => path === undefined ? undefined : world.write(path, UNKNOWN),
+  "fileinput.input fileinput.FileInput": readLines,
+  "dotenv.dotenv_values": ([path = ".env"], { world }) => world.read(path).then((text) => derived(undefined, text)),
+  "os.remove os.unlink": removes("file"),
+  "os.rmdir os.removedirs": removes("empty folder"),
+  "shutil.rmtree": removes("anything"),
+  "os.rename os.replace os.renames": transfers({ moves: true }),
+  "shutil.move": transfers({ moves: true, into: true }),
+  "shutil.copy shutil.copy2": transfers({ into: true }),
+  "shutil.copyfile shutil.copytree": transfers({}),
+  "shutil.copyfileobj": async ([from, to]) => writeTo(to, await contentOf(from)),
+  "os.open": openDescriptor,
+  "os.fdopen": SHARED.same,
+  "os.write": ([file, content]) => writeTo(file, content),
+  "os.truncate": SHARED.truncate,
+  "os.utime": SHARED.touch,
+  "os.chmod": SHARED.changeMode,
+  "os.symlink os.link": SHARED.link,
+  "os.mkdir os.makedirs": SHARED.makeFolder,
+  "os.chdir": SHARED.changeFolder,
+  "os.getcwd": SHARED.cwd,
+  "os.getenv": (args, { world }) => readVariable(world, args),
+  "os.listdir": ([folder = "."], { world }) => world.list(folder),
+  "os.scandir": scan,
+  "os.walk": (args, { world }) => new Sequence(walk(args[0], world, argument(args, 1, "topdown") !== false)),
+  "glob.glob glob.iglob": glob,
+  "fnmatch.fnmatch": pure((name, pattern) => compileGlob(pattern)(name)),
+  "fnmatch.filter": ([names, pattern]) =>
+    textOf(pattern) === undefined
+      ? undefined
+      : itemsOf(names)?.filter((name) => compileGlob(textOf(pattern)!)(textOf(name) ?? "")),
+  "os.path.join": (args) => joinPaths(args),
+  "os.path.basename": pure(nameOf),
+  "os.path.dirname": pure(folderOf),
+  "os.path.normpath": pure(tidyPath),
+  "os.path.splitext": pure((path) => [withoutExtension(path), extensionOf(path)]),
+  "os.path.abspath os.path.realpath": SHARED.absolute,
+  "os.path.expanduser": ([path], { world }) => expandUser(path, world),
+  "os.path.exists os.path.lexists": SHARED.exists,
+  "os.path.isfile": SHARED.isFile,
+  "os.path.isdir": SHARED.isFolder,
+  "pathlib.Path pathlib.PurePath pathlib.PosixPath": (args) => pathOf(...args),
+  "pathlib.Path.cwd": (_, { world }) => pathOf(world.absolute(".")),
+  "pathlib.Path.home": (_, { world }) => pathOf(world.variable("HOME")),
+  "pathlib.Path.unlink": removes("file"),
+  "tempfile.gettempdir": SHARED.temporaryFolder,
+  "tempfile.mkdtemp": (_, { world }) => world.scratch(true),
+  "tempfile.TemporaryDirectory": (_, { world }) => world.scratch(true),
+  "tempfile.mktemp": (_, { world }) => world.scratch(false),
+  "tempfile.mkstemp": (_, { world }) => [UNKNOWN, world.scratch(false)],
+  "tempfile.NamedTemporaryFile": (_, { world }) => openFile(world, world.scratch(false), "w"),
+  "json.loads": ([text]) => fromJson(text),
+  "json.load": async ([file]) => fromJson(await contentOf(file)),
+  "json.dumps": (args) => toJson(args[0], option(args, "indent")),
+  "json.dump": (args) => writeTo(argument(args, 1, "fp"), toJson(args[0], option(args, "indent"))),
+  "yaml.dump yaml.safe_dump pickle.dump toml.dump": async ([value, file]) => {
+    await writeTo(file, derived(undefined, value));
+    return derived(undefined, value);
+  },
+  "str os.fspath": ([value = ""]) => derived(textOf(value), value),
+  int: pure((text) => /^\d+$/.test(text) ? Number(text) : undefined),
+  format: pure((text, width) => /^0\d\d?d?$/.test(width) ? text.padStart(parseInt(width), "0") : undefined),
+  len: ([value]) => itemsOf(value)?.length ?? textOf(value)?.length,
+  "bool any all isinstance type hash hashlib.sha256 hashlib.sha1 hashlib.md5": SHARED.hidesInput,
+  "list tuple set iter": listOf,
+  dict: ([first = new Map()]) => bare(first) instanceof Map ? first : derived(undefined, first),
+  sorted: async (args) => sorted(await listOf(args), args.length === 1),
+  reversed: ([list]) => itemsOf(list)?.reverse() ?? derived(undefined, list),
+  range,
+  enumerate: async (args) => {
+    const list = await listOf(args), start = Number(textOf(argument(args, 1, "start") ?? 0));
+    return itemsOf(list)?.map((item, index) => [start + index, item]) ?? list;
+  },
+  zip: ([left, right]) =>
+    itemsOf(left)?.map((item, index) => [item, itemsOf(right)?.[index] ?? UNKNOWN]) ?? derived(undefined, left, right),
+  map: async ([callback, list], machine) =>
+    (await visit(machine, list, ([item]) => machine.invoke(callback, [item]))).map(([, result]) => result),
+  filter: async ([callback, list], machine) =>
+    (await visit(machine, list, callback)).filter(([, kept]) => machine.truth(kept) !== false).map(([item]) => item),
+  "exec eval": SHARED.evaluate,
+  "exit quit sys.exit os._exit": SHARED.exit,
+  "__import__ importlib.import_module": pure((name) => new Library(name)),
+  getattr: ([module, name]) =>
+    module instanceof Library && textOf(name)
+      ? new Library(`${module.name}.${textOf(name)}`)
+      : derived(undefined, module),
+});
+
+/** Python 3 and its standard library. */
+export const python: Language = {
+  parse: parsePython,
+  isPython: true,
+  functions: { ...FUNCTIONS, ...PROCESS_FUNCTIONS, ...REGEX_FUNCTIONS },
+  constants: {
+    __name__: () => "__main__",
+    "os.sep": () => "/",
+    "os.devnull": () => "/dev/null",
+    "os.environ": environment,
+    "sys.argv": ({ args }) => ["-c", ...args],
+    "sys.executable": () => "python3",
+    "sys.stdin": input,
+    "sys.stdout": output(1),
+    "sys.stderr": output(2),
+  },
+  member: pathMember,
+};

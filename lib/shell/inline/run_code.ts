@@ -1,0 +1,47 @@
+import type { Arg, Invocation } from "../program.ts";
+import { argOfStream } from "../stream.ts";
+import { Evaluator } from "./evaluator.ts";
+import type { Language } from "./machine.ts";
+import { LimitError, type Node } from "./tree.ts";
+import { Traced } from "./values.ts";
+import { World } from "./world.ts";
+
+/** How a piece of code is run. */
+export interface CodeOptions {
+  /** The words after the code. */
+  args?: Arg[];
+  /** The value of its last expression is printed. */
+  prints?: boolean;
+  /** Puts the code inside what the interpreter's options add around it. */
+  wrap?(code: Node): Node;
+  /** What it prints cannot be worked out exactly. */
+  loose?: boolean;
+}
+
+/** Records what `code` would do. Without `code`, it is taken from standard input. */
+export async function runCode(
+  call: Invocation,
+  language: Language,
+  code: Arg | undefined,
+  options: CodeOptions,
+): Promise<void> {
+  // Only plain calls are found: a library that the code uses can do more.
+  call.action.opaque = true;
+  const { text, known } = code ?? await argOfStream(call.stdin, "$");
+  const hasGaps = !known;
+  if (hasGaps && /^\s*"?[$`]/.test(text)) return call.unknown("run", `${call.name} runs code that is not known.`);
+  const world = new World(call);
+  world.exact = !options.loose;
+  const args = (options.args ?? []).map(({ text, known, origins, found }) =>
+    new Traced(known ? text : undefined, { origins, found })
+  );
+  try {
+    const tree = language.parse(text);
+    const last = await new Evaluator(world, language, args, hasGaps).evaluate(options.wrap?.(tree) ?? tree);
+    if (options.prints) world.print([last]);
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    call.unknown("limit", `The code given to ${call.name} cannot be followed: ${error.message}.`);
+  }
+  world.flush();
+}

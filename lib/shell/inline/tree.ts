@@ -1,0 +1,57 @@
+// Python, JavaScript, Perl and Ruby are all read into this one tree, so that one evaluator serves them.
+
+/** A statement or an expression. */
+export type Node =
+  | { type: "unknown" }
+  | { type: "literal"; value: string | number | boolean | null }
+  | { type: "regex"; source: string; flags: string }
+  | { type: "name" | "module" | "declare" | "importAll"; name: string }
+  | { type: "template" | "list" | "block"; items: Node[] }
+  | { type: "record"; entries: [key: Node, value: Node][] }
+  | { type: "spread"; value: Node }
+  | { type: "member"; object: Node; key: Node }
+  | { type: "call"; callee: Node; args: Node[]; named?: [string, Node][] }
+  | { type: "operator"; operator: string; operands: Node[] }
+  | { type: "assign"; target: Node; value: Node; declares?: boolean }
+  | { type: "function"; parameters: Node[]; body: Node }
+  | { type: "if"; test: Node; then: Node; otherwise?: Node }
+  | { type: "each"; target: Node; source: Node; body: Node }
+  | { type: "while"; test: Node; body: Node; step?: Node }
+  | { type: "try"; body: Node; handlers: Node[] }
+  | { type: "jump"; kind: "return" | "break" | "continue" | "exit"; value?: Node };
+
+/** Code whose value is not worked out. */
+export const UNKNOWN_NODE: Node = { type: "unknown" };
+
+/** Thrown when code is nested too deeply, or runs too long, to be followed. */
+export class LimitError extends Error {}
+
+/** A constant. */
+export function literal(value: string | number | boolean | null): Node {
+  return { type: "literal", value };
+}
+
+/** Steps that run in order. Its value is that of the last. */
+export function block(...items: Node[]): Node {
+  return { type: "block", items };
+}
+
+/** `object.key`. */
+export function member(object: Node, key: string): Node {
+  return { type: "member", object, key: literal(key) };
+}
+
+/** A call of the library function `name`, whatever variables the code has. */
+export function libraryCall(name: string, ...args: Node[]): Node {
+  return { type: "call", callee: { type: "module", name }, args };
+}
+
+/** An operator applied to its operands. */
+export function operation(operator: string, ...operands: Node[]): Node {
+  return { type: "operator", operator, operands };
+}
+
+/** Code that may or may not run. */
+export function perhaps(then: Node): Node {
+  return { type: "if", test: UNKNOWN_NODE, then };
+}

@@ -1,0 +1,62 @@
+// make's functions that only rearrange text.
+
+/** The words of a make value. */
+export function wordsOf(text: string): string[] {
+  return text.split(/\s+/).filter(Boolean);
+}
+
+/** What the `%` of `pattern` stands for in `word`; undefined when they do not match. */
+export function stemOf(pattern: string, word: string): string | undefined {
+  const at = pattern.indexOf("%");
+  if (at < 0) return pattern === word ? "" : undefined;
+  const [before, after] = [pattern.slice(0, at), pattern.slice(at + 1)];
+  const matches = word.length >= pattern.length - 1 && word.startsWith(before) && word.endsWith(after);
+  return matches ? word.slice(at, word.length - after.length) : undefined;
+}
+
+/** `pattern` with `stem` for its `%`. */
+export function withStem(pattern: string, stem: string): string {
+  return pattern.replace("%", () => stem);
+}
+
+function eachWord(text: string, change: (word: string) => string): string {
+  return wordsOf(text).map(change).filter(Boolean).join(" ");
+}
+
+function matchesAny(patterns: string, word: string): boolean {
+  return wordsOf(patterns).some((pattern) => stemOf(pattern, word) !== undefined);
+}
+
+function suffixOf(word: string): string {
+  return /\.[^./]*$/.exec(word)?.[0] ?? "";
+}
+
+/** Each takes as many arguments as it declares: further commas are text. */
+export const TEXT_FUNCTIONS: Record<string, (...args: string[]) => string> = {
+  subst: (from, to, text) => from ? text.split(from).join(to) : text + to,
+  patsubst: (from, to, text) =>
+    eachWord(text, (word) => {
+      const stem = stemOf(from.trim(), word);
+      return stem === undefined ? word : withStem(to, stem);
+    }),
+  strip: (text) => wordsOf(text).join(" "),
+  findstring: (part, text) => text.includes(part) ? part : "",
+  filter: (patterns, text) => eachWord(text, (word) => matchesAny(patterns, word) ? word : ""),
+  "filter-out": (patterns, text) => eachWord(text, (word) => matchesAny(patterns, word) ? "" : word),
+  sort: (text) => [...new Set(wordsOf(text))].sort().join(" "),
+  word: (index, text) => wordsOf(text)[Number(index) - 1] ?? "",
+  wordlist: (from, to, text) => wordsOf(text).slice(Number(from) - 1, Number(to)).join(" "),
+  words: (text) => String(wordsOf(text).length),
+  firstword: (text) => wordsOf(text)[0] ?? "",
+  lastword: (text) => wordsOf(text).at(-1) ?? "",
+  dir: (text) => eachWord(text, (word) => word.slice(0, word.lastIndexOf("/") + 1) || "./"),
+  notdir: (text) => eachWord(text, (word) => word.slice(word.lastIndexOf("/") + 1)),
+  suffix: (text) => eachWord(text, suffixOf),
+  basename: (text) => eachWord(text, (word) => word.slice(0, word.length - suffixOf(word).length)),
+  addsuffix: (suffix, text) => eachWord(text, (word) => word + suffix.trim()),
+  addprefix: (prefix, text) => eachWord(text, (word) => prefix.trim() + word),
+  join: (left, right) => wordsOf(left).map((word, index) => word + (wordsOf(right)[index] ?? "")).join(" "),
+  info: (_) => "",
+  warning: (_) => "",
+  error: (_) => "",
+};

@@ -1,0 +1,177 @@
+import { resolvePath } from "../../base/path.ts";
+import { UNRESOLVED } from "../partial_script.ts";
+import type { Invocation } from "../program.ts";
+import { matchingPaths } from "../wildcards.ts";
+import { stemOf, withStem, wordsOf } from "./make_functions.ts";
+import { indexOutside, MakeVariables } from "./make_variables.ts";
+
+const MAX_READS = 2000;
+
+/** One rule for one target, which may be a pattern. */
+export interface Rule {
+  target: string;
+  prerequisites: string[];
+  orderOnly: string[];
+  recipe: string[];
+  stem?: string;
+  /** Written with `::`, so its recipe adds to the target's others instead of replacing them. */
+  adds: boolean;
+}
+
+/** `NAME = value`, taken apart. */
+export interface Assignment {
+  name: string;
+  operator: string;
+  value: string;
+}
+
+/** One `ifeq` and its `else` arms. Where a test cannot be decided, every arm that may hold is read. */
+interface Conditional {
+  active: boolean;
+  settled: boolean;
+  undecided: boolean;
+}
+
+/** The assignment that a line makes, if it makes one. */
+export function readAssignment(line: string): Assignment | undefined {
+  const at = indexOutside(line, ":=");
+  const [colons] = at < 0 ? [] : /^:*=/.exec(line.slice(at)) ?? [];
+  if (!colons) return undefined;
+  const start = colons === "=" && "+?!".includes(line[at - 1]) ? at - 1 : at, end = at + colons.length;
+  return { name: line.slice(0, start).trim(), operator: line.slice(start, end), value: line.slice(end).trimStart() };
+}
+
+/** The rules and variables of a Makefile and those that it includes. */
+export class Makefile {
+  readonly variables: MakeVariables;
+  readonly rules = new Map<string, Rule[]>();
+  readonly targetVariables: [target: string, Assignment][] = [];
+  readonly exported = new Set<string>();
+  private readonly open = new Set<string>();
+  private reads = 0;
+
+  constructor(private readonly call: Invocation, readonly dir: string) {
+    this.variables = new MakeVariables(call, dir);
+    this.variables.evaluate = (text) => this.read(text);
+  }
+
+  async include(name: string): Promise<void> {
+    const path = this.call.tree.real(resolvePath(this.dir, name));
+    if (this.open.has(path) || !this.call.tree.kind(path)) return;
+    const text = await this.call.tree.text(path);
+    if (text === undefined) return this.call.unknown("run", `make takes its rules from ${path}, which cannot be read.`);
+    await this.variables.assign("MAKEFILE_LIST", "+=", name);
+    this.open.add(path);
+    await this.read(text);
+    this.open.delete(path);
+  }
+
+  async read(text: string): Promise<void> {
+    if (++this.reads === MAX_READS) {
+      this.call.unknown("limit", `The Makefile includes or evaluates over ${MAX_READS} texts.`);
+    }
+    if (this.reads >= MAX_READS) return;
+    const lines = text.replaceAll("\r\n", "\n").split(/(?<!\\)\n/);
+    const conditionals: Conditional[] = [];
+    let recipe: string[] | undefined;
+    for (let at = 0; at < lines.length; at++) {
+      this.call.deadline();
+      const active = conditionals.every(({ active }) => active);
+      if (recipe && lines[at][0] === "\t") {
+        if (active) recipe.push(lines[at].slice(1).replaceAll("\n\t", "\n"));
+        continue;
+      }
+      const joined = lines[at].split("\\\n").map((part) => part.trim()).join(" ");
+      const line = joined.replace(/(?<!\\)#.*/s, "").replaceAll("\\#", "#").trim();
+      if (!line || await this.conditional(line, conditionals, active)) continue;
+      const [, defined, operator = "="] = /^(?:(?:export|override) +)*define +([^\s:+?!=]+) *(\S+)?/.exec(line) ?? [];
+      if (defined) {
+        const start = at + 1;
+        while (at < lines.length && !/^\s*endef\b/.test(lines[at])) at++;
+        if (active) await this.variables.assign(defined, operator, lines.slice(start, at).join("\n"));
+      } else if (active) recipe = await this.statement(line, conditionals.some(({ undecided }) => undecided));
+    }
+  }
+
+  private async conditional(line: string, stack: Conditional[], active: boolean): Promise<boolean> {
+    const [head, otherwise, keyword] = /^(?:endif\b|(else\b\s*)?(?:(ifn?eq|ifn?def)\b)?)/.exec(line)!;
+    if (!head) return false;
+    if (head === "endif") return Boolean(stack.pop());
+    if (!otherwise) stack.push({ active, settled: !active, undecided: false });
+    const top = stack.at(-1);
+    if (!top) return true;
+    const holds = !top.settled && (!keyword || await this.test(keyword, line.slice(head.length).trim()));
+    top.active = holds !== false;
+    top.settled ||= holds === true;
+    top.undecided ||= holds === undefined;
+    return true;
+  }
+
+  private async test(keyword: string, text: string): Promise<boolean | undefined> {
+    const negated = keyword[2] === "n";
+    if (keyword.endsWith("def")) {
+      return Boolean(this.variables.find(await this.variables.expand(text))?.value) !== negated;
+    }
+    const comma = indexOutside(text, ",", 1);
+    const sides = text[0] === "("
+      ? [text.slice(1, comma), text.slice(comma + 1, -1)]
+      : text.split(/["']/).filter((_, i) => i % 2);
+    const [left, right] = [await this.variables.expand(sides[0] ?? ""), await this.variables.expand(sides[1] ?? "")];
+    return (left + right).includes(UNRESOLVED) ? undefined : (left.trim() === right.trim()) !== negated;
+  }
+
+  /** Gives the recipe that the following lines add to, when the line is a rule. */
+  private async statement(line: string, undecided: boolean): Promise<string[] | undefined> {
+    const [modifiers] = /^(?:(?:export|override|private)(?:\s+|$))*/.exec(line)!;
+    const rest = line.slice(modifiers.length), assignment = readAssignment(rest);
+    if (assignment) {
+      const name = await this.variables.expand(assignment.name);
+      if (modifiers.includes("export")) this.exported.add(name);
+      // Either value may hold, so a recipe is taken to be given both.
+      const operator = undecided && assignment.operator !== "?=" && assignment.operator !== "!="
+        ? "+="
+        : assignment.operator;
+      await this.variables.assign(
+        name,
+        operator,
+        assignment.value,
+        modifiers.includes("override") ? "override" : "file",
+      );
+    } else if (modifiers) {
+      for (const name of rest ? wordsOf(await this.variables.expand(rest)) : ["*"]) this.exported.add(name);
+    } else if (/^[-s]?include\s/.test(line)) {
+      for (const word of wordsOf(await this.variables.expand(line)).slice(1)) {
+        for (const name of matchingPaths(this.call, word, { from: this.dir })) await this.include(name);
+      }
+    } else if (indexOutside(line, ":") >= 0) return this.rule(line, undecided);
+    else await this.variables.expand(line);
+  }
+
+  private async rule(line: string, undecided: boolean): Promise<string[] | undefined> {
+    const colon = indexOutside(line, ":"), double = line[colon + 1] === ":";
+    const targets = wordsOf(await this.variables.expand(line.slice(0, colon).replace(/&$/, "")));
+    const rest = line.slice(colon + (double ? 2 : 1)), semicolon = indexOutside(rest, ";");
+    const needs = semicolon < 0 ? rest : rest.slice(0, semicolon);
+    const assignment = readAssignment(needs);
+    if (assignment) {
+      const name = wordsOf(assignment.name).at(-1) ?? "";
+      if (assignment.name.startsWith("export ")) this.exported.add(name);
+      for (const target of targets) this.targetVariables.push([target, { ...assignment, name }]);
+      return undefined;
+    }
+    const recipe = semicolon < 0 ? [] : [rest.slice(semicolon + 1)];
+    const [list, pattern] = (await this.variables.expand(needs)).split(":").reverse();
+    for (const written of targets) {
+      const target = written.replace(/^\.\//, "");
+      const stem = pattern === undefined ? undefined : stemOf(pattern.trim(), target);
+      const [prerequisites, orderOnly = []] = list.split("|").map((part) =>
+        wordsOf(part).map((word) => (stem === undefined ? word : withStem(word, stem)).replace(/^\.\//, ""))
+      );
+      if (!this.rules.has(target)) this.rules.set(target, []);
+      this.rules.get(target)!.push({ target, prerequisites, orderOnly, recipe, stem, adds: double || undecided });
+      const canBeDefault = !target.includes("%") && (target[0] !== "." || target.includes("/"));
+      if (canBeDefault) await this.variables.assign(".DEFAULT_GOAL", "?=", target);
+    }
+    return recipe;
+  }
+}
