@@ -24,6 +24,12 @@ const BUILTINS: Route<{ builtins: Builtins }>[] = [
 
 const PROGRAMS: Route<{ programs: Programs }>[] = [
   ["git", async () => ({ programs: { git: (await import("./git/program.ts")).git } })],
+  [
+    "npm npx pnpm pnpx yarn bun bunx deno make gmake just npm-run-all run-s run-p concurrently",
+    () => import("./tasks/programs.ts"),
+  ],
+  ["python node nodejs tsx ts-node perl ruby", () => import("./inline/programs.ts")],
+  ["pwsh powershell cmd", () => import("./powershell/programs.ts")],
   ["ls", () => Promise.resolve({ programs: { ls } })],
   ["cat head tail wc", () => import("./programs/pagers.ts")],
   ["grep egrep fgrep zgrep rg ag ack", () => import("./programs/grep.ts")],

@@ -1,0 +1,24 @@
+import type { Value } from "../inline/values.ts";
+import type { World } from "../inline/world.ts";
+import type { Parameters } from "./parameters.ts";
+import type { Session } from "./session.ts";
+
+/** One run of a cmdlet. */
+export interface Use {
+  parameters: Parameters;
+  /** What comes down the pipeline. Undefined for the first stage. */
+  input?: Value[];
+  /** Records on this cmdlet's own action. */
+  world: World;
+  session: Session;
+}
+
+/** What gatekit knows of a cmdlet. */
+export interface Cmdlet {
+  /** Its name, then its aliases. */
+  names: string;
+  /** A table for `Parameters`. */
+  parameters: string;
+  /** Gives its output. */
+  run(use: Use): Value[] | void | Promise<Value[] | void>;
+}

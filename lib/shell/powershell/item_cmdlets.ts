@@ -1,0 +1,194 @@
+// Cmdlets that list, make, move and remove files.
+import { basename, dirname } from "../../base/path.ts";
+import { concatenate, derived, fromTexts, instance, textOf, UNKNOWN, type Value } from "../inline/values.ts";
+import type { Cmdlet, Use } from "./cmdlet.ts";
+import { isTrue, objectsOf, stringOf } from "./objects.ts";
+import {
+  children,
+  environmentName,
+  expand,
+  fits,
+  fullPath,
+  givenPaths,
+  isWildcard,
+  itemAt,
+  passes,
+  targets,
+} from "./paths.ts";
+
+const FILTERS = "literalpath filter include exclude";
+
+const isFolder = ({ world }: Use, path: Value) => world.is(path, "folder") === true;
+
+/** A variable as the `Env:` drive lists it. Its name alone tells nothing. */
+function variableItem({ session }: Use, name: string): Value {
+  const value = session.variable(name);
+  return instance({ value, "#trace": value, name: UNKNOWN, key: UNKNOWN });
+}
+
+function list(use: Use): Value[] {
+  const { parameters, world } = use;
+  const depth = Number(textOf(parameters.get("depth")) ?? (parameters.has("recurse") ? Infinity : 0));
+  const found = givenPaths(use, ["."]).flatMap((given): Value[] => {
+    const variable = environmentName(given), text = textOf(given)?.replaceAll("\\", "/");
+    if (variable) return [variableItem(use, variable)];
+    const isPattern = isWildcard(use, given),
+      isMissing = !isPattern && world.is(fullPath(given, world), "folder") === false;
+    // With -Recurse, the last part of a path that is not a folder is looked for at every depth.
+    if (depth > 0 && text && (isPattern || (isMissing && parameters.get("literalpath") === undefined))) {
+      const name = basename(text), folders = expand(use, text.slice(0, -name.length) || ".");
+      return folders.flatMap((folder) => children(use, folder, depth)).filter((path) => fits(name, path) !== false);
+    }
+    return expand(use, given).flatMap((path) => {
+      if (world.is(path) === false) return [];
+      // Without -Recurse, -Include is matched against the path itself, not what it holds.
+      if (depth === 0 && fits(parameters.get("include"), path) === false) return [];
+      return isPattern || isMissing ? [path] : children(use, path, depth);
+    });
+  });
+  const unwanted = parameters.has("file") ? "folder" : parameters.has("directory") ? "file" : undefined;
+  const kept = found.filter((path) => passes(use, path) && !(unwanted && world.is(path, unwanted) === true));
+  if (!parameters.has("name")) return kept.map(itemAt);
+  const base = `${textOf(fullPath(givenPaths(use, ["."])[0], world))}/`;
+  return kept.map((path) =>
+    fromTexts([path], (text) => text.startsWith(base) ? text.slice(base.length) : basename(text))
+  );
+}
+
+function remove(use: Use): void {
+  const { parameters, world } = use, recursive = parameters.has("recurse");
+  const isFiltered = parameters.get("include", "filter", "exclude") !== undefined;
+  const removeFiltered = (path: Value): void => {
+    if (fits(parameters.get("exclude"), path)) return;
+    if (isFolder(use, path) && (!passes(use, path) || parameters.get("exclude") !== undefined)) {
+      children(use, path, 0).forEach(removeFiltered);
+      if (passes(use, path)) world.remove(path, "empty folder");
+    } else if (passes(use, path)) world.remove(path, "anything");
+  };
+  if (recursive && isFiltered) givenPaths(use).flatMap((path) => expand(use, path)).forEach(removeFiltered);
+  // Without -Recurse, a folder that holds anything raises a question that nobody is there to answer.
+  else for (const path of targets(use)) world.remove(path, recursive ? "anything" : "file or empty folder");
+}
+
+function copy(use: Use): void {
+  const { parameters, world } = use, to = destination(use);
+  const copyFiltered = (path: Value, target: Value): void => {
+    if (!isFolder(use, path)) return passes(use, path) ? world.transfer(path, target) : undefined;
+    if (fits(parameters.get("exclude"), path)) return;
+    world.makeFolder(target);
+    if (!parameters.has("recurse")) return;
+    for (const child of children(use, path, 0)) copyFiltered(child, inside(target, child));
+  };
+  for (const path of givenPaths(use).flatMap((given) => expand(use, given))) {
+    const target = isFolder(use, to) || /[\\/]$/.test(textOf(parameters.get("destination")) ?? "")
+      ? inside(to, path)
+      : to;
+    const isWhole = parameters.has("recurse") && parameters.get("filter", "exclude", "include") === undefined;
+    if (isWhole) world.transfer(path, target);
+    else if (!textOf(target)?.startsWith(`${textOf(path)}/`)) copyFiltered(path, target);
+  }
+}
+
+function inside(folder: Value, path: Value): Value {
+  return concatenate([folder, fromTexts([path], basename)], "/");
+}
+
+function destination({ parameters, world }: Use): Value {
+  return fullPath(parameters.get("destination") ?? ".", world);
+}
+
+/** A script block in place of a value is run for each piped item. */
+async function perItem({ session }: Use, value: Value | undefined, path: Value): Promise<Value> {
+  return typeof value === "function" ? stringOf(await session.runBlock(value, { topic: itemAt(path) })) : value ?? ".";
+}
+
+function move(overwrites: boolean): Cmdlet["run"] {
+  return async (use) => {
+    for (const path of targets(use)) {
+      const to = fullPath(await perItem(use, use.parameters.get("destination"), path), use.world);
+      use.world.transfer(path, to, { moves: true, into: true, keeps: !overwrites && !use.parameters.has("force") });
+    }
+  };
+}
+
+function create(makesFolder: boolean): Cmdlet["run"] {
+  return (use) => {
+    const { parameters, world } = use, name = parameters.get("name");
+    const type = textOf(parameters.get("itemtype", "type"))?.toLowerCase() ?? (makesFolder ? "directory" : "file");
+    return objectsOf(parameters.get("path") ?? ".").flatMap((given) => {
+      const [path] = expand(use, name === undefined ? given : concatenate([given, name], "/"));
+      if (path === undefined) return [];
+      if ("directory".startsWith(type)) world.makeFolder(path);
+      else if (parameters.has("force") || world.is(path) !== true) {
+        world.write(path, "file".startsWith(type) ? stringOf(parameters.get("value") ?? use.input) : UNKNOWN);
+      }
+      return [itemAt(path)];
+    });
+  };
+}
+
+const MOVE_PARAMETERS = `path destination | ${FILTERS} | force`;
+const NEW_PARAMETERS = "path | name itemtype type value target | force";
+
+/** The cmdlets of this kind. */
+export const ITEM_CMDLETS: Cmdlet[] = [
+  {
+    names: "Get-ChildItem gci dir ls",
+    parameters: "path filter | literalpath include exclude depth attributes | recurse force name file directory hidden",
+    run: list,
+  },
+  {
+    names: "Get-Item gi Resolve-Path rvpa Convert-Path",
+    parameters: `path | ${FILTERS} | force relative`,
+    run: (use) => {
+      const variable = environmentName(givenPaths(use)[0]);
+      return variable
+        ? [variableItem(use, variable)]
+        : targets(use).filter((path) => use.world.is(path) !== false).map(itemAt);
+    },
+  },
+  {
+    names: "Test-Path",
+    parameters: `path | pathtype type ${FILTERS}`,
+    run: (use) => {
+      const type = textOf(use.parameters.get("pathtype", "type"))?.toLowerCase();
+      const answers = targets(use).map((path) =>
+        use.world.is(path, type === "leaf" ? "file" : type === "container" ? "folder" : undefined)
+      );
+      const isSure = use.world.call.tree.certain && !/^\w{2,}:/.test(textOf(givenPaths(use)[0]) ?? "");
+      return [answers.includes(true) || (answers.some((answer) => isTrue(answer) === undefined) || !isSure) && UNKNOWN];
+    },
+  },
+  {
+    names: "Remove-Item ri rm del erase rd rmdir",
+    parameters: `path | ${FILTERS} stream | recurse force`,
+    run: remove,
+  },
+  { names: "Copy-Item cpi cp copy", parameters: `path destination | ${FILTERS} | recurse force container`, run: copy },
+  { names: "Move-Item mi move", parameters: MOVE_PARAMETERS, run: move(false) },
+  // Outside Windows this is the system's own `mv`, which overwrites.
+  { names: "Move-Item mv", parameters: MOVE_PARAMETERS, run: move(true) },
+  {
+    names: "Rename-Item rni ren",
+    parameters: "path newname | literalpath | force",
+    async run(use) {
+      for (const path of targets(use)) {
+        const name = await perItem(use, use.parameters.get("newname"), path);
+        const to = fromTexts([path, name], (old, text) => `${dirname(old)}/${basename(text.replaceAll("\\", "/"))}`);
+        use.world.transfer(path, to, { moves: true, keeps: true });
+      }
+    },
+  },
+  { names: "New-Item ni", parameters: NEW_PARAMETERS, run: create(false) },
+  { names: "mkdir md", parameters: NEW_PARAMETERS, run: create(true) },
+  { names: "New-TemporaryFile", parameters: "", run: ({ world }) => [itemAt(world.scratch(false))] },
+  {
+    names: "Compress-Archive",
+    parameters: "path destinationpath | literalpath compressionlevel | force update",
+    run: ({ parameters, world }) => {
+      const path = fullPath(parameters.get("destinationpath"), world);
+      if (parameters.has("update")) world.write(path, UNKNOWN, "edit");
+      else if (parameters.has("force") || world.is(path) !== true) world.write(path, derived(undefined));
+    },
+  },
+];

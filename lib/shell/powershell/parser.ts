@@ -1,0 +1,200 @@
+import { nested } from "../inline/tokens.ts";
+import { block, libraryCall, literal, type Node, operation, perhaps, UNKNOWN_NODE } from "../inline/tree.ts";
+import { PipelineReader } from "./pipelines.ts";
+
+const KEYWORD =
+  /(if|foreach|for|while|switch)(?=\s*[(]|\s+-)|(do|try|trap|begin|process|end)(?=\s*\{)|(function|filter|class|enum|using)(?=\s)|(return|break|continue|exit|throw)(?![\w.-])/iy;
+
+/**
+ * Reads a script into the tree that the evaluator runs, as a function of the script's parameters. Throws a
+ * PowerShellSyntaxError or a LimitError.
+ */
+export function parsePowerShell(text: string): Node {
+  return new Parser(text).script();
+}
+
+class Parser extends PipelineReader {
+  script(): Node {
+    return { type: "function", parameters: this.paramBlock(), body: this.statements(/$/y) };
+  }
+
+  private statements(close: RegExp): Node {
+    const items: Node[] = [];
+    for (;;) {
+      while (this.eat(/;/y, true));
+      if (this.eat(close, true)) return { type: "block", items };
+      if (this.sees(/$|[)}]/y, true)) this.fail("the brackets do not match");
+      this.maskEarlier();
+      items.push(nested(() => this.statement()));
+    }
+  }
+
+  protected subexpression(): Node {
+    return this.collected(this.statements(/\)/y));
+  }
+
+  protected statementValue(): Node {
+    return this.sees(KEYWORD, true) ? this.collected(this.statement()) : this.chain(false);
+  }
+
+  protected scriptBlock(): Node {
+    return { type: "function", parameters: this.paramBlock(), body: this.statements(/\}/y) };
+  }
+
+  private collected(body: Node): Node {
+    return libraryCall("collect", { type: "function", parameters: [], body });
+  }
+
+  private body(): Node {
+    this.expect(/\{/y, '"{"');
+    return this.statements(/\}/y);
+  }
+
+  private condition(): Node {
+    this.expect(/\(/y, '"("');
+    const test = this.chain(false);
+    this.expect(/\)/y, '")"');
+    return test;
+  }
+
+  private statement(): Node {
+    const keyword = this.eat(KEYWORD, true)?.[0].toLowerCase();
+    switch (keyword) {
+      case undefined:
+        return this.chain(true);
+      case "if":
+        return this.branches();
+      case "foreach": {
+        this.expect(/\(\s*/y, '"("');
+        const target = this.variable() ?? this.fail("a variable is missing");
+        this.expect(/in\b/iy, '"in"');
+        const source = libraryCall("array", this.chain(false));
+        this.expect(/\)/y, '")"');
+        return { type: "each", target, source, body: this.body() };
+      }
+      case "for":
+        return this.counting();
+      case "while":
+        return { type: "while", test: libraryCall("truth", this.condition()), body: this.body() };
+      case "do": {
+        const body = this.body(), until = this.expect(/while|until/iy, '"while"')[0].toLowerCase() === "until";
+        const test = libraryCall("truth", this.condition());
+        const once: Node = { type: "each", target: UNKNOWN_NODE, source: { type: "list", items: [literal(0)] }, body };
+        return block(once, { type: "while", test: until ? operation("!", test) : test, body });
+      }
+      case "switch":
+        return this.cases();
+      case "try":
+        return this.attempt();
+      case "trap":
+        return perhaps(this.body());
+      case "begin":
+      case "end":
+        return this.body();
+      case "process":
+        return libraryCall("process", { type: "name", name: "$input" }, {
+          type: "function",
+          parameters: [],
+          body: this.body(),
+        });
+      case "function":
+      case "filter":
+        return this.definition();
+      case "class":
+      case "enum":
+      case "using":
+        return this.declaration(keyword === "using");
+      default: {
+        const value = this.sees(/[\n;})]|$/y) ? block() : this.chain(keyword === "return");
+        return block(value, { type: "jump", kind: keyword === "throw" ? "exit" : keyword as "return" });
+      }
+    }
+  }
+
+  private branches(): Node {
+    const arms: [Node, Node][] = [];
+    do arms.push([libraryCall("truth", this.condition()), this.body()]); while (this.eat(/elseif\b/iy, true));
+    const last = this.eat(/else\b/iy, true) ? this.body() : block();
+    return arms.reduceRight((otherwise, [test, then]) => ({ type: "if", test, then, otherwise }), last);
+  }
+
+  private counting(): Node {
+    this.expect(/\(/y, '"("');
+    const [first, test, step] = [/;/y, /;/y, /\)/y].map((close) => {
+      const part = this.sees(close, true) ? literal(true) : this.chain(false);
+      this.expect(close, "a part of the loop");
+      return part;
+    });
+    return block(first, { type: "while", test: libraryCall("truth", test), step, body: this.body() });
+  }
+
+  private cases(): Node {
+    let operator = "-eq", isFile = false;
+    for (let flag; (flag = this.eat(/-(\w)\w*/y)?.[1].toLowerCase());) {
+      operator = { w: "-like", r: "-match" }[flag] ?? operator;
+      isFile ||= flag === "f";
+    }
+    const values = isFile ? block(this.word(), UNKNOWN_NODE) : this.condition();
+    const topic: Node = { type: "name", name: "$_" }, arms: Node[] = [];
+    let matched = literal(false), fallback = block();
+    this.expect(/\{/y, '"{"');
+    while (!this.eat(/\}/y, true)) {
+      if (this.eat(/;/y, true)) continue;
+      if (this.eat(/default(?=\s*\{)/iy, true)) fallback = this.body();
+      else {
+        const label = this.word();
+        const test = label.type === "function"
+          ? UNKNOWN_NODE
+          : libraryCall("operator", literal(operator), topic, label);
+        matched = operation("or", matched, test);
+        arms.push({ type: "if", test, then: this.body() });
+      }
+    }
+    const body: Node = {
+      type: "block",
+      items: [...arms, { type: "if", test: operation("!", matched), then: fallback }],
+    };
+    return libraryCall("process", values, { type: "function", parameters: [], body });
+  }
+
+  private attempt(): Node {
+    const body = this.body(), handlers: Node[] = [];
+    while (this.eat(/catch\b[^{]*/iy, true)) handlers.push(this.body());
+    return block({ type: "try", body, handlers }, this.eat(/finally\b/iy, true) ? this.body() : block());
+  }
+
+  private definition(): Node {
+    const name = this.expect(/[^\s({]+/y, "a name")[0], outer = this.inFunction;
+    const listed = this.eat(/\(/y, true) ? this.parameters() : [];
+    this.expect(/\{/y, '"{"');
+    this.inFunction = true;
+    const parameters = [...listed, ...this.paramBlock()], body = this.statements(/\}/y);
+    this.inFunction = outer;
+    return libraryCall("define", literal(name), { type: "function", parameters, body });
+  }
+
+  /** Types are passed over. */
+  private declaration(isLine: boolean): Node {
+    this.take(isLine ? /[^\n;]*/y : /[^{]*\{/y);
+    for (let open = isLine ? 0 : 1; open > 0;) {
+      const char = this.string() ? "" : this.text[this.at++] ?? this.fail('"}" is missing');
+      open += Number(char === "{") - Number(char === "}");
+    }
+    return block();
+  }
+
+  private paramBlock(): Node[] {
+    return this.eat(/(\[CmdletBinding\([^()]*\)\]\s*)?param\s*\(/iy, true) ? this.parameters() : [];
+  }
+
+  private parameters(): Node[] {
+    const parameters: Node[] = [];
+    while (!this.eat(/\)/y, true)) {
+      this.eat(/,/y, true);
+      do this.skip(true); while (this.type() !== undefined);
+      const target = this.variable() ?? this.fail("a parameter is missing");
+      parameters.push({ type: "assign", target, value: this.eat(/=/y) ? this.expression(false) : literal(null) });
+    }
+    return parameters;
+  }
+}

@@ -1,0 +1,84 @@
+// From what a cmdlet is given to the paths that it acts on.
+import { compileGlob } from "../../base/glob.ts";
+import { basename, isWindowsPath } from "../../base/path.ts";
+import { expandUser } from "../inline/python_paths.ts";
+import { bare, derived, FilePath, textOf, Traced, type Value } from "../inline/values.ts";
+import type { World } from "../inline/world.ts";
+import type { Use } from "./cmdlet.ts";
+import { objectsOf } from "./objects.ts";
+
+/** Drives that hold no files. */
+const PROVIDER = /^(env|variable|function|alias|hk[a-z]{2}|cert|registry|wsman):/i;
+
+/** The absolute path that a value names, with backslashes and `~` understood. */
+export function fullPath(value: Value | undefined, world: World): Value {
+  const text = textOf(value)?.replaceAll("\\", "/");
+  if (text === undefined) return value ?? derived(undefined);
+  // Seen from another system, as from WSL, a drive could be mounted anywhere.
+  if (isWindowsPath(text) && !isWindowsPath(world.call.action.cwd)) return new Traced(undefined, { sketch: text });
+  return derived(world.absolute(expandUser(text, world)), value);
+}
+
+/** A file or folder as an object. */
+export function itemAt(path: Value): Value {
+  return textOf(path) === undefined ? path : derived(new FilePath(textOf(path)!), path);
+}
+
+/** The paths as they were given, by parameter or down the pipeline. */
+export function givenPaths({ parameters, input }: Use, fallback: Value[] = []): Value[] {
+  const given = parameters.get("literalpath", "path", "filepath");
+  return given === undefined ? input ?? fallback : objectsOf(given);
+}
+
+/** Whether the cmdlet would expand wildcards in this path. */
+export function isWildcard({ parameters }: Use, path: Value): boolean {
+  return parameters.get("literalpath") === undefined && typeof bare(path) === "string" && /[*?[]/.test(textOf(path)!);
+}
+
+/** Whether names that start with a dot are seen. Windows does not hide them. */
+export function seesHidden({ parameters, world }: Use): boolean {
+  return parameters.has("force") || parameters.has("hidden") || isWindowsPath(world.call.action.cwd);
+}
+
+/** The absolute paths that one given path stands for. */
+export function expand(use: Use, path: Value): Value[] {
+  const { world } = use, text = textOf(path);
+  if (text === "" || PROVIDER.test(text ?? "")) return [];
+  if (!isWildcard(use, path)) return [fullPath(path, world)];
+  const pattern = expandUser(text!.replaceAll("\\", "/"), world), whole = fullPath(path, world);
+  const found = textOf(whole) && world.glob(".", pattern, { hidden: seesHidden(use), ignoreCase: true });
+  return found ? found.map((match) => world.absolute(match)) : [derived(undefined, whole)];
+}
+
+/** Whether a name fits any of the patterns; undefined when there are none, or they are not known. */
+export function fits(given: Value | undefined, path: Value): boolean | undefined {
+  const patterns = objectsOf(given).map(textOf), name = textOf(path);
+  if (!patterns.length || name === undefined || patterns.includes(undefined)) return undefined;
+  return patterns.some((pattern) => compileGlob(pattern!, { ignoreCase: true })(basename(name)));
+}
+
+/** Whether a path passes `-Filter`, `-Include` and `-Exclude`. */
+export function passes({ parameters }: Use, path: Value): boolean {
+  const [filter, include, exclude] = ["filter", "include", "exclude"].map((name) => fits(parameters.get(name), path));
+  return filter !== false && include !== false && !exclude;
+}
+
+/** The absolute paths that a cmdlet acts on. */
+export function targets(use: Use, given: Value[] = givenPaths(use)): Value[] {
+  return given.flatMap((path) => expand(use, path)).filter((path) => passes(use, path));
+}
+
+/** What lies in a folder, down to `depth` levels further. */
+export function children(use: Use, folder: Value, depth: number): Value[] {
+  const { world } = use;
+  const names = world.glob(folder, depth > 0 ? "**/*" : "*", { hidden: seesHidden(use), recursive: true });
+  if (!names) return [derived(undefined, folder)];
+  return names.map((name) => textOf(name)!).filter((name) => name.split("/").length <= depth + 1)
+    .map((name) => new Traced(`${textOf(folder)!.replace(/\/$/, "")}/${name}`, { found: true }));
+}
+
+/** The variable that a path on the `Env:` drive names: "*" for several. */
+export function environmentName(path: Value | undefined): string | undefined {
+  const name = /^env:[\\/]?(.*)$/i.exec(textOf(path) ?? "")?.[1];
+  return name === undefined ? undefined : /^\w+$/.test(name) ? name : "*";
+}

@@ -1,0 +1,106 @@
+import { isWindowsPath } from "../../base/path.ts";
+import {
+  bare,
+  concatenate,
+  derived,
+  itemsOf,
+  Keywords,
+  textOf,
+  Traced,
+  UNKNOWN,
+  type Value,
+} from "../inline/values.ts";
+import type { Launch, World } from "../inline/world.ts";
+import type { Cmdlet } from "./cmdlet.ts";
+import { CONTENT_CMDLETS, formatted } from "./content_cmdlets.ts";
+import { FLOW_CMDLETS } from "./flow_cmdlets.ts";
+import { ITEM_CMDLETS } from "./item_cmdlets.ts";
+import { asLines, fromText, objectsOf, stringOf } from "./objects.ts";
+import { parameterName, Parameters } from "./parameters.ts";
+import { fullPath } from "./paths.ts";
+import type { Session } from "./session.ts";
+
+const CMDLETS = new Map<string, Cmdlet>(
+  [...ITEM_CMDLETS, ...CONTENT_CMDLETS, ...FLOW_CMDLETS].reverse()
+    .flatMap((cmdlet) => cmdlet.names.toLowerCase().split(" ").map((name) => [name, cmdlet])),
+);
+
+/** Aliases on Windows, and the system's own programs elsewhere. Their words tell which is meant. */
+const ALSO_PROGRAMS = /^(rm|rmdir|cp|mv|ls|cat|tee|sort|mkdir)$/;
+
+/** Where a stage stands in its pipeline. */
+export interface Place extends Launch {
+  objects?: Value[];
+  /** Functions and aliases that the script has defined, by lower-case name. */
+  defined: ReadonlyMap<string, Value>;
+  piped: boolean;
+}
+
+/** Runs one command of a pipeline, and gives its output. */
+export async function runCommand(head: Value, words: Value[], place: Place, session: Session): Promise<Value[]> {
+  const meaning = place.defined.get(textOf(head)?.toLowerCase() ?? "") ?? head;
+  if (typeof bare(meaning) === "function") {
+    return session.runBlock(meaning, { args: scriptArguments(words), input: place.objects });
+  }
+  const spelled = textOf(meaning)?.replace(/^Microsoft\.PowerShell\.\w+\\/i, "").replaceAll("\\", "/"),
+    name = spelled?.toLowerCase() ?? "";
+  const cmdlet = CMDLETS.get(name), parameters = new Parameters(words, cmdlet?.parameters ?? "");
+  const isProgram = ALSO_PROGRAMS.test(name) &&
+    (parameters.strange.length > 0 || parameters.rest.length > 0 ||
+      words.some((word) => /^--/.test(textOf(word) ?? "")));
+  if (cmdlet && !isProgram) {
+    const world = session.step([cmdlet.names.split(" ")[0], ...programWords(words)], place.objects);
+    world.call.action.piped ||= place.piped;
+    if (parameters.get("whatif") === true) return [];
+    const output = await cmdlet.run({ parameters, input: place.objects, world, session }) ?? [];
+    world.flush();
+    return session.unordered.has(output) ? output : output.map((object) => signed(object, world));
+  }
+  if (name.endsWith(".ps1")) return runScriptFile(meaning, words, session, place.objects);
+  const input = place.objects && asLines(formatted(place.objects));
+  const argv = programWords(words).flatMap((word) => isProgram ? expanded(word, session) : [word]);
+  const output = await session.runNative([derived(spelled, meaning), ...argv], { ...place, input });
+  return place.capture ? fromText(output) : [];
+}
+
+/** Runs a `.ps1` file. */
+export async function runScriptFile(file: Value, words: Value[], session: Session, input?: Value[]): Promise<Value[]> {
+  const world = session.step([file, ...programWords(words)], input), path = fullPath(file, world);
+  return await session.runText(await world.read(path), world.call, {
+    args: scriptArguments(words),
+    input,
+    file: textOf(path),
+  });
+}
+
+/** Marks text as an action's output, so that what takes it in is seen to be fed by that action. */
+function signed(object: Value, { call: { action } }: World): Value {
+  return typeof bare(object) === "object" ? object : derived(object, new Traced(undefined, { origins: [{ action }] }));
+}
+
+function expanded(word: Value, { machine: { world }, location }: Session): Value[] {
+  const isPattern = /[*?[]/.test(textOf(word) ?? "") && !isWindowsPath(world.call.action.cwd);
+  const found = isPattern ? world.glob(location, word, {}) : undefined;
+  return found?.length ? found : [word];
+}
+
+/** The words as a program receives them. */
+function programWords(words: Value[]): Value[] {
+  return words.flatMap((word, index) => {
+    const name = parameterName(word);
+    if (parameterName(words[index - 1])?.endsWith(":")) return [];
+    if (name) return [name.endsWith(":") ? concatenate([name, stringOf(words[index + 1])]) : name];
+    return itemsOf(word)?.map(stringOf) ?? objectsOf(word).map(stringOf);
+  });
+}
+
+/** The words as a function's arguments. A parameter with no value after it is a switch. */
+function scriptArguments(words: Value[]): Value[] {
+  const args: Value[] = [], named = new Keywords();
+  for (let at = 0; at < words.length; at++) {
+    const name = parameterName(words[at])?.toLowerCase().replace(/^-|:$/g, "");
+    if (!name) args.push(words[at]);
+    else named.set(`$${name}`, at + 1 < words.length && !parameterName(words[at + 1]) ? words[++at] ?? UNKNOWN : true);
+  }
+  return named.size ? [...args, named] : args;
+}

@@ -1,0 +1,112 @@
+import { assertEquals } from "../support/assert.ts";
+import { shop } from "../support/sandbox.ts";
+import { actionsIn, assertChanges, fuzz, INLINE_CASES, quoted, shownBy } from "./script_cases.ts";
+
+const project = await shop();
+addEventListener("unload", () => project[Symbol.dispose]());
+
+Deno.test("effectsOf() finds the file and process calls of one-liners", () => assertChanges(project, INLINE_CASES));
+
+Deno.test("effectsOf() finds Ruby's file and process calls", () =>
+  assertChanges(project, [
+    [`ruby -i -pe 'gsub(/a/, "b")' README.md`, "+README.md"],
+    [`ruby -rfileutils -e 'FileUtils.rm_rf "notes"; File.write("a.txt", "x")'`, "-notes +a.txt"],
+    [`ruby -e 'Dir["*.log"].each { |f| File.delete(f) }'`, "-debug.log -server.log"],
+    [
+      `ruby -e 'n = "a"; File.open("#{n}.txt", "w") do |f| f.puts "x" end; system("rm debug.log")'`,
+      "+a.txt -debug.log",
+    ],
+    [`ruby -e 'puts "File.delete(1)"'`, ""],
+  ]));
+
+Deno.test("actionsOf() tells an edit from a replacement, and gives the text", async () => {
+  for (
+    const [command, kind, text] of [
+      [`python3 -c "open('README.md', 'w').write('new')"`, "replace", "new"],
+      [
+        `python3 -c "s = open('README.md').read(); open('README.md', 'w').write(s.replace('# shop', '# store'))"`,
+        "edit",
+        "# store\n",
+      ],
+      [`python3 -c "s = open('README.md').read(); open('README.md', 'w').write('new')"`, "replace", "new"],
+      [`python3 -c "f = open('README.md', 'a'); f.write('a'); print('b', file=f)"`, "append", "ab\n"],
+      [
+        `node -e "fs.writeFileSync('README.md', fs.readFileSync('README.md', 'utf8').replace(/(s+)+/, 'x'))"`,
+        "edit",
+        "x",
+      ],
+      ["perl -pi -e 's/shop/store/g' README.md", "edit", "store"],
+    ]
+  ) {
+    const writes = (await actionsIn(project, command)).flatMap(({ writes }) => writes);
+    assertEquals(writes.map((write) => [write.kind, write.text]), [[kind, text]], command);
+  }
+});
+
+Deno.test("actionsOf() knows what a one-liner prints", async () => {
+  for (
+    const [command, shown] of [
+      [`python3 -c "print(open('.env').read())"`, ".env"],
+      [`python3 -c "for line in open('.env'): print(line.strip())"`, ".env"],
+      [`python3 -c "import base64; print(base64.b64encode(open('.env', 'rb').read()))"`, ".env"],
+      [`python3 -c "s = open('.env').read(); print(len(s), 'PORT' in s)"`, ""],
+      [`python3 -c "print(open('.env').read())" > /dev/null`, ""],
+      [`cat .env | python3 -c "import sys; sys.stdout.write(sys.stdin.read())"`, ".env"],
+      [`python3 -c "import os; print(dict(os.environ))"`, "*"],
+      [`python3 -c "import os; print(os.environ.get('TOKEN'))"`, "TOKEN"],
+      [`python3 -c "import os; print('TOKEN' in os.environ, bool(os.getenv('TOKEN')), list(os.environ))"`, ""],
+      [`python3 -c "import subprocess; subprocess.run(['cat', '.env'], capture_output=True)"`, ""],
+      [`python3 -c "import os; os.system('cat .env')"`, ".env"],
+      [`python3 -c "print([line.split('=')[0] for line in open('.env')])"`, ""],
+      [
+        `cat .env | node -e "let s = ''; process.stdin.on('data', (d) => s += d).on('end', () => console.log(s))"`,
+        ".env",
+      ],
+      ["node -p process.env", "*"],
+      ["node -p 'JSON.stringify({ ...process.env })'", "*"],
+      ["node -p 'Object.keys(process.env)'", ""],
+      [`node -e "fs.readFile('.env', 'utf8', (e, text) => console.log(text))"`, ".env"],
+      [`node -e "console.log(child_process.execSync('cat .env').toString())"`, ".env"],
+      [`deno eval "console.log(Deno.env.toObject())"`, "*"],
+      ["perl -ne print .env", ".env"],
+      [`perl -e 'open F, "<.env"; print <F>'`, ".env"],
+      [`ruby -e 'puts File.read(".env")'`, ".env"],
+    ]
+  ) assertEquals(await shownBy(project, command), shown, command);
+});
+
+Deno.test("actionsOf() says what it cannot resolve in a one-liner", async () => {
+  for (
+    const [command, kind] of [
+      [`python3 -c "import shutil; shutil.rmtree(input())"`, "delete"],
+      [`python3 -c "import os; os.remove('$TARGET')"`, "delete"],
+      [`python3 -c "import os; os.system(f\\"rm -rf '{input()}'\\")"`, "delete"],
+      [`python3 -c "import lib; lib.find().unlink()"`, "delete"],
+      [`node -e "fs.rmSync(Math.random() > 0.5 ? 'a' : 'b')"`, "delete"],
+      [`node -e "fs.writeFileSync(process.env.OUT, '')"`, "write"],
+      ["curl -s https://example.com/x.py | python3", "run"],
+      [`python3 -c '${"(".repeat(5000)}'`, "limit"],
+      [`node -e '${"`${".repeat(5000)}'`, "limit"],
+    ]
+  ) {
+    const kinds = (await actionsIn(project, command)).flatMap(({ unknown }) => unknown.map(({ kind }) => kind));
+    assertEquals(kinds, [kind], command.slice(0, 80));
+  }
+});
+
+const WORDS = ["if ", "for ", " in ", "while ", "else", "x", "1", "print", "open(", "=>", "return ", "eval("];
+const LANGUAGES = {
+  "python3 -c": ["def ", "lambda ", "f'", "import ", "os.remove(", "with ", "class ", "os.path.join(", "Path(", "zip("],
+  "node -e": ["function ", "const ", "${", "fs.rmSync(", "class ", "switch", "import ", "...", "new ", ".map("],
+  "perl -e": ["unlink ", "qw", "s/", "my ", "$_", "=~", "system "],
+  "ruby -e": ["File.open", "do ", "end ", "#{", "%w", "Dir", "FileUtils.mv "],
+};
+
+for (const [runner, words] of Object.entries(LANGUAGES)) {
+  const samples = INLINE_CASES.map(([command]) => command).filter((command) =>
+    command.startsWith(runner.split(" ")[0].replace("ruby", "perl"))
+  )
+    .map((command) => command.replace(/^[^"']*(["']EOF'\n|["'])/, ""));
+  Deno.test(`actionsOf() never throws on code for ${runner}`, () =>
+    fuzz([...WORDS, ...words], samples, (text) => actionsIn(project, `${runner} ${quoted(text)}`)));
+}
