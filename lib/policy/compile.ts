@@ -3,6 +3,7 @@ import { isRecord } from "../base/json.ts";
 import { type ParsedJsonc, parseJsonc } from "../base/jsonc.ts";
 import { dirname, relativeTo, resolvePath } from "../base/path.ts";
 import { VERSION } from "../base/version.ts";
+import { expandPresets } from "../rules/presets.ts";
 import type { GateInfo } from "./gate_info.ts";
 import { mergePolicy } from "./merge.ts";
 import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE } from "./policy.ts";
@@ -63,7 +64,8 @@ export async function compilePolicy(
 
   const text = await read(top);
   if (text !== undefined) await takeIn(top, text, []);
-  for (const fault of problems.length ? [] : crossFaults(policy, gates)) {
+  const expanded = expandPresets(policy, gates);
+  for (const fault of problems.length ? [] : [...crossFaults(policy, gates), ...expanded.faults]) {
     const places = [...documents].map(([file, { value }]) => ({ file, path: pathIn(value, fault.path) }));
     const { file = top, path = fault.path } = places.find((place) => place.path) ?? {};
     report(file, { ...fault, path });
@@ -71,7 +73,7 @@ export async function compilePolicy(
   if (problems.length) throw new PolicyError(problems);
   // A file outside the project is named by where it lies on this machine, so only the texts are hashed.
   const hash = await sha256(JSON.stringify(Object.values(sources)));
-  return { sources, hash, policy, compiledBy: VERSION };
+  return { sources, hash, policy: expanded.policy, compiledBy: VERSION };
 }
 
 /** Where one file has the entry that a fault is about, if it does. A fault names an item of a list by its id. */

@@ -1,3 +1,4 @@
+import type { Pattern, WrittenRule } from "../rules/rule.ts";
 import type { Mode } from "./policy.ts";
 
 /** The value that each type of option has when a gate reads it. */
@@ -12,13 +13,20 @@ export interface OptionTypes {
   strings: string[];
   /** A list of path patterns. The policy may give one on its own. */
   paths: string[];
+  /** Regular expressions. The policy gives each as `"pattern"`, `["pattern", "reason"]` or an object. */
+  patterns: Pattern[];
   /** Milliseconds. The policy gives a text such as `"90s"`. */
   duration: number;
 }
 
 /** One option of a gate, as plain data from which the schema and the reference are made. */
 export type OptionSpec = {
-  [Type in keyof OptionTypes]: { type: Type; default: OptionTypes[Type]; description: string };
+  [Type in keyof OptionTypes]: {
+    type: Type;
+    default: OptionTypes[Type];
+    description: string;
+    choices?: Type extends "string" ? readonly string[] : never;
+  };
 }[keyof OptionTypes];
 
 /** A gate's options by name. */
@@ -42,6 +50,8 @@ export interface GateInfo<Specs extends OptionSpecs = OptionSpecs> {
   modeWhenOn?: Mode;
   /** What a policy can set. */
   options?: Specs;
+  /** For a preset that is plain policy: the rules that it stands for under these options, as a user would write them. */
+  rules?(options: OptionValues<Specs>): WrittenRule[];
   /** Calls that the gate objects to. */
   catches?: Example[];
   /** Similar calls that it lets go. */

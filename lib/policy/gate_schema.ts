@@ -1,7 +1,9 @@
 import { formatDuration } from "../base/duration.ts";
-import type { GateInfo, OptionSpec, OptionTypes } from "./gate_info.ts";
+import { patterns } from "../rules/pattern_schema.ts";
+import { writtenPatterns } from "../rules/preset.ts";
+import type { GateInfo, OptionSpec, OptionSpecs, OptionTypes, OptionValues } from "./gate_info.ts";
 import type { GateSetting } from "./policy.ts";
-import { count, duration, flag, mode, oneOrMore, paths, section, text, z } from "./values.ts";
+import { count, duration, flag, mode, oneOf, oneOrMore, paths, section, text, z } from "./values.ts";
 
 const OPTION_SCHEMAS: { [Type in keyof OptionTypes]: () => z.ZodType<OptionTypes[Type]> } = {
   boolean: flag,
@@ -9,12 +11,23 @@ const OPTION_SCHEMAS: { [Type in keyof OptionTypes]: () => z.ZodType<OptionTypes
   string: z.string,
   strings: () => oneOrMore(text()),
   paths,
+  patterns,
   duration,
 };
 
 /** An option's default as a policy would spell it. */
 export function writtenDefault(spec: OptionSpec): unknown {
+  if (spec.type === "patterns") return writtenPatterns(spec.default);
   return spec.type === "duration" ? formatDuration(spec.default) : spec.default;
+}
+
+/** A gate's options: those that a policy chose, over the defaults. */
+export function optionValues(
+  { options = {} }: GateInfo,
+  chosen: GateSetting["options"] = {},
+): OptionValues<OptionSpecs> {
+  const values = Object.entries(options).map(([name, spec]) => [name, chosen[name] ?? spec.default]);
+  return Object.fromEntries(values);
 }
 
 /** The schema of `gates`: for each gate a mode, `true` or `false`, or an object with a mode and the gate's options. */
@@ -26,7 +39,7 @@ export function gatesSchema(gates: readonly GateInfo[]): z.ZodType<Record<string
 function settingSchema(gate: GateInfo): z.ZodType<GateSetting> {
   const options = Object.entries(gate.options ?? {}).map(([name, spec]) => [
     name,
-    OPTION_SCHEMAS[spec.type]().optional()
+    (spec.choices ? oneOf(spec.choices) : OPTION_SCHEMAS[spec.type]()).optional()
       .describe(`${spec.description} Default: ${JSON.stringify(writtenDefault(spec))}.`),
   ]);
   const whenOn = gate.mode === "off" ? gate.modeWhenOn ?? "deny" : undefined;

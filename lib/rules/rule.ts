@@ -1,4 +1,148 @@
-/** A rule of the policy. */
-export interface Rule {
-  id: string;
+import type { ToolGroup } from "../hosts/event.ts";
+import type { Example } from "../policy/gate_info.ts";
+import type { Mode } from "../policy/policy.ts";
+
+/** A regular expression that was checked when the policy was compiled. */
+export interface Pattern {
+  /** The expression. */
+  pattern: string;
+  /** Why it matters, for the message. */
+  reason?: string;
+  /** Letter case makes no difference. */
+  ignoreCase?: boolean;
+  /** A match counts only inside a match of this. */
+  within?: Pattern;
+  /** A match does not count when one of these is on its line. */
+  except?: Pattern[];
+  /** Every match holds one of these texts, so a text with none needs no search. Lower case under `ignoreCase`. */
+  needles?: string[];
 }
+
+/** A pattern as a policy spells it. `text` is taken literally. */
+export type WrittenPattern = string | [pattern: string, reason: string] | {
+  pattern?: string;
+  text?: string;
+  reason?: string;
+  ignoreCase?: boolean;
+  within?: string;
+  except?: string | string[];
+};
+
+/** Path patterns, with what rules most paths out before any is compiled. */
+export interface PathSet {
+  /** As `compilePathPatterns` reads them. */
+  patterns: string[];
+  /** Every match inside the project is one of these paths or lies beneath one. "" is the root. */
+  bases: string[];
+  /** Every match inside the project holds one of these texts, in lower case. */
+  marks?: string[];
+  /** The patterns that may name a place outside the project. */
+  outside?: string[];
+}
+
+/** A command to look for. */
+export interface CommandPattern {
+  /** As the policy spells it. */
+  text: string;
+  /** The program's name, or the script's. */
+  name: string;
+  /** The script, by its path from the root, when the command runs one. */
+  script?: string;
+  /** The words that follow. For git, the subcommand and its operands. */
+  words: string[];
+  /** For git: the options in their long form, each with its values. */
+  options?: Record<string, string[]>;
+}
+
+/** What selects a call. Each condition that is given must hold; of the four on paths, one is enough. */
+export interface Conditions {
+  /** It runs one of these commands. */
+  runs?: CommandPattern[];
+  /** It reads one of these paths. */
+  reads?: PathSet;
+  /** It creates, changes, moves or deletes one of these paths. */
+  writes?: PathSet;
+  /** It makes one of these paths, which was not there. */
+  creates?: PathSet;
+  /** It deletes one of these paths, or moves it away. */
+  deletes?: PathSet;
+  /** The file's name matches. */
+  named?: Pattern[];
+  /** It puts a match into the file. */
+  adds?: Pattern[];
+  /** The tool's name matches these globs. */
+  tool?: string[];
+  /** The tool is of one of these groups. */
+  group?: ToolGroup[];
+  /** A text in the tool's input matches. */
+  input?: Pattern[];
+  /** The text given to a subagent or workflow matches. An empty list takes any. */
+  brief?: Pattern[];
+  /** The prompt matches. An empty list takes any. */
+  prompt?: Pattern[];
+  /** The branch matches these globs. */
+  branch?: string[];
+  /** Any one of these spares the call. */
+  except?: { runs?: CommandPattern[]; tool?: string[]; text?: Pattern[] };
+}
+
+/** What makes a selected call acceptable. All that is given must hold. */
+export interface Demands {
+  /** One of these paths exists. */
+  file?: PathSet;
+  /** A call like one of these has succeeded in this session. */
+  after?: Conditions[];
+  /** The file, brief or prompt has a match of each. */
+  text?: Pattern[];
+  /** The file's first lines have a match of each. */
+  header?: Pattern[];
+  /** The file, brief or prompt has each of these sections. */
+  sections?: string[];
+  /** The file's name matches one of these. */
+  name?: Pattern[];
+  /** One of these paths changes too. */
+  change?: PathSet;
+  /** By when it must have changed. Both by default. */
+  before?: ("commit" | "stop")[];
+}
+
+/** One of a rule's own tests. */
+export interface RuleExample {
+  /** What is judged. */
+  call: Example | { prompt: string };
+  /** Calls that succeeded earlier in the session. */
+  after?: Example[];
+  /** The branch. Without it, a rule's `branch` is taken to match. */
+  branch?: string;
+}
+
+/** A compiled rule. With no `require`, `limit` or `repeats`, every call that it selects is a finding. */
+export interface Rule extends Conditions {
+  /** The name in messages and the ledger. */
+  id: string;
+  /** What becomes of a finding. `deny` by default. */
+  mode?: Mode;
+  /** After this many unheeded warnings in a session, the rule denies. */
+  promoteAfter?: number;
+  /** What the agent should do instead. */
+  message?: string;
+  /** A Markdown file with the message, by its path from the root. */
+  messageFile?: string;
+  /** What makes a selected call acceptable. */
+  require?: Demands;
+  /** How many selected calls a session may make. */
+  limit?: number;
+  /** How often the same call may fail with nothing changed in between. */
+  repeats?: number;
+  /** The paths in `writes` are also compared before and after a program whose writes cannot be foreseen. */
+  watch?: boolean;
+  /** Each selected call that goes ahead is recorded in the ledger. */
+  log?: boolean;
+  /** Calls that the rule must object to. */
+  catches?: RuleExample[];
+  /** Calls that it must let go. */
+  spares?: RuleExample[];
+}
+
+/** A rule as a policy spells it. */
+export type WrittenRule = { id: string } & Record<string, unknown>;

@@ -1,0 +1,169 @@
+// What rules need to know of one call, worked out once for all of them. This is all that a call loads when it
+// concerns no rule, so it compiles no pattern.
+import { ifPresent, lstat } from "../base/files.ts";
+import { dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
+import type { EventContext } from "../engine/gate.ts";
+import { locateRepo } from "../git/locate.ts";
+import type { Action, Read, Unknown, Write } from "../shell/action.ts";
+import { canonicalName, scriptOf } from "./command_names.ts";
+import type { CommandPattern, Conditions, PathSet } from "./rule.ts";
+
+/** One path that an action reads, writes or deletes. */
+export interface Touch {
+  action: Action;
+  path: string;
+  /** The root of the working tree that holds it, or else of the call's. */
+  root: string;
+  /** The path from that root in lower case. Undefined when it lies outside. */
+  key?: string;
+  /** What is at the path before the call. */
+  info?: Deno.FileInfo;
+  /** It is a folder, or becomes one. */
+  isFolder: boolean;
+  read?: Read;
+  write?: Write;
+  /** Only the folder is known, and this is what happens in it. */
+  unnamed?: Unknown["kind"];
+}
+
+/** The conditions on paths. */
+export const PATH_KINDS = ["writes", "creates", "deletes", "reads"] as const;
+
+const calls = new WeakMap<object, Call>();
+
+/** The view of this event's call. With `analysed`, it has the call's actions. */
+export async function callOf(context: EventContext, analysed: boolean): Promise<Call> {
+  const call = calls.get(context.event) ?? new Call(context);
+  calls.set(context.event, call);
+  if (analysed && !call.actions.length) call.actions = await context.actions();
+  return call;
+}
+
+/** One call, as rules and pipelines see it. */
+export class Call {
+  actions: Action[] = [];
+  #root?: string;
+  #names?: Set<string>;
+  readonly #touches = new Map<string, Touch[]>();
+  readonly #roots = new Map<string, string>();
+  readonly #listings = new Map<string, Map<string, Deno.DirEntry>>();
+
+  constructor(readonly context: EventContext) {}
+
+  /** The root of the tree that the call is in, with symlinks resolved as they are in the paths of actions. */
+  get root(): string {
+    return this.#root ??= realPath(this.context.tree().root);
+  }
+
+  /** A path that the call names, as an absolute one. */
+  resolve(path: string): string {
+    return realPath(resolvePath(this.context.event.cwd, path));
+  }
+
+  /** The paths that the call reads, writes, creates or deletes. Deleting a path is one way to write it. */
+  touches(kind: typeof PATH_KINDS[number]): Touch[] {
+    const known = this.#touches.get(kind);
+    if (known) return known;
+    const touches = kind === "creates"
+      ? this.touches("writes").filter(({ write, info, isFolder }) => write && (!info || isFolder))
+      : this.actions.flatMap((action) =>
+        kind === "reads" ? action.reads.map((read) => this.#touch(action, read.path, { read })) : [
+          ...kind === "writes" ? action.writes.map((write) => this.#touch(action, write.path, { write })) : [],
+          ...action.deletes.map(({ path }) => this.#touch(action, path)),
+          // A name that is not known still lies in a folder that is.
+          ...action.unknown.filter((one) => one.beneath && (one.kind === "delete" || `${one.kind}s` === kind))
+            .map(({ beneath, kind }) => this.#touch(action, `${beneath}/…`, { unnamed: kind })),
+        ]
+      );
+    this.#touches.set(kind, touches);
+    return touches;
+  }
+
+  /** False only when the conditions cannot select this call. */
+  mayMeet(conditions: Conditions): boolean {
+    const { tool } = this.context.event;
+    if (!tool || conditions.prompt) return !tool && conditions.prompt !== undefined;
+    if (conditions.group && !conditions.group.includes(tool.group)) return false;
+    if (conditions.brief && tool.group !== "delegation") return false;
+    if (conditions.tool?.every((name) => /^\w+$/.test(name) && name.toLowerCase() !== tool.name.toLowerCase())) {
+      return false;
+    }
+    if (conditions.runs && !this.mayRun(conditions.runs)) return false;
+    if (!(conditions.writes ?? conditions.creates ?? conditions.deletes ?? conditions.reads)) return true;
+    for (const kind of PATH_KINDS) {
+      const set = conditions[kind];
+      if (!set) continue;
+      for (const touch of this.touches(kind)) if (this.mayHold(set, touch)) return true;
+    }
+    return false;
+  }
+
+  /** False only when the call runs none of these commands. */
+  mayRun(commands: CommandPattern[]): boolean {
+    const names = this.#names ??= new Set(
+      this.actions.flatMap(({ argv, program }) => [canonicalName(program), scriptOf(argv, program)?.name ?? ""]),
+    );
+    for (const { name } of commands) if (names.has(name) || /[*?[]/.test(name)) return true;
+    return false;
+  }
+
+  /** False only when neither this path nor anything beneath it is in the set. */
+  mayHold({ bases, marks, outside }: PathSet, { key, path, root, isFolder }: Touch): boolean {
+    if (outside || (isFolder && isWithin(path, root))) return true;
+    const isMarked = isFolder || !marks || marks.some((mark) => key?.includes(mark));
+    for (const base of bases) {
+      const start = base.toLowerCase();
+      if (key !== undefined && isMarked && (key.startsWith(start) || (isFolder && start.startsWith(key)))) return true;
+      if (base && this.linkOn(base)) return true;
+    }
+    return false;
+  }
+
+  /** The symlink that a path from the root passes through. One listing of a folder serves every rule. */
+  linkOn(base: string): string | undefined {
+    let folder = this.root;
+    for (const name of base.split("/")) {
+      let listing = this.#listings.get(folder);
+      if (!listing) {
+        const entries = ifPresent(() => [...Deno.readDirSync(folder)]) ?? [];
+        this.#listings.set(folder, listing = new Map(entries.map((entry) => [entry.name, entry])));
+      }
+      const entry = listing.get(name);
+      if (!entry || entry.isFile) return undefined;
+      folder = `${folder}/${name}`;
+      if (entry.isSymlink) return folder;
+    }
+    return undefined;
+  }
+
+  #touch(action: Action, path: string, how: Pick<Touch, "read" | "write" | "unnamed"> = {}): Touch {
+    this.context.deadline();
+    const root = this.#rootAround(dirname(path)), info = lstat(path);
+    const key = isWithin(root, path) ? relativeTo(root, path).normalize().toLowerCase() : undefined;
+    const source = how.write?.kind === "replace" && !info?.isFile ? how.write.from?.[0] : undefined;
+    const isFolder = Boolean(info?.isDirectory || (source && lstat(source)?.isDirectory));
+    return { action, path, root, key, info, isFolder, ...how };
+  }
+
+  /** A path in another worktree of the same repository is judged from that worktree's root. */
+  #rootAround(folder: string): string {
+    const own = this.context.tree().git;
+    if (!own || folder === this.root) return this.root;
+    if (!this.#roots.has(folder)) {
+      const found = locateRepo(folder);
+      const isSibling = found && found.root !== this.root && realPath(found.commonDir) === realPath(own.commonDir);
+      this.#roots.set(folder, isSibling ? found.root : this.root);
+    }
+    return this.#roots.get(folder)!;
+  }
+}
+
+/** A path with its symlinks resolved, or as it is when nothing is there. */
+export function realPath(path: string): string {
+  return resolvePath(path, ifPresent(() => Deno.realPathSync(path)));
+}
+
+/** Whether an action may change files that it does not list. */
+export function isUnclear({ opaque, unknown }: Action): boolean {
+  return opaque || unknown.some(({ kind }) => kind !== "read");
+}

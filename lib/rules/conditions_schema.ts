@@ -1,0 +1,88 @@
+import type { ToolGroup } from "../hosts/event.ts";
+import { oneOf, oneOrMore, section, text, z } from "../policy/values.ts";
+import { commands } from "./command_schema.ts";
+import { compilePathSet, pathSet } from "./path_schema.ts";
+import { patterns } from "./pattern_schema.ts";
+import type { Conditions, Pattern } from "./rule.ts";
+
+const GROUPS: ToolGroup[] = ["read", "write", "shell", "delegation", "question", "research", "other"];
+const EMPTY = { error: "is empty, so it can never match." };
+
+/** A list with something in it. */
+export function some<Item>(list: z.ZodType<Item[]>): z.ZodType<Item[]> {
+  return list.refine(({ length }) => length > 0, EMPTY);
+}
+
+/** Globs for names. `Edit|Write`, as in a host's matcher, is two of them. */
+export function names(): z.ZodType<string[]> {
+  return some(oneOrMore(text())).transform((list) =>
+    list.flatMap((glob) => glob.split("|")).map((glob) => glob.trim())
+  );
+}
+
+function anyText(): z.ZodType<Pattern[]> {
+  return z.union([some(patterns()), z.literal(true).transform((): Pattern[] => [])]);
+}
+
+/** The keys that select a call. */
+export function conditionsShape(): { [Key in keyof Conditions]-?: z.ZodType<Conditions[Key]> } {
+  return {
+    runs: commands().optional().describe("The call runs one of these commands. Further arguments are allowed."),
+    reads: pathSet().optional().describe("The call reads one of these paths."),
+    writes: pathSet().optional().describe("The call creates, changes, moves or deletes one of these paths."),
+    creates: pathSet().optional().describe("The call makes one of these paths, which was not there."),
+    deletes: pathSet().optional().describe("The call deletes one of these paths, or moves it away."),
+    named: some(patterns()).optional().describe("The file's name matches one of these patterns."),
+    adds: some(patterns()).optional().describe("The call puts a match of one of these patterns into a file."),
+    tool: names().optional().describe("The tool's name matches one of these globs."),
+    group: some(oneOrMore(oneOf(GROUPS))).optional().describe("The tool is of one of these groups."),
+    input: some(patterns()).optional().describe("A text in the tool's input matches one of these patterns."),
+    brief: anyText().optional().describe("The text given to a subagent or workflow matches. true takes any."),
+    prompt: anyText().optional().describe("The user's prompt matches. true takes any."),
+    branch: names().optional().describe("The branch matches one of these globs."),
+    except: section({
+      runs: commands().optional().describe("The action is one of these commands, or runs inside one."),
+      tool: names().optional().describe("The tool's name matches one of these globs."),
+      text: patterns().optional().describe("One of these patterns is on the line of the match."),
+    }).optional().describe("Any one of these spares the call."),
+  };
+}
+
+/** Fills in what is implied: a condition on text or names with no paths is about every file of the project. */
+export function completed<Given extends Conditions>(given: Given): Given {
+  const { adds, named, reads, writes, creates, deletes } = given;
+  return (adds || named) && !(reads ?? writes ?? creates ?? deletes)
+    ? { ...given, writes: compilePathSet(["**"]) }
+    : given;
+}
+
+/** Why no call can meet these conditions, if none can. */
+export function contradiction(conditions: Conditions): string | undefined {
+  const given = (...keys: (keyof Conditions)[]) => keys.find((key) => conditions[key] !== undefined);
+  const { group, tool, runs, except } = conditions;
+  const ofCall = given("runs", "adds", "named", "reads", "writes", "creates", "deletes");
+  const ofTool = ofCall ?? given("tool", "group", "input", "brief");
+  const changing = given("writes", "creates", "deletes");
+  if (conditions.prompt && ofTool) return `"prompt" is about a prompt, and "${ofTool}" about a tool call`;
+  if (conditions.brief && ofCall) return `a call with a "brief" only delegates, so "${ofCall}" never holds for it`;
+  if (conditions.adds && !given("writes", "creates")) return '"adds" is about a file that is written';
+  const needs: [string | undefined, ToolGroup[]][] = [
+    [given("runs"), ["shell"]],
+    [given("brief"), ["delegation"]],
+    [given("reads") ? undefined : changing, ["shell", "write"]],
+    [given("reads"), ["shell", "read", "write"]],
+  ];
+  const native = new Map<string, ToolGroup>([["Bash", "shell"], ["Read", "read"], ["Write", "write"], [
+    "Edit",
+    "write",
+  ]]);
+  for (const [key, able] of needs.filter(([key]) => key)) {
+    if (group?.every((one) => !able.includes(one))) return `"${key}" never holds for the group ${group.join(" or ")}`;
+    if (tool?.every((name) => native.has(name) && !able.includes(native.get(name)!))) {
+      return `"${key}" never holds for ${tool.join(" or ")}`;
+    }
+  }
+  const isExcepted = ({ text }: { text: string }) => except?.runs?.some((one) => `${text} `.startsWith(`${one.text} `));
+  if (runs?.every(isExcepted)) return '"except" takes out all that "runs" names';
+  return undefined;
+}

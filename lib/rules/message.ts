@@ -1,0 +1,130 @@
+import { lstat, readText } from "../base/files.ts";
+import { relativeTo, resolvePath } from "../base/path.ts";
+import { shellWords } from "../base/quote.ts";
+import type { Change, EventContext, Finding } from "../engine/gate.ts";
+import { redact } from "../ledger/redact.ts";
+import { realPath } from "./call.ts";
+import type { Shortfall } from "./demands.ts";
+import type { Match } from "./pattern.ts";
+import type { Conditions, Rule } from "./rule.ts";
+import type { Hit } from "./select.ts";
+
+const MAX_MESSAGE_FILE_BYTES = 2 ** 20;
+
+/** Text from the agent or a file as one short line, so that it cannot pass for a part of the message. */
+export function inline(text: string, most = 200): string {
+  const line = redact(text.slice(0, most + 2000)).replace(/[\p{Cc}\p{Cf}\s]+/gu, " ").trim();
+  return line.length > most ? `${line.slice(0, most - 1).toWellFormed()}…` : line;
+}
+
+type Subject = Hit & { path?: string };
+
+function factsOf({ action, file, match, branch, path = file?.path }: Subject, context: EventContext) {
+  const { tool } = context.event;
+  return {
+    command: inline(action?.argv.length ? shellWords(action.argv) : tool?.command ?? ""),
+    tool: inline(tool?.name ?? ""),
+    path: inline(path ? relativeTo(file?.touch.root ?? realPath(context.tree().root), path) : ""),
+    found: inline(match?.text ?? ""),
+    line: `${match?.line ?? ""}`,
+    reason: match?.pattern.reason ?? "",
+    branch: inline(branch ?? ""),
+  };
+}
+
+/** What a rule says of a hit. Without a shortfall, the rule forbids the hit as such. */
+export function findingFor(rule: Rule, context: EventContext, hit: Subject, shortfall?: Shortfall): Finding {
+  const facts = factsOf(hit, context);
+  const missing = shortfall?.demand === "after" ? rule.require!.after!.map(describeCall) : shortfall?.missing ?? [];
+  const listed = missing.filter((part) => !part.startsWith("!"))
+    .join(/^(text|header|sections)$/.test(shortfall?.demand ?? "") ? ", " : " or ");
+  const { path, found, line, reason, command, tool, branch } = facts, count = shortfall?.count ?? 0;
+  const owner = hit.file ? path : context.event.prompt !== undefined ? "The prompt" : "The brief";
+  const { write, read, unnamed } = hit.file?.touch ?? {};
+  const verb = write || read || unnamed === "write" ? hit.file!.kind : "deletes";
+  const does = hit.file
+    ? hit.match && rule.adds ? `This adds "${found}" to ${path}${line && `:${line}`}` : `This ${verb} ${path}`
+    : hit.action
+    ? `This runs \`${command}\``
+    : hit.match
+    ? `${rule.input ? `The input of ${tool}` : owner} has "${found}"`
+    : `This calls ${tool}`;
+  const act = does + (branch && ` on the branch ${branch}`);
+  const [cause, remedy] = {
+    forbidden: [`${act}.${reason && ` ${sentence(reason)}`}`, "The project's policy is against it. Find another way."],
+    file: [`${act}, but ${listed} does not exist.`, "Write that file first."],
+    after: [
+      `${act}, but ${listed} has not succeeded in this session.`,
+      "Do that first, with nothing to hide a failure.",
+    ],
+    name: [`The name of ${path} does not fit ${listed}.`, "Choose a name that does."],
+    text: [`${owner} lacks ${listed}.`, "Add it."],
+    header: [`The first lines of ${path} lack ${listed}.`, "Start the file with it."],
+    sections: [`${owner} lacks these sections: ${listed}.`, "Add each under a heading of that name."],
+    limit: [
+      `${act}. A session may do that ${times(rule.limit!)}, and this one has used ${count}.`,
+      "Go on without it.",
+    ],
+    repeats: [
+      `This call has failed ${times(count)} with nothing changed.`,
+      "Read the error, and change something first.",
+    ],
+    change: [`${path} has changed, but ${listed} has not.`, "Change that too."],
+  }[shortfall?.demand ?? "forbidden"];
+  return finding(rule, context, cause, remedy, { ...facts, missing: listed, count: `${count}` });
+}
+
+/** What a rule says when its paths turn out to have changed. */
+export function findingAfter(rule: Rule, context: EventContext, changed: string[]): Finding {
+  const facts = factsOf({ path: changed[0] }, context);
+  const others = changed.length > 1 ? ` and ${changed.length - 1} more` : "";
+  const cause = `That call changed ${facts.path}${others}. Tell the user, unless they asked for it.`;
+  return finding(rule, context, cause, "", facts);
+}
+
+/** The ledger's record of a call that a rule logs. */
+export function factFor(rule: Rule, context: EventContext, hit: Hit, declared?: Match): Change["fact"] {
+  const { command, tool, path, found } = factsOf({ ...hit, match: declared ?? hit.match }, context);
+  const summary = [command || tool || "Prompt", path, found].filter(Boolean).join(": ");
+  return { kind: "rule", summary, data: { rule: rule.id, ...found && { found }, ...path && { path } } };
+}
+
+function finding(rule: Rule, context: EventContext, cause: string, remedy: string, facts: Record<string, string>) {
+  const { id, mode = "deny", promoteAfter, message, messageFile } = rule;
+  const advice = messageFile && readAdvice(resolvePath(context.project.root, messageFile));
+  const written = [message, advice && `${advice}\nThe rest is in ${messageFile}.`].filter(Boolean).join("\n") ||
+    (messageFile ? `${remedy} See ${messageFile}.` : remedy);
+  // One pass, so that what is filled in is never read for placeholders.
+  const next = written.replace(/\{(\w+)\}/g, (whole, name) => Object.hasOwn(facts, name) ? facts[name] : whole);
+  return { cause, next, as: { id, mode, promoteAfter } };
+}
+
+/** The `## Advisory` section of a Markdown file. Undefined when there is no such file or section. */
+export function readAdvice(path: string): string | undefined {
+  const info = lstat(realPath(path));
+  if (!info?.isFile || info.size > MAX_MESSAGE_FILE_BYTES) return undefined;
+  let section: string[] | undefined, fence: string | undefined;
+  for (const line of readText(path)?.split(/\r\n?|\n/) ?? []) {
+    const marks = /^\s*(```+|~~~+)/.exec(line)?.[1];
+    if (marks) fence = !fence ? marks : marks.startsWith(fence) ? undefined : fence;
+    if (fence || !/^ {0,3}#{1,2}\s/.test(line)) section?.push(line.trimEnd());
+    else if (section) break;
+    else if (line.replace(/[#*:\s]/g, "").toLowerCase() === "advisory") section = [];
+  }
+  return section?.join("\n").trim() || undefined;
+}
+
+function describeCall({ runs, tool, group, reads, writes, creates, deletes }: Conditions): string {
+  if (runs) return runs.map(({ text }) => `\`${text}\``).join(" or ");
+  const paths = reads ?? writes ?? creates ?? deletes;
+  if (paths) return `${reads ? "reading" : "changing"} ${[...paths.patterns, ...paths.outside ?? []].join(" or ")}`;
+  return tool ? tool.join(" or ") : `a ${group?.join(" or ") ?? "matching"} tool`;
+}
+
+function sentence(text: string): string {
+  return /[.!?。]$/.test(text) ? text : `${text}.`;
+}
+
+function times(count: number): string {
+  return count === 1 ? "once" : `${count} times`;
+}

@@ -1,0 +1,54 @@
+import { compilePathPatterns } from "../base/path_patterns.ts";
+import { paths, type z } from "../policy/values.ts";
+import { refuse } from "./pattern_schema.ts";
+import type { PathSet } from "./rule.ts";
+
+const ONLY_OUTSIDE = /^!?(~(\/|$)|\.\.(\/|$)|[A-Za-z]:\/)/;
+
+/** Path patterns that can match something. */
+export function pathSet(): z.ZodType<PathSet> {
+  return paths().transform((written, context) => {
+    const cancels = (at: number) =>
+      compilePathPatterns(
+        written.slice(at + 1).filter((later) => later.startsWith("!")).map((later) => later.slice(1)),
+      );
+    const isLive = (pattern: string, at: number) =>
+      !pattern.startsWith("!") && (written.slice(at + 1).every((later) => later !== `!${pattern}`)) &&
+      !(baseOf(pattern) && cancels(at)(baseOf(pattern)));
+    if (written.some((pattern) => /^\^|\$$|\([^)]*\|/.test(pattern))) {
+      return refuse(context, "can never match: a path is matched by a glob such as src/**/*.ts, not by an expression.");
+    }
+    if (!written.some(isLive)) return refuse(context, "can never match: it names no path that it does not take out.");
+    return compilePathSet(written);
+  });
+}
+
+/** Works out what the matches of some patterns have in common. `/docs` may mean the root's folder or the system's. */
+export function compilePathSet(written: string[]): PathSet {
+  const patterns = written.filter((pattern) => !ONLY_OUTSIDE.test(pattern))
+    .map((pattern) => pattern.normalize().replace(/^(!?)\//, "$1./"));
+  const outside = written.filter((pattern) => ONLY_OUTSIDE.test(pattern) || /^!?\//.test(pattern));
+  const included = patterns.filter((pattern) => !pattern.startsWith("!"));
+  const marks = included.map(marksOf);
+  return {
+    patterns,
+    bases: [...new Set(included.map(baseOf))],
+    ...marks.every((some) => some.length) && { marks: [...new Set(marks.flat())] },
+    ...outside.length && { outside },
+  };
+}
+
+/** The whole segments before the first wildcard. */
+function baseOf(pattern: string): string {
+  const segments = pattern.split("/").filter((segment) => segment && segment !== ".");
+  const wild = segments.findIndex((segment) => /[*?[{\\]/.test(segment));
+  return segments.slice(0, wild < 0 ? undefined : wild).join("/");
+}
+
+/** The plain text that a pattern ends with: `*.{js,ts}` gives `.js` and `.ts`. */
+function marksOf(pattern: string): string[] {
+  const name = pattern.toLowerCase().split("/").at(-1)!;
+  const [, stem, choices] = /([^*?[\]{}\\]*)(?:\{([^*?[\]{}\\]*,[^*?[\]{}\\]*)\})?$/.exec(name)!;
+  const marks = (choices ?? "").split(",").map((choice) => stem + choice);
+  return name === "." || marks.includes("") ? [] : marks;
+}

@@ -1,0 +1,39 @@
+import { defineGate, type Gate } from "../engine/gate.ts";
+import type { Example, GateInfo, OptionSpecs } from "../policy/gate_info.ts";
+import { judgeRules } from "./judge.ts";
+import type { Memory } from "./memory.ts";
+import type { Pattern, WrittenPattern } from "./rule.ts";
+
+type Preset<Specs extends OptionSpecs> =
+  & Omit<GateInfo<Specs>, "mode">
+  & Required<Pick<GateInfo<Specs>, "modeWhenOn" | "rules">>
+  & Partial<Pick<Gate, "on">>;
+
+/** Declares a gate that is off by default, and is nothing but rules. They take the gate's id and mode. */
+export function definePreset<Specs extends OptionSpecs = Record<never, never>>(preset: Preset<Specs>): Gate {
+  return defineGate<Specs, Memory>({
+    on: "PreToolUse",
+    mode: "off",
+    ...preset,
+    async *check(context) {
+      for (const outcome of await judgeRules(context, context.policy.gates[preset.id]?.rules ?? [], context.state)) {
+        yield "cause" in outcome ? { ...outcome, as: undefined } : outcome;
+      }
+    },
+  });
+}
+
+/** An example of a preset: the Write tool, given a file and its text. */
+export function writing(path: string, content: string): Example {
+  return { tool: "Write", input: { file_path: path, content } };
+}
+
+/** Compiled patterns as a policy would spell them, each in its shortest form. */
+export function writtenPatterns(patterns: readonly Pattern[]): WrittenPattern[] {
+  const spelled = ({ pattern, ignoreCase }: Pattern) => ignoreCase ? `(?i)${pattern}` : pattern;
+  return patterns.map((one) => {
+    const { reason, within, except } = one, pattern = spelled(one);
+    if (!within && !except) return reason ? [pattern, reason] : pattern;
+    return { pattern, reason, within: within && spelled(within), except: except?.map(spelled) };
+  });
+}

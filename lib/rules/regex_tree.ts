@@ -1,0 +1,34 @@
+// The one place that names the parser of regular expressions. Deno cannot read its type declarations, so the part of
+// its tree that is used is described here.
+import * as regexpp from "regexpp";
+
+/** A node of an expression's syntax tree. */
+export type RegexNode =
+  & { raw: string; parent: RegexNode | null }
+  & (
+    | { type: "Pattern" | "Group" | "CapturingGroup"; alternatives: Alternative[] }
+    | { type: "Alternative"; elements: RegexNode[] }
+    | { type: "Assertion"; kind: string; alternatives?: Alternative[] }
+    | { type: "Quantifier"; min: number; max: number; element: RegexNode }
+    | { type: "Backreference"; resolved: RegexNode | RegexNode[] }
+    | { type: "Character"; value: number }
+    | { type: "CharacterClass" | "CharacterSet" | "Modifiers" }
+  );
+
+/** One of the choices between `|`. */
+export type Alternative = { elements: RegexNode[] };
+
+/** Every node of an expression's tree, starting with its root. */
+export function nodesOf(expression: RegExp): RegexNode[] {
+  const nodes: RegexNode[] = [];
+  const visitor = new Proxy({}, {
+    get: (_, name) => String(name).endsWith("Enter") ? (node: RegexNode) => nodes.push(node) : undefined,
+  });
+  regexpp.visitRegExpAST(regexpp.parseRegExpLiteral(expression).pattern, visitor);
+  return nodes;
+}
+
+/** The choices of a group, a lookaround or the whole expression. Other nodes have none. */
+export function choicesOf(node: RegexNode): Alternative[] | undefined {
+  return "alternatives" in node ? node.alternatives : undefined;
+}
