@@ -88,7 +88,7 @@ export function join(shell: Shell, states: Shell[]): void {
   const left = states.filter((state) => state.leaving && state !== first && !failsShell(state));
   const departed = [...new Set([shell, ...states].flatMap((state) => state.departed)), ...left];
   for (const other of others) blend(first, other);
-  Object.assign(shell, first, { departed });
+  Object.assign(shell, first, { departed, mayFail: states.some((state) => state.mayFail || failsShell(state)) });
 }
 
 function failsShell({ leaving, status }: Shell): boolean {

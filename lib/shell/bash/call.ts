@@ -156,7 +156,7 @@ export class Call extends FileRecorder implements Invocation {
   }
 
   private feed(origins: Origin[]): void {
-    const feeders = new Set(this.action.fedBy);
+    const feeders = new Set(this.action.fedBy.toReversed());
     for (const { action } of origins.toReversed()) {
       if (action && !feeders.has(action)) {
         for (const feeder of [action, ...action.fedBy.toReversed()]) feeders.add(feeder);

@@ -40,9 +40,10 @@ async function runList(statements: readonly Statement[], shell: Shell, frame: Fr
     }
     const own = { ...frame, masked: frame.masked || at < statements.length - 1 };
     await execute(command, shell, command.type === "AndOr" ? own : strictly(command, shell, own));
-    const failed = typeof shell.status === "number" && shell.status !== 0;
+    if (shell.status === 0 || !exitsOnError(shell, frame)) continue;
+    shell.mayFail = true;
     const isSimple = command.type === "Command" || command.type === "Subshell";
-    if (failed && isSimple && exitsOnError(shell, frame)) shell.leaving ??= { kind: "exit", levels: 1 };
+    if (isSimple && typeof shell.status === "number") shell.leaving ??= { kind: "exit", levels: 1 };
   }
 }
 
@@ -66,7 +67,7 @@ async function runChain(chain: AndOr, shell: Shell, frame: Frame): Promise<void>
     if (lastOr >= 0 && at <= lastOr + 1) return { ...frame, tested: at < last || frame.tested, masked: true };
     return at < last ? { ...frame, tested: true } : strictly(command, shell, frame);
   });
-  let mayHaveFailed = false;
+  let failed: Shell | undefined;
   for (let at = 0; at <= last && !shell.leaving; at++) {
     await execute(commands[at], shell, frames[at]);
     if (at === last) break;
@@ -76,9 +77,10 @@ async function runChain(chain: AndOr, shell: Shell, frame: Frame): Promise<void>
       break;
     }
     if (status) break;
-    mayHaveFailed ||= status === undefined;
+    if (status === undefined) failed ??= shell.clone();
   }
-  if (mayHaveFailed && !shell.leaving) shell.status = undefined;
+  if (failed && shell.leaving) (await import("./branches.ts")).join(shell, [shell.clone(), failed]);
+  else if (failed) shell.status = undefined;
 }
 
 async function runPipeline({ commands, operators, prefixes }: Pipeline, shell: Shell, outer: Frame): Promise<void> {

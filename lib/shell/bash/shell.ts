@@ -13,6 +13,8 @@ export interface Session {
   history: History;
   env: Map<string, string>;
   steps: number;
+  /** Whether any command so far may have failed. */
+  sawFailure?: boolean;
   /** Closes each file that `exec` left open. */
   unclosed: (() => void)[];
   execute(node: Node, shell: Shell, frame: Frame): Promise<void>;
@@ -95,7 +97,7 @@ export class Shell {
   folders: (string | undefined)[] = [];
   /** The variables that `local` hides in the running function. */
   hidden?: Map<string, Variable | undefined>;
-  traps: { code: Arg; onExit: boolean }[] = [];
+  traps: { code: Arg; onExit: boolean; onError: boolean }[] = [];
   /** Output process substitutions, which run once they have been written to. */
   waiting: (() => Promise<void>)[] = [];
   status: Status = 0;
@@ -107,6 +109,8 @@ export class Shell {
   leaving?: { kind: "break" | "continue" | "return" | "exit"; levels: number };
   /** Branches that may have left, to be joined where they arrive. */
   departed: Shell[] = [];
+  /** It may already have ended with a failure. */
+  mayFail = false;
 
   /** `cwd` is the logical directory, as in `$PWD`. `lastKnown` names it in actions once it is lost. */
   constructor(public cwd: string | undefined, public inherited: Map<string, string>, public lastKnown = cwd!) {}
@@ -126,7 +130,7 @@ export class Shell {
   }
 
   subshell(): Shell {
-    return Object.assign(this.clone(), { traps: [], waiting: [] });
+    return Object.assign(this.clone(), { traps: [], waiting: [], mayFail: false });
   }
 
   /** The shell of another program: it gets only what is exported. */
@@ -170,9 +174,11 @@ export class Shell {
 
   /** Ends the process and gives its status. */
   async finish(frame: Frame): Promise<Status> {
-    const status = this.departed.length ? undefined : this.status;
+    const isSure = !this.departed.length && !(this.mayFail && (this.status === 0 || typeof this.status === "function"));
+    const status = isSure ? this.status : undefined;
     await this.catchUp([]);
-    for (const { code: { text } } of this.traps) {
+    for (const { code: { text }, onError } of this.traps) {
+      if (onError && !frame.session.sawFailure) continue;
       await frame.session.interpret(text, this.subshell().resumed(), { ...deeper(frame), masked: true });
     }
     return status;

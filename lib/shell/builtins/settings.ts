@@ -59,7 +59,8 @@ export const builtins: Builtins = {
     const kept = onExit ? state.traps.filter((trap) => !trap.onExit) : state.traps;
     // A signal from outside is not the call's doing, but its own failures and returns are.
     const fires = onExit || signals.some(({ text }) => /^(ERR|RETURN|DEBUG)$/i.test(text));
-    state.traps = fires && code.text !== "-" ? [...kept, { code, onExit }] : kept;
+    const onError = signals.every(({ text }) => /^ERR$/i.test(text));
+    state.traps = fires && code.text !== "-" ? [...kept, { code, onExit, onError }] : kept;
     return 0;
   },
 };

@@ -2,7 +2,7 @@ import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Origin, Programs } from "../program.ts";
 import { argOfStream, joinArgs, mapStream, originsOf, streamOf, toArg } from "../stream.ts";
 import { unescapeText } from "../text/format.ts";
-import { inputOf } from "./inputs.ts";
+import { inputOf, withoutValues } from "./inputs.ts";
 
 const TABLE = "F|field-separator= v|assign= f|file= e|source= i|include=";
 /** Strings, regular expressions where one can start, comments, names, and operators. */
@@ -70,7 +70,8 @@ async function awk(call: Invocation): Promise<void> {
     return files.forEach((file) => call.write(file, { kind: "edit" }));
   }
   const origins = [...originsOf([...prints ? [input] : [], ...extra, ...settings]), ...inherited];
-  call.print({ ...mapStream(input, simulate), origins });
+  const output = { ...mapStream(input, simulate), origins };
+  call.print(separator === "=" && tokens.join("") === "{print$1}" ? withoutValues(output) : output);
 }
 
 /** The tokens up to the end of a statement, and where among them its output is redirected. */

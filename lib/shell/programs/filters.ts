@@ -4,7 +4,7 @@ import { type Options, parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Stream } from "../program.ts";
 import { fromLines, linesOf, mapStream } from "../stream.ts";
 import { unescapeText } from "../text/format.ts";
-import { inputOf } from "./inputs.ts";
+import { inputOf, withoutValues } from "./inputs.ts";
 
 export const programs: Programs = {
   sort(call) {
@@ -26,7 +26,10 @@ export const programs: Programs = {
       call.args,
       "d|delimiter= f|fields= c|characters= b|bytes= s|only-delimited complement output-delimiter=",
     );
-    call.print(byLines(inputOf(call, options.operands), (lines) => cut(lines, options)));
+    const output = byLines(inputOf(call, options.operands), (lines) => cut(lines, options));
+    const keepsNames = options.given.length === 2 && options.value("delimiter")?.text === "=" &&
+      options.value("fields")?.text === "1";
+    call.print(keepsNames ? withoutValues(output) : output);
   },
   tr(call) {
     const options = parseOptions(call.args, "d|delete s|squeeze-repeats c|C|complement", true);

@@ -22,6 +22,11 @@ export function succeedsOn(call: Invocation, files: readonly Arg[]): 0 | undefin
   return tree.certain && files.every((file) => file.known && tree.kind(call.path(file, false) ?? "")) ? 0 : undefined;
 }
 
+/** The output of a filter that cuts each line off at its `=`. A listing of the environment then shows only names. */
+export function withoutValues(output: Stream): Stream {
+  return { ...output, origins: output.origins.filter(({ variable }) => variable !== "*") };
+}
+
 /** Whether working a stream out would walk the tree. */
 export function isCostly({ origins }: Stream): boolean {
   return origins.some(({ costly, action }) => costly || action?.git);

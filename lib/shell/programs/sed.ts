@@ -2,7 +2,7 @@ import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Stream } from "../program.ts";
 import { argOfStream, joinArgs, mapStream, originsOf, streamOf } from "../stream.ts";
 import { parseSed } from "../text/sed_script.ts";
-import { inputOf, succeedsOn } from "./inputs.ts";
+import { inputOf, succeedsOn, withoutValues } from "./inputs.ts";
 
 const TABLE =
   "e|expression= f|file= i|I|in-place=? n|silent|quiet E|r|regexp-extended l|line-length= s|separate z|null-data follow-symlinks";
@@ -33,7 +33,10 @@ async function sed(call: Invocation): Promise<0 | undefined> {
 
   const status = script && succeedsOn(call, files), contents: Stream[] = [];
   const added = named("s", "a", "i", "c").map(({ text }) => text).join("\n"), suffix = options.value("in-place")?.text;
-  if (!options.has("in-place")) call.print(contents[0] = edited(inputOf(call, files)));
+  if (!options.has("in-place")) {
+    contents.push(edited(inputOf(call, files)));
+    call.print(/^s(.)=\.\*\$?\1[^&;\n]*$/.test(source.text) ? withoutValues(contents[0]) : contents[0]);
+  }
   for (const file of options.has("in-place") ? files : []) {
     if (call.tree.kind(call.path(file) ?? "") === "folder") continue;
     const content = edited(call.read(file));
