@@ -32,6 +32,8 @@ export interface Origin {
   standIn?: boolean;
   /** Working the text out means walking the tree. */
   costly?: boolean;
+  /** When that walk is too large for a glance: the output of its upper levels alone. Otherwise undefined. */
+  sample?(): Promise<string | undefined>;
 }
 
 /** An expanded word. Wherever one is expected, a plain string stands for a known word. */

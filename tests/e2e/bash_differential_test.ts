@@ -1,4 +1,5 @@
 import * as fc from "fast-check";
+import { lstat } from "../../lib/base/files.ts";
 import { effectsOf } from "../../lib/shell/effects_of.ts";
 import { differences, filesIn } from "../shell/compare.ts";
 import { assert, assertEquals } from "../support/assert.ts";
@@ -119,9 +120,12 @@ Deno.test("generated commands change no file that effectsOf() leaves out", async
       const before = stamps(), reported = await effectsOf(text, { cwd: root });
       await confined(sandbox, text);
       const after = stamps(), existing = [...before.keys()];
+      const gone = existing.filter((file) => !after.has(file));
+      // A file that became a symlink or a folder may count as written or as deleted.
+      const deletes = gone.filter((file) => !lstat(`${root}/${file}`));
       const writes = [...after.keys()].filter((file) => before.get(file) !== after.get(file));
       const found = differences(
-        { writes, deletes: existing.filter((file) => !after.has(file)) },
+        { writes, deletes },
         reported,
         root,
         existing,

@@ -1,4 +1,5 @@
 import { actionsOf } from "../../lib/shell/actions_of.ts";
+import { LIMITS } from "../../lib/shell/limits.ts";
 import { assertEquals } from "../support/assert.ts";
 import { project } from "./project.ts";
 
@@ -183,6 +184,17 @@ Deno.test("actionsOf() reports what it cannot resolve, and nothing else", async 
     assertEquals([command, [...found].join()], [command, kinds]);
   }
   assertEquals((await sandbox.actions("rm -r src/$X"))[0].unknown[0].beneath, sandbox.path("src"));
+});
+
+Deno.test("actionsOf() only glances at a large tree for a search that changes nothing", async () => {
+  using sandbox = project({ "vendor/lib/.env": "" });
+  for (let at = 0; at < LIMITS.glance; at++) Deno.linkSync(sandbox.path("a.txt"), sandbox.path(`vendor/lib/${at}`));
+  for (const command of ["find . -name .env | xargs cat", "find . -name .env -exec cat {} +"]) {
+    const actions = await sandbox.actions(command);
+    assertEquals(actions.flatMap(({ reads }) => reads.map(({ path }) => sandbox.short(path))), [".env"]);
+    assertEquals(actions.flatMap(({ unknown }) => unknown.map(({ kind }) => kind)), ["read"]);
+  }
+  assertEquals((await sandbox.effects("find . -name .env -delete")).deletes, [".env", "vendor/lib/.env"]);
 });
 
 Deno.test("actionsOf() spells Windows paths one way", async () => {

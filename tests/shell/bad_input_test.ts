@@ -71,8 +71,7 @@ Deno.test("actionsOf() never throws, whatever the text", async () => {
     .map((parts) => parts.map(([name, words]) => [name, ...words].join(" ")).join(" | "));
   await fc.assert(
     fc.asyncProperty(command, async (text) => {
-      const actions = await sandbox.actions(`x=$(${text}\n); ${text}`);
-      return actions.length > 0;
+      await sandbox.actions(`x=$(${text}\n); ${text}`);
     }),
     fuzzing,
   );

@@ -1,5 +1,5 @@
 import type { Arg, Invocation, Stream } from "../program.ts";
-import { joinStreams } from "../stream.ts";
+import { joinStreams, streamOf } from "../stream.ts";
 
 /** The content of each file operand. `-`, or no operand at all, is standard input. */
 export function inputsOf(call: Invocation, files: readonly Arg[]): Stream[] {
@@ -14,6 +14,12 @@ export function inputsOf(call: Invocation, files: readonly Arg[]): Stream[] {
 /** The content of all the file operands, as one stream. */
 export function inputOf(call: Invocation, files: readonly Arg[]): Stream {
   return joinStreams(inputsOf(call, files));
+}
+
+/** The input of a program that prints only facts about it. It does no harm that a file is not known. */
+export function measured(call: Invocation, files: readonly Arg[]): Stream {
+  if (!files.length) return call.stdin;
+  return joinStreams(files.map((file) => call.path(file) === undefined ? streamOf(undefined) : inputOf(call, [file])));
 }
 
 /** Success when every operand is there. A failure is never taken as sure, so what follows it is still reported. */

@@ -2,7 +2,7 @@
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
 import { joinStreams, lazyStream, mapStream, streamOf } from "../stream.ts";
-import { inputOf, inputsOf, isCostly, succeedsOn } from "./inputs.ts";
+import { inputOf, inputsOf, isCostly, measured, succeedsOn } from "./inputs.ts";
 
 export const programs: Programs = {
   cat(call) {
@@ -14,7 +14,7 @@ export const programs: Programs = {
   tail: slice,
   wc(call) {
     const options = parseOptions(call.args, "l|lines c|bytes w|words"), { operands, given } = options;
-    const input = inputOf(call, operands), name = operands[0] ? ` ${operands[0].text}` : "";
+    const input = measured(call, operands), name = operands[0] ? ` ${operands[0].text}` : "";
     call.print(lazyStream(async () => {
       const text = given.length === 1 && operands.length < 2 && !isCostly(input) ? await input.text() : undefined;
       if (text === undefined) return undefined;

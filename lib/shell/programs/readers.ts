@@ -3,7 +3,7 @@ import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
 import { joinStreams, streamOf } from "../stream.ts";
 import { deliver } from "./filters.ts";
-import { inputOf } from "./inputs.ts";
+import { inputOf, measured } from "./inputs.ts";
 
 interface Reader {
   /** The options that take a value, and any named below. `output` names a file to write to. */
@@ -71,7 +71,7 @@ function read(call: Invocation): void {
   const options = parseOptions(call.args, table), files = options.operands.slice(0, writesSecond && 1);
   const input = folders
     ? joinStreams(files.map((file) => file.text === "-" ? call.stdin : call.read(file)))
-    : inputOf(call, files);
+    : (hides === true ? measured : inputOf)(call, files);
   const hidden = hides === true || options.has(...hides ?? []);
   // Whatever its layout, what a pager prints is the file.
   const output = /^(less|more|bat|batcat)$/.test(call.name) ? input : streamOf(undefined, hidden ? [] : input.origins);

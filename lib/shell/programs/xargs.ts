@@ -21,6 +21,11 @@ export function isHarmless([program, ...args]: Arg[]): boolean {
     (isQuiet(program.text) || /^(wc|ls|file|(md5|sha\d+)sum)$/.test(program.text));
 }
 
+/** Whether a command can show files but not change them, so that a glance at its operands is enough. */
+export function onlyReads(command: Arg[]): boolean {
+  return isHarmless(command) || /^([ef]?grep|rg|cat|head|tail|echo)$/.test(command[0].text);
+}
+
 /** Puts an item in place of `{}` and its variants, as `parallel` and `fd` do, or else after the command. */
 export function fillIn(command: Arg[], item: Arg, quote = (text: string) => text): Arg[] {
   const placeholder = /\{(\.|\/|\/\/|\/\.|1)?\}/g, stem = (path: string) => path.replace(/(?<=[^/])\.[^./]*$/, "");
@@ -67,12 +72,13 @@ async function xargs(call: Invocation): Promise<void> {
       ),
     );
   }
-  const text = isHarmless(command) && isCostly(input) ? undefined : await input.text();
+  const { text, partial } = await itemsFor(command, input);
   const itemOf = (text: string): Arg => ({ text, known: true, found: true, origins: input.origins });
   let batches = text === undefined
     ? undefined
     : batchesOf(text, options, marker !== undefined).map((batch) => batch.map(itemOf));
-  if (!batches || batches.length > LIMITS.turns) batches = [[{ ...ANY_ITEM, origins: input.origins }]];
+  if (batches && batches.length > LIMITS.turns) batches = undefined;
+  if (!batches || partial) batches = [...batches ?? [], [{ ...ANY_ITEM, origins: input.origins }]];
   if (!batches.length && !marker && !options.has("no-run-if-empty")) batches = [[]];
   for (const batch of batches) {
     await call.run(marker ? replaceIn(command, marker, batch[0]) : [...command, ...batch], {
@@ -80,6 +86,15 @@ async function xargs(call: Invocation): Promise<void> {
     });
   }
   call.print("");
+}
+
+/** As much of the input as the command is worth. */
+async function itemsFor(command: Arg[], input: Stream): Promise<{ text?: string; partial?: boolean }> {
+  if (isHarmless(command) && isCostly(input)) return {};
+  const text = onlyReads(command) ? await input.origins.find(({ sample }) => sample)?.sample?.() : undefined;
+  if (text === undefined) return { text: await input.text() };
+  const isFiltered = input.origins.some(({ action }) => action && action.program !== "find");
+  return isFiltered ? {} : { text, partial: true };
 }
 
 function batchesOf(text: string, options: Options, replaces: boolean): string[][] {
