@@ -1,5 +1,5 @@
 import type { Deadline } from "../base/errors.ts";
-import { ancestors, dirname, isWindowsPath, resolvePath } from "../base/path.ts";
+import { ancestors, dirname, isWindowsPath, isWithin, resolvePath } from "../base/path.ts";
 import type { Action, Delete, Read, Unknown, Write } from "./action.ts";
 import type { Arg, Origin, Recorder, Stream, WriteOptions } from "./program.ts";
 import { joinStreams, lazyStream, streamOf, toArg } from "./stream.ts";
@@ -25,6 +25,8 @@ export function emptyAction(cwd: string): Action {
 export class FileRecorder implements Recorder {
   /** What was read before this moment was safely taken in before any file is emptied for this action. */
   protected started: number = now();
+  /** One of its changes could be refused, so its success is not sure. */
+  mayFail = false;
 
   constructor(readonly action: Action, readonly cwd: string | undefined, readonly history: History) {}
 
@@ -63,7 +65,8 @@ export class FileRecorder implements Recorder {
     const write: Write = { path, ...details, kind: details.kind ?? "replace" };
     this.action.writes.push(write);
     const { tree } = this, kind = tree.kind(path);
-    if (kind === "folder") this.history.certain &&= write.kind === "touch";
+    if (write.kind === "edit" && !kind) this.doubt();
+    if (kind === "folder" && write.kind !== "touch") this.doubt();
     else if (write.kind !== "touch") {
       this.fill(write, content ?? streamOf(write.kind === "edit" ? undefined : write.text), tree);
     } else if (!kind && !write.modeOnly) this.put(path, { kind: "file", content: streamOf("") });
@@ -93,6 +96,7 @@ export class FileRecorder implements Recorder {
 
   copy(source: Arg | string, target: Arg | string): void {
     const from = this.path(source, false), { tree } = this;
+    if (from === undefined || !tree.kind(from)) this.doubt();
     if (from === undefined || (tree.kind(from) ?? "file") === "file") {
       return void this.write(target, { content: this.read(source), follow: false });
     }
@@ -118,19 +122,28 @@ export class FileRecorder implements Recorder {
 
   makeFolder(target: Arg | string): void {
     const path = this.path(target);
-    if (path === undefined) this.history.certain = false;
-    else if (!this.tree.kind(path)) this.put(path, { kind: "folder" });
+    if (path !== undefined && !this.tree.kind(path)) this.put(path, { kind: "folder" });
+    else if (path === undefined || this.tree.kind(path) !== "folder") this.doubt();
   }
 
   unknown(kind: Unknown["kind"], reason: string, beneath?: string): void {
     this.action.unknown.push(beneath ? { kind, reason, beneath } : { kind, reason });
-    if (kind !== "read") this.history.certain = false;
+    if (kind !== "read") this.doubt();
+  }
+
+  /** The action may fail, and leave the files otherwise than they are shown from here on. */
+  private doubt(): void {
+    this.mayFail = true;
+    this.history.certain = false;
   }
 
   private put(path: string, entry: Entry): void {
     const { tree } = this;
-    if (!tree.kind(dirname(path))) {
-      const missing = [...ancestors(dirname(path))].filter((folder) => !tree.kind(folder));
+    if (tree.kind(dirname(path)) !== "folder") {
+      const above = [...ancestors(dirname(path))], missing = above.filter((folder) => !tree.kind(folder));
+      const isBlocked = above.some((folder) => tree.kind(folder) === "file");
+      if (isBlocked || entry.kind !== "folder") this.doubt();
+      if (isBlocked) return;
       for (const folder of missing.reverse()) this.history.set(folder, { kind: "folder" });
     }
     this.history.set(path, entry);
@@ -141,6 +154,8 @@ export class FileRecorder implements Recorder {
     const { text, known } = toArg(target);
     if (known && (!text || NOT_FILES.test(text))) return undefined;
     const path = this.path(target, follow);
+    // Away from the working directory, the user may well lack the right to change a file.
+    if (kind !== "read" && path !== undefined) this.mayFail ||= !isWithin(this.action.cwd, path);
     if (path !== undefined) return NOT_FILES.test(path) ? undefined : path;
     const why = known ? "in a directory that is not known" : "whose value is not known";
     const start = text.slice(0, Math.max(0, text.search(/[$`*?{~]/)));

@@ -54,7 +54,7 @@ async function dispatch(call: Call): Promise<void> {
   const { action, state, name } = call;
   const builtin = await findBuiltin(call.argv[0].text);
   const status = await (builtin ? builtin(call) : runProgram(call));
-  state.status = status as Status;
+  state.status = status === 0 && call.mayFail ? undefined : status as Status;
   call.frame.session.sawFailure ||= status !== 0;
   state.asked ||= TESTS.test(name);
   if (action.opaque || (action.git && !STEADY_GIT.test(action.git.name))) call.history.certain = false;

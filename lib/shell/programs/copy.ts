@@ -83,7 +83,8 @@ function eachPair(call: Invocation, options: Options, act: (source: Arg, target:
   const target = named ?? options.operands.at(-1);
   if (!target) return undefined;
   if (!sources.length && !target.known) act(target, target);
-  const status = succeedsOn(call, sources), follows = !(call.name === "ln" && options.has("no-dereference"));
+  let status = succeedsOn(call, sources);
+  const follows = !(call.name === "ln" && options.has("no-dereference"));
   const endsInSlash = target.text.endsWith("/") && !(sources.length === 1 && isFolder(call, sources[0]));
   const intoFolder = !options.has("no-target-directory") &&
     (named || sources.length > 1 || endsInSlash || isFolder(call, target, follows));
@@ -93,7 +94,9 @@ function eachPair(call: Invocation, options: Options, act: (source: Arg, target:
     if (
       source.found && source.known && /[*?]/.test(source.text) && call.tree.certain && succeedsOn(call, [source]) !== 0
     ) continue;
+    const { length } = call.action.writes;
     act(source, intoFolder ? inFolder(target, name, source.known || !/[$`]/.test(name)) : target);
+    if (call.action.writes.length === length) status = undefined;
   }
   return status;
 }

@@ -77,7 +77,9 @@ function grep(call: Invocation): Status {
   const output = async () =>
     options.has("quiet") ? "" : await results().then((found) => found && fromLines(found.lines, end));
   call.print(lazyStream(output, costly ? [...shown, { costly }] : shown));
-  if (costly || !tree.certain || shown.some(({ standIn }) => standIn)) return undefined;
+  if (costly || !tree.certain || sources.length < operands.length || shown.some(({ standIn }) => standIn)) {
+    return undefined;
+  }
   return () => results().then((found) => found && Number(!found.matched));
 }
 

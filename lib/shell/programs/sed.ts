@@ -31,7 +31,8 @@ async function sed(call: Invocation): Promise<0 | undefined> {
     origins: originsOf([input, source, ...extra]),
   });
 
-  const status = script && succeedsOn(call, files), contents: Stream[] = [];
+  const areFiles = files.every((file) => call.tree.kind(call.path(file) ?? "") === "file");
+  const status = script && areFiles ? succeedsOn(call, files) : undefined, contents: Stream[] = [];
   const added = named("s", "a", "i", "c").map(({ text }) => text).join("\n"), suffix = options.value("in-place")?.text;
   if (!options.has("in-place")) {
     contents.push(edited(inputOf(call, files)));

@@ -28,7 +28,8 @@ export function transfer(call: Recorder, source: Arg | string, target: Arg | str
   const { tree } = call, follows = !how.move && !how.keepLinks;
   const from = call.path(source, follows), to = call.path(target, !how.move);
   const [kind, present] = [from, to].map((path) => path === undefined ? path : tree.kind(path));
-  if (from !== undefined && from === to) return;
+  if (from && to && (from === to || (how.move && to.startsWith(`${from}/`)))) return;
+  if (kind === "folder" && present === "file") return;
   if (kind === "folder" && present === "folder" && !how.move) {
     for (const name of tree.list(from!)) {
       call.deadline();

@@ -1,4 +1,5 @@
 // Programs that write the files that they are given.
+import { dirname } from "../../base/path.ts";
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
 import { linesOf, streamOf, toArg } from "../stream.ts";
@@ -20,7 +21,9 @@ export const programs: Programs = {
   },
   mkdir(call) {
     const options = parseOptions(call.args, "p|parents m|mode="), { tree } = call;
-    const isNew = options.operands.every((folder) => folder.known && !tree.kind(call.path(folder) ?? ""));
+    const isNew = options.operands.map((folder) => call.path(folder)).every((path) =>
+      path && !tree.kind(path) && tree.kind(dirname(path))
+    );
     for (const folder of options.operands) call.makeFolder(folder);
     return options.has("parents") || (isNew && tree.certain) ? 0 : undefined;
   },
