@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
   request: { summary: "Ask for an approval in the host's own dialog.", load: () => import("./request.ts") },
   explain: { summary: "Show what a command would do, and what the gates say.", load: () => import("./explain.ts") },
   test: { summary: "Check the policy file, and run its rules' own examples.", load: () => import("./test.ts") },
+  log: { summary: "Show what the gates did, and why.", load: () => import("./log.ts") },
   undo: { summary: "List and restore content that calls overwrote or deleted.", load: () => import("./undo.ts") },
   demo: { summary: "Watch the gates at work in a throwaway repository.", load: () => import("./demo.ts") },
   uninstall: { summary: "Take gatekit's wiring out again.", load: () => import("./uninstall.ts") },

@@ -12,8 +12,10 @@ export interface ReadOptions {
   onSkipped?: () => void;
 }
 
-const CHUNK_BYTES = 2 ** 17;
+const CHUNK_BYTES = 2 ** 16;
 const NEWLINE = 10;
+const VERDICTS: unknown[] = ["pass", "warn", "ask", "deny"];
+const FINDING_MODES: unknown[] = ["observe", "warn", "ask", "deny"];
 
 /** Streams the ledger's entries, oldest first, holding one chunk in memory at a time. */
 export function* readLedger(store: Store, { newestFirst, onSkipped }: ReadOptions = {}): Generator<LedgerEntry> {
@@ -36,10 +38,27 @@ export function parseEntry(line: string): LedgerEntry | undefined {
   } catch {
     return undefined;
   }
-  if (!isRecord(value) || value.version !== 1) return undefined;
-  const isWhole = [value.time, value.event, value.decision].every((field) => typeof field === "string") &&
-    [value.findings, value.facts].every((list) => list === undefined || (Array.isArray(list) && list.every(isRecord)));
-  return isWhole ? value as unknown as LedgerEntry : undefined;
+  return isEntry(value) ? value : undefined;
+}
+
+const isText = (value: unknown) => typeof value === "string";
+const isTextOrAbsent = (value: unknown) => value === undefined || isText(value);
+const isListOf = (list: unknown, test: (item: unknown) => boolean) =>
+  list === undefined || (Array.isArray(list) && list.every(test));
+const isFact = (fact: unknown) => isRecord(fact) && [fact.gate, fact.kind, fact.summary].every(isText);
+const isFinding = (one: unknown) =>
+  isRecord(one) && [one.gate, one.cause, one.next ?? ""].every(isText) && FINDING_MODES.includes(one.mode) &&
+  (one.changed === undefined || (isRecord(one.changed) && isText(one.changed.by) && isText(one.changed.note)));
+
+/** Checks every field that a reader relies on, so that one damaged line cannot end a report. */
+function isEntry(value: unknown): value is LedgerEntry {
+  if (!isRecord(value) || value.version !== 1) return false;
+  const { time, event, decision, host, session, agent, cwd, outcome, call, tool, gateMs } = value;
+  return isText(time) && !Number.isNaN(Date.parse(time)) && isText(event) && VERDICTS.includes(decision) &&
+    [host, session, agent, cwd, outcome, call].every(isTextOrAbsent) &&
+    (tool === undefined || (isRecord(tool) && isText(tool.name) && isRecord(tool.input ?? {}))) &&
+    isListOf(value.findings, isFinding) && isListOf(value.facts, isFact) && isListOf(value.notices, isText) &&
+    (gateMs === undefined || isRecord(gateMs));
 }
 
 /** The lines of an open file from its current position on. */

@@ -1,0 +1,98 @@
+import type { LedgerEntry } from "../ledger/entry.ts";
+import { readLedger } from "../ledger/read.ts";
+import { counted, entryId, isNotable } from "../report/describe.ts";
+import { type CliCall, type Command, UsageError } from "./command.ts";
+import { entryFilter, limitOf, SPAN_FLAGS, VERDICT_FLAGS } from "./entry_filter.ts";
+import { jsonOutput, type LogOutput, textOutput } from "./log_output.ts";
+import { printError } from "./terminal.ts";
+
+const PAGE = 40;
+const BATCH = 500;
+const POLL_MS = 200;
+/** Entries are in order of time, except where the clock was set back. */
+const CLOCK_SLACK_MS = 86_400_000;
+
+export const command: Command = {
+  words: "[ID]",
+  details: "Without an id it shows the latest page. With one it shows that entry in full, and how to allow its call.",
+  flags: {
+    ...VERDICT_FLAGS,
+    ...SPAN_FLAGS,
+    limit: { value: "N", description: `Show the latest N entries. The default is ${PAGE}, and all for --otlp.` },
+    all: { description: "Show every entry, also the uneventful ends of calls." },
+    follow: { description: "Go on to show new entries as they come." },
+    json: { description: "Print the entries as JSON. With --follow, one a line." },
+    otlp: { description: "Print the entries as OpenTelemetry logs (OTLP/JSON), one request a line." },
+    endpoint: { value: "URL", description: "With --otlp: post them to this collector." },
+  },
+  examples: [
+    ["log --decision stopped --since 1d", "what was stopped in the last day"],
+    ["log --gate lost-work --follow", "watch one gate"],
+    ["log 4k7w2mq", "the full reason, and the command that allows the call"],
+    ["log --otlp --since 1h --endpoint http://localhost:4318", "feed a collector"],
+  ],
+  readOnly: true,
+  async run(call) {
+    const { words, has } = call;
+    if (has("endpoint") && !has("otlp")) throw new UsageError("--endpoint needs --otlp.", "Add --otlp.");
+    if (has("json") && has("otlp")) throw new UsageError("--json and --otlp are two formats.", "Choose one.");
+    if (!words.length) return await list(call);
+    if (words.length > 1 || has("otlp") || has("follow")) {
+      throw new UsageError("log shows one entry at a time, as text or JSON.", "For example: gatekit log 4k7w2mq");
+    }
+    return (await import("./log_entry.ts")).showEntry(words[0], call);
+  },
+};
+
+async function list(call: CliCall): Promise<boolean> {
+  const { has, project: { store } } = call;
+  const filter = entryFilter(call);
+  // An export that follows starts at the present, so that starting it again does not send the past twice.
+  const limit = limitOf(call, !has("otlp") ? PAGE : has("follow") && !has("since") ? 0 : Infinity);
+  const output = has("otlp")
+    ? (await import("./log_otlp.ts")).otlpOutput(call)
+    : has("json")
+    ? jsonOutput(call)
+    : textOutput(call, filter.narrows);
+  const showsAll = has("all") || has("json") || has("otlp");
+  const isWanted = (entry: LedgerEntry) =>
+    filter.matches(entry) && (showsAll || entry.event !== "PostToolUse" || isNotable(entry));
+
+  let skipped = 0;
+  const onSkipped = () => void skipped++;
+  function mentionSkipped(): void {
+    if (skipped) printError(`Skipped ${counted(skipped, "torn or unknown line")} of the ledger.`);
+    skipped = 0;
+  }
+  // Opened before the past is read, so that no entry falls between the two.
+  using follower = has("follow") ? new (await import("../ledger/follow.ts")).LedgerFollower(store, onSkipped) : null;
+
+  const page: LedgerEntry[] = [];
+  for (const entry of limit < Infinity ? readLedger(store, { newestFirst: true, onSkipped }) : []) {
+    if (Date.parse(entry.time) < filter.since - CLOCK_SLACK_MS || (isWanted(entry) && page.push(entry) > limit)) break;
+  }
+  const past = limit < Infinity ? page.slice(0, limit).reverse() : readLedger(store, { onSkipped }).filter(isWanted);
+  const { shown, tail } = await send(past, output);
+  output.end({ shown, skipped, more: page.length > limit });
+  mentionSkipped();
+
+  for (let seen = new Set(follower ? tail.map(entryId) : []); follower; seen = new Set()) {
+    await send(follower.fresh().filter((entry) => isWanted(entry) && !seen.has(entryId(entry))), output);
+    mentionSkipped();
+    await new Promise((resume) => setTimeout(resume, POLL_MS));
+  }
+  return true;
+}
+
+/** Writes entries in batches. Gives their number, and the last of them. */
+async function send(entries: Iterable<LedgerEntry>, output: LogOutput) {
+  let [shown, previous, batch]: [number, LedgerEntry[], LedgerEntry[]] = [0, [], []];
+  for (const entry of entries) {
+    shown++;
+    if (batch.push(entry) < BATCH) continue;
+    await output.write(batch);
+    [previous, batch] = [batch, []];
+  }
+  if (batch.length) await output.write(batch);
+  return { shown, tail: [...previous, ...batch] };
+}

@@ -1,0 +1,66 @@
+import type { LedgerEntry } from "../ledger/entry.ts";
+
+const ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
+/** The fields of a tool's input that say most about the call, best first. */
+const TELLING_FIELDS = ["command", "cmd", "file_path", "notebook_path", "pattern", "path", "url", "query", "prompt"];
+
+/** A quick 53-bit hash, for telling texts apart. It is no defence against a chosen collision. */
+export function fingerprint(text: string): number {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
+    high = Math.imul((high << 13 | high >>> 19) ^ low, 0x85ebca6b);
+  }
+  return (high >>> 11) * 2 ** 32 + ((low ^ high >>> 7) >>> 0);
+}
+
+/** Names an entry by its content, so that the name outlasts rotation. It is shorter than an approval's code. */
+export function entryId({ time, event, session, tool, decision, ms, facts }: LedgerEntry): string {
+  const hash = fingerprint(
+    [time, event, session, tool?.id ?? callText(tool), decision, ms, facts?.[0]?.summary].join(),
+  );
+  return Array.from({ length: 7 }, (_, place) => ID_LETTERS[Math.floor(hash / 32 ** place) % 32]).join("");
+}
+
+/** A call as a person knows it: the command, or the tool with what it worked on. Paths in `root` are shortened. */
+export function callText(tool: LedgerEntry["tool"], root?: string): string {
+  if (!tool?.input) return tool?.name ?? "";
+  const { name, input } = tool;
+  const field = TELLING_FIELDS.find((key) => typeof input[key] === "string");
+  if (!field) return `${name} ${JSON.stringify(input)}`;
+  const text = input[field] as string;
+  if (field === "command" || field === "cmd") return /bash|shell|exec/i.test(name) ? text : `${name} ${text}`;
+  return `${name} ${root && text.startsWith(`${root}/`) ? text.slice(root.length + 1) : text}`;
+}
+
+/** What an entry is about: its call, or else its event. */
+export function subjectOf({ event, tool, outcome }: LedgerEntry, root?: string): string {
+  if (!tool) return event;
+  return event === "PreToolUse" ? callText(tool, root) : `${tool.name} ${outcome === "failure" ? "failed" : "ended"}`;
+}
+
+/** Whether a verdict or a finding's mode holds the call back. */
+export function stops(mode: string | undefined): boolean {
+  return mode === "deny" || mode === "ask";
+}
+
+/** Whether the gates had anything to say. */
+export function isNotable({ decision, findings, facts, notices }: LedgerEntry): boolean {
+  return decision !== "pass" || Boolean(findings?.length || facts?.length || notices?.length);
+}
+
+/** `2,400`. Loading the locale data for `toLocaleString` would take as long as all the rest of `log`. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** `1 call`, `2,400 calls`. */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${grouped(count)} ${count === 1 ? one : many}`;
+}
+
+/** `2026-03-09 14:05:09`, in this machine's time zone. */
+export function localTime(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
+}
