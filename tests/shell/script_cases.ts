@@ -306,6 +306,10 @@ export const POWERSHELL_CASES: Case[] = [
   ["gci notes -Include *.md | del", ""],
   ["gci *.log | Sort-Object Name -Descending | select -First 1 | del", "-server.log"],
   ["switch ('b') { a { del debug.log } b { del server.log } default { del README.md } }", "-server.log"],
+  [
+    "function Drop { [CmdletBinding()] [OutputType([void])] param([Parameter(Mandatory)] $File) del $File }; Drop debug.log",
+    "-debug.log",
+  ],
   ["(Get-Item debug.log).Delete()", "-debug.log"],
   ["gci *.log | Rename-Item -NewName { $_.Name -replace '\\.log$', '.txt' }", `${LOGS} +debug.txt +server.txt`],
   ["'a' > a.txt; echo b >> debug.log; gci 2> e.txt; gci *> $null", "+a.txt +debug.log +e.txt"],

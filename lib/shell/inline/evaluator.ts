@@ -1,3 +1,4 @@
+import { bind, type Binder, bindParameters } from "./binding.ts";
 import type { Language, Machine } from "./machine.ts";
 import { libraryValue, memberOf } from "./members.ts";
 import { operate } from "./operators.ts";
@@ -14,12 +15,10 @@ import {
   Keywords,
   Library,
   MAX_ITEMS,
-  option,
   orDefault,
   own,
   partOf,
   Pattern,
-  positional,
   Sequence,
   textOf,
   truthOf,
@@ -36,7 +35,7 @@ const MAX_CALL_DEPTH = 40;
 type Of<Type extends Node["type"]> = Node & { type: Type };
 
 /** Follows a script with the values that can be known, and takes both ways where a test cannot be decided. */
-export class Evaluator implements Machine {
+export class Evaluator implements Machine, Binder {
   private scope = new Scope();
   private jump?: Of<"jump">["kind"];
   private returned?: Value;
@@ -50,6 +49,14 @@ export class Evaluator implements Machine {
 
   truth(value: Value | undefined): boolean | undefined {
     return truthOf(value, this.language.isPython ?? false);
+  }
+
+  memberOf(object: Value, key: Value, isCalled: boolean): Value {
+    return memberOf(object, key, isCalled, this.language, this);
+  }
+
+  set(name: string, value: Value, isLocal: boolean): void {
+    this.scope.set(name, value, isLocal);
   }
 
   exit(): void {
@@ -117,7 +124,7 @@ export class Evaluator implements Machine {
         return this.operator(node);
       case "assign": {
         const value = await this.evaluate(node.value);
-        await this.bind(node.target, value, node.declares ?? this.language.isPython ?? false);
+        await bind(this, node.target, value, node.declares ?? this.language.isPython ?? false);
         return value;
       }
       case "function":
@@ -221,13 +228,13 @@ export class Evaluator implements Machine {
   }
 
   private async member({ object, key }: Of<"member">, isCalled: boolean): Promise<Value> {
-    return memberOf(await this.evaluate(object), await this.evaluate(key), isCalled, this.language, this);
+    return this.memberOf(await this.evaluate(object), await this.evaluate(key), isCalled);
   }
 
   private async operator({ operator, operands: [first, second] }: Of<"operator">): Promise<Value> {
     if (operator === "delete" && first.type === "member") {
       const object = await this.evaluate(first.object);
-      return this.invoke(memberOf(object, "pop", true, this.language, this), [await this.evaluate(first.key)]);
+      return this.invoke(this.memberOf(object, "pop", true), [await this.evaluate(first.key)]);
     }
     const left = await this.evaluate(first), truth = this.truth(left);
     if (!second) return operator === "!" && truth !== undefined ? !truth : UNKNOWN;
@@ -241,49 +248,16 @@ export class Evaluator implements Machine {
     return isAnd ? derived(undefined, right) : orDefault(left, right) ?? derived(undefined, left, right);
   }
 
-  private async bind(target: Node, value: Value, isLocal: boolean): Promise<void> {
-    if (target.type === "name") this.scope.set(target.name, value, isLocal);
-    else if (target.type === "assign") {
-      await this.bind(target.target, bare(value) === null ? await this.evaluate(target.value) : value, isLocal);
-    } else if (target.type === "list") {
-      const items = itemsOf(value), unknown = derived(undefined, items ? null : value);
-      for (const [index, part] of target.items.entries()) {
-        if (part.type === "spread") await this.bind(part.value, items?.slice(index) ?? unknown, isLocal);
-        else await this.bind(part, items ? items[index] ?? null : unknown, isLocal);
-      }
-    } else if (target.type === "record") {
-      for (const [key, part] of target.entries) {
-        await this.bind(part, memberOf(value, await this.evaluate(key), false, this.language, this), isLocal);
-      }
-    } else if (target.type === "member") {
-      const object = bare(await this.evaluate(target.object)), key = bare(await this.evaluate(target.key));
-      if (object instanceof Map) object.set(textOf(key) ?? "", value);
-      else if (Array.isArray(object) && typeof key === "number" && key in object) object[key] = value;
-      else if (Array.isArray(object)) object.push(derived(undefined, value));
-    } else if (target.type === "call" && target.callee.type === "member") {
-      // Assignment to a slice.
-      const list = await this.evaluate(target.callee.object), [from, to = Infinity] = await this.all(target.args);
-      const splice = memberOf(list, "splice", true, this.language, this);
-      await this.invoke(splice, [from, operate("-", to, from), ...itemsOf(value) ?? [value]]);
-    }
-  }
-
   private closure(node: Of<"function">): Callable {
     const home = this.scope;
     return async (args) => {
       const isSpent = this.running.length >= MAX_CALL_DEPTH ||
         (this.steps >= EXACT_STEPS && this.running.includes(node));
       if (isSpent || this.jump) return derived(undefined, args);
-      const { scope, returned } = this, given = positional(args);
+      const { scope, returned } = this;
       [this.scope, this.returned] = [new Scope(home), undefined];
       this.running.push(node);
-      for (const [index, parameter] of node.parameters.entries()) {
-        const target = parameter.type === "assign" ? parameter.target : parameter;
-        const named = target.type === "name" ? option(args.slice(given.length), target.name) : undefined;
-        const missing = parameter.type === "assign" && !given.includes(UNKNOWN) ? null : UNKNOWN;
-        if (parameter.type === "spread") await this.bind(parameter.value, given.slice(index), true);
-        else await this.bind(parameter, index < given.length ? given[index] : named ?? missing, true);
-      }
+      await bindParameters(this, node.parameters, args);
       const last = await this.evaluate(node.body);
       const result = this.returned === undefined ? last : this.returned;
       if (this.jump !== "exit") this.jump = undefined;
@@ -306,7 +280,7 @@ export class Evaluator implements Machine {
     let isWhole = true;
     await this.each(await this.evaluate(source), async (item, index) => {
       isWhole &&= index !== UNKNOWN;
-      await this.bind(target, item, true);
+      await bind(this, target, item, true);
       const value = await this.evaluate(body);
       const isNested = (body.type === "block" ? body.items.at(-1) : body)?.type === "each";
       if (!this.jump) results.push(isNested && itemsOf(value) || [value]);

@@ -49,15 +49,7 @@ class JavaScriptParser extends Parser {
     if (this.eat("switch")) return block(this.condition(), { type: "while", test: UNKNOWN_NODE, body: this.cases() });
     if (this.eat("try")) return { type: "try", body: this.body(), handlers: this.handlers() };
     if (this.eat("do", "finally")) return this.body();
-    const kind = this.peek().text;
-    if (kind === "return" || kind === "break" || kind === "continue" || kind === "throw") {
-      this.at++;
-      return {
-        type: "jump",
-        kind: kind === "throw" ? "exit" : kind,
-        value: this.startsLine ? undefined : this.expression(),
-      };
-    }
+    if (this.sees("return", "break", "continue", "throw")) return this.jump(() => this.expression());
     return this.expression();
   }
 

@@ -109,6 +109,12 @@ export abstract class Parser {
     return left;
   }
 
+  /** A statement that leaves a loop or a function. One that raises an error ends the script, unless it is caught. */
+  protected jump(read: () => Node): Node {
+    const word = this.next().text, kind = word === "return" || word === "break" || word === "continue" ? word : "exit";
+    return { type: "jump", kind, value: this.startsLine ? undefined : read() };
+  }
+
   /** A literal, a name, or nothing. */
   protected atom(): Node {
     if (this.closes) return UNKNOWN_NODE;

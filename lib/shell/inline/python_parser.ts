@@ -83,15 +83,7 @@ class PythonParser extends Parser {
     if (this.eat("import")) return this.imports();
     if (this.eat("from")) return this.imports(this.dotted());
     if (this.sees("case") && this.peek(1).text !== "=") return perhaps(this.suite(indent));
-    const kind = this.peek().text;
-    if (kind === "return" || kind === "break" || kind === "continue" || kind === "raise") {
-      this.at++;
-      return {
-        type: "jump",
-        kind: kind === "raise" ? "exit" : kind,
-        value: this.startsLine ? undefined : this.tuple(),
-      };
-    }
+    if (this.sees("return", "break", "continue", "raise")) return this.jump(() => this.tuple());
     if (this.eat("del")) return operation("delete", this.expression());
     this.eat("assert");
     return this.assignments();

@@ -104,7 +104,7 @@ export abstract class ExpressionReader extends Reader {
       if (this.take(/\[/y)) {
         node = { type: "member", object: node, key: nested(() => this.expression()) };
         this.expect(/\]/y, '"]"');
-      } else if (this.take(/(\??\.|::)(?=[\w$'"])/y)) {
+      } else if (this.take(/(\??\.|::)(\n\s*)?(?=[\w$'"])/y)) {
         const name = this.take(/\w+/y)?.[0].toLowerCase();
         node = {
           type: "member",

@@ -58,6 +58,7 @@ class Parser extends PipelineReader {
   }
 
   private statement(): Node {
+    this.eat(/:\w+/y, true);
     const keyword = this.eat(KEYWORD, true)?.[0].toLowerCase();
     switch (keyword) {
       case undefined:
@@ -104,9 +105,13 @@ class Parser extends PipelineReader {
       case "enum":
       case "using":
         return this.declaration(keyword === "using");
+      case "break":
+      case "continue":
+        this.eat(/\w+/y);
+        return { type: "jump", kind: keyword };
       default: {
         const value = this.sees(/[\n;})]|$/y) ? block() : this.chain(keyword === "return");
-        return block(value, { type: "jump", kind: keyword === "throw" ? "exit" : keyword as "return" });
+        return block(value, { type: "jump", kind: keyword === "return" ? "return" : "exit" });
       }
     }
   }
@@ -184,14 +189,22 @@ class Parser extends PipelineReader {
   }
 
   private paramBlock(): Node[] {
-    return this.eat(/(\[CmdletBinding\([^()]*\)\]\s*)?param\s*\(/iy, true) ? this.parameters() : [];
+    const start = this.at;
+    this.skipTypes();
+    if (this.take(/param\s*\(/iy)) return this.parameters();
+    this.at = start;
+    return [];
+  }
+
+  private skipTypes(): void {
+    do this.skip(true); while (this.type() !== undefined);
   }
 
   private parameters(): Node[] {
     const parameters: Node[] = [];
     while (!this.eat(/\)/y, true)) {
       this.eat(/,/y, true);
-      do this.skip(true); while (this.type() !== undefined);
+      this.skipTypes();
       const target = this.variable() ?? this.fail("a parameter is missing");
       parameters.push({ type: "assign", target, value: this.eat(/=/y) ? this.expression(false) : literal(null) });
     }
