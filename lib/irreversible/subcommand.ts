@@ -1,0 +1,35 @@
+import { basename } from "../base/path.ts";
+
+/** A program's name as the tables give it: `./bin/Rails`, `prisma@5` and `mkfs.ext4` lose their trimmings. */
+export function plainName(spelled: string): string {
+  return basename(spelled).toLowerCase().replace(/\.(?:exe|cmd)$|(?<=.)@.*|(?<=^mkfs)\..*/, "");
+}
+
+/**
+ * Whether `args` start with a subcommand, given as one regular expression a word, with `*` for any words. Options may
+ * come in between, and a word right after an option may be its value.
+ */
+export function hasSubcommand(args: readonly string[], words: string): boolean {
+  const patterns = words.split(" ").filter(Boolean).map((word) =>
+    word === "*" ? word : new RegExp(`^(?:${word})$`, "i")
+  );
+  let reached = new Set([0]);
+  for (const [at, arg] of args.slice(0, 200).entries()) {
+    if (reached.has(patterns.length)) break;
+    if (arg.startsWith("-")) continue;
+    const mayBeValue = /^-[^=]+$/.test(args[at - 1] ?? "");
+    const next = new Set(mayBeValue ? reached : []);
+    for (let count of reached) {
+      if (patterns[count] === "*") next.add(count++);
+      if ((patterns[count] as RegExp).test(arg)) next.add(count + 1);
+    }
+    reached = next;
+  }
+  return reached.has(patterns.length);
+}
+
+/** Whether a command only explains itself or shows what it would do. */
+export function isRehearsal(args: readonly string[]): boolean {
+  const rehearses = /^(?:--?help|--version|--dry-?run(?:=(?:true|client|server))?|--preview-only|--pretend|-whatif)$/i;
+  return args.some((arg) => rehearses.test(arg)) || args[0] === "help" || /^(?:-h|help)$/.test(args.at(-1) ?? "");
+}

@@ -1,0 +1,156 @@
+import { ASSIGNMENT, AUTHORIZATION, isSecretName, TOKEN, URL_PASSWORD } from "../ledger/redact.ts";
+import { encodedForms } from "./screen.ts";
+import { isMadeUp, isPlaceholder, looksRandom } from "./values.ts";
+
+/** A secret in a text. */
+export interface Secret {
+  /** What it is, in words that can be shown: `a GitHub token`. */
+  what: string;
+  /** The text that must not be shown. */
+  value: string;
+  /** Where `value` starts. */
+  at: number;
+  /** Only the name beside it and its randomness speak for it. */
+  guessed?: boolean;
+  /** One of the project's own env files holds it. */
+  known?: boolean;
+  /** The setting that holds it, in a file of settings. */
+  name?: string;
+}
+
+/** What is known of a text before it is searched. */
+export interface Surroundings {
+  /** Secrets that count wherever they appear. */
+  known?: readonly Secret[];
+  /** The text is a test or a document, where only what cannot be made up counts. */
+  sample?: boolean;
+}
+
+const ISSUERS: [RegExp, string][] = [
+  [/^(gh|github)/, "a GitHub token"],
+  [/^gl(?!sa)/, "a GitLab token"],
+  [/^npm/, "an npm token"],
+  [/^pypi/, "a PyPI token"],
+  [/^A[KS]IA/, "an AWS access key"],
+  [/^(.k_live|whsec)/, "a Stripe key"],
+  [/^(xox|xapp|hooks)/, "a Slack token"],
+  [/^(AIza|ya29|GOCSPX)/, "a Google credential"],
+  [/^eyJ/, "a signed web token"],
+  [/^AGE/, "a private key"],
+];
+const PRIVATE_KEY =
+  /(-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[\s"'+,]|\\[rn]|[A-Z][\w-]{1,20}: [^\n\\]{1,80}(?=[\n\\])){1,200}|Private-Lines: \d+\s+)([A-Za-z0-9+/]{16}(?:[A-Za-z0-9+/=\s"',]|\\[rn])*)/g;
+const LOCAL_HOST =
+  /^@(?:localhost|127\.|0\.0\.0\.0|\[::1|[\w-]+(?![\w.-])|[\w.-]{0,60}\b(?:example|test|invalid|local)\b)/;
+const ENCODED = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{26,}(?:(?<=[A-Za-z0-9+/]{60})\r?\n[A-Za-z0-9+/]{4,}){0,200}={0,2}/g;
+
+/** The secrets in a text, in order and without overlaps. Takes time in proportion to its length. */
+export function findSecrets(text: string, { known = [], sample = false }: Surroundings = {}): Secret[] {
+  return withoutOverlaps([
+    ...occurrences(text, known),
+    ...plainSecrets(text, sample),
+    ...encodedSecrets(text, known, sample),
+  ]);
+}
+
+/** Sorts secrets by position, and of those that overlap keeps the first, stretched over the others. */
+export function withoutOverlaps(secrets: Secret[]): Secret[] {
+  const kept: Secret[] = [];
+  for (const secret of secrets.toSorted((a, b) => a.at - b.at)) {
+    const last = kept.at(-1);
+    const shared = last ? last.at + last.value.length - secret.at : 0;
+    if (!last || shared <= 0) kept.push({ ...secret });
+    else {
+      last.value += secret.value.slice(shared);
+      last.guessed &&= secret.guessed;
+      last.known ||= secret.known;
+      last.name ??= secret.name;
+    }
+  }
+  return kept;
+}
+
+function* occurrences(text: string, known: readonly Secret[]): Generator<Secret> {
+  for (const { value, what } of known) {
+    for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
+      yield { what, value, at, known: true };
+    }
+  }
+}
+
+function* plainSecrets(text: string, sample: boolean): Generator<Secret> {
+  const isReal = (value: string) => !isPlaceholder(value) && !(sample && isMadeUp(value));
+  const last = (match: RegExpExecArray, what: string, guessed?: boolean): Secret => {
+    const value = match.at(-1)!;
+    return { what, value, at: match.index + match[0].length - value.length, guessed };
+  };
+  for (const match of text.matchAll(TOKEN)) {
+    const [token] = match, isWebToken = token.startsWith("eyJ");
+    if (!isReal(token) || !hasTokenBody(token) || (isWebToken && (sample || isDemoWebToken(token)))) continue;
+    yield last(match, ISSUERS.find(([prefix]) => prefix.test(token))?.[1] ?? "an API token");
+  }
+  for (const match of text.matchAll(PRIVATE_KEY)) {
+    const secret = last(match, "a private key");
+    let end = secret.value.length;
+    while (/[\s"',\\]/.test(secret.value[end - 1]) || secret.value[end - 2] === "\\") end--;
+    const value = secret.value.slice(0, end);
+    const isCutShort = /^\s*(\.{3}|…)/.test(text.slice(secret.at + end, secret.at + end + 9));
+    if (!isCutShort && (value.length > 200 || isReal(value))) yield { ...secret, value };
+  }
+  for (const match of text.matchAll(URL_PASSWORD)) {
+    const [all, start, password] = match, host = text.slice(match.index + all.length, match.index + all.length + 80);
+    if (!isReal(password) || password.length < 6 || start === `://${password}:`) continue;
+    const isRandom = looksRandom(password), isWords = /^[a-z_-]+$/.test(password) || /[{}()[\]<>]/.test(password);
+    if (isRandom || !(sample || isWords || LOCAL_HOST.test(host))) yield last(match, "a password in a URL");
+  }
+  if (sample) return;
+  for (const match of text.matchAll(AUTHORIZATION)) {
+    if (isReal(match[2]) && looksRandom(match[2]) && !match[2].startsWith("eyJ")) {
+      yield last(match, "an Authorization header", true);
+    }
+  }
+  for (const match of text.matchAll(ASSIGNMENT)) {
+    const [, name, , , value] = match;
+    if (value.length < 16 || !isSecretName(name) || /^(eyJ|pk_|[sr]k_test_|0x|sha\d+-|\$2[aby]\$)/.test(value)) {
+      continue;
+    }
+    if (isReal(value) && looksRandom(value)) yield last(match, `a value for ${name}`, true);
+  }
+}
+
+/** `sk-learn-compatible-estimators` and `hf_hubDownloadOptions` have a token's prefix, and words after it. */
+function hasTokenBody(token: string): boolean {
+  const body = token.replace(/^[a-z_]{2,11}[_.-]/, "");
+  if (/^(gh._|.k_live_)/.test(token) && body.length >= 24) return true;
+  return /[A-Za-z0-9]{16}/.test(body) ? /\d\D+\d|\d{4}|[A-Z]{8}/.test(body) || looksRandom(body) : looksRandom(body);
+}
+
+/** The tokens that manuals print, and Supabase's keys for browsers and for local use. */
+function isDemoWebToken(token: string): boolean {
+  return /John Doe|1234567890|"anon"|demo|example/.test(fromBase64(token.split(".")[1]));
+}
+
+function* encodedSecrets(text: string, known: readonly Secret[], sample: boolean): Generator<Secret> {
+  const forms = known.flatMap(({ value, what }) =>
+    encodedForms(value).map((form) => ({ what: `${what}, encoded`, value: form, at: 0 }))
+  );
+  yield* occurrences(text, forms);
+  for (const { 0: value, index: at } of text.matchAll(ENCODED)) {
+    const run = value.replace(/\s/g, "");
+    const decode = /^([\da-f]{2})+$/i.test(run.slice(0, 200)) ? fromHex : fromBase64;
+    // Hashes and images decode to noise, which their start already shows.
+    if (!/^[\t\n\r -~]{15,}$/.test(decode(run.slice(0, 40)))) continue;
+    const decoded = decode(run);
+    const [inner] = [...occurrences(decoded, known), ...plainSecrets(decoded, sample)];
+    if (inner) yield { what: `${inner.what}, encoded`, value, at, guessed: inner.guessed, known: inner.known };
+  }
+}
+
+function fromBase64(text: string): string {
+  const plain = text.replaceAll("-", "+").replaceAll("_", "/").replace(/=+$/, "");
+  return atob(plain.length % 4 === 1 ? plain.slice(0, -1) : plain);
+}
+
+function fromHex(text: string): string {
+  return text.replace(/../g, (pair) => String.fromCharCode(parseInt(pair, 16)));
+}

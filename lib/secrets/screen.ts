@@ -1,0 +1,134 @@
+// The quick tests that decide whether a secrets gate is loaded at all. Each errs on the side of yes.
+import { decodeText, ifPresent } from "../base/files.ts";
+import { basename } from "../base/path.ts";
+import type { EventContext } from "../engine/gate.ts";
+import { TOKEN } from "../ledger/redact.ts";
+import type { Action } from "../shell/action.ts";
+
+const NAME_HINT =
+  /env|secret|credential|token|passw|key|auth|\.(?:pem|p8|p12|pfx|jks|ppk|tfvars|tfstate)|\/\.[^/]+$|\/\.(?:ssh|aws|config|docker|kube|azure|m2|gradle|gnupg|composer|bundle)\/|shadow$/i;
+const TEXT_HINT =
+  /PRIVATE KEY|Private-Lines|:\/\/[^\s/@]{6,300}@|(?:secret|token|pass|pwd|key|auth|credential|salt|bearer)[\w-]{0,30}\W[^\n]{0,40}?(?=[^\s"'(]{16})[^\s"'(]{0,30}\d/i;
+const ENCODED_HINT = /(?<![A-Za-z0-9])(?:(?=[A-Za-z0-9]{26})[a-z]{0,9}[A-Z][A-Za-z]{0,30}\d|(?:[2-7][\da-f]){20})/;
+const PRINTER_HINT = /token|secret|credential|passw|key|auth|decrypt|config|\b(?:vault|op|pass|sops|bw|gopass)\b/i;
+const ENV_FILES = ["", ".local", ".development", ".development.local", ".production", ".production.local", ".test"];
+
+/** Runs a read. Gives undefined for what is missing, or closed to this user and so to the agent too. */
+export function readable<T>(read: () => T): T | undefined {
+  try {
+    return ifPresent(read);
+  } catch (error) {
+    if (["PermissionDenied", "NotCapable", "FilesystemLoop"].includes((error as Error).name)) return undefined;
+    throw error;
+  }
+}
+
+/** The text of a regular file, unless it is too large to search for secrets. */
+export function textOf(path: string, maxBytes = 4_000_000): string | undefined {
+  return readable(() => {
+    const { isFile, size } = Deno.statSync(path);
+    return isFile && size <= maxBytes ? decodeText(Deno.readFileSync(path)) : undefined;
+  });
+}
+
+const envFilesByEvent = new WeakMap<object, Map<string, [path: string, text: string][]>>();
+
+/** The path and text of each env file in some folders: by default the project's root and the call's directory. */
+export function envFiles(
+  { event, tree }: EventContext,
+  dirs: string[] = [tree().root, event.cwd],
+): [path: string, text: string][] {
+  const byDir = envFilesByEvent.get(event) ?? envFilesByEvent.set(event, new Map()).get(event)!;
+  return [...new Set(dirs)].flatMap((dir) => {
+    if (!byDir.has(dir)) {
+      byDir.set(dir, envFileNames(dir).map((name) => [`${dir}/${name}`, textOf(`${dir}/${name}`, 200_000) ?? ""]));
+    }
+    return byDir.get(dir)!;
+  });
+}
+
+/** Listing a folder costs less than a failed look for each usual name, unless the folder is huge. */
+function envFileNames(dir: string): string[] {
+  if ((readable(() => Deno.statSync(dir))?.size ?? Infinity) > 50_000) return ENV_FILES.map((end) => `.env${end}`);
+  const entries = readable(() => [...Deno.readDirSync(dir)]) ?? [];
+  return entries.map(({ name }) => name).filter((name) => /^\.env|\.env$|^\.dev\.vars$/.test(name));
+}
+
+/** How a value reads inside hexadecimal, and inside base64 at each of the three offsets that it can have. */
+export function encodedForms(value: string): string[] {
+  const bytes = new TextEncoder().encode(value);
+  const inBase64 = [0, 1, 2].map((skipped) => {
+    const rest = bytes.subarray(skipped);
+    return rest.subarray(0, rest.length - rest.length % 3).toBase64();
+  });
+  return [bytes.toHex(), bytes.toHex().toUpperCase(), ...inBase64].filter((form) => form.length >= 12);
+}
+
+/** Whether a text could hold a secret that is known by its shape. */
+export function hasSecretShape(text: string): boolean {
+  return TEXT_HINT.test(text) || (/[\w-]{18}/.test(text) && (ENCODED_HINT.test(text) || text.search(TOKEN) >= 0));
+}
+
+/** Whether a text could hold a secret, of the project's own or any other. */
+export function mayHoldSecret(text: string, context: EventContext): boolean {
+  if (text.length < 8) return false;
+  if (hasSecretShape(text)) return true;
+  const mayBeEncoded = /[A-Za-z0-9+/]{12}/.test(text);
+  for (const [, settings] of envFiles(context)) {
+    for (
+      const [, password, whole] of settings.matchAll(
+        /=\s?["']?(?:\w+:\/\/[^\s:@]*:([^\s@]{8,})@|([^\s"']{8,}|(?<=["'])[^\n"']{8,}))/g,
+      )
+    ) {
+      const value = password ?? whole;
+      if ([value, ...mayBeEncoded ? encodedForms(value) : []].some((form) => text.includes(form))) return true;
+    }
+  }
+  return false;
+}
+
+/** Every string in a tool's input or output. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+function mayPrintCredential({ argv }: Action): boolean {
+  return PRINTER_HINT.test(argv.slice(0, 8).join(" "));
+}
+
+/** Whether the call could print or upload a secret. */
+export async function mayReveal(context: EventContext): Promise<boolean> {
+  for (const action of await context.actions()) {
+    if (action.shownVariables?.some((name) => name === "*" || /secret|token|pass|pwd|key|auth|cred|_/i.test(name))) {
+      return true;
+    }
+    if (action.shown && mayPrintCredential(action)) return true;
+    if (/^(?:gh|glab|aws|gsutil|gcloud|rclone)$/.test(action.program)) return true;
+    if (action.git?.name === "diff" && hasUnignoredEnvFile(context)) return true;
+    for (const { path, shown, uploaded, search } of action.reads) {
+      if (!shown && !uploaded) continue;
+      if (uploaded || NAME_HINT.test(path)) return true;
+      context.deadline();
+      const text = textOf(path);
+      if (text === undefined ? search || action.argv.length : mayHoldSecret(text, context)) return true;
+    }
+  }
+  return false;
+}
+
+function hasUnignoredEnvFile(context: EventContext): boolean {
+  return envFiles(context).length > 0 && !textOf(`${context.tree().root}/.gitignore`)?.includes(".env");
+}
+
+/** Whether the call spells a secret out, or could write one. */
+export async function mayWriteSecret(context: EventContext): Promise<boolean> {
+  const { tool } = context.event;
+  if (tool!.group !== "read" && mayHoldSecret(stringsIn(tool!.input).join("\n"), context)) return true;
+  return (await context.actions()).some((action) =>
+    action.writes.some(({ path, text, draft, from, kind }) =>
+      kind !== "touch" && (from || draft || NAME_HINT.test(`/${basename(path)}`) || text?.includes("[redacted]") ||
+        (text === undefined ? action.argv.length : mayHoldSecret(text, context)))
+    )
+  );
+}
