@@ -4,7 +4,7 @@ import { Call } from "./bash/call.ts";
 import { launch } from "./bash/command.ts";
 import { execute, interpret } from "./bash/lists.ts";
 import { type Frame, type Session, Shell } from "./bash/shell.ts";
-import { LimitReached } from "./limits.ts";
+import { checkLimit, LimitReached } from "./limits.ts";
 import { emptyAction } from "./recorder.ts";
 import { History } from "./tree.ts";
 
@@ -20,7 +20,7 @@ export async function actionsOf(command: string, options: ShellOptions): Promise
   const shell = new Shell(cwd, env);
   history.certain = history.view().kind(cwd) !== undefined;
   try {
-    if (options.shell === "powershell") await powershell(command, new Call([], shell, frame));
+    if (options.shell === "powershell") await powershell(command, new Call([], shell, frame).begin());
     else await interpret(command, shell, frame);
     await shell.finish(frame);
   } catch (error) {
@@ -34,5 +34,6 @@ export async function actionsOf(command: string, options: ShellOptions): Promise
 }
 
 async function powershell(command: string, root: Call): Promise<void> {
-  await root.run(["pwsh", "-Command", command]);
+  checkLimit("text", command.length);
+  await (await import("./powershell/interpret.ts")).interpretPowerShell(command, root);
 }

@@ -110,8 +110,9 @@ function blend(shell: Shell, other: Shell): void {
     const [mine, theirs] = [shell.variables.get(name), other.variables.get(name)];
     if (!sameVariable(mine, theirs)) shell.variables.set(name, blur(name, mine, theirs));
   }
-  for (const [name, definition] of other.functions) {
-    if (!shell.functions.has(name)) shell.functions.set(name, definition);
+  for (const [name, theirs] of other.functions) {
+    const bodies = [...new Set([...shell.functions.get(name)?.bodies ?? [], ...theirs.bodies])];
+    shell.functions.set(name, { ...theirs, bodies });
   }
   for (const flag of ["errexit", "pipefail"]) if (!other.flags.has(flag)) shell.flags.delete(flag);
   if (!sameArgs(shell.args, other.args)) shell.args = [{ text: "$@", known: false }];

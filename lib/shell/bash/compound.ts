@@ -24,7 +24,7 @@ export async function runCompound(node: CommandNode, shell: Shell, outer: Frame)
       await runApart(node.body, shell.subshell(), { ...frame, background: true, masked: true });
       return;
     case "Function":
-      shell.functions.set(node.name.value, { body: node.body });
+      shell.functions.set(node.name.value, { bodies: [node.body] });
       shell.status = 0;
       return;
     case "Redirected":

@@ -1,5 +1,5 @@
 import type { Command } from "unbash";
-import { arrive } from "./branches.ts";
+import { arrive, eitherOf } from "./branches.ts";
 import type { Call } from "./call.ts";
 import { deeper, type Frame, type Shell } from "./shell.ts";
 
@@ -8,7 +8,9 @@ export async function runFunction(call: Call): Promise<void> {
   const { state } = call, { args, hidden } = state;
   call.action.program = "";
   Object.assign(state, { args: call.args, hidden: new Map() });
-  await call.frame.session.execute(state.functions.get(call.argv[0].text)!.body, state, call.inner());
+  const frame = call.inner(), { bodies } = state.functions.get(call.argv[0].text)!;
+  const runs = bodies.map((body) => (shell: Shell) => frame.session.execute(body, shell, frame));
+  await (runs.length === 1 ? runs[0](state) : eitherOf(state, frame, runs));
   arrive(state, "return");
   for (const [name, old] of state.hidden!) old ? state.variables.set(name, old) : state.variables.delete(name);
   Object.assign(state, { args, hidden });

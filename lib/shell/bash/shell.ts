@@ -84,7 +84,8 @@ const TRANSCRIPT: Channel = {
 /** The state of one shell process. */
 export class Shell {
   variables = new Map<string, Variable>();
-  functions = new Map<string, { body: Definition["body"]; exported?: boolean }>();
+  /** A function has several bodies when undecided branches define it differently. */
+  functions = new Map<string, { bodies: Definition["body"][]; exported?: boolean }>();
   aliases = new Map<string, string>();
   /** The options of `set -o` and `shopt` that are on. */
   flags = new Set<string>();

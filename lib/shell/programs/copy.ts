@@ -1,3 +1,4 @@
+import { isWithin } from "../../base/path.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
 import { toArg } from "../stream.ts";
@@ -96,7 +97,8 @@ function eachPair(call: Invocation, options: Options, act: (source: Arg, target:
     ) continue;
     const { length } = call.action.writes;
     act(source, intoFolder ? inFolder(target, name, source.known || !/[$`]/.test(name)) : target);
-    if (call.action.writes.length === length) status = undefined;
+    const [made] = call.action.writes.slice(length), from = call.path(source);
+    if (!made || (from && isWithin(from, made.path))) status = undefined;
   }
   return status;
 }
