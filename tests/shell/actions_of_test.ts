@@ -163,7 +163,7 @@ Deno.test("actionsOf() reports what it cannot resolve, and nothing else", async 
       "tool | while read f; do rm $f; done": "delete",
       "d=a; for i in 1 2; do tool && { d=b; break; }; done; rm $d": "delete",
       "d=a; while tool; do rm $d; d=b; done": "delete",
-      "for i in $(seq 6000); do rm $i; done": "delete",
+      "seq 6000 | xargs -n1 rm": "delete",
       "f() { tool && return; d=b; }; d=a; f; rm $d": "delete",
       "tool --flag $X": "",
       "echo $X": "",

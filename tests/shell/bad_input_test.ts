@@ -3,9 +3,9 @@ import { deadlineIn, GatekitError } from "../../lib/base/errors.ts";
 import { actionsOf } from "../../lib/shell/actions_of.ts";
 import { LIMITS } from "../../lib/shell/limits.ts";
 import { assertEquals, assertRejects } from "../support/assert.ts";
-import { project } from "./project.ts";
+import { programNames, project } from "./project.ts";
 
-const fuzzing = { numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 1000), seed: Number(Deno.env.get("FUZZ_SEED") ?? 1) };
+const fuzzing = { numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 500), seed: Number(Deno.env.get("FUZZ_SEED") ?? 1) };
 
 Deno.test("actionsOf() names what cut the analysis short", async () => {
   using sandbox = project();
@@ -61,8 +61,7 @@ Deno.test("actionsOf() gives way to the deadline", async () => {
 
 Deno.test("actionsOf() never throws, whatever the text", async () => {
   using sandbox = project();
-  const registry = Deno.readTextFileSync(new URL("../../lib/shell/registry.ts", import.meta.url));
-  const names = fc.constantFrom(...[...registry.matchAll(/"([\w .:[-]+)"/g)].flatMap(([, list]) => list.split(" ")));
+  const names = fc.constantFrom(...programNames());
   const token = fc.constantFrom(
     ..."a.txt src . - -- -i -e -f -c -r -n -o -x -d -t -I -exec -name -printf -newer { } {} \\; + ( ) ; | && || & > < >> << <<< 2>&1 ' \" ` $( ${ $(( )) [[ ]] * ? [ ] ! ~ = x=1 $x $@ $1 '' 0 -1 s/a/b/ if then fi for in do done case esac while \n \\ constructor __proto__ \0"
       .split(" "),

@@ -22,3 +22,9 @@ export function project(files: Record<string, string> = {}) {
   };
   return Object.assign(sandbox, { short, actions, effects });
 }
+
+/** Every name in the registry's tables. */
+export function programNames() {
+  const source = Deno.readTextFileSync(new URL("../../lib/shell/registry.ts", import.meta.url));
+  return [...source.matchAll(/"([\w .:[-]+)"/g)].flatMap(([, list]) => list.split(" ")).filter(Boolean);
+}
