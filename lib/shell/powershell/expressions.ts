@@ -70,7 +70,7 @@ export abstract class ExpressionReader extends Reader {
   }
 
   private counted(target: Node): Node {
-    const step = this.take(/\+\+|--/y)?.[0][0];
+    const step = this.eat(/(\+\+|--)(?![\w$])/y)?.[0][0];
     return step ? block({ type: "assign", target, value: operation(step, target, literal(1)) }, literal(null)) : target;
   }
 
