@@ -24,10 +24,9 @@ const BUILTINS: Route<{ builtins: Builtins }>[] = [
 
 const PROGRAMS: Route<{ programs: Programs }>[] = [
   ["git", async () => ({ programs: { git: (await import("./git/program.ts")).git } })],
-  [
-    "npm npx pnpm pnpx yarn bun bunx deno make gmake just npm-run-all run-s run-p concurrently",
-    () => import("./tasks/programs.ts"),
-  ],
+  ["npm pnpm yarn bun", () => import("./tasks/package_managers.ts")],
+  ["deno", () => import("./tasks/deno.ts")],
+  ["npx pnpx bunx make gmake just npm-run-all run-s run-p concurrently", () => import("./tasks/programs.ts")],
   ["python node nodejs tsx ts-node perl ruby", () => import("./inline/programs.ts")],
   ["pwsh powershell cmd", () => import("./powershell/programs.ts")],
   ["ls", () => Promise.resolve({ programs: { ls } })],

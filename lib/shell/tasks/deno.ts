@@ -1,6 +1,6 @@
 import { ancestors, basename, dirname } from "../../base/path.ts";
 import { parseOptions } from "../options.ts";
-import type { Arg, Invocation, Status } from "../program.ts";
+import type { Arg, Invocation, Programs, Status } from "../program.ts";
 import {
   allSucceed,
   fieldsOf,
@@ -24,7 +24,9 @@ interface Task {
 }
 
 /** `deno task` and `deno eval` are looked into. Other commands stay opaque. */
-export async function deno(call: Invocation): Promise<Status> {
+export const programs: Programs = { deno };
+
+async function deno(call: Invocation): Promise<Status> {
   const [command, ...rest] = parseOptions(call.args, OPTIONS, true).operands;
   const options = parseOptions(rest, OPTIONS, true);
   const [name, ...args] = options.operands;

@@ -1,6 +1,6 @@
 import { ancestors, resolvePath } from "../../base/path.ts";
 import { type Options, parseOptions } from "../options.ts";
-import type { Arg, Invocation, Status } from "../program.ts";
+import type { Arg, Invocation, Programs, Status } from "../program.ts";
 import { allSucceed, fieldsOf, type Manifest, nearestManifest, runPackageScript, startFolder } from "./manifest.ts";
 
 const OPTIONS: Record<string, string> = {
@@ -48,8 +48,15 @@ interface Command {
   words: Arg[];
 }
 
-/** npm, pnpm, yarn and bun. */
-export async function packageManager(call: Invocation): Promise<Status> {
+/** The package managers. */
+export const programs: Programs = {
+  npm: packageManager,
+  pnpm: packageManager,
+  yarn: packageManager,
+  bun: packageManager,
+};
+
+async function packageManager(call: Invocation): Promise<Status> {
   const command = readCommand(call.name, call.args);
   const { options, verb, words } = command;
   if (options.has("help")) return undefined;
