@@ -5,14 +5,15 @@ import { comparePaths, type FileVersion, MODE, type Scope } from "./paths.ts";
 import { walkTree } from "./trees.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
-/** A file in the index, with what git remembers of its state on disk. Times are in milliseconds. */
+/** A file in the index, with what git remembers of its state on disk. */
 export interface IndexEntry extends FileVersion {
   /** 0, or in a conflict 1 for the base, 2 for ours and 3 for theirs. */
   stage: number;
   intentToAdd: boolean;
   skipWorktree: boolean;
-  assumeUnchanged: boolean;
+  /** In milliseconds. */
   modified: number;
+  /** In seconds, which is all that Deno reports of it. */
   changed: number;
   inode: number;
   size: number;
@@ -79,36 +80,36 @@ export class Index {
     if (version < 2 || version > 4) {
       throw new UnreadableRepo(`its index has version ${version}`, "Run `git update-index --index-version 4`.");
     }
-    const time = (at: number) => numbers.getUint32(at) * 1000 + Math.floor(numbers.getUint32(at + 4) / 1e6);
-    const name = new Uint8Array(1 << 16);
-    let at = 12, length = 0;
-    for (let left = numbers.getUint32(8); left > 0; left--) {
-      const flagsAt = at + 40 + objects.idBytes;
-      const flags = numbers.getUint16(flagsAt);
-      const extended = flags & 0x4000 ? numbers.getUint16(flagsAt + 2) : 0;
-      let end = flagsAt + (flags & 0x4000 ? 4 : 2);
-      // Version 4 stores how much of the previous name to drop, and what to put in its place.
-      const dropped = version === 4 ? readDistance(bytes, end) : { value: length, end };
-      for (length -= dropped.value, end = dropped.end; bytes[end]; end++) name[length++] = bytes[end];
-      const entry = {
-        path: utf8.decode(name.subarray(0, length)),
-        mode: numbers.getUint32(at + 24),
-        id: bytes.subarray(at + 40, flagsAt).toHex(),
-        stage: (flags >> 12) & 3,
-        intentToAdd: !!(extended & 0x2000),
-        skipWorktree: !!(extended & 0x4000),
-        assumeUnchanged: !!(flags & 0x8000),
-        changed: time(at),
-        modified: time(at + 8),
-        inode: numbers.getUint32(at + 20),
-        size: numbers.getUint32(at + 36),
-      };
-      if (entry.mode !== MODE.tree) this.entries.push(entry);
-      else {for (const file of walkTree(objects, entry.id, undefined, entry.path)) {
-          this.entries.push({ ...entry, ...file });
-        }}
+    const { idBytes } = objects, count = numbers.getUint32(8);
+    if (count * (42 + idBytes) > bytes.length) throw damaged();
+    const starts = new Uint32Array(count), ids = new Uint8Array(count * idBytes);
+    let names = new Uint8Array(bytes.length), at = 12, filled = 0, previous = 0;
+    for (let position = 0; position < count; position++) {
+      starts[position] = at;
+      for (let byte = 0; byte < idBytes; byte++) ids[position * idBytes + byte] = bytes[at + 40 + byte];
+      let end = at + 40 + idBytes + (numbers.getUint16(at + 40 + idBytes) & 0x4000 ? 4 : 2);
+      const start = filled;
+      if (version === 4) {
+        // It stores how much of the previous name to drop, and what to put in its place.
+        const dropped = readDistance(bytes, end), kept = Math.max(start - 1 - previous - dropped.value, 0);
+        if (filled + kept + 0x10000 > names.length) {
+          names = new Uint8Array(names.buffer.transfer(names.length * 2 + 0x20000));
+        }
+        names.copyWithin(start, previous, previous + kept);
+        filled += kept, end = dropped.end;
+      }
+      while (bytes[end]) names[filled++] = bytes[end++];
+      previous = start, filled++;
       at = version === 4 ? end + 1 : at + ((end - at + 8) & ~7);
     }
+    // Decoding all names and ids at once is several times faster than one by one.
+    const paths = utf8.decode(names.subarray(0, filled)).split("\0"), hex = ids.toHex();
+    starts.forEach((start, position) => {
+      const id = hex.slice(position * idBytes * 2, (position + 1) * idBytes * 2);
+      const entry = readEntry(numbers, start, paths[position], id);
+      if (entry.mode !== MODE.tree) this.entries.push(entry);
+      else for (const file of walkTree(objects, id, undefined, entry.path)) this.entries.push({ ...entry, ...file });
+    });
     return at;
   }
 
@@ -134,6 +135,23 @@ export class Index {
     for (let left = Number(folders); left > 0; left--) at = this.#readTrees(data, at, path, idBytes);
     return at;
   }
+}
+
+function readEntry(numbers: DataView, at: number, path: string, id: string): IndexEntry {
+  const flags = numbers.getUint16(at + 40 + id.length / 2);
+  const extended = flags & 0x4000 ? numbers.getUint16(at + 42 + id.length / 2) : 0;
+  return {
+    path,
+    mode: numbers.getUint32(at + 24),
+    id,
+    stage: (flags >> 12) & 3,
+    intentToAdd: !!(extended & 0x2000),
+    skipWorktree: !!(extended & 0x4000),
+    changed: numbers.getUint32(at),
+    modified: numbers.getUint32(at + 8) * 1000 + Math.floor(numbers.getUint32(at + 12) / 1e6),
+    inode: numbers.getUint32(at + 20),
+    size: numbers.getUint32(at + 36),
+  };
 }
 
 function damaged(): UnreadableRepo {

@@ -31,6 +31,7 @@ export class WorkTree {
   readonly #repo: WorkTreeParts;
   readonly #trusts: { mode: boolean; links: boolean; changeTime: boolean; inode: boolean };
   readonly #realFolders = new Map([["", true]]);
+  #lastFolder = "";
   #attributes?: Attributes;
   #folded?: Set<string>;
 
@@ -105,7 +106,8 @@ export class WorkTree {
   #trackedNames(prefix: string): Set<string> {
     const { index } = this.#repo;
     const names = new Set<string>();
-    for (let at = index.positionOf(prefix); index.entries[at]?.path.startsWith(prefix);) {
+    const end = prefix ? index.positionOf(`${prefix.slice(0, -1)}0`) : index.entries.length;
+    for (let at = index.positionOf(prefix); at < end;) {
       const { path } = index.entries[at++];
       const slash = path.indexOf("/", prefix.length);
       if (slash < 0) names.add(path.slice(prefix.length));
@@ -121,11 +123,13 @@ export class WorkTree {
 
   /** git does not look through a link to a folder. */
   #isRealFolder(dir: string): boolean {
+    if (dir === this.#lastFolder) return true;
     let real = this.#realFolders.get(dir);
     if (real === undefined) {
       real = this.#isRealFolder(parentOf(dir)) && !!lstat(`${this.#repo.root}/${dir}`)?.isDirectory;
       this.#realFolders.set(dir, real);
     }
+    if (real) this.#lastFolder = dir;
     return real;
   }
 
@@ -139,7 +143,7 @@ export class WorkTree {
     // git sets the size to 0 when it doubts an entry's times.
     return entry.size > 0 && entry.size === info.size % 2 ** 32 && entry.modified === info.mtime?.getTime() &&
       entry.modified < this.#repo.index.written && !entry.stage &&
-      (!this.#trusts.changeTime || entry.changed === info.ctime?.getTime()) &&
+      (!this.#trusts.changeTime || entry.changed === Math.floor((info.ctime?.getTime() ?? 0) / 1000)) &&
       (!this.#trusts.inode || entry.inode === (info.ino ?? 0) % 2 ** 32);
   }
 }

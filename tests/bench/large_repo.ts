@@ -49,7 +49,7 @@ export async function largeRepo() {
 }
 
 if (import.meta.main) {
-  const large = await largeRepo();
+  const large = (await largeRepo()).write({ "gatekit.jsonc": "{}" });
   using small = await shop();
   const [inLarge, inSmall] = [await installedHook(large), await installedHook(small)];
   const listing = `import { openRepo } from ${JSON.stringify(`${CHECKOUT}/lib/git/repo.ts`)};
