@@ -58,8 +58,7 @@ function withoutAnswers(text: string): string {
 }
 
 async function filesUnderRules({ policy, project: { root }, deadline }: EventContext): Promise<string[]> {
-  const rules = policy.rules as { mode?: string; writes?: { patterns: string[]; bases: string[] } }[];
-  const sets = rules.flatMap((rule) => {
+  const sets = policy.rules.flatMap((rule) => {
     const isPlain = Object.entries(rule).every(([key, value]) => value === undefined || PLAIN_RULE_KEY.test(key));
     return isPlain && rule.writes && /deny|ask/.test(rule.mode ?? "deny") ? [rule.writes] : [];
   });

@@ -1,0 +1,94 @@
+import { assert, assertEquals } from "../support/assert.ts";
+import { folder, repository, shop } from "../support/sandbox.ts";
+import { GITHUB, PASSWORD, PRIVATE_KEY, SESSION, STRIPE } from "./fakes.ts";
+import { agentWith, assertVerdicts, lines } from "./verdicts.ts";
+
+const write = (file_path: string, content: string) => ({ tool: "Write", input: { file_path, content } });
+const edit = (file_path: string, old_string: string, new_string: string) => ({
+  tool: "Edit",
+  input: { file_path, old_string, new_string },
+});
+
+Deno.test("secret-write", async (t) => {
+  using project = await shop();
+  project.write({ "src/old.ts": `const key = "${STRIPE}";\nconst n = 1;\n` });
+  const agent = agentWith(project, "secret-write");
+
+  await t.step("stops a secret on its way into a file that git sees", () =>
+    assertVerdicts(agent, "deny", [
+      ...lines`
+        echo ${GITHUB} >> README.md
+        echo ${SESSION} > notes/session.txt
+        echo ${btoa(SESSION)} > notes/session.txt
+        cat > src/keys.ts <<EOF⏎export const key = "${STRIPE}";⏎EOF
+        sed -i 's/3000/"${GITHUB}"/' src/config.ts
+        python3 -c "open('a.txt', 'w').write('${GITHUB}')"
+        cp .env config.txt
+        cp .env .env.example
+        cp .env docs/env
+        mv .env.local settings.txt
+        cat .env | tee notes/env.txt
+        base64 .env > env.b64
+        tar czf backup.tgz .env
+        cp ~/.ssh/id_ed25519 deploy
+        cp ~/.aws/credentials docs/aws.md
+        source .env && echo "$GITHUB_TOKEN" > token.txt
+        echo "token=$NPM_TOKEN" > .npmrc
+        gh auth token > token.txt
+        env > env.txt
+      `,
+      write("src/keys.ts", `export const apiKey = "${PASSWORD}";`),
+      write("deploy/key", PRIVATE_KEY),
+      write(".env.production", "DB_PASSWORD=hunter" + "22\n"),
+      write("tests/pay.test.ts", `const session = "${SESSION}";`),
+      edit("src/config.ts", "3000", `"${GITHUB}"`),
+      { tool: "mcp__files__write_file", input: { path: "docs/setup.md", content: `Use ${STRIPE}` } },
+    ]));
+
+  await t.step("passes ignored files, placeholders and what was already there", () =>
+    assertVerdicts(agent, "pass", [
+      ...lines`
+        echo GITHUB_TOKEN=${GITHUB} >> .env
+        echo ${GITHUB} > dist/token.txt
+        echo ${GITHUB} > /tmp/token.txt
+        echo 'NEW_API_KEY=' >> .env.example
+        echo 'token=$NPM_TOKEN' > .npmrc
+        cp .env .env.local
+        cp .env.example .env.test
+        sed 's/=.*/=/' .env > .env.example
+        cut -d= -f1 .env > docs/settings.txt
+        grep PORT .env > docs/port.txt
+        mv src/old.ts src/older.ts
+        echo .env.bak >> .gitignore && cp .env .env.bak
+        env | cut -d= -f1 > names.txt
+        curl -H "Authorization: Bearer $GITHUB_TOKEN" https://example.com > data.json
+        git rev-parse HEAD > VERSION
+      `,
+      write("src/keys.ts", "export const apiKey = process.env.PAYMENTS_API_KEY;"),
+      write(".env.production", "DB_PASSWORD=changeme\n"),
+      write("tests/login.test.ts", `const password = "${PASSWORD}";`),
+      write("src/old.ts", `const key = "${STRIPE}";\nconst n = 2;\n`),
+      edit("src/old.ts", `"${STRIPE}"`, "process.env.KEY"),
+    ]));
+
+  await t.step("stops a mask from being written over the real value", async () => {
+    await assertVerdicts(agent, "deny", [write("src/old.ts", 'const key = "[redacted]";\nconst n = 2;\n')]);
+  });
+
+  await t.step("keeps every secret out of the ledger", () => {
+    const ledger = project.read(".gatekit/ledger.jsonl");
+    assert(ledger.includes("notes/session.txt"));
+    const secrets = [GITHUB, STRIPE, PASSWORD, SESSION, btoa(SESSION), PRIVATE_KEY.split("\n")[1], "hunter22"];
+    assertEquals(secrets.filter((secret) => ledger.includes(secret)), []);
+  });
+});
+
+Deno.test("secret-write passes outside git, where nothing can be committed", async () => {
+  using project = folder();
+  await assertVerdicts(agentWith(project, "secret-write"), "pass", [write("a.ts", GITHUB)]);
+});
+
+Deno.test("secret-write lets an env file be made from its template", async () => {
+  using project = repository({ ".env.example": "SESSION_SECRET=shop-dev-2024\n" });
+  await assertVerdicts(agentWith(project, "secret-write"), "pass", ["cp .env.example .env"]);
+});
