@@ -1,0 +1,19 @@
+/** A text on one line, of at most `most` characters. */
+export function clip(text: string, most = 100): string {
+  const line = text.trimStart().slice(0, 4 * most).replace(/[\s\p{Cc}]+/gu, " ").trim();
+  if (line.length <= most) return line;
+  // Half a word could be half a secret, which redaction would no longer know.
+  const space = line.lastIndexOf(" ", most - 1);
+  return `${line.slice(0, space > 0 ? space : most - 1).toWellFormed()}…`;
+}
+
+/** The first `most` items, and how many more there are. */
+export function listed(items: readonly string[], most: number, separator = ", "): string {
+  const more = items.length > most ? [`and ${items.length - most} more`] : [];
+  return [...items.slice(0, most).map((item) => clip(item)), ...more].join(separator);
+}
+
+/** `1 page`, `2 pages`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
