@@ -1,5 +1,5 @@
 import { lstat } from "../base/files.ts";
-import { isWithin, relativeTo, resolvePath } from "../base/path.ts";
+import { isWithin, relativeTo } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import { toolCall } from "../hosts/tool_call.ts";
 import type { LedgerEntry } from "../ledger/entry.ts";
@@ -46,13 +46,15 @@ export async function changedFiles(context: EventContext, span: Span = {}): Prom
   const opaque: RanCall[] = [];
   let commands = 0;
   for (const call of callsThatRan(context, span)) {
-    const { command, shell, files } = await toolCall(call.name, call.input);
-    const written = call.failed ? [] : files.filter(({ kind }) => kind !== "read");
-    paths.push(...written.map(({ path }) => resolvePath(call.cwd, path)));
-    if (command === undefined) continue;
-    const { actionsOf } = await import("../shell/actions_of.ts");
-    const isJudged = !call.failed && commands++ < MAX_COMMANDS;
-    const actions = isJudged ? await actionsOf(command, { cwd: call.cwd, shell, deadline, env: {} }) : [];
+    const { command, shell, files, group } = await toolCall(call.name, call.input);
+    if (command === undefined && (group !== "write" || call.failed)) continue;
+    const options = { cwd: call.cwd, shell, deadline, env: {} };
+    const isJudged = command === undefined || (!call.failed && commands++ < MAX_COMMANDS);
+    const actions = command === undefined
+      ? await (await import("../shell/file_actions.ts")).fileActions(files, options)
+      : isJudged
+      ? await (await import("../shell/actions_of.ts")).actionsOf(command, options)
+      : [];
     paths.push(...actions.flatMap(({ writes, deletes }) => [...writes, ...deletes].map(({ path }) => path)));
     if (!isJudged || actions.some((action) => action.opaque || action.unknown.length)) opaque.push(call);
   }

@@ -22,6 +22,7 @@ export async function takeSnapshot(
   const parts: Record<string, () => string | Promise<string>> = {
     "Plan": () => plans(context, work, planFiles),
     "To-dos": () => openItems(work.todos ?? []).length ? describeItems(work.todos!) : "",
+    "Pipeline": () => pipelines(context),
     "Changed in this session": async () => listed(changed = await changedFiles(context), 15),
     "Other uncommitted files": async () =>
       listed((await uncommittedFiles(context)).map(({ name }) => name).filter((name) => !changed.includes(name)), 10),
@@ -38,6 +39,12 @@ export async function takeSnapshot(
 export function recapOf(snapshot: Snapshot): string {
   const lines = Object.entries(snapshot).map(([heading, text]) => `- ${heading}: ${text}`);
   return lines.length ? ["The conversation was compacted. This is where the work stands:", ...lines].join("\n") : "";
+}
+
+async function pipelines({ project, policy, stateOf }: EventContext): Promise<string> {
+  if (!stateOf("pipelines")) return "";
+  const { describeRuns } = await import("../pipeline/runs.ts");
+  return describeRuns(project, policy, stateOf("pipelines")).map(({ summary }) => summary).join(" ");
 }
 
 function plans(context: EventContext, { plan }: Work, planFiles: string[]): string {

@@ -54,7 +54,7 @@ const UNDER_WAY = phrase(`\\b(?:${GOES_ON}|${THE_REST}|remains?|so far)\\b|계�
 /** Whether a message says that the whole work is done. */
 export function claimsCompletion(sentences: string[], phrases: Phrases): boolean {
   return sentences.some((sentence) =>
-    sentence.split(/[;—]| - /).some((clause) =>
+    sentence.split(/[;—]| - |,? and (?=I\b)/).some((clause) =>
       says(clause.trim(), COMPLETION, phrases) && !NOT_A_CLAIM.some((no) => no.test(clause.replace(NOTHING_LEFT, "")))
     )
   );
