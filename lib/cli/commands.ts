@@ -11,7 +11,12 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
   explain: { summary: "Show what a command would do, and what the gates say.", load: () => import("./explain.ts") },
   test: { summary: "Check the policy file, and run its rules' own examples.", load: () => import("./test.ts") },
   log: { summary: "Show what the gates did, and why.", load: () => import("./log.ts") },
+  gates: { summary: "List every gate and preset, with modes and options.", load: () => import("./gates.ts") },
   undo: { summary: "List and restore content that calls overwrote or deleted.", load: () => import("./undo.ts") },
   demo: { summary: "Watch the gates at work in a throwaway repository.", load: () => import("./demo.ts") },
+  completions: {
+    summary: "Print a completion script for bash, zsh or fish.",
+    load: async () => ({ command: (await import("./completions.ts")).completionsCommand(COMMANDS) }),
+  },
   uninstall: { summary: "Take gatekit's wiring out again.", load: () => import("./uninstall.ts") },
 };

@@ -1,0 +1,29 @@
+import { builtinGates } from "../../hooks/catalog.ts";
+import { approvePolicy } from "../support/agent.ts";
+import { assert, assertEquals, assertMatch } from "../support/assert.ts";
+import { gatekit } from "../support/process.ts";
+import { CHECKOUT, folder, repository } from "../support/sandbox.ts";
+
+Deno.test("gates gives each gate's default and its mode in force, not that of a pending edit", async () => {
+  using sandbox = await approvePolicy(repository(), { gates: { "skip-hooks": { mode: "warn", promoteAfter: 2 } } });
+  sandbox.write({ "gatekit.jsonc": '{ "gates": { "skip-hooks": "off" } }' });
+  const [list, one, json, wrong] = await Promise.all(
+    [[], ["skip-hooks"], ["--json"], ["skip-hoks"]].map((args) => gatekit(sandbox, ["gates", ...args])),
+  );
+  assertMatch(list.stdout, /skip-hooks +warn +deny +\w[^]*Presets[^]*not in force/);
+  assertMatch(one.stdout, /in force +warn, and deny after 2 warnings\n +default +deny[^]*Catches\n +git [^]*Spares/);
+  assertEquals(JSON.parse(json.stdout).gates.map(({ id }) => id), builtinGates.map(({ id }) => id));
+  assertEquals(wrong.code, 2);
+  assertMatch(wrong.stderr, /Did you mean "skip-hooks"\?/);
+});
+
+for (const [flag, file] of [["--markdown", "docs/gates.md"], ["--schema", "docs/gatekit.schema.json"]]) {
+  Deno.test(`${file} is what the gates' definitions give`, async () => {
+    using sandbox = folder();
+    const { stdout } = await gatekit(sandbox, ["gates", flag]);
+    assert(
+      stdout === Deno.readTextFileSync(`${CHECKOUT}/${file}`).replaceAll("\r\n", "\n"),
+      `${file} is out of date. Run: deno task -q gatekit gates ${flag} > ${file}`,
+    );
+  });
+}
