@@ -12,6 +12,9 @@ const EMPTY_TREES = [
   "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 ];
 
+const MAX_RECENT = 256;
+const MAX_RECENT_BYTES = 32 << 10;
+
 /** A repository's loose and packed objects, with those that it borrows from others. */
 export class ObjectStore {
   readonly algorithm: Algorithm;
@@ -19,6 +22,7 @@ export class ObjectStore {
   readonly idBytes: number;
   readonly deadline: Deadline;
   readonly #dirs: string[];
+  readonly #recent = new Map<string, GitObject>();
   #packs?: Pack[];
 
   constructor(dir: string, algorithm: Algorithm, deadline: Deadline) {
@@ -37,8 +41,12 @@ export class ObjectStore {
   read(id: string): GitObject {
     this.deadline();
     if (EMPTY_TREES.includes(id)) return { type: "tree", data: new Uint8Array() };
+    const known = this.#recent.get(id);
+    if (known) return known;
     // A repack since the packs were listed moves objects, so a miss looks once more.
     const object = ifPresent(() => this.#packed(id)) ?? this.#loose(id) ?? (this.#packs = undefined, this.#packed(id));
+    if (this.#recent.size >= MAX_RECENT) this.#recent.clear();
+    if (object && object.data.length <= MAX_RECENT_BYTES) this.#recent.set(id, object);
     if (object) return object;
     throw new UnreadableRepo(
       `object ${id.slice(0, 12)} is missing`,

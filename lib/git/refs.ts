@@ -18,6 +18,7 @@ const MAX_SYMBOLIC_DEPTH = 5;
 /** Branches, tags and the other names of commits. All names are full, as in `refs/heads/main` and `HEAD`. */
 export class Refs {
   readonly #location: RepoLocation;
+  readonly #texts = new Map<string, string | undefined>();
   #packed?: Map<string, string>;
 
   constructor(location: RepoLocation) {
@@ -76,7 +77,8 @@ export class Refs {
   }
 
   #loose(name: string): string | undefined {
-    return this.#read(name, "");
+    if (!this.#texts.has(name)) this.#texts.set(name, this.#read(name, ""));
+    return this.#texts.get(name);
   }
 
   #read(name: string, folder: string): string | undefined {

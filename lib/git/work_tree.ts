@@ -31,6 +31,7 @@ export class WorkTree {
   readonly #repo: WorkTreeParts;
   readonly #trusts: { mode: boolean; links: boolean; changeTime: boolean; inode: boolean };
   readonly #realFolders = new Map([["", true]]);
+  readonly #hashed = new Map<string, FileVersion>();
   #lastFolder = "";
   #attributes?: Attributes;
   #folded?: Set<string>;
@@ -65,9 +66,12 @@ export class WorkTree {
       const stored = Deno.build.os === "windows" ? target.replaceAll("\\", "/") : target;
       return { path, mode, id: objects.idOf(new TextEncoder().encode(stored)) };
     }
+    if (this.#hashed.has(path)) return this.#hashed.get(path);
     const attributes = (this.#attributes ??= new Attributes(this.#repo, config)).of(path);
     const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
-    return { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
+    const version = { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
+    this.#hashed.set(path, version);
+    return version;
   }
 
   /** What is in scope and not tracked, in git's order. Ignored things are included. */
