@@ -11,6 +11,10 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
   explain: { summary: "Show what a command would do, and what the gates say.", load: () => import("./explain.ts") },
   test: { summary: "Check the policy file, and run its rules' own examples.", load: () => import("./test.ts") },
   log: { summary: "Show what the gates did, and why.", load: () => import("./log.ts") },
+  replay: {
+    summary: "Try a draft policy on past calls, and show what would change.",
+    load: () => import("./replay.ts"),
+  },
   gates: { summary: "List every gate and preset, with modes and options.", load: () => import("./gates.ts") },
   undo: { summary: "List and restore content that calls overwrote or deleted.", load: () => import("./undo.ts") },
   demo: { summary: "Watch the gates at work in a throwaway repository.", load: () => import("./demo.ts") },

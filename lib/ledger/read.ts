@@ -10,6 +10,8 @@ export interface ReadOptions {
   newestFirst?: boolean;
   /** Called for each line that is torn, or of a format that this version does not know. */
   onSkipped?: () => void;
+  /** Called with the length of each line, for showing progress. */
+  onRead?: (length: number) => void;
 }
 
 const CHUNK_BYTES = 2 ** 16;
@@ -18,11 +20,13 @@ const VERDICTS: unknown[] = ["pass", "warn", "ask", "deny"];
 const FINDING_MODES: unknown[] = ["observe", "warn", "ask", "deny"];
 
 /** Streams the ledger's entries, oldest first, holding one chunk in memory at a time. */
-export function* readLedger(store: Store, { newestFirst, onSkipped }: ReadOptions = {}): Generator<LedgerEntry> {
+export function* readLedger(store: Store, options: ReadOptions = {}): Generator<LedgerEntry> {
+  const { newestFirst, onSkipped, onRead } = options;
   for (const name of newestFirst ? LEDGER_FILES : LEDGER_FILES.toReversed()) {
     using file = ifPresent(() => Deno.openSync(store.path(name)));
     if (!file) continue;
     for (const line of newestFirst ? linesBackward(file) : linesForward(file)) {
+      onRead?.(line.length + 1);
       const entry = parseEntry(line);
       if (entry) yield entry;
       else if (line.trim()) onSkipped?.();
@@ -32,13 +36,18 @@ export function* readLedger(store: Store, { newestFirst, onSkipped }: ReadOption
 
 /** The entry on one line of the ledger, or undefined if the line is not one. */
 export function parseEntry(line: string): LedgerEntry | undefined {
-  let value: unknown;
+  const value = parseRecord(line);
+  return isEntry(value) ? value : undefined;
+}
+
+/** The JSON object on one line, or undefined if the line is torn or holds something else. */
+export function parseRecord(line: string): Record<string, unknown> | undefined {
   try {
-    value = JSON.parse(line);
+    const value: unknown = JSON.parse(line);
+    return isRecord(value) ? value : undefined;
   } catch {
     return undefined;
   }
-  return isEntry(value) ? value : undefined;
 }
 
 const isText = (value: unknown) => typeof value === "string";
