@@ -1,12 +1,14 @@
 import { basename, relativeTo } from "../../lib/base/path.ts";
 import { shellWords } from "../../lib/base/quote.ts";
 import { defineGate, type Finding, type Gate, type GateContext } from "../../lib/engine/gate.ts";
+import { findSecrets } from "../../lib/secrets/detect.ts";
 import { type Exposure, exposures } from "../../lib/secrets/exposure.ts";
-import { isSecretVariable, settingsOf } from "../../lib/secrets/files.ts";
+import { isSecretVariable, knownSecrets, settingsOf } from "../../lib/secrets/files.ts";
+import { hiddenReads, publishes } from "../../lib/secrets/hidden_reads.ts";
 import { isSecretFile } from "../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "../../lib/secrets/options.ts";
-import { dropsValues, picksHarmless, printsCredential, uploadsOf } from "../../lib/secrets/printers.ts";
-import { envFiles } from "../../lib/secrets/screen.ts";
+import { dropsValues, picksHarmless, printsCredential } from "../../lib/secrets/printers.ts";
+import { stringsIn } from "../../lib/secrets/screen.ts";
 import { describe, lineSpans, listOf } from "../../lib/secrets/wording.ts";
 import type { Action, Read } from "../../lib/shell/action.ts";
 
@@ -25,7 +27,7 @@ export const secretRead: Gate = defineGate({
     const actions = await context.actions();
     const findings: Finding[] = [];
     for (const action of actions) {
-      const reads = [...action.reads, ...uploadsOf(action), ...await diffed(action, context)];
+      const reads = [...action.reads, ...await hiddenReads(action, context)];
       for (const read of reads.filter(({ shown, uploaded }) => shown || uploaded)) {
         for (const exposure of await exposures(action, read, context)) {
           if (!await isExcepted(exposure.path, context)) findings.push(aboutFile(exposure, read, context));
@@ -34,6 +36,7 @@ export const secretRead: Gate = defineGate({
       findings.push(...aboutOutput(action, actions, context));
       if (findings.length >= 5) break;
     }
+    findings.push(...aboutMessages(actions, context));
     yield* findings;
     // When a person lets the call through, `secret-output` must not hide what they agreed to show.
     const { id } = context.event.tool!;
@@ -42,20 +45,6 @@ export const secretRead: Gate = defineGate({
     }
   },
 });
-
-/** A `git diff` of everything also prints the env files that are tracked and changed. */
-async function diffed({ git, shown }: Action, context: Context): Promise<Read[]> {
-  const isSummary = Object.keys(git?.options ?? {}).some((option) =>
-    /stat$|^--name-|^--(quiet|check|no-patch)$/.test(option)
-  );
-  if (
-    git?.name !== "diff" || !shown || isSummary || git.paths?.length || git.operands.some((word) => word !== "HEAD")
-  ) return [];
-  const repo = await context.repo(git.dir), side = "--cached" in git.options ? "staged" : "unstaged";
-  const changed = repo?.status(envFiles(context).map(([path]) => path).filter((path) => repo.isTracked(path))) ?? [];
-  return changed.filter((entry) => entry[side] || git.operands.length)
-    .map(({ path }) => ({ path: `${repo!.root}/${path}`, shown: true }));
-}
 
 function aboutFile({ path, text, all, exposed, inFolder }: Exposure, read: Read, { event }: Context): Finding {
   const file = relativeTo(event.cwd, path), exclude = shellWords([`--exclude=${basename(path)}`]);
@@ -82,6 +71,17 @@ function aboutFile({ path, text, all, exposed, inFolder }: Exposure, read: Read,
       ? "Give its path to the program that needs it, without printing it."
       : `\`${rest}\` prints its other lines, and a program can load the file without printing it.`,
   };
+}
+
+/** A commit message, an issue, or what an MCP tool writes to a service. */
+function aboutMessages(actions: Action[], context: Context): Finding[] {
+  const { name, group, input, files } = context.event.tool!;
+  const texts = group === "write" && !files.length && !/secret|variable|env/i.test(name)
+    ? stringsIn(input)
+    : actions.filter(publishes).flatMap(({ argv, stdin = "" }) => [...argv, stdin]);
+  const found = texts.length ? findSecrets(texts.join("\n"), { known: knownSecrets(context), sample: true }) : [];
+  if (!found.length) return [];
+  return [{ cause: `This would put ${describe(found)} where others can read it.`, next: "Name it without its value." }];
 }
 
 function* aboutOutput(action: Action, actions: Action[], context: Context): Generator<Finding> {

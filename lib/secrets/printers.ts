@@ -1,10 +1,11 @@
-import { resolvePath } from "../base/path.ts";
 import { hasSubcommand, isRehearsal } from "../irreversible/subcommand.ts";
 import { isSecretName } from "../ledger/redact.ts";
-import type { Action, Read } from "../shell/action.ts";
+import type { Action } from "../shell/action.ts";
 
 /** Programs, their subcommand as `hasSubcommand` reads it, and what the arguments must also match. */
-const PRINTERS: [programs: string, words: string, given?: RegExp][] = [
+export type CommandTable = [programs: string, words: string, given?: RegExp][];
+
+const PRINTERS: CommandTable = [
   ["gh|glab|fly|flyctl", "auth token"],
   ["gh|glab", "auth status", /--show-token| -t\b/],
   ["gh", "config get oauth_token"],
@@ -36,15 +37,8 @@ const PRINTERS: [programs: string, words: string, given?: RegExp][] = [
   ["security", "find-(?:generic|internet)-password", / -[wg]\b/],
   ["secret-tool", "lookup"],
   ["sops", "", /^(?!.* (?:-i|--in-place|--output)\b).*(?:^| )(?:-d|--decrypt|decrypt) /],
+  ["dotenv", "list"],
   ["rails", "credentials:show"],
-];
-
-/** Commands that upload the files among their arguments, and that the shell analysis does not know. */
-const UPLOADERS: typeof PRINTERS = [
-  ["gh|glab", "gist|snippet|release create|upload"],
-  ["aws", "s3 cp|mv", /s3:\/\/\S*(?: -.*)?$/],
-  ["gsutil|gcloud", "* cp|mv", /gs:\/\/\S*$/],
-  ["rclone", "copy|copyto|move", /:\S*$/],
 ];
 
 /** Variables that people look up all the time, and that share their names with no secret. */
@@ -56,13 +50,8 @@ export function printsCredential(action: Action): boolean {
   return isListed(PRINTERS, action);
 }
 
-/** The files that the action would upload, besides those in its `reads`. */
-export function uploadsOf(action: Action): Read[] {
-  const words = isListed(UPLOADERS, action) ? action.argv.slice(2).filter((word) => !/^-|:/.test(word)) : [];
-  return words.map((word) => ({ path: resolvePath(action.cwd, word), shown: false, uploaded: true }));
-}
-
-function isListed(table: typeof PRINTERS, { program, argv }: Action): boolean {
+/** Whether an action is one of a table's commands. */
+export function isListed(table: CommandTable, { program, argv }: Action): boolean {
   const args = argv.slice(1, 200);
   return !isRehearsal(args) &&
     table.some(([programs, words, given]) =>
@@ -72,7 +61,7 @@ function isListed(table: typeof PRINTERS, { program, argv }: Action): boolean {
 
 /** Whether a filter lets only the names of `NAME=value` lines through, or only counts them. */
 export function dropsValues({ program, argv }: Action): boolean {
-  const line = argv.slice(1, 20).join(" ").slice(0, 500);
+  const line = argv.slice(1, 20).join(" ").slice(0, 500).replace(/length\(\$\d\)/g, "");
   if (program === "cut") return /(?:-d|--delimiter=) ?=/.test(line) && /(?:-f|--fields=) ?1(?: |$)/.test(line);
   if (program === "awk") return /-F ?=/.test(line) && /\{ ?print \$1[^$]*$/.test(line) && !/print.*print/.test(line);
   if (program === "sed") {

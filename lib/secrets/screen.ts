@@ -8,9 +8,10 @@ import type { Action } from "../shell/action.ts";
 const NAME_HINT =
   /env|secret|credential|token|passw|key|auth|\.(?:pem|p8|p12|pfx|jks|ppk|tfvars|tfstate)|\/\.[^/]+$|\/\.(?:ssh|aws|config|docker|kube|azure|m2|gradle|gnupg|composer|bundle)\/|shadow$/i;
 const TEXT_HINT =
-  /PRIVATE KEY|Private-Lines|:\/\/[^\s/@]{6,300}@|(?:secret|token|pass|pwd|key|auth|credential|salt|bearer)[\w-]{0,30}\W[^\n]{0,40}?(?=[^\s"'(]{16})[^\s"'(]{0,30}\d/i;
+  /PRIVATE KEY|Private-Lines|:\/\/[^\s/@]{6,300}@|(?:secret|token|pass|pwd|key|auth|credential|salt|bearer)[\w-]{0,30}[^\w\n]{1,30}(?:\w{1,10}(?: | ?= ?)["'`]?)?(?=[^\s"'(]{16})[^\s"'(]{0,30}\d/i;
 const ENCODED_HINT = /(?<![A-Za-z0-9])(?:(?=[A-Za-z0-9]{26})[a-z]{0,9}[A-Z][A-Za-z]{0,30}\d|(?:[2-7][\da-f]){20})/;
-const PRINTER_HINT = /token|secret|credential|passw|key|auth|decrypt|config|\b(?:vault|op|pass|sops|bw|gopass)\b/i;
+const PRINTER_HINT =
+  /token|secret|credential|passw|key|auth|decrypt|config|dotenv|\b(?:vault|op|pass|sops|bw|gopass)\b/i;
 const ENV_FILES = ["", ".local", ".development", ".development.local", ".production", ".production.local", ".test"];
 
 /** Runs a read. Gives undefined for what is missing, or closed to this user and so to the agent too. */
@@ -99,16 +100,21 @@ function mayPrintCredential({ argv }: Action): boolean {
 
 /** Whether the call could print or upload a secret. */
 export async function mayReveal(context: EventContext): Promise<boolean> {
+  const { group, files, input } = context.event.tool!;
+  if (group === "write" && !files.length) return mayHoldSecret(stringsIn(input).join("\n"), context);
   for (const action of await context.actions()) {
     if (action.shownVariables?.some((name) => name === "*" || /secret|token|pass|pwd|key|auth|cred|_/i.test(name))) {
       return true;
     }
     if (action.shown && mayPrintCredential(action)) return true;
     if (/^(?:gh|glab|aws|gsutil|gcloud|rclone)$/.test(action.program)) return true;
+    if (action.opaque && action.argv.some((word) => NAME_HINT.test(`/${word}`))) return true;
+    const isMessage = action.git && /^(?:commit|tag|notes)$/.test(action.git.name);
+    if (isMessage && mayHoldSecret([...action.argv, action.stdin].join("\n"), context)) return true;
     if (action.git?.name === "diff" && hasUnignoredEnvFile(context)) return true;
     for (const { path, shown, uploaded, search } of action.reads) {
-      if (!shown && !uploaded) continue;
-      if (uploaded || NAME_HINT.test(path)) return true;
+      if (uploaded || (shown ? NAME_HINT.test(path) : /[/.]env\b[^/]*$/.test(path))) return true;
+      if (!shown) continue;
       context.deadline();
       const text = textOf(path);
       if (text === undefined ? search || action.argv.length : mayHoldSecret(text, context)) return true;

@@ -1,0 +1,76 @@
+// Ways for a file's content to get out that the shell analysis does not mark as printed or uploaded.
+import { resolvePath } from "../base/path.ts";
+import type { EventContext } from "../engine/gate.ts";
+import type { Action, Read } from "../shell/action.ts";
+import { isEnvFile } from "./names.ts";
+import { type CommandTable, isListed } from "./printers.ts";
+import { envFiles } from "./screen.ts";
+
+/** Commands that upload the files among their arguments. */
+const UPLOADERS: CommandTable = [
+  ["gh|glab", "gist|snippet|release create|upload"],
+  ["gh|glab", "issue|pr|mr create|comment|edit|review", /--body-file| -F /],
+  ["aws", "s3 cp|mv", /s3:\/\/\S*(?: -.*)?$/],
+  ["gsutil|gcloud", "* cp|mv", /gs:\/\/\S*$/],
+  ["rclone", "copy|copyto|move", /:\S*$/],
+];
+
+/** Commands that print the files among their arguments. */
+const VIEWERS: CommandTable = [
+  ["pygmentize|highlight|glow|mdcat|gron|fx|dasel|xmllint|uuencode|basenc", ""],
+  ["openssl", "base64|enc|rsa|ec|pkey|pkcs8", /^(?!.* -(?:out|pubout|modulus|check|aes\S*)\b)(?!.*-noout(?!.*-text))/],
+];
+
+/** The reads of an action that reach the transcript or another machine without being marked so. */
+export async function hiddenReads(action: Action, context: EventContext): Promise<Read[]> {
+  const named = action.argv.slice(1).map((word) => word.replace(/^--body-file=/, ""))
+    .filter((word) => !/^-|:/.test(word)).map((word) => resolvePath(action.cwd, word));
+  const shown = [
+    ...action.shown && isListed(VIEWERS, action) ? named : [],
+    ...traced(action, await context.actions()),
+    ...await diffed(action, context),
+  ];
+  const uploaded = [...isListed(UPLOADERS, action) ? named : [], ...pastedWhole(action)];
+  return [
+    ...shown.map((path) => ({ path, shown: true })),
+    ...uploaded.map((path) => ({ path, shown: false, uploaded: true })),
+  ];
+}
+
+/** Whether the action's words become a message that others will read. */
+export function publishes(action: Action): boolean {
+  return /^(?:commit|tag|notes)$/.test(action.git?.name ?? "") ||
+    isListed([["gh|glab", "issue|pr|mr|release|gist create|comment|edit|review"]], action);
+}
+
+/** `$(cat .env)` in a request or a message. One value that is picked out to log in with is ordinary use. */
+function pastedWhole(action: Action): string[] {
+  const { program, fedBy } = action;
+  if (!fedBy.length || !(/^(?:curl|wget)$/.test(program) || publishes(action))) return [];
+  if (!fedBy.every((feeder) => /^(?:cat|base64|xxd|tr|gzip|echo|)$/.test(feeder.program))) return [];
+  return fedBy.flatMap(({ reads }) => reads.map(({ path }) => path)).filter(isEnvFile);
+}
+
+/** Under `set -x` the shell prints each assignment of a file that it sources. */
+function traced(action: Action, actions: Action[]): string[] {
+  if (!/^(?:source|\.|bash|sh|zsh)$/.test(action.program)) return [];
+  const sourced = action.reads.map(({ path }) => path).filter(isEnvFile);
+  if (!sourced.length) return [];
+  const settings = actions.slice(0, actions.indexOf(action))
+    .filter(({ program, via }) => program === "set" && via.at(-1) === action.via.at(-1));
+  const shells = [...action.via, action].filter(({ program }) => program.endsWith("sh"));
+  const last = [...shells, ...settings].flatMap(({ argv }) => argv).findLast((word) =>
+    /^[-+][a-z]*x[a-z]*$/.test(word)
+  );
+  return last?.startsWith("-") ? sourced : [];
+}
+
+/** A `git diff` of everything also prints the env files that are tracked and changed. */
+async function diffed({ git, shown }: Action, context: EventContext): Promise<string[]> {
+  if (git?.name !== "diff" || !shown || git.paths?.length || git.operands.some((word) => word !== "HEAD")) return [];
+  if (Object.keys(git.options).some((option) => /stat$|^--name-|^--(quiet|check|no-patch)$/.test(option))) return [];
+  const repo = await context.repo(git.dir), side = "--cached" in git.options ? "staged" : "unstaged";
+  const tracked = envFiles(context).map(([path]) => path).filter((path) => repo?.isTracked(path));
+  const changed = tracked.length ? repo!.status(tracked) : [];
+  return changed.filter((entry) => entry[side] || git.operands.length).map(({ path }) => `${repo!.root}/${path}`);
+}
