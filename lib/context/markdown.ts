@@ -3,12 +3,14 @@ import { clip } from "./wording.ts";
 
 /** No line of a note or message is looked at beyond this. */
 const MAX_LINE = 2000;
+// deno-lint-ignore no-control-regex
+const INVISIBLE = /\x1b\[[\d;]*m|[\0\u200b\ufeff]/g;
 const BOX = /^(?:(?:[-*+•]|\d+[.)]|#+) )*(?:\[([ xX~/>✓✔-]?)\](?![(:[])|([☐☑☒⬜✅])\uFE0F?) ?(\S.*)/;
 
-/** The lines of a text, however they end, with odd spaces made plain. */
+/** The lines of a text, however they end, with odd spaces made plain and without colour codes. */
 export function linesOf(text: string): string[] {
   return text.split(/\r\n?|\n/).map((line) =>
-    line.slice(0, MAX_LINE).normalize().replace(/[\u200b\ufeff]/g, "").replace(/[^\S ]/g, " ")
+    line.slice(0, MAX_LINE).normalize().replace(INVISIBLE, "").replace(/[^\S ]/g, " ")
   );
 }
 

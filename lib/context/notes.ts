@@ -55,7 +55,9 @@ export function findFiles(context: EventContext, patterns: readonly string[]): s
 /** A note, or undefined when it is missing or is not text. */
 export function readNote(context: EventContext, path: string): Note | undefined {
   const tail = readTail(path, NOTE_BYTES);
-  return tail && !tail.text.includes("\0") ? { name: relativeTo(context.tree().root, path), ...tail } : undefined;
+  // An export can leave a few NULs in a text. Binary data has them throughout.
+  const isText = tail && tail.text.slice(0, 4000).split("\0").length < 8;
+  return isText ? { name: relativeTo(context.tree().root, path), ...tail } : undefined;
 }
 
 /** The first few notes that path patterns name. */

@@ -18,7 +18,10 @@ Deno.test("session-brief reads a plan however it was saved, and a huge memory by
   using sandbox = folder();
   const agent = await agentWith(sandbox, { "session-brief": { lines: 2 } });
   const plan = "---\nby: me\n---\n# Café\n1. [X] One\n\t* [ ]\u00a0Two\n- [-] No\n- [x](link)\n<!--\n- [ ] No\n-->\n";
-  for (const saved of [plan, `\ufeff${plan}`, plan.replaceAll("\n", "\r"), utf16(plan), plan.normalize("NFD")]) {
+  const coloured = plan.replace("\t*", "\x1b[32m\t*").replace("Two", "Two\x1b[0m\0");
+  for (
+    const saved of [plan, `\ufeff${plan}`, plan.replaceAll("\n", "\r"), utf16(plan), plan.normalize("NFD"), coloured]
+  ) {
     sandbox.write({ "PLAN.md": saved });
     assertEquals((await start(agent)).context, '[session-brief] Plan: PLAN.md "Café": 1 of 2 done. Open: Two');
   }
