@@ -1,9 +1,16 @@
+import { lstat } from "../../lib/base/files.ts";
 import type { LazyGate } from "../../lib/engine/gate.ts";
 import type { HookEvent } from "../../lib/hosts/event.ts";
 
 function plansOrIsNoCall({ tool }: HookEvent): boolean {
   return !tool ||
     /^(todo_?write|write_?todos|task_?(create|update|list)|update_(plan|todo)|exit_?plan_?mode)$/i.test(tool.name);
+}
+
+function isQuiet({ tool, transcript }: HookEvent, state: unknown): boolean {
+  const sizes = (state as { quiet?: number[] } | undefined)?.quiet;
+  const size = sizes && tool && transcript ? lstat(transcript)?.size : undefined;
+  return size !== undefined && size >= sizes![0] && size < sizes![1];
 }
 
 /** The gates that keep the conversation on course, inform the agent and remember what happened. */
@@ -19,7 +26,7 @@ export const contextGates: LazyGate[] = [
     id: "compact-advice",
     on: ["PostToolUse", "Stop", "PostCompact", "SessionStart"],
     mode: "off",
-    when: ({ event }) => !event.agent,
+    when: ({ event }, state) => !event.agent && !isQuiet(event, state),
     load: async () => (await import("../gates/compact_advice.ts")).compactAdvice,
   },
   {

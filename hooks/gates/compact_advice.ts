@@ -1,4 +1,3 @@
-import { latestUsage } from "../../lib/context/usage.ts";
 import type { Gate, GateContext } from "../../lib/engine/gate.ts";
 
 type Options = { at: number; againAt: number; window: number; calls: number };
@@ -7,14 +6,18 @@ type Options = { at: number; againAt: number; window: number; calls: number };
 interface State {
   /** How many of the two thresholds the advice was given for, and the tokens in use then. */
   advised?: { level: number; tokens: number };
+  /** The sizes of the transcript between which no threshold can be reached, so that calls need not read it. */
+  quiet?: [from: number, to: number];
   calls?: number;
   bytes?: number;
 }
 
 const USUAL_WINDOW = 200_000;
+/** A transcript is read again at the latest when it has grown by this much, and always while it is smaller. */
+const QUIET_BYTES = 2 ** 16;
 const BYTES_PER_TOKEN = 4;
 
-// It runs after every call, so it does without `defineGate`, whose module would have to be loaded too.
+// Without a transcript it runs after every call, so it spares the import of `defineGate`.
 export const compactAdvice: Gate = {
   id: "compact-advice",
   description: "Advises compacting at a good moment as the context fills, at most twice between two compactions.",
@@ -27,7 +30,7 @@ export const compactAdvice: Gate = {
     window: { type: "number", default: 0, description: "The window in tokens. 0 takes the host's, or else 200000." },
     calls: { type: "number", default: 200, description: "Without token usage: the calls that count as a full window." },
   },
-  *check(context) {
+  async *check(context) {
     const { event, options, mode, state = {} } = context as unknown as GateContext<Options, State>;
     if (event.agent) return;
     if (!event.tool && !event.stop) {
@@ -35,8 +38,9 @@ export const compactAdvice: Gate = {
       return;
     }
     const window = options.window || event.contextWindow || USUAL_WINDOW;
-    const measured = event.transcript ? latestUsage(event.transcript) : undefined;
-    const next = { ...state };
+    const usage = event.transcript && (await import("../../lib/context/usage.ts")).latestUsage(event.transcript);
+    const { tokens: measured, size = 0 } = usage || {};
+    const next: State = { ...state, quiet: undefined };
     if (measured === undefined && event.tool) {
       next.calls = (state.calls ?? 0) + 1;
       next.bytes = (state.bytes ?? 0) + JSON.stringify([event.tool.input, event.result?.output]).length;
@@ -58,6 +62,10 @@ export const compactAdvice: Gate = {
       // At a stop this would be kept for the next turn, and could arrive after the compaction.
       if (event.tool) yield { context: `${fill} Go on, and write down what is decided and what is left as you do.` };
     }
-    if (next.calls !== state.calls || next.advised !== state.advised) yield { state: next };
+    const ahead = [options.at, options.againAt].filter((threshold) => percent < threshold);
+    // Each new token adds at least a byte to the transcript.
+    const room = Math.min(QUIET_BYTES, ...ahead.map((threshold) => window * threshold / 100 - tokens));
+    if (size > QUIET_BYTES) next.quiet = [size, size + room];
+    if (JSON.stringify(next) !== JSON.stringify(state)) yield { state: next };
   },
 };

@@ -1,7 +1,7 @@
 import { decodeText, ifPresent } from "../base/files.ts";
 
 /** The whole lines in a file's last `bytes`. Undefined for anything but a plain file, since a pipe would hang. */
-export function readTail(path: string, bytes: number): { text: string; isWhole: boolean } | undefined {
+export function readTail(path: string, bytes: number): { text: string; isWhole: boolean; size: number } | undefined {
   const info = ifPresent(() => Deno.statSync(path));
   if (!info?.isFile) return undefined;
   using file = Deno.openSync(path);
@@ -12,5 +12,5 @@ export function readTail(path: string, bytes: number): { text: string; isWhole: 
   file.seekSync(start + filled, Deno.SeekMode.Start);
   for (let count; filled < buffer.length && (count = file.readSync(buffer.subarray(filled)));) filled += count;
   const text = decodeText(buffer.subarray(0, filled));
-  return { text: start ? text.slice(text.indexOf("\n") + 1 || text.length) : text, isWhole: !start };
+  return { text: start ? text.slice(text.indexOf("\n") + 1 || text.length) : text, isWhole: !start, size: info.size };
 }

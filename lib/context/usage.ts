@@ -4,13 +4,13 @@ import { readTail } from "./tail.ts";
 const TAILS = [2 ** 13, 2 ** 17, 2 ** 21];
 const COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 
-/** The tokens in the model's context, by the end of its transcript. Undefined when that does not say. */
-export function latestUsage(transcript: string): number | undefined {
+/** The tokens in the model's context, by the end of its transcript, and that file's size. Undefined if it does not say. */
+export function latestUsage(transcript: string): { tokens: number; size: number } | undefined {
   for (const bytes of TAILS) {
     const tail = readTail(transcript, bytes);
     for (const line of tail?.text.split("\n").reverse() ?? []) {
       const tokens = line.includes('"usage"') || line.includes('"compact_boundary"') ? tokensIn(line) : undefined;
-      if (tokens !== undefined) return tokens;
+      if (tokens !== undefined) return { tokens, size: tail!.size };
     }
     if (!tail || tail.isWhole) return undefined;
   }

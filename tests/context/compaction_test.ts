@@ -73,6 +73,11 @@ Deno.test("compact-advice speaks at most twice in a cycle, by the latest usage",
   assertEquals(await advice(usage(150_000)), "75%");
   assertEquals(await advice(usage(20_000)), undefined);
   assertEquals(await advice(usage(142_000)), "71%");
+
+  await agent.send("PostCompact");
+  const long = "{}\n".repeat(30_000) + usage(139_000);
+  assertEquals(await advice(long), undefined);
+  assertEquals(await advice(long + usage(141_000, { text: "x".repeat(2000) })), "70%");
 });
 
 Deno.test("compact-advice counts calls and bytes without a transcript", async () => {
