@@ -18,7 +18,7 @@ const HOST_PROGRAMS = [
   "kiro-cli",
   "devin",
 ];
-const WITHOUT_HOOKS = /^--(bare|safe-mode|setting-sources)(=|$)|disableAllHooks/;
+const WITHOUT_HOOKS = /^--(bare|safe-mode|setting-sources|skip-trust)(=|$)|disableAllHooks/;
 const LEAVE_IT = "Leave it as it is. If it has to change, tell the user.";
 
 export const selfProtection: Gate = defineGate({
@@ -77,6 +77,12 @@ function* ownRuns(action: Action, project: Project, cwd: string): Generator<Find
   } else if (name === "uninstall") yield { cause: "This would remove gatekit's wiring.", next: LEAVE_IT };
   else if (name === "init" && !subject.some((word) => word === "--print" || word === "--dry-run")) {
     yield { cause: "This would rewrite gatekit's wiring.", next: "The user has to agree to that.", atMost: "ask" };
+  } else if (name === "settings" && subject.includes("--apply")) {
+    yield {
+      cause: "This would change the host's permission settings.",
+      next: "The user has to agree to that.",
+      atMost: "ask",
+    };
   } else if (run.uncertain && !/^[a-z-]+$/.test(name)) {
     yield { cause: "gatekit cannot tell which of its commands this runs.", next: "Spell the command out." };
   }

@@ -9,6 +9,7 @@ import { eventContext, loadGates } from "./context.ts";
 import type { Settlement } from "./decide.ts";
 import type { Decision } from "./decision.ts";
 import type { Gate, LazyGate } from "./gate.ts";
+import { entryFor, keyOf, wasDelivered } from "./record.ts";
 import { type GateRun, runGate } from "./run_gate.ts";
 
 /** How to judge an event. */
@@ -18,6 +19,8 @@ export interface Processing {
   can: Abilities;
   /** Gates that the person switched off when starting the host. */
   switchedOff?: readonly string[];
+  /** Names the wiring that started this hook, so that an event which two wirings deliver is handled once. */
+  origin?: string;
   /** Judge by this policy, not the one in force. */
   inForce?: PolicyInForce;
   /** Write the ledger and the session's state. Without it nothing is changed. */
@@ -46,6 +49,8 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
   } catch (error) {
     trouble = error;
   }
+  // Several hosts hand the reason for a blocked stop back as a prompt.
+  if (Object.keys(session.stops[""] ?? {}).some((gate) => event.prompt?.startsWith(`[${gate}] `))) return silence();
   const context = eventContext({ event, project, inForce, deadline, gates, session: () => session });
   const runs = new Map<Gate | LazyGate, GateRun | undefined>();
   for (const gate of gates) runs.set(gate, await runGate(gate, context));
@@ -58,11 +63,17 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
     const { context: waiting, notices: unsaid } = session.undelivered;
     const isQuiet = !event.stop && !notices.length && !waiting.length && !unsaid.length && !store.problems.length &&
       ran().every((run) => !run.outcomes.length);
-    if (isQuiet) return { decision: { verdict: "pass", findings: [], facts: [], answer: {} }, commits: [] };
+    if (isQuiet) return { decision: silence(), commits: [] };
     return (await import("./decide.ts")).decide(ran(), notices, { context, session, remembers, can, switchedOff });
   }
 
   async function commit(): Promise<Decision> {
+    const delivery = how.origin ? { origin: how.origin, key: keyOf(event) } : undefined;
+    if (delivery && wasDelivered(store, delivery, performance.now() - started)) {
+      // The other hook ran the built-in gates. A team's own gates are only in this one.
+      for (const gate of gates) if ("load" in gate) runs.delete(gate);
+      if (!runs.size) return silence();
+    }
     const judgedOn = session;
     session = readSession(store, event.session);
     // Another hook of this session may have finished meanwhile. A gate whose state it changed judges again.
@@ -79,7 +90,7 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
       await Promise.try(run).catch((error) => addNotice(decision, `[${gate}] Could not save: ${explain(error)}`));
     }
     if (JSON.stringify(session) !== before) writeSession(store, event.session, session);
-    appendEntry(store, entryFor(event, decision, ran(), performance.now() - started));
+    appendEntry(store, { ...entryFor(event, decision, ran(), performance.now() - started), delivery });
     return decision;
   }
 
@@ -98,29 +109,6 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
   return (await settle(false, standing.includes(explain(trouble)) ? [] : [notice])).decision;
 }
 
-function entryFor(
-  event: HookEvent,
-  decision: Decision,
-  runs: GateRun[],
-  ms: number,
-): Parameters<typeof appendEntry>[1] {
-  const { name, host, session, agent, cwd, tool, result } = event;
-  const { verdict, findings, facts, answer, call } = decision;
-  const rounded = (value: number) => Math.round(value * 10) / 10;
-  return {
-    event: name,
-    host,
-    session,
-    agent: agent?.id,
-    cwd,
-    tool: tool && { name: tool.name, id: tool.id, input: name === "PreToolUse" ? tool.input : undefined },
-    outcome: result?.outcome,
-    decision: verdict,
-    findings: findings.length ? findings : undefined,
-    facts: facts.length ? facts : undefined,
-    notices: answer.notice ? [answer.notice] : undefined,
-    call,
-    ms: rounded(ms),
-    gateMs: runs.length ? Object.fromEntries(runs.map((run) => [run.id, rounded(run.ms)])) : undefined,
-  };
+function silence(): Decision {
+  return { verdict: "pass", findings: [], facts: [], answer: {} };
 }

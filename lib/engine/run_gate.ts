@@ -16,7 +16,8 @@ export interface GateRun {
 function settingOf(gate: Gate | LazyGate, { inForce }: EventContext): GateSetting & { mode: Mode } {
   const setting = inForce.policy.gates[gate.id];
   const mode = setting?.mode ?? gate.mode;
-  if (inForce.approved || gate.mode === "off") return { ...setting, options: setting?.options ?? {}, mode };
+  const isTrusted = inForce.approved || gate.mode === "off" || inForce.layers?.personal.gates[gate.id];
+  if (isTrusted) return { ...setting, options: setting?.options ?? {}, mode };
   return { options: {}, mode: MODES.indexOf(mode) > MODES.indexOf(gate.mode) ? mode : gate.mode };
 }
 

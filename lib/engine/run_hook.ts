@@ -1,14 +1,9 @@
 import { GatekitError } from "../base/errors.ts";
-import { isRecord, quoteValue } from "../base/json.ts";
-import { resolvePath } from "../base/path.ts";
+import { isRecord } from "../base/json.ts";
 import { unreadable } from "../hosts/fields.ts";
-import type { EventSource, Reply } from "../hosts/host.ts";
-import { loadHost } from "../hosts/registry.ts";
-import { openProject } from "../ledger/project.ts";
-import { Store } from "../ledger/store.ts";
-import type { Attempt } from "./failure.ts";
+import type { Reply } from "../hosts/host.ts";
 import type { Gate, LazyGate } from "./gate.ts";
-import { processEvent } from "./process_event.ts";
+import { respond } from "./respond.ts";
 
 /** How to run a hook process. */
 export interface HookOptions {
@@ -16,64 +11,49 @@ export interface HookOptions {
   gates: readonly (Gate | LazyGate)[];
 }
 
-const FLAGS = ["--contract", "--home", "--tmp", "--off"];
+const FLAGS = ["--contract", "--origin", "--home", "--tmp", "--off"];
 const MAX_PAYLOAD_BYTES = 32 * 2 ** 20;
 
 /**
  * Runs as a host's hook: reads one event from standard input, prints one answer and sets the exit code. It never
- * throws. It takes `[--contract HOST] [--home DIR] [--tmp DIR] [--off GATES] [EVENT]` from the command line.
+ * throws. `gatekit init --entry FILE` wires a script that calls it.
+ *
+ * @example
+ * ```ts
+ * import { builtinGates, runHook } from "@gatekit/gatekit";
+ *
+ * export function main(): Promise<void> {
+ *   return runHook({ gates: [...builtinGates] });
+ * }
+ * ```
  */
 export async function runHook({ gates }: HookOptions): Promise<void> {
-  const attempt: Attempt = {};
-  let reply: Reply;
-  try {
-    reply = await answerEvent(gates, attempt);
-  } catch (error) {
-    reply = await (await import("./failure.ts")).answerFailure(error, attempt);
-  }
+  const reply = Deno.args[0] === "--describe" ? describe(gates) : await answerEvent(gates);
   for (const [stream, text] of [[Deno.stdout, reply.stdout], [Deno.stderr, reply.stderr]] as const) {
-    const bytes = text ? new TextEncoder().encode(`${text}\n`) : [];
-    for (let done = 0; done < bytes.length;) done += stream.writeSync((bytes as Uint8Array).subarray(done));
+    if (!text) continue;
+    const bytes = new TextEncoder().encode(`${text}\n`);
+    for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
   }
   Deno.exitCode = reply.code ?? 0;
 }
 
-async function answerEvent(gates: HookOptions["gates"], attempt: Attempt): Promise<Reply> {
-  const flags = readArguments(attempt);
-  const host = attempt.host = await loadHost(flags["--contract"] ?? "claude");
-  const cwd = resolvePath(Deno.cwd(), Deno.cwd());
-  const project = attempt.project = openProject(cwd, { home: flags["--home"], tmp: flags["--tmp"] });
-  // Deno lets the hook write only beneath the directory that it was started in.
-  if (project.root !== cwd) project.store = new Store(resolvePath(cwd, ".gatekit"));
-
-  const payload = readPayload();
-  const named = payload.hook_event_name ?? attempt.hostName;
-  if (typeof named !== "string") throw unreadable(`"hook_event_name" must be a string, got ${quoteValue(named)}`);
-  attempt.hostName = named;
-  if (typeof payload.session_id === "string") attempt.session = payload.session_id;
-  if (!Object.hasOwn(host.events, named)) return {};
-
-  const source: EventSource = { name: host.events[named], hostName: named, cwd };
-  const event = await host.decode(payload, source);
-  if (!event) return {};
-  // Wiring that was pasted by hand may not pass the home folder, but hosts keep their transcripts beneath it.
-  project.home ??= /^(.+?)\/\.[a-z]+\/projects\//.exec(resolvePath(cwd, event.transcript))?.[1];
-  const switchedOff = flags["--off"]?.split(/[\s,]+/).filter(Boolean);
-  const { answer } = await processEvent(event, { project, gates, can: host.can, switchedOff, commit: true });
-  return host.encode(answer, source);
+/** Tells the CLI of a team's own gates, so that it can check a policy that names them without importing them. */
+function describe(gates: HookOptions["gates"]): Reply {
+  return { stdout: JSON.stringify(gates.filter((gate) => !("load" in gate))) };
 }
 
-function readArguments(attempt: Attempt): Record<string, string | undefined> {
-  const flags: Record<string, string | undefined> = {};
-  let unknown: string | undefined;
+function answerEvent(gates: HookOptions["gates"]): Promise<Reply> {
+  const given: Record<string, string | undefined> = {};
   for (let at = 0; at < Deno.args.length; at++) {
     const [name, joined] = Deno.args[at].split(/=(.*)/s);
-    if (FLAGS.includes(name)) flags[name] = joined ?? Deno.args[++at];
-    else if (name.startsWith("-")) unknown ??= name;
-    else attempt.hostName = name;
+    if (FLAGS.includes(name)) given[name.slice(2)] = joined ?? Deno.args[++at];
+    else given[name.startsWith("-") ? "unknown" : "event"] = name;
   }
-  if (unknown) throw new GatekitError(`The hook was started with the unknown flag ${unknown}.`, "Run init again.");
-  return flags;
+  const { contract = "claude", origin = "local", unknown, ...rest } = given;
+  return respond({ ...rest, gates, contract, origin, cwd: Deno.cwd(), confined: true }, () => {
+    if (unknown) throw new GatekitError(`The hook was started with the unknown flag ${unknown}.`, "Run init again.");
+    return readPayload();
+  });
 }
 
 function readPayload(): Record<string, unknown> {

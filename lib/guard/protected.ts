@@ -3,13 +3,13 @@ import { resolvePath } from "../base/path.ts";
 import { loadHosts } from "../hosts/registry.ts";
 import { readInstall } from "../ledger/install.ts";
 import { ownFile } from "../ledger/launcher.ts";
-import type { Project } from "../ledger/project.ts";
+import { personalProject, type Project } from "../ledger/project.ts";
 
 /** The names of the hosts' settings files, from a project's root and from the home folder. */
 export async function settingsNames(): Promise<{ project: string[]; home: string[] }> {
   const files = (await loadHosts()).map((host) => host.wiring.files);
   return {
-    project: [...new Set(files.flatMap(({ local, shared }) => [local, shared]))],
+    project: [...new Set(files.flatMap(({ local, shared, legacy }) => [local, shared, legacy ?? local]))],
     home: files.map(({ user }) => user),
   };
 }
@@ -22,20 +22,33 @@ export async function settingsFiles({ root, home }: Project): Promise<string[]> 
 }
 
 /** The folders that hold this project's state and approvals. */
-export function stateFolders({ store, root, git }: Project): string[] {
-  return [...new Set([store.dir, resolvePath(root, ".gatekit"), ...git ? [`${git.commonDir}/gatekit`] : []])];
+export function stateFolders(project: Project): string[] {
+  const { store, root, git } = project;
+  const folders = [
+    store.dir,
+    resolvePath(root, ".gatekit"),
+    git && `${git.commonDir}/gatekit`,
+    personalProject(project)?.store.dir,
+  ];
+  return [...new Set(folders.filter((folder) => folder !== undefined))];
 }
 
 /** The team's own hook script, if `init --entry` installed one. */
 export function entryScript(project: Project): string | undefined {
   const entry = readInstall(project)?.entry;
-  return entry && resolvePath(project.root, entry);
+  // A clone with the team's shared wiring has no record, but its hook was started with `--contract`.
+  const running = Deno.args.includes("--contract") && Deno.mainModule.startsWith("file:")
+    ? new URL(Deno.mainModule)
+    : undefined;
+  const path = entry ?? (running && decodeURIComponent(running.pathname).replace(/^\/(?=[A-Za-z]:)/, ""));
+  return path && resolvePath(project.root, path);
 }
 
 /** What the hook runs: Deno, gatekit's code when it is on disk, and the team's entry script. */
 export function programFiles(project: Project): string[] {
   const own = import.meta.dirname ? ["hooks", "lib", "mod.ts", "deno.json", "deno.lock"].map(ownFile) : [];
-  const paths = [Deno.execPath(), ...own, entryScript(project)].filter((path) => path !== undefined);
+  const imported = readInstall(project)?.entryImports?.map((file) => resolvePath(project.root, file)) ?? [];
+  const paths = [Deno.execPath(), ...own, entryScript(project), ...imported].filter((path) => path !== undefined);
   return paths.map((path) => resolvePath(path, ifPresent(() => Deno.realPathSync(path)) ?? path));
 }
 

@@ -30,7 +30,7 @@ function canonical(value: unknown): string | undefined {
 }
 
 function wiringOf(settings: unknown): string {
-  return ownEntries(settings).map(({ path, item, handler }) => canonical([path.at(-2), { ...item, hooks: handler }]))
+  return ownEntries(settings).map(({ event, item, handler }) => canonical([event, { ...item, hooks: handler }]))
     .sort().join("\n");
 }
 
@@ -41,6 +41,7 @@ export function offSwitches(settings: unknown): string[] {
   return [
     ...["disableAllHooks", "allowManagedHooksOnly"].filter((key) => isOn(key)),
     ...isOff("hooksConfig", "enabled") ? ["hooksConfig.enabled"] : [],
+    ...String(valueAt(settings, ["hooksConfig", "disabled"])).includes("gatekit") ? ["hooksConfig.disabled"] : [],
     ...keysAt(settings, "enabledPlugins").filter((name) => /^gatekit\b/.test(name) && isOff("enabledPlugins", name)),
   ];
 }

@@ -60,7 +60,9 @@ function changes(path: string, fields: Fields, says: (...words: string[]) => boo
   const content = textOf(fields, CONTENT);
   if (says("append") || fields.get("mode") === "append") return [{ kind: "append", path, text: content }];
   const isWhole = says("write", "create", "save", "put") || fields.get("command") === "create";
-  if (isWhole && !edits.length) return [{ kind: "write", path, text: content }];
+  if (isWhole && !edits.length && textOf(fields, OLD_TEXT) === undefined) {
+    return [{ kind: "write", path, text: content }];
+  }
   return (edits.length ? edits : [fields]).map((edit) => ({
     kind: "edit",
     path,

@@ -2,6 +2,8 @@ import { isRecord } from "../base/json.ts";
 
 /** One of gatekit's handlers in a host's settings. */
 export interface OwnEntry {
+  /** The host's name for the event. */
+  event: string;
   /** Where the item of the event's list is. */
   path: (string | number)[];
   /** That item, which may hold a matcher and other people's handlers too. */
@@ -11,9 +13,9 @@ export interface OwnEntry {
   handler: Record<string, unknown>;
 }
 
-/** Whoever wrote it and wherever it points, a handler that may write only to `.gatekit` is gatekit's. */
+/** Whoever wrote it and wherever it points, a handler that may write only to `.gatekit`, or starts its hook, is gatekit's. */
 function isOwn(handler: unknown): handler is Record<string, unknown> {
-  return isRecord(handler) && /--allow-write=\.gatekit(?![\w./-])/.test(JSON.stringify(handler));
+  return isRecord(handler) && /--allow-write=\.gatekit(?![\w./-])| \.gatekit\/hook\b/.test(JSON.stringify(handler));
 }
 
 /** Finds gatekit's handlers in parsed settings: in the lists under `hooks`, or in lists at the top. */
@@ -23,9 +25,10 @@ export function ownEntries(settings: unknown): OwnEntry[] {
   return Object.entries(byEvent).flatMap(([key, list]) =>
     (Array.isArray(list) ? list : []).flatMap((item, index): OwnEntry[] => {
       const path = byEvent === settings ? [key, index] : ["hooks", key, index];
-      if (!Array.isArray(item?.hooks)) return isOwn(item) ? [{ path, item, handler: item }] : [];
+      const event = typeof item?.trigger === "string" ? item.trigger : key;
+      if (!Array.isArray(item?.hooks)) return isOwn(item) ? [{ event, path, item, handler: item }] : [];
       return (item.hooks as unknown[]).flatMap((handler, nested) =>
-        isOwn(handler) ? { path, item, nested, handler } : []
+        isOwn(handler) ? { event, path, item, nested, handler } : []
       );
     })
   );

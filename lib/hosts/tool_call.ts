@@ -29,7 +29,7 @@ const COMMON_TOOLS: Record<string, (input: Input) => Reading> = {
 
 /** Describes a call of any tool, native or MCP, in neutral terms. Throws when a common tool's fields are mistyped. */
 export async function toolCall(name: string, input: Input, id?: string): Promise<ToolCall> {
-  const hasOtherFields = "path" in input && !("file_path" in input);
+  const hasOtherFields = ("path" in input && !("file_path" in input)) || (name === "Write" && !("content" in input));
   const reading = Object.hasOwn(COMMON_TOOLS, name) && !hasOtherFields
     ? COMMON_TOOLS[name](input)
     : (await import("./other_tools.ts")).readOtherTool(name, input);

@@ -29,10 +29,20 @@ export function appendEntry(store: Store, entry: Omit<LedgerEntry, "version" | "
   if (size > MAX_FILE_BYTES) rotate(store);
 }
 
+/** The end of the ledger as text, enough to hold its latest few entries. */
+export function ledgerTail(store: Store): string {
+  using file = ifPresent(() => Deno.openSync(store.path(LEDGER_FILES[0])));
+  if (!file) return "";
+  const tail = new Uint8Array(Math.min(MAX_LINE, file.seekSync(0, Deno.SeekMode.End)));
+  file.seekSync(-tail.length, Deno.SeekMode.End);
+  file.readSync(tail);
+  return new TextDecoder().decode(tail);
+}
+
 function serialize(entry: LedgerEntry): string {
   let cut = false;
   const line = JSON.stringify(entry, (key, value) => {
-    if (typeof value !== "string" || key === "call") return value;
+    if (typeof value !== "string" || key === "call" || key === "key") return value;
     // Redacting comes before cutting, which could leave half a secret that no pattern knows.
     const safe = redact(value.slice(0, 4 * MAX_TEXT));
     if (value.length <= MAX_TEXT) return safe;

@@ -68,4 +68,6 @@ export interface LedgerEntry {
   ms?: number;
   /** Milliseconds in each gate that ran. */
   gateMs?: Record<string, number>;
+  /** The wiring that started the hook, and a hash by which another wiring knows the same event. */
+  delivery?: { origin: string; key: string };
 }

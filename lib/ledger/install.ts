@@ -7,6 +7,8 @@ export interface Install {
   approveTask?: string[];
   /** The team's own entry script, relative to the root. */
   entry?: string;
+  /** The project's files that it imports. */
+  entryImports?: string[];
   /** By file: the keys that `init` had to create, so that `uninstall` can take them out again. `[]` is the file. */
   created: Record<string, string[][]>;
 }

@@ -2,10 +2,13 @@ import { lstat } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
 import { readInstall } from "./install.ts";
-import type { Project } from "./project.ts";
+import { personalProject, type Project } from "./project.ts";
 
 /** The name in `.gatekit/` of the script that starts the CLI. */
 export const LAUNCHER: string = Deno.build.os === "windows" ? "gatekit.cmd" : "gatekit";
+
+/** Flags for a copy of gatekit that has no `deno.json` on disk. The last keeps unused modules from loading. */
+export const NO_CONFIG: readonly string[] = ["--no-config", "--no-lock", "--unstable-lazy-dynamic-imports"];
 
 /** The path or URL of one of gatekit's own files, such as `hooks/dispatch.ts`. A packed copy has `.js` files. */
 export function ownFile(name: string): string {
@@ -19,7 +22,7 @@ export function ownFile(name: string): string {
 export function isolationFlags(): string[] {
   const config = ownFile("deno.json");
   const hasConfig = import.meta.dirname !== undefined && lstat(config) !== undefined;
-  return hasConfig ? ["--config", config, "--frozen"] : ["--no-config", "--no-lock", "--unstable-lazy-dynamic-imports"];
+  return hasConfig ? ["--config", config, "--frozen"] : [...NO_CONFIG];
 }
 
 /** The words that start the CLI from any directory on this machine. */
@@ -30,10 +33,18 @@ export function cliWords(): string[] {
 
 /** The command line that really runs `gatekit ...args` in this project, for someone who is in `cwd`. */
 export function cliCommand(project: Project, args: string[], cwd: string = project.root): string {
-  const launcher = `${project.store.dir}/${LAUNCHER}`;
-  if (!lstat(launcher)?.isFile || lstat(project.store.dir)?.isSymlink) return shellWords([...cliWords(), ...args]);
+  const launcher = launcherOf(project);
+  if (!launcher) {
+    const personal = launcherOf(personalProject(project));
+    return shellWords([...personal ? [personal] : cliWords(), ...args]);
+  }
   const task = args[0] === "approve" && cwd === project.root ? readInstall(project)?.approveTask : undefined;
   if (!task) return shellWords([cwd === project.root ? `.gatekit/${LAUNCHER}` : launcher, ...args]);
   const separator = task[0] === "npm" && args.some((word) => word.startsWith("-")) ? ["--"] : [];
   return shellWords([...task, ...separator, ...args.slice(1)]);
+}
+
+function launcherOf(project: Project | undefined): string | undefined {
+  const path = `${project?.store.dir}/${LAUNCHER}`;
+  return project && lstat(path)?.isFile && !lstat(project.store.dir)?.isSymlink ? path : undefined;
 }

@@ -1,5 +1,5 @@
 import { lstat } from "../base/files.ts";
-import { ancestors, resolvePath } from "../base/path.ts";
+import { ancestors, isWindowsPath, resolvePath } from "../base/path.ts";
 import { locateRepo, type RepoLocation } from "../git/locate.ts";
 import { Store } from "./store.ts";
 
@@ -33,7 +33,16 @@ export function openProject(dir: string, { home, tmp, readOnly }: ProjectOptions
   const git = locateRepo(start);
   const root = git?.root ??
     [...ancestors(start)].find((above) => lstat(`${above}/.gatekit`) || lstat(`${above}/gatekit.jsonc`)) ?? start;
-  const absolute = (path?: string) => path ? resolvePath(root, path) : undefined;
+  const absolute = (path?: string) => path ? resolvePath(isWindowsPath(path) ? path : root, path) : undefined;
   const store = new Store(resolvePath(root, ".gatekit"), { readOnly });
   return { root, git, store, home: absolute(home), tmp: absolute(tmp) };
+}
+
+/** The folder with the user's personal policy, which is kept and approved like a project's. */
+export function personalProject(
+  { home, tmp, store }: Project,
+  readOnly: boolean = store.readOnly,
+): Project | undefined {
+  const root = home && resolvePath(home, ".config/gatekit");
+  return root ? { root, store: new Store(`${root}/.gatekit`, { readOnly }), home, tmp } : undefined;
 }

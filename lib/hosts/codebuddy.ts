@@ -1,0 +1,51 @@
+import { isRecord } from "../base/json.ts";
+import { decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf, TOOL_EVENTS } from "./dialect.ts";
+import type { Host } from "./host.ts";
+
+const events = sameNames(
+  "SessionStart",
+  "UserPromptSubmit",
+  ...TOOL_EVENTS,
+  "Stop",
+  "SubagentStop",
+  "PreCompact",
+  "SessionEnd",
+);
+
+/** CodeBuddy Code. */
+export const codebuddy: Host = {
+  id: "codebuddy",
+  name: "CodeBuddy",
+  events: { ...events, Notification: "Notification" },
+  decode: (payload, source) =>
+    decodeEvent(codebuddy, payload, source, (output, { tool }) => {
+      const { is_error, interrupted, exitCode } = isRecord(output) ? output : {} as Record<string, unknown>;
+      if (is_error || interrupted || exitCode) return "failure";
+      return tool!.group !== "shell" || exitCode === 0 ? "success" : "unknown";
+    }),
+  encode: encodeAnswer,
+  can: {
+    // "Ask" lets the call run when permissions are bypassed, and hangs a headless run otherwise.
+    ask: false,
+    blockOn: ["PreToolUse", "UserPromptSubmit", "Stop"],
+    contextOn: ["SessionStart", "UserPromptSubmit", "PostToolUse"],
+    noticeOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
+    replaceOutput: false,
+    reportsSuccess: true,
+  },
+  wiring: {
+    files: {
+      local: ".codebuddy/settings.local.json",
+      shared: ".codebuddy/settings.json",
+      user: ".codebuddy/settings.json",
+    },
+    events: Object.keys(events),
+    usesGitBash: true,
+    anyShell: true,
+    entry: (command) => nestedEntry(command),
+    sample: sampleOf("Bash"),
+    signs: { files: [".codebuddy", "CODEBUDDY.md"], programs: ["codebuddy"] },
+    trust: "A session that is already open uses the new hooks only after you review them in /hooks.",
+    gap: "Started in a subdirectory, it loads no project hooks.",
+  },
+};

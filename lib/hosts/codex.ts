@@ -1,0 +1,57 @@
+import { resolvePath } from "../base/path.ts";
+import { exitCodeOf, workdirOf } from "./codex_transcript.ts";
+import { decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf } from "./dialect.ts";
+import type { Host } from "./host.ts";
+
+const events = sameNames(
+  "SessionStart",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "Stop",
+  "SubagentStart",
+  "SubagentStop",
+  "PreCompact",
+  "PostCompact",
+  "SessionEnd",
+);
+
+/** Codex CLI. */
+export const codex: Host = {
+  id: "codex",
+  name: "Codex",
+  events,
+  async decode(payload, source) {
+    // A patch given to the shell was judged as that shell call, and then fires again as `apply_patch`.
+    const parent = typeof payload.parent_tool_use_id === "string" ? payload.parent_tool_use_id : undefined;
+    if (parent && payload.tool_name === "apply_patch" && source.name === "PreToolUse") return undefined;
+    const event = await decodeEvent(codex, payload, source, (_output, { tool, transcript }) => {
+      if (tool!.group !== "shell") return "success";
+      const code = exitCodeOf(transcript, tool!.id);
+      return code === undefined ? "unknown" : code === 0 ? "success" : "failure";
+    });
+    if (event.tool && parent) event.tool.id = parent;
+    if (event.tool?.group === "shell") event.cwd = resolvePath(event.cwd, workdirOf(event.transcript, event.tool.id));
+    return event;
+  },
+  encode: encodeAnswer,
+  can: {
+    // "Ask" counts as a failed hook, and the call runs.
+    ask: false,
+    blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop"],
+    contextOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"],
+    noticeOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
+    replaceOutput: false,
+    reportsSuccess: true,
+  },
+  wiring: {
+    files: { local: ".codex/hooks.json", shared: ".codex/hooks.json", user: ".codex/hooks.json" },
+    events: Object.keys(events),
+    // Codex gives SessionEnd three seconds at most.
+    entry: (command, { event }) => nestedEntry(command, event === "SessionEnd" ? { timeout: 3 } : {}),
+    sample: sampleOf("Bash"),
+    signs: { files: [".codex"], programs: ["codex"] },
+    trust:
+      "Start Codex here, trust the project, then trust each hook in its dialog or with /hooks. Until then it skips them.",
+  },
+};

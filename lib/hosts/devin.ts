@@ -1,0 +1,44 @@
+import { isRecord } from "../base/json.ts";
+import { decodeEvent, jsonReply, nestedEntry, outcomeByExitCode, sameNames, sampleOf } from "./dialect.ts";
+import type { Host } from "./host.ts";
+
+const events: Host["events"] = {
+  ...sameNames("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"),
+  PostCompaction: "PostCompact",
+};
+
+/** Devin CLI and Devin Local. */
+export const devin: Host = {
+  id: "devin",
+  name: "Devin",
+  events,
+  decode: (payload, source) =>
+    decodeEvent(devin, payload, source, (response, { tool }) => {
+      if (!isRecord(response)) return "unknown";
+      if (response.success === false) return "failure";
+      return tool!.group === "shell" ? outcomeByExitCode(response.output, /Exit code: (-?\d+)\s*$/g) : "success";
+    }),
+  encode: ({ block, context }, { hostName }) =>
+    jsonReply({
+      ...block && { decision: "block", reason: block.reason },
+      hookSpecificOutput: context && { hookEventName: hostName, additionalContext: context },
+    }),
+  can: {
+    ask: false,
+    blockOn: ["PreToolUse", "UserPromptSubmit", "Stop"],
+    contextOn: ["SessionStart", "UserPromptSubmit", "PostToolUse"],
+    noticeOn: [],
+    replaceOutput: false,
+    reportsSuccess: true,
+  },
+  wiring: {
+    files: { local: ".devin/config.local.json", shared: ".devin/config.json", user: ".config/devin/config.json" },
+    events: Object.keys(events),
+    projectVariable: "DEVIN_PROJECT_DIR",
+    anyShell: true,
+    entry: (command) => nestedEntry(command),
+    sample: sampleOf("exec"),
+    signs: { files: [".devin", ".config/devin"], programs: ["devin"] },
+    trust: "Leave Restricted Mode, which switches hooks off.",
+  },
+};

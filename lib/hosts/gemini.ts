@@ -1,0 +1,74 @@
+import { isRecord } from "../base/json.ts";
+import { decodeEvent, nestedEntry, sampleOf, TIMEOUT_SECONDS } from "./dialect.ts";
+import type { HookEvent, ToolResult } from "./event.ts";
+import type { Host } from "./host.ts";
+
+/** Gemini CLI. */
+export const gemini: Host = {
+  id: "gemini",
+  name: "Gemini CLI",
+  events: {
+    SessionStart: "SessionStart",
+    BeforeAgent: "UserPromptSubmit",
+    BeforeTool: "PreToolUse",
+    AfterTool: "PostToolUse",
+    AfterAgent: "Stop",
+    PreCompress: "PreCompact",
+    Notification: "Notification",
+    SessionEnd: "SessionEnd",
+  },
+  async decode(payload, source) {
+    // It fires ahead of every request to the model, whether or not anything is compressed.
+    if (source.name === "PreCompact" && payload.trigger !== "manual") return undefined;
+    const event = await decodeEvent(
+      gemini,
+      { ...payload, last_assistant_message: payload.prompt_response },
+      source,
+      outcomeOf,
+    );
+    if (event.prompt?.startsWith("<hook_context>")) {
+      event.prompt = event.prompt.split("</hook_context>").at(-1)!.trimStart();
+    }
+    return event;
+  },
+  // Denying a call that has run puts the reason in place of its output. With nothing on stdout, stderr would be read.
+  encode({ block, context, notice, output }, { hostName }) {
+    const reason = block?.reason ??
+      (isRecord(output) && typeof output.llmContent === "string" ? output.llmContent : undefined);
+    return {
+      stdout: JSON.stringify({
+        ...reason !== undefined && { decision: hostName === "AfterAgent" ? "block" : "deny", reason },
+        systemMessage: notice,
+        hookSpecificOutput: context && { hookEventName: hostName, additionalContext: context },
+      }),
+    };
+  },
+  can: {
+    // "Ask" hangs a headless run, and no field tells whether this is one.
+    ask: false,
+    blockOn: ["PreToolUse", "UserPromptSubmit", "Stop"],
+    contextOn: ["SessionStart", "UserPromptSubmit", "PostToolUse"],
+    noticeOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
+    replaceOutput: true,
+    reportsSuccess: true,
+  },
+  wiring: {
+    files: { local: ".gemini/settings.json", shared: ".gemini/settings.json", user: ".gemini/settings.json" },
+    events: ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"],
+    entry: (command) => nestedEntry(command, { name: "gatekit", timeout: TIMEOUT_SECONDS * 1000 }),
+    sample: sampleOf("run_shell_command", "BeforeTool"),
+    signs: { files: [".gemini", "GEMINI.md"], programs: ["gemini"] },
+    trust: "Trust this folder when Gemini CLI asks. With --skip-trust it runs no project hooks.",
+    gap: "Started in a subdirectory, it loads no project hooks.",
+  },
+};
+
+/** A command's result has an `Exit Code` line only when it failed. */
+function outcomeOf(output: unknown, { tool }: HookEvent): ToolResult["outcome"] {
+  if (!isRecord(output)) return "unknown";
+  if (output.error) return "failure";
+  if (tool!.group !== "shell") return "success";
+  const text = String(output.llmContent);
+  if (/^(Exit Code: -?[1-9]|Signal: [^(])/m.test(text)) return "failure";
+  return /^Output: /m.test(text) && !/^Background PIDs: \d|^Command (was|moved)/m.test(text) ? "success" : "unknown";
+}

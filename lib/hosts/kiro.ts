@@ -1,0 +1,56 @@
+import { decodeEvent, outcomeByExitCode, sameNames, sampleOf, TIMEOUT_SECONDS } from "./dialect.ts";
+import type { Host } from "./host.ts";
+
+const wired = sameNames("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop");
+
+/** Kiro's IDE 1.x and CLI 3.x. */
+export const kiro: Host = {
+  id: "kiro",
+  name: "Kiro",
+  events: {
+    ...wired,
+    AgentSpawn: "SessionStart",
+    agentSpawn: "SessionStart",
+    userPromptSubmit: "UserPromptSubmit",
+    preToolUse: "PreToolUse",
+    postToolUse: "PostToolUse",
+    stop: "Stop",
+  },
+  decode: (payload, source) =>
+    decodeEvent(
+      kiro,
+      { prompt: "", ...payload },
+      source,
+      (output, { tool }) =>
+        tool!.group === "shell" ? outcomeByExitCode(output, /^Exit Code: (-?\d+)\s*$/gm) : "success",
+    ),
+  // Kiro reads no JSON: exit 2 denies, and plain output is context.
+  encode: ({ block, context }) => block ? { stderr: block.reason, code: 2 } : { stdout: context },
+  can: {
+    ask: false,
+    blockOn: ["PreToolUse", "UserPromptSubmit"],
+    contextOn: ["SessionStart", "UserPromptSubmit"],
+    noticeOn: [],
+    replaceOutput: false,
+    reportsSuccess: true,
+  },
+  wiring: {
+    files: {
+      local: ".kiro/hooks/gatekit.local.json",
+      shared: ".kiro/hooks/gatekit.json",
+      user: ".kiro/hooks/gatekit.json",
+    },
+    preamble: { version: "v1" },
+    oneList: true,
+    events: Object.keys(wired),
+    anyShell: true,
+    entry: (command, { event }) => ({
+      name: `gatekit-${event}`,
+      trigger: event,
+      action: { type: "command", command: command[command.shell] },
+      timeout: TIMEOUT_SECONDS,
+    }),
+    sample: sampleOf("execute_bash"),
+    signs: { files: [".kiro"], programs: ["kiro", "kiro-cli"] },
+  },
+};
