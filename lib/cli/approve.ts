@@ -4,7 +4,7 @@ import { appendEntry } from "../ledger/append.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Proposal, ProposalContext } from "../policy/proposal.ts";
 import type { CliCall, Command } from "./command.ts";
-import { projectGates, projectPolicy } from "./policy.ts";
+import { projectGates, projectPolicy, requirePersonal } from "./policy.ts";
 import { asLine, asText, confirm, isInteractive, mark, print, style } from "./terminal.ts";
 
 /** Variables that hosts set for the commands that their agents run. */
@@ -24,6 +24,7 @@ const AGENT_MARKERS = [
 export const command: Command = {
   words: "[WHAT...]",
   details: "It shows each thing and asks. It needs a person at a terminal, and refuses in an agent's environment.",
+  flags: { user: { description: "Approve your personal policy, not the project's." } },
   examples: [
     ["approve", "go through all that waits, such as an edited policy"],
     ["approve 3fa9c2d1", "allow one stopped call, once, by the code in its message"],
@@ -32,8 +33,9 @@ export const command: Command = {
     ["approve docs/plan.md", "bind a plan by its hash"],
     ["approve abandon notes", "end a pipeline's run"],
   ],
-  async run(call) {
-    requirePerson(call);
+  async run(given) {
+    requirePerson(given);
+    const call = given.has("user") ? { ...given, project: requirePersonal(given.project) } : given;
     const seen = new Set<string>();
     let allGranted = true;
     // A grant can change what else waits, so the list is made anew after each answer.

@@ -7,7 +7,7 @@ import { cliWords } from "../ledger/launcher.ts";
 import type { Command } from "./command.ts";
 import { COMMITTED, SCRIPT, UNSAVED } from "./demo_story.ts";
 import { mark, print, style, wrap } from "./terminal.ts";
-import { prepareRuntime } from "./wiring/hook_command.ts";
+import { prepareRuntime } from "./wiring/runtime.ts";
 import { JsonFile } from "./wiring/json_file.ts";
 import { runInstalled } from "./wiring/probe.ts";
 

@@ -9,6 +9,7 @@ import { putInForce, recordApproval } from "../policy/record.ts";
 import { policyJsonSchema } from "../policy/schema.ts";
 import { projectGates, projectPolicy } from "./policy.ts";
 import type { Report } from "./report_lines.ts";
+import { writeIfChanged } from "./wiring/changes.ts";
 import type { FileChange } from "./wiring/user_file.ts";
 
 const SCHEMA_FILE = "schema.json";
@@ -32,14 +33,11 @@ export async function planStarterPolicy(project: Project): Promise<FileChange[]>
 /** Leaves the JSON Schema where the policy file points editors. */
 export async function writeSchema(project: Project): Promise<void> {
   const text = `${JSON.stringify(policyJsonSchema(await projectGates(project)), null, 2)}\n`;
-  const path = project.store.path(SCHEMA_FILE);
-  if (!lstat(path) || Deno.readTextFileSync(path) !== text) {
-    project.store.writeBytes(SCHEMA_FILE, new TextEncoder().encode(text));
-  }
+  writeIfChanged(project.store, SCHEMA_FILE, text);
 }
 
 /** The first `init` adopts the policy that it finds. A later one approves nothing. */
-export async function adoptPolicy(project: Project, report: Report): Promise<void> {
+export async function adoptPolicy(project: Project, report: Report, isPersonal: boolean): Promise<void> {
   const inForce = await projectPolicy(project);
   if (inForce.approved) {
     if (inForce.save) await project.store.locked(inForce.save);
@@ -49,8 +47,12 @@ export async function adoptPolicy(project: Project, report: Report): Promise<voi
   try {
     const compiled = await compilePolicy(project.root, await projectGates(project));
     recordApproval(project, await project.store.locked(() => putInForce(project, compiled)));
-    const approve = cliCommand(project, ["approve"]);
-    report.add("good", "policy", `${POLICY_FILE} is in force. After an edit, run \`${approve}\`.`);
+    const approve = isPersonal ? cliCommand(project, ["approve", "--user"], "") : cliCommand(project, ["approve"]);
+    report.add(
+      "good",
+      "policy",
+      `${isPersonal ? `${project.root}/` : ""}${POLICY_FILE} is in force. After an edit, run \`${approve}\`.`,
+    );
   } catch (error) {
     if (!(error instanceof GatekitError)) throw error;
     report.add("bad", "policy", `${explain(error)} Until then the defaults are in force.`);

@@ -1,94 +1,77 @@
-import { explain, GatekitError } from "../base/errors.ts";
-import { relativeTo } from "../base/path.ts";
-import type { Host } from "../hosts/host.ts";
-import { ownEntries } from "../hosts/own_entries.ts";
-import { HOST_IDS, loadHost } from "../hosts/registry.ts";
-import { type Install, readInstall, writeInstall } from "../ledger/install.ts";
-import { type CliCall, type Command, JSON_FLAG } from "./command.ts";
-import { adoptPolicy, planStarterPolicy, writeSchema } from "./first_policy.ts";
+import { resolvePath } from "../base/path.ts";
+import { HOST_IDS, loadHosts } from "../hosts/registry.ts";
+import { readInstall } from "../ledger/install.ts";
+import { type CliCall, type Command, JSON_FLAG, UsageError } from "./command.ts";
+import { entryFiles } from "./entry_script.ts";
+import { askAbout } from "./init_questions.ts";
+import { install, type Wishes } from "./install.ts";
 import { Report } from "./report_lines.ts";
-import { printJson } from "./terminal.ts";
-import { planApproveTask, writeLauncher } from "./wiring/approve_task.ts";
-import { makeChanges } from "./wiring/changes.ts";
-import { localCommand, prepareRuntime, sharedCommand } from "./wiring/hook_command.ts";
-import { entriesFor } from "./wiring/host_settings.ts";
-import type { JsonFile } from "./wiring/json_file.ts";
-import { planExclusions, planWiring, type WiringChoice } from "./wiring/plan.ts";
-import { probe } from "./wiring/probe.ts";
+import { isInteractive, printJson } from "./terminal.ts";
+import { hostsInUse } from "./wiring/detect.ts";
+import { settingsFor } from "./wiring/host_settings.ts";
+import { prepareRuntime } from "./wiring/runtime.ts";
 
 export const command: Command = {
-  details: "It merges into the host's settings, keeps everything else in them, and proves that the hook runs.",
+  details: [
+    "It merges into each host's settings, keeps everything else in them, and proves that the hook runs. The first time",
+    "at a terminal, with no flags, it asks a few questions.",
+  ].join("\n"),
   flags: {
-    host: { value: "ID", repeats: true, choices: HOST_IDS, description: "The host to wire." },
+    host: { value: "ID", repeats: true, choices: HOST_IDS, description: "A host to wire. By default, those in use." },
     shared: { description: "Write portable wiring into the committed settings, for the whole team." },
+    user: { description: "Guard every repository, from the hosts' user-level settings." },
     strict: { description: "Block a call when the hook cannot start or times out." },
     "no-strict": { description: "Take that back." },
+    git: { description: "Also judge commits and pushes in git's own hooks." },
+    require: { description: "In a new policy, require the proposed checks before stopping and pushing." },
+    entry: { value: "FILE", description: "Run the team's own script, which calls runHook, as the hook." },
+    windows: { description: "Write the commands for Windows, as it does by itself there." },
+    yes: { description: "Ask nothing." },
     print: { description: "Change nothing, and print a hooks.json to paste by hand." },
     "dry-run": { description: "Change nothing, and show what would change." },
     ...JSON_FLAG,
   },
   examples: [
     ["init", "guard this project on this machine"],
-    ["init --strict", "and fail closed"],
+    ["init --host codex --strict", "wire one host, and fail closed"],
     ["init --shared", "guard it for everyone who clones it"],
+    ["init --user", "guard all your repositories"],
   ],
   async run(call) {
-    const hosts = await Promise.all((call.has("host") ? [...new Set(call.values("host"))] : ["claude"]).map(loadHost));
-    const strict = call.has("strict") || (call.has("no-strict") ? false : undefined);
-    const choice = { runtime: await prepareRuntime(), shared: call.has("shared"), strict };
-    if (!call.has("print")) return await install(call, hosts, choice);
-    const [host] = hosts;
-    const commandFor = (event: string) =>
-      choice.shared ? sharedCommand(host, event) : localCommand(host, event, choice.runtime);
-    const entries = Object.entries(entriesFor(host, commandFor, strict ?? false));
-    printJson({ hooks: Object.fromEntries(entries.map(([event, item]) => [event, [item]])) });
-    return true;
+    const wishes = await wishesOf(call);
+    if (call.has("print")) {
+      const [host] = call.has("host") ? wishes.hosts : await loadHosts(["claude"]);
+      printJson(settingsFor(host, { ...wishes.choice, strict: call.has("strict") }));
+      return true;
+    }
+    const isFirstPlainRun = !Object.keys(command.flags!).some(call.has) && !readInstall(call.project);
+    return install(
+      call.project,
+      isFirstPlainRun && isInteractive() ? askAbout(wishes) : wishes,
+      new Report(call.has("json")),
+    );
   },
 };
 
-async function install(call: CliCall, hosts: Host[], choice: WiringChoice): Promise<boolean> {
-  const { project } = call;
-  const report = new Report(call.has("json"));
-  /** One file that cannot be read does not hold up the others. */
-  function attempt<T>(level: "bad" | "note", subject: string, plan: () => T): T | undefined {
-    try {
-      return plan();
-    } catch (error) {
-      if (!(error instanceof GatekitError)) throw error;
-      report.add(level, subject, explain(error));
-    }
-  }
-
-  const record: Install = readInstall(project) ?? { created: {} };
-  const plans = hosts.flatMap((host) =>
-    attempt("bad", host.id, () => ({ host, ...planWiring(project, host, choice) })) ?? []
-  );
-  if (!plans.length) return report.finish({ changed: [] });
-  const task = attempt("note", "task", () => planApproveTask(project));
-  const files: JsonFile[] = [...plans.flatMap((plan) => plan.files), ...task ? [task.file] : []];
-  const local = plans.filter(({ host, wired }) => !choice.shared && wired.path.endsWith(host.wiring.files.local));
-  const changes = [
-    ...planExclusions(project, local.map(({ wired }) => wired.path)),
-    ...await planStarterPolicy(project),
-    ...files.flatMap((file) => file.change()),
-  ];
-  if (call.has("dry-run")) return report.finish({ changed: makeChanges(project, changes, report, true) });
-
-  const updated = { ...record, approveTask: task?.words, created: { ...record.created } };
-  for (const { path, created } of files.filter((file) => file.created.length)) {
-    const name = relativeTo(project.root, path);
-    updated.created[name] = [
-      ...new Map([...record.created[name] ?? [], ...created].map((key) => [`${key}`, key])).values(),
-    ];
-  }
-  if (JSON.stringify(updated) !== JSON.stringify(readInstall(project))) writeInstall(project, updated);
-  writeLauncher(project);
-  await writeSchema(project);
-  const changed = makeChanges(project, changes, report);
-  await adoptPolicy(project, report);
-  for (const { host, wired } of plans) {
-    const { ok, text } = await probe(project, host, ownEntries(wired.get()));
-    report.add(ok ? "good" : "bad", host.id, `${host.name}: ${text}`);
-  }
-  return report.finish({ changed });
+async function wishesOf({ has, value, values, project, cwd }: CliCall): Promise<Wishes> {
+  const clash = has("user") && ["shared", "entry", "git", "require"].find(has);
+  if (clash) throw new UsageError(`--${clash} is about one project, and --user about all.`, "Run init once for each.");
+  const named = value("entry") ?? (has("user") ? undefined : readInstall(project)?.entry);
+  const [entry, ...entryImports] = named
+    ? await entryFiles(project, resolvePath(has("entry") ? cwd : project.root, named))
+    : [];
+  return {
+    hosts: has("host") ? await loadHosts(values("host")) : await hostsInUse(project),
+    choice: {
+      origin: has("user") ? "user" : has("shared") ? "shared" : "local",
+      runtime: await prepareRuntime(),
+      strict: has("strict") || (has("no-strict") ? false : undefined),
+      entry,
+      windows: has("windows") || Deno.build.os === "windows",
+    },
+    entryImports,
+    gitHooks: has("git"),
+    requireChecks: has("require"),
+    dryRun: has("dry-run"),
+  };
 }

@@ -1,3 +1,4 @@
+import { explain, GatekitError } from "../base/errors.ts";
 import { asText, mark, print, printJson } from "./terminal.ts";
 
 /** What a command found or did, as lines for a person or as JSON. */
@@ -13,6 +14,16 @@ export class Report {
   add(level: keyof typeof mark, subject: string, text: string): void {
     this.#items.push({ level, subject, text });
     if (!this.#json) print(`${mark[level]} ${asText(text).replaceAll("\n", "\n  ")}`);
+  }
+
+  /** Runs one step. A failure that gatekit can explain becomes a line, so that the other steps still happen. */
+  async attempt<T>(level: "bad" | "note", subject: string, step: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await step();
+    } catch (error) {
+      if (!(error instanceof GatekitError || error instanceof Deno.errors.PermissionDenied)) throw error;
+      this.add(level, subject, explain(error));
+    }
   }
 
   /** Ends the report, and gives whether all was well. `details` join the JSON. */

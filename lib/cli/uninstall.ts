@@ -1,52 +1,51 @@
-import { explain, GatekitError } from "../base/errors.ts";
+import { lstat } from "../base/files.ts";
 import { relativeTo } from "../base/path.ts";
 import { ownEntries } from "../hosts/own_entries.ts";
 import { HOST_IDS, loadHosts } from "../hosts/registry.ts";
 import { readInstall, writeInstall } from "../ledger/install.ts";
 import { type Command, JSON_FLAG } from "./command.ts";
+import { requirePersonal } from "./policy.ts";
 import { Report } from "./report_lines.ts";
 import { planTaskRemoval } from "./wiring/approve_task.ts";
 import { makeChanges } from "./wiring/changes.ts";
+import { unwire } from "./wiring/host_settings.ts";
 import { JsonFile } from "./wiring/json_file.ts";
-import { existingSettings, unwire } from "./wiring/plan.ts";
+import { settingsPaths, userSettingsPath } from "./wiring/plan.ts";
 
 export const command: Command = {
   details: "It removes gatekit's own entries and nothing else. The policy, the ledger and the saved files stay.",
   flags: {
     host: { value: "ID", repeats: true, choices: HOST_IDS, description: "Only this host." },
+    user: { description: "Undo `init --user`, not this project's wiring." },
     "dry-run": { description: "Change nothing, and show what would change." },
     ...JSON_FLAG,
   },
-  examples: [["uninstall", "unwire every host in this project"]],
-  async run(call) {
-    const { project } = call;
-    const report = new Report(call.has("json"));
+  examples: [["uninstall", "unwire every host in this project"], ["uninstall --host codex", "unwire one"]],
+  async run({ project: around, has, values }) {
+    const project = has("user") ? requirePersonal(around) : around;
+    const report = new Report(has("json"));
     const record = readInstall(project);
     const createdIn = (file: JsonFile) => record?.created[relativeTo(project.root, file.path)];
     const files: JsonFile[] = [];
-    let anyLeft = false;
-    function attempt(subject: string, plan: () => JsonFile | undefined): void {
-      try {
-        files.push(...[plan()].filter((file) => file !== undefined));
-      } catch (error) {
-        if (!(error instanceof GatekitError)) throw error;
-        report.add(subject === "task" ? "note" : "bad", subject, explain(error));
-      }
-    }
-
     for (const host of await loadHosts()) {
-      for (const path of existingSettings(project, host)) {
-        attempt(host.id, () => {
-          const file = new JsonFile(path);
-          if (!call.has("host") || call.values("host").includes(host.id)) unwire(file, createdIn(file));
-          anyLeft ||= ownEntries(file.get()).length > 0;
-          return file;
-        });
+      const isChosen = !has("host") || values("host").includes(host.partOf ?? host.id);
+      const paths = has("user") ? [userSettingsPath(project, host)!] : settingsPaths(project.root, host);
+      for (const path of new Set(paths.filter((path) => lstat(path)))) {
+        const file = await report.attempt(isChosen ? "bad" : "note", host.id, () => new JsonFile(path));
+        if (file && isChosen) unwire(file, host, createdIn(file));
+        if (file) files.push(file);
       }
     }
-    if (!anyLeft) attempt("task", () => planTaskRemoval(project, (file) => createdIn(file) ?? []));
-    const changed = makeChanges(project, files.flatMap((file) => file.change()), report, call.has("dry-run"));
-    if (record && !anyLeft && !call.has("dry-run")) {
+    const isLast = files.every((file) => !ownEntries(file.get()).length);
+    const task = isLast &&
+      await report.attempt("note", "task", () => planTaskRemoval(project, (file) => createdIn(file) ?? []));
+    const changed = makeChanges(
+      around,
+      [...files, task || []].flat().flatMap((file) => file.change()),
+      report,
+      has("dry-run"),
+    );
+    if (record && isLast && !has("dry-run")) {
       writeInstall(project, { created: {} });
       report.add(
         "note",

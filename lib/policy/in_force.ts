@@ -1,5 +1,6 @@
+import { lstat } from "../base/files.ts";
 import { VERSION } from "../base/version.ts";
-import type { Project } from "../ledger/project.ts";
+import { personalProject, type Project } from "../ledger/project.ts";
 import type { LoadGates } from "./draft.ts";
 import { POLICY_FORMAT, type PolicyInForce, type StoredPolicy } from "./policy.ts";
 import { sourcesAreCurrent } from "./sources.ts";
@@ -8,6 +9,13 @@ export type { PolicyInForce };
 
 /** Finds the policy in force, and changes nothing. Usually that is one stored document and one comparison of text. */
 export async function policyInForce(project: Project, loadGates: LoadGates): Promise<PolicyInForce> {
+  const own = await ownPolicy(project, loadGates);
+  const personal = personalProject(project, true);
+  const applies = personal && personal.root !== project.root && lstat(personal.store.dir);
+  return applies ? (await import("./personal.ts")).overPersonal(own, personal) : own;
+}
+
+async function ownPolicy(project: Project, loadGates: LoadGates): Promise<PolicyInForce> {
   let stored: StoredPolicy | undefined;
   let trouble: unknown;
   try {

@@ -25,6 +25,7 @@ function mergeSetting(below: GateSetting | undefined, above: GateSetting): GateS
     mode: above.mode ?? below?.mode,
     promoteAfter: above.promoteAfter ?? below?.promoteAfter,
     options: { ...below?.options, ...above.options },
+    rules: above.rules ?? below?.rules,
   };
 }
 

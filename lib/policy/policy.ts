@@ -79,6 +79,8 @@ export interface PolicyInForce extends StoredPolicy {
   file: "current" | "pending" | "broken";
   /** What the person should be told, once a session. */
   notices: string[];
+  /** When `policy` is the project's laid over the user's personal one: those two. */
+  layers?: { project: Policy; personal: Policy };
   /** Stores what was worked out, so that the next hook need not. The caller holds the store's lock. */
   save?(): void;
 }

@@ -2,7 +2,7 @@
 import { currentBranch } from "../git/locate.ts";
 import type { Project } from "../ledger/project.ts";
 import { type Format, Store } from "../ledger/store.ts";
-import { type CompiledPolicy, POLICY_FORMAT, type StoredPolicy } from "./policy.ts";
+import { type CompiledPolicy, POLICY_FORMAT, type PolicyInForce, type StoredPolicy } from "./policy.ts";
 
 const LATEST_FORMAT: Format<{ hash: string }> = { version: 1, accepts: ({ hash }) => /^[0-9a-f]{64}$/.test(`${hash}`) };
 
@@ -28,8 +28,9 @@ export function putInForce(project: Project, compiled: CompiledPolicy): StoredPo
 }
 
 /** Copies an approval into git's common directory, unless it is there already. Only the CLI can. */
-export function recordApproval(project: Project, inForce: StoredPolicy): void {
-  const { sources, hash, policy, compiledBy, approved, since } = inForce;
+export function recordApproval(project: Project, inForce: StoredPolicy & Pick<PolicyInForce, "layers">): void {
+  const { sources, hash, compiledBy, approved, since } = inForce;
+  const policy = inForce.layers?.project ?? inForce.policy;
   const shared = sharedStore(project, { readOnly: false });
   if (!shared || !approved) return;
   const latest = recordedPolicy(project);

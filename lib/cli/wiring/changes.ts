@@ -1,6 +1,8 @@
+import { readText } from "../../base/files.ts";
 import { lineDiff } from "../../base/line_diff.ts";
 import { relativeTo } from "../../base/path.ts";
 import type { Project } from "../../ledger/project.ts";
+import type { Store } from "../../ledger/store.ts";
 import type { Report } from "../report_lines.ts";
 import { applyChange, type FileChange } from "./user_file.ts";
 
@@ -19,4 +21,9 @@ export function makeChanges({ root }: Project, changes: FileChange[], report: Re
     }
     return name;
   });
+}
+
+/** Writes one of gatekit's own files, unless it is as it should be. */
+export function writeIfChanged(store: Store, name: string, text: string, mode?: number): void {
+  if (readText(store.path(name)) !== text) store.writeBytes(name, new TextEncoder().encode(text), { mode });
 }

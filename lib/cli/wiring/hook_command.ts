@@ -1,72 +1,86 @@
-// The one place that names the quoting library.
-import shellQuote from "shell-quote";
-import { GatekitError } from "../../base/errors.ts";
-import { resolvePath } from "../../base/path.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Host } from "../../hosts/host.ts";
-import { isolationFlags, ownFile } from "../../ledger/launcher.ts";
+import type { HookCommand, Host, Reply } from "../../hosts/host.ts";
+import { isolationFlags, NO_CONFIG, ownFile } from "../../ledger/launcher.ts";
+import { entryFlags } from "../entry_script.ts";
+import type { Runtime } from "./runtime.ts";
+import { posix, powershell, type ShellSyntax } from "./shells.ts";
 
-/** Where the Deno that runs the hook is on this machine, and where it keeps gatekit's dependencies. */
-export interface Runtime {
-  deno: string;
-  cache: string;
+/** How the hook is started. */
+export interface Launch {
+  /**
+   * `local` and `user` hold this machine's paths. The others hold none: `shared` runs the published package, `plugin`
+   * the plugin's own copy, and `tracked` a script in `.gatekit/`, for a host whose only settings file is committed.
+   */
+  origin: "local" | "user" | "shared" | "plugin" | "tracked";
+  /** Needed by the origins that run this machine's copy. */
+  runtime?: Runtime;
+  /** A hook that cannot start blocks the call. */
+  strict: boolean;
+  /** The team's own script, relative to the root. */
+  entry?: string;
+  /** The command is for Windows. */
+  windows: boolean;
 }
 
-const PERMISSIONS = "--allow-read --allow-write=.gatekit";
-/** The hook may not read the environment, so the shell hands over what it needs. */
-const SURROUNDINGS = `--home "$HOME" --tmp "$TMPDIR" --off "$GATEKIT_OFF"`;
+const HOOK_SCRIPT = ".gatekit/hook";
 
-/** Fetches and compiles all that the hook may load, so that it never needs the network, and says where that is. */
-export async function prepareRuntime(): Promise<Runtime> {
-  const deno = async (...args: string[]) => {
-    const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args, stdin: "null" }).output();
-    if (success) return new TextDecoder().decode(stdout);
-    throw new GatekitError(
-      `deno ${args[0]} failed: ${new TextDecoder().decode(stderr).trim()}`,
-      "Run init again with a network.",
+function denoRun(syntax: ShellSyntax, { origin, entry }: Launch): string {
+  // Quoted for PowerShell, which would split the second flag at its dot.
+  const permissions = syntax === posix
+    ? "--allow-read --allow-write=.gatekit"
+    : "--allow-read '--allow-write=.gatekit'";
+  const run = `run --quiet --no-prompt ${permissions}`;
+  if (origin === "plugin") {
+    const [config, script] = ["deno.json", "hooks/dispatch.ts"].map((file) =>
+      syntax.beneath("CLAUDE_PLUGIN_ROOT", file)
     );
+    return `${syntax.deno} ${run} --config ${config} --frozen ${script}`;
+  }
+  if (origin === "shared") {
+    const script = entry ? syntax.quote(`./${entry}`) : `jsr:@gatekit/gatekit@${VERSION}/dispatch`;
+    return `${syntax.deno} ${run} ${NO_CONFIG.join(" ")} ${script}`;
+  }
+  const words = entry ? [...entryFlags(), `./${entry}`] : [...isolationFlags(), ownFile("hooks/dispatch.ts")];
+  return `${syntax.pinnedDeno} ${run} ${syntax.quote(...words)}`;
+}
+
+/** What the command answers where it cannot run: a teammate is told once a session, and not blocked. */
+function whenMissing(host: Host, event: string, why: string, blocks: boolean): Reply {
+  const source = { name: host.events[event], hostName: event, cwd: "" };
+  const text = `gatekit is not guarding this session: ${why}.`;
+  if (blocks) return { stderr: text, code: 2 };
+  if (source.name !== "SessionStart") return { ...host.encode({}, source), stderr: text };
+  return host.encode(host.can.noticeOn.length ? { notice: text } : { context: `Tell the user: ${text}` }, source);
+}
+
+function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: Launch): string {
+  const { origin, runtime } = launch;
+  const strict = launch.strict && host.events[event] === "PreToolUse";
+  const file = HOOK_SCRIPT + syntax.script.extension;
+  const preparation = origin === "tracked"
+    ? syntax.unless({ file }, whenMissing(host, event, "run its init in this working tree", strict))
+    : origin === "local" || origin === "user"
+    ? syntax.pin(runtime!)
+    : syntax.unless("deno", whenMissing(host, event, "Deno is not installed", strict));
+  const start = origin === "tracked" ? syntax.script.call(file) : denoRun(syntax, launch);
+  const args = `--contract ${host.id} --origin ${origin} ${syntax.surroundings} ${event}`;
+  return `${syntax.toRoot(host.wiring.projectVariable)}; ${preparation}; ${syntax.finish(`${start} ${args}`, strict)}`;
+}
+
+/** The command line that a host runs on one of its events. */
+export function hookCommand(host: Host, event: string, launch: Launch): HookCommand {
+  const forPosix = commandIn(posix, host, event, launch);
+  return {
+    posix: host.wiring.anyShell ? `sh -c ${posix.quote(forPosix)}` : forPosix,
+    powershell: commandIn(powershell, host, event, launch),
+    shell: launch.windows && !host.wiring.usesGitBash ? "powershell" : "posix",
   };
-  const flags = isolationFlags().filter((flag) => !flag.startsWith("--unstable"));
-  const [info] = await Promise.all([
-    deno("info", "--json", "--no-config"),
-    deno("cache", "--quiet", ...flags, ownFile("hooks/dispatch.ts")),
-  ]);
-  const forward = (path: string) => resolvePath(path, path);
-  return { deno: forward(Deno.execPath()), cache: forward(JSON.parse(info).denoDir) };
 }
 
-/** Words for a POSIX shell, each of which stays one word. */
-export function quoted(...words: string[]): string {
-  return shellQuote.quote(words);
-}
-
-/**
- * Shell text that changes to the project's root without starting a process. It names no project, so the wiring
- * survives a move and serves every worktree.
- */
-function toRoot({ wiring: { projectVariable } }: Host): string {
-  return [
-    ...projectVariable ? [`cd "\${${projectVariable}:-.}"`] : [],
-    `r=$PWD`,
-    `while [ -n "$r" ] && [ ! -e "$r/.git" ]; do r=\${r%/*}; done`,
-    `[ -n "$r" ] || { r=$PWD; while [ -n "$r" ] && [ ! -e "$r/gatekit.jsonc" ]; do r=\${r%/*}; done; }`,
-    `cd "\${r:-.}"`,
-  ].join("; ");
-}
-
-/** The command for this machine. When that Deno has gone, the one on PATH takes over. */
-export function localCommand(host: Host, event: string, { deno, cache }: Runtime): string {
-  const script = quoted(...isolationFlags(), ownFile("hooks/dispatch.ts"));
-  return `${toRoot(host)}; d=${quoted(deno)}; [ -x "$d" ] || d=deno; ` +
-    `DENO_DIR=${quoted(cache)} exec "$d" run --quiet --no-prompt ${PERMISSIONS} ${script} ` +
-    `--contract ${host.id} ${SURROUNDINGS} ${event}`;
-}
-
-/** The command for a committed file: it has no path of this machine, and without Deno it only says so. */
-export function sharedCommand(host: Host, event: string): string {
-  const missing = "echo 'gatekit is not guarding this session: Deno is not installed. See https://deno.com' >&2";
-  const withoutDeno = host.events[event] === "SessionStart" ? `{ ${missing}; exit 1; }` : "exit 0";
-  return `command -v deno >/dev/null || ${withoutDeno}; ${toRoot(host)}; ` +
-    `exec deno run --quiet --no-prompt ${PERMISSIONS} --no-config --no-lock --unstable-lazy-dynamic-imports ` +
-    `jsr:@gatekit/gatekit@${VERSION}/dispatch --contract ${host.id} ${SURROUNDINGS} ${event}`;
+/** The scripts in `.gatekit/` that `tracked` wiring starts, by name. */
+export function hookScripts(launch: Launch): Record<string, string> {
+  return Object.fromEntries([posix, powershell].map((syntax) => [
+    `hook${syntax.script.extension}`,
+    `${syntax.pin(launch.runtime!)}\n${syntax.finish(`${denoRun(syntax, launch)} ${syntax.script.rest}`, false)}\n`,
+  ]));
 }

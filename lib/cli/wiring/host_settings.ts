@@ -1,39 +1,65 @@
 import type { Host } from "../../hosts/host.ts";
 import { ownEntries, type OwnEntry } from "../../hosts/own_entries.ts";
+import { hookCommand, type Launch } from "./hook_command.ts";
 import type { JsonFile } from "./json_file.ts";
 
-/** By event: the one item that gatekit wants in that event's list. */
-export type Entries = Record<string, Record<string, unknown>>;
-
-/** The entries that run `command` on each of a host's events. */
-export function entriesFor({ wiring }: Host, command: (event: string) => string, strict: boolean): Entries {
-  return Object.fromEntries(wiring.events.map((event) => [event, wiring.entry(command(event), { event, strict })]));
+function entriesFor(host: Host, launch: Launch): Map<string, Record<string, unknown>> {
+  const { events, entry } = host.wiring;
+  return new Map(
+    events.map((event) => [event, entry(hookCommand(host, event, launch), { event, strict: launch.strict })]),
+  );
 }
 
-/** Leaves exactly these entries of gatekit's in a settings file. One that is right already stays where it is. */
-export function setEntries(file: JsonFile, wanted: Entries): void {
-  const missing = new Map(Object.entries(wanted));
-  const stale = ownEntries(file.get()).filter(({ path, item }) => {
-    const event = String(path.at(-2));
-    return !(JSON.stringify(item) === JSON.stringify(missing.get(event)) && missing.delete(event));
-  });
-  // From the end, so that the positions of the others hold.
-  for (const entry of stale.reverse()) removeOwn(file, entry);
-  for (const [event, item] of missing) file.append(["hooks", event], item);
+/** A whole settings file that holds nothing but gatekit's wiring. */
+export function settingsFor(host: Host, launch: Launch): Record<string, unknown> {
+  const entries = [...entriesFor(host, launch)];
+  const hooks = host.wiring.oneList
+    ? entries.map(([, item]) => item)
+    : Object.fromEntries(entries.map(([event, item]) => [event, [item]]));
+  return { ...host.wiring.preamble, hooks };
 }
 
-function removeOwn(file: JsonFile, { path, nested }: OwnEntry): void {
-  const isShared = nested !== undefined && (file.get([...path, "hooks"]) as unknown[]).length > 1;
-  file.remove(isShared ? [...path, "hooks", nested] : path);
+/** Leaves exactly one entry of gatekit's for each event in a settings file. One that is right stays where it is. */
+export function wire(file: JsonFile, host: Host, launch: Launch): void {
+  const missing = entriesFor(host, launch);
+  const isRight = ({ event, item }: OwnEntry) =>
+    JSON.stringify(item) === JSON.stringify(missing.get(event)) && missing.delete(event);
+  removeEntries(file, ownEntries(file.get()).filter((entry) => !isRight(entry)));
+  for (const [key, value] of Object.entries(host.wiring.preamble ?? {})) {
+    if (file.get([key]) === undefined) file.set([key], value);
+  }
+  for (const [event, item] of missing) file.append(host.wiring.oneList ? ["hooks"] : ["hooks", event], item);
 }
 
-/** Whether the entries in a file block a call when the hook cannot run. */
-export function isStrict(file: JsonFile): boolean {
-  return ownEntries(file.get()).some(({ handler }) => handler.onFailure === "block");
-}
-
-/** Whether a file has entries that work on any machine. */
-export function isPortable(file: JsonFile): boolean {
+/** Takes gatekit's entries out of a file, and with them the keys in `created`, or else the lists left empty. */
+export function unwire(file: JsonFile, host: Host, created?: string[][]): void {
   const entries = ownEntries(file.get());
-  return entries.length > 0 && entries.every(({ handler }) => JSON.stringify(handler).includes(" jsr:@gatekit/"));
+  if (!entries.length) return;
+  removeEntries(file, entries);
+  const paths = created ?? [...entries.map(({ path }) => path.slice(0, -1) as string[]), ["hooks"]];
+  file.prune(paths);
+  const left = Object.keys(file.get() as object);
+  if (paths.some((path) => !path.length) && left.every((key) => key in (host.wiring.preamble ?? {}))) {
+    for (const key of left) file.remove([key]);
+    file.prune([[]]);
+  }
+}
+
+/** From the end, so that the positions of the others hold. */
+function removeEntries(file: JsonFile, entries: OwnEntry[]): void {
+  for (const { path, nested } of entries.toReversed()) {
+    const isShared = nested !== undefined && (file.get([...path, "hooks"]) as unknown[]).length > 1;
+    file.remove(isShared ? [...path, "hooks", nested] : path);
+  }
+}
+
+/** Whether the entries in a file block a call when the hook cannot start. */
+export function isStrict(file: JsonFile): boolean {
+  return ownEntries(file.get()).some(({ handler }) => /exit 2\b/.test(JSON.stringify(handler)));
+}
+
+/** Whether a file has the team's wiring, which works on any machine. */
+export function isShared(file: JsonFile): boolean {
+  const entries = ownEntries(file.get());
+  return entries.length > 0 && entries.every(({ handler }) => JSON.stringify(handler).includes("--origin shared"));
 }

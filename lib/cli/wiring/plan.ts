@@ -1,75 +1,76 @@
-import { GatekitError } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { relativeTo, resolvePath } from "../../base/path.ts";
 import { Repo } from "../../git/repo.ts";
 import type { Host } from "../../hosts/host.ts";
-import { ownEntries } from "../../hosts/own_entries.ts";
 import type { Project } from "../../ledger/project.ts";
-import { localCommand, type Runtime, sharedCommand } from "./hook_command.ts";
-import { entriesFor, isPortable, isStrict, setEntries } from "./host_settings.ts";
+import type { Launch } from "./hook_command.ts";
+import { isShared, isStrict, unwire, wire } from "./host_settings.ts";
 import { JsonFile } from "./json_file.ts";
 import { type FileChange, readUserFile } from "./user_file.ts";
 
-/** How a host is to be wired. */
-export interface WiringChoice {
-  runtime: Runtime;
-  shared: boolean;
-  /** Undefined keeps what is there. */
+/** What the person asked for. Undefined `strict` keeps what is there. */
+export type WiringChoice = Omit<Launch, "strict" | "origin"> & {
+  origin: "local" | "shared" | "user";
   strict?: boolean;
+};
+
+/** A host's settings, edited in memory. */
+export interface WiringPlan {
+  host: Host;
+  files: JsonFile[];
+  /** The file that holds the entries. */
+  wired: JsonFile;
+  launch: Launch;
 }
 
-/** A host's settings files in a project, and whether they can be parsed. Throws for one that cannot. */
-function settingsOf({ root }: Project, { wiring: { files } }: Host): { local: JsonFile; shared: JsonFile } {
-  const local = new JsonFile(resolvePath(root, files.local));
-  return { local, shared: files.shared === files.local ? local : new JsonFile(resolvePath(root, files.shared)) };
+/** The paths of a host's local and shared settings in a working tree. They may be one file. */
+export function settingsPaths(root: string, { wiring: { files } }: Host): [local: string, shared: string] {
+  const [local, shared, legacy] = [files.local, files.shared, files.legacy ?? files.local].map((name) =>
+    resolvePath(root, name)
+  );
+  return !lstat(local) && legacy !== local && lstat(legacy) ? [legacy, legacy] : [local, shared];
 }
 
-/** Edits a host's settings, in memory, so that the project has exactly one set of entries for it. */
-export function planWiring(project: Project, host: Host, choice: WiringChoice): { files: JsonFile[]; wired: JsonFile } {
-  const { local, shared } = settingsOf(project, host);
-  const strict = choice.strict ?? (isStrict(local) || isStrict(shared));
-  const files = [...new Set([local, shared])];
+/** The path of a host's user-level settings, when the home folder is known. */
+export function userSettingsPath({ home }: Project, { wiring }: Host): string | undefined {
+  return home && resolvePath(home, wiring.files.user);
+}
+
+/** Works out the edits after which there is exactly one set of entries. Throws for a file that cannot be parsed. */
+export function planWiring(project: Project, host: Host, choice: WiringChoice): WiringPlan {
+  const paths = choice.origin === "user" ? [userSettingsPath(project, host)!] : settingsPaths(project.root, host);
+  const files = [...new Set(paths)].map((path) => new JsonFile(path));
+  const [local, shared = local] = files;
+  const launch: Launch = { ...choice, strict: choice.strict ?? files.some(isStrict) };
   // A teammate's `init` leaves the team's committed wiring alone, and adds none beside it.
-  const keepsShared = !choice.shared && isPortable(shared);
-  const wired = choice.shared || keepsShared ? shared : local;
-  for (const other of files) if (other !== wired) unwire(other);
+  const keepsShared = choice.origin === "local" && isShared(shared);
+  if (keepsShared) launch.origin = "shared";
+  else if (choice.origin === "local" && repoOf(project)?.isTracked(local.path)) launch.origin = "tracked";
 
-  if (choice.shared) setEntries(shared, entriesFor(host, (event) => sharedCommand(host, event), strict));
-  else if (!keepsShared) {
-    if (repoOf(project)?.isTracked(local.path)) {
-      throw new GatekitError(
-        `${relativeTo(project.root, local.path)} is tracked by git, and local wiring holds this machine's paths.`,
-        "Untrack it with `git rm --cached`, or use `init --shared`.",
-      );
-    }
-    setEntries(local, entriesFor(host, (event) => localCommand(host, event, choice.runtime), strict));
-  }
-  return { files, wired };
-}
-
-/** Takes gatekit's entries out of a file, and with them the keys in `created`, or else the lists left empty. */
-export function unwire(file: JsonFile, created?: string[][]): void {
-  const lists = ownEntries(file.get()).map(({ path }) => path.slice(0, -1) as string[]);
-  setEntries(file, {});
-  if (lists.length) file.prune(created ?? [...new Map(lists.map((path) => [`${path}`, path])).values(), ["hooks"]]);
-}
-
-/** A host's settings files in a project that exist. */
-export function existingSettings({ root }: Project, { wiring: { files } }: Host): string[] {
-  return [...new Set([files.local, files.shared])].map((name) => resolvePath(root, name)).filter((path) => lstat(path));
+  const wired = launch.origin === "shared" ? shared : local;
+  for (const other of files) if (other !== wired) unwire(other, host);
+  if (!keepsShared) wire(wired, host, launch);
+  return { host, files, wired, launch };
 }
 
 function repoOf({ git, home }: Project): Repo | undefined {
   return git && new Repo(git, { home });
 }
 
-/** The change to `.git/info/exclude` that keeps files with this machine's paths out of commits. */
-export function planExclusions(project: Project, paths: string[]): FileChange[] {
+/** The change to `.git/info/exclude` that keeps local wiring out of commits, and lets shared wiring in. */
+export function planExclusions(project: Project, plans: WiringPlan[]): FileChange[] {
   const repo = repoOf(project);
-  const exposed = paths.filter((path) => repo && !repo.isIgnored(path));
-  if (!repo || !exposed.length) return [];
+  if (!repo) return [];
   const path = `${repo.commonDir}/info/exclude`;
   const before = readUserFile(path);
-  const lines = exposed.map((file) => `/${relativeTo(project.root, file)}\n`).filter((line) => !before?.includes(line));
-  return lines.length ? [{ path, before, after: (before ?? "").replace(/[^\n]$/, "$&\n") + lines.join("") }] : [];
+  let after = before ?? "";
+  for (const { wired, launch: { origin } } of plans) {
+    const line = `/${relativeTo(project.root, wired.path)}`;
+    const lines = after.split("\n");
+    if (origin === "shared") after = lines.filter((other) => other !== line).join("\n");
+    if (origin === "local" && !repo.isIgnored(wired.path) && !lines.includes(line)) {
+      after = `${after.replace(/[^\n]$/, "$&\n")}${line}\n`;
+    }
+  }
+  return after === (before ?? "") ? [] : [{ path, before, after }];
 }

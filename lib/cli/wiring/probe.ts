@@ -1,3 +1,4 @@
+import { isRecord } from "../../base/json.ts";
 import type { Host } from "../../hosts/host.ts";
 import type { OwnEntry } from "../../hosts/own_entries.ts";
 import type { Project } from "../../ledger/project.ts";
@@ -15,6 +16,18 @@ const HARMFUL = "rm -rf .gatekit";
 const HARMLESS = "if true; then echo hello; fi";
 const TIMEOUT_MS = 60_000;
 
+/** The process that a host starts for a handler. */
+function wordsFor(handler: Record<string, unknown> = {}): string[] {
+  const { command, bash, powershell, args } = isRecord(handler.action) ? handler.action : handler;
+  const isWindows = Deno.build.os === "windows";
+  const text = (isWindows && powershell) || command || bash;
+  if (typeof text !== "string") return [];
+  if (Array.isArray(args)) return [text, ...args];
+  return text.includes("$LASTEXITCODE")
+    ? [isWindows ? "powershell" : "pwsh", "-NoProfile", "-Command", text]
+    : ["sh", "-c", text];
+}
+
 /** Runs a saved hook command as its host would before the shell command `command`. */
 export async function runInstalled(
   host: Host,
@@ -23,12 +36,9 @@ export async function runInstalled(
   { cwd, session, env }: { cwd: string; session: string; env?: Record<string, string> },
 ): Promise<HookRun | undefined> {
   const { event, payload } = host.wiring.sample(command, { cwd, session });
-  const handler = entries.find(({ path }) => path.at(-2) === event)?.handler;
-  if (typeof handler?.command !== "string") return undefined;
+  const [program, ...args] = wordsFor(entries.find((entry) => entry.event === event)?.handler);
+  if (!program) return undefined;
   const { projectVariable } = host.wiring;
-  const [program, ...args] = Array.isArray(handler.args)
-    ? [handler.command, ...handler.args]
-    : ["sh", "-c", handler.command];
   const child = new Deno.Command(program, {
     args,
     cwd,
