@@ -22,7 +22,7 @@ export const rootFiles: Gate = definePreset({
   },
   rules: ({ allow }) => [{
     id: "root-files",
-    creates: ["**", "!*/*", ...allow.map((name) => `!./${name}`)],
+    creates: ["**", ...allow.map((name) => `!./${name}`), "!*/*"],
     message: "The root holds only listed files. Put it in a folder, or outside the project if it is scratch work.",
   }],
   catches: [writing("SUMMARY.md", "# What I did\n"), "echo 'console.log(1)' > try.js"],

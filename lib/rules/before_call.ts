@@ -13,7 +13,7 @@ export async function beforeCall(call: Call, rules: Rule[], memory: Memory): Pro
   const { event } = call.context;
   const outcomes: Outcome<Memory>[] = [];
   const learnt: Memory = {}, note: Awaited = {};
-  for (const rule of rules) {
+  for (const rule of rules.filter(({ mode }) => mode !== "off")) {
     if (rule.require?.change) {
       const { findings, changed } = await (await import("./co_change.ts")).beforeCall(call, rule, memory);
       outcomes.push(...findings);
@@ -34,8 +34,6 @@ export async function beforeCall(call: Call, rules: Rule[], memory: Memory): Pro
     }
     if (!memory.succeeded?.includes(rule.id) && await meetsAfter(rule, call)) (note.meets ??= []).push(rule.id);
     if (rule.repeats && mayChange(call) && !memory.failures?.[sameCallKey(event)]) note.changes = true;
-    const stamps = rule.watch && await (await import("./after_call.ts")).stampsBefore(rule, call);
-    if (stamps) note.stamps = { ...note.stamps, [rule.id]: stamps };
   }
   if (Object.keys(note).length) learnt.awaited = withNote(memory.awaited, event, note);
   if (Object.keys(learnt).length) outcomes.push({ state: { ...memory, ...learnt }, only: NOT_DENIED });

@@ -1,7 +1,7 @@
 // What rules need to know of one call, worked out once for all of them. This is all that a call loads when it
 // concerns no rule, so it compiles no pattern.
 import { ifPresent, lstat } from "../base/files.ts";
-import { dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
+import { basename, dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import { locateRepo } from "../git/locate.ts";
 import type { Action, Read, Unknown, Write } from "../shell/action.ts";
@@ -35,7 +35,7 @@ const calls = new WeakMap<object, Call>();
 export async function callOf(context: EventContext, analysed: boolean): Promise<Call> {
   const call = calls.get(context.event) ?? new Call(context);
   calls.set(context.event, call);
-  if (analysed && !call.actions.length) call.actions = await context.actions();
+  if (analysed && !call.actions.length) call.load(await context.actions());
   return call;
 }
 
@@ -43,7 +43,8 @@ export async function callOf(context: EventContext, analysed: boolean): Promise<
 export class Call {
   actions: Action[] = [];
   #root?: string;
-  #names?: Set<string>;
+  #words?: Set<string>;
+  #written?: Promise<string | undefined>;
   readonly #touches = new Map<string, Touch[]>();
   readonly #roots = new Map<string, string>();
   readonly #listings = new Map<string, Map<string, Deno.DirEntry>>();
@@ -53,6 +54,13 @@ export class Call {
   /** The root of the tree that the call is in, with symlinks resolved as they are in the paths of actions. */
   get root(): string {
     return this.#root ??= realPath(this.context.tree().root);
+  }
+
+  /** Takes in the call's actions, and drops what was worked out without them. */
+  load(actions: Action[]): void {
+    this.actions = actions;
+    this.#words = this.#written = undefined;
+    this.#touches.clear();
   }
 
   /** A path that the call names, as an absolute one. */
@@ -79,50 +87,62 @@ export class Call {
     return touches;
   }
 
-  /** False only when the conditions cannot select this call. */
+  /** False only when the conditions cannot select this call. It runs for every rule, so it is kept to plain tests. */
   mayMeet(conditions: Conditions): boolean {
     const { tool } = this.context.event;
     if (!tool || conditions.prompt) return !tool && conditions.prompt !== undefined;
-    if (conditions.group && !conditions.group.includes(tool.group)) return false;
-    if (conditions.brief && tool.group !== "delegation") return false;
-    if (conditions.tool?.every((name) => /^\w+$/.test(name) && name.toLowerCase() !== tool.name.toLowerCase())) {
-      return false;
-    }
-    if (conditions.runs && !this.mayRun(conditions.runs)) return false;
-    if (!(conditions.writes ?? conditions.creates ?? conditions.deletes ?? conditions.reads)) return true;
-    for (const kind of PATH_KINDS) {
-      const set = conditions[kind];
-      if (!set) continue;
-      for (const touch of this.touches(kind)) if (this.mayHold(set, touch)) return true;
-    }
-    return false;
+    const { runs, group, brief, writes, creates, deletes, reads } = conditions;
+    if (runs && !this.mayRun(runs)) return false;
+    if ((group && !group.includes(tool.group)) || (brief && tool.group !== "delegation")) return false;
+    if (conditions.tool && !conditions.tool.some((glob) => mayName(glob, tool.name))) return false;
+    if (!(writes ?? creates ?? deletes ?? reads)) return true;
+    return Boolean(
+      (writes && this.#mayTouch(writes, "writes")) || (creates && this.#mayTouch(creates, "creates")) ||
+        (deletes && this.#mayTouch(deletes, "deletes")) || (reads && this.#mayTouch(reads, "reads")),
+    );
   }
 
   /** False only when the call runs none of these commands. */
   mayRun(commands: CommandPattern[]): boolean {
-    const names = this.#names ??= new Set(
-      this.actions.flatMap(({ argv, program }) => [canonicalName(program), scriptOf(argv, program)?.name ?? ""]),
+    if (this.context.event.tool?.command === undefined) return false;
+    const words = this.#words ??= new Set(
+      this.actions.flatMap(({ argv, program, git }) =>
+        [canonicalName(program), scriptOf(argv, program)?.name ?? "", git?.name ?? ""].concat(argv.map(basename))
+      ),
     );
-    for (const { name } of commands) if (names.has(name) || /[*?[]/.test(name)) return true;
-    return false;
+    return commands.some(({ name, clue }) => (words.has(name) || name.includes("*")) && (!clue || words.has(clue)));
   }
 
   /** False only when neither this path nor anything beneath it is in the set. */
   mayHold({ bases, marks, outside }: PathSet, { key, path, root, isFolder }: Touch): boolean {
     if (outside || (isFolder && isWithin(path, root))) return true;
-    const isMarked = isFolder || !marks || marks.some((mark) => key?.includes(mark));
-    for (const base of bases) {
+    const isMarked = key !== undefined && (isFolder || !marks || marks.some((mark) => key.includes(mark)));
+    return bases.some((base) => {
       const start = base.toLowerCase();
-      if (key !== undefined && isMarked && (key.startsWith(start) || (isFolder && start.startsWith(key)))) return true;
-      if (base && this.linkOn(base)) return true;
-    }
-    return false;
+      return (isMarked && (key.startsWith(start) || (isFolder && start.startsWith(key)))) || this.linkOn(base);
+    });
+  }
+
+  /** All the text that the call leaves in files, as far as it is known. Undefined when it brings in a whole folder. */
+  textWritten(): Promise<string | undefined> {
+    const gather = async () => {
+      let all = "";
+      for (const { write, isFolder } of this.touches("writes")) {
+        if (write && isFolder) return undefined;
+        if (write) all += `${write.text ?? write.draft ?? ""}\n`;
+      }
+      // A file's last write takes in those before it.
+      const last = new Map(this.touches("writes").filter(({ write }) => write?.content).map((one) => [one.path, one]));
+      for (const { write } of last.values()) all += `${await write!.content!() ?? ""}\n`;
+      return all;
+    };
+    return this.#written ??= gather();
   }
 
   /** The symlink that a path from the root passes through. One listing of a folder serves every rule. */
   linkOn(base: string): string | undefined {
     let folder = this.root;
-    for (const name of base.split("/")) {
+    for (const name of base ? base.split("/") : []) {
       let listing = this.#listings.get(folder);
       if (!listing) {
         const entries = ifPresent(() => [...Deno.readDirSync(folder)]) ?? [];
@@ -134,6 +154,10 @@ export class Call {
       if (entry.isSymlink) return folder;
     }
     return undefined;
+  }
+
+  #mayTouch(set: PathSet, kind: typeof PATH_KINDS[number]): boolean {
+    return this.touches(kind).some((touch) => this.mayHold(set, touch));
   }
 
   #touch(action: Action, path: string, how: Pick<Touch, "read" | "write" | "unnamed"> = {}): Touch {
@@ -156,6 +180,10 @@ export class Call {
     }
     return this.#roots.get(folder)!;
   }
+}
+
+function mayName(glob: string, name: string): boolean {
+  return name.toLowerCase().startsWith(glob.toLowerCase().split(/[!*?[]/, 1)[0]);
 }
 
 /** A path with its symlinks resolved, or as it is when nothing is there. */

@@ -20,7 +20,7 @@ const SEEN = "seen";
 type Changed = Record<string, string>;
 
 /** Stands for what a file holds. */
-export function fingerprint(path: string): string {
+function fingerprint(path: string): string {
   const info = lstat(path), text = info?.isFile ? textOf(path) : undefined;
   return !info ? "none" : text === undefined ? `${info.size} ${info.mtime?.getTime()}` : digest(text);
 }
@@ -64,7 +64,7 @@ export async function atStop(context: EventContext, rules: Rule[], memory: Memor
   const call = await callOf(context, false), findings: Finding[] = [];
   for (const rule of rules) {
     const { change, before = ["stop"] } = rule.require ?? {};
-    if (!change || !before.includes("stop")) continue;
+    if (!change || rule.mode === "off" || !before.includes("stop")) continue;
     const changed = changedNow(memory.changed?.[rule.id] ?? {}), isRemedy = placePaths(change, call).has;
     const cause = changed.find(causeTest(rule, call));
     if (!cause || changed.some(isRemedy) || (await statusOf(rule, call)).some(({ path }) => isRemedy(path))) continue;

@@ -13,8 +13,10 @@ const VERB = /^(run|run-script|exec|task|dlx|help|install|add|remove|view|info|s
 const NO_CLUSTERS = /^(find|go|java|javac|terraform|tofu|gcc|g\+\+|clang|ffmpeg|openssl|xcodebuild|pwsh|powershell)$/;
 /** Programs that run every operand as a target. */
 const ANY_ORDER = /^(g?make|mvnw?|gradlew?|rake)$/;
-const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
-const PACKAGE_VERBS = new Map(Object.entries({
+/** Programs that run the scripts of a `package.json`. */
+export const PACKAGE_MANAGER: RegExp = /^(npm|pnpm|yarn|bun)$/;
+/** Their other names for a subcommand. */
+export const PACKAGE_VERBS: Map<string, string> = new Map(Object.entries({
   ...{ i: "install", add: "install", rm: "uninstall", remove: "uninstall", un: "uninstall" },
   ...{ t: "test", up: "update", "run-script": "run" },
 }));

@@ -2,6 +2,7 @@ import { parse } from "shell-quote";
 import { basename } from "../base/path.ts";
 import { oneOrMore, section, text, z } from "../policy/values.ts";
 import { parseSubcommand } from "../shell/git/command_line.ts";
+import { PACKAGE_MANAGER, PACKAGE_VERBS } from "./command.ts";
 import { canonicalName, scriptOf } from "./command_names.ts";
 import { refuse } from "./pattern_schema.ts";
 import type { CommandPattern } from "./rule.ts";
@@ -41,15 +42,28 @@ function compileCommand(text: string): CommandPattern | string {
   if (program === "git" && argv[1]) {
     if (argv[1].startsWith("-")) return "can never match: git's subcommand must come first. Put the flags after it.";
     const { operands, paths = [], options } = parseSubcommand(argv[1], argv.slice(2).map(known));
-    return { text, name: program, words: [argv[1], ...operands, ...paths], options };
+    return {
+      text,
+      name: program,
+      clue: /[*?[]/.test(argv[1]) ? undefined : argv[1],
+      words: [argv[1], ...operands, ...paths],
+      options,
+    };
   }
   const script = scriptOf(argv, program);
   // `deno run -A main.ts` is about the flag as much as the script, and `jsr:@scope/tool` is no path.
   const before = argv.slice(1, argv.length - (script?.args.length ?? 0) - 1);
   if (!script || (script.path && (before.some((word) => word.startsWith("-")) || /^\w\w+:/.test(script.path)))) {
-    return { text, name: program, words: argv.slice(1) };
+    return { text, name: program, clue: clueIn(program, argv.slice(1)), words: argv.slice(1) };
   }
   return { text, name: script.name, ...script.path && { script: script.path }, words: script.args };
+}
+
+/** A word that has no other spelling: no flag or its value, no path, and no verb that a package manager abbreviates. */
+function clueIn(program: string, [first]: string[]): string | undefined {
+  const isVerb = PACKAGE_MANAGER.test(program) && [...PACKAGE_VERBS].flat().includes(first);
+
+  return !isVerb && /^\w[\w:-]*$/.test(first ?? "") ? first : undefined;
 }
 
 function known(text: string) {

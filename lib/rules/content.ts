@@ -2,7 +2,7 @@ import { lstat, readText } from "../base/files.ts";
 import type { Write } from "../shell/action.ts";
 import type { Call } from "./call.ts";
 import type { Reached } from "./paths.ts";
-import { findMatches, type Match, mayMatch } from "./pattern.ts";
+import { findMatches, type Match } from "./pattern.ts";
 import type { Pattern } from "./rule.ts";
 
 /** A larger file is judged by the text that the call puts in. */
@@ -69,7 +69,7 @@ export function addedMatches(
   call: Call,
   except?: Pattern[],
 ): Match[] {
-  return patterns.filter((pattern) => mayMatch(pattern, after)).flatMap((pattern) => {
+  return patterns.flatMap((pattern) => {
     const matchesIn = (text: string) => [...findMatches([pattern], text, call.context.deadline, except)];
     let added = matchesIn(after), old = added.length ? matchesIn(before) : [];
     for (const keyOf of [(match: Match) => match.item.trim(), (match: Match) => match.text]) {

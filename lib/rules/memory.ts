@@ -20,8 +20,6 @@ export interface Awaited {
   meets?: string[];
   /** It may change something, so that a failed call is worth another try. */
   changes?: boolean;
-  /** By rule that watches paths: their state before the call. */
-  stamps?: Record<string, Record<string, string>>;
 }
 
 /** A denied or interrupted call never ends, so only this many are awaited. */

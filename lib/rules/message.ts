@@ -74,14 +74,6 @@ export function findingFor(rule: Rule, context: EventContext, hit: Subject, shor
   return finding(rule, context, cause, remedy, { ...facts, missing: listed, count: `${count}` });
 }
 
-/** What a rule says when its paths turn out to have changed. */
-export function findingAfter(rule: Rule, context: EventContext, changed: string[]): Finding {
-  const facts = factsOf({ path: changed[0] }, context);
-  const others = changed.length > 1 ? ` and ${changed.length - 1} more` : "";
-  const cause = `That call changed ${facts.path}${others}. Tell the user, unless they asked for it.`;
-  return finding(rule, context, cause, "", facts);
-}
-
 /** The ledger's record of a call that a rule logs. */
 export function factFor(rule: Rule, context: EventContext, hit: Hit, declared?: Match): Change["fact"] {
   const { command, tool, path, found } = factsOf({ ...hit, match: declared ?? hit.match }, context);

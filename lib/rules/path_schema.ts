@@ -34,6 +34,8 @@ export function compilePathSet(written: string[]): PathSet {
     patterns,
     bases: [...new Set(included.map(baseOf))],
     ...marks.every((some) => some.length) && { marks: [...new Set(marks.flat())] },
+    ...patterns.length && patterns.every((pattern) => /^\*\.([a-z\d]+|\{[a-z\d]+(,[a-z\d]+)+\})$/.test(pattern)) &&
+      { byEnding: true },
     ...outside.length && { outside },
   };
 }
@@ -47,8 +49,7 @@ function baseOf(pattern: string): string {
 
 /** The plain text that a pattern ends with: `*.{js,ts}` gives `.js` and `.ts`. */
 function marksOf(pattern: string): string[] {
-  const name = pattern.toLowerCase().split("/").at(-1)!;
-  const [, stem, choices] = /([^*?[\]{}\\]*)(?:\{([^*?[\]{}\\]*,[^*?[\]{}\\]*)\})?$/.exec(name)!;
-  const marks = (choices ?? "").split(",").map((choice) => stem + choice);
-  return name === "." || marks.includes("") ? [] : marks;
+  const [, stem, choices = ""] = /^(.*?)(?:\{([^{}]*,[^{}]*)\})?$/s.exec(pattern.toLowerCase().replace(/\/\.?$/, ""))!;
+  const marks = choices.split(",").map((choice) => (stem + choice).split(/[*?[\]{}\\/]/).at(-1)!);
+  return marks.includes("") || marks.includes(".") ? [] : marks;
 }

@@ -1,4 +1,4 @@
-import { isWithin, relativeTo, resolvePath } from "../base/path.ts";
+import { ignoresCase, isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import { compilePathPatterns } from "../base/path_patterns.ts";
 import { type Call, realPath, type Touch } from "./call.ts";
 import type { PathSet } from "./rule.ts";
@@ -19,17 +19,31 @@ export function placePaths(set: PathSet, call: Call, root: string = call.root): 
     return tilde && !home ? [] : [not + resolvePath(root, tilde ? realPath(home!) + rest : rest)];
   });
   const links = set.bases.flatMap((base) => call.linkOn(base) ?? []).map((link) => ({ link, to: realPath(link) }));
-  const isInside = compilePathPatterns(set.patterns, root), isOutside = compilePathPatterns(outside, root);
+  const isInside = (path: string) =>
+    (set.byEnding && set.marks!.some((ending) => path.endsWith(ending))) ||
+    isAmong(set.patterns, relativeTo(root, path), root);
   const has = (path: string) =>
-    (isWithin(root, path) && path !== root && isInside(relativeTo(root, path))) || isOutside(path);
+    (path !== root && isWithin(root, path) && isInside(path)) || isAmong(outside, path, root);
   const fixedPart = (pattern: string) => pattern.replace(/\/[^/]*[*?[{].*/s, "") || "/";
   return {
     has: (path) => has(path) || links.some(({ link, to }) => isWithin(to, path) && has(link + path.slice(to.length))),
     bases: [
-      ...set.bases.map((base) => realPath(resolvePath(root, base))),
+      ...set.bases.map((base) => call.linkOn(base) ? realPath(`${root}/${base}`) : resolvePath(root, base)),
       ...outside.filter((pattern) => !pattern.startsWith("!")).map(fixedPart),
     ],
   };
+}
+
+const compiled = new Map<string, (path: string) => boolean>();
+
+/** The last pattern that matches decides, so those before it are never compiled. */
+function isAmong(patterns: string[], path: string, root: string): boolean {
+  const last = patterns.findLast((written) => {
+    const key = `${ignoresCase(root)} ${written}`;
+    if (!compiled.has(key)) compiled.set(key, compilePathPatterns([written.replace(/^!/, "")], root));
+    return compiled.get(key)!(path);
+  });
+  return last !== undefined && !last.startsWith("!");
 }
 
 /** The paths of the set that a touch reaches: its own, or for a folder those beneath it. */

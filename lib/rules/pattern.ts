@@ -1,4 +1,5 @@
 import type { Deadline } from "../base/errors.ts";
+import { mayMatch } from "./needles.ts";
 import type { Pattern } from "./rule.ts";
 
 /** One place where a pattern matches. */
@@ -18,16 +19,6 @@ const OVERLAP = 1024;
 const LEAD = 64;
 /** The most of a line, on each side of a match, that is looked at for an exception. */
 const REACH = 500;
-
-let lowered = { text: "", lower: "" };
-
-/** False only when the pattern cannot match. It compiles nothing. */
-export function mayMatch({ needles, ignoreCase, within }: Pattern, text: string): boolean {
-  if (within && !mayMatch(within, text)) return false;
-  if (!needles) return true;
-  if (ignoreCase && lowered.text !== text) lowered = { text, lower: text.toLowerCase() };
-  return needles.some((needle) => (ignoreCase ? lowered.lower : text).includes(needle));
-}
 
 /** Every match of each pattern that no exception spares. `^` and `$` match at each line. */
 export function* findMatches(

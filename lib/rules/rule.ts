@@ -36,6 +36,8 @@ export interface PathSet {
   bases: string[];
   /** Every match inside the project holds one of these texts, in lower case. */
   marks?: string[];
+  /** Every path inside the project that ends with one of `marks` is a match. */
+  byEnding?: boolean;
   /** The patterns that may name a place outside the project. */
   outside?: string[];
 }
@@ -46,6 +48,8 @@ export interface CommandPattern {
   text: string;
   /** The program's name, or the script's. */
   name: string;
+  /** A word that every match has among its arguments, or as git's subcommand. */
+  clue?: string;
   /** The script, by its path from the root, when the command runs one. */
   script?: string;
   /** The words that follow. For git, the subcommand and its operands. */
@@ -134,8 +138,6 @@ export interface Rule extends Conditions {
   limit?: number;
   /** How often the same call may fail with nothing changed in between. */
   repeats?: number;
-  /** The paths in `writes` are also compared before and after a program whose writes cannot be foreseen. */
-  watch?: boolean;
   /** Each selected call that goes ahead is recorded in the ledger. */
   log?: boolean;
   /** Calls that the rule must object to. */

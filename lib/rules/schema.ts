@@ -49,7 +49,6 @@ export function ruleSchema(): z.ZodType<Rule> {
     require: demandsSchema().optional().describe("What makes a selected call acceptable."),
     limit: count().optional().describe("How many selected calls a session may make."),
     repeats: count(1).optional().describe("How often the same call may fail with nothing changed in between."),
-    watch: flag().optional().describe("Also compare the paths in `writes` around a program that gatekit cannot read."),
     log: flag().optional().describe("Record each selected call in the ledger, in place of forbidding it."),
     catches: examples.describe("Calls that the rule must object to. `gatekit test` runs them."),
     spares: examples.describe("Calls that the rule must let go."),
@@ -101,7 +100,6 @@ function misfit(rule: Rule): string | undefined {
   const isAlone = !isCounted && Object.keys(demands ?? {}).every((key) => key === "change" || key === "before");
   if (demands?.change && !isAlone) return '"require.change" is due later than the rest. Give it a rule of its own';
   if (rule.repeats && (demands || rule.limit !== undefined || prompt)) return '"repeats" needs a rule of its own';
-  if (rule.watch && (!writes || demands || rule.adds || runs)) return '"watch" goes with a plain "writes"';
   return undefined;
 }
 

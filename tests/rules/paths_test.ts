@@ -1,4 +1,4 @@
-import { assertEquals, assertMatch } from "../support/assert.ts";
+import { assertMatch } from "../support/assert.ts";
 import { repository } from "../support/sandbox.ts";
 import { assertJudges, edit, underRule, write } from "./support.ts";
 
@@ -82,13 +82,4 @@ Deno.test("`reads`, `creates` and `deletes` each hold for their own kind of acce
   await assertJudges(await underRule(project, { runs: "sed", writes: "src" }), ["sed -i s/a/b/ src/app.ts"], [
     "sed -i s/a/b/ AGENTS.md; echo x > src/app.ts",
   ]);
-});
-
-Deno.test("`watch` reports a change by a program whose writes could not be foreseen", async () => {
-  using project = repository(FILES);
-  const agent = await underRule(project, { writes: "src/gen", watch: true, except: { runs: "codegen" } });
-  const change = (text: string) => () => project.write({ "src/gen/api.ts": text });
-  assertEquals((await agent.does("mystery-tool", change("old\n"))).findings, []);
-  assertEquals((await agent.does("codegen", change("generated\n"))).findings, []);
-  assertMatch((await agent.does("mystery-tool", change("by hand\n"))).context, /That call changed src\/gen\/api.ts\./);
 });

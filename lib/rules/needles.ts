@@ -1,0 +1,11 @@
+import type { Pattern } from "./rule.ts";
+
+let lowered = { text: "", lower: "" };
+
+/** False only when the pattern cannot match. It compiles nothing. */
+export function mayMatch({ needles, ignoreCase, within }: Pattern, text: string): boolean {
+  if (within && !mayMatch(within, text)) return false;
+  if (!needles) return true;
+  if (ignoreCase && lowered.text !== text) lowered = { text, lower: text.toLowerCase() };
+  return needles.some((needle) => (ignoreCase ? lowered.lower : text).includes(needle));
+}
