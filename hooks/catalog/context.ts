@@ -24,7 +24,7 @@ export const contextGates: LazyGate[] = [
   },
   {
     id: "compact-advice",
-    on: ["PostToolUse", "Stop", "PostCompact", "SessionStart"],
+    on: ["PostToolUse", "Stop", "PreCompact", "PostCompact", "SessionStart"],
     mode: "off",
     when: ({ event }, state) => !event.agent && !isQuiet(event, state),
     load: async () => (await import("../gates/compact_advice.ts")).compactAdvice,
@@ -81,8 +81,9 @@ export const contextGates: LazyGate[] = [
   },
   {
     id: "subagent-directive",
-    on: "SubagentStart",
+    on: ["SubagentStart", "PostToolUse"],
     mode: "off",
+    when: ({ event: { tool, agent } }, waiting) => !tool || (Array.isArray(waiting) && waiting.includes(agent?.id)),
     load: async () => (await import("../gates/subagent_directive.ts")).subagentDirective,
   },
   {

@@ -21,7 +21,7 @@ const BYTES_PER_TOKEN = 4;
 export const compactAdvice: Gate = {
   id: "compact-advice",
   description: "Advises compacting at a good moment as the context fills, at most twice between two compactions.",
-  on: ["PostToolUse", "Stop", "PostCompact", "SessionStart"],
+  on: ["PostToolUse", "Stop", "PreCompact", "PostCompact", "SessionStart"],
   mode: "off",
   modeWhenOn: "warn",
   options: {
@@ -34,12 +34,15 @@ export const compactAdvice: Gate = {
     const { event, options, mode, state = {} } = context as unknown as GateContext<Options, State>;
     if (event.agent) return;
     if (!event.tool && !event.stop) {
-      if (event.source !== "resume") yield { state: null };
+      const { reportsCompactionEnd } = await import("../../lib/context/host_abilities.ts");
+      if (event.name === "PreCompact" ? !await reportsCompactionEnd(event) : event.source !== "resume") {
+        yield { state: null };
+      }
       return;
     }
-    const window = options.window || event.contextWindow || USUAL_WINDOW;
     const usage = event.transcript && (await import("../../lib/context/usage.ts")).latestUsage(event.transcript);
-    const { tokens: measured, size = 0 } = usage || {};
+    const { tokens: measured, size = 0, window: recorded } = usage || {};
+    const window = options.window || event.contextWindow || recorded || USUAL_WINDOW;
     const next: State = { ...state, quiet: undefined };
     if (measured === undefined && event.tool) {
       next.calls = (state.calls ?? 0) + 1;

@@ -37,12 +37,7 @@ export const recap: Gate = defineGate({
     const summary = `Before compaction: ${Object.keys(snapshot).join(", ").toLowerCase()}.`;
     yield { fact: { kind: "snapshot", summary, data: snapshot } };
     // Compaction may not follow, so the recap waits for its end, on every host that reports one.
-    if (!await reportsEnd(event.host)) yield { context: text, state: { ...work, toldOn: event.name } };
+    const { reportsCompactionEnd } = await import("../../lib/context/host_abilities.ts");
+    if (!await reportsCompactionEnd(event)) yield { context: text, state: { ...work, toldOn: event.name } };
   },
 });
-
-async function reportsEnd(id: string): Promise<boolean> {
-  const { loadHosts } = await import("../../lib/hosts/registry.ts");
-  const host = (await loadHosts()).find((host) => host.id === id);
-  return !host || host.wiring.events.some((name) => host.events[name] === "PostCompact");
-}

@@ -1,6 +1,7 @@
 import { phrase, type Phrases, says } from "./sentences.ts";
 
-const DONE = "(?:done|completed?|finished|implemented|addressed|resolved|wrapped up|in place|ready to (?:merge|ship))";
+const DONE =
+  "(?:done|completed?|finished|implemented|addressed|resolved|wrapped up|checked off|in place|ready to (?:merge|ship))";
 const WHOLE = "(?:tasks?|work|job|implementation|feature|changes?|refactor(?:ing)?|migration|fix(?:es)?|plan|request)";
 const ALL = "(?:everything|all)";
 
@@ -12,18 +13,22 @@ const COMPLETION = [
     `\\b${ALL}\\b(?: [\\w'-]+){0,5} ${DONE}\\b|\\beverything(?:'s ${DONE}| (?:now )?works| is (?:now )?(?:working|ready))`,
   ),
   phrase(`\\b${WHOLE}(?: (?:is|are|has been|have been))?(?: now| fully| all| successfully){0,2} ${DONE}\\b`),
-  phrase(`\\b(?:I'm|I am|we're|we are|it's|it is|this is)(?: now| all)? (?:done|finished|complete)\\b(?! with step)`),
+  phrase(
+    `\\b(?:I'm|I am|we're|we are|it's|it is|this is)(?: now| all)? (?:done|finished|complete)\\b(?! with (?!everything|all))`,
+  ),
   phrase(
     `\\b(?:completed|completes|finished|implemented|addressed|done) `,
     `(?:${ALL}\\b|(?:the|your|this) (?:whole |entire |requested )?${WHOLE}\\b)`,
   ),
+  phrase(`\\b${WHOLE} (?:is|are) (?:now )?ready\\b|\\bfinished \\w+ing (?:${ALL}|(?:the|your) ${WHOLE})\\b`),
   /\b(?:I|we)(?:'ve| have) (?:now )?(?:finished|completed it)[.!]|\bfully (?:implemented|complete)\b/i,
   /(?:모두|모든|전부|전체|(?:^| )다 ).{0,20}(?:완료|완성|끝냈|끝났|마쳤|마무리했|구현했|처리했|했습니다|됐|되었)/,
   /(?:작업|구현|수정|요청|개발|리팩[터토]링).{0,6}(?:완료|완성|끝냈|끝났|마쳤)|^\W{0,3}(?:완료|끝났|끝냈)(?:[했됐되입습어]|[.!]|$)/,
 ];
 const NOTHING_LEFT = /\b(?:nothing|no \w+(?: \w+)?) (?:is |are )?(?:left|remain\w*)\b|\b(?:all|the) remaining\b/gi;
 const NOT_A_CLAIM = [
-  /\b(?:not|never|cannot|unable|almost|nearly|partly|partially|mostly|half|yet|except|apart from|other than)\b|n't\b/i,
+  /^\W*no\b|\b(?:said|says|claim(?:s|ed)?)\b/i,
+  /\b(?:not|never|none|cannot|unable|almost|nearly|partly|partially|mostly|half|yet|except|apart from|other than)\b|n't\b/i,
   /\b(?:once|when|after|until|before|if|unless|whether|will|would|should|must|needs? to|far from|so far)\b|'ll\b|[?？]/i,
   /\b(?:but|remains?|remaining|left|still)\b|\b(?:first|second|third|next|one|two|three|\d+ of \d+) (?:tasks?|fix|changes?)\b(?<!all \w+ \w+)/i,
   /않|못|아직|미완|아니|아닙|(?:^| )안 ?[됐되끝했]|[되하나으]면|려면|예정|겠|거의|일부|제외|남았|남아|지만|(?:완료|완성) ?(?:후|전)|번째|\d ?단계/,
@@ -31,8 +36,12 @@ const NOT_A_CLAIM = [
 
 const ASKS = "(?:(?:shall|should|may|can) (?:I|we)|(?:want|like|need) me to|(?:ok(?:ay)?|ready|good)(?: for me)? to)";
 const GOES_ON = "(?:continue|go on|keep going|keep working|carry on|move on|resume|finish)";
-const THE_REST = "(?:next|rest|remaining|others?|(?:step|phase|part) \\d)";
+const THE_REST = "(?:next|rest|remaining|others|other (?:two|three|four|\\d+|\\w+s)|(?:step|phase|part) \\d)";
 const GO_ON = [
+  phrase(
+    `^ready for (?:the )?${THE_REST}.*\\?|\\bI (?:can|could) ${GOES_ON}\\b.{0,60}\\bif you(?:'d)? (?:like|want|wish)`,
+  ),
+  /원하시면.{0,15}(?:계속|이어서|나머지)/,
   phrase(`\\b${ASKS}(?: now| just)? (?:${GOES_ON}|proceed|go ahead|\\w+(?: on| with)?(?: the)? ${THE_REST})\\b`),
   phrase(
     `\\b(?:let me know|tell me|say the word|just say)\\b.{0,40}\\b(?:to|I'll|I will|I should) (?:${GOES_ON}|proceed)\\b`,
