@@ -1,9 +1,79 @@
-/** A command whose success is evidence. */
+/** The levels of a reviewer's findings, gravest first. */
+export const SEVERITIES = ["critical", "high", "medium", "low", "info"] as const;
+
+/** How grave a finding is. */
+export type Severity = typeof SEVERITIES[number];
+
+/** A command whose success is evidence. Paths are relative to the project's root, durations in milliseconds. */
 export interface Check {
+  /** The command, for the system's shell. */
   run: string;
+  /** Where it runs. */
+  cwd?: string;
+  /** The files that its result depends on. By default, every file that git does not ignore. */
+  inputs?: string[];
+  /** Checks that must pass before it starts. */
+  needs?: string[];
+  /** How long it may run. */
+  timeout?: number;
+  /** How long a pass holds. By default, as long as the inputs stay the same. */
+  expires?: number;
+  /** Variables to set for it. */
+  env?: Record<string, string>;
+  /** Whether it must report tests. By default they are counted when the output shows any. */
+  tests?: boolean;
+  /** A file that it writes, which is read in place of its output. */
+  report?: string;
+  /** Further files that belong to its task, or with `!` scripts that do not. */
+  pin?: string[];
+  /** False keeps it from being pointed out after an edit of its `inputs`. */
+  remind?: boolean;
+  /** Makes it a review, which is judged by what it finds. */
+  findings?: {
+    /** The most findings that pass, by level. */
+    max: Partial<Record<Severity, number>>;
+    /** The exit codes with which the reviewer has finished. */
+    exitCodes?: number[];
+  };
 }
 
-/** The checks that each act depends on. */
-export interface Requirements {
-  stop?: { check: string }[];
+/** One check that an act depends on. */
+export interface Requirement {
+  /** The check's name. */
+  check: string;
+  /** How recent its pass must be, in milliseconds. */
+  within?: number;
+}
+
+/** What can depend on checks. */
+export const ACTS = ["stop", "commit", "push"] as const;
+
+/** Ending a turn, committing or pushing. */
+export type Act = typeof ACTS[number];
+
+/** The checks that each act depends on, in order. */
+export type Requirements = Partial<Record<Act, Requirement[]>>;
+
+const OTHER_NAMES: Record<string, Severity> = {
+  blocker: "critical",
+  fatal: "critical",
+  error: "high",
+  major: "high",
+  moderate: "medium",
+  warning: "medium",
+  warn: "medium",
+  minor: "low",
+  note: "low",
+  nit: "info",
+  none: "info",
+  informational: "info",
+};
+
+/** Every word for a level that is understood. */
+export const SEVERITY_WORDS: readonly string[] = [...SEVERITIES, ...Object.keys(OTHER_NAMES)];
+
+/** The level that a reviewer's word stands for. */
+export function severityOf(word: string): Severity | undefined {
+  const plain = word.trim().toLowerCase();
+  return Object.hasOwn(OTHER_NAMES, plain) ? OTHER_NAMES[plain] : SEVERITIES.find((level) => level === plain);
 }

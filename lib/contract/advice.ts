@@ -1,0 +1,50 @@
+import { cliCommand } from "../ledger/launcher.ts";
+import type { Project } from "../ledger/project.ts";
+import type { Standing } from "./standing.ts";
+
+/** Who is told, and so how a command has to be spelled. */
+export interface Reader {
+  /** The project whose launcher starts the CLI. */
+  project: Project;
+  /** The tree that was judged. */
+  tree: Project;
+  cwd: string;
+}
+
+const SHOWN_TAIL = 1500;
+const STATES: Record<Standing["state"], string> = {
+  fresh: "is verified",
+  stale: "is stale",
+  missing: "has no receipt",
+  failed: "failed",
+  unverified: "is unverified",
+  running: "has not finished",
+};
+
+/** A command of the CLI that acts on the judged tree, in backticks. */
+export function commandFor({ project, tree, cwd }: Reader, args: string[]): string {
+  const isInside = cwd === tree.root || cwd.startsWith(`${tree.root}/`);
+  const command = cliCommand(project, args, isInside ? cwd : tree.root);
+  return isInside ? `\`${command}\`` : `\`${command}\` in ${tree.root}`;
+}
+
+/** Why checks are not evidence, as sentences. */
+export function describeUnmet(unmet: Standing[]): string {
+  return unmet.map(({ check, state, reason }) => `The check "${check}" ${STATES[state]}: ${reason}.`).join(" ");
+}
+
+/** What to do about checks that are not evidence. `verify` are the words that run them again. */
+export function adviseOn(unmet: Standing[], verify: string[], reader: Reader): string {
+  const held = unmet.find(({ approval }) => approval);
+  const broken = unmet.find(({ state, approval }) => state === "failed" || (state === "unverified" && !approval));
+  const run = commandFor(reader, unmet.some(({ state }) => state === "running") ? [...verify, "--wait"] : verify);
+  const tail = broken?.receipt?.tail.slice(-SHOWN_TAIL).toWellFormed();
+  return [
+    ...tail ? [`The output of "${broken!.check}" ended with:\n${tail}\n`] : [],
+    held ? `Put back what was changed, then run ${run}.` : broken ? `Fix that, then run ${run}.` : `Run ${run}.`,
+    ...held
+      ? [`If the change is meant, only the user can accept it: ${commandFor(reader, ["approve", ...held.approval!])}.`]
+      : [],
+    ...held || broken ? [] : ["Only gatekit's own run counts."],
+  ].reduce((text, part) => text.endsWith("\n") ? text + part : `${text} ${part}`);
+}

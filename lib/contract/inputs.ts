@@ -1,0 +1,70 @@
+import { sha256 } from "../base/hash.ts";
+import { ignoresCase } from "../base/path.ts";
+import { compilePathPatterns } from "../base/path_patterns.ts";
+import type { FileVersion } from "../git/paths.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Content } from "./content.ts";
+import type { Check } from "./policy.ts";
+
+const BATCH = 2048;
+const fingerprints = new WeakMap<Content, Map<string, Promise<string>>>();
+
+/** Whether a path from the root is among a check's inputs. The reports that checks write never are. */
+export function inputTest(check: Check, { checks }: Policy): (path: string) => boolean {
+  const reports = new Set(Object.values(checks).flatMap(({ report }) => report ?? []));
+  const matches = check.inputs && compilePathPatterns(check.inputs);
+  const roots = rootsOf(check);
+  return (path) =>
+    !path.startsWith(".gatekit/") && !(reports.size && reports.has(path)) &&
+    (!matches || (roots.some((root) => path.startsWith(root)) && matches(path)));
+}
+
+/** The folders and files that hold all of a check's inputs, so that the rest of the tree need not be read. */
+function rootsOf({ inputs }: Check): string[] {
+  if (!inputs || ignoresCase("/")) return [""];
+  const roots = inputs.filter((pattern) => !pattern.startsWith("!")).map((pattern) => {
+    const names = pattern.replace(/^\.(\/|$)/, "").split("/").filter(Boolean);
+    const wild = names.findIndex((name) => /[*?[{\\]|[^ -~]/.test(name));
+    return (wild < 0 ? names : names.slice(0, wild)).join("/");
+  });
+  return roots.includes("") ? [""] : roots;
+}
+
+/** A check's inputs in some content. A submodule counts whole when an input lies inside it. */
+export function inputsOf(check: Check, policy: Policy, content: Content): FileVersion[] {
+  const isInput = inputTest(check, policy), roots = rootsOf(check);
+  const submodules = [...content.read(".gitmodules")?.matchAll(/^[ \t]*path *= *(.+)/gm) ?? []].map(([, path]) => path)
+    .filter((path) => roots.some((root) => !root || `${path}/`.startsWith(`${root}/`) || root.startsWith(`${path}/`)));
+  const scope = roots[0] === "" ? roots : [...roots, ...submodules];
+  return content.files(scope).filter(({ path }) => isInput(path) || submodules.includes(path));
+}
+
+/** Stands for a check's inputs. It is the same for the same files on disk, in the index and in a commit. */
+export function fingerprintOf(check: Check, policy: Policy, content: Content): Promise<string> {
+  const known = fingerprints.get(content) ?? new Map<string, Promise<string>>();
+  const key = JSON.stringify(check.inputs ?? null);
+  const fingerprint = known.get(key) ?? hashListing(inputsOf(check, policy, content));
+  fingerprints.set(content, known.set(key, fingerprint));
+  return fingerprint;
+}
+
+async function hashListing(files: FileVersion[]): Promise<string> {
+  const hashes: Promise<string>[] = [];
+  for (let start = 0; start < files.length; start += BATCH) {
+    let text = "";
+    for (const { path, mode, id } of files.slice(start, start + BATCH)) text += `${mode} ${id} ${path}\0`;
+    hashes.push(sha256(text));
+  }
+  return sha256((await Promise.all(hashes)).join());
+}
+
+/** The paths at which two listings differ. */
+export function differences(before: FileVersion[], after: FileVersion[]): string[] {
+  const rest = new Map(before.map((file) => [file.path, file]));
+  const changed = after.filter(({ path, id, mode }) => {
+    const old = rest.get(path);
+    rest.delete(path);
+    return old?.id !== id || old.mode !== mode;
+  });
+  return [...changed.map(({ path }) => path), ...rest.keys()];
+}

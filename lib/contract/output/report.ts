@@ -1,0 +1,26 @@
+import type { Counts } from "../receipt.ts";
+
+/** What a run said of its tests. A runner may name fewer than it counts. */
+export interface TestReport extends Counts {
+  names: Record<keyof Counts, string[]>;
+  /** Something went wrong outside any test, as a clause. */
+  trouble?: string;
+}
+
+/** A report of no tests. */
+export function emptyReport(): TestReport {
+  return { passed: 0, failed: 0, skipped: 0, names: { passed: [], failed: [], skipped: [] } };
+}
+
+/** Counts one test and keeps its name. */
+export function addTest(report: TestReport, result: keyof Counts, name: string): void {
+  report[result]++;
+  report.names[result].push(name);
+}
+
+/** Output without colours and other terminal codes, and with plain line ends. */
+export function plainOutput(output: string): string {
+  // deno-lint-ignore no-control-regex
+  return output.replace(/\x1b(\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b]{0,2000}(\x07|\x1b\\))|^\ufeff/g, "")
+    .replace(/\r\n?/g, "\n");
+}

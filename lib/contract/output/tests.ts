@@ -1,0 +1,41 @@
+import { readGo } from "./go.ts";
+import { readJunit } from "./junit.ts";
+import { emptyReport, plainOutput, type TestReport } from "./report.ts";
+import { readSummaries } from "./runners.ts";
+import { readTap } from "./tap.ts";
+
+const MAX_LINE = 1000;
+/** What pnpm, Turborepo and Deno put before each line of a package's output. */
+const PACKAGE_PREFIX = /^([\w@/.-]+[ :]test[\w:-]*: |\[[\w@/:. -]+\] )/;
+
+/** The tests that some output reports, added up over every runner in it. Undefined when it shows none. */
+export function readTests(output: string): TestReport | undefined {
+  const text = plainOutput(output);
+  const lines = ownLines(text);
+  const summaries = [...readSummaries(lines), readGo(lines)].filter((report) => report !== undefined);
+  // A runner that prints a report as well as its summary speaks of the same tests.
+  const junit = summaries.length ? undefined : readJunit(text);
+  const reports = junit ? [junit] : [...summaries, readTap(lines)].filter((report) => report !== undefined);
+  return reports.length ? reports.reduce(sum, emptyReport()) : undefined;
+}
+
+/** Leaves out what the tests themselves printed, where the runner marks it. */
+function ownLines(text: string): string[] {
+  let isQuoted = false;
+  return text.split("\n").map((line) => line.slice(0, MAX_LINE).replace(PACKAGE_PREFIX, "").trimEnd()).filter(
+    (line) => {
+      if (/^-{5,} (post-test |pre-test )?output (end )?-{5,}$/.test(line)) isQuoted = !line.includes("end");
+      else if (isQuoted && /^ ERRORS$|^running \d+ tests? from /.test(line)) isQuoted = false;
+      return line !== "" && !isQuoted;
+    },
+  );
+}
+
+function sum(total: TestReport, report: TestReport): TestReport {
+  for (const result of ["passed", "failed", "skipped"] as const) {
+    total[result] += report[result];
+    total.names[result] = total.names[result].concat(report.names[result]);
+  }
+  total.trouble ??= report.trouble;
+  return total;
+}

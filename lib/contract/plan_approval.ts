@@ -1,0 +1,62 @@
+import { readText } from "../base/files.ts";
+import { sha256 } from "../base/hash.ts";
+import { resolvePath } from "../base/path.ts";
+import { currentBranch } from "../git/locate.ts";
+import type { Project } from "../ledger/project.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Criterion } from "./plan.ts";
+import { recall, remember } from "./record.ts";
+
+/** A plan as a person approved it. */
+export interface ApprovedPlan {
+  /** Its path from the root. */
+  file: string;
+  hash: string;
+  criteria: Criterion[];
+  /** By a criterion's number: the fingerprint of the content on which a person signed it off. */
+  signed: Record<number, string>;
+  /** A person ended the task. */
+  closed?: boolean;
+}
+
+/** The plan of the task in hand. Its approval holds only while it is `approved`. */
+export type CurrentPlan = ApprovedPlan & { state: "approved" | "edited" | "deleted" };
+
+/** A plan's text and hash as it is on disk. How line ends are spelled makes no difference. */
+export async function readPlan(project: Project, file: string): Promise<{ text: string; hash: string } | undefined> {
+  const text = readText(resolvePath(project.root, file))?.replace(/\r\n?/g, "\n");
+  return text === undefined ? undefined : { text, hash: await sha256(text) };
+}
+
+function branchOf({ git }: Project): string {
+  return (git && currentBranch(git)) ?? "HEAD";
+}
+
+/** The plan that was approved last on this branch, or else on another if this tree has that very file. */
+export async function currentPlan(project: Project): Promise<CurrentPlan | undefined> {
+  const entries = recall<ApprovedPlan>(project, "plans", "plan");
+  const own = entries.find(({ slot }) => slot === branchOf(project));
+  for (const { value: plan } of own ? [own] : entries) {
+    const onDisk = await readPlan(project, plan.file);
+    const state = !onDisk ? "deleted" : onDisk.hash === plan.hash ? "approved" : "edited";
+    if (own || state === "approved") return plan.closed ? undefined : { ...plan, state };
+  }
+}
+
+/** Makes a plan the one of this branch. The caller holds the store's lock. */
+export function keepPlan(project: Project, { file, hash, criteria, signed, closed }: ApprovedPlan): void {
+  remember(project, "plans", "plan", branchOf(project), { file, hash, criteria, signed, closed });
+}
+
+/** The name of the check that a criterion's command becomes. */
+export function criterionCheck({ file }: ApprovedPlan, { number }: Criterion): string {
+  return `${file}#${number}`;
+}
+
+/** The policy with a check for each command of a plan. */
+export function withCriteria(policy: Policy, plan: ApprovedPlan): Policy {
+  const checks = plan.criteria.flatMap((criterion) =>
+    criterion.run ? [[criterionCheck(plan, criterion), { run: criterion.run }]] : []
+  );
+  return { ...policy, checks: { ...policy.checks, ...Object.fromEntries(checks) } };
+}

@@ -1,0 +1,33 @@
+import type { Project } from "../ledger/project.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Content } from "./content.ts";
+import { fingerprintOf } from "./inputs.ts";
+import type { Criterion } from "./plan.ts";
+import { type ApprovedPlan, criterionCheck, withCriteria } from "./plan_approval.ts";
+import { type Standing, standingOf } from "./standing.ts";
+
+/** Stands for every file of some content. */
+export function wholeFingerprint(policy: Policy, content: Content): Promise<string> {
+  return fingerprintOf({ run: "" }, policy, content);
+}
+
+/** How each criterion of a plan stands. The task passes when all are `fresh`. */
+export async function planStandings(
+  project: Project,
+  policy: Policy,
+  plan: ApprovedPlan,
+  content: Content,
+): Promise<(Standing & { criterion: Criterion })[]> {
+  const extended = withCriteria(policy, plan);
+  const fingerprint = await wholeFingerprint(policy, content);
+  return Promise.all(plan.criteria.map(async (criterion) => {
+    const check = criterionCheck(plan, criterion), signed = plan.signed[criterion.number];
+    if (criterion.run) return { ...await standingOf(project, extended, check, content), criterion };
+    const subject = { check, criterion, fingerprint, task: "" };
+    if (signed === fingerprint) return { ...subject, state: "fresh", reason: "a person signed it off" };
+    const approval = ["criterion", `${criterion.number}`];
+    return signed
+      ? { ...subject, state: "stale", reason: "files have changed since a person signed it off", approval }
+      : { ...subject, state: "missing", reason: "a person has to sign it off", approval };
+  }));
+}

@@ -1,0 +1,116 @@
+import { GatekitError } from "../base/errors.ts";
+import { sha256 } from "../base/hash.ts";
+import { suggest } from "../base/suggest.ts";
+import type { Project } from "../ledger/project.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Proposal, ProposalContext, ProposalSource } from "../policy/proposal.ts";
+import { keepBaseline } from "./baseline.ts";
+import { type Content, workingContent } from "./content.ts";
+import { describeChanges, pinsOf, pinTask } from "./pins.ts";
+import { currentPlan, withCriteria } from "./plan_approval.ts";
+import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
+import { readReceipts, type Receipt, saveReceipt } from "./receipt.ts";
+import { checkNamed, recordedStanding } from "./standing.ts";
+import { resolveTask } from "./task/resolve.ts";
+import { plural } from "./words.ts";
+
+const NOTHING_WAITS: Record<string, string> = {
+  task: "has the task that was approved",
+  tests: "has no run that fell short of its baseline",
+  failures: "has no run whose failures it could name",
+};
+
+/** A changed task, fewer tests, known failures, a plan, and a criterion that a person signs off. */
+export const contractProposals: ProposalSource = {
+  async waiting(context) {
+    const { project } = context, policy = await policyOf(context);
+    const proposals: Proposal[] = [];
+    let content: Content | undefined;
+    for (const name of Object.keys(policy.checks)) {
+      const task = await changedTask(project, policy, name, content ??= workingContent(project));
+      const receipt = task ? undefined : await waivable(project, policy, name, content);
+      // A failure in a suite that has passed is there to be fixed. It can still be approved by name.
+      const isOffered = receipt && (receipt.waiver!.kind === "tests" || !receipt.waiver!.baseline.hasPassed);
+      proposals.push(...task ? [task] : isOffered ? [await waiving(project, receipt)] : []);
+    }
+    return [...proposals, ...await waitingOnPlan(context)];
+  },
+
+  async named(words, context) {
+    const [kind, name, ...tests] = words;
+    if (!Object.hasOwn(NOTHING_WAITS, kind)) return namedOfPlan(words, context);
+    const { project } = context, policy = await policyOf(context), content = workingContent(project);
+    if (!name) throw new GatekitError(`"${kind}" needs the name of a check.`, suggest("", Object.keys(policy.checks)));
+    checkNamed(policy, name);
+    const receipt = kind === "task" ? undefined : await waivable(project, policy, name, content);
+    const proposal = kind === "task"
+      ? await changedTask(project, policy, name, content)
+      : receipt?.waiver?.kind === kind && await waiving(project, receipt, tests);
+    if (proposal) return proposal;
+    throw new GatekitError(`The check "${name}" ${NOTHING_WAITS[kind]}.`, "`gatekit status` shows what waits.");
+  },
+};
+
+async function policyOf({ project, inForce }: ProposalContext): Promise<Policy> {
+  const plan = await currentPlan(project);
+  return plan?.state === "approved" ? withCriteria(inForce.policy, plan) : inForce.policy;
+}
+
+async function changedTask(
+  project: Project,
+  policy: Policy,
+  name: string,
+  content: Content,
+): Promise<Proposal | undefined> {
+  const check = policy.checks[name];
+  const pins = pinsOf(project, name, check, content), task = await resolveTask(check, content);
+  if (!pins.length || pins.some(({ hash }) => hash === task.hash)) return undefined;
+  return {
+    subject: ["task", name],
+    title: `Accept the changed task of the check "${name}"`,
+    details: describeChanges(pins[0], task),
+    hash: await sha256(`${name}\0${task.hash}`),
+    grant: () => pinTask(project, name, check, content, task),
+  };
+}
+
+/** The receipt that a person could turn into a pass: that of the files on disk, or of a later run on stored content. */
+async function waivable(
+  project: Project,
+  policy: Policy,
+  name: string,
+  content: Content,
+): Promise<Receipt | undefined> {
+  const { receipts } = await readReceipts(project.store, name);
+  if (!receipts.some(({ waiver }) => waiver)) return undefined;
+  const { receipt } = await recordedStanding(project, policy, { check: name }, content);
+  return [receipt, receipts[0].content === content.label ? undefined : receipts[0]].find((one) => one?.waiver);
+}
+
+async function waiving(project: Project, receipt: Receipt, chosen: string[] = []): Promise<Proposal> {
+  const { check, definition, waiver } = receipt;
+  const { kind, objections, baseline } = waiver!;
+  const failures = baseline.known?.names ?? [];
+  const stranger = chosen.find((name) => !failures.includes(name));
+  if (stranger) {
+    throw new GatekitError(`"${stranger}" is not a failing test of "${check}".`, suggest(stranger, failures));
+  }
+  const names = chosen.length ? failures.filter((name) => chosen.includes(name)) : failures;
+  const what = kind === "tests" ? "the lower test baseline" : plural(names.length, "known failure");
+  return {
+    subject: [kind, check, ...chosen],
+    title: `Accept ${what} of the check "${check}"`,
+    details: [...kind === "failures" ? names : [], ...objections.map((clause) => `In ${receipt.content}, ${clause}.`)],
+    hash: await sha256(JSON.stringify([check, receipt.fingerprint, waiver, names])),
+    async grant() {
+      keepBaseline(project, check, definition, { ...baseline, known: baseline.known && { ...baseline.known, names } });
+      if (names.length < failures.length) return;
+      await saveReceipt(project.store, {
+        ...receipt,
+        verdict: "pass",
+        reason: `a person accepted ${what}`,
+        waiver: undefined,
+      });
+    },
+  };
+}

@@ -1,0 +1,82 @@
+// Pins, baselines and plan approvals. They are kept in `.gatekit/` and mirrored in git's common directory, so that they
+// outlive the folder and reach every worktree. Where both have an entry, the later one holds.
+import { isRecord } from "../base/json.ts";
+import type { Project } from "../ledger/project.ts";
+import type { Format } from "../ledger/store.ts";
+import { sharedStore } from "../policy/record.ts";
+
+/** One thing that is remembered of a subject. */
+export interface Entry<Value> {
+  /** Entries of a subject with the same slot, such as a branch, replace each other. */
+  slot: string;
+  /** When it was made, in milliseconds since 1970. */
+  at: number;
+  value: Value;
+}
+
+/** The kinds of thing that are remembered. Each has a file of its own. */
+export type Topic = "pins" | "baselines" | "plans";
+
+type Subjects<Value> = Record<string, Entry<Value>[]>;
+
+const TOPICS: Topic[] = ["pins", "baselines", "plans"];
+const SLOTS = 30;
+const FORMAT: Format<{ subjects: Subjects<unknown> }> = {
+  version: 1,
+  accepts: ({ subjects }) =>
+    isRecord(subjects) &&
+    Object.values(subjects).every((list) => Array.isArray(list) && list.every((entry) => isRecord(entry?.value))),
+};
+
+function readTopic<Value>(project: Project, topic: Topic): Map<string, Entry<Value>[]> {
+  const shared = sharedStore(project);
+  const merged = new Map<string, Entry<Value>[]>();
+  for (const store of [project.store, shared]) {
+    const subjects = (store?.read(`${topic}.json`, FORMAT)?.subjects ?? {}) as Subjects<Value>;
+    for (const [subject, entries] of Object.entries(subjects)) {
+      merged.set(subject, latestOf([...merged.get(subject) ?? [], ...entries]));
+    }
+  }
+  project.store.problems.push(...shared?.problems ?? []);
+  return merged;
+}
+
+function latestOf<Value>(entries: Entry<Value>[]): Entry<Value>[] {
+  const seen = new Set<string>();
+  return entries.toSorted((a, b) => b.at - a.at).filter(({ slot }) => !seen.has(slot) && seen.add(slot)).slice(
+    0,
+    SLOTS,
+  );
+}
+
+/** What is remembered of a subject, newest first. */
+export function recall<Value>(project: Project, topic: Topic, subject: string): Entry<Value>[] {
+  return readTopic<Value>(project, topic).get(subject) ?? [];
+}
+
+/** Remembers something in `.gatekit/`. The caller holds the store's lock. */
+export function remember<Value>(project: Project, topic: Topic, subject: string, slot: string, value: Value): void {
+  const subjects = readTopic<Value>(project, topic);
+  const earlier = subjects.get(subject) ?? [];
+  // A clock that was set back must not let an older entry win.
+  const at = Math.max(Date.now(), (earlier[0]?.at ?? 0) + 1);
+  subjects.set(subject, latestOf([{ slot, at, value }, ...earlier]));
+  project.store.write(`${topic}.json`, FORMAT, { subjects: Object.fromEntries(subjects) });
+  mirrorRecords(project, [topic]);
+}
+
+/** Copies what is remembered into git's common directory. In the hook, or where `.git` is read-only, it does nothing. */
+export function mirrorRecords(project: Project, topics: Topic[] = TOPICS): void {
+  const shared = sharedStore(project, { readOnly: false });
+  if (!shared || Deno.permissions.querySync({ name: "write", path: shared.dir }).state !== "granted") return;
+  try {
+    for (const topic of topics) {
+      const subjects = Object.fromEntries(readTopic(project, topic));
+      const mirrored = shared.read(`${topic}.json`, FORMAT)?.subjects ?? {};
+      if (JSON.stringify(subjects) !== JSON.stringify(mirrored)) shared.write(`${topic}.json`, FORMAT, { subjects });
+    }
+  } catch (error) {
+    const isReadOnly = error instanceof Deno.errors.PermissionDenied || (error as { code?: string }).code === "EROFS";
+    if (!isReadOnly) throw error;
+  }
+}

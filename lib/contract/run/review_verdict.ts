@@ -1,0 +1,47 @@
+import { readFindings, type ReviewFinding, Unreadable } from "../output/findings.ts";
+import { type Check, SEVERITIES, type Severity } from "../policy.ts";
+import type { Outcome } from "../receipt.ts";
+import { listed, plural } from "../words.ts";
+
+/** Judges a review by what it found. */
+export function judgeReview(
+  { max, exitCodes = [0] }: NonNullable<Check["findings"]>,
+  output: string,
+  exitCode: number,
+): Outcome {
+  let found: ReviewFinding[];
+  try {
+    found = readFindings(output);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    const exit = exitCode ? `it exited with ${exitCode}, and ` : "";
+    return { verdict: "unverified", reason: `${exit}its findings cannot be read: ${error.message}` };
+  }
+  const findings: Outcome["findings"] = {};
+  for (const { severity } of found) findings[severity] = (findings[severity] ?? 0) + 1;
+  const limited = SEVERITIES.filter((level) => max[level] !== undefined);
+  for (const level of limited) {
+    const counted = found.filter((finding) => limitFor(finding, limited) === level);
+    if (counted.length <= max[level]!) continue;
+    const texts = listed(counted.map(({ text }) => text));
+    return {
+      verdict: "fail",
+      findings,
+      reason: `it has ${plural(counted.length, `${level} finding`)}, over the limit of ${max[level]}: ${texts}`,
+    };
+  }
+  if (!exitCodes.includes(exitCode)) {
+    return { verdict: "unverified", findings, reason: `it exited with ${exitCode}, so the review may not be complete` };
+  }
+  return {
+    verdict: "pass",
+    findings,
+    reason: found.length ? `${plural(found.length, "finding")}, within the limits` : "no findings",
+  };
+}
+
+/** A level without a limit counts toward the next one below it, so `high: 0` lets no critical finding through. */
+function limitFor({ severity, isGravest }: ReviewFinding, limited: Severity[]): Severity | undefined {
+  return limited.find((level) => SEVERITIES.indexOf(level) >= SEVERITIES.indexOf(severity)) ??
+    (isGravest ? "critical" : undefined);
+}

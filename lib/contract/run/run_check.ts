@@ -1,0 +1,94 @@
+import type { FileVersion } from "../../git/paths.ts";
+import type { Project } from "../../ledger/project.ts";
+import { redact } from "../../ledger/redact.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { type Baseline, baselineFor, keepBaseline, testFilesOf } from "../baseline.ts";
+import { committedContent, type Content, workingContent } from "../content.ts";
+import { differences, fingerprintOf, inputsOf } from "../inputs.ts";
+import { readTests } from "../output/tests.ts";
+import { pinsOf, pinTask } from "../pins.ts";
+import type { Check } from "../policy.ts";
+import { type Outcome, type Receipt, saveReceipt } from "../receipt.ts";
+import { resolveTask } from "../task/resolve.ts";
+import { type Attempt, attempt, type Site } from "./attempt.ts";
+import { judgeReview } from "./review_verdict.ts";
+import type { Target } from "./target.ts";
+import { judgeTests, type TestRun } from "./test_verdict.ts";
+
+/** What one check is run with. */
+export interface Job extends Pick<Site, "signal" | "onOutput"> {
+  project: Project;
+  policy: Policy;
+  target: Target;
+  /** Hold the check to this content's test files in place of the stored baseline, and store nothing. */
+  base?: Content;
+}
+
+/** Runs one check on `content`, judges the run and keeps its receipt. */
+export async function runCheck(name: string, content: Content, job: Job): Promise<Receipt> {
+  const { project, policy, base } = job;
+  const check = policy.checks[name];
+  const [task, fingerprint] = [await resolveTask(check, content), await fingerprintOf(check, policy, content)];
+  const site = await job.target.site();
+  const inputs = () => inputsOf(check, policy, workingContent(site));
+  const listing = inputsOf(check, policy, content);
+  if (!base && !pinsOf(project, name, check, content).length) {
+    await project.store.locked(() => pinTask(project, name, check, content, task));
+  }
+  const run = await attempt(check, { ...job, root: site.root, inputs }, site === project ? listing : inputs());
+
+  const conclude = () => {
+    const stored = base ? undefined : baselineFor(project, name, check, content);
+    const { outcome, baseline } = judge(name, run, content, listing, job, stored);
+    const { ms, tail, exitCode } = run;
+    const subject = { check: name, definition: check, task: task.hash, fingerprint, content: content.label };
+    return {
+      baseline,
+      receipt: { ...subject, ...outcome, reason: redact(outcome.reason), at: Date.now(), ms, exitCode, tail },
+    };
+  };
+  if (base) return conclude().receipt;
+  return project.store.locked(async () => {
+    const { receipt, baseline } = conclude();
+    if (baseline) keepBaseline(project, name, check, baseline);
+    await saveReceipt(project.store, receipt);
+    return receipt;
+  });
+}
+
+function judge(
+  name: string,
+  run: Attempt,
+  content: Content,
+  listing: FileVersion[],
+  { project, policy, base }: Job,
+  stored: Baseline | undefined,
+): { outcome: Outcome; baseline?: Baseline } {
+  const check = policy.checks[name];
+  if ("spoiled" in run) return { outcome: { verdict: "unverified", reason: run.spoiled } };
+  const { exitCode, text } = run;
+  if (check.findings) return { outcome: judgeReview(check.findings, text, exitCode) };
+  const report = check.tests === false ? undefined : readTests(text);
+  const expectsTests = check.tests ?? check.report !== undefined;
+  if (check.tests === false || !(report || expectsTests || stored || isNamedAsTests(name, check))) {
+    return {
+      outcome: exitCode
+        ? { verdict: "fail", reason: `it exited with ${exitCode}` }
+        : { verdict: "pass", reason: "it passed" },
+    };
+  }
+  const { repo, commit, branch = "HEAD" } = content;
+  const committed = base ?? (repo && commit ? committedContent(repo, commit) : undefined);
+  const earlier = committed ? inputsOf(check, policy, committed) : listing;
+  const origin = { root: project.root, branch, commit, clean: !differences(earlier, listing).length };
+  const tests: TestRun = { exitCode, report, expectsTests, files: testFilesOf(listing), origin };
+  // Before the first run, the commit is all that tells which test files there were.
+  const first = { total: 0, skipped: 0, skips: [], failing: [], hasPassed: false };
+  return judgeTests(tests, stored ?? { ...first, files: testFilesOf(earlier), origin });
+}
+
+/** A suite whose output gatekit cannot count still has its files watched. */
+function isNamedAsTests(name: string, { run }: Check): boolean {
+  return !name.includes("#") &&
+    /(^|[^a-z])(tests?|specs?|e2e)($|[^a-z])/i.test(`${name} ${run.split(" ", 3).join(" ")}`);
+}

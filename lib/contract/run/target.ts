@@ -1,0 +1,79 @@
+import { GatekitError } from "../../base/errors.ts";
+import { resolvePath } from "../../base/path.ts";
+import { Index } from "../../git/index_file.ts";
+import type { Repo } from "../../git/repo.ts";
+import { openProject, type Project } from "../../ledger/project.ts";
+import { committedContent, type Content, repoOf, stagedContent, workingContent } from "../content.ts";
+import { differences } from "../inputs.ts";
+import { checkOut } from "./checkout.ts";
+import { git } from "./git.ts";
+
+/** Which content to check. With neither, it is the working tree. */
+export interface Selection {
+  /** What is in the index. */
+  staged?: boolean;
+  /** A commit, by any name that git knows. */
+  rev?: string;
+}
+
+/** Some content, and a folder that holds exactly that. */
+export interface Target extends AsyncDisposable {
+  /** The content as it is now. Only the working tree can change. */
+  content(): Content;
+  /** The project in which checks run. A checkout is made on first use, and only if the working tree differs. */
+  site(): Promise<Project>;
+}
+
+/** The index that git is about to commit, which in a hook of `git commit -a` is a temporary one. */
+function indexFile(repo: Repo): string {
+  return resolvePath(repo.root, Deno.env.get("GIT_INDEX_FILE") ?? `${repo.gitDir}/index`);
+}
+
+/** The id of the commit that a revision names. Throws when there is none. */
+export function commitNamed(repo: Repo, rev: string): string {
+  const id = repo.resolve(rev), commit = id && repo.history.peel(id, "commit");
+  if (!commit) {
+    throw new GatekitError(`"${rev}" names no commit here.`, "Name a branch, a tag or a commit that has been fetched.");
+  }
+  return commit;
+}
+
+/** The project's repository. Throws outside git. */
+export function requireRepo(project: Project): Repo {
+  const repo = repoOf(project);
+  if (!repo) {
+    throw new GatekitError(`${project.root} is not a git repository.`, "Only the files on disk can be checked here.");
+  }
+  return repo;
+}
+
+/** The content that a selection stands for. */
+export function selectedContent(project: Project, { staged, rev }: Selection): Content {
+  if (!staged && rev === undefined) return workingContent(project);
+  const repo = requireRepo(project);
+  if (rev !== undefined) return committedContent(repo, commitNamed(repo, rev));
+  return stagedContent(repo, new Index(indexFile(repo), repo.objects));
+}
+
+/** Opens the selected content for running checks on it. */
+export function openTarget(project: Project, selection: Selection): Target {
+  const fixed = selection.staged || selection.rev !== undefined ? selectedContent(project, selection) : undefined;
+  const cleanup = new AsyncDisposableStack();
+  let site: Promise<Project> | undefined;
+
+  async function prepare(): Promise<Project> {
+    if (!fixed || !differences(fixed.files([""]), workingContent(project).files([""])).length) return project;
+    const repo = fixed.repo!;
+    const tree = selection.staged
+      ? await git(repo.root, ["write-tree"], { GIT_INDEX_FILE: indexFile(repo) })
+      : repo.tree(fixed.commit!)!;
+    const { root } = cleanup.use(await checkOut(repo, fixed, tree));
+    return openProject(root, { home: project.home, readOnly: true });
+  }
+
+  return {
+    content: () => fixed ?? workingContent(project),
+    site: () => site ??= prepare(),
+    [Symbol.asyncDispose]: () => cleanup.disposeAsync(),
+  };
+}

@@ -1,0 +1,115 @@
+import type { EventContext, Finding, Outcome } from "../../engine/gate.ts";
+import type { RepoLocation } from "../../git/locate.ts";
+import { openProject } from "../../ledger/project.ts";
+import type { Action } from "../../shell/action.ts";
+import { type GitCommand, has } from "../../shell/git/command_line.ts";
+import { locationOf } from "../../shell/git/location.ts";
+import { isNew } from "../../shell/git/model/graph.ts";
+import type { RepoState } from "../../shell/git/model/repo_state.ts";
+import { Timeline } from "../../shell/git/model/timeline.ts";
+import { resolvePush } from "../../shell/git/push.ts";
+import type { Content } from "../content.ts";
+import { fingerprintOf } from "../inputs.ts";
+import { isExempt, judgeShipment, type Shipment } from "../shipping.ts";
+import { resolveTask } from "../task/resolve.ts";
+import { earlierVerifies, type EarlierVerify, firstUnforeseeable } from "./earlier.ts";
+import { foreseen, foreseenCommit, foreseenWorkingTree } from "./foreseen.ts";
+import { treeRootOf } from "./work.ts";
+
+type Act = Shipment["act"];
+
+/** Judges each commit or push of a call on the content that it would have by then. What cannot be told is refused. */
+export async function* judgeCall(act: Act, context: EventContext): AsyncGenerator<Outcome> {
+  const { project, policy, event, deadline } = context;
+  const actions = await context.actions();
+  const playTo = (action: Action) => new Timeline({ home: project.home, deadline }).play(actions, action);
+  for (const [at, action] of actions.entries()) {
+    const git = action.git as GitCommand | undefined;
+    if (!git || !isAct(act, git)) continue;
+    const earlier = actions.slice(0, at), location = locationOf(git);
+    const follows = (names: RegExp) => earlier.some((one) => names.test(one.git?.name ?? ""));
+    const isOurs = location !== undefined && location.commonDir === project.git?.commonDir;
+    const mayBeOurs = git.adrift || follows(/^worktree$/);
+    if (!isOurs && !mayBeOurs) continue;
+    const timeline = playTo(action);
+    const updates = isOurs && git.name === "push" ? resolvePush(git, timeline.stateOf(location)) : [];
+    const step = isOurs ? timeline.step(action) : undefined;
+    // A repository that the call itself makes is not this project.
+    if (!step && follows(/^(init|clone)$/) && (git.adrift || git.dir !== location?.root)) continue;
+    const verifies = earlierVerifies(earlier, context);
+    const blind = firstUnforeseeable(earlier, action, verifies);
+    if (blind && (act === "commit" || !updates.length || updates.some(({ deleted }) => !deleted))) {
+      yield unknown(act, `\`${blind.argv.slice(0, 4).join(" ").slice(0, 80)}\` comes first, and could change it`);
+      continue;
+    }
+    const sent = updates.filter(({ deleted }) => !deleted);
+    if (!step || step.opaque || action.env.GIT_INDEX_FILE || sent.some(({ known, commit }) => !known || !commit)) {
+      yield unknown(act, "its folder, its paths or its refs cannot be worked out");
+      continue;
+    }
+    const { state } = step;
+    const tree = state.repo.root === project.root
+      ? project
+      : openProject(state.repo.root, { home: project.home, readOnly: true });
+    const wanted = act === "commit"
+      ? [{ commit: state.graph.head, ref: undefined }]
+      : sent.filter(({ ref, commit }) => isNew(commit!) || !isExempt(state.repo, ref, commit!));
+    for (
+      const [id, [{ ref }]] of Map.groupBy<string, { commit?: string; ref?: string }>(wanted, ({ commit }) => commit!)
+    ) {
+      const content = foreseenCommit(state, id);
+      const promised = await promisedOn(
+        content,
+        verifies,
+        state.repo,
+        (verify) => playTo(verify).stateOf(state.repo),
+        context,
+      );
+      const shipment = { act, content, ref, promised, commit: isNew(id) ? undefined : id };
+      const result = await judgeShipment(shipment, policy, { project, tree, cwd: event.cwd });
+      yield "fact" in result ? { ...result, only: ["pass", "warn", "ask"] } : result;
+    }
+  }
+}
+
+function isAct(act: Act, git: GitCommand): boolean {
+  if (has(git, "--dry-run")) return false;
+  if (act === "commit") return git.name === "commit" && !has(git, "--short", "--porcelain", "--long");
+  return git.name === "push" || git.name === "send-pack" || (git.name === "subtree" && git.operands.includes("push"));
+}
+
+function unknown(act: Act, why: string): Finding {
+  return {
+    cause: `The ${act} needs evidence, but gatekit cannot tell what it would hold: ${why}.`,
+    next: `Run \`git ${act}\` in a call of its own, with its arguments spelled out.`,
+  };
+}
+
+/** The checks that an earlier `verify` runs on just the inputs that `content` has. */
+async function promisedOn(
+  content: Content,
+  verifies: EarlierVerify[],
+  { root }: RepoLocation,
+  stateAt: (action: Action) => RepoState,
+  { project, policy }: EventContext,
+): Promise<string[]> {
+  const promised = new Set<string>();
+  for (
+    const { action, checks, staged, rev } of verifies.filter(({ action }) => treeRootOf(project, action.cwd) === root)
+  ) {
+    const state = stateAt(action), commit = rev && state.graph.resolve(rev);
+    if (rev && !commit) continue;
+    const checked = commit
+      ? foreseenCommit(state, commit)
+      : staged
+      ? foreseen(state, state.index, "")
+      : foreseenWorkingTree(state);
+    for (const name of checks) {
+      const check = policy.checks[name];
+      const mark = async (one: Content) =>
+        await fingerprintOf(check, policy, one) + (await resolveTask(check, one)).hash;
+      if (await mark(checked) === await mark(content)) promised.add(name);
+    }
+  }
+  return [...promised];
+}

@@ -1,0 +1,114 @@
+import { lstat } from "../../base/files.ts";
+import type { EventContext, Outcome } from "../../engine/gate.ts";
+import { openProject, type Project } from "../../ledger/project.ts";
+import { adviseOn, commandFor, describeUnmet } from "../advice.ts";
+import { type Content, workingContent } from "../content.ts";
+import { fingerprintOf } from "../inputs.ts";
+import { currentPlan } from "../plan_approval.ts";
+import { planStandings } from "../plan_standing.ts";
+import type { Check } from "../policy.ts";
+import { type Standing, standingOf } from "../standing.ts";
+import { resolveTask } from "../task/resolve.ts";
+import { changedInputs } from "./changes.ts";
+import type { Owed, Work } from "./work.ts";
+
+/** Stands for the whole tree among the checks, for a plan. No check has this name. */
+const EVERYTHING = "#";
+
+function checkOf({ policy }: EventContext, name: string): Check {
+  return name === EVERYTHING ? { run: "" } : policy.checks[name];
+}
+
+async function markOf(context: EventContext, name: string, content: Content): Promise<string> {
+  const check = checkOf(context, name);
+  return `${await fingerprintOf(check, context.policy, content)}:${(await resolveTask(check, content)).hash}`;
+}
+
+/** The state of a session that owes nothing for its tree as it is now. */
+export async function nothingOwed(
+  context: EventContext,
+  content: Content = workingContent(context.project, context.deadline),
+): Promise<Owed> {
+  const { project, policy } = context;
+  const names = [
+    ...policy.require.stop?.map(({ check }) => check) ?? [],
+    ...await currentPlan(project) ? [EVERYTHING] : [],
+  ];
+  const checks = await Promise.all(names.map(async (name) => [name, await markOf(context, name, content)]));
+  return { work: [], settled: { root: project.root, commit: content.commit, checks: Object.fromEntries(checks) } };
+}
+
+/** Judges an attempt to stop by the work that is owed. */
+export async function* judgeStop(context: EventContext, owed: Owed, cap: number): AsyncGenerator<Outcome<Owed>> {
+  const { event, project, deadline } = context;
+  const isMain = event.name === "Stop";
+  // What a subagent does in a worktree of its own is not the main agent's until it is merged.
+  const own = owed.work.filter(({ agent, root }) =>
+    isMain ? !agent || root === project.root || root === context.tree().root : agent === event.agent?.id
+  );
+  const home = workingContent(project, deadline);
+  for (const [root, work] of Map.groupBy(own, ({ root }) => root)) {
+    if (!lstat(root)) continue;
+    const tree = root === project.root ? project : openProject(root, { home: project.home, readOnly: true });
+    const settled = owed.settled?.root === root ? owed.settled : undefined;
+    yield* judgeTree(context, {
+      tree,
+      content: tree === project ? home : workingContent(tree, deadline),
+      work,
+      settled,
+    }, cap);
+  }
+  // A stop goes through when the work is verified, or the person has been told that it is not.
+  if (isMain) yield { state: await nothingOwed(context, home), only: ["pass", "warn"] };
+}
+
+interface Worked {
+  tree: Project;
+  content: Content;
+  work: Work[];
+  settled: Owed["settled"];
+}
+
+async function* judgeTree(
+  context: EventContext,
+  { tree, content, work, settled }: Worked,
+  cap: number,
+): AsyncGenerator<Outcome<Owed>> {
+  const { policy, project, event } = context;
+  const reader = { project, tree, cwd: event.cwd };
+  const hasChanged = async (name: string) =>
+    settled?.checks[name] !== await markOf(context, name, content) &&
+    await changedInputs(work, checkOf(context, name), policy, content, settled);
+
+  const unmet: Standing[] = [];
+  for (const requirement of policy.require.stop ?? []) {
+    const standing = await standingOf(tree, policy, requirement, content);
+    if (standing.state !== "fresh" && await hasChanged(requirement.check)) unmet.push(standing);
+  }
+  const plan = event.name === "Stop" ? await currentPlan(tree) : undefined;
+  if (plan && await hasChanged(EVERYTHING)) {
+    if (plan.state !== "approved") {
+      const approve = commandFor(reader, ["approve", plan.state === "edited" ? plan.file : "close"]);
+      const cause = `The task is unverified: its plan ${plan.file} was ${plan.state}, which withdrew the approval.`;
+      yield { cause, next: `Put the plan back as it was, or ask the user to run ${approve}.`, cap: 1 };
+    }
+    const criteria = plan.state === "approved" ? await planStandings(tree, policy, plan, content) : [];
+    for (const { criterion, ...standing } of criteria.filter(({ state }) => state !== "fresh")) {
+      if (criterion.run) unmet.push(standing);
+      else {
+        const approve = commandFor(reader, ["approve", ...standing.approval!]);
+        yield {
+          notice: `The task of ${plan.file} waits for you to sign off "${criterion.text}": ${approve}.`,
+          only: ["pass", "warn"],
+        };
+      }
+    }
+  }
+  if (!unmet.length) return;
+  yield {
+    cause: `The work of this session is unverified. ${describeUnmet(unmet)}`,
+    next: adviseOn(unmet, ["verify", ...unmet.map(({ check }) => check)], reader),
+    cap,
+    progress: unmet.map(({ check, state, fingerprint, task }) => [check, state, fingerprint, task]).join(),
+  };
+}

@@ -1,0 +1,86 @@
+import type { Finding } from "../engine/gate.ts";
+import type { Repo } from "../git/repo.ts";
+import type { Fact } from "../ledger/entry.ts";
+import type { Policy } from "../policy/policy.ts";
+import { adviseOn, describeUnmet, type Reader } from "./advice.ts";
+import { type Content, stagedContent, workingContent } from "./content.ts";
+import { fingerprintOf } from "./inputs.ts";
+import { type Standing, standingOf } from "./standing.ts";
+
+/** Content that is about to be committed or pushed. */
+export interface Shipment {
+  act: "commit" | "push";
+  content: Content;
+  /** The id of the commit that holds it, when there is one already. */
+  commit?: string;
+  /** The ref that a push sets. */
+  ref?: string;
+  /** Checks that a `verify` earlier in the same call must pass on this content, or the act does not happen. */
+  promised?: string[];
+}
+
+/** Judges a commit or a push: an objection, or the evidence on which it goes through. Gates and git hooks both use it. */
+export async function judgeShipment(
+  shipment: Shipment,
+  policy: Policy,
+  reader: Reader,
+): Promise<Finding | { fact: Omit<Fact, "gate"> }> {
+  const { act, content, commit, ref, promised = [] } = shipment;
+  const required = (policy.require[act] ?? []).filter(({ check }) => !promised.includes(check));
+  const standings = await Promise.all(required.map((one) => standingOf(reader.tree, policy, one, content)));
+  const unmet = standings.filter(({ state }) => state !== "fresh");
+  const subject = act === "push"
+    ? `The push of ${content.label}${ref ? ` to ${ref.replace(/^refs\/\w+\//, "")}` : ""}`
+    : "The commit";
+  if (unmet.length) {
+    return {
+      cause: `${subject} is not verified. ${describeUnmet(unmet)}`,
+      next: await remedy(shipment, unmet, policy, reader),
+    };
+  }
+  const checks = standings.map(({ check, state, fingerprint, receipt }) => {
+    const { at, ms, definition: { run }, tests, findings } = receipt!;
+    return { check, state, finished: new Date(at).toISOString(), ms, run, fingerprint, tests, findings };
+  });
+  const names = [...standings.map(({ check }) => check), ...promised];
+  return {
+    fact: {
+      kind: "evidence",
+      summary: `${subject} rests on ${names.join(", ")}`,
+      data: { for: act, commit, ref, checks, promised },
+    },
+  };
+}
+
+async function remedy(
+  { act, content, commit }: Shipment,
+  unmet: Standing[],
+  policy: Policy,
+  reader: Reader,
+): Promise<string> {
+  const equals = async (other: Content) =>
+    (await Promise.all(
+      unmet.map(async (one) => one.fingerprint === await fingerprintOf(policy.checks[one.check], policy, other)),
+    )).every(Boolean);
+  const advise = (...flags: string[]) => adviseOn(unmet, ["verify", "--for", act, ...flags], reader);
+  const working = workingContent(reader.tree, content.repo?.options.deadline);
+  if (await equals(working)) return advise();
+  if (commit) {
+    const isHead = commit === working.commit;
+    const why = isHead ? "The working tree differs from that commit, and what is not committed is not pushed. " : "";
+    return why + advise("--rev", isHead ? "HEAD" : commit.slice(0, 12));
+  }
+  if (await equals(stagedContent(working.repo!))) {
+    return `What is staged differs from the working tree. ${advise("--staged")}`;
+  }
+  const steps = act === "commit" ? "Edit and stage" : "Edit and commit";
+  return `It would hold other content than is on disk now. ${steps} in a call of its own. ${
+    act === "commit" ? advise("--staged") : advise("--rev", "HEAD")
+  }`;
+}
+
+/** Notes are no content of the project, and a tag on a commit that the remote's branches already have sends none. */
+export function isExempt(repo: Repo, ref: string, commit: string): boolean {
+  if (ref.startsWith("refs/notes/")) return true;
+  return ref.startsWith("refs/tags/") && !repo.history.only([commit], repo.refs.list("refs/remotes/").values()).length;
+}

@@ -1,0 +1,88 @@
+import { formatDuration } from "../base/duration.ts";
+import { GatekitError } from "../base/errors.ts";
+import { suggest } from "../base/suggest.ts";
+import type { Project } from "../ledger/project.ts";
+import type { Policy } from "../policy/policy.ts";
+import { type Content, workingContent } from "./content.ts";
+import { fingerprintOf } from "./inputs.ts";
+import { changedParts, pinsOf } from "./pins.ts";
+import type { Check, Requirement } from "./policy.ts";
+import { isAbout, readReceipts, type Receipt } from "./receipt.ts";
+import { isRunning } from "./running.ts";
+import { resolveTask } from "./task/resolve.ts";
+import { ago, listed } from "./words.ts";
+
+/** How a check stands on some content. */
+export interface Standing {
+  /** The check's name. */
+  check: string;
+  /** Only `fresh` is evidence. */
+  state: "fresh" | "stale" | "missing" | "failed" | "unverified" | "running";
+  /** Why, as a clause: `its inputs have changed since it last ran`. */
+  reason: string;
+  /** Stands for the inputs that were judged. */
+  fingerprint: string;
+  /** The hash of what the check's command resolves to there. */
+  task: string;
+  /** The receipt about this content, if there is one. */
+  receipt?: Receipt;
+  /** The words after `approve` by which a person can accept what keeps it unverified. */
+  approval?: string[];
+}
+
+/** The check of this name. Throws when the policy has none. */
+export function checkNamed({ checks }: Policy, name: string): Check {
+  if (Object.hasOwn(checks, name)) return checks[name];
+  throw new GatekitError(`There is no check "${name}".`, suggest(name, Object.keys(checks)));
+}
+
+/** How a check stands on `content`, by default what is on disk. It runs and changes nothing, so a hook can call it. */
+export async function standingOf(
+  project: Project,
+  policy: Policy,
+  wanted: string | Requirement,
+  content: Content = workingContent(project),
+): Promise<Standing> {
+  const requirement = typeof wanted === "string" ? { check: wanted } : wanted;
+  const standing = await recordedStanding(project, policy, requirement, content);
+  if (standing.state === "fresh" || !await isRunning(project.store, standing.check)) return standing;
+  return { ...standing, state: "running", reason: "a run is in progress", receipt: undefined, approval: undefined };
+}
+
+/** As `standingOf`, by the receipts alone: a run in progress is not looked for. */
+export async function recordedStanding(
+  project: Project,
+  policy: Policy,
+  { check: name, within = Infinity }: Requirement,
+  content: Content,
+): Promise<Standing> {
+  const definition = checkNamed(policy, name);
+  const fingerprint = await fingerprintOf(definition, policy, content);
+  const task = await resolveTask(definition, content);
+  const subject = { check: name, fingerprint, task: task.hash };
+  const pins = pinsOf(project, name, definition, content);
+  if (pins.length && !pins.some(({ hash }) => hash === task.hash)) {
+    const reason = `its task has changed since it was approved (${listed(changedParts(pins[0], task))})`;
+    return { ...subject, state: "unverified", reason, approval: ["task", name] };
+  }
+  const { receipts, damaged } = await readReceipts(project.store, name);
+  const receipt = receipts.find((one) => isAbout(one, { ...subject, definition }));
+  if (damaged) return { ...subject, state: "missing", reason: "its receipt is damaged, or was not written by gatekit" };
+  if (!receipts.length) return { ...subject, state: "missing", reason: "gatekit has not run it" };
+  if (!receipt) {
+    const what = receipts[0].fingerprint === fingerprint ? "its command has" : "its inputs have";
+    return { ...subject, state: "stale", reason: `${what} changed since it last ran, ${ago(receipts[0].at)}` };
+  }
+  return { ...subject, receipt, ...stateOf(receipt, Math.min(within, definition.expires ?? Infinity)) };
+}
+
+/** What a receipt shows of the content that it is about, where a pass holds for `limit` milliseconds. */
+export function stateOf(receipt: Receipt, limit = Infinity): Pick<Standing, "state" | "reason" | "approval"> {
+  const { verdict, reason, waiver, check, at } = receipt;
+  if (verdict === "fail") return { state: "failed", reason };
+  if (verdict === "unverified") return { state: "unverified", reason, approval: waiver && [waiver.kind, check] };
+  const age = Date.now() - at;
+  // A pass from the future would outlast its limit.
+  if (limit === Infinity || (age >= -1000 && age <= limit)) return { state: "fresh", reason };
+  return { state: "stale", reason: `it passed ${ago(at)}, and a pass holds for ${formatDuration(limit)}` };
+}
