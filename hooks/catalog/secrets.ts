@@ -52,7 +52,10 @@ export const secretGates: LazyGate[] = [
     mode: "ask",
     async when({ event: { tool }, actions }) {
       if (tool?.command === undefined) return !tool?.files.length;
-      return (await actions()).some((await programs()).mayDestroy);
+      const unknownToShell = (await actions()).filter(({ opaque, program, writes }) =>
+        opaque || program === "ssh" || writes.some(({ path }) => path.startsWith("/dev/"))
+      );
+      return unknownToShell.length > 0 && unknownToShell.some((await programs()).mayDestroy);
     },
     load: async () => (await import("../gates/irreversible.ts")).irreversible,
   },

@@ -24,7 +24,7 @@ export const protectedChange: Gate = defineGate({
   },
   async *check(given) {
     const context = given as Context, { event, state, options } = context;
-    const prints = await fingerprints(context), taken = Date.now();
+    const prints = await fingerprints(context, state?.prints), taken = Date.now();
     const changed = state ? await unexplained(state, prints, context) : [];
     if (changed.length) {
       const programs = [...new Set(state!.calls.map(({ program }) => `\`${program}\``))].join(" or ");

@@ -3,6 +3,7 @@ import { GatekitError } from "../base/errors.ts";
 import { isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import { appendEntry } from "../ledger/append.ts";
 import { cliCommand } from "../ledger/launcher.ts";
+import { Store } from "../ledger/store.ts";
 import type { Save, SavedFile } from "../undo/format.ts";
 import { isCurrent, restore } from "../undo/restore.ts";
 import { listSaves } from "../undo/sweep.ts";
@@ -28,7 +29,9 @@ export const command: Command = {
   ],
   async run(call) {
     const { project, words } = call;
-    const { saves, paths } = select(call, listSaves(project.store));
+    const untouched = new Store(project.store.dir, { readOnly: true }), all = listSaves(untouched);
+    project.store.problems.push(...untouched.problems);
+    const { saves, paths } = select(call, all);
     if (!words.length || call.has("list")) return list(call, saves);
     const result = await restore(project, await versionsToRestore(project.root, saves, paths), paths);
     const { restored, unchanged, replaced } = result;

@@ -44,7 +44,8 @@ function sureSecrets(path: string, text: string, context: EventContext): Secret[
   const all = secretsInFile(path, text, context);
   if (isSecretFile(path)) return all;
   const isOthers = isSample(relativeTo(context.tree().root, path));
-  return all.filter(({ guessed, known }) => isOthers ? known : !guessed);
+  // A short password from an env file is often one for development, which a compose file gives too.
+  return all.filter(({ guessed, known, value }) => known ? value.length >= 16 : !isOthers && !guessed);
 }
 
 /** A reading tool may ask for some lines only. */

@@ -35,6 +35,8 @@ function secretsInSecretFile(path: string, text: string): Secret[] {
     if (value.length < 6 || isPlaceholder(value) || /^(?:[.~]{0,2}\/[\w./-]*|\d{1,7}|\w+:\/\/[^@]*)$/.test(value)) {
       return false;
     }
+    // Labels and descriptions also go by such names as `forgotPassword`.
+    if (/\s|[^ -~]/.test(value) && !isEnvFile(path)) return false;
     return isSecretName(name) || (value.length >= 20 && looksRandom(value) && !PUBLIC_NAME.test(name));
   });
   const isPem = text.includes("-----BEGIN ");

@@ -28,20 +28,21 @@ export const HOME_CREDENTIALS: readonly string[] = [
 
 const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.|$)|^(?:example|sample)[._-]/i;
 const CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|swift|c|h|cpp|md|html|pub|enc|gpg|age|lock|map)$/i;
+const DATA = /\.(?:json|ya?ml|toml|ini|txt|conf|cfg|properties|xml|csv)$/i;
 const ENV_FILE = /^\.env(?:[._-].+)?$|.\.env$|^\.dev\.vars$/i;
 const KEY_STORE = /\.(?:p12|pfx|jks|keystore|kdbx)$/i;
 const CREDENTIAL_FILE = new RegExp(
   [
     /^\.(?:envrc|npmrc|yarnrc\.yml|pypirc|netrc|pgpass|my\.cnf|git-credentials|htpasswd|s3cfg|boto|vault-token)$/,
     /^(?:_netrc|kubeconfig|auth\.json|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*)$/,
-    /^\.?(?:[\w-]+[._-])?(?:secrets?|credentials?|passwords?)(?:[._-][\w.-]+)?$/,
-    /^\.?(?:[\w-]+[._-])?(?:token|api[_-]?key)(?:\.txt)?$|^service[_-]?account[\w.-]*\.json$/,
+    /^\.?(?:[\w-]+[._-])?(?:secrets?|credentials?|passwords?)(?:[._-](?:dev|prod|stag|local|\d)[\w.-]*)?$/,
+    /^\.?(?:(?:access|auth|api|bot|gh|github|gitlab|npm|hf|slack)[._-])?token$|api[_-]?key$|^service[_-]?account[\w.-]*\.json$/,
     /\.(?:pem|key|p8|ppk|tfvars|tfvars\.json|tfstate|tfstate\.backup)$/,
   ].map(({ source }) => source).join("|"),
   "i",
 );
 const SAMPLE =
-  /(?:^|\/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures?|__fixtures__|__mocks__|mocks?|examples?|samples?|docs?|locales?|i18n|node_modules|site-packages|vendor)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$|\.(?:mdx?|rst|snap)$/i;
+  /(?:^|\/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures?|__fixtures__|__mocks__|mocks?|examples?|samples?|docs?|locales?|i18n|node_modules|site-packages|vendor)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$|\.(?:mdx?|rst|snap)$|(?:^|\/)(?:README|PKG-INFO|METADATA)$/i;
 
 /** Whether this is an env file for real use, as opposed to a template such as `.env.example`. */
 export function isEnvFile(path: string): boolean {
@@ -58,7 +59,8 @@ export function isKeyStore(path: string): boolean {
 export function isSecretFile(path: string): boolean {
   const name = basename(path);
   if (TEMPLATE.test(name) || CODE.test(name)) return false;
-  return ENV_FILE.test(name) || CREDENTIAL_FILE.test(name) || isKeyStore(path) ||
+  return ENV_FILE.test(name) || CREDENTIAL_FILE.test(name) || CREDENTIAL_FILE.test(name.replace(DATA, "")) ||
+    isKeyStore(path) ||
     /\/\.?secrets\/[^/.]+$|\/\.ssh\/(?!config|known_hosts|authorized_keys)[^/]+$/.test(path) ||
     HOME_CREDENTIALS.some((file) => path.endsWith(`/${file}`));
 }

@@ -72,9 +72,9 @@ export function hasSecretShape(text: string): boolean {
 
 /** Whether a text could hold a secret, of the project's own or any other. */
 export function mayHoldSecret(text: string, context: EventContext): boolean {
-  if (text.length < 8) return false;
+  if (!/\S{8}/.test(text)) return false;
   if (hasSecretShape(text)) return true;
-  const mayBeEncoded = /[A-Za-z0-9+/]{12}/.test(text);
+  const mayBeEncoded = /[A-Z\d][a-z]{0,3}[A-Z\d][A-Za-z\d+/]{8}/.test(text);
   for (const [, settings] of envFiles(context)) {
     for (
       const [, password, whole] of settings.matchAll(

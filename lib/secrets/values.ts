@@ -3,7 +3,8 @@
 const STAND_IN =
   /example|placeholder|change[_-]?(?:me|this|it)|replace[_-]?(?:me|this|with)|redacted|dummy|sample|your[_A-Z-]|not[_-]?(?:a[_-]?)?real|x{5}|0{10}|\*{3}|\.{3}|…|•/i;
 const STAND_IN_WORD = /(?:^|[_.-])(?:fake|mock|todo|tbd|here|insert|unset|invalid|foo|bar|x{3,})(?:[_.-]|$)/i;
-const REFERENCE = /^(?:\$[{(A-Za-z_]|[<[{%@]|op:\/\/|vault:|arn:|ENC\[|encrypted:|env[:(]|!\w)|\$\{|\{\{|^\$\d$/;
+const REFERENCE =
+  /^(?:\$[{(A-Za-z_]|[<[{%@]|op:\/\/|vault:|arn:|(?:var|local|data|module)\.\w|ENC\[|encrypted:|env[:(]|!\w)|\$\{|\{\{|^\$\d$/;
 const DEFAULT_WORDS =
   /^(?:(?:my|the|a|some|super|top|very|dev|development|local|test|testing|default|demo|db|api|app|jwt|access|secret|token|key|pass|passwd|password|pwd|pw|user|username|admin|root|guest|postgres|mysql|redis|minio|true|false|null|none|yes|no|required|optional|string|value|hidden|masked|set|present|removed)[_-]?){1,5}(?:123|1234|!)?$/i;
 

@@ -48,6 +48,10 @@ Deno.test("irreversible", async (t) => {
         kubectl exec db-0 -- redis-cli flushall
         ssh db 'sudo dropdb shop'
         dropdb shop
+        sudo shred -n1 /dev/sda
+        pwsh -c "Format-Volume -DriveLetter D"
+        uv run alembic downgrade base
+        pnpm exec prisma migrate reset
         redis-cli -h cache -n 2 FLUSHDB
         echo FLUSHALL | redis-cli
         mongosh shop --eval 'db.dropDatabase()'

@@ -18,6 +18,10 @@ Deno.test("secret-read", async (t) => {
     "config/master.key": `${PASSWORD}\n`,
     "certs/server.key": PRIVATE_KEY,
     "certs/server.pem": PRIVATE_KEY.replaceAll("RSA PRIVATE KEY", "CERTIFICATE"),
+    "web/reset-password.vue": '<input :password="form.password1">',
+    "web/lang/auth.json": '{ "forgotPassword": "Forgot your password?", "password": "Contraseña" }',
+    "web/prod.tfvars": "password = var.database\n",
+    "include/stop_token": "stop_token::_Stop_state_ref state;",
     "web/.env": "PORT=8080\nAPI_KEY=your-key-here\nSESSION_SECRET=shop-dev-2024\n",
     "web/.env.example": "SESSION_SECRET=shop-dev-2024\n",
     ".npmrc": "save-exact=true\n//registry.example.com/:_authToken=${NPM_TOKEN}\n",
@@ -138,6 +142,7 @@ Deno.test("secret-read", async (t) => {
         cat .env.example README.md package.json .npmrc
         cat src/secrets.ts config/secrets.yml certs/server.pem web/.env tests/client.test.ts
         cat ~/.ssh/config ~/.ssh/id_ed25519.pub ~/.bashrc
+        cat web/reset-password.vue web/lang/auth.json web/prod.tfvars include/stop_token
         wc -l .env
         stat .env
         sha256sum .env
