@@ -10,6 +10,10 @@ export const LIMITS = {
   stages: 500,
   /** Words that one command expands to. */
   words: 250_000,
+  /** Characters in one pattern. */
+  pattern: 1_000,
+  /** Folders in a path that is looked up on disk. */
+  folders: 256,
   /** Turns of one loop that are followed one by one. */
   turns: 5_000,
   /** Entries visited by one glob or walk. */
@@ -30,6 +34,7 @@ const SUBJECTS = {
   stages: "stages in a pipeline",
   words: "words in an expansion",
   entries: "files in a search",
+  pattern: "characters in a pattern",
 };
 
 /** Throws when `count` is past the limit. */

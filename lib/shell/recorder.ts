@@ -1,6 +1,7 @@
 import type { Deadline } from "../base/errors.ts";
 import { ancestors, dirname, isWindowsPath, isWithin, resolvePath } from "../base/path.ts";
 import type { Action, Delete, Read, Unknown, Write } from "./action.ts";
+import { LIMITS } from "./limits.ts";
 import type { Arg, Origin, Recorder, Stream, WriteOptions } from "./program.ts";
 import { joinStreams, lazyStream, streamOf, toArg } from "./stream.ts";
 import { childOf, type Entry, type History, type Tree } from "./tree.ts";
@@ -138,6 +139,7 @@ export class FileRecorder implements Recorder {
   }
 
   private put(path: string, entry: Entry): void {
+    if (path.split("/").length > LIMITS.folders) return this.doubt();
     const { tree } = this;
     if (tree.kind(dirname(path)) !== "folder") {
       const above = [...ancestors(dirname(path))], missing = above.filter((folder) => !tree.kind(folder));

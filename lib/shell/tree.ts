@@ -64,7 +64,7 @@ export class Tree implements FileView {
       visit?.(path);
       let latest = -1;
       for (const holder of time ? ancestors(path) : []) {
-        latest = Math.max(latest, times.get(holder)?.findLast((at) => at < time) ?? -1);
+        latest = Math.max(latest, latestBefore(times.get(holder) ?? [], time));
       }
       if (latest < 0) return { kind: "disk", path };
       const { entry, path: holder } = log[latest];
@@ -130,6 +130,7 @@ export class Tree implements FileView {
   /** As the kernel does, this resolves each symlink before a `..` that follows it. */
   real(path: string, follow = true): string {
     const pending = path.split("/").reverse();
+    if (pending.length > LIMITS.folders) return resolvePath(path);
     let resolved = `${pending.pop()}/`;
     if (path.startsWith("//")) return path;
     for (let hops = 0; pending.length;) {
@@ -158,6 +159,17 @@ export class Tree implements FileView {
 /** The path of `name` in `folder`. */
 export function childOf(folder: string, name: string): string {
   return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+/** The last of some rising times that is before `time`, or -1. */
+function latestBefore(times: number[], time: number): number {
+  let low = 0, high = times.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (times[middle] < time) low = middle + 1;
+    else high = middle;
+  }
+  return low ? times[low - 1] : -1;
 }
 
 function kindOf(info: { isSymlink: boolean; isDirectory: boolean } | undefined): FileKind | undefined {

@@ -21,6 +21,7 @@ Deno.test("actionsOf() names what cut the analysis short", async () => {
       ["f() { f; }; f", "limit"],
       ["echo " + "{a,b}".repeat(40), "limit"],
       ["echo {1..999999999}", "limit"],
+      [`echo ${"[".repeat(3000)}*`, "limit"],
       ["x=ab; while :; do x=$x$x; done", "limit"],
       ["a" + "|a".repeat(600), "limit"],
       ["x=x; echo $((x))", "limit"],
@@ -47,6 +48,7 @@ Deno.test("actionsOf() follows large and self-referring commands to their end", 
       "grep -E '(a*)*(a|aa)+b' long.txt || rm a.txt",
       `[[ ${"a".repeat(60)} == *(*(a))b ]] || rm a.txt`,
       "cat loop/x; rm a.txt",
+      `touch ${"a/".repeat(4000)}b; rm a.txt`,
       `${"echo x >> log; ".repeat(2000)}rm a.txt`,
     ]
   ) {

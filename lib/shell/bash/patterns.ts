@@ -1,4 +1,5 @@
 import { compileGlob } from "../../base/glob.ts";
+import { checkLimit } from "../limits.ts";
 
 /** A plain glob, or a group such as `!(a|b)`. */
 type Term = ((text: string) => boolean) | { operator: string; choices: Term[][] };
@@ -19,6 +20,7 @@ export function unescapePattern(pattern: string): string {
 
 /** Compiles a bash pattern, extended groups included. */
 export function compilePattern(pattern: string, ignoreCase = false): (text: string) => boolean {
+  if (hasWildcard(pattern)) checkLimit("pattern", pattern.length);
   if (!/[?*+@!]\(/.test(pattern)) return compileGlob(pattern, { ignoreCase });
   let at = 0;
   const sequence = (nested: boolean): Term[] => {
