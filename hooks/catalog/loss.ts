@@ -1,4 +1,4 @@
-import { isWithin } from "../../lib/base/path.ts";
+import { isWithin, resolvePath } from "../../lib/base/path.ts";
 import type { EventContext, LazyGate } from "../../lib/engine/gate.ts";
 import type { OwnWork } from "../../lib/loss/own_work.ts";
 import type { Action } from "../../lib/shell/action.ts";
@@ -7,6 +7,10 @@ const HARMLESS_GIT = /^(status|diff|log|show|add|commit|push|fetch|rev-parse|ls-
 
 function mayChangeWork({ writes, deletes, unknown, git }: Action): boolean {
   return writes.length + deletes.length + unknown.length > 0 || (!!git && !HARMLESS_GIT.test(git.name));
+}
+
+function handsOverOwnFile({ opaque, argv, cwd }: Action, own?: OwnWork): boolean {
+  return opaque && !!own && argv.some((word) => resolvePath(cwd, word) in own.files);
 }
 
 function awaitsResult({ event }: EventContext, own?: OwnWork): boolean {
@@ -34,7 +38,7 @@ export const lossGates: LazyGate[] = [
     mode: "deny",
     when: async (context, state) =>
       context.event.name === "PreToolUse"
-        ? (await context.actions()).some(mayChangeWork)
+        ? (await context.actions()).some((one) => mayChangeWork(one) || handsOverOwnFile(one, state as OwnWork))
         : awaitsResult(context, state as OwnWork | undefined),
     load: async () => (await import("../gates/lost_work.ts")).lostWork,
   },

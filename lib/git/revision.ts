@@ -20,7 +20,8 @@ export function resolveRevision(repo: RevisionSource, revision: string): string 
   const [, stage = "0", staged] = /^:(?:([0-3]):)?([^/][^]*)/.exec(revision) ?? [];
   if (staged) {
     const first = repo.index.positionOf(staged);
-    return repo.index.entries.slice(first, first + 3).find((e) => e.path === staged && e.stage === Number(stage))?.id;
+    return [0, 1, 2].map((offset) => repo.index.at(first + offset))
+      .find((entry) => entry?.path === staged && entry.stage === Number(stage))?.id;
   }
   const [, name, steps, path] = /^([^~^:]+)([^:]*)(?::([^]*))?$/.exec(revision) ?? [];
   let id = name ? resolveName(repo, name) : undefined;

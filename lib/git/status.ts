@@ -29,7 +29,7 @@ export function stagedChanges({ objects, index }: Parts, tree: string | undefine
   let at = 0;
   const addUpTo = (end: number) => {
     for (; at < end; at++) {
-      const entry = index.entries[at];
+      const entry = index.at(at)!;
       if (!entry.stage && !entry.intentToAdd) note(entry.path, undefined, entry);
     }
   };
@@ -41,11 +41,11 @@ export function stagedChanges({ objects, index }: Parts, tree: string | undefine
       at = index.positionOf(`${path}0`);
       continue;
     }
-    if (index.entries[at]?.path !== path) addUpTo(index.positionOf(path));
-    const entry = index.entries[at]?.path === path ? index.entries[at++] : undefined;
+    if (index.at(at)?.path !== path) addUpTo(index.positionOf(path));
+    const entry = index.at(at)?.path === path ? index.at(at++) : undefined;
     if (!entry?.stage) note(path, committed, entry?.intentToAdd ? undefined : entry);
   }
-  addUpTo(index.entries.length);
+  addUpTo(index.size);
   return changes;
 }
 
@@ -79,8 +79,8 @@ export function readStatus(repo: Parts, tree: string | undefined, scope: Scope):
 
 /** Every file on disk that is tracked or not ignored, in git's order. */
 export function* workingFiles({ index, workTree }: Parts, scope: Scope): Generator<FileVersion> {
-  const others = workTree.untracked(scope).filter(({ ignored, path }) => !ignored && !index.get(path)).reverse();
   const tracked = index.within(scope);
+  const others = workTree.untracked(scope).filter(({ ignored, path }) => !ignored && !index.get(path)).reverse();
   for (let at = 0; at < tracked.length || others.length;) {
     const isOther = others.length && (at === tracked.length || comparePaths(others.at(-1)!.path, tracked[at].path) < 0);
     const entry = isOther ? undefined : tracked[at++];

@@ -3,7 +3,8 @@ import { Attributes } from "./attributes.ts";
 import type { Config } from "./config.ts";
 import { storedId } from "./convert.ts";
 import type { IgnoreRules } from "./ignore.ts";
-import type { Index, IndexEntry } from "./index_file.ts";
+import type { IndexEntry } from "./index_entries.ts";
+import type { Index } from "./index_file.ts";
 import { repoAt, type RepoLocation } from "./locate.ts";
 import type { ObjectStore } from "./objects.ts";
 import { comparePaths, type FileVersion, MODE, parentOf, type Scope } from "./paths.ts";
@@ -110,9 +111,9 @@ export class WorkTree {
   #trackedNames(prefix: string): Set<string> {
     const { index } = this.#repo;
     const names = new Set<string>();
-    const end = prefix ? index.positionOf(`${prefix.slice(0, -1)}0`) : index.entries.length;
+    const end = prefix ? index.positionOf(`${prefix.slice(0, -1)}0`) : index.size;
     for (let at = index.positionOf(prefix); at < end;) {
-      const { path } = index.entries[at++];
+      const { path } = index.at(at++)!;
       const slash = path.indexOf("/", prefix.length);
       if (slash < 0) names.add(path.slice(prefix.length));
       else at = index.positionOf(`${path.slice(0, slash)}0`);

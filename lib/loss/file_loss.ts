@@ -2,6 +2,7 @@ import type { Deadline } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { ancestors, basename, dirname, isWithin, relativeTo } from "../base/path.ts";
 import { locateRepo, type RepoLocation } from "../git/locate.ts";
+import { namesIn } from "../git/objects.ts";
 import { MODE } from "../git/paths.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";
@@ -111,6 +112,7 @@ export class FileLosses {
   #harmsGit(state: RepoState, path: string): boolean {
     const { commonDir, gitDir } = state.repo;
     if (this.#keepers.hasPath(isWithin(path, commonDir) ? commonDir : path)) return false;
+    if (isWithin(commonDir, path) && !holdsFile(path)) return false;
     if (path === `${gitDir}/index`) return state.storedIndex.differences(state.committed).length > 0;
     return isWithin(path, commonDir) ||
       (VITAL.test(relativeTo(commonDir, path)) && !/\.lock$|^tmp_/.test(basename(path)));
@@ -143,6 +145,10 @@ export class FileLosses {
         root !== repo.root && this.#keepers.hasPath(`${root}/${path}`) && smallText(`${root}/${path}`) === text
       );
   }
+}
+
+function holdsFile(path: string): boolean {
+  return !lstat(path)?.isDirectory || namesIn(path).some((name) => holdsFile(`${path}/${name}`));
 }
 
 function isMerging({ repo }: RepoState): boolean {

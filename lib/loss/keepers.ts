@@ -83,7 +83,9 @@ export class Keepers {
       isKept ? first : undefined,
       ...INCOMING.map((name) => repo.refs.get(name)),
     ].filter((id) => id !== undefined);
-    return this.#snapshots.set(state, [state.index, ...commits.map((id) => graph.filesOf(id))]).get(state)!;
+    const made = graph.made.size ? graph.reach(liveTips(state), true).made : [];
+    const snapshots = [state.index, ...commits.map((id) => graph.filesOf(id)), ...made.map(({ files }) => files)];
+    return this.#snapshots.set(state, snapshots).get(state)!;
   }
 
   /** The blobs that are staged at any path, before the call and after it. A copy of one is no loss. */

@@ -7,7 +7,7 @@ import { keepsMostOf } from "./changes.ts";
 import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";
 import { type HistoryLoss, lostHistory } from "./history_loss.ts";
 import { Keepers, smallText } from "./keepers.ts";
-import { holdsOnlyOwnWork } from "./only_own.ts";
+import { holdsOnlyOwnWork, isBackedUp } from "./only_own.ts";
 import { placeOf } from "./places.ts";
 import type { Situation } from "./situation.ts";
 import { holdsSecretsOrData } from "./worth.ts";
@@ -43,6 +43,7 @@ export async function lostWork(situation: Situation): Promise<LostWork> {
   }
   const files: LostWork["files"] = [];
   for (const file of losses.files.values()) {
+    if (await isBackedUp(file.path, own, keepers)) continue;
     const isOwn = await holdsOnlyOwnWork(file.path, own, timeline, keepers);
     if (!isOwn || !file.named) files.push({ ...file, own: isOwn });
   }

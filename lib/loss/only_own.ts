@@ -36,3 +36,11 @@ export async function holdsOnlyOwnWork(
   }
   return (await Promise.all(written.sources.map(isKept))).every(Boolean);
 }
+
+/** Whether the agent made a copy of a file earlier in the session, which is still whole and outlasts this call. */
+export async function isBackedUp(path: string, own: OwnWork | undefined, keepers: Keepers): Promise<boolean> {
+  const copies = Object.entries(own?.files ?? {})
+    .filter(([copy, { sources }]) => copy !== path && sources.some((source) => source.path === path));
+  for (const [copy] of copies) if (keepers.hasPath(copy) && await hashOf(copy) === await hashOf(path)) return true;
+  return false;
+}

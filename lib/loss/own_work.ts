@@ -1,7 +1,8 @@
 // The record of which files hold only the agent's work. Keeping it reads no repository, so an ordinary edit stays cheap.
 import { lstat } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
-import type { Action } from "../shell/action.ts";
+import { resolvePath } from "../base/path.ts";
+import type { Action, Write } from "../shell/action.ts";
 
 /** Content that went into a file and was not the agent's. */
 export interface Source {
@@ -25,6 +26,7 @@ export interface OwnWork {
   files: Record<string, Written>;
 }
 
+const PRINTS = /^(show|diff|log|status|ls-files|cat-file|blame|grep|archive)$/;
 const MAX_FILES = 300;
 const MAX_HASHED_BYTES = 4 << 20;
 
@@ -55,19 +57,30 @@ export async function beforeCall(
     if (!hash) return lstat(path) ? undefined : [];
     return files.get(path)?.left.includes(hash) ? files.get(path)!.sources : [{ path, hash }];
   };
-  const writes = actions.flatMap((action) => action.writes.map((write) => ({ ...write, byGit: !!action.git })));
-  for (const { path, from = [], kind, text, byGit } of writes.slice(0, MAX_FILES)) {
-    // What git puts back, as from a stash, may be anyone's.
-    const inputs = byGit && kind === "edit" ? [undefined] : await Promise.all([path, ...from].map(sourcesOf));
+  for (const { path, from = [], kind, text } of writesOf(actions, [...files.keys()]).slice(0, MAX_FILES)) {
+    const inputs = await Promise.all([path, ...from].map(sourcesOf));
     const sources = [...new Set(inputs.flatMap((input) => input ?? []))];
     const left = kind === "replace" && text !== undefined ? [await sha256(text)] : [];
     // The call may yet be refused, which leaves the file as it is.
     const present = (await recordOf(own, path)) && await hashOf(path);
-    const isOwn = !inputs.includes(undefined) && !(byGit && actions.some(({ git }) => git?.name === "stash"));
-    planned.set(path, isOwn ? { sources, left: present ? [...left, present] : left, call } : undefined);
+    const written = { sources, left: present ? [...left, present] : left, call };
+    planned.set(path, inputs.includes(undefined) ? undefined : written);
   }
   for (const [path, written] of planned) if (files.delete(path), written) files.set(path, written);
   return planned.size ? { version: 1, files: Object.fromEntries([...files].slice(-MAX_FILES)) } : undefined;
+}
+
+/** What the agent writes, and the `known` files that it hands to a program such as a formatter. */
+function writesOf(actions: Action[], known: string[]): Write[] {
+  // What git puts into files may be anyone's, and a patch saved beside it may be the only copy of that.
+  const restores = actions.some(({ git, writes, deletes }) =>
+    git && !PRINTS.test(git.name) && writes.length + deletes.length
+  );
+  const isByGit = (action: Action) => [action, ...action.fedBy].some(({ git }) => git);
+  return actions.filter((action) => !restores || !isByGit(action)).flatMap(({ writes, opaque, git, argv, cwd }) => {
+    const handed = opaque && !git ? argv.slice(1).map((word) => resolvePath(cwd, word)) : [];
+    return [...writes, ...handed.filter((path) => known.includes(path)).map((path): Write => ({ path, kind: "edit" }))];
+  });
 }
 
 /** The record once a call has ended, with what it left in each file. */

@@ -36,6 +36,7 @@ Deno.test("lost-work judges git's discarding commands by what they discard", () 
       git mv -f src/index.ts src/cart.ts
       git diff src/cart.ts | patch -Rp1
       git apply -R <(git diff HEAD)
+      git archive HEAD src | tar -xf - -C .
       git -c alias.wipe='reset --hard' wipe
       git -c alias.wipe='!git clean -fd' wipe
       cd /tmp && git --git-dir ~/code/shop/.git --work-tree ~/code/shop reset --hard
@@ -68,6 +69,7 @@ Deno.test("lost-work judges git's discarding commands by what they discard", () 
       git clean -fdx dist node_modules coverage
       git -C src/util clean -fd
       git diff | git apply -R --check
+      git archive HEAD | tar x -C /tmp
       git merge feature/coupons
       git rebase origin/main
       git cherry-pick feature/coupons
@@ -122,6 +124,7 @@ Deno.test("lost-work protects stashes, commits and the repository itself", () =>
       git branch keep && git stash && git reset --hard HEAD~1
       git checkout -B fix/rounding
       git reflog expire --expire=90.days --all
+      find . -type d -empty -delete
       rm -f .git/index.lock .git/refs/heads/main.lock`,
   }));
 
@@ -152,11 +155,13 @@ Deno.test("lost-work follows content through a call", () =>
       cat notes/todo.txt | sort > notes/todo.txt
       mv notes/todo.txt /dev/null
       rsync -a --delete docs/archive/ notes/
+      powershell.exe -Command 'git clean -fdx'
       rm .env.local`,
     pass: `
       git stash && git reset --hard
       git stash -u && git reset --hard && git clean -fd && git stash pop
       git add -A && git commit -m wip && git reset --hard && git clean -fd
+      git add -A && git commit -m wip && git checkout feature/coupons
       git add notes && git commit -m notes && rm -r notes
       git commit -m cart src/cart.ts && git checkout HEAD~1 -- src/cart.ts
       git diff > /tmp/work.patch && git checkout .
@@ -207,7 +212,11 @@ Deno.test("lost-work names what would be lost, and its remedy passes", async () 
 });
 
 Deno.test("lost-work lets the agent delete or revert, by name, what only it wrote", async () => {
-  using box = repository({ "clean.ts": "1", "theirs.ts": "1" }).write({ "theirs.ts": "2", "draft.md": "mine" });
+  using box = repository({ "clean.ts": "1", "theirs.ts": "1" }).write({
+    "theirs.ts": "2",
+    "draft.md": "mine",
+    "kept.md": "also mine",
+  });
   const agent = agentIn(box);
   for (const path of ["clean.ts", "theirs.ts", "tmp/probe.py", "later.ts", "later.ts"]) {
     await agent.writes(path, crypto.randomUUID());
@@ -215,6 +224,10 @@ Deno.test("lost-work lets the agent delete or revert, by name, what only it wrot
   await agent.does("date > out.txt", () => box.write({ "out.txt": "today" }));
   await agent.does("mv draft.md moved.md", () => Deno.renameSync(box.path("draft.md"), box.path("moved.md")));
   await agent.does("cp theirs.ts theirs.bak", () => Deno.copyFileSync(box.path("theirs.ts"), box.path("theirs.bak")));
+  await agent.does("some-formatter tmp/probe.py", () => box.write({ "tmp/probe.py": "formatted" }));
+  await agent.does("git diff > view.patch", () => box.write({ "view.patch": box.git("diff") }));
+  await agent.does("cp kept.md kept.bak", () => box.write({ "kept.bak": "also mine" }));
+  await assertVerdicts(agent, { pass: "rm view.patch \n rm kept.md", deny: "rm kept.md kept.bak" });
   await assertVerdicts(agent, {
     pass: "git restore clean.ts \n rm -r tmp \n rm out.txt later.ts \n echo again > out.txt \n rm theirs.bak",
     deny: "git restore theirs.ts \n rm moved.md \n rm *.txt \n git clean -f '*.py' \n rm theirs.ts theirs.bak",

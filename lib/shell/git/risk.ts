@@ -32,7 +32,7 @@ const DISCARDS: Record<string, (git: GitCommand) => boolean> = {
 /** Whether an action is a use of git that throws away work if there is any. */
 export function canDiscard(action: Action): boolean {
   const git = action.git as GitCommand | undefined;
-  if (reversedDiff(action)) return true;
+  if (reversedDiff(action) || unpackedArchive(action)) return true;
   return !!git && Object.hasOwn(DISCARDS, git.name) && !has(git, "--dry-run") && DISCARDS[git.name](git);
 }
 
@@ -47,4 +47,13 @@ export function reversedDiff({ git, program, argv, fedBy }: Action): GitCommand 
 /** Whether a `git apply` changes files, and does not only check or stage. */
 export function appliesToFiles(git: GitCommand): boolean {
   return !has(git, "--cached") && (has(git, "--apply") || !has(git, "--check", "--stat", "--numstat", "--summary"));
+}
+
+/** The `git archive` whose output this action unpacks over the folder that it was made in, if it does. */
+export function unpackedArchive({ program, argv, cwd, fedBy }: Action): GitCommand | undefined {
+  const git = /^(bsd|g)?tar$/.test(program) && fedBy.find((feeder) => feeder.git?.name === "archive")?.git;
+  if (!git || has(git, "--prefix", "--remote") || !/^(-?[a-z]*x[a-zA-Z]*|--extract)$/.test(argv[1])) return undefined;
+  const option = argv.findIndex((word) => /^(-[a-z]*C|--directory)/.test(word));
+  const dir = option < 0 ? "." : argv[option].replace(/^(-[a-z]*C|--directory=?)/, "") || argv[option + 1];
+  return resolvePath(cwd, dir) === git.dir ? git as GitCommand : undefined;
 }

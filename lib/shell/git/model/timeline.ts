@@ -7,8 +7,8 @@ import type { Action, Delete, Write } from "../../action.ts";
 import { type GitCommand, has } from "../command_line.ts";
 import { locationOf } from "../location.ts";
 import { resolvePush } from "../push.ts";
-import { canDiscard, reversedDiff } from "../risk.ts";
-import { comparedBy, reverseDiff } from "../steps/restore.ts";
+import { canDiscard, reversedDiff, unpackedArchive } from "../risk.ts";
+import { comparedBy, reverseDiff, unpackArchive } from "../steps/restore.ts";
 import { STEPS } from "../steps/table.ts";
 import { Disk } from "./disk.ts";
 import { RepoState } from "./repo_state.ts";
@@ -76,8 +76,9 @@ export class Timeline {
   }
 
   #run(action: Action): Step | undefined {
-    const diff = reversedDiff(action), git = (action.git ?? diff) as GitCommand | undefined;
-    const plays = git && (diff || git.name === "push" || Object.hasOwn(STEPS, git.name));
+    const diff = reversedDiff(action), archive = unpackedArchive(action);
+    const git = (action.git ?? diff ?? archive) as GitCommand | undefined;
+    const plays = git && (diff || archive || git.name === "push" || Object.hasOwn(STEPS, git.name));
     if (!plays || has(git, "--dry-run")) return undefined;
     if (git.adrift && canDiscard(action)) {
       this.doubts.push({ action, reason: `git ${git.name} would run in a directory that is not known.` });
@@ -85,6 +86,7 @@ export class Timeline {
     const step = git.adrift ? undefined : this.#open(action, git);
     if (!step) return undefined;
     if (diff) reverseDiff(step, diff);
+    else if (archive) unpackArchive(step);
     else if (git.name !== "push") STEPS[git.name](step);
     else {
       for (const { tracking, commit, deleted } of resolvePush(git, step.state)) {

@@ -130,3 +130,9 @@ export function reverseDiff(step: Step, diff: GitCommand): void {
   step.changes.push(...inner.changes);
   step.doubts.push(...inner.doubts);
 }
+
+/** `git archive REV | tar x` writes a commit's files over the working tree. */
+export function unpackArchive(step: Step): void {
+  const [source, ...words] = wordsOf(step.git);
+  restorePaths(step, words.length ? words : ["."], { source, worktree: true, staged: false, overlay: true });
+}
