@@ -81,8 +81,7 @@ function canonical(key: string): string {
   return key.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
 }
 
-/** The settings in the text of one config file, such as `.gitmodules`. */
-export function* parseConfig(source: string, file: string): Generator<[key: string, value: string]> {
+function* parseConfig(source: string, file: string): Generator<[key: string, value: string]> {
   const text = source.replaceAll("\r\n", "\n");
   const token = /\s+|[#;].*|\[([\w.-]+)(?:[ \t]+"((?:[^"\\\n]|\\.)*)")?\]|([A-Za-z][\w-]*)[ \t]*(=?)/y;
   let section = "";

@@ -23,7 +23,7 @@ export function locateRepo(dir: string): RepoLocation | undefined {
 /** The repository whose working tree starts exactly at `root`. */
 export function repoAt(root: string): RepoLocation | undefined {
   const dotGit = resolvePath(root, ".git");
-  const info = ifPresent(() => Deno.statSync(dotGit));
+  const info = statIfOpen(dotGit);
   if (!info) return undefined;
   if (info.isDirectory) return withGitDir(root, dotGit);
   const pointer = info.isFile ? firstLine(dotGit) : undefined;
@@ -40,6 +40,16 @@ export function withGitDir(root: string, gitDir: string): RepoLocation | undefin
 export function currentBranch({ gitDir }: RepoLocation): string | undefined {
   const name = /^ref: *refs\/heads\/(.+)/.exec(firstLine(`${gitDir}/HEAD`) ?? "")?.[1];
   return name === ".invalid" ? undefined : name;
+}
+
+/** git finds no repository in a folder that the user may not open. */
+function statIfOpen(path: string): Deno.FileInfo | undefined {
+  try {
+    return ifPresent(() => Deno.statSync(path));
+  } catch (error) {
+    if (error instanceof Deno.errors.PermissionDenied) return undefined;
+    throw error;
+  }
 }
 
 function firstLine(path: string): string | undefined {

@@ -2,6 +2,7 @@ import type { Deadline } from "../base/errors.ts";
 import { ifPresent, lstat } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
 import { inflateAt } from "./binary.ts";
+import { namesIn } from "./folders.ts";
 import { type Algorithm, blobId } from "./hash.ts";
 import { type GitObject, Pack } from "./pack.ts";
 import { UnreadableRepo } from "./unreadable.ts";
@@ -94,9 +95,4 @@ export class ObjectStore {
       namesIn(`${dir}/pack`).filter((name) => name.endsWith(".pack")).map((name) => `${dir}/pack/${name.slice(0, -5)}`)
     ).filter((stem) => lstat(`${stem}.idx`)).map((stem) => new Pack(stem, this.idBytes));
   }
-}
-
-/** The names in a folder; none when there is no such folder. */
-export function namesIn(dir: string): string[] {
-  return ifPresent(() => Array.from(Deno.readDirSync(dir), (entry) => entry.name)) ?? [];
 }

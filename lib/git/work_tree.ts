@@ -1,7 +1,8 @@
-import { ifPresent, lstat } from "../base/files.ts";
+import { lstat } from "../base/files.ts";
 import { Attributes } from "./attributes.ts";
 import type { Config } from "./config.ts";
 import { storedId } from "./convert.ts";
+import { visibleIn } from "./folders.ts";
 import type { IgnoreRules } from "./ignore.ts";
 import type { IndexEntry } from "./index_entries.ts";
 import type { Index } from "./index_file.ts";
@@ -94,7 +95,7 @@ export class WorkTree {
       objects.deadline();
       const prefix = dir && `${dir}/`;
       const tracked = this.#trackedNames(prefix);
-      for (const child of ifPresent(() => [...Deno.readDirSync(`${root}/${dir}`)]) ?? []) {
+      for (const child of visibleIn(`${root}/${dir}`)) {
         const name = composes ? child.name.normalize() : child.name;
         if (name === ".git" || (!child.isDirectory && tracked.has(name))) continue;
         if (child.isDirectory || child.isFile || child.isSymlink) visit(prefix + name, child.isDirectory);

@@ -2,7 +2,7 @@ import type { Deadline } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { ancestors, basename, dirname, isWithin, relativeTo } from "../base/path.ts";
 import { locateRepo, type RepoLocation } from "../git/locate.ts";
-import { namesIn } from "../git/objects.ts";
+import { namesIn } from "../git/folders.ts";
 import { MODE } from "../git/paths.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";

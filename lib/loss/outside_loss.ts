@@ -1,7 +1,7 @@
 import { lstat } from "../base/files.ts";
 import { isWithin, resolvePath } from "../base/path.ts";
 import { locateRepo } from "../git/locate.ts";
-import { namesIn } from "../git/objects.ts";
+import { namesIn } from "../git/folders.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
 import { keepsMostOf } from "./changes.ts";
 import { FileLosses } from "./file_loss.ts";

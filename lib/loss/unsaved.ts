@@ -3,7 +3,7 @@ import { lstat } from "../base/files.ts";
 import { basename, relativeTo } from "../base/path.ts";
 import { IgnoreRules } from "../git/ignore.ts";
 import { repoAt, type RepoLocation } from "../git/locate.ts";
-import { namesIn } from "../git/objects.ts";
+import { visibleIn } from "../git/folders.ts";
 import { MODE, parentOf, Scope } from "../git/paths.ts";
 import type { Repo } from "../git/repo.ts";
 import { stagedChanges, unstagedChanges } from "../git/status.ts";
@@ -65,7 +65,7 @@ function walk(root: string, path: string, rules: IgnoreRules, why: Unsaved["why"
   } else if (!(ignored && ignoredPart(path, rules).split("/").some(isOutputFolder))) {
     const repository = basename(path) !== ".git" && repoAt(absolute);
     if (repository) survey.repositories.push(repository);
-    else {for (const name of namesIn(absolute).sort()) {
+    else {for (const { name } of visibleIn(absolute)) {
         walk(root, path ? `${path}/${name}` : name, rules, why, survey, deadline);
       }}
   }

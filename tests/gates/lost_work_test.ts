@@ -223,6 +223,7 @@ Deno.test("lost-work lets the agent delete or revert, by name, what only it wrot
   }
   await agent.does("date > out.txt", () => box.write({ "out.txt": "today" }));
   await agent.does("mv draft.md moved.md", () => Deno.renameSync(box.path("draft.md"), box.path("moved.md")));
+  await assertVerdicts(agent, { deny: "git restore theirs.ts" });
   await agent.does("cp theirs.ts theirs.bak", () => Deno.copyFileSync(box.path("theirs.ts"), box.path("theirs.bak")));
   await agent.does("some-formatter tmp/probe.py", () => box.write({ "tmp/probe.py": "formatted" }));
   await agent.does("git diff > view.patch", () => box.write({ "view.patch": box.git("diff") }));
@@ -230,7 +231,7 @@ Deno.test("lost-work lets the agent delete or revert, by name, what only it wrot
   await assertVerdicts(agent, { pass: "rm view.patch \n rm kept.md", deny: "rm kept.md kept.bak" });
   await assertVerdicts(agent, {
     pass: "git restore clean.ts \n rm -r tmp \n rm out.txt later.ts \n echo again > out.txt \n rm theirs.bak",
-    deny: "git restore theirs.ts \n rm moved.md \n rm *.txt \n git clean -f '*.py' \n rm theirs.ts theirs.bak",
+    deny: "rm moved.md \n rm *.txt \n git clean -f '*.py' \n rm theirs.ts theirs.bak",
   });
   await assertVerdicts(agentIn(box), { deny: "rm out.txt" });
   box.write({ "later.ts": "the person's change" });

@@ -85,7 +85,7 @@ function fromEnvironment(call: Invocation): GitCommand {
   }
   return {
     ...parseSubcommand("", []),
-    dir: call.cwd ?? call.action.cwd,
+    dir: call.path(".") ?? call.action.cwd,
     adrift: call.cwd === undefined,
     config,
     gitDir: variable("GIT_DIR"),

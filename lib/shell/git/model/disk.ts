@@ -1,6 +1,6 @@
 import { lstat } from "../../../base/files.ts";
 import { ancestors, isWithin } from "../../../base/path.ts";
-import { namesIn } from "../../../git/objects.ts";
+import { namesIn } from "../../../git/folders.ts";
 import { MODE } from "../../../git/paths.ts";
 import type { Action } from "../../action.ts";
 
