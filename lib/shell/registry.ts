@@ -32,7 +32,7 @@ const PROGRAMS: Route<{ programs: Programs }>[] = [
   ["ls", () => Promise.resolve({ programs: { ls } })],
   ["cat head tail wc", () => import("./programs/pagers.ts")],
   ["grep egrep fgrep zgrep rg ag ack", () => import("./programs/grep.ts")],
-  ["sort uniq cut tr tac rev base64", () => import("./programs/filters.ts")],
+  ["sort uniq cut paste tr tac rev base64", () => import("./programs/filters.ts")],
   ["sed gsed", () => import("./programs/sed.ts")],
   ["awk gawk mawk nawk", () => import("./programs/awk.ts")],
   ["find", () => import("./programs/find.ts")],
@@ -66,7 +66,7 @@ const PROGRAMS: Route<{ programs: Programs }>[] = [
     () => import("./programs/wrappers.ts"),
   ],
   [
-    "less more bat batcat nl od xxd hexdump strings base32 fold fmt expand unexpand column paste join comm pr shuf " +
+    "less more bat batcat nl od xxd hexdump strings base32 fold fmt expand unexpand column join comm pr shuf " +
     "iconv diff sdiff colordiff cmp md5sum sha1sum sha256sum sha512sum shasum md5 b2sum cksum file tree pbcopy xclip",
     () => import("./programs/readers.ts"),
   ],

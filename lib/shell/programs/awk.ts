@@ -1,6 +1,6 @@
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Origin, Programs } from "../program.ts";
-import { argOfStream, joinArgs, mapStream, originsOf, streamOf, toArg } from "../stream.ts";
+import { argOfStream, joinArgs, linesOf, mapStream, originsOf, streamOf, toArg } from "../stream.ts";
 import { unescapeText } from "../text/format.ts";
 import { inputOf, withoutValues } from "./inputs.ts";
 
@@ -43,10 +43,16 @@ async function awk(call: Invocation): Promise<void> {
 
   const input = inputOf(call, files), inherited: Origin[] = [], extra = [];
   const separator = options.value("field-separator")?.text;
-  const simulate = async (text: string) =>
+  const simulate = async (text: string, program = tokens) =>
     source.known && !settings.length
-      ? (await import("../text/awk_run.ts")).runAwk(tokens, text, separator && unescapeText(separator))
+      ? (await import("../text/awk_run.ts")).runAwk(program, text, separator && unescapeText(separator))
       : undefined;
+  // The files of `{ print > $1 ".txt" }` are the lines that `{ print $1 ".txt" }` would print.
+  const namesPrinted = async (at: number, target: string[]) => {
+    const program = [...tokens.slice(0, at), "print", ...target.filter((word) => !/^[()]$/.test(word)), "}"];
+    const text = await mapStream(input, (text) => simulate(text, program)).text();
+    return text === undefined ? text : [...new Set(linesOf(text))];
+  };
   let prints = !tokens.includes("{") || tokens.at(-1) !== "}";
   for (const [at, token] of tokens.entries()) {
     const statement = () => statementAt(tokens, at + 1);
@@ -60,10 +66,16 @@ async function awk(call: Invocation): Promise<void> {
       const { words, redirect } = statement(), content = streamOf(undefined, input.origins);
       if (redirect === undefined) prints ||= !words.length || words.some((word) => !/^("|NR$|NF$|[,()]$)/.test(word));
       else if (words[redirect] === "|") await call.shell(valueOf(words.slice(redirect + 1)), { stdin: content });
-      else {call.write(valueOf(words.slice(redirect + 1)), {
-          kind: words[redirect] === ">" ? "replace" : "append",
-          content,
-        });}
+      else {
+        const target = words.slice(redirect + 1), named = valueOf(target);
+        const files = named.known ? undefined : await namesPrinted(at, target);
+        for (const file of files ?? [named]) {
+          call.write(file, {
+            kind: words[redirect] === ">" ? "replace" : "append",
+            content,
+          });
+        }
+      }
     }
   }
   if (options.values("include").some(({ text }) => text.startsWith("inplace"))) {

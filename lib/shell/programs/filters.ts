@@ -31,6 +31,12 @@ export const programs: Programs = {
       options.value("fields")?.text === "1";
     call.print(keepsNames ? withoutValues(output) : output);
   },
+  paste(call) {
+    const options = parseOptions(call.args, "d|delimiters= s|serial"),
+      between = unescapeText(options.value("delimiters")?.text ?? "\t");
+    const isSimple = options.has("serial") && options.operands.length < 2 && between.length === 1;
+    call.print(byLines(inputOf(call, options.operands), (lines) => isSimple ? [lines.join(between)] : undefined));
+  },
   tr(call) {
     const options = parseOptions(call.args, "d|delete s|squeeze-repeats c|C|complement", true);
     call.print(mapStream(call.stdin, (text) => translate(text, options)));

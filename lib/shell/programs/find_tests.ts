@@ -70,6 +70,10 @@ export function compileTest(
         const other = tree.info(resolve(arg) ?? "")?.mtime;
         return other && Number(other) !== Number(mtime) ? Number(mtime) > Number(other) : undefined;
       });
+    case "-newermt": {
+      const since = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(`${text}T00:00`) : NaN;
+      return byInfo(({ mtime }) => Number.isNaN(since) ? undefined : Number(mtime) > since);
+    }
     case "-executable":
       return byInfo(({ mode }) => !!(mode! & 0o100));
     case "-perm":
