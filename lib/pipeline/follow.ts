@@ -1,7 +1,7 @@
-import { lstat } from "../base/files.ts";
 import type { EventContext, Outcome } from "../engine/gate.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import { type Call, callOf, isUnclear } from "../rules/call.ts";
+import { infoOf } from "../rules/disk.ts";
 import { callKey, digest, endedUnseen, withNote } from "../rules/memory.ts";
 import { isCall, type Step } from "./pipeline.ts";
 import { planOf } from "./plan.ts";
@@ -135,7 +135,7 @@ function isOnlyTool({ tool, runs, writes }: Step, outcome: string): boolean {
 async function stampsOf({ writes }: Step, call: Call): Promise<string> {
   const [{ filesOf }, { placePaths }] = await Promise.all([import("../rules/folders.ts"), import("../rules/paths.ts")]);
   const stamps = [...filesOf(placePaths(writes!, call), call.context.deadline)].map((file) => {
-    const info = lstat(file);
+    const info = infoOf(file);
     return `${file} ${info?.size} ${info?.mtime?.getTime()}`;
   });
   return stamps.length ? digest(stamps.join("\n")) : "";

@@ -1,6 +1,7 @@
 import { relativeTo } from "../base/path.ts";
-import { type Call, realPath } from "../rules/call.ts";
+import type { Call } from "../rules/call.ts";
 import { textOf } from "../rules/content.ts";
+import { realPath } from "../rules/disk.ts";
 import { filesOf } from "../rules/folders.ts";
 import { inline } from "../rules/message.ts";
 import { placePaths } from "../rules/paths.ts";

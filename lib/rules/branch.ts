@@ -1,13 +1,15 @@
 import { dirname } from "../base/path.ts";
 import { currentBranch, locateRepo } from "../git/locate.ts";
 import type { Call } from "./call.ts";
+import { ifVisible } from "./disk.ts";
 import type { Hit } from "./select.ts";
 
 const MAKES_BRANCH = ["-b", "-B", "--create", "--force-create", "--orphan"];
 
 /** The branch that a part of the call acts on, after any switch earlier in the call. Undefined when there is none. */
 export async function branchAt({ action, file }: Hit, call: Call): Promise<string | undefined> {
-  const place = locateRepo(action?.git?.dir ?? (file ? dirname(file.path) : action?.cwd ?? call.context.event.cwd));
+  const dir = action?.git?.dir ?? (file ? dirname(file.path) : action?.cwd ?? call.context.event.cwd);
+  const place = ifVisible(() => locateRepo(dir));
   if (!place) return undefined;
   let branch = currentBranch(place), previous: string | undefined;
   for (const { git } of call.actions.slice(0, action ? call.actions.indexOf(action) : 0)) {

@@ -1,11 +1,11 @@
 // What rules need to know of one call, worked out once for all of them. This is all that a call loads when it
 // concerns no rule, so it compiles no pattern.
-import { ifPresent, lstat } from "../base/files.ts";
 import { basename, dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import { locateRepo } from "../git/locate.ts";
 import type { Action, Read, Unknown, Write } from "../shell/action.ts";
 import { canonicalName, scriptOf } from "./command_names.ts";
+import { entriesOf, ifVisible, infoOf, realPath } from "./disk.ts";
 import type { CommandPattern, Conditions, PathSet } from "./rule.ts";
 
 /** One path that an action reads, writes or deletes. */
@@ -145,8 +145,7 @@ export class Call {
     for (const name of base ? base.split("/") : []) {
       let listing = this.#listings.get(folder);
       if (!listing) {
-        const entries = ifPresent(() => [...Deno.readDirSync(folder)]) ?? [];
-        this.#listings.set(folder, listing = new Map(entries.map((entry) => [entry.name, entry])));
+        this.#listings.set(folder, listing = new Map(entriesOf(folder).map((entry) => [entry.name, entry])));
       }
       const entry = listing.get(name);
       if (!entry || entry.isFile) return undefined;
@@ -162,10 +161,10 @@ export class Call {
 
   #touch(action: Action, path: string, how: Pick<Touch, "read" | "write" | "unnamed"> = {}): Touch {
     this.context.deadline();
-    const root = this.#rootAround(dirname(path)), info = lstat(path);
+    const root = this.#rootAround(dirname(path)), info = infoOf(path);
     const key = isWithin(root, path) ? relativeTo(root, path).normalize().toLowerCase() : undefined;
     const source = how.write?.kind === "replace" && !info?.isFile ? how.write.from?.[0] : undefined;
-    const isFolder = Boolean(info?.isDirectory || (source && lstat(source)?.isDirectory));
+    const isFolder = Boolean(info?.isDirectory || (source && infoOf(source)?.isDirectory));
     return { action, path, root, key, info, isFolder, ...how };
   }
 
@@ -174,7 +173,7 @@ export class Call {
     const own = this.context.tree().git;
     if (!own || folder === this.root) return this.root;
     if (!this.#roots.has(folder)) {
-      const found = locateRepo(folder);
+      const found = ifVisible(() => locateRepo(folder));
       const isSibling = found && found.root !== this.root && realPath(found.commonDir) === realPath(own.commonDir);
       this.#roots.set(folder, isSibling ? found.root : this.root);
     }
@@ -184,11 +183,6 @@ export class Call {
 
 function mayName(glob: string, name: string): boolean {
   return name.toLowerCase().startsWith(glob.toLowerCase().split(/[!*?[]/, 1)[0]);
-}
-
-/** A path with its symlinks resolved, or as it is when nothing is there. */
-export function realPath(path: string): string {
-  return resolvePath(path, ifPresent(() => Deno.realPathSync(path)));
 }
 
 /** Whether an action may change files that it does not list. */

@@ -1,5 +1,4 @@
 // "Changing X demands changing Y." The session's own writes show what changed; git shows what other programs wrote.
-import { lstat } from "../base/files.ts";
 import { isWithin } from "../base/path.ts";
 import type { EventContext, Finding } from "../engine/gate.ts";
 import { compilePathspec } from "../git/pathspec.ts";
@@ -7,6 +6,7 @@ import type { StatusEntry } from "../git/status.ts";
 import type { Action } from "../shell/action.ts";
 import { type Call, callOf } from "./call.ts";
 import { textOf } from "./content.ts";
+import { infoOf } from "./disk.ts";
 import { digest, type Memory } from "./memory.ts";
 import { findingFor } from "./message.ts";
 import { placePaths } from "./paths.ts";
@@ -21,7 +21,7 @@ type Changed = Record<string, string>;
 
 /** Stands for what a file holds. */
 function fingerprint(path: string): string {
-  const info = lstat(path), text = info?.isFile ? textOf(path) : undefined;
+  const info = infoOf(path), text = info?.isFile ? textOf(path) : undefined;
   return !info ? "none" : text === undefined ? `${info.size} ${info.mtime?.getTime()}` : digest(text);
 }
 

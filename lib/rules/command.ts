@@ -1,8 +1,8 @@
 import { compileGlob } from "../base/glob.ts";
 import { relativeTo, resolvePath } from "../base/path.ts";
 import type { Action, GitCall } from "../shell/action.ts";
-import { realPath } from "./call.ts";
 import { canonicalName, scriptOf } from "./command_names.ts";
+import { realPath } from "./disk.ts";
 import type { CommandPattern } from "./rule.ts";
 
 /** Flags that take no value in any common program, so the word after one is an operand. */

@@ -1,6 +1,7 @@
-import { lstat, readText } from "../base/files.ts";
+import { readText } from "../base/files.ts";
 import type { Write } from "../shell/action.ts";
 import type { Call } from "./call.ts";
+import { ifVisible, infoOf } from "./disk.ts";
 import type { Reached } from "./paths.ts";
 import { findMatches, type Match } from "./pattern.ts";
 import type { Pattern } from "./rule.ts";
@@ -18,8 +19,8 @@ export interface Content {
 
 /** The text of a file. Empty when there is none, and undefined when it is too large. */
 export function textOf(path: string): string | undefined {
-  const info = lstat(path);
-  return !info?.isFile ? "" : info.size > MAX_FILE_BYTES ? undefined : readText(path);
+  const info = infoOf(path);
+  return !info?.isFile ? "" : info.size > MAX_FILE_BYTES ? undefined : ifVisible(() => readText(path)) ?? "";
 }
 
 const known = new WeakMap<Call, Map<string, Promise<Content>>>();

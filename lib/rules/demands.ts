@@ -1,7 +1,7 @@
-import { lstat } from "../base/files.ts";
 import { basename } from "../base/path.ts";
 import type { Call } from "./call.ts";
 import { contentOf } from "./content.ts";
+import { infoOf } from "./disk.ts";
 import { placePaths } from "./paths.ts";
 import { firstMatch, type Match } from "./pattern.ts";
 import type { Conditions, Demands, PathSet, Pattern, Rule } from "./rule.ts";
@@ -86,7 +86,7 @@ async function willExist(set: PathSet, hit: Hit, call: Call): Promise<boolean> {
   const placed = placePaths(set, call);
   const sofar = call.actions.slice(0, hit.action ? call.actions.indexOf(hit.action) + 1 : undefined);
   if (sofar.some(({ writes }) => writes.some(({ path }) => placed.has(path)))) return true;
-  if (placed.bases.some((base) => placed.has(base) && lstat(base)?.isFile)) return true;
+  if (placed.bases.some((base) => placed.has(base) && infoOf(base)?.isFile)) return true;
   return !(await import("./folders.ts")).filesOf(placed, call.context.deadline).next().done;
 }
 

@@ -1,8 +1,9 @@
 import type { Deadline } from "../base/errors.ts";
-import { ifPresent, lstat, readText } from "../base/files.ts";
+import { readText } from "../base/files.ts";
 import { basename, isWithin, relativeTo } from "../base/path.ts";
 import type { Search } from "../shell/action.ts";
 import type { Call, Touch } from "./call.ts";
+import { entriesOf, ifVisible, infoOf } from "./disk.ts";
 import type { PlacedPaths, Reached } from "./paths.ts";
 
 /** Folders that a pattern reaches only when it names them. */
@@ -22,7 +23,7 @@ export function* filesOf(placed: PlacedPaths, deadline: Deadline, folder?: strin
 export async function* beneath(placed: PlacedPaths, touch: Touch, call: Call): AsyncGenerator<Reached> {
   const { deadline } = call.context;
   const { path: folder, write, read } = touch;
-  const sources = write?.from?.filter((source) => lstat(source)?.isDirectory) ?? [];
+  const sources = write?.from?.filter((source) => infoOf(source)?.isDirectory) ?? [];
   for (const source of sources) {
     for (const file of walk(source, [], deadline)) {
       const path = folder + file.slice(source.length);
@@ -46,9 +47,9 @@ export async function* beneath(placed: PlacedPaths, touch: Touch, call: Call): A
 
 /** A search of a whole folder reads a file only as far as it shows lines of it. */
 async function finds(search: Search, file: string): Promise<boolean> {
-  const info = lstat(file);
+  const info = infoOf(file);
   if (!info?.isFile || !await search.includes(file)) return false;
-  return info.size > MAX_SEARCHED_BYTES || (await search.lines(readText(file) ?? ""))?.length !== 0;
+  return info.size > MAX_SEARCHED_BYTES || (await search.lines(ifVisible(() => readText(file)) ?? ""))?.length !== 0;
 }
 
 function startsOf({ bases }: PlacedPaths, folder?: string): string[] {
@@ -57,13 +58,13 @@ function startsOf({ bases }: PlacedPaths, folder?: string): string[] {
 }
 
 function* walk(start: string, named: string[], deadline: Deadline): Generator<string> {
-  const info = lstat(start);
+  const info = infoOf(start);
   if (!info?.isDirectory) return yield* info ? [start] : [];
   deadline();
-  const entries = ifPresent(() => [...Deno.readDirSync(start)]) ?? [];
-  for (const { name, isDirectory } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
+
+  for (const { name, isDirectory } of entriesOf(start).sort((a, b) => a.name < b.name ? -1 : 1)) {
     const path = `${start}/${name}`;
-    const isForeign = isDirectory && (NOT_THE_PROJECT.test(name) || lstat(`${path}/.git`)?.isFile);
+    const isForeign = isDirectory && (NOT_THE_PROJECT.test(name) || infoOf(`${path}/.git`)?.isFile);
     if (!isDirectory) yield path;
     else if (!isForeign || named.some((base) => isWithin(path, base))) yield* walk(path, named, deadline);
   }

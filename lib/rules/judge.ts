@@ -25,7 +25,7 @@ export async function judgeRules(
   }
   const call = await callOf(context, true);
   let concerned = rules.filter((rule) =>
-    rule.repeats ? memory.failures : call.mayMeet(rule) || (rule.require && mayFulfil(rule, call, memory))
+    rule.repeats ? memory.failures : rule.require ? mayBearOn(rule, call, memory) : call.mayMeet(rule)
   );
   if (concerned.some(({ adds }) => adds)) {
     const text = await call.textWritten();
@@ -36,9 +36,12 @@ export async function judgeRules(
   return concerned.length ? (await (matcher ??= import("./before_call.ts"))).beforeCall(call, concerned, memory) : [];
 }
 
-/** Whether the call may be what a rule demands, or the commit at which that is due. */
-function mayFulfil({ id, require }: Rule, call: Call, memory: Memory): boolean {
-  const { after, change } = require!;
+/** A rule with demands also follows the calls that meet them, and the commit at which one is due. */
+function mayBearOn(rule: Rule, call: Call, memory: Memory): boolean {
+  const { after, change, ...others } = rule.require!;
+  const hasSucceeded = memory.succeeded?.includes(rule.id);
+  if (hasSucceeded && !Object.keys(others).length && !change && rule.limit === undefined && !rule.log) return false;
+  if (call.mayMeet(rule)) return true;
   if (change) return call.mayMeet({ writes: change }) || call.actions.some(({ git }) => git?.name === "commit");
-  return after !== undefined && !memory.succeeded?.includes(id) && after.some((one) => call.mayMeet(one));
+  return after !== undefined && !hasSucceeded && after.some((one) => call.mayMeet(one));
 }

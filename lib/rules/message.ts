@@ -1,10 +1,10 @@
-import { lstat, readText } from "../base/files.ts";
+import { readText } from "../base/files.ts";
 import { relativeTo, resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
 import type { Change, EventContext, Finding } from "../engine/gate.ts";
 import { redact } from "../ledger/redact.ts";
-import { realPath } from "./call.ts";
 import type { Shortfall } from "./demands.ts";
+import { infoOf, realPath } from "./disk.ts";
 import type { Match } from "./pattern.ts";
 import type { Conditions, Rule } from "./rule.ts";
 import type { Hit } from "./select.ts";
@@ -93,7 +93,7 @@ function finding(rule: Rule, context: EventContext, cause: string, remedy: strin
 
 /** The `## Advisory` section of a Markdown file. Undefined when there is no such file or section. */
 export function readAdvice(path: string): string | undefined {
-  const info = lstat(realPath(path));
+  const info = infoOf(realPath(path));
   if (!info?.isFile || info.size > MAX_MESSAGE_FILE_BYTES) return undefined;
   let section: string[] | undefined, fence: string | undefined;
   for (const line of readText(path)?.split(/\r\n?|\n/) ?? []) {

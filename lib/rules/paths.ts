@@ -1,6 +1,7 @@
 import { ignoresCase, isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import { compilePathPatterns } from "../base/path_patterns.ts";
-import { type Call, realPath, type Touch } from "./call.ts";
+import type { Call, Touch } from "./call.ts";
+import { realPath } from "./disk.ts";
 import type { PathSet } from "./rule.ts";
 
 /** A set of paths as it lies on this disk. */

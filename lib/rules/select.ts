@@ -93,7 +93,7 @@ async function* selectFiles(
     if (!set) continue;
     const seen = new Set<string>();
     for (const touch of call.touches(kind)) {
-      if (!isWanted(touch.action) || (adds && !touch.write)) continue;
+      if (!isWanted(touch.action) || (adds && (!touch.write || (touch.isFolder && !touch.write.from)))) continue;
       for await (const { path, source } of reached(set, touch, call)) {
         if (kind === "creates" && touch.isFolder && (!source || textOf(path) !== "")) continue;
         if (named && !firstMatch(named, basename(path), call.context.deadline)) continue;

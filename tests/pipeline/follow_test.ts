@@ -8,6 +8,7 @@ import { projectPolicy } from "../../lib/cli/policy.ts";
 import { assertJudges, faultsOf, session, write } from "../rules/support.ts";
 import { type Agent, approvePolicy, projectOf, toolFields } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertRejects } from "../support/assert.ts";
+import { gatekit } from "../support/process.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
 import { notesExample, SUMMARY } from "./example.ts";
 
@@ -129,6 +130,25 @@ Deno.test("a step can be a tool's use, a file that any program writes, or a scan
   assertMatch((await agent.writes("out/a.md", "Clean.\n")).context, /"tidy" is done/);
   await agent.writes("out/b.md", "XXX\n");
   await assertJudges(agent, ["mailer"], []);
+});
+
+Deno.test("a step's check is done by a receipt for the files as they are", async () => {
+  const steps = [{ id: "fetch", runs: "fetcher" }, { id: "test", check: "ready" }, {
+    id: "commit",
+    runs: "git commit",
+  }];
+  using project = await approvePolicy(repository(), {
+    checks: { ready: { run: "test -f ready" } },
+    pipelines: { notes: { steps } },
+  });
+  const agent = session(project);
+  assertMatch((await agent.does("fetcher")).context, /Next is "test": get `.* verify ready` to pass/);
+  await agent.does("test -f ready");
+  assertEquals((await gatekit(project, ["verify"])).code, 1);
+  assertMatch((await agent.tries(COMMIT)).reason, /The check "ready" has not passed/);
+  assertEquals((await gatekit(project.write({ ready: "" }), ["verify"])).code, 0);
+  await assertJudges(agent, [], [COMMIT]);
+  assertEquals(await doneIn(project), ["fetch test"]);
 });
 
 Deno.test("the example's scan judges each item, and lists those that are left", async () => {

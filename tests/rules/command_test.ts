@@ -13,6 +13,7 @@ const CASES: [runs: unknown, catches: string[], spares: string[]][] = [
     "verb=publish; npm $verb",
 
     "echo $(npm publish)",
+    "npm run release",
   ], [
     "grep 'npm publish' README.md",
     "echo npm publish",

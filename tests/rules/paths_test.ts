@@ -1,4 +1,5 @@
-import { assertMatch } from "../support/assert.ts";
+import { assertEquals, assertMatch } from "../support/assert.ts";
+import { hook, preToolUse } from "../support/process.ts";
 import { repository } from "../support/sandbox.ts";
 import { assertJudges, edit, underRule, write } from "./support.ts";
 
@@ -82,4 +83,12 @@ Deno.test("`reads`, `creates` and `deletes` each hold for their own kind of acce
   await assertJudges(await underRule(project, { runs: "sed", writes: "src" }), ["sed -i s/a/b/ src/app.ts"], [
     "sed -i s/a/b/ AGENTS.md; echo x > src/app.ts",
   ]);
+});
+
+Deno.test("a place that the hook cannot look at is judged by its path", async () => {
+  using project = repository(FILES);
+  Deno.symlinkSync("loop", project.path("loop"));
+  await underRule(project, { reads: ["private", "/proc/version"] });
+  const { reason } = await hook(project, preToolUse(project, "cat loop /proc/cpuinfo /proc/version"));
+  assertEquals(reason.match(/^\[rules?\] [^.]*/gm), ["[rule] This reads /proc/version"]);
 });
