@@ -117,10 +117,15 @@ export async function mayReveal(context: EventContext): Promise<boolean> {
       if (!shown) continue;
       context.deadline();
       const text = textOf(path);
-      if (text === undefined ? search || action.argv.length : mayHoldSecret(text, context)) return true;
+      if (text === undefined ? search || action.argv.length : mayHoldSureSecret(text, context)) return true;
     }
   }
   return false;
+}
+
+/** Most files have nothing that looks generated, and for those the env files are not read. */
+function mayHoldSureSecret(text: string, context: EventContext): boolean {
+  return /[A-Z\d]{12}|\d[A-Za-z]{1,9}\d[A-Za-z]/.test(text) ? mayHoldSecret(text, context) : hasSecretShape(text);
 }
 
 function hasUnignoredEnvFile(context: EventContext): boolean {
