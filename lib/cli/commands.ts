@@ -15,7 +15,12 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
     summary: "Try a draft policy on past calls, and show what would change.",
     load: () => import("./replay.ts"),
   },
+  report: { summary: "Write a page, or Markdown, on what the gates did.", load: () => import("./report.ts") },
   gates: { summary: "List every gate and preset, with modes and options.", load: () => import("./gates.ts") },
+  settings: {
+    summary: "Compare the host's model and permissions with the policy.",
+    load: () => import("./settings.ts"),
+  },
   undo: { summary: "List and restore content that calls overwrote or deleted.", load: () => import("./undo.ts") },
   demo: { summary: "Watch the gates at work in a throwaway repository.", load: () => import("./demo.ts") },
   completions: {

@@ -10,7 +10,7 @@ import { newSession } from "../ledger/session.ts";
 import { type Format, Store } from "../ledger/store.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
 import { fingerprint } from "../report/describe.ts";
-import { Recent } from "./recent.ts";
+import { Recent } from "../report/recent.ts";
 import { type Footing, footingOf, watched } from "./tree.ts";
 
 /** What the draft's gates make of one event. */

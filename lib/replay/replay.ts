@@ -5,7 +5,7 @@ import { REDACTED } from "../ledger/redact.ts";
 import type { CompiledPolicy, Policy, PolicyInForce, StoredPolicy } from "../policy/policy.ts";
 import { stops } from "../report/describe.ts";
 import { changedGates, differs, modesUnder, stances } from "./comparison.ts";
-import { Recent } from "./recent.ts";
+import { Recent } from "../report/recent.ts";
 import { type Judgement, NO_STATE, type PastCall, pastCall, Rejudge } from "./rejudge.ts";
 import type { Source } from "./source.ts";
 import { type GateResult, Tally } from "./tally.ts";

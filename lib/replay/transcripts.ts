@@ -6,7 +6,7 @@ import { linesForward, parseRecord } from "../ledger/read.ts";
 import { fingerprint } from "../report/describe.ts";
 import { claudeTranscripts } from "./claude_transcripts.ts";
 import { codexTranscripts } from "./codex_transcripts.ts";
-import { Recent } from "./recent.ts";
+import { Recent } from "../report/recent.ts";
 import type { Reading, Source } from "./source.ts";
 import type { TranscriptFormat } from "./transcript_format.ts";
 

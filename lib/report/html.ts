@@ -1,0 +1,28 @@
+import { visible } from "./markdown_text.ts";
+
+/** Markup that the template below made, and that is therefore not escaped again. */
+export class Html {
+  readonly markup: string;
+
+  constructor(markup: string) {
+    this.markup = markup;
+  }
+}
+
+/** What a template takes. `false` and `undefined` are nothing. */
+export type Content = Html | string | number | false | undefined | Content[];
+
+function markupOf(content: Content): string {
+  if (content instanceof Html) return content.markup;
+  if (Array.isArray(content)) return content.map(markupOf).join("");
+  if (content === false || content === undefined) return "";
+  return visible(String(content)).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+}
+
+/**
+ * A template whose every value is escaped, so that text from the ledger cannot become markup. It is not named `html`,
+ * because `deno fmt` would then put white space into the elements that keep theirs.
+ */
+export function markup(parts: TemplateStringsArray, ...values: Content[]): Html {
+  return new Html(parts.map((part, index) => part.replace(/\n\s*/g, "\n") + markupOf(values[index])).join(""));
+}

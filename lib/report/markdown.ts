@@ -1,0 +1,86 @@
+import { counted, grouped, stops as holds } from "./describe.ts";
+import { hasFired, overridesOf } from "./gate_stats.ts";
+import { code, table } from "./markdown_text.ts";
+import type { Push } from "./pushes.ts";
+import { SEQUELS } from "./stops.ts";
+import type { Summary } from "./summary.ts";
+import { minuteOf, overrideWays, period, progressText, receiptText, timeZone } from "./wording.ts";
+
+const LISTED = 10;
+const MAX_TEXT = 100;
+
+/** A summary for a pull request. Every text from the ledger is in a code span. */
+export function reportMarkdown(summary: Summary): string {
+  const { project, from, to, totals, stops, pushes, runs, gates, neverFired } = summary;
+  const short = (text: string) => code(text, MAX_TEXT);
+  const skipped = totals.skipped ? [[`Skipped ${counted(totals.skipped, "torn or unknown line")} of the ledger.`]] : [];
+  const titled = (title: string, count: number, head: string[], rows: string[][], most = LISTED) =>
+    !rows.length ? [] : [
+      [`### ${title}`],
+      table(head, rows.slice(0, most)),
+      ...count > most ? [[`Only the first ${most} are listed. \`gatekit report --out FILE\` has more.`]] : [],
+    ];
+  const fired = gates.filter(hasFired);
+  const blocks = !from ? [["Nothing is recorded yet. The ledger fills as an agent works in this project."]] : [
+    [
+      `${counted(totals.calls, "call")} in ${counted(totals.sessions, "session")}, ${
+        period(from, to!)
+      } (${timeZone()}): ` +
+      `**${grouped(totals.stopped)} stopped**, ${grouped(totals.warned)} warned, ${
+        grouped(totals.overridden)
+      } overridden.`,
+    ],
+    ...titled(
+      "Pushes",
+      pushes.length,
+      ["When", "Push", "Evidence"],
+      pushes.map((
+        push,
+      ) => [
+        minuteOf(push.time),
+        short(push.text) + (push.ending === "failure" ? " (failed)" : ""),
+        evidenceCell(push),
+      ]),
+    ),
+    ...titled(
+      "Stopped",
+      totals.stopped,
+      ["When", "Gate", "What", "What followed"],
+      stops.map(({ time, findings, text, sequel }) => [
+        minuteOf(time),
+        [...new Set(findings.filter(({ mode }) => holds(mode)).map(({ gate }) => short(gate)))].join(", "),
+        short(text),
+        SEQUELS[sequel],
+      ]),
+    ),
+    ...titled(
+      "Pipelines",
+      runs.length,
+      ["Started", "Pipeline", "Progress"],
+      runs.map((run) => [minuteOf(run.from), short(run.pipeline), progressText(run)]),
+    ),
+    ...titled(
+      "Gates",
+      fired.length,
+      ["Gate", "Stopped", "Warned", "Overridden"],
+      fired.map((stat) => [
+        short(stat.gate) + (stat.noisy ? " (noisy)" : ""),
+        grouped(stat.stopped),
+        grouped(stat.warned),
+        overridesOf(stat) ? overrideWays(stat) : "0",
+      ]),
+      3 * LISTED,
+    ),
+    ...neverFired.rules.length ? [[`Rules that never fired: ${neverFired.rules.map(short).join(", ")}.`]] : [],
+  ];
+  return [[`## gatekit: ${short(project)}`], ...blocks, ...skipped].map((lines) => lines.join("\n")).join("\n\n");
+}
+
+function evidenceCell({ evidence, time }: Push): string {
+  return evidence.slice(0, 3).map(({ summary, commit, checks }) => {
+    const receipts = checks.slice(0, LISTED).map((one) => code(`${one.check}: ${receiptText(one, time)}`, MAX_TEXT));
+    return receipts.length
+      ? receipts.join(", ") + (commit ? ` on ${code(commit.slice(0, 10))}` : "")
+      : code(summary, 200);
+  }).join("; ") || "None recorded";
+}
