@@ -38,6 +38,7 @@ export async function shortfallOf(
   if (!text && !header && !sections) return undefined;
   if (!hit.file) return hit.text === undefined ? undefined : lacking(rule.require!, hit.text, call);
   if (!hit.file.touch.write || (hit.file.touch.isFolder && !hit.file.source)) return undefined;
+  if (hit.action?.git && (await import("./history.ts")).restores(hit.file.touch)) return undefined;
   const content = await contentOf(hit.file, call);
   const shortfall = content.whole && content.after.trim() ? lacking(rule.require!, content.after, call) : undefined;
   // A file that never had it can still be edited and moved.

@@ -35,6 +35,7 @@ export function* findMatches(
     );
     const exceptions = [...pattern.except ?? [], ...except];
     for (const [at, span] of spans.entries()) {
+      deadline();
       const item = itemAround(text, spans, at);
       if (!firstMatch(exceptions, item, deadline)) yield { pattern, ...span, item };
     }

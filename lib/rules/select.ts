@@ -94,6 +94,7 @@ async function* selectFiles(
     const seen = new Set<string>();
     for (const touch of call.touches(kind)) {
       if (!isWanted(touch.action) || (adds && (!touch.write || (touch.isFolder && !touch.write.from)))) continue;
+      if (touch.action.git && await isHistory(touch, Boolean(adds) || kind === "creates")) continue;
       for await (const { path, source } of reached(set, touch, call)) {
         if (kind === "creates" && touch.isFolder && (!source || textOf(path) !== "")) continue;
         if (named && !firstMatch(named, basename(path), call.context.deadline)) continue;
@@ -112,6 +113,11 @@ async function* selectFiles(
       }
     }
   }
+}
+
+async function isHistory(touch: Touch, isAboutNews: boolean): Promise<boolean> {
+  const { movesTree, restores } = await import("./history.ts");
+  return !touch.read && (movesTree(touch) || (isAboutNews && restores(touch)));
 }
 
 /** The old text of a file that is only moved from one of the set's paths to another. It is not added. */

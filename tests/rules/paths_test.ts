@@ -92,3 +92,13 @@ Deno.test("a place that the hook cannot look at is judged by its path", async ()
   const { reason } = await hook(project, preToolUse(project, "cat loop /proc/cpuinfo /proc/version"));
   assertEquals(reason.match(/^\[rules?\] [^.]*/gm), ["[rule] This reads /proc/version"]);
 });
+
+Deno.test("a move to other commits passes, and text from history is not added", async () => {
+  using project = repository(FILES);
+  project.git("switch", "-qc", "topic");
+  project.write({ "src/gen/api.ts": "eval(1)\n" }).commit().git("switch", "-q", "main");
+  const restore = ["git checkout topic -- src", "git checkout topic src/gen/api.ts", "git restore -s topic ."];
+  const move = ["git switch topic", "git checkout topic", "git checkout -b fix topic", "git merge topic"];
+  await assertJudges(await underRule(project, { writes: "src/gen" }), restore, move);
+  await assertJudges(await underRule(project, { adds: "eval" }), [], [...restore, ...move]);
+});
