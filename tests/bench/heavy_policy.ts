@@ -17,9 +17,9 @@ const KINDS = [
   (n: number) => n % 20 < 10 ? { tool: `mcp__service${n}__*` } : { prompt: `(?i)incident ${n}\\b`, mode: "warn" },
 ];
 
-/** A policy with every gate that is off by default switched on, and `count` rules. */
+/** A policy with `count` rules and every optional gate but `approved-plan`, under which no edit would pass. */
 export async function heavyPolicy(count = 300) {
-  const optional = (await loadGates(builtinGates)).filter(({ mode }) => mode === "off");
+  const optional = (await loadGates(builtinGates)).filter(({ id, mode }) => mode === "off" && id !== "approved-plan");
   return {
     version: 1,
     gates: {
