@@ -34,6 +34,12 @@ export const sessionFacts: Gate = defineGate({
         fact: { kind: "files", summary: `Changed ${listed(files, 10)}`, data: { files: files.slice(0, MAX_FILES) } },
       };
     }
+    if (!Object.keys(context.policy.checks).length) return;
+    const standings = await (await import("../../lib/context/checks.ts")).standings(context);
+    const checks = standings.map(({ check, state }) => `${check}: ${state}`).join(", ");
+    if (checks === context.state?.checks) return;
+    const data = Object.fromEntries(standings.map(({ check, state }) => [check, state]));
+    yield { fact: { kind: "checks", summary: checks, data }, state: { checks } };
   },
 });
 

@@ -23,6 +23,10 @@ export async function takeSnapshot(
     "Plan": () => plans(context, work, planFiles),
     "To-dos": () => openItems(work.todos ?? []).length ? describeItems(work.todos!) : "",
     "Pipeline": () => pipelines(context),
+    "Failing checks": async () =>
+      Object.keys(context.policy.checks).length
+        ? (await (await import("./checks.ts")).failingChecks(context)).join("; ")
+        : "",
     "Changed in this session": async () => listed(changed = await changedFiles(context), 15),
     "Other uncommitted files": async () =>
       listed((await uncommittedFiles(context)).map(({ name }) => name).filter((name) => !changed.includes(name)), 10),

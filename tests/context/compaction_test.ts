@@ -1,5 +1,6 @@
 import { Agent, approvePolicy } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
+import { gatekit } from "../support/process.ts";
 import { CHECKOUT, folder, repository } from "../support/sandbox.ts";
 import { agentWith, factsOf, prompt, ran, session, todoWrite } from "./support.ts";
 
@@ -47,6 +48,19 @@ Deno.test("recap names the pipeline's next step", async () => {
   const agent = new Agent(await approvePolicy(sandbox.write({ "fetch.sh": "" }), { pipelines: { notes: { steps } } }));
   await agent.does("sh fetch.sh");
   assertMatch(await compacted(agent), /Pipeline: notes: 1 of 2 steps done\. Next is "link"/);
+});
+
+Deno.test("recap names a failing check, also after an edit, and session-facts records how checks stand", async () => {
+  using sandbox = repository({ "a.txt": "a" });
+  const checks = { lint: { run: "exit 3" }, build: { run: "echo built" } };
+  const agent = session(await approvePolicy(sandbox, { checks, gates: { "session-facts": true } }));
+  await gatekit(sandbox, ["verify"]);
+  assertMatch(await compacted(agent), /Failing checks: lint \([^;]*3[^;]*\)\n/);
+  await agent.stops();
+  await agent.stops();
+  assertEquals(factsOf(sandbox, "checks").map(({ data }) => data), [{ lint: "failed", build: "fresh" }]);
+  sandbox.write({ "a.txt": "b" });
+  assertMatch(await compacted(agent), /Failing checks: lint \(before the latest changes/);
 });
 
 const usage = (tokens: number, more = {}) =>
