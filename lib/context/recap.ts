@@ -1,4 +1,5 @@
 import { explain } from "../base/errors.ts";
+import { currentPlan } from "../contract/plan_approval.ts";
 import type { EventContext } from "../engine/gate.ts";
 import { changedFiles, uncommittedFiles } from "./changed_files.ts";
 import { readNotes } from "./notes.ts";
@@ -21,6 +22,7 @@ export async function takeSnapshot(
   let changed: string[] = [];
   const parts: Record<string, () => string | Promise<string>> = {
     "Plan": () => plans(context, work, planFiles),
+    "Acceptance criteria": () => criteria(context),
     "To-dos": () => openItems(work.todos ?? []).length ? describeItems(work.todos!) : "",
     "Pipeline": () => pipelines(context),
     "Failing checks": async () =>
@@ -43,6 +45,13 @@ export async function takeSnapshot(
 export function recapOf(snapshot: Snapshot): string {
   const lines = Object.entries(snapshot).map(([heading, text]) => `- ${heading}: ${text}`);
   return lines.length ? ["The conversation was compacted. This is where the work stands:", ...lines].join("\n") : "";
+}
+
+async function criteria({ tree }: EventContext): Promise<string> {
+  const plan = await currentPlan(tree());
+  if (!plan) return "";
+  const standing = plan.state === "approved" ? "approved" : `${plan.state} since its approval`;
+  return `${plan.file} (${standing}): ${listed(plan.criteria.map(({ text }) => text), 6, "; ")}`;
 }
 
 async function pipelines({ project, policy, stateOf }: EventContext): Promise<string> {

@@ -1,4 +1,5 @@
-import { Agent, approvePolicy } from "../support/agent.ts";
+import { keepPlan, readPlan } from "../../lib/contract/plan_approval.ts";
+import { Agent, approvePolicy, projectOf } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
 import { CHECKOUT, folder, repository } from "../support/sandbox.ts";
@@ -61,6 +62,14 @@ Deno.test("recap names a failing check, also after an edit, and session-facts re
   assertEquals(factsOf(sandbox, "checks").map(({ data }) => data), [{ lint: "failed", build: "fresh" }]);
   sandbox.write({ "a.txt": "b" });
   assertMatch(await compacted(agent), /Failing checks: lint \(before the latest changes/);
+});
+
+Deno.test("recap lists the criteria of an approved plan", async () => {
+  using sandbox = repository({ "task.md": "- [ ] Totals are rounded" });
+  const project = projectOf(sandbox);
+  const { hash } = (await readPlan(project, "task.md"))!;
+  keepPlan(project, { file: "task.md", hash, criteria: [{ number: 1, text: "Totals are rounded" }], signed: {} });
+  assertMatch(await compacted(session(sandbox)), /criteria: task\.md \(approved\): Totals are rounded$/);
 });
 
 const usage = (tokens: number, more = {}) =>
