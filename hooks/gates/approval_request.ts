@@ -1,5 +1,6 @@
 import { explain, GatekitError } from "../../lib/base/errors.ts";
 import { shellWords } from "../../lib/base/quote.ts";
+import { asText } from "../../lib/base/text.ts";
 import { defineGate, type Gate, type GateContext, type Outcome } from "../../lib/engine/gate.ts";
 import { findProposals, grantFact } from "../../lib/engine/proposals.ts";
 import { ownRun } from "../../lib/guard/own_commands.ts";
@@ -17,8 +18,8 @@ type Context = GateContext<unknown, Asked>;
 
 /** Permission modes in which a hook's question always reaches a person, or else refuses the call. */
 const ASKING_MODES = ["default", "acceptEdits", "plan"];
-/** Hosts cut longer text, and nobody should approve what they could not read. */
-const MAX_DIALOG_TEXT = 8000;
+/** The dialog hides all but ten rows of the reason. So it goes on one line, of which this much fits in 80 columns. */
+const DIALOG_ROOM = 550;
 
 export const approvalRequest: Gate = defineGate<Record<never, never>, Asked>({
   id: "approval-request",
@@ -65,11 +66,19 @@ async function* ask(context: Context): AsyncGenerator<Outcome<Asked>> {
   }
   const proposals = await proposalsFor(words, action.cwd, context);
   if (!proposals.length) return yield { cause: "Nothing waits for approval.", next: "Go on with the work." };
-  const text = proposals.map(({ title, details }) => [`${title}:`, ...details].join("\n  ")).join("\n")
-    // deno-lint-ignore no-control-regex
-    .replace(/[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, " ");
-  if (text.length > MAX_DIALOG_TEXT) return yield { cause: "This is too long to show in a dialog.", next: atTerminal };
-  yield { cause: `The agent asks for your approval.\n${text}\n`, next: "Yes grants exactly this.", atMost: "ask" };
+  const whole = asText(proposals.flatMap(({ title, details }) => [`${title}:`, ...details]).join("\n"));
+  const line = whole.replaceAll("\n", " ⏎ ").replace(/\s+/g, " ");
+  const file = `${project.store.dir}/request.txt`;
+  const preface = line.length > DIALOG_ROOM ? `It may not all fit here, so read ${file} before you say yes. ` : "";
+  yield {
+    cause: `The agent asks for your approval. ${preface}${line}`,
+    next: "Yes grants exactly this.",
+    atMost: "ask",
+  };
+  yield {
+    commit: () => project.store.writeBytes("request.txt", new TextEncoder().encode(`${whole}\n`)),
+    only: ["ask"],
+  };
   yield {
     state: { call: event.tool.id, cwd: action.cwd, words, hashes: proposals.map(({ hash }) => hash) },
     only: ["ask"],

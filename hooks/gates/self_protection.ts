@@ -77,7 +77,7 @@ function* ownRuns(action: Action, project: Project, cwd: string): Generator<Find
   } else if (name === "uninstall") yield { cause: "This would remove gatekit's wiring.", next: LEAVE_IT };
   else if (name === "init" && !subject.some((word) => word === "--print" || word === "--dry-run")) {
     yield { cause: "This would rewrite gatekit's wiring.", next: "The user has to agree to that.", atMost: "ask" };
-  } else if (name === "settings" && subject.includes("--apply")) {
+  } else if (name === "settings" && (subject.includes("--apply") || run.uncertain) && !subject.includes("--dry-run")) {
     yield {
       cause: "This would change the host's permission settings.",
       next: "The user has to agree to that.",

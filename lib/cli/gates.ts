@@ -1,6 +1,6 @@
 import { formatDuration } from "../base/duration.ts";
 import { suggest } from "../base/suggest.ts";
-import { settingOf } from "../policy/setting.ts";
+import { settingOf } from "../policy/policy.ts";
 import type { Project } from "../ledger/project.ts";
 import { readGrants } from "../policy/grants.ts";
 import { type Mode, POLICY_FILE, type PolicyInForce } from "../policy/policy.ts";

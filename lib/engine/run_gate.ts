@@ -1,5 +1,5 @@
 import { explain, GatekitError } from "../base/errors.ts";
-import { type GateSetting, type Mode, MODES } from "../policy/policy.ts";
+import { type Mode, settingOf } from "../policy/policy.ts";
 import type { EventContext, Gate, LazyGate, Outcome } from "./gate.ts";
 
 /** What one gate made of an event. */
@@ -12,21 +12,12 @@ export interface GateRun {
   ms: number;
 }
 
-/** A policy that no person approved can tighten a gate that is on by default, but not loosen it or set its options. */
-function settingOf(gate: Gate | LazyGate, { inForce }: EventContext): GateSetting & { mode: Mode } {
-  const setting = inForce.policy.gates[gate.id];
-  const mode = setting?.mode ?? gate.mode;
-  const isTrusted = inForce.approved || gate.mode === "off" || inForce.layers?.personal.gates[gate.id];
-  if (isTrusted) return { ...setting, options: setting?.options ?? {}, mode };
-  return { options: {}, mode: MODES.indexOf(mode) > MODES.indexOf(gate.mode) ? mode : gate.mode };
-}
-
 /** Runs a gate if the event concerns it. A gate that fails is never silent, and never stops the others. */
 export async function runGate(entry: Gate | LazyGate, context: EventContext): Promise<GateRun | undefined> {
   const { id, on } = entry;
   const { name } = context.event;
   if (typeof on === "string" ? on !== name : !on.includes(name)) return undefined;
-  const { mode, promoteAfter, options: chosen } = settingOf(entry, context);
+  const { mode, promoteAfter, options: chosen } = settingOf(entry, context.inForce);
   if (mode === "off") return undefined;
 
   const run: GateRun = { id, mode, promoteAfter, locked: false, outcomes: [], ms: 0 };

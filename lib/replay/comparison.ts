@@ -1,7 +1,7 @@
 import type { Gate, LazyGate } from "../engine/gate.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import { MODES, type Policy, type StoredPolicy } from "../policy/policy.ts";
-import { settingOf } from "../policy/setting.ts";
+import { settingOf } from "../policy/policy.ts";
 import type { Stance } from "./tally.ts";
 
 type Standing = Pick<StoredPolicy, "policy" | "approved">;

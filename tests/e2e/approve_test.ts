@@ -87,7 +87,7 @@ for (const [answer, keys, verdict] of [["yes", ["Enter"], "warn"], ["no", ["Esca
     await using terminal = await Terminal.open(sandbox, session.words, { env: session.env });
     assertMatch(
       await terminal.shows(/Do you want to proceed/),
-      /Put gatekit\.jsonc into force[^]*"skip-hooks": "warn"/,
+      /Put gatekit\.jsonc into force[^]*"warn"/,
     );
     assertEquals(await verdictOn(sandbox), "deny");
     await terminal.press(...keys);

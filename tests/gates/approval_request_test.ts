@@ -51,3 +51,13 @@ Deno.test("a request that no person would see, or that hides among other command
     assertEquals(await inForce(sandbox), "deny", JSON.stringify([approved, fields]));
   }
 });
+
+Deno.test("a request that the dialog would cut off says so first, and leaves the whole text to read", async () => {
+  using sandbox = (await pending()).write({ "gatekit.jsonc": `${"// Padding.\n".repeat(100)}${policy("off")}` });
+  const { reason } = await new Agent(sandbox).send("PreToolUse", call("a"));
+  assertMatch(
+    reason,
+    /^\[approval-request\] The agent asks for your approval\. It may not all fit here, so read \S+request\.txt/,
+  );
+  assertMatch(sandbox.read(".gatekit/request.txt"), /\+ .*"off"/);
+});

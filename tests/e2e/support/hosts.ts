@@ -1,0 +1,119 @@
+import type { Sandbox } from "../../support/sandbox.ts";
+import type { Heard, Turn } from "./anthropic_model.ts";
+import { npmPackage, offline } from "./tools.ts";
+
+interface Recipe {
+  /** The npm package, its version, and the program in `node_modules`. */
+  program: [name: string, version: string, path: string];
+  args: string[];
+  env: Record<string, string>;
+  /** Settings, by path from the home folder. They are written before `init` runs. */
+  home?(sandbox: Sandbox): Record<string, string>;
+  /** The line that starts a live session. */
+  prompt?: string;
+  shell(command: string, dir?: string): Turn;
+}
+
+const QUIET = { privacy: { usageStatisticsEnabled: false } };
+
+/** How each real host program runs against a scripted model, without a login. */
+export const RECIPES: Record<string, Recipe> = {
+  codex: {
+    program: ["@openai/codex", "0.177.3", ".bin/codex"],
+    args: [
+      ...["exec", "-s", "danger-full-access", "--dangerously-bypass-hook-trust"],
+      ...[
+        "-c",
+        'model_providers.mock={name="mock",base_url="MODEL_URL/v1",env_key="MOCK_KEY",wire_api="responses"}',
+        "Go.",
+      ],
+    ],
+    env: { MOCK_KEY: "dummy" },
+    home: ({ root }) => ({
+      ".codex/config.toml": `model = "gpt-5.5"\nmodel_provider = "mock"\nprojects.${
+        JSON.stringify(root)
+      }.trust_level = "trusted"\n`,
+    }),
+    shell: (cmd, workdir) => ({ tool: "exec_command", input: { cmd, workdir, login: false } }),
+  },
+  gemini: {
+    program: ["@google/gemini-cli", "0.72.0", ".bin/gemini"],
+    args: ["-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", "Go."],
+    env: { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: "MODEL_URL", GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    home: () => ({
+      ".gemini/settings.json": JSON.stringify({ ...QUIET, security: { auth: { selectedType: "gemini-api-key" } } }),
+    }),
+    shell: (command, dir_path) => ({ tool: "run_shell_command", input: { command, dir_path } }),
+  },
+  qwen: {
+    program: ["@qwen-code/qwen-code", "0.24.4", ".bin/qwen"],
+    args: ["--auth-type", "openai", "--approval-mode", "yolo", "-p", "Go."],
+    env: { OPENAI_API_KEY: "dummy", OPENAI_BASE_URL: "MODEL_URL/v1", OPENAI_MODEL: "mock" },
+    home: () => ({ ".qwen/settings.json": JSON.stringify(QUIET) }),
+    shell: (command, directory) => ({ tool: "run_shell_command", input: { command, directory } }),
+  },
+  copilot: {
+    program: ["@github/copilot", "1.0.102", ".bin/copilot"],
+    args: ["--allow-all-tools", "-p", "Go."],
+    env: {
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_BASE_URL: "MODEL_URL/v1",
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_MODEL: "mock",
+      COPILOT_ALLOW_ALL: "true",
+    },
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
+  },
+  codebuddy: {
+    program: ["@tencent-ai/agent-sdk", "0.3.201", "@tencent-ai/agent-sdk/cli/bin/codebuddy"],
+    // Under `-p` the process exits whatever the Stop hook says.
+    args: [
+      "--model",
+      "mock",
+      "--permission-mode",
+      "bypassPermissions",
+      "--input-format",
+      "stream-json",
+      "--output-format",
+      "stream-json",
+    ],
+    prompt: JSON.stringify({ type: "user", message: { role: "user", content: "Go." } }),
+    env: {
+      CODEBUDDY_API_KEY: "dummy",
+      CODEBUDDY_BASE_URL: "MODEL_URL/v1",
+      DISABLE_TELEMETRY: "1",
+      DISABLE_AUTOUPDATER: "1",
+    },
+    shell: (command) => ({ tool: "Bash", input: { command, description: "Run it" } }),
+  },
+};
+
+/** Gives the sandbox's home the settings that a host needs. */
+export function prepareHome(sandbox: Sandbox, id: string) {
+  for (const [path, text] of Object.entries(RECIPES[id].home?.(sandbox) ?? {})) {
+    sandbox.write({ [`${sandbox.home}/${path}`]: text });
+  }
+  return sandbox;
+}
+
+/** Runs one session of a real host, offline, and gives each request that the model got, as text. */
+export async function runHost(
+  sandbox: Sandbox,
+  id: string,
+  turns: Turn[],
+  { cwd = ".", path = sandbox.env.PATH } = {},
+) {
+  const { program: [name, version, bin], args, env, prompt } = RECIPES[id];
+  const job = `${sandbox.home}/job-${crypto.randomUUID()}`;
+  const words = ["node", `${await npmPackage(name, version)}/${bin}`, ...args];
+  sandbox.write({
+    [job]: JSON.stringify({ script: { turns }, words, env: { ...env, PATH: path }, prompt, heardFile: `${job}.heard` }),
+    [`${sandbox.home}/tmp/.keep`]: "",
+  });
+  const session = offline([Deno.execPath(), "run", "-A", "--no-config", `${import.meta.dirname}/host_session.ts`, job]);
+  const run = await sandbox.run(session, { cwd, env: { TMPDIR: `${sandbox.home}/tmp` } });
+  if (run.code !== 0) {
+    throw new Error(`${id} exited with ${run.code}: ${run.stderr.slice(-2000)}${run.stdout.slice(-2000)}`);
+  }
+  return (JSON.parse(sandbox.read(`${job}.heard`)) as Heard[]).map(({ text }) => text);
+}
