@@ -44,8 +44,11 @@ function compileName(pattern: string): (text: string) => boolean {
   if (!/[*?[\\]/.test(pattern)) return (text) => text === pattern;
   const chars = [...pattern];
   const tokens: Token<string>[] = [];
+  // Each bracket that never closes is read to the end of the pattern, so only the first few are tried.
+  let triesLeft = 8;
   for (let at = 0; at < chars.length; at++) {
-    const bracket = chars[at] === "[" ? readBracket(chars, at) : undefined;
+    const bracket = chars[at] === "[" && triesLeft > 0 ? readBracket(chars, at) : undefined;
+    if (chars[at] === "[" && !bracket) triesLeft--;
     if (bracket) {
       tokens.push(bracket.test);
       at = bracket.end;

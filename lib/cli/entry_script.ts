@@ -3,13 +3,19 @@ import { GatekitError } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import type { Gate } from "../engine/gate.ts";
-import { isolationFlags } from "../ledger/launcher.ts";
+import { isolationFlags, ownUrl } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
 import { runDeno } from "./wiring/runtime.ts";
 
 /** Flags under which an entry script finds this copy of gatekit, and may import packages of its own. */
 export function entryFlags(): string[] {
-  return isolationFlags().map((flag) => flag === "--frozen" ? "--no-lock" : flag);
+  const flags = isolationFlags();
+  return flags.includes("--frozen") ? flags.with(-1, "--no-lock") : [...flags, ...importingGatekit(ownUrl("mod.ts"))];
+}
+
+/** Flags that let a script import `@gatekit/gatekit` from `target` with no `deno.json`. */
+export function importingGatekit(target: string): string[] {
+  return ["--import-map", `data:application/json,${JSON.stringify({ imports: { "@gatekit/gatekit": target } })}`];
 }
 
 /** The script's own gates, as far as a policy needs to know them. They judge nothing here. */

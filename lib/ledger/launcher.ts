@@ -10,19 +10,27 @@ export const LAUNCHER: string = Deno.build.os === "windows" ? "gatekit.cmd" : "g
 /** Flags for a copy of gatekit that has no `deno.json` on disk. The last keeps unused modules from loading. */
 export const NO_CONFIG: readonly string[] = ["--no-config", "--no-lock", "--unstable-lazy-dynamic-imports"];
 
-/** The path or URL of one of gatekit's own files, such as `hooks/dispatch.ts`. A packed copy has `.js` files. */
+/** A packed copy of gatekit has `.js` files. */
+function fromHere(name: string): string {
+  return `../../${name.replace(/\.ts$/, import.meta.url.slice(import.meta.url.lastIndexOf(".")))}`;
+}
+
+/** The URL of one of gatekit's own files, such as `hooks/dispatch.ts`. */
+export function ownUrl(name: string): string {
+  return new URL(fromHere(name), import.meta.url).href;
+}
+
+/** Its path when gatekit is on disk, and otherwise its URL. */
 export function ownFile(name: string): string {
-  const extension = import.meta.url.slice(import.meta.url.lastIndexOf("."));
-  const relative = `../../${name.replace(/\.ts$/, extension)}`;
-  const dir = import.meta.dirname;
-  return dir ? resolvePath(dir, relative) : new URL(relative, import.meta.url).href;
+  return import.meta.dirname ? resolvePath(import.meta.dirname, fromHere(name)) : ownUrl(name);
 }
 
 /** Flags that keep Deno from taking up the project's own `deno.json`, `package.json` and lock file. */
 export function isolationFlags(): string[] {
   const config = ownFile("deno.json");
-  const hasConfig = import.meta.dirname !== undefined && lstat(config) !== undefined;
-  return hasConfig ? ["--config", config, "--frozen"] : [...NO_CONFIG];
+  if (!import.meta.dirname) return [...NO_CONFIG];
+  // A packed copy has no `deno.json`, and its dependencies are beside it in `node_modules`.
+  return lstat(config) ? ["--config", config, "--frozen"] : [...NO_CONFIG, "--node-modules-dir=manual"];
 }
 
 /** The words that start the CLI from any directory on this machine. */

@@ -1,6 +1,6 @@
 // The one place that names the parser of regular expressions. Deno cannot read its type declarations, so the part of
 // its tree that is used is described here.
-import * as regexpp from "regexpp";
+import * as regexpp from "@eslint-community/regexpp";
 
 /** A node of an expression's syntax tree. */
 export type RegexNode =

@@ -29,6 +29,7 @@ Deno.test("compileGlob() keeps wildcards within a segment of a path", () => {
 
 Deno.test("compileGlob() ends on a pattern that would make a regular expression backtrack for ever", () => {
   assert(!compileGlob(`${"*a".repeat(40)}b`)("a".repeat(5000)));
+  assert(compileGlob("[".repeat(200_000))("[".repeat(200_000)));
 });
 
 Deno.test("compilePathPatterns() reads folders, braces, bare wildcards and exceptions", () => {

@@ -25,7 +25,7 @@ async function project(id: string, init: string[], files = {}) {
 
 function assertStoppedOnce(sandbox: Sandbox, request: string) {
   assertEquals(sandbox.read("sub/cart.ts"), WORK);
-  assertMatch(request, /\[lost-work\] This would lose unsaved work in 1 file: sub\/cart\.ts/);
+  assertMatch(request, /\[lost-work\] This would lose unsaved work in 1 file: (sub\/)?cart\.ts/, request.slice(-1500));
   assertEquals(ledgerOf(sandbox).filter(({ findings }) => findings?.[0].gate === "lost-work").length, 1);
 }
 

@@ -1,7 +1,7 @@
 import { VERSION } from "../../base/version.ts";
 import type { HookCommand, Host, Reply } from "../../hosts/host.ts";
 import { isolationFlags, NO_CONFIG, ownFile } from "../../ledger/launcher.ts";
-import { entryFlags } from "../entry_script.ts";
+import { entryFlags, importingGatekit } from "../entry_script.ts";
 import type { Runtime } from "./runtime.ts";
 import { posix, powershell, type ShellSyntax } from "./shells.ts";
 
@@ -37,7 +37,8 @@ function denoRun(syntax: ShellSyntax, { origin, entry }: Launch): string {
     return `${syntax.deno} ${run} --config ${config} --frozen ${script}`;
   }
   if (origin === "shared") {
-    const script = entry ? syntax.quote(`./${entry}`) : `jsr:@gatekit/gatekit@${VERSION}/dispatch`;
+    const published = `jsr:@gatekit/gatekit@${VERSION}`;
+    const script = entry ? syntax.quote(...importingGatekit(published), `./${entry}`) : `${published}/dispatch`;
     return `${syntax.deno} ${run} ${NO_CONFIG.join(" ")} ${script}`;
   }
   const words = entry ? [...entryFlags(), `./${entry}`] : [...isolationFlags(), ownFile("hooks/dispatch.ts")];

@@ -14,7 +14,7 @@ export async function serveRegistry() {
   for (const file of publish.include.flatMap((path: string) => [...filesUnder(path)])) {
     const text = Deno.readTextFileSync(`${CHECKOUT}/${file}`)
       .replace(
-        /(from |import\()"([\w-]+)"/g,
+        /(from |import\()"([\w@/-]+)"/g,
         (whole, start, bare) => bare in imports ? `${start}"${imports[bare]}"` : whole,
       );
     served.set(`/${name}/${version}/${file}`, text);
