@@ -3,13 +3,13 @@ import { folder } from "../support/sandbox.ts";
 import { Terminal } from "./support/terminal.ts";
 
 const SHELLS = {
-  bash: { words: ["bash", "--norc"], load: "source script" },
+  bash: { words: ["bash", "--norc"], load: "source ./script" },
   zsh: { words: ["zsh", "-f"], load: "autoload -U compinit; compinit -u; source ./script" },
   "zsh from $fpath": {
     words: ["zsh", "-f"],
     load: "cp script _gatekit; fpath+=$PWD; autoload -U compinit; compinit -u",
   },
-  fish: { words: ["fish", "--no-config"], load: "source script" },
+  fish: { words: ["fish", "--no-config"], load: "source ./script" },
 };
 
 /** What is typed before Tab, and what the command then gets. */
