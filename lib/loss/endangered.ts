@@ -1,10 +1,10 @@
 import type { Deadline } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
-import { dirname, isWithin } from "../base/path.ts";
-import { locateRepo } from "../git/locate.ts";
+import { dirname } from "../base/path.ts";
 import { Repo } from "../git/repo.ts";
 import type { Action } from "../shell/action.ts";
 import { placeOf, type Surroundings } from "./places.ts";
+import { byTree } from "./trees.ts";
 import { type Survey, surveyFolder, surveyRepo, type Unsaved } from "./unsaved.ts";
 
 /**
@@ -14,19 +14,15 @@ import { type Survey, surveyFolder, surveyRepo, type Unsaved } from "./unsaved.t
 export function endangeredFiles(actions: Action[], where: Surroundings & { deadline: Deadline }): Unsaved[] {
   const targets = actions.flatMap(({ writes, deletes }) => [
     ...writes.filter(({ kind, path }) => (kind === "replace" || kind === "edit") && lstat(path)?.isFile),
-    ...deletes.filter(({ movedTo, path }) => !movedTo && lstat(path)),
+    ...deletes.filter(({ movedTo }) => !movedTo),
   ]).map(({ path }) => path).filter((path) => placeOf(path, where) !== "scratch");
 
   const unfold = ({ files, repositories }: Survey): Unsaved[] => [
     ...files,
     ...repositories.flatMap((inner) => unfold(surveyRepo(new Repo(inner, where), [inner.root]))),
   ];
-  const groups = Map.groupBy(
-    new Set(targets),
-    (path) => locateRepo(path)?.root ?? where.roots.find((root) => isWithin(root, path)) ?? dirname(path),
-  );
-  return [...groups].flatMap(([root, paths]) => {
-    const tree = locateRepo(root);
-    return unfold(tree ? surveyRepo(new Repo(tree, where), paths) : surveyFolder(root, paths, where.deadline));
+  return byTree(targets, where.roots, where.deadline).flatMap(({ root, repository, paths }) => {
+    if (repository) return unfold(surveyRepo(new Repo(repository, where), paths));
+    return paths.flatMap((path) => unfold(surveyFolder(root ?? dirname(path), [path], where.deadline)));
   });
 }

@@ -1,7 +1,7 @@
 import type { Deadline } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
-import { ancestors, basename, dirname, isWithin, relativeTo } from "../base/path.ts";
-import { locateRepo, type RepoLocation } from "../git/locate.ts";
+import { ancestors, basename, isWithin, relativeTo } from "../base/path.ts";
+import type { RepoLocation } from "../git/locate.ts";
 import { namesIn } from "../git/folders.ts";
 import { MODE } from "../git/paths.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
@@ -9,6 +9,7 @@ import type { RepoState } from "../shell/git/model/repo_state.ts";
 import type { Timeline } from "../shell/git/model/timeline.ts";
 import { onlyHere } from "./history_loss.ts";
 import { type Keepers, smallText } from "./keepers.ts";
+import { byTree } from "./trees.ts";
 import { surveyFolder, surveyRepo, type Unsaved } from "./unsaved.ts";
 
 /** A file whose content would exist nowhere after the call. */
@@ -48,19 +49,7 @@ export class FileLosses {
       casualties.filter(({ named, path }) => !named || roots.includes(path)).map(({ path }) => path),
     );
     const isNamed = (path: string) => ![...ancestors(path)].some((above) => unnamed.has(above));
-    const trees = new Map<string, RepoLocation | undefined>();
-    const treeOf = (path: string) => {
-      const dir = lstat(path)?.isDirectory ? path : dirname(path);
-      return trees.has(dir) ? trees.get(dir) : trees.set(dir, locateRepo(dir)).get(dir);
-    };
-    const present = [...new Set(casualties.map(({ path }) => path))].filter((path) => lstat(path));
-    for (
-      const [root, paths] of Map.groupBy(
-        present,
-        (path) => treeOf(path)?.root ?? roots.find((root) => isWithin(root, path)),
-      )
-    ) {
-      const tree = treeOf(paths[0]);
+    for (const { root, repository: tree, paths } of byTree(casualties.map(({ path }) => path), roots, this.#deadline)) {
       if (tree) this.#inRepository(tree, paths, isNamed, roots);
       else if (root) {
         const { files, repositories } = surveyFolder(root, paths, this.#deadline);
@@ -111,6 +100,7 @@ export class FileLosses {
 
   #harmsGit(state: RepoState, path: string): boolean {
     const { commonDir, gitDir } = state.repo;
+    if (!isWithin(path, commonDir) && !isWithin(commonDir, path)) return false;
     if (this.#keepers.hasPath(isWithin(path, commonDir) ? commonDir : path)) return false;
     if (isWithin(commonDir, path) && !holdsFile(path)) return false;
     if (path === `${gitDir}/index`) return state.storedIndex.differences(state.committed).length > 0;

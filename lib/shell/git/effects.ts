@@ -51,6 +51,7 @@ async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
   for (const doubt of timeline.doubts) if (doubt.action === action) call.unknown("delete", doubt.reason);
   action.opaque = step?.opaque ?? !has(git, "--dry-run");
   for (const { path, content, merged, movedTo, named } of step?.changes ?? []) {
+    deadline();
     if (movedTo) call.copy(path, movedTo);
     if (!content) {
       call.remove(path, { named, ...movedTo && { movedTo } });

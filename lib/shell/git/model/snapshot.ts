@@ -20,6 +20,7 @@ export class Snapshot {
 
   get(path: string): Content | undefined {
     if (this.changes.has(path) || !this.base) return this.changes.get(path);
+    this.#repo.objects.deadline();
     const entry = this.base === INDEX ? this.#repo.index.get(path) : entryAt(this.#repo.objects, this.base, path);
     return entry?.mode === MODE.tree ? undefined : entry;
   }

@@ -70,6 +70,7 @@ export class Step {
 
   /** Makes a file hold `content`, or deletes a file or folder. A submodule's files are left alone. */
   put(path: string, content: Content | undefined, state: RepoState = this.state): void {
+    state.repo.objects.deadline();
     const absolute = state.absolute(path), named = this.#named.has(path);
     if (content ? content.mode === MODE.submodule || same(content, state.working(path)) : !state.disk.kind(absolute)) {
       return;

@@ -2,7 +2,7 @@
 import { valueOf } from "../command_line.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Step } from "../model/step.ts";
-import { carryTo, forceTo } from "./trees.ts";
+import { carryTo, forceTo, worthFollowing } from "./trees.ts";
 
 export function merge(step: Step): void {
   if (!resumes(step)) join(step, step.git.operands[0] ?? "@{u}", false);
@@ -72,7 +72,7 @@ function join(step: Step, revision: string, rebases: boolean): void {
 /** Applies the changes between two snapshots to the files and the index, and gives HEAD's files with them. */
 function bringIn(step: Step, before: Snapshot, after: Snapshot): Snapshot {
   const { state } = step, { committed } = state, paths = before.differences(after);
-  for (const path of paths) {
+  for (const path of worthFollowing(step, paths)) {
     if (!state.index.get(path) && state.repo.ignoreRules.ignores(path, false)) step.put(path, after.get(path));
     else step.merge(path, before.get(path), after.get(path));
   }

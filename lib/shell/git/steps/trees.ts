@@ -5,11 +5,15 @@ import type { RepoState } from "../model/repo_state.ts";
 import { type Snapshot, sorted } from "../model/snapshot.ts";
 import type { Step } from "../model/step.ts";
 
+const MAX_FOLLOWED = 2000;
+
 /** Makes every tracked file match `target`, whatever it holds. With `stagedOnly`, unstaged changes stay. */
 export function forceTo(step: Step, target: Snapshot, stagedOnly = false, state: RepoState = step.state): void {
   const modified = state.modified(new Scope()).filter((path) => !stagedOnly || state.isConflicted(path));
   const recurses = step.has("--recurse-submodules") || state.repo.config.flag("submodule.recurse");
-  for (const path of sorted([...state.index.differences(target), ...modified])) {
+  const changed = state.index.differences(target), followed = worthFollowing(step, changed, state);
+  const staged = followed === changed ? [] : state.index.differences(state.committed);
+  for (const path of sorted([...followed, ...staged, ...modified])) {
     const wanted = target.get(path);
     if (state.repo.index.get(path)?.skipWorktree) continue;
     if (!same(state.index.get(path), wanted)) step.discardStaged(path, state);
@@ -36,11 +40,19 @@ export function carryTo(step: Step, target: Snapshot, merges = false): boolean {
     if (!staged) return !!present && !state.repo.ignoreRules.ignores(path, false);
     return !!present && staged.mode !== MODE.submodule && !same(present, staged);
   };
-  if (!merges && paths.some(isInTheWay)) return false;
-  for (const path of paths) {
+  const followed = worthFollowing(step, paths);
+  if (!merges && followed.some(isInTheWay)) return false;
+  for (const path of followed) {
     if (index.get(path) || isInTheWay(path)) step.merge(path, committed.get(path), target.get(path));
     else step.put(path, target.get(path));
   }
   state.index = index.with(paths, (path) => target.get(path));
   return true;
+}
+
+/** Of a great many paths that git brings up to date, only those where it could overwrite an untracked file. */
+export function worthFollowing(step: Step, paths: string[], state: RepoState = step.state): string[] {
+  if (paths.length <= MAX_FOLLOWED) return paths;
+  step.opaque = true;
+  return paths.filter((path) => !state.index.get(path) && state.disk.kind(state.absolute(path)));
 }
