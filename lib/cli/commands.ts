@@ -29,3 +29,8 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
   },
   uninstall: { summary: "Take gatekit's wiring out again.", load: () => import("./uninstall.ts") },
 };
+
+// Only git's hooks run this. Not being enumerable keeps it out of the help, the suggestions and the completions.
+Object.defineProperty(COMMANDS, "git-hook", {
+  value: { summary: "Judge a commit or a push for one of git's own hooks.", load: () => import("./git_hook.ts") },
+});

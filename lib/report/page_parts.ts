@@ -4,6 +4,15 @@ import { type Content, type Html, markup } from "./html.ts";
 import type { Moment } from "./moment.ts";
 import { minuteOf } from "./wording.ts";
 
+const EVENT_WORDS = new Map([
+  ["Stop", "Ending the turn"],
+  ["SubagentStop", "Ending a subagent's work"],
+  ["SessionStart", "The session starts"],
+  ["SessionEnd", "The session ends"],
+  ["UserPromptSubmit", "A prompt"],
+  ["pre-commit", "A commit, in git's own hook"],
+  ["pre-push", "A push, in git's own hook"],
+]);
 const MODE_WORDS = { deny: "denied", ask: "asked", warn: "warned", observe: "recorded" };
 
 /** A part of the page that the navigation leads to. */
@@ -34,7 +43,7 @@ export function modeTag(mode: JudgedFinding["mode"]): Html {
 
 /** A call as code, and any other event by its name. */
 export function subject({ isCall, text }: Moment): Html {
-  return isCall ? markup`<code>${text}</code>` : markup`<span>${text === "Stop" ? "Ending the turn" : text}</span>`;
+  return isCall ? markup`<code>${text}</code>` : markup`<span>${EVENT_WORDS.get(text) ?? text}</span>`;
 }
 
 /** A gate's reason, with its next step if `inFull`. */

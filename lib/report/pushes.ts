@@ -21,7 +21,7 @@ const MAX_PUSHES = 50;
 /** How many different commands are analysed to tell a push from a mention of one. */
 const MAX_ANALYSED = 300;
 
-const isPushEvidence = ({ kind, data }: Fact) => kind === "evidence" && data?.act !== "commit";
+const isPushEvidence = ({ kind, data }: Fact) => kind === "evidence" && data?.for !== "commit";
 
 /** Collects the latest pushes from entries that come newest first. */
 export class Pushes {
@@ -68,12 +68,12 @@ function evidenceOf({ summary, data }: Fact): Evidence {
   return { summary: clipped(summary), commit: typeof data?.commit === "string" ? data.commit : undefined, checks };
 }
 
-function receiptOf({ check, at, tests, findings }: Record<string, unknown>): Evidence["checks"][number] {
+function receiptOf({ check, finished, tests, findings }: Record<string, unknown>): Evidence["checks"][number] {
   const { passed, ...others } = isRecord(tests) ? tests : {} as Record<string, unknown>;
   const counts = Object.entries({ ...others, ...isRecord(findings) && findings }).filter(([, count]) => count);
   const details = [
     ...typeof passed === "number" ? [counted(passed, "test")] : [],
     ...counts.map(([kind, count]) => `${count} ${kind}`),
   ];
-  return { check: String(check), at: new Date(at as number).toJSON() ?? undefined, details: details.join(", ") };
+  return { check: String(check), at: new Date(finished as string).toJSON() ?? undefined, details: details.join(", ") };
 }

@@ -28,11 +28,15 @@ export async function busyWeek() {
     cause: string,
     changed?,
   ) => [{ gate, mode, cause, next: "Fix it first.", changed }];
-  const checks = [{ check: "test", at: Date.UTC(2026, 2, 3, 9), tests: { passed: 212, failed: 0, skipped: 3 } }, {
+  const checks = [{
+    check: "test",
+    finished: "2026-03-03T09:00:00.000Z",
+    tests: { passed: 212, failed: 0, skipped: 3 },
+  }, {
     check: "review",
     findings: { minor: 2 },
   }];
-  const data = { act: "push", commit: "9fceb02d0ae598e95dc970b74767f19372d61af8", checks };
+  const data = { for: "push", commit: "9fceb02d0ae598e95dc970b74767f19372d61af8", checks };
   const evidence = { gate: "push-evidence", kind: "evidence", summary: "The push of main rests on test, review", data };
   const sessions = [
     [...work(14), stopped("git reset --hard", "lost-work"), ...ran(called("git stash")), ...work(20)],
