@@ -12,7 +12,7 @@ function hasPlans({ project: { store, git } }: EventContext): boolean {
 
 async function concernsStop(context: EventContext, state: unknown): Promise<boolean> {
   const { event: { name, tool, stop }, policy, actions } = context, work = (state as Owed | undefined)?.work ?? [];
-  if (stop) return work.length > 0;
+  if (stop) return work.length > 0 || (Boolean(policy.require.stop?.length) && (!state || !!(state as Owed).forgotten));
   if (name.startsWith("Post")) {
     return work.some(({ spans }) => spans.some(({ until, call }) => !until && call === tool?.id));
   }

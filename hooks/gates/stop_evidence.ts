@@ -1,3 +1,4 @@
+import { wasStateLost } from "../../lib/contract/record.ts";
 import { noteCall, noteEnd, type Owed } from "../../lib/contract/session/work.ts";
 import { defineGate, type Gate } from "../../lib/engine/gate.ts";
 
@@ -15,9 +16,11 @@ export const stopEvidence: Gate = defineGate<typeof options, Owed>({
   mode: "deny",
   options,
   async *check(context) {
-    const { event, options, state = { work: [] } } = context;
+    const { event, options, project } = context;
+    const isStart = event.name === "SessionStart" && event.source !== "compact";
+    const state = context.state ?? { work: [], forgotten: !isStart && wasStateLost(project) };
     const judging = () => import("../../lib/contract/session/stop.ts");
-    if (event.name === "SessionStart") yield { state: await (await judging()).nothingOwed(context) };
+    if (isStart) yield await (await judging()).nothingOwed(context);
     else if (event.name === "PreToolUse") {
       yield { state: { ...state, work: await noteCall(context, state.work) }, only: ["pass", "warn", "ask"] };
     } else if (!event.stop) yield { state: { ...state, work: noteEnd(context, state.work) } };

@@ -19,7 +19,8 @@ export function hookBlock(hook: GitHook): string {
     "gatekit_cli=.gatekit/gatekit",
     '[ -x "$gatekit_cli" ] || gatekit_cli="$(git rev-parse --git-common-dir)/../.gatekit/gatekit"',
     "gatekit_status=127",
-    'if [ -x "$gatekit_cli" ]; then',
+    // A launcher that came with a clone is a stranger's program.
+    'if [ -x "$gatekit_cli" ] && [ -z "$(git ls-files .gatekit/gatekit)" ]; then',
     `  ${
       isPush ? `printf '%s\\n' "$gatekit_refs" | ` : ""
     }"$gatekit_cli" git-hook ${hook} && gatekit_status=0 || gatekit_status=$?`,

@@ -12,12 +12,10 @@ export interface Criterion {
 const HEADING = /^(#{1,6})\s+(.*)|^\*\*([^*]+)\*\*:?$|^([\w ]{1,40}):$/;
 const CRITERIA = /acceptance|criteria|done when|definition of done/i;
 const ITEM = /^(\s*)(?:[-*+]|\d+[.)])\s+(\[[ xX]\]\s*)?(.*)/;
-const LABEL = "(?:run|verify|verified by|check|proof|proved by|command|cmd|test)";
-/** A code span is the proof after a label, or at the end after a colon, a dash or an arrow. Others are only names. */
-const PROOF = new RegExp(
-  `\\b${LABEL}[*_]*:[*_]* *(\`+)(.+?)\\1(?!\`)|(?:^|[:—–→]|\\s--?>?|\\(|\\b(?:proved|verified) by) *(\`+)((?:(?!\\3).)+)\\3[).]*$`,
-  "i",
-);
+const LABELLED = /\b((run|verify|check|proof|command|cmd|test)[*_]*:[*_]*|(proved|proven|verified) by:?) *$/i;
+const SET_OFF = /(^|[:—–→(]|\s--?>?) *$/;
+/** A single word in backticks is more often the name of a file or a function. */
+const LIKE_COMMAND = /\s|^\.\/|^(true|false|make|just|pytest|tox|jest|vitest|mypy|tsc)$/;
 
 /** The criteria of a Markdown plan: the items under a heading such as "Acceptance criteria", or else its task list. */
 export function readCriteria(markdown: string, file: string): Criterion[] {
@@ -55,14 +53,21 @@ export function readCriteria(markdown: string, file: string): Criterion[] {
     );
   }
   return chosen.map(({ lines, block }, at) => {
-    const proofs = lines.map((line) => PROOF.exec(line.trim().slice(0, 2000))).flatMap((match) =>
-      match ? (match[2] ?? match[4]).trim() : []
-    );
+    const proofs = lines.flatMap(proofsIn);
     const commands = [
       ...proofs,
       ...block.filter((line) => line && !line.startsWith("#")).map((line) => line.replace(/^\$ /, "")),
     ];
     const script = block.length ? ["set -e", ...commands].join("\n") : commands.map((one) => `(${one})`).join(" && ");
     return { number: at + 1, text: lines.join(" ").trim(), run: commands.length > 1 ? script : commands[0] };
+  });
+}
+
+/** A code span is a proof after a label, or at the end after a colon, a dash or a bracket. Others are only names. */
+function proofsIn(written: string): string[] {
+  const line = written.trim();
+  return [...line.matchAll(/(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\1(?!`)/g)].flatMap(({ 0: span, 2: code, index }) => {
+    const before = line.slice(Math.max(0, index - 40), index), isLast = /^[).]*$/.test(line.slice(index + span.length));
+    return LABELLED.test(before) || (isLast && SET_OFF.test(before) && LIKE_COMMAND.test(code)) ? code.trim() : [];
   });
 }

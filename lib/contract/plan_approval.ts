@@ -32,20 +32,19 @@ function branchOf({ git }: Project): string {
   return (git && currentBranch(git)) ?? "HEAD";
 }
 
-/** The plan that was approved last on this branch, or else on another if this tree has that very file. */
+/** The latest plan that concerns this tree: it has that very file, or the plan was approved here and is edited or gone. */
 export async function currentPlan(project: Project): Promise<CurrentPlan | undefined> {
-  const entries = recall<ApprovedPlan>(project, "plans", "plan");
-  const own = entries.find(({ slot }) => slot === branchOf(project));
-  for (const { value: plan } of own ? [own] : entries) {
+  for (const { slot, value: plan } of recall<ApprovedPlan & { root: string }>(project, "plans", "plan")) {
     const onDisk = await readPlan(project, plan.file);
     const state = !onDisk ? "deleted" : onDisk.hash === plan.hash ? "approved" : "edited";
-    if (own || state === "approved") return plan.closed ? undefined : { ...plan, state };
+    const isOwn = slot === branchOf(project) || (state === "edited" && plan.root === project.root);
+    if (isOwn || state === "approved") return plan.closed ? undefined : { ...plan, state };
   }
 }
 
 /** Makes a plan the one of this branch. The caller holds the store's lock. */
 export function keepPlan(project: Project, { file, hash, criteria, signed, closed }: ApprovedPlan): void {
-  remember(project, "plans", "plan", branchOf(project), { file, hash, criteria, signed, closed });
+  remember(project, "plans", "plan", branchOf(project), { file, hash, criteria, signed, closed, root: project.root });
 }
 
 /** The name of the check that a criterion's command becomes. */

@@ -1,5 +1,6 @@
 // Pins, baselines and plan approvals. They are kept in `.gatekit/` and mirrored in git's common directory, so that they
 // outlive the folder and reach every worktree. Where both have an entry, the later one holds.
+import { lstat } from "../base/files.ts";
 import { isRecord } from "../base/json.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Format } from "../ledger/store.ts";
@@ -79,4 +80,16 @@ export function mirrorRecords(project: Project, topics: Topic[] = TOPICS): void 
     const isReadOnly = error instanceof Deno.errors.PermissionDenied || (error as { code?: string }).code === "EROFS";
     if (!isReadOnly) throw error;
   }
+}
+
+/** Whether `.gatekit/` was deleted since tasks were pinned. A linked worktree starts without one, so it cannot tell. */
+export function wasStateLost({ git, store }: Project): boolean {
+  return git !== undefined && git.gitDir === git.commonDir && !lstat(`${store.dir}/pins.json`) &&
+    lstat(`${git.commonDir}/gatekit/pins.json`) !== undefined;
+}
+
+/** Copies the pins back into `.gatekit/`, so that it no longer counts as lost. The caller holds the store's lock. */
+export function restorePins(project: Project): void {
+  if (!wasStateLost(project)) return;
+  project.store.write("pins.json", FORMAT, { subjects: Object.fromEntries(readTopic(project, "pins")) });
 }

@@ -41,7 +41,11 @@ export function readFindings(output: string): ReviewFinding[] {
   if (documents.includes(undefined) && (!labelled.length || /"(severity|level)"/i.test(text))) {
     throw new Unreadable("its JSON is broken or cut short");
   }
-  if (!labelled.length && !documents.length && !plain.some((line) => NOTHING.test(line))) {
+  // A program that could not do its work says "Error: ...", and that is no review.
+  const isReview = plain.some((line) =>
+    fromLine(line) && !/^(Error|Warning|Note|Info|Fatal|error|warning|note|info|fatal):/.test(line)
+  );
+  if (!isReview && !documents.length && !plain.some((line) => NOTHING.test(line))) {
     throw new Unreadable('it has no SARIF, JSON or `SEVERITY: text` line, and does not say "No findings"');
   }
   return [

@@ -12,10 +12,13 @@ const PACKAGE_PREFIX = /^([\w@/.-]+[ :]test[\w:-]*: |\[[\w@/:. -]+\] )/;
 export function readTests(output: string): TestReport | undefined {
   const text = plainOutput(output);
   const lines = ownLines(text);
-  const summaries = [...readSummaries(lines), readGo(lines)].filter((report) => report !== undefined);
+  const tap = readTap(lines);
+  // Node's TAP ends with the same totals as its own format, which count only where the tests are not listed.
+  const totals = tap ? lines : lines.map((line) => line.replace(/^# (?=\w+ +\d+$)/, "ℹ "));
+  const summaries = [...readSummaries(totals), readGo(lines)].filter((report) => report !== undefined);
   // A runner that prints a report as well as its summary speaks of the same tests.
   const junit = summaries.length ? undefined : readJunit(text);
-  const reports = junit ? [junit] : [...summaries, readTap(lines)].filter((report) => report !== undefined);
+  const reports = junit ? [junit] : [...summaries, tap].filter((report) => report !== undefined);
   return reports.length ? reports.reduce(sum, emptyReport()) : undefined;
 }
 

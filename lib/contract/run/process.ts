@@ -1,3 +1,5 @@
+import { groupsBeneath, signalGroups } from "./groups.ts";
+
 /** How a command ended, and what it printed. */
 export interface Execution {
   /** Why gatekit ended it, if it did. */
@@ -46,12 +48,13 @@ export async function execute(command: string, { cwd, env, timeout, signal, onOu
 
   const result: Execution = { stdout: "", output: "" };
   const timers: ReturnType<typeof setTimeout>[] = [];
-  let isOver = false;
+  let isOver = false, groups = [child.pid];
   const end = (why: Execution["ended"]) => {
     if (result.ended || (isOver && why !== "flood")) return;
     result.ended = why;
-    signalGroup(child.pid, "SIGTERM");
-    timers.push(setTimeout(() => signalGroup(child.pid, "SIGKILL"), GRACE_MS));
+    groups = groupsBeneath(child.pid);
+    signalGroups(groups, "SIGTERM");
+    timers.push(setTimeout(() => signalGroups(groups, "SIGKILL"), GRACE_MS));
   };
   const interrupt = () => end("interrupt");
   timers.push(setTimeout(() => end("timeout"), Math.min(timeout, MAX_TIMER_MS)));
@@ -80,7 +83,7 @@ export async function execute(command: string, { cwd, env, timeout, signal, onOu
 
   const status = await child.status;
   isOver = true;
-  if (!isWindows) signalGroup(child.pid, "SIGKILL");
+  if (!isWindows) signalGroups(groups, "SIGKILL");
   // A daemon that left the group may hold the pipes open.
   timers.push(setTimeout(() => readers.forEach((reader) => reader.cancel()), GRACE_MS));
   await reading;
@@ -90,14 +93,4 @@ export async function execute(command: string, { cwd, env, timeout, signal, onOu
   return result.ended
     ? result
     : { ...result, ...status.signal ? { signal: status.signal } : { exitCode: status.code } };
-}
-
-function signalGroup(pid: number, signal: "SIGTERM" | "SIGKILL"): void {
-  try {
-    if (Deno.build.os !== "windows") Deno.kill(-pid, signal);
-    else new Deno.Command("taskkill", { args: ["/pid", `${pid}`, "/t", "/f"] }).outputSync();
-  } catch (error) {
-    // The group is gone. macOS refuses a signal to one that holds only dead processes.
-    if (!(error instanceof Deno.errors.NotFound || error instanceof Deno.errors.PermissionDenied)) throw error;
-  }
 }

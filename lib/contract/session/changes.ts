@@ -8,9 +8,6 @@ import type { Check } from "../policy.ts";
 import { resolveTask } from "../task/resolve.ts";
 import { type Owed, type Span, stampOf, type Work } from "./work.ts";
 
-/** Some file systems keep times only to two seconds. */
-const COARSE_MS = 2000;
-
 /**
  * Whether this work changed a check's inputs or its task. A named file counts by its content, and any other by whether
  * it changed while a call ran whose writes are not known. `settled` is how the tree was before.
@@ -57,11 +54,14 @@ export async function changedInputs(
   return [...new Set([...present, ...nested, ...gone, ...folders])].some((path) => {
     repo?.options.deadline?.();
     const info = ancestors(`${root}/${path}`).map(lstat).find(Boolean);
-    return isDuring((info?.ctime ?? info?.mtime)?.getTime() ?? 0, spans);
+    return info !== undefined && changedDuring(info, spans);
   });
 }
 
-function isDuring(time: number, spans: Span[]): boolean {
-  const slack = time % 1000 === 0 ? COARSE_MS : 0;
+/** A move or a `chmod` shows only in `ctime`, which Deno gives in whole seconds. Some file systems do so for both. */
+function changedDuring({ ctime, mtime }: Deno.FileInfo, spans: Span[]): boolean {
+  const [changed, written] = [ctime?.getTime() ?? 0, mtime?.getTime() ?? 0];
+  const time = !changed || (written >= changed && written < changed + 1000) ? written : changed;
+  const slack = time % 1000 === 0 ? 1000 : 0;
   return spans.some(({ from, until = Infinity }) => from - slack <= time && time <= until);
 }

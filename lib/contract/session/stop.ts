@@ -1,5 +1,5 @@
 import { lstat } from "../../base/files.ts";
-import type { EventContext, Outcome } from "../../engine/gate.ts";
+import type { Change, EventContext, Outcome } from "../../engine/gate.ts";
 import { openProject, type Project } from "../../ledger/project.ts";
 import { adviseOn, commandFor, describeUnmet } from "../advice.ts";
 import { type Content, workingContent } from "../content.ts";
@@ -7,6 +7,7 @@ import { fingerprintOf } from "../inputs.ts";
 import { currentPlan } from "../plan_approval.ts";
 import { planStandings } from "../plan_standing.ts";
 import type { Check } from "../policy.ts";
+import { restorePins } from "../record.ts";
 import { type Standing, standingOf } from "../standing.ts";
 import { resolveTask } from "../task/resolve.ts";
 import { changedInputs } from "./changes.ts";
@@ -24,18 +25,19 @@ async function markOf(context: EventContext, name: string, content: Content): Pr
   return `${await fingerprintOf(check, context.policy, content)}:${(await resolveTask(check, content)).hash}`;
 }
 
-/** The state of a session that owes nothing for its tree as it is now. */
+/** Makes the session one that owes nothing for its tree as it is now. */
 export async function nothingOwed(
   context: EventContext,
   content: Content = workingContent(context.project, context.deadline),
-): Promise<Owed> {
+): Promise<Change<Owed>> {
   const { project, policy } = context;
   const names = [
     ...policy.require.stop?.map(({ check }) => check) ?? [],
     ...await currentPlan(project) ? [EVERYTHING] : [],
   ];
   const checks = await Promise.all(names.map(async (name) => [name, await markOf(context, name, content)]));
-  return { work: [], settled: { root: project.root, commit: content.commit, checks: Object.fromEntries(checks) } };
+  const settled = { root: project.root, commit: content.commit, checks: Object.fromEntries(checks) };
+  return { state: { work: [], settled }, commit: () => restorePins(project) };
 }
 
 /** Judges an attempt to stop by the work that is owed. */
@@ -46,6 +48,9 @@ export async function* judgeStop(context: EventContext, owed: Owed, cap: number)
   const own = owed.work.filter(({ agent, root }) =>
     isMain ? !agent || root === project.root || root === context.tree().root : agent === event.agent?.id
   );
+  const forgotten = isMain && Boolean(owed.forgotten);
+  if (forgotten) own.push({ root: project.root, agent: "", files: {}, spans: [] });
+  if (!own.length) return;
   const home = workingContent(project, deadline);
   for (const [root, work] of Map.groupBy(own, ({ root }) => root)) {
     if (!lstat(root)) continue;
@@ -56,10 +61,11 @@ export async function* judgeStop(context: EventContext, owed: Owed, cap: number)
       content: tree === project ? home : workingContent(tree, deadline),
       work,
       settled,
+      forgotten: forgotten && tree === project,
     }, cap);
   }
   // A stop goes through when the work is verified, or the person has been told that it is not.
-  if (isMain) yield { state: await nothingOwed(context, home), only: ["pass", "warn"] };
+  if (isMain) yield { ...await nothingOwed(context, home), only: ["pass", "warn"] };
 }
 
 interface Worked {
@@ -67,18 +73,19 @@ interface Worked {
   content: Content;
   work: Work[];
   settled: Owed["settled"];
+  forgotten: boolean;
 }
 
 async function* judgeTree(
   context: EventContext,
-  { tree, content, work, settled }: Worked,
+  { tree, content, work, settled, forgotten }: Worked,
   cap: number,
 ): AsyncGenerator<Outcome<Owed>> {
   const { policy, project, event } = context;
   const reader = { project, tree, cwd: event.cwd };
   const hasChanged = async (name: string) =>
-    settled?.checks[name] !== await markOf(context, name, content) &&
-    await changedInputs(work, checkOf(context, name), policy, content, settled);
+    forgotten || (settled?.checks[name] !== await markOf(context, name, content) &&
+      await changedInputs(work, checkOf(context, name), policy, content, settled));
 
   const unmet: Standing[] = [];
   for (const requirement of policy.require.stop ?? []) {

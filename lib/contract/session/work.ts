@@ -28,6 +28,8 @@ export interface Work {
 /** What a session has to answer for. */
 export interface Owed {
   work: Work[];
+  /** `.gatekit/` was deleted during the session, so it may have changed anything. */
+  forgotten?: boolean;
   /** How the session's tree was when nothing was owed: its commit, and by check what the inputs were. */
   settled?: { root: string; commit?: string; checks: Record<string, string> };
 }
@@ -49,7 +51,9 @@ export async function stampOf(path: string): Promise<string> {
   const info = lstat(path);
   if (!info) return "absent";
   const bytes = info.isFile && info.size <= MAX_HASHED_BYTES && ifPresent(() => Deno.readFileSync(path));
-  return bytes ? `${(info.mode ?? 0) & 0o100}:${(await sha256(bytes)).slice(0, 24)}` : `${info.ctime?.getTime()}`;
+  return bytes
+    ? `${(info.mode ?? 0) & 0o100}:${(await sha256(bytes)).slice(0, 24)}`
+    : `${info.size}:${info.mtime?.getTime()}`;
 }
 
 /** Notes, before a call runs, the files that it names and whether it could change others. */
