@@ -48,8 +48,8 @@ Deno.test("outside-project reads Windows paths in every spelling", async () => {
     "coverage": "pass",
     "D:/code/shop/dist": "pass",
     "../shop-old": "deny",
-    "/d/Windows/Temp/job1": "pass",
-    "D:/Windows/Temp/job1": "pass",
+    "/d/tmp/job1": "pass",
+    "D:/tmp/job1": "pass",
     "/c/Users": "deny",
   };
   for (const [path, decision] of Object.entries(expected)) {
