@@ -43,6 +43,7 @@ export async function callOf(context: EventContext, analysed: boolean): Promise<
 export class Call {
   actions: Action[] = [];
   #root?: string;
+  #hasSiblings?: boolean;
   #words?: Set<string>;
   #written?: Promise<string | undefined>;
   readonly #touches = new Map<string, Touch[]>();
@@ -171,7 +172,8 @@ export class Call {
   /** A path in another worktree of the same repository is judged from that worktree's root. */
   #rootAround(folder: string): string {
     const own = this.context.tree().git;
-    if (!own || folder === this.root) return this.root;
+    this.#hasSiblings ??= own !== undefined && infoOf(`${own.commonDir}/worktrees`) !== undefined;
+    if (!own || !this.#hasSiblings) return this.root;
     if (!this.#roots.has(folder)) {
       const found = ifVisible(() => locateRepo(folder));
       const isSibling = found && found.root !== this.root && realPath(found.commonDir) === realPath(own.commonDir);

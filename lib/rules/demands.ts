@@ -4,10 +4,9 @@ import { contentOf } from "./content.ts";
 import { infoOf } from "./disk.ts";
 import { placePaths } from "./paths.ts";
 import { firstMatch, type Match } from "./pattern.ts";
+import { HEADER_LINES } from "./plainly_met.ts";
 import type { Conditions, Demands, PathSet, Pattern, Rule } from "./rule.ts";
 import { type Hit, movedText, select } from "./select.ts";
-
-const HEADER_LINES = 20;
 
 /** A demand that a selected call does not meet. */
 export interface Shortfall {

@@ -2,6 +2,7 @@ import type { EventContext, Outcome } from "../engine/gate.ts";
 import { type Call, callOf } from "./call.ts";
 import type { Memory } from "./memory.ts";
 import { mayMatch } from "./needles.ts";
+import { isPlainlyMet } from "./plainly_met.ts";
 import type { Rule } from "./rule.ts";
 
 /** Each `import()` takes a turn through the loader, and every preset that is on would ask again. */
@@ -24,14 +25,16 @@ export async function judgeRules(
       : [];
   }
   const call = await callOf(context, true);
-  let concerned = rules.filter((rule) =>
+  const candidates = rules.filter((rule) =>
     rule.repeats ? memory.failures : rule.require ? mayBearOn(rule, call, memory) : call.mayMeet(rule)
   );
-  if (concerned.some(({ adds }) => adds)) {
-    const text = await call.textWritten();
-    concerned = concerned.filter(({ adds, require, repeats }) =>
-      !adds || require || repeats || text === undefined || adds.some((pattern) => mayMatch(pattern, text))
-    );
+  const text = candidates.some(({ adds }) => adds) ? await call.textWritten() : undefined;
+  const concerned: Rule[] = [];
+  for (const rule of candidates) {
+    const isSettled = rule.require
+      ? await isPlainlyMet(rule, call)
+      : text !== undefined && !rule.repeats && rule.adds?.every((pattern) => !mayMatch(pattern, text));
+    if (!isSettled) concerned.push(rule);
   }
   return concerned.length ? (await (matcher ??= import("./before_call.ts"))).beforeCall(call, concerned, memory) : [];
 }

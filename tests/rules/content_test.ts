@@ -68,10 +68,12 @@ Deno.test("a required header is demanded of new files and kept in old ones", asy
     write("new.ts"),
     write("new.ts", `${"\n".repeat(30)}// (c) Shop`),
     "sed -i 1d with.ts",
+    edit("with.ts", "//", `${"\n".repeat(30)}//`),
     "echo 'let a;' >> empty.ts",
   ], [
     "echo '// (c) Shop' > new.ts; echo 'let a;' >> new.ts",
     edit("without.ts", "a", "b"),
+    edit("with.ts", "let a", "let b"),
     "mv without.ts renamed.ts",
     "rm with.ts",
   ]);
