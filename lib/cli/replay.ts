@@ -1,13 +1,10 @@
-import { builtinGates } from "../../hooks/catalog.ts";
-import { evidenceGates } from "../../hooks/catalog/evidence.ts";
-import { lossGates } from "../../hooks/catalog/loss.ts";
-import { secretGates } from "../../hooks/catalog/secrets.ts";
 import { GatekitError } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { relativeTo, resolvePath } from "../base/path.ts";
-import { loadGates } from "../engine/context.ts";
+import { personalProject, type Project } from "../ledger/project.ts";
 import { compilePolicy } from "../policy/compile.ts";
-import { type Policy, POLICY_FILE, POLICY_FORMAT } from "../policy/policy.ts";
+import { overPersonal } from "../policy/personal.ts";
+import { POLICY_FILE, POLICY_FORMAT, type PolicyInForce, type StoredPolicy } from "../policy/policy.ts";
 import { replay } from "../replay/replay.ts";
 import { ledgerSource } from "../replay/source.ts";
 import { transcriptSource } from "../replay/transcripts.ts";
@@ -16,18 +13,11 @@ import { type Command, JSON_FLAG, UsageError } from "./command.ts";
 import { entryFilter, limitOf, SPAN_FLAGS } from "./entry_filter.ts";
 import { projectGates } from "./policy.ts";
 import { Progress } from "./progress.ts";
+import { replayedGates } from "./replay_gates.ts";
 import { replayText } from "./replay_text.ts";
 import { print, printJson } from "./terminal.ts";
 
 const LISTED = 20;
-const EVERY_PART: (keyof Policy)[] = ["rules", "pipelines", "checks", "require"];
-
-/** The parts of a policy that the built-in gates read besides their own settings. */
-const READERS: Record<string, (keyof Policy)[]> = {
-  rules: ["rules"],
-  pipelines: ["pipelines", "checks"],
-  ...Object.fromEntries(evidenceGates.map(({ id }) => [id, ["checks", "require"]])),
-};
 
 export const command: Command = {
   words: "[PATH...]",
@@ -58,21 +48,18 @@ export const command: Command = {
       throw new GatekitError(`${written} does not exist.`, "Give its path from this directory.");
     };
     const file = has("policy") ? relativeTo(project.root, existing(value("policy")!)) : POLICY_FILE;
-    const [loaded, builtin] = await Promise.all([projectGates(project), loadGates(builtinGates)]);
-    const draft = await compilePolicy(project.root, loaded, { file });
-    const ownGates = loaded.filter((gate) => !builtin.includes(gate));
+    const gates = await projectGates(project);
+    const compiled = await compilePolicy(project.root, gates, { file });
+    const draft = inForce(project, { ...compiled, approved: true, since: "", replacedOn: [] });
 
     let result;
     {
       using progress = new Progress();
       result = await replay({
         project,
-        // The lazy form of a gate rules most calls out cheaply.
-        gates: loaded.map((gate) => builtinGates[builtin.indexOf(gate)] ?? gate),
-        readers: { ...READERS, ...Object.fromEntries(ownGates.map(({ id }) => [id, EVERY_PART])) },
-        treeGates: [...lossGates, ...secretGates, ...evidenceGates].map(({ id }) => id),
+        ...replayedGates(gates),
         draft,
-        recordedUnder: has("transcripts") ? undefined : project.store.read("policy.json", POLICY_FORMAT),
+        recordedUnder: has("transcripts") ? undefined : recordingPolicy(project),
         source: has("transcripts") ? transcriptSource(project, words.map(existing)) : ledgerSource(project.store),
         wants: filter.matches,
         limit,
@@ -85,3 +72,17 @@ export const command: Command = {
     return true;
   },
 };
+
+/** A policy as the hook would judge by it, over the user's personal one. */
+function inForce(project: Project, policy: StoredPolicy): PolicyInForce {
+  const own: PolicyInForce = { ...policy, file: "current", notices: [] };
+  const personal = personalProject(project, true);
+  return personal && personal.root !== project.root ? overPersonal(own, personal) : own;
+}
+
+/** Going back to a branch brings an old approval into force again, so the file's own time says since when it judges. */
+function recordingPolicy(project: Project): PolicyInForce | undefined {
+  const stored = project.store.read("policy.json", POLICY_FORMAT);
+  const since = lstat(project.store.path("policy.json"))?.mtime?.toISOString();
+  return stored && inForce(project, { ...stored, since: since ?? stored.since });
+}

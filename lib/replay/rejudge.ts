@@ -28,7 +28,7 @@ export interface Judgement {
 export const NO_STATE = '{"gates":{},"warned":{}}';
 
 /** In characters. */
-const REMEMBERED = 8_000_000;
+const REMEMBERED = 3_000_000;
 const NONE: never[] = [];
 
 /** Today's pauses and one-time approvals say nothing of what a policy would have done. */
