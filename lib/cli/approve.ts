@@ -1,4 +1,5 @@
 import { GatekitError } from "../base/errors.ts";
+import { mirrorRecords } from "../contract/record.ts";
 import { findProposals, grantFact } from "../engine/proposals.ts";
 import { appendEntry } from "../ledger/append.ts";
 import { cliCommand } from "../ledger/launcher.ts";
@@ -31,6 +32,9 @@ export const command: Command = {
     ["approve pause lost-work 30m", "only record a gate's findings for a while"],
     ["approve resume lost-work", "end that pause"],
     ["approve docs/plan.md", "bind a plan by its hash"],
+    ["approve task test", "accept that the check `test` now runs something else"],
+    ["approve tests test", "accept that it has fewer tests, or new skips"],
+    ["approve failures test", "accept its present failures, by name"],
     ["approve abandon notes", "end a pipeline's run"],
   ],
   async run(given) {
@@ -80,6 +84,7 @@ async function grant(shown: Proposal, call: CliCall): Promise<void> {
   if (now.hash !== shown.hash) throw new GatekitError("It changed while you were reading.", "Run approve again.");
   await store.locked(async () => {
     await shown.grant();
+    mirrorRecords(call.project);
     const facts = [{ gate: "approve", ...grantFact(shown, "terminal") }];
     appendEntry(store, { event: "approve", decision: "pass", facts });
   });

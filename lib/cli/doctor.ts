@@ -5,6 +5,7 @@ import type { Project } from "../ledger/project.ts";
 import { readGrants } from "../policy/grants.ts";
 import { type Command, JSON_FLAG } from "./command.ts";
 import { examineHost } from "./doctor_host.ts";
+import { gitHooksState } from "./git_hooks.ts";
 import { projectGates, projectPolicy } from "./policy.ts";
 import { Report } from "./report_lines.ts";
 
@@ -23,6 +24,8 @@ export const command: Command = {
     if (!hosts.length) {
       report.add("bad", "wiring", `No host is wired in ${project.root}. Run \`${cliCommand(project, ["init"])}\`.`);
     }
+    const git = await report.attempt("bad", "git", () => gitHooksState(project));
+    for (const line of git?.lines ?? []) report.add(git!.ok ? "good" : "bad", "git", line);
     for (const problem of new Set(project.store.problems.splice(0))) report.add("bad", "state", problem);
     return report.finish({ hosts });
   },

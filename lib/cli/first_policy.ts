@@ -1,6 +1,9 @@
 import { explain, GatekitError } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
+import { pinTasks } from "../contract/pins.ts";
+import type { ProposedChecks } from "../contract/propose.ts";
+import { mirrorRecords } from "../contract/record.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
 import { compilePolicy } from "../policy/compile.ts";
@@ -14,20 +17,31 @@ import type { FileChange } from "./wiring/user_file.ts";
 
 const SCHEMA_FILE = "schema.json";
 
-/** A policy file to start from, for a project that has none and never had. */
-export async function planStarterPolicy(project: Project): Promise<FileChange[]> {
-  const path = resolvePath(project.root, POLICY_FILE);
-  if (lstat(path) || (await projectPolicy(project)).approved) return [];
+/** Whether a project has no policy file and never had one approved. */
+export async function needsStarterPolicy(project: Project): Promise<boolean> {
+  return !lstat(resolvePath(project.root, POLICY_FILE)) && !(await projectPolicy(project)).approved;
+}
+
+/** A policy file to start from. Its checks bind the agent only if the person asked for that. */
+export function starterPolicy(root: string, { checks, require }: ProposedChecks, isRequired: boolean): FileChange {
+  const inline = (value: unknown) =>
+    JSON.stringify(value, null, 1).replace(/(?<=\[)\n *|\n *(?=\])/g, "").replace(/\n */g, " ");
+  const entries = Object.entries(checks).map(([name, check]) => `    ${JSON.stringify(name)}: ${inline(check)}`);
+  const requirement = `"require": ${inline(require)},`;
   const lines = [
-    "// gatekit's policy. An edit takes effect once a person approves it. The safety gates are on by default.",
+    "// gatekit's policy. An edit takes effect once a person approves it.",
     "{",
     `  "$schema": "./.gatekit/${SCHEMA_FILE}",`,
     `  "version": 1,`,
+    "  // The safety gates are on by default. `gatekit gates` lists them all.",
     `  "gates": {},`,
+    ...entries.length ? [`  "checks": {`, entries.join(",\n"), "  },"] : [],
+    ...entries.length && !isRequired ? ["  // To make stopping and pushing depend on them, uncomment this:"] : [],
+    ...entries.length ? [`  ${isRequired ? "" : "// "}${requirement}`] : [],
     `  "rules": []`,
     "}",
   ];
-  return [{ path, after: `${lines.join("\n")}\n` }];
+  return { path: resolvePath(root, POLICY_FILE), after: `${lines.join("\n")}\n` };
 }
 
 /** Leaves the JSON Schema where the policy file points editors. */
@@ -46,7 +60,14 @@ export async function adoptPolicy(project: Project, report: Report, isPersonal: 
   }
   try {
     const compiled = await compilePolicy(project.root, await projectGates(project));
-    recordApproval(project, await project.store.locked(() => putInForce(project, compiled)));
+    recordApproval(
+      project,
+      await project.store.locked(async () => {
+        await pinTasks(project, compiled.policy);
+        mirrorRecords(project);
+        return putInForce(project, compiled);
+      }),
+    );
     const approve = isPersonal ? cliCommand(project, ["approve", "--user"], "") : cliCommand(project, ["approve"]);
     report.add(
       "good",

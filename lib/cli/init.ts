@@ -47,7 +47,7 @@ export const command: Command = {
     const isFirstPlainRun = !Object.keys(command.flags!).some(call.has) && !readInstall(call.project);
     return install(
       call.project,
-      isFirstPlainRun && isInteractive() ? askAbout(wishes) : wishes,
+      isFirstPlainRun && isInteractive() ? await askAbout(call.project, wishes) : wishes,
       new Report(call.has("json")),
     );
   },

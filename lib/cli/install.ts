@@ -1,9 +1,11 @@
 import { relativeTo } from "../base/path.ts";
+import { proposeChecks } from "../contract/propose.ts";
 import type { Host } from "../hosts/host.ts";
 import { ownEntries } from "../hosts/own_entries.ts";
 import { type Install, readInstall, writeInstall } from "../ledger/install.ts";
 import type { Project } from "../ledger/project.ts";
-import { adoptPolicy, planStarterPolicy, writeSchema } from "./first_policy.ts";
+import { adoptPolicy, needsStarterPolicy, starterPolicy, writeSchema } from "./first_policy.ts";
+import { installGitHooks } from "./git_hooks.ts";
 import { requirePersonal } from "./policy.ts";
 import type { Report } from "./report_lines.ts";
 import { planApproveTask, writeLauncher } from "./wiring/approve_task.ts";
@@ -36,12 +38,13 @@ export async function install(around: Project, wishes: Wishes, report: Report): 
   if (!plans.length) return report.finish({ changed: [] });
   const task = await report.attempt("note", "task", () => planApproveTask(project));
   const files = [...plans.flatMap((plan) => plan.files), ...task ? [task.file] : []];
-  const changesNow = async () => [
+  const proposed = await needsStarterPolicy(project) ? proposeChecks(project.root) : undefined;
+  const changes = [
     ...planExclusions(project, plans),
-    ...await planStarterPolicy(project),
+    ...proposed ? [starterPolicy(project.root, proposed, wishes.requireChecks)] : [],
     ...files.flatMap((file) => file.change()),
   ];
-  if (wishes.dryRun) return report.finish({ changed: makeChanges(around, await changesNow(), report, true) });
+  if (wishes.dryRun) return report.finish({ changed: makeChanges(around, changes, report, true) });
 
   remember(project, files, { approveTask: task?.words, entry: choice.entry, entryImports: wishes.entryImports });
   writeLauncher(project);
@@ -50,8 +53,18 @@ export async function install(around: Project, wishes: Wishes, report: Report): 
     writeIfChanged(project.store, name, text);
   }
   await writeSchema(project);
-  const changed = makeChanges(around, await changesNow(), report);
+  const changed = makeChanges(around, changes, report);
   await adoptPolicy(project, report, isPersonal);
+  const checks = Object.keys(proposed?.checks ?? {}).join(", ");
+  if (checks && wishes.requireChecks) report.add("good", "policy", `Stopping or pushing now needs: ${checks}.`);
+  else if (checks) {
+    report.add("note", "policy", `Proposed checks: ${checks}. To enforce them, uncomment "require" in the policy.`);
+  }
+  if (wishes.gitHooks) {
+    for (const line of await report.attempt("bad", "git", () => installGitHooks(project)) ?? []) {
+      report.add("good", "git", line);
+    }
+  }
 
   for (const { host, wired } of plans) {
     const { ok, text } = await probe(project, host, ownEntries(wired.get()));

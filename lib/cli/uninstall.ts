@@ -4,6 +4,7 @@ import { ownEntries } from "../hosts/own_entries.ts";
 import { HOST_IDS, loadHosts } from "../hosts/registry.ts";
 import { readInstall, writeInstall } from "../ledger/install.ts";
 import { type Command, JSON_FLAG } from "./command.ts";
+import { removeGitHooks } from "./git_hooks.ts";
 import { requirePersonal } from "./policy.ts";
 import { Report } from "./report_lines.ts";
 import { planTaskRemoval } from "./wiring/approve_task.ts";
@@ -45,6 +46,11 @@ export const command: Command = {
       report,
       has("dry-run"),
     );
+    if (!has("host") && !has("dry-run")) {
+      for (const line of await report.attempt("bad", "git", () => removeGitHooks(project)) ?? []) {
+        report.add("good", "git", line);
+      }
+    }
     if (record && isLast && !has("dry-run")) {
       writeInstall(project, { created: {} });
       report.add(

@@ -1,11 +1,18 @@
 import { GatekitError } from "../base/errors.ts";
+import { contractProposals } from "../contract/proposals.ts";
 import type { Fact } from "../ledger/entry.ts";
 import { pipelineProposals } from "../pipeline/proposals.ts";
 import { callProposals, pauseProposals } from "../policy/exception_proposals.ts";
 import { policyProposals } from "../policy/policy_proposals.ts";
 import type { Proposal, ProposalContext, ProposalSource } from "../policy/proposal.ts";
 
-const SOURCES: ProposalSource[] = [policyProposals, pauseProposals, pipelineProposals, callProposals];
+const SOURCES: ProposalSource[] = [
+  policyProposals,
+  pauseProposals,
+  pipelineProposals,
+  callProposals,
+  contractProposals,
+];
 
 /** Everything that waits for a person. */
 export async function waitingProposals(context: ProposalContext): Promise<Proposal[]> {

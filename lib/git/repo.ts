@@ -41,6 +41,8 @@ export function openRepo(dir: string, options: RepoOptions = {}): Repo | undefin
 /**
  * A read-only view of a repository, which never runs git. It keeps what it has read, so open a new one after a change.
  * Paths are given relative to `root` or absolute, and come back relative. What it cannot read throws `UnreadableRepo`.
+ *
+ * @internal
  */
 export class Repo implements RepoLocation {
   readonly root: string;

@@ -3,7 +3,11 @@ import { ancestors, isWindowsPath, resolvePath } from "../base/path.ts";
 import { locateRepo, type RepoLocation } from "../git/locate.ts";
 import { Store } from "./store.ts";
 
-/** A working tree that gatekit guards, and the surroundings that a hook cannot ask the environment for. */
+/**
+ * A working tree that gatekit guards, and the surroundings that a hook cannot ask the environment for.
+ *
+ * @internal
+ */
 export interface Project {
   /** The git root, or outside git the nearest folder with a policy or state. */
   root: string;

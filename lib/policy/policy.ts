@@ -25,7 +25,11 @@ export interface GateSetting {
   rules?: Rule[];
 }
 
-/** A checked policy, as plain data. */
+/**
+ * A checked policy, as plain data.
+ *
+ * @internal
+ */
 export interface Policy {
   /** Settings by gate id. */
   gates: Record<string, GateSetting>;
@@ -73,7 +77,11 @@ export interface StoredPolicy extends CompiledPolicy {
   replacedOn: string[];
 }
 
-/** The policy that holds now, and how it stands to the file. */
+/**
+ * The policy that holds now, and how it stands to the file.
+ *
+ * @internal
+ */
 export interface PolicyInForce extends StoredPolicy {
   /** Whether the file on disk is this policy, an edit that waits for approval, or an edit that cannot be used. */
   file: "current" | "pending" | "broken";

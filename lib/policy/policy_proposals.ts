@@ -1,4 +1,6 @@
+import { sha256 } from "../base/hash.ts";
 import { lineDiff } from "../base/line_diff.ts";
+import { changedPins, pinTasks } from "../contract/pins.ts";
 import { POLICY_FILE } from "./policy.ts";
 import type { Proposal, ProposalContext, ProposalSource } from "./proposal.ts";
 import { putInForce } from "./record.ts";
@@ -25,11 +27,16 @@ async function propose({ project, inForce, gates }: ProposalContext): Promise<Pr
     const diff = lineDiff(before[file] ?? "", compiled.sources[file] ?? "");
     return diff.length ? [`${file}:`, ...diff] : [];
   });
+  // Approving a policy also accepts what its checks would run.
+  const pins = await changedPins(project, compiled.policy);
   return {
     subject: ["policy"],
     title: POLICY_FILE in compiled.sources ? `Put ${POLICY_FILE} into force` : "Return to the default policy",
-    details,
-    hash: compiled.hash,
-    grant: () => void putInForce(project, compiled),
+    details: [...details, ...pins],
+    hash: await sha256(JSON.stringify([compiled.hash, pins])),
+    async grant() {
+      await pinTasks(project, compiled.policy);
+      putInForce(project, compiled);
+    },
   };
 }

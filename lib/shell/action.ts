@@ -22,8 +22,11 @@ export interface Action {
   fedBy: Action[];
   /** The actions that this one runs inside, outermost first: `sudo`, `npm run clean`, `bash -c`. */
   via: Action[];
+  /** The files that it takes in. */
   reads: Read[];
+  /** The files that it creates or changes. */
   writes: Write[];
+  /** The files and folders that it removes. */
   deletes: Delete[];
   /** Inherited environment variables whose values it would bring into the transcript. "*" is all of them. */
   shownVariables?: string[];
@@ -45,6 +48,7 @@ export interface Action {
 
 /** A file whose content an action takes in. */
 export interface Read {
+  /** The file or folder. */
   path: string;
   /** The content, or part of it, would reach the transcript. */
   shown: boolean;
@@ -73,6 +77,7 @@ export interface Search {
 
 /** A file that an action creates or changes. */
 export interface Write {
+  /** The file, or the folder that is copied to. */
   path: string;
   /** `replace` discards what was there. `edit` derives the new content from the old. `touch` changes no content. */
   kind: "replace" | "append" | "edit" | "touch";
@@ -94,6 +99,7 @@ export interface Write {
 
 /** A file or folder that an action removes. */
 export interface Delete {
+  /** The file or folder. */
   path: string;
   /** Where the content lives on, for a move or a compression. */
   movedTo?: string;
@@ -154,8 +160,10 @@ export type FileOperation =
 export interface ShellOptions {
   /** An absolute path. */
   cwd: string;
+  /** The language of the command. Bash by default. */
   shell?: "bash" | "powershell";
   /** What is known of the environment, such as HOME and TMPDIR. Any other variable has an unknown value. */
   env?: Record<string, string>;
+  /** Throws when the time for an answer is up. */
   deadline?: Deadline;
 }

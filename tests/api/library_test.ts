@@ -65,3 +65,20 @@ Deno.test("init --entry runs the manual's custom gate with the policy's options,
     undefined,
   ]);
 });
+
+Deno.test("the manual's loop hands a failure back to the agent until verify passes", async () => {
+  using sandbox = repository({
+    "gatekit.jsonc": '{"checks": {"answer": {"run": "grep -q 42 answer.txt || { echo wanted 42; exit 1; }"}}}',
+    "agent.sh": 'case "$1" in *"wanted 42"*) echo 42 ;; *) echo 41 ;; esac > answer.txt',
+  });
+  const loop = [
+    "run",
+    "-A",
+    "--quiet",
+    "--config",
+    `${CHECKOUT}/deno.json`,
+    `${CHECKOUT}/docs/examples/library/until_verified.ts`,
+  ];
+  const { stdout, stderr } = await sandbox.run(["deno", ...loop, "Answer.", "sh", "agent.sh"]);
+  assertEquals(stdout, "Verified after round 2.\n", stderr);
+});
