@@ -115,8 +115,10 @@ export class Call {
   }
 
   /** False only when neither this path nor anything beneath it is in the set. */
-  mayHold({ bases, marks, outside }: PathSet, { key, path, root, isFolder }: Touch): boolean {
+  mayHold({ patterns, bases, marks, outside }: PathSet, { key, path, root, isFolder }: Touch): boolean {
     if (outside || (isFolder && isWithin(path, root))) return true;
+    // This is how a rule speaks of the root alone.
+    if (key?.includes("/") && patterns.at(-1) === "!*/*" && bases.join() === "") return false;
     const isMarked = key !== undefined && (isFolder || !marks || marks.some((mark) => key.includes(mark)));
     return bases.some((base) => {
       const start = base.toLowerCase();

@@ -1,6 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import { backtracksBadly } from "./backtracking.ts";
-import { flagsOf } from "./pattern.ts";
+import { flagsOf } from "./needles.ts";
 import { type Alternative, choicesOf, nodesOf, type RegexNode } from "./regex_tree.ts";
 import type { Pattern } from "./rule.ts";
 

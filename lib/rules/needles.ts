@@ -9,3 +9,8 @@ export function mayMatch({ needles, ignoreCase, within }: Pattern, text: string)
   if (ignoreCase && lowered.text !== text) lowered = { text, lower: text.toLowerCase() };
   return needles.some((needle) => (ignoreCase ? lowered.lower : text).includes(needle));
 }
+
+/** The flags that a pattern is compiled with. `\p{...}` and `\u{...}` need the stricter Unicode syntax. */
+export function flagsOf({ pattern, ignoreCase }: Pattern): string {
+  return `gm${ignoreCase ? "i" : ""}${/\\[pPu]\{/.test(pattern) ? "u" : ""}`;
+}

@@ -1,5 +1,5 @@
 import type { Deadline } from "../base/errors.ts";
-import { mayMatch } from "./needles.ts";
+import { flagsOf, mayMatch } from "./needles.ts";
 import type { Pattern } from "./rule.ts";
 
 /** One place where a pattern matches. */
@@ -70,11 +70,6 @@ function search(pattern: Pattern, text: string, deadline: Deadline): Span[] {
     }
   }
   return spans;
-}
-
-/** The flags that a pattern is compiled with. `\p{...}` and `\u{...}` need the stricter Unicode syntax. */
-export function flagsOf({ pattern, ignoreCase }: Pattern): string {
-  return `gm${ignoreCase ? "i" : ""}${/\\[pPu]\{/.test(pattern) ? "u" : ""}`;
 }
 
 /** Two matches on one line are judged apart: each has the start of the line, and the text up to the next match. */

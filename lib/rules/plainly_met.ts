@@ -1,18 +1,22 @@
-// A demand for a file or a header bears on every edit, and is nearly always met. Seeing that here spares the matcher.
+// A demand for a file, a header or a name bears on most edits, and is nearly always met. Seeing that here spares the matcher.
 import { readText } from "../base/files.ts";
-import type { Call } from "./call.ts";
+import { basename } from "../base/path.ts";
+import type { Call, Touch } from "./call.ts";
 import { entriesOf, ifVisible, infoOf } from "./disk.ts";
-import { mayMatch } from "./needles.ts";
+import { flagsOf, mayMatch } from "./needles.ts";
 import type { PathSet, Pattern, Rule } from "./rule.ts";
 
 /** How many lines at the start of a file may hold its header. */
 export const HEADER_LINES = 20;
 const MAX_BYTES = 2 ** 18;
+const MAX_SEARCHED = 2048;
 
 /** True only when the rule has nothing to say or to count, whatever it selects of the call. */
-export async function isPlainlyMet({ require, limit, log }: Rule, call: Call): Promise<boolean> {
-  const { file, header, ...others } = require ?? {};
+export async function isPlainlyMet({ require, limit, log, reads }: Rule, call: Call): Promise<boolean> {
+  const { file, header, name, ...others } = require ?? {};
   if (!require || limit !== undefined || log || Object.keys(others).length) return false;
+  const isWellNamed = ({ path, isFolder }: Touch) => !isFolder && name!.some((one) => plainlyHas(one, basename(path)));
+  if (name && (reads || !call.touches("writes").every(isWellNamed))) return false;
   return (!file || plainlyExists(file, call.root)) && (!header || await keepsHeaders(header, call));
 }
 
@@ -26,12 +30,20 @@ function plainlyExists({ patterns }: PathSet, root: string): boolean {
   });
 }
 
-/** One edit of an old file that never had the header, or that leaves its first lines alone. */
+/** A short text has a match of a pattern that has no further parts. */
+function plainlyHas(pattern: Pattern, text: string): boolean {
+  return !pattern.within && !pattern.except && text.length <= MAX_SEARCHED &&
+    new RegExp(pattern.pattern, flagsOf(pattern)).test(text);
+}
+
+/** One write, to a file that has the header afterwards, or to an old one that never had it. */
 async function keepsHeaders(header: Pattern[], call: Call): Promise<boolean> {
-  const [touch, ...others] = call.touches("writes"), { path, info, write } = touch ?? {};
-  if (others.length || !write || !info?.isFile || info.size > MAX_BYTES) return false;
-  const before = ifVisible(() => readText(path)), after = write.content ? await write.content() : write.text;
-  if (!before?.trim() || after === undefined) return false;
-  const start = (text: string) => text.split("\n", HEADER_LINES).join("\n");
-  return start(before) === start(after) || !header.some((pattern) => mayMatch(pattern, start(before)));
+  const [touch, ...others] = call.touches("writes");
+  if (!touch?.write || others.length || touch.isFolder || (touch.info?.size ?? 0) > MAX_BYTES) return false;
+  const { path, info, write } = touch;
+  const start = (text = "") => text.split("\n", HEADER_LINES).join("\n");
+  const after = start(write.content ? await write.content() : write.text);
+  if (header.every((pattern) => plainlyHas(pattern, after))) return true;
+  const before = start(info?.isFile ? ifVisible(() => readText(path)) : "");
+  return before.trim() !== "" && !header.some((pattern) => mayMatch(pattern, before));
 }

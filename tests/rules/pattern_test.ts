@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { compilePattern } from "../../lib/rules/compile_pattern.ts";
-import { mayMatch } from "../../lib/rules/needles.ts";
-import { findMatches, flagsOf } from "../../lib/rules/pattern.ts";
+import { flagsOf, mayMatch } from "../../lib/rules/needles.ts";
+import { findMatches } from "../../lib/rules/pattern.ts";
 import type { Pattern } from "../../lib/rules/rule.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 
