@@ -5,6 +5,7 @@ import { IgnoreRules } from "../git/ignore.ts";
 import type { Index } from "../git/index_file.ts";
 import { comparePaths, type FileVersion, MODE, Scope } from "../git/paths.ts";
 import { Repo } from "../git/repo.ts";
+import { stagedChanges } from "../git/status.ts";
 import { entryAt } from "../git/trees.ts";
 import type { Project } from "../ledger/project.ts";
 
@@ -73,9 +74,31 @@ export function committedContent(repo: Repo, commit: string): Content {
     repo,
     commit,
     branch,
-    files: remembered((roots) => repo.committedFiles(commit, roots)),
+    files: remembered((roots) => committedFiles(repo, commit, roots)),
     read: (path) => storedText(repo, path, (path) => entryAt(repo.objects, repo.tree(commit)!, path)),
   };
+}
+
+/** A commit that is close to the index is listed from it, which spares reading every one of its trees. */
+function committedFiles(repo: Repo, commit: string, roots: readonly string[]): Iterable<FileVersion> {
+  const { entries } = roots[0] === "" ? repo.index : { entries: [] };
+  if (!entries.length || entries.some(({ stage, intentToAdd }) => stage || intentToAdd)) {
+    return repo.committedFiles(commit, roots);
+  }
+  return withChanges(
+    entries,
+    new Map(stagedChanges(repo, repo.tree(commit), new Scope()).map(({ path, before }) => [path, before])),
+  );
+}
+
+/** A listing in which some paths hold another version, or none. */
+export function withChanges(
+  files: FileVersion[],
+  changes: ReadonlyMap<string, Pick<FileVersion, "mode" | "id"> | undefined>,
+): FileVersion[] {
+  if (!changes.size) return files;
+  const made = [...changes].flatMap(([path, version]) => version ? { path, mode: version.mode, id: version.id } : []);
+  return files.filter(({ path }) => !changes.has(path)).concat(made).sort((a, b) => comparePaths(a.path, b.path));
 }
 
 /** The text of a stored file. A link is followed, and a file in a submodule is read from its checkout. */

@@ -1,7 +1,7 @@
 import { sha256 } from "../base/hash.ts";
-import { ignoresCase } from "../base/path.ts";
+import { basename, ignoresCase } from "../base/path.ts";
 import { compilePathPatterns } from "../base/path_patterns.ts";
-import type { FileVersion } from "../git/paths.ts";
+import { comparePaths, type FileVersion, sameVersion } from "../git/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Content } from "./content.ts";
 import type { Check } from "./policy.ts";
@@ -12,11 +12,25 @@ const fingerprints = new WeakMap<Content, Map<string, Promise<string>>>();
 /** Whether a path from the root is among a check's inputs. The reports that checks write never are. */
 export function inputTest(check: Check, { checks }: Policy): (path: string) => boolean {
   const reports = new Set(Object.values(checks).flatMap(({ report }) => report ?? []));
-  const matches = check.inputs && compilePathPatterns(check.inputs);
+  const matches = check.inputs && byKind(check.inputs);
   const roots = rootsOf(check);
   return (path) =>
     !path.startsWith(".gatekit/") && !(reports.size && reports.has(path)) &&
     (!matches || (roots.some((root) => path.startsWith(root)) && matches(path)));
+}
+
+/** Most patterns treat the files of one folder and extension alike, so a large tree needs few real matches. */
+function byKind(patterns: string[]): (path: string) => boolean {
+  const matches = compilePathPatterns(patterns);
+  const names = patterns.map((pattern) => basename(pattern.replace(/^!|\/$/g, "")).toLowerCase());
+  if (!names.every((name) => /^(\*\*?|\*\.[\w.,{}-]+|[\w.@-]+)$/.test(name))) return matches;
+  const spelled = new Set(names), known = new Map<string, boolean>();
+  return (path) => {
+    const start = path.lastIndexOf("/") + 1, dot = path.indexOf(".", start);
+    if (spelled.has(path.slice(start).toLowerCase())) return matches(path);
+    const kind = dot < 0 ? path.slice(0, start) : path.slice(0, start) + path.slice(dot);
+    return known.get(kind) ?? known.set(kind, matches(path)).get(kind)!;
+  };
 }
 
 /** The folders and files that hold all of a check's inputs, so that the rest of the tree need not be read. */
@@ -60,11 +74,13 @@ async function hashListing(files: FileVersion[]): Promise<string> {
 
 /** The paths at which two listings differ. */
 export function differences(before: FileVersion[], after: FileVersion[]): string[] {
-  const rest = new Map(before.map((file) => [file.path, file]));
-  const changed = after.filter(({ path, id, mode }) => {
-    const old = rest.get(path);
-    rest.delete(path);
-    return old?.id !== id || old.mode !== mode;
-  });
-  return [...changed.map(({ path }) => path), ...rest.keys()];
+  const paths: string[] = [];
+  for (let left = 0, right = 0; left < before.length || right < after.length;) {
+    const [old, now] = [before[left], after[right]];
+    const order = !old ? 1 : !now ? -1 : comparePaths(old.path, now.path);
+    if (order || !sameVersion(old, now)) paths.push((order < 0 ? old : now).path);
+    if (order <= 0) left++;
+    if (order >= 0) right++;
+  }
+  return paths;
 }

@@ -1,4 +1,5 @@
 import { GatekitError } from "../base/errors.ts";
+import { plainOutput } from "./output/report.ts";
 
 /** One acceptance criterion of a plan. */
 export interface Criterion {
@@ -21,7 +22,7 @@ const LIKE_COMMAND = /\s|^\.\/|^(true|false|make|just|pytest|tox|jest|vitest|myp
 export function readCriteria(markdown: string, file: string): Criterion[] {
   const items: { lines: string[]; block: string[]; indent: number; isTask: boolean; inSection: boolean }[] = [];
   let section: number | undefined, fence: string | undefined, open: typeof items[number] | undefined;
-  const lines = markdown.replace(/<!--[^]*?(-->|$)/g, "").replaceAll("\u00a0", " ").split(/\r\n?|\n/);
+  const lines = plainOutput(markdown).replace(/<!--[^]*?(-->|$)/g, "").replaceAll("\u00a0", " ").split("\n");
   for (const [at, line] of lines.entries()) {
     const text = line.trim(), [marks] = /^(`{3,}(?!.*`)|~{3,})/.exec(text) ?? [];
     if (marks && (!fence || text.startsWith(fence))) fence = fence ? undefined : marks;

@@ -10,6 +10,7 @@ const PLAN =
 Deno.test("readCriteria() reads the ways in which people list criteria", () => {
   const cases: [string, (string | undefined)[]][] = [
     [PLAN, ["test -f src/coupon.txt", undefined]],
+    [PLAN.replace(/- .*Run.*/, "\x1b[32m$&\x1b[0m"), ["test -f src/coupon.txt", undefined]],
     [PLAN.replaceAll("\n", "\r\n"), ["test -f src/coupon.txt", undefined]],
     ["## Steps\n- [ ] a: `no`\n## Done when\n1. a: `x -a`\n2) b (`./y`)\n* c — ``z `w` v``\n## Notes\n- d", [
       "x -a",

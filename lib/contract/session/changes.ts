@@ -1,9 +1,9 @@
 import { lstat } from "../../base/files.ts";
 import { ancestors, relativeTo } from "../../base/path.ts";
-import { MODE } from "../../git/paths.ts";
+import { MODE, parentOf } from "../../git/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { committedContent, type Content, stagedContent } from "../content.ts";
-import { inputsOf, inputTest } from "../inputs.ts";
+import { differences, inputsOf, inputTest } from "../inputs.ts";
 import type { Check } from "../policy.ts";
 import { resolveTask } from "../task/resolve.ts";
 import { type Owed, type Span, stampOf, type Work } from "./work.ts";
@@ -24,35 +24,33 @@ export async function changedInputs(
   const inputs = inputsOf(check, policy, content);
   const taskFiles = Object.keys((await resolveTask(check, content)).parts).map((part) => part.split(": ")[0]);
   const submodules = inputs.filter(({ mode }) => mode === MODE.submodule).map(({ path }) => path);
-  const present = new Set([...inputs.map(({ path }) => path), ...taskFiles]);
 
   for (const [file, before] of work.flatMap(({ files }) => Object.entries(files))) {
     const path = relativeTo(root, file);
-    const wasInput = !lstat(file) && isInput(path) && !/(^|\/)\.git\//.test(path) && !repo?.isIgnored(path);
-    const counts = present.has(path) || wasInput || submodules.some((folder) => path.startsWith(`${folder}/`));
-    if (counts && await stampOf(file) !== before) return true;
+    const isThere = () => taskFiles.includes(path) || inputs.some((input) => input.path === path);
+    const wasInput = () => !lstat(file) && isInput(path) && !/(^|\/)\.git\//.test(path) && !repo?.isIgnored(path);
+    if (await stampOf(file) === before) continue;
+    if (isThere() || wasInput() || submodules.some((folder) => path.startsWith(`${folder}/`))) return true;
+  }
+
+  /** The likeliest come first, since looking at every file takes as long as `git status`. */
+  function* suspects(): Generator<string> {
+    const commit = settled?.commit ?? content.commit;
+    if (repo) yield* differences(inputsOf(check, policy, stagedContent(repo)), inputs);
+    if (repo && commit) yield* differences(inputsOf(check, policy, committedContent(repo, commit)), inputs);
+    yield* taskFiles;
+    for (const folder of submodules) {
+      for (const { path } of repo?.nested(folder)?.workingFiles() ?? []) yield `${folder}/${path}`;
+    }
+    for (const { path } of inputs) yield path;
+    // Outside git nothing lists a file that is gone, so any folder may have lost one.
+    if (!repo && settled) yield* new Set(inputs.map(({ path }) => parentOf(path)));
   }
 
   const spans = work.flatMap(({ spans }) => spans);
-  if (!spans.length) return false;
-  const nested = submodules.flatMap((folder) =>
-    Array.from(repo?.nested(folder)?.workingFiles() ?? [], ({ path }) => `${folder}/${path}`)
-  );
-  // A file that is gone leaves its time on the folder that held it. Outside git, any folder may have lost one.
-  const stored = repo
-    ? [
-      stagedContent(repo),
-      ...[settled?.commit ?? content.commit].flatMap((id) => id ? committedContent(repo, id) : []),
-    ]
-    : [];
-  const gone = stored.flatMap((one) => inputsOf(check, policy, one)).map(({ path }) => path).filter((path) =>
-    !present.has(path)
-  );
-  const folders = repo || !settled
-    ? []
-    : [...present].flatMap((path) => [...ancestors(`/${path}`)].map((above) => above.slice(1)));
-  return [...new Set([...present, ...nested, ...gone, ...folders])].some((path) => {
+  return spans.length > 0 && suspects().some((path) => {
     repo?.options.deadline?.();
+    // A file that is gone leaves its time on the folder that held it.
     const info = ancestors(`${root}/${path}`).map(lstat).find(Boolean);
     return info !== undefined && changedDuring(info, spans);
   });

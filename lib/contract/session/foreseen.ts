@@ -1,10 +1,10 @@
 // Content as it will be at some point in a call. A file that the call itself writes has an id that no receipt knows.
-import { comparePaths, type FileVersion, Scope } from "../../git/paths.ts";
+import { Scope } from "../../git/paths.ts";
 import { isNew } from "../../shell/git/model/graph.ts";
 import type { RepoState } from "../../shell/git/model/repo_state.ts";
 import { INDEX, type Snapshot } from "../../shell/git/model/snapshot.ts";
 import { textOf } from "../../shell/git/model/text.ts";
-import { committedContent, type Content, remembered, stagedContent } from "../content.ts";
+import { committedContent, type Content, remembered, stagedContent, withChanges } from "../content.ts";
 
 /** The content of a commit, which the call may only be about to make. */
 export function foreseenCommit(state: RepoState, id: string): Content {
@@ -30,14 +30,7 @@ export function foreseen({ repo, graph }: RepoState, { base, changes }: Snapshot
     repo,
     commit: repo.head(),
     branch: graph.branch,
-    files: remembered((roots) => {
-      const kept = stored?.files(roots) ?? [];
-      if (!changes.size) return kept;
-      const made = [...changes].flatMap(([path, content]): FileVersion[] =>
-        content ? [{ path, mode: content.mode, id: content.id }] : []
-      );
-      return [...kept.filter(({ path }) => !changes.has(path)), ...made].sort((a, b) => comparePaths(a.path, b.path));
-    }),
+    files: remembered((roots) => withChanges(stored?.files(roots) ?? [], changes)),
     read(path) {
       if (!changes.has(path)) return stored?.read(path);
       const content = changes.get(path);
