@@ -1,4 +1,5 @@
 import type { LedgerEntry } from "../ledger/entry.ts";
+import { cliCommand } from "../ledger/launcher.ts";
 import { entryId, localTime, subjectOf } from "../report/describe.ts";
 import type { CliCall } from "./command.ts";
 import { asLine, print, printError, style, VERDICT_STYLE } from "./terminal.ts";
@@ -18,9 +19,10 @@ export interface LogOutput {
 }
 
 /** One line an entry, cut to the terminal's width. The hints go to standard error, so a pipe gets entries only. */
-export function textOutput({ project, has }: CliCall, narrows: boolean): LogOutput {
+export function textOutput({ project, cwd, has }: CliCall, narrows: boolean): LogOutput {
   const isTerminal = Deno.stdout.isTerminal();
   const width = isTerminal && Deno.consoleSize().columns || 400;
+  const named = (...args: string[]) => `\`${cliCommand(project, args, cwd)}\``;
   let latest: LedgerEntry | undefined;
 
   function line(entry: LedgerEntry): string {
@@ -46,12 +48,13 @@ export function textOutput({ project, has }: CliCall, narrows: boolean): LogOutp
       if (has("follow")) return printError("Waiting for new entries. Ctrl-C ends it.");
       if (latest) {
         const earlier = more ? " --limit N or --all shows earlier ones." : "";
-        return printError(`\`gatekit log ${entryId(latest)}\` shows that entry in full.${earlier}`);
+        return printError(`${named("log", entryId(latest))} shows that entry in full.${earlier}`);
       }
+      if (narrows) return print("No entry matches.");
       print(
-        narrows ? "No entry matches. `gatekit log` shows the latest." : "The ledger has no calls yet. " +
-          "It fills as an agent works here, and `gatekit doctor` checks that the hooks run.\n" +
-          "`gatekit replay --transcripts` shows what the gates would have done in earlier sessions.",
+        "The ledger has no calls yet. It fills as an agent works here.",
+        `${named("doctor")} checks that the hooks run.`,
+        `${named("replay", "--transcripts")} shows what the gates would have done in earlier sessions.`,
       );
     },
   };

@@ -30,12 +30,12 @@ export function replayText(result: ReplayResult, policy: string): string[] {
 
 const NOTHING: Record<ReplayResult["source"], string[]> = {
   ledger: [
-    "The ledger has no calls to replay.",
-    "`gatekit replay --transcripts` uses the sessions that Claude Code and Codex have stored for this project.",
+    "Found no calls to replay in the ledger.",
+    "With --transcripts it uses the sessions that Claude Code and Codex have stored for this project.",
   ],
   transcripts: [
     "Found no stored calls of Claude Code or Codex for this project.",
-    "If they are kept elsewhere, name the files or folders: gatekit replay --transcripts PATH",
+    "If they are kept elsewhere, name the files or folders after --transcripts.",
   ],
 };
 

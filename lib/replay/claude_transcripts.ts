@@ -7,6 +7,7 @@ const MAX_NAME = 200;
 const WITHOUT_CALLS: unknown[] = [
   ...["system", "attachment", "summary", "progress", "queue-operation", "file-history-snapshot", "last-prompt"],
   ...["custom-title", "ai-title", "agent-name", "agent-setting", "tag", "mode", "permission-mode", "pr-link"],
+  ...["atis-latch", "cost-state", "tools-used"],
 ];
 
 /** Claude Code keeps a folder for each directory that it was started in, with subagents' files further down. */
@@ -24,7 +25,7 @@ export const claudeTranscripts: TranscriptFormat = {
   directoryOf: (record) => record.cwd,
 
   reader: () => ({ type, message, sessionId, agentId, cwd }) => {
-    if (WITHOUT_CALLS.includes(type)) return [];
+    if (WITHOUT_CALLS.includes(type) || String(type).startsWith("api-request")) return [];
     if ((type !== "user" && type !== "assistant") || !isRecord(message)) return undefined;
     const place = { session: textOf(sessionId), agent: textOf(agentId), cwd: textOf(cwd) };
     const happenings: Happening[] = [];

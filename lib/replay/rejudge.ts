@@ -28,7 +28,7 @@ export interface Judgement {
 export const NO_STATE = '{"gates":{},"warned":{}}';
 
 /** In characters. */
-const REMEMBERED = 3_000_000;
+const REMEMBERED = 2_000_000;
 const NONE: never[] = [];
 
 /** Today's pauses and one-time approvals say nothing of what a policy would have done. */
@@ -94,6 +94,8 @@ export class Rejudge {
 export interface PastCall {
   entry: LedgerEntry;
   key: string;
+  /** In characters. */
+  size: number;
 }
 
 /** Keys an entry from before a call. */
@@ -101,7 +103,8 @@ export function pastCall(entry: LedgerEntry): PastCall {
   const { host, agent, cwd, tool, findings } = entry;
   // Agents describe the same command in new words each time.
   const input = tool!.name === "Bash" ? { ...tool!.input, description: undefined } : tool!.input;
-  return { entry, key: fingerprint(JSON.stringify([host, agent, cwd, tool!.name, input, !findings])).toString(36) };
+  const text = JSON.stringify([host, agent, cwd, tool!.name, input, !findings]);
+  return { entry, key: fingerprint(text).toString(36), size: text.length };
 }
 
 async function eventOf({ entry, key }: PastCall, { root }: Project, end?: LedgerEntry): Promise<HookEvent | undefined> {

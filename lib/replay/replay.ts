@@ -34,8 +34,8 @@ export interface ReplayResult {
   gates: GateResult[];
 }
 
-const REMEMBERED_STATE = 2_000_000;
-const REMEMBERED_CALLS = 500;
+/** In characters. V8 lets the heap grow to several times what is live, so these stay small. */
+const REMEMBERED = 1_000_000;
 
 /** Judges past tool calls by a draft policy, in bounded memory, and changes nothing. */
 export async function replay(how: Replaying): Promise<ReplayResult> {
@@ -43,8 +43,8 @@ export async function replay(how: Replaying): Promise<ReplayResult> {
   const comparison = new Comparison(how, how.limit);
   const [everyGate, onlyChanged] = [gates, comparison.changed].map((list) => new Rejudge(project, list, draft));
   const totals = { calls: 0, partial: 0, notJudged: 0, skipped: 0 };
-  const states = new Recent<string, string>(REMEMBERED_STATE, (id, state) => 100 + id.length + state.length);
-  const running = new Recent<string, PastCall>(REMEMBERED_CALLS);
+  const states = new Recent<string, string>(REMEMBERED, (id, state) => 100 + id.length + state.length);
+  const running = new Recent<string, PastCall>(REMEMBERED, (_, { size }) => 300 + size);
   let [bytes, from, to]: [number, string?, string?] = [0];
   for (const entry of source.entries({ onRead: (more) => bytes += more, onSkipped: () => totals.skipped++ })) {
     const { event, tool, session = "", time } = entry;

@@ -13,7 +13,7 @@ import type { TranscriptFormat } from "./transcript_format.ts";
 const FORMATS = [claudeTranscripts, codexTranscripts];
 /** How far into a file its directory is looked for. */
 const OPENING_LINES = 200;
-const REMEMBERED_CALLS = 200_000;
+const REMEMBERED_CALLS = 40_000;
 
 interface Transcript {
   path: string;

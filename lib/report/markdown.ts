@@ -1,5 +1,5 @@
 import { counted, grouped, stops as holds } from "./describe.ts";
-import { hasFired, overridesOf } from "./gate_stats.ts";
+import { overridesOf } from "./gate_stats.ts";
 import { code, table } from "./markdown_text.ts";
 import type { Push } from "./pushes.ts";
 import { SEQUELS } from "./stops.ts";
@@ -20,7 +20,7 @@ export function reportMarkdown(summary: Summary): string {
       table(head, rows.slice(0, most)),
       ...count > most ? [[`Only the first ${most} are listed. \`gatekit report --out FILE\` has more.`]] : [],
     ];
-  const fired = gates.filter(hasFired);
+  const fired = gates.filter((stat) => stat.stopped + stat.warned + overridesOf(stat) > 0);
   const blocks = !from ? [["Nothing is recorded yet. The ledger fills as an agent works in this project."]] : [
     [
       `${counted(totals.calls, "call")} in ${counted(totals.sessions, "session")}, ${

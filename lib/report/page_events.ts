@@ -1,4 +1,5 @@
 // The sections of the page on what happened: stops, sessions, pushes and pipelines.
+import { shellWords } from "../base/quote.ts";
 import { counted, grouped, stops as holds } from "./describe.ts";
 import { type Html, markup } from "./html.ts";
 import { card, leftOut, modeTag, reason, section, subject, tag, timeline, when } from "./page_parts.ts";
@@ -41,7 +42,9 @@ function stopItem(stop: Stop): Html {
       ${isCall && markup`<code class="call">${text}</code>`}${findings.map((finding) => reason(finding, true))}
       ${followedBy.length > 0 && markup`<div><p class="soft">What followed</p>${timeline(followedBy, time)}</div>`}
       <p class="wide soft">${session && markup`Session <code>${session.slice(0, 8)}</code> · `}In full:
-      <code>gatekit log ${id}</code>${code && markup` · To allow it once: <code>gatekit approve ${code}</code>`}</p>
+      <code>gatekit log ${id}</code>${
+    code && markup` · To allow it once: <code>gatekit approve ${shellWords([code])}</code>`
+  }</p>
     </div></details>`;
 }
 
@@ -75,7 +78,10 @@ function sessionItem({ session, host, from, to, calls, stopped, warned, moments 
       <svg class="strip wide" aria-hidden="true" preserveAspectRatio="none"
         viewBox="0 0 ${Math.max(STRIP_SLOTS, moments.length)} 4">${marks}</svg>
     </summary><div class="inside">${timeline(moments, from)}
-      ${session && markup`<p class="wide soft">Every entry: <code>gatekit log --all --session ${session}</code></p>`}
+      ${
+    session &&
+    markup`<p class="wide soft">Every entry: <code>gatekit log --all --session ${shellWords([session])}</code></p>`
+  }
     </div></details>`;
 }
 

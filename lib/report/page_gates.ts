@@ -34,7 +34,7 @@ export function gatesSection({ gates, neverFired }: Summary): Html {
   );
   const noisy = gates.filter((stat) => stat.noisy).map((stat) =>
     markup`<p class="pad"><b>${stat.gate}</b> ${tag("ask", `${Math.round(100 * stat.overriddenShare)}% overridden`)}
-      <span class="soft">${overrideWays(stat)}</span></p>`
+      <br><span class="soft">${overrideWays(stat)}</span></p>`
   );
   const names = (title: string, ids: string[]) =>
     ids.length

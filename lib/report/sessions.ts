@@ -1,6 +1,7 @@
 import type { LedgerEntry } from "../ledger/entry.ts";
-import { fingerprint, isNotable, stops } from "./describe.ts";
+import { isNotable, stops } from "./describe.ts";
 import { type Ending, type Moment, momentOf } from "./moment.ts";
+import { Recent } from "./recent.ts";
 
 /** One session's course. */
 export interface Timeline {
@@ -16,6 +17,8 @@ export interface Timeline {
 }
 
 const MAX_SESSIONS = 30;
+/** A session is counted twice only if more than these came between two of its entries. */
+const REMEMBERED_SESSIONS = 20_000;
 /** A timeline has its latest entries, and before those the ones at which a gate spoke. */
 const LATEST = 80;
 const WITH_NOTABLE = 140;
@@ -23,9 +26,9 @@ const WITH_NOTABLE = 140;
 /** Collects the latest sessions from entries that come newest first. */
 export class Sessions {
   readonly #kept = new Map<string, Timeline>();
-  readonly #others = new Set<number>();
+  readonly #others = new Recent<string, true>(REMEMBERED_SESSIONS);
   readonly #root: string;
-  #lastOther: string | undefined;
+  #otherCount = 0;
 
   constructor(root: string) {
     this.#root = root;
@@ -36,7 +39,9 @@ export class Sessions {
     const { session = "", host, time, event, decision } = entry;
     let timeline = this.#kept.get(session);
     if (!timeline && session && this.#kept.size >= MAX_SESSIONS) {
-      if (session !== this.#lastOther) this.#others.add(fingerprint(this.#lastOther = session) % 2 ** 30);
+      if (this.#others.get(session)) return;
+      this.#others.set(session, true);
+      this.#otherCount++;
       return;
     }
     timeline ??= { session, host, from: time, to: time, calls: 0, stopped: 0, warned: 0, moments: [] };
@@ -55,6 +60,6 @@ export class Sessions {
   results(): { count: number; latest: Timeline[] } {
     const latest = [...this.#kept.values()].map((one) => ({ ...one, moments: one.moments.toReversed() }))
       .sort((a, b) => Number(!a.session) - Number(!b.session));
-    return { count: latest.filter(({ session }) => session).length + this.#others.size, latest };
+    return { count: latest.filter(({ session }) => session).length + this.#otherCount, latest };
   }
 }

@@ -70,7 +70,7 @@ Deno.test("log counts damaged lines, and keeps escapes as text", async () => {
 
 Deno.test("log says what to do about an empty ledger, and creates nothing", async () => {
   using sandbox = folder();
-  assertMatch((await gatekit(sandbox, ["log"])).stdout, /no calls yet.*doctor/);
+  assertMatch((await gatekit(sandbox, ["log"])).stdout, /no calls yet[^]*doctor/);
   assertEquals(JSON.parse((await gatekit(sandbox, ["log", "--json"])).stdout).entries, []);
   assertEquals([...Deno.readDirSync(sandbox.root)], []);
 });

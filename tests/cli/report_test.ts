@@ -1,8 +1,9 @@
 import { called, ran, stopped, withLedger } from "../report/entries.ts";
 import { busyWeek } from "../report/week.ts";
+import { Agent, approvePolicy } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
-import { folder } from "../support/sandbox.ts";
+import { folder, repository } from "../support/sandbox.ts";
 
 Deno.test("report tells stops, sequels, evidence, pipelines, noise, silence and time", async () => {
   using sandbox = await busyWeek();
@@ -57,4 +58,21 @@ Deno.test("report gives a helpful page for an empty ledger, and explains a wrong
   assertEquals([empty.code, bare.code, wrong.code], [0, 2, 1]);
   assertMatch(sandbox.read("r.html"), /Nothing is recorded yet[^]*gatekit doctor/);
   assertMatch(wrong.stderr, /Cannot write/);
+});
+
+Deno.test("report reads the evidence and the steps that the gates really record", async () => {
+  using sandbox = await approvePolicy(repository({ "check.sh": "grep -q a a.txt", "a.txt": "a" }), {
+    checks: { lint: { run: "sh check.sh" } },
+    require: { commit: ["lint"], push: ["lint"] },
+    pipelines: { notes: { steps: [{ id: "fetch", runs: "make fetch" }, { id: "link", runs: "make link" }] } },
+  });
+  sandbox.commit().git("remote", "add", "origin", "../remote.git");
+  const agent = new Agent(sandbox);
+  assertEquals((await agent.tries("git push origin main")).verdict, "deny");
+  assertEquals((await gatekit(sandbox, ["verify"])).code, 0);
+  for (const call of ["git commit --allow-empty -m x", "git push origin main", "make fetch"]) await agent.does(call);
+  const { stdout } = await gatekit(sandbox, ["report", "--markdown"]);
+  const commit = sandbox.git("rev-parse", "HEAD").slice(0, 10);
+  assertMatch(stdout, new RegExp(`git push origin main.*lint: passed \\w+ before. on .${commit}. \\|\n\n### Stopped`));
+  assertMatch(stdout, /push-evidence.*tried again later, and passed[^]*`notes` +\| 1 of 2 steps, unfinished/);
 });
