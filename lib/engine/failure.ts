@@ -1,9 +1,13 @@
 import { explain, GatekitError, messageOf } from "../base/errors.ts";
+import { TIMED_OUT, within } from "../base/timeout.ts";
 import type { Host, Reply } from "../hosts/host.ts";
 import { appendEntry } from "../ledger/append.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import { messageFor } from "./answer.ts";
+
+/** The failure may be that time ran out, so the answer does not wait long for the ledger. */
+const RECORDING_MS = 2000;
 
 /** What was learnt of an event before something failed. */
 export interface Attempt {
@@ -31,7 +35,8 @@ export async function answerFailure(error: unknown, { host, hostName, project, s
   let text = messageFor(finding).slice(0, 2000);
   try {
     const entry = { event: name, host: host?.id, session, decision: denies ? "deny" : "pass" } as const;
-    await project?.store.locked(() => appendEntry(project.store, { ...entry, findings: [finding] }));
+    const recording = project?.store.locked(() => appendEntry(project.store, { ...entry, findings: [finding] }));
+    if (recording && await within(RECORDING_MS, recording) === TIMED_OUT) throw new Error("The ledger is locked.");
   } catch (unrecorded) {
     text += ` This could not be recorded: ${messageOf(unrecorded)}`;
   }

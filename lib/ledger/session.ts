@@ -30,8 +30,8 @@ export function newSession(): Session {
   return { gates: {}, told: [], warned: {}, stops: {}, undelivered: { context: [], notices: [] } };
 }
 
-/** Ids come from outside, so anything that could leave the folder, or collide by letter case, is escaped. */
-function fileOf(id: string): string {
+/** A session's file. Ids come from outside, so what could leave the folder, or collide by letter case, is escaped. */
+export function fileOf(id: string): string {
   return `sessions/${id.replace(/[^a-z0-9-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`).slice(-200)}.json`;
 }
 

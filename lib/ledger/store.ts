@@ -11,7 +11,7 @@ export interface Format<T> {
   transient?: boolean;
 }
 
-const LOCK_WAIT_MS = 8000;
+const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
 
 /** A folder of gatekit's own state. Documents carry a version, are replaced atomically and never follow a symlink. */
 export class Store {
@@ -47,9 +47,11 @@ export class Store {
   prepare(name: string): string {
     if (this.readOnly) throw new Error(`Cannot write "${name}": the store was opened to read`);
     const path = this.path(name);
-    if (name.includes("/") || !lstat(`${this.dir}/.gitignore`)) {
+    // A kill or a full disk can leave the file empty.
+    const isIgnored = lstat(`${this.dir}/.gitignore`)?.size;
+    if (name.includes("/") || !isIgnored) {
       Deno.mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true, mode: 0o700 });
-      if (!lstat(`${this.dir}/.gitignore`)) Deno.writeTextFileSync(`${this.dir}/.gitignore`, "*\n");
+      if (!isIgnored) Deno.writeTextFileSync(this.path(".gitignore"), "*\n");
     }
     return path;
   }
@@ -57,7 +59,7 @@ export class Store {
   /** A stored document, or undefined when there is none. A damaged one is set aside and noted in `problems`. */
   read<T>(name: string, format: Format<T>): T | undefined {
     const path = this.path(name);
-    const text = ifPresent(() => Deno.readTextFileSync(path));
+    const text = ifPresent(() => Deno.statSync(path).size > MAX_DOCUMENT_BYTES ? "" : Deno.readTextFileSync(path));
     if (text === undefined) return undefined;
     const stored = parseOrNothing(text);
     if (isRecord(stored) && typeof stored.version === "number") {
@@ -99,12 +101,7 @@ export class Store {
   /** Runs `work` while no other process changes the store. The system frees the lock when its owner dies. */
   async locked<T>(work: () => T | Promise<T>): Promise<T> {
     using lock = Deno.openSync(this.prepare("lock"), { write: true, create: true, mode: 0o600 });
-    for (const end = performance.now() + LOCK_WAIT_MS; !lock.tryLockSync(true);) {
-      if (performance.now() > end) {
-        throw new GatekitError(`Another process holds ${this.dir}/lock.`, "End it if it is stuck.");
-      }
-      await new Promise((resume) => setTimeout(resume, 1 + Math.random() * 8));
-    }
+    if (!lock.tryLockSync(true)) await (await import("./lock_queue.ts")).waitForLock(lock, this.dir);
     return await work();
   }
 }

@@ -22,7 +22,9 @@ export function recordedPolicy(project: Project, hash?: string): StoredPolicy | 
 
 /** Puts a policy that a person approved into force in this tree. The caller holds the store's lock. */
 export function putInForce(project: Project, compiled: CompiledPolicy): StoredPolicy {
-  const stored = { ...compiled, approved: true, since: new Date().toISOString(), replacedOn: [] };
+  // A clock that was set back must not make this approval look older than the one that it replaces.
+  const since = new Date(Math.max(Date.now(), Date.parse(recordedPolicy(project)?.since ?? "") + 1 || 0));
+  const stored = { ...compiled, approved: true, since: since.toISOString(), replacedOn: [] };
   project.store.write("policy.json", POLICY_FORMAT, stored);
   return stored;
 }
