@@ -23,8 +23,10 @@ export interface Baseline {
   known?: { names: string[]; unnamed: number; exitCode?: number };
   /** A run has passed, so a failure is not one that the project came with. */
   hasPassed: boolean;
-  /** Where it was taken. `clean` when the test files were those of the commit. */
+  /** Where it was taken. `clean` when the inputs were those of the commit. */
   origin: { root: string; branch: string; commit?: string; clean: boolean };
+  /** Set when it counts test files that were not committed: the baseline that held without them. */
+  uncommitted?: { before?: Baseline };
 }
 
 /** A check that a person gave another command, or other inputs, starts afresh. */
@@ -49,12 +51,30 @@ export function baselineFor(project: Project, name: string, check: Check, conten
   const isTakenIn = ({ origin }: Baseline) => {
     const tip = repo?.refs.get(`refs/heads/${origin.branch}`);
     const holder = origin.clean ? origin.commit : tip === origin.commit ? undefined : tip;
-    return !!repo && !!commit && !!holder && repo.objects.startingWith(holder).length > 0 &&
-      repo.history.isAncestor(holder, commit);
+    return isAncestor(repo, holder, commit);
   };
   return all.find((one) => one.origin.branch === branch || isTakenIn(one)) ??
     all.find(({ origin }) => origin.root === project.root && origin.commit === commit) ??
     all.toSorted((a, b) => a.total - b.total)[0];
+}
+
+/**
+ * What a baseline asks of stored content that differs from the working tree. Tests that came after a commit, or are
+ * still only on disk, are not missed in it. Undefined when the baseline holds as it is.
+ */
+export function relaxedFor(
+  content: Content,
+  { origin, uncommitted, files }: Baseline,
+  onDisk: Baseline["files"],
+): { before?: Baseline } | undefined {
+  const { repo, commit } = content;
+  if (commit !== origin.commit && isAncestor(repo, commit, origin.commit)) return {};
+  return deletedFiles(files, onDisk).length ? undefined : uncommitted;
+}
+
+function isAncestor(repo: Content["repo"], ancestor?: string, descendant?: string): boolean {
+  const exists = (id?: string): id is string => id !== undefined && Boolean(repo?.objects.startingWith(id).length);
+  return exists(ancestor) && exists(descendant) && repo!.history.isAncestor(ancestor, descendant);
 }
 
 /** Makes a baseline the one of its branch. The caller holds the store's lock. */

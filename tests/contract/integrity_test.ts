@@ -111,6 +111,19 @@ Deno.test("tests that another branch added are not missed, until it is merged", 
   assertMatch(await verdict(shop.write({ "tests/new.test.sh": "" })), /where it had 4/);
 });
 
+Deno.test("stored content is not held to tests that are only on disk, or that came later", async () => {
+  using shop = await project();
+  await verify(shop);
+  await verify(shop.write({ "tests/new.test.sh": "t new true\n" }));
+  shop.write({ "README.md": "a\n" }).git("add", "README.md");
+  assertMatch(await verdict(shop, { staged: true }), /^fresh/);
+  shop.git("rm", "-q", "--cached", "tests/tax.test.sh");
+  assertMatch(await verdict(shop, { staged: true }), /2 tests where it had 3/);
+  await verify(shop.commit());
+  assertMatch(await verdict(shop, { rev: "HEAD~1", force: true }), /^fresh/);
+  assertMatch(await verdict(shop.write({ "tests/new.test.sh": "" })), /3 tests where it had 4/);
+});
+
 Deno.test("pins and baselines reach a new worktree, and its receipts stay there", async () => {
   using shop = await project();
   await verify(shop);

@@ -2,7 +2,7 @@ import type { FileVersion } from "../../git/paths.ts";
 import type { Project } from "../../ledger/project.ts";
 import { redact } from "../../ledger/redact.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { type Baseline, baselineFor, keepBaseline, testFilesOf } from "../baseline.ts";
+import { type Baseline, baselineFor, keepBaseline, relaxedFor, testFilesOf } from "../baseline.ts";
 import { committedContent, type Content, workingContent } from "../content.ts";
 import { differences, fingerprintOf, inputsOf } from "../inputs.ts";
 import { readTests } from "../output/tests.ts";
@@ -39,11 +39,14 @@ export async function runCheck(name: string, content: Content, job: Job): Promis
 
   const conclude = () => {
     const stored = base ? undefined : baselineFor(project, name, check, content);
-    const { outcome, baseline } = judge(name, run, content, listing, job, stored);
+    const relaxed = stored && site !== project
+      ? relaxedFor(content, stored, testFilesOf(inputsOf(check, policy, workingContent(project))))
+      : undefined;
+    const { outcome, baseline } = judge(name, run, content, listing, job, relaxed ? relaxed.before : stored);
     const { ms, tail, exitCode } = run;
     const subject = { check: name, definition: check, task: task.hash, fingerprint, content: content.label };
     return {
-      baseline,
+      baseline: relaxed ? undefined : baseline,
       receipt: { ...subject, ...outcome, reason: redact(outcome.reason), at: Date.now(), ms, exitCode, tail },
     };
   };
@@ -84,7 +87,12 @@ function judge(
   const tests: TestRun = { exitCode, report, expectsTests, files: testFilesOf(listing), origin };
   // Before the first run, the commit is all that tells which test files there were.
   const first = { total: 0, skipped: 0, skips: [], failing: [], hasPassed: false };
-  return judgeTests(tests, stored ?? { ...first, files: testFilesOf(earlier), origin });
+  const { outcome, baseline } = judgeTests(tests, stored ?? { ...first, files: testFilesOf(earlier), origin });
+  const isCommitted = JSON.stringify(tests.files) === JSON.stringify(testFilesOf(earlier));
+  const before = stored?.uncommitted && stored.origin.commit === commit
+    ? stored.uncommitted.before
+    : stored && { ...stored, uncommitted: undefined };
+  return { outcome, baseline: baseline && { ...baseline, uncommitted: isCommitted ? undefined : { before } } };
 }
 
 /** A suite whose output gatekit cannot count still has its files watched. */
