@@ -137,5 +137,6 @@ function details(gate: Standing): string[] {
     ),
     ...titled("Catches", examples(gate.catches)),
     ...titled("Spares", examples(gate.spares)),
+    ...titled("As rules", gate.rules?.length ? [`  ${formattedJson(gate.rules, "  ")}`] : []),
   ];
 }

@@ -7,7 +7,7 @@ const MAX_NAME = 200;
 const WITHOUT_CALLS: unknown[] = [
   ...["system", "attachment", "summary", "progress", "queue-operation", "file-history-snapshot", "last-prompt"],
   ...["custom-title", "ai-title", "agent-name", "agent-setting", "tag", "mode", "permission-mode", "pr-link"],
-  ...["atis-latch", "cost-state", "tools-used"],
+  ...["atis-latch", "call-started", "cost-state", "tools-used"],
 ];
 
 /** Claude Code keeps a folder for each directory that it was started in, with subagents' files further down. */

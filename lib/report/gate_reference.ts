@@ -1,7 +1,9 @@
 import type { Gate } from "../engine/gate.ts";
 import type { Example, OptionSpec } from "../policy/gate_info.ts";
-import { writtenDefault } from "../policy/gate_schema.ts";
+import { optionValues, writtenDefault } from "../policy/gate_schema.ts";
 import type { Mode } from "../policy/policy.ts";
+import type { WrittenRule } from "../rules/rule.ts";
+import { formattedJson } from "./formatted_json.ts";
 import { code, table } from "./markdown_text.ts";
 
 /** All that the CLI and the manual say of a gate. */
@@ -18,6 +20,8 @@ export interface GateReference {
   options: { name: string; type: OptionSpec["type"]; default: unknown; description: string }[];
   catches: Example[];
   spares: Example[];
+  /** For a preset that is plain policy: the rules that it stands for by default, ready to copy. */
+  rules?: WrittenRule[];
 }
 
 /** What the manual says of a gate that no approval, pause or switch can soften. */
@@ -39,6 +43,7 @@ export function gateReference(gate: Gate): GateReference {
     )),
     catches: gate.catches ?? [],
     spares: gate.spares ?? [],
+    rules: gate.rules?.(optionValues(gate)).map((rule) => modeWhenOn === "deny" ? rule : { ...rule, mode: modeWhenOn }),
   };
 }
 
@@ -80,7 +85,7 @@ function prose(text: string): string {
 }
 
 function section(gate: GateReference): string[][] {
-  const { id, description, events, defaultMode, modeWhenOn, locked, options, catches, spares } = gate;
+  const { id, description, events, defaultMode, modeWhenOn, locked, options, catches, spares, rules } = gate;
   const mode = modeWhenOn
     ? `Off by default; \`"${id}": true\` sets \`${modeWhenOn}\`.`
     : `Default: \`${defaultMode}\`.`;
@@ -104,5 +109,6 @@ function section(gate: GateReference): string[][] {
     ]),
     ...examples("Catches:", catches),
     ...examples("Spares:", spares),
+    ...rules?.length ? [["As rules:"], ["```jsonc", formattedJson(rules), "```"]] : [],
   ];
 }

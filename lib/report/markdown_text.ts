@@ -15,11 +15,20 @@ export function code(text: string, most?: number): string {
   return `${fence}${pad}${line}${pad}${fence}`;
 }
 
+const WIDE =
+  /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
+
+/** The columns that text takes in a fixed-width font. */
+function widthOf(text: string): number {
+  return [...text].length + (text.match(WIDE)?.length ?? 0);
+}
+
 /** A table with its columns lined up, as `deno fmt` writes one. Cells are Markdown. */
 export function table(head: string[], body: string[][]): string[] {
   // Renderers differ on a backslash before an escaped bar, so the two are kept apart.
   const rows = [head, ...body].map((row) => row.map((cell) => cell.replaceAll("\\|", "\\ |").replaceAll("|", "\\|")));
-  const widths = head.map((_, column) => Math.max(3, ...rows.map((row) => row[column].length)));
-  const line = (row: string[]) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
+  const widths = head.map((_, column) => Math.max(3, ...rows.map((row) => widthOf(row[column]))));
+  const line = (row: string[]) =>
+    `| ${row.map((cell, column) => cell + " ".repeat(widths[column] - widthOf(cell))).join(" | ")} |`;
   return [rows[0], widths.map((width) => "-".repeat(width)), ...rows.slice(1)].map(line);
 }

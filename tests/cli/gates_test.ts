@@ -1,5 +1,5 @@
 import { builtinGates } from "../../hooks/catalog.ts";
-import { approvePolicy } from "../support/agent.ts";
+import { Agent, approvePolicy } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
 import { CHECKOUT, folder, repository } from "../support/sandbox.ts";
@@ -15,6 +15,13 @@ Deno.test("gates gives each gate's default and its mode in force, not that of a 
   assertEquals(JSON.parse(json.stdout).gates.map(({ id }) => id), builtinGates.map(({ id }) => id));
   assertEquals(wrong.code, 2);
   assertMatch(wrong.stderr, /Did you mean "skip-hooks"\?/);
+});
+
+Deno.test("gates gives a preset's rules in a form that a policy can take over", async () => {
+  using sandbox = repository({ "package.json": "{}" });
+  const { stdout } = await gatekit(sandbox, ["gates", "dependency-changes"]);
+  const rules = JSON.parse(stdout.split("As rules")[1]).map((rule, index) => ({ ...rule, id: `mine-${index}` }));
+  assertEquals((await new Agent(await approvePolicy(sandbox, { rules })).tries("npm install left-pad")).verdict, "ask");
 });
 
 for (const [flag, file] of [["--markdown", "docs/gates.md"], ["--schema", "docs/gatekit.schema.json"]]) {
