@@ -1,8 +1,6 @@
 import type { EventContext, LazyGate } from "../../lib/engine/gate.ts";
+import { mayHoldSecret, mayReveal, mayWriteSecret, stringsIn } from "../../lib/secrets/screen.ts";
 import type { Action } from "../../lib/shell/action.ts";
-
-const screen = () => import("../../lib/secrets/screen.ts");
-const programs = () => import("../../lib/irreversible/programs.ts");
 
 function anyAction(test: (action: Action) => unknown): (context: EventContext) => Promise<boolean> {
   return async ({ actions }) => (await actions()).some(test);
@@ -16,14 +14,14 @@ export const secretGates: LazyGate[] = [
     id: "secret-read",
     on: "PreToolUse",
     mode: "deny",
-    when: async (context) => (await screen()).mayReveal(context),
+    when: mayReveal,
     load: async () => (await import("../gates/secret_read.ts")).secretRead,
   },
   {
     id: "secret-write",
     on: "PreToolUse",
     mode: "deny",
-    when: async (context) => (await screen()).mayWriteSecret(context),
+    when: mayWriteSecret,
     load: async () => (await import("../gates/secret_write.ts")).secretWrite,
   },
   {
@@ -38,10 +36,9 @@ export const secretGates: LazyGate[] = [
     on: ["PostToolUse", "PostToolUseFailure"],
     mode: "warn",
     // A writing tool's output repeats the file for the host's display, not for the model.
-    async when(context) {
+    when(context) {
       const { tool, result } = context.event;
       if (tool?.group === "write" && tool.files.length) return false;
-      const { mayHoldSecret, stringsIn } = await screen();
       return mayHoldSecret(stringsIn(result?.output).join("\n"), context);
     },
     load: async () => (await import("../gates/secret_output.ts")).secretOutput,
@@ -55,7 +52,8 @@ export const secretGates: LazyGate[] = [
       const unknownToShell = (await actions()).filter(({ opaque, program, writes }) =>
         opaque || program === "ssh" || writes.some(({ path }) => path.startsWith("/dev/"))
       );
-      return unknownToShell.length > 0 && unknownToShell.some((await programs()).mayDestroy);
+      return unknownToShell.length > 0 &&
+        unknownToShell.some((await import("../../lib/irreversible/programs.ts")).mayDestroy);
     },
     load: async () => (await import("../gates/irreversible.ts")).irreversible,
   },

@@ -5,6 +5,8 @@ export function ifPresent<T>(read: () => T): T | undefined {
   } catch (error) {
     if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
     if ((error as { code?: string }).code === "ENAMETOOLONG") return undefined;
+    // Deno hides /proc, /sys and /dev from a process that may only read. Nothing there is anyone's work.
+    if (error instanceof Deno.errors.NotCapable && error.message.includes("all access")) return undefined;
     throw error;
   }
 }

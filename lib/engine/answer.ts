@@ -2,15 +2,9 @@ import type { Answer } from "../hosts/host.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import { redact } from "../ledger/redact.ts";
 import { CODE_LENGTH } from "../policy/grants.ts";
+import type { Texts } from "./changes.ts";
 import type { Decision } from "./decision.ts";
 import type { Circumstances } from "./judge.ts";
-
-/** What the gates want said besides their findings. */
-export interface Texts {
-  context: string[];
-  notices: string[];
-  output?: unknown;
-}
 
 /** Past this, hosts give the model only a preview. */
 const MAX_TEXT = 10_000;

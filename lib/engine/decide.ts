@@ -1,21 +1,14 @@
 import { sha256 } from "../base/hash.ts";
 import type { HookEvent } from "../hosts/event.ts";
-import type { Fact, JudgedFinding, Verdict } from "../ledger/entry.ts";
+import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Session } from "../ledger/session.ts";
 import { type Grants, readGrants, writeGrants } from "../policy/grants.ts";
-import { composeAnswer, type Texts } from "./answer.ts";
-import type { Decision } from "./decision.ts";
-import type { Change, Finding } from "./gate.ts";
+import { composeAnswer } from "./answer.ts";
+import { applyChanges } from "./changes.ts";
+import type { Settlement } from "./decision.ts";
+import type { Finding } from "./gate.ts";
 import { ANY_GATE, type Circumstances, judge } from "./judge.ts";
 import type { GateRun } from "./run_gate.ts";
-
-/** A decision, and the writes besides the session's that go with it. */
-export interface Settlement {
-  decision: Decision;
-  commits: { gate: string; run: () => void | Promise<void> }[];
-  /** Uses up the one-time approval that let the call through. It must succeed before the answer is given. */
-  spendGrant?: () => void;
-}
 
 /** Turns what the gates yielded into one decision, and brings `given.session` up to date. */
 export async function decide(
@@ -39,7 +32,7 @@ export async function decide(
 
   if (verdict !== "deny") countWarnings(session, findings);
   if (event.stop) countStops(session, event, judged.filter(({ result }) => result.mode === "deny"));
-  const { facts, commits, texts } = applyChanges(runs, verdict, given);
+  const { facts, commits, texts } = applyChanges(runs, verdict, session, given.switchedOff);
   texts.notices.unshift(...notices);
   texts.notices.push(...project.store.problems.splice(0).map((problem) => `[gatekit] ${problem}`));
 
@@ -75,24 +68,4 @@ function countStops(session: Session, event: HookEvent, blocking: { finding: Fin
   for (const [gate, progress] of progressByGate.set(ANY_GATE, undefined)) {
     tries[gate] = { blocks: (tries[gate]?.blocks ?? 0) + 1, progress };
   }
-}
-
-function applyChanges(runs: GateRun[], verdict: Verdict, { session, switchedOff }: Omit<Circumstances, "grants">) {
-  const facts: Fact[] = [];
-  const commits: Settlement["commits"] = [];
-  const texts: Texts = { context: [], notices: [] };
-  for (const { id, mode, locked, outcomes } of runs) {
-    const speaks = mode !== "observe" && (locked || !switchedOff.includes(id));
-    for (const change of outcomes.filter((one): one is Change => !("cause" in one))) {
-      if (change.only && !change.only.includes(verdict)) continue;
-      if (change.state === null) delete session.gates[id];
-      else if (change.state !== undefined) session.gates[id] = change.state;
-      if (change.fact) facts.push({ gate: id, ...change.fact });
-      if (change.commit) commits.push({ gate: id, run: change.commit });
-      if (change.notice) texts.notices.push(`[${id}] ${change.notice}`);
-      if (speaks && change.context) texts.context.push(`[${id}] ${change.context}`);
-      if (speaks && change.output !== undefined) texts.output = change.output;
-    }
-  }
-  return { facts, commits, texts };
 }

@@ -1,5 +1,41 @@
-import type { Answer } from "../hosts/host.ts";
+import type { Abilities, Answer } from "../hosts/host.ts";
 import type { Fact, JudgedFinding, Verdict } from "../ledger/entry.ts";
+import type { Project } from "../ledger/project.ts";
+import type { Session } from "../ledger/session.ts";
+import type { PolicyInForce } from "../policy/policy.ts";
+import type { EventContext, Gate, LazyGate } from "./gate.ts";
+import type { GateRun } from "./run_gate.ts";
+
+/** How to judge an event. */
+export interface Processing {
+  project: Project;
+  gates: readonly (Gate | LazyGate)[];
+  can: Abilities;
+  /** Gates that the person switched off when starting the host. */
+  switchedOff?: readonly string[];
+  /** Names the wiring that started this hook, so that an event which two wirings deliver is handled once. */
+  origin?: string;
+  /** Judge by this policy, not the one in force. */
+  inForce?: PolicyInForce;
+  /** Write the ledger and the session's state. Without it nothing is changed. */
+  commit?: boolean;
+  /** Without `commit`: stands in for the stored session, and is brought up to date. */
+  session?: Session;
+}
+
+/** An event whose gates have run, and which waits for its decision. */
+export interface Hearing {
+  how: Processing;
+  context: EventContext;
+  /** When the work began, on the monotonic clock. */
+  started: number;
+  /** What the person should be told, once a session. */
+  notices: string[];
+  session: Session;
+  runs: Map<Gate | LazyGate, GateRun>;
+  /** Why `.gatekit/` cannot be used. */
+  trouble?: unknown;
+}
 
 /** What gatekit made of an event. */
 export interface Decision {
@@ -13,4 +49,12 @@ export interface Decision {
   answer: Answer;
   /** The hash of a stopped call that a person could allow once. */
   call?: string;
+}
+
+/** A decision, and the writes besides the session's that go with it. */
+export interface Settlement {
+  decision: Decision;
+  commits: { gate: string; run: () => void | Promise<void> }[];
+  /** Uses up the one-time approval that let the call through. It must succeed before the answer is given. */
+  spendGrant?: () => void;
 }

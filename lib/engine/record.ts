@@ -1,24 +1,20 @@
-import type { HookEvent } from "../hosts/event.ts";
-import { type appendEntry, ledgerTail } from "../ledger/append.ts";
+import { appendEntry, ledgerTail } from "../ledger/append.ts";
 import type { LedgerEntry } from "../ledger/entry.ts";
-import type { Store } from "../ledger/store.ts";
-import type { Decision } from "./decision.ts";
-import type { GateRun } from "./run_gate.ts";
+import type { Decision, Hearing } from "./decision.ts";
 
 /** The longest that a host takes between two hooks for one event. */
 const ECHO_MS = 10_000;
 
-/** The ledger's line for an event. */
-export function entryFor(
-  event: HookEvent,
-  decision: Decision,
-  runs: GateRun[],
-  ms: number,
-): Parameters<typeof appendEntry>[1] {
-  const { name, host, session, agent, cwd, tool, result } = event;
-  const { verdict, findings, facts, answer, call } = decision;
+/** The decision on an event that no gate had anything to say about. */
+export function silence(): Decision {
+  return { verdict: "pass", findings: [], facts: [], answer: {} };
+}
+
+/** Writes an event's line in the ledger. The caller holds the store's lock. */
+export function record(hearing: Hearing, { verdict, findings, facts, answer, call }: Decision): void {
+  const { context: { event: { name, host, session, agent, cwd, tool, result }, project }, runs, started } = hearing;
   const rounded = (value: number) => Math.round(value * 10) / 10;
-  return {
+  appendEntry(project.store, {
     event: name,
     host,
     session,
@@ -31,36 +27,37 @@ export function entryFor(
     facts: facts.length ? facts : undefined,
     notices: answer.notice ? [answer.notice] : undefined,
     call,
-    ms: rounded(ms),
-    gateMs: runs.length ? Object.fromEntries(runs.map((run) => [run.id, rounded(run.ms)])) : undefined,
-  };
+    ms: rounded(performance.now() - started),
+    gateMs: runs.size ? Object.fromEntries([...runs.values()].map((run) => [run.id, rounded(run.ms)])) : undefined,
+    delivery: deliveryOf(hearing),
+  });
 }
 
-/** A short hash that is the same for one event in whichever dialect it arrives. */
-export function keyOf({ host, session, name, agent, tool, prompt = "" }: HookEvent): string {
+/** Its key is the same for one event in whichever dialect it arrives. */
+function deliveryOf({ how: { origin }, context: { event } }: Hearing): LedgerEntry["delivery"] {
+  if (!origin) return undefined;
+  const { host, session, name, agent, tool, prompt } = event;
   const paths = tool?.files.map((file) => "path" in file ? file.path : "");
   const text = JSON.stringify([host, session, name, agent?.id, tool?.id, tool?.command ?? paths, prompt]).slice(
     0,
     2000,
   );
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(36);
+  let key = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) key = Math.imul(key ^ text.charCodeAt(at), 0x01000193);
+  return { key, origin, at: Date.now() };
 }
 
 /**
- * Whether another wiring has just handled this event. One that handled it last goes on handling its repeats, so exactly
- * one does, in whatever order they run, and none has to know that the other exists. `waited` is this hook's own age.
+ * Whether another wiring has just handled this event. The one that handled it last goes on handling its repeats, so
+ * exactly one does, in whatever order they run, and none has to know that the other exists.
  */
-export function wasDelivered(
-  store: Store,
-  { origin, key }: NonNullable<LedgerEntry["delivery"]>,
-  waited: number,
-): boolean {
-  const tail = ledgerTail(store);
-  const end = tail.lastIndexOf(`","key":"${key}"}}\n`);
-  if (end < 0) return false;
-  const line = tail.slice(tail.lastIndexOf("\n", end) + 1, end);
-  const age = Date.now() - Date.parse(/"time":"([^"]+)"/.exec(line)?.[1] ?? "");
-  return !line.endsWith(`"origin":"${origin}`) && age >= 0 && age < ECHO_MS + waited;
+export function isEcho(hearing: Hearing): boolean {
+  const mine = deliveryOf(hearing);
+  if (!mine) return false;
+  const tail = ledgerTail(hearing.context.project.store);
+  const start = tail.lastIndexOf(`"delivery":{"key":${mine.key},`);
+  if (start < 0) return false;
+  const [, origin, at] = /^[^}]*"origin":"([^"]*)","at":(\d+)\}\}\n/.exec(tail.slice(start, start + 200)) ?? [];
+  const age = mine.at - Number(at);
+  return origin !== mine.origin && age >= 0 && age < ECHO_MS + performance.now() - hearing.started;
 }

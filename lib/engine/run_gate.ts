@@ -12,14 +12,16 @@ export interface GateRun {
   ms: number;
 }
 
-/** Runs a gate if the event concerns it. A gate that fails is never silent, and never stops the others. */
-export async function runGate(entry: Gate | LazyGate, context: EventContext): Promise<GateRun | undefined> {
-  const { id, on } = entry;
-  const { name } = context.event;
-  if (typeof on === "string" ? on !== name : !on.includes(name)) return undefined;
-  const { mode, promoteAfter, options: chosen } = settingOf(entry, context.inForce);
-  if (mode === "off") return undefined;
+/** Whether a gate is on, and runs on this kind of event. */
+export function concerns(gate: Gate | LazyGate, { event: { name }, inForce }: EventContext): boolean {
+  return (typeof gate.on === "string" ? gate.on === name : gate.on.includes(name)) &&
+    settingOf(gate, inForce).mode !== "off";
+}
 
+/** Runs a gate, unless its trigger says no. A gate that fails is never silent, and never stops the others. */
+export async function runGate(entry: Gate | LazyGate, context: EventContext): Promise<GateRun | undefined> {
+  const { id } = entry;
+  const { mode, promoteAfter, options: chosen } = settingOf(entry, context.inForce);
   const run: GateRun = { id, mode, promoteAfter, locked: false, outcomes: [], ms: 0 };
   const state = context.stateOf(id);
   let started = performance.now();
@@ -32,7 +34,7 @@ export async function runGate(entry: Gate | LazyGate, context: EventContext): Pr
     const options = { ...Object.fromEntries(defaults), ...chosen };
     for await (const outcome of gate.check({ ...context, options, mode, state })) run.outcomes.push(outcome);
   } catch (error) {
-    run.outcomes.push(failure(error, name === "PreToolUse" && (mode === "deny" || mode === "ask")));
+    run.outcomes.push(failure(error, context.event.name === "PreToolUse" && (mode === "deny" || mode === "ask")));
   }
   run.ms = performance.now() - started;
   return run;

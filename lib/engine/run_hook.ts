@@ -28,6 +28,8 @@ const MAX_PAYLOAD_BYTES = 32 * 2 ** 20;
  * ```
  */
 export async function runHook({ gates }: HookOptions): Promise<void> {
+  // A file that is not there is an exception, several times a call, and nobody sees a hook's stack traces.
+  Object.assign(Error, { stackTraceLimit: 0 });
   const reply = Deno.args[0] === "--describe" ? describe(gates) : await answerEvent(gates);
   for (const [stream, text] of [[Deno.stdout, reply.stdout], [Deno.stderr, reply.stderr]] as const) {
     if (!text) continue;

@@ -25,14 +25,15 @@ export function repoAt(root: string): RepoLocation | undefined {
   const dotGit = resolvePath(root, ".git");
   const info = statIfOpen(dotGit);
   if (!info) return undefined;
-  if (info.isDirectory) return withGitDir(root, dotGit);
+  // Only the git directory of a linked working tree has a `commondir`.
+  if (info.isDirectory) return hasHead(dotGit) ? { root, gitDir: dotGit, commonDir: dotGit } : undefined;
   const pointer = info.isFile ? firstLine(dotGit) : undefined;
   return pointer?.startsWith("gitdir: ") ? withGitDir(root, resolvePath(root, pointer.slice(8))) : undefined;
 }
 
 /** The repository that `--git-dir` and `--work-tree` name. Undefined when `gitDir` is not a git directory. */
 export function withGitDir(root: string, gitDir: string): RepoLocation | undefined {
-  if (!ifPresent(() => Deno.lstatSync(`${gitDir}/HEAD`))) return undefined;
+  if (!hasHead(gitDir)) return undefined;
   return { root, gitDir, commonDir: resolvePath(gitDir, firstLine(`${gitDir}/commondir`)) };
 }
 
@@ -50,6 +51,10 @@ function statIfOpen(path: string): Deno.FileInfo | undefined {
     if (error instanceof Deno.errors.PermissionDenied) return undefined;
     throw error;
   }
+}
+
+function hasHead(gitDir: string): boolean {
+  return ifPresent(() => Deno.lstatSync(`${gitDir}/HEAD`)) !== undefined;
 }
 
 function firstLine(path: string): string | undefined {

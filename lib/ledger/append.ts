@@ -10,6 +10,7 @@ export const LEDGER_FILES: readonly string[] = ["ledger.jsonl", "ledger.1.jsonl"
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 const MAX_TEXT = 4000;
 const MAX_LINE = 64_000;
+const TAIL_BYTES = 16_000;
 const NEWLINE = 10;
 
 /** Appends an entry, with secrets redacted and long texts cut. The caller holds the store's lock. */
@@ -33,7 +34,7 @@ export function appendEntry(store: Store, entry: Omit<LedgerEntry, "version" | "
 export function ledgerTail(store: Store): string {
   using file = ifPresent(() => Deno.openSync(store.path(LEDGER_FILES[0])));
   if (!file) return "";
-  const tail = new Uint8Array(Math.min(MAX_LINE, file.seekSync(0, Deno.SeekMode.End)));
+  const tail = new Uint8Array(Math.min(TAIL_BYTES, file.seekSync(0, Deno.SeekMode.End)));
   file.seekSync(-tail.length, Deno.SeekMode.End);
   file.readSync(tail);
   return new TextDecoder().decode(tail);
@@ -41,8 +42,9 @@ export function ledgerTail(store: Store): string {
 
 function serialize(entry: LedgerEntry): string {
   let cut = false;
-  const line = JSON.stringify(entry, (key, value) => {
-    if (typeof value !== "string" || key === "call" || key === "key") return value;
+  const line = JSON.stringify(entry, function (this: unknown, _key, value) {
+    // The entry's own strings are names, ids and times. Text from outside lies deeper.
+    if (typeof value !== "string" || this === entry || this === entry.tool || this === entry.delivery) return value;
     // Redacting comes before cutting, which could leave half a secret that no pattern knows.
     const safe = redact(value.slice(0, 4 * MAX_TEXT));
     if (value.length <= MAX_TEXT) return safe;

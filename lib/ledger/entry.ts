@@ -69,5 +69,5 @@ export interface LedgerEntry {
   /** Milliseconds in each gate that ran. */
   gateMs?: Record<string, number>;
   /** The wiring that started the hook, and a hash by which another wiring knows the same event. */
-  delivery?: { origin: string; key: string };
+  delivery?: { key: number; origin: string; at: number };
 }

@@ -1,6 +1,7 @@
 import { lstat } from "../base/files.ts";
+import { isWithin } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
-import { protectedFiles } from "../guard/protected.ts";
+import { isHost, loadHost } from "../hosts/registry.ts";
 import { readGrants } from "../policy/grants.ts";
 import { envFiles, textOf } from "../secrets/screen.ts";
 
@@ -12,10 +13,10 @@ const MAX_HASHED = 64_000;
 /** A host adds such a permission by itself when the person answers "do not ask again". */
 const NARROW_PERMISSION = /^\w+\([^*]|^mcp__|^Web\w+$/;
 
-/** Notes the hosts' wiring, git's hooks, the policy in force, the grants, env files, and what the rules protect. */
+/** Notes the host's wiring, git's hooks, the policy in force, the grants, env files, and what the rules protect. */
 export async function fingerprints(context: EventContext, earlier: Fingerprints = {}): Promise<Fingerprints> {
   const { project, inForce } = context, prints: Fingerprints = {};
-  const paths = await protectedFiles(project);
+  const paths = await guardFiles(context);
   if (context.policy.rules.some(({ writes }) => writes)) {
     paths.push(...(await import("./rule_files.ts")).filesUnderRules(context));
   }
@@ -40,6 +41,18 @@ export async function fingerprints(context: EventContext, earlier: Fingerprints 
     prints[`${project.store.dir}/grants.json#${name}`] = hash(JSON.stringify(grant));
   }
   return prints;
+}
+
+/** The settings through which this host runs the hook, the hook's own script, and git's hooks. */
+async function guardFiles({ event, project: { root, home, git } }: EventContext): Promise<string[]> {
+  const { files } = (await loadHost(isHost(event.host) ? event.host : "claude")).wiring;
+  const script = decodeURIComponent(Deno.mainModule).replace(/^file:\/\/(\/(?=\w:))?/, "");
+  return [
+    ...[...new Set([files.local, files.shared, files.legacy ?? files.local])].map((name) => `${root}/${name}`),
+    ...home ? [`${home}/${files.user}`] : [],
+    ...isWithin(root, script) ? [script] : [],
+    ...git ? ["pre-commit", "commit-msg", "pre-push"].map((name) => `${git.commonDir}/hooks/${name}`) : [],
+  ];
 }
 
 function stamp(info?: Deno.FileInfo): string {

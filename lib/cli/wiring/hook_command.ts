@@ -22,6 +22,11 @@ export interface Launch {
   windows: boolean;
 }
 
+/**
+ * Most of the hook's code runs once. Compiled ahead, it comes whole from Deno's code cache, and a regular expression
+ * that is used a few times is not worth machine code. Quoted for PowerShell, which would split it at the comma.
+ */
+const V8_FLAGS = "'--v8-flags=--no-lazy,--regexp-tier-up-ticks=50'";
 const HOOK_SCRIPT = ".gatekit/hook";
 
 function denoRun(syntax: ShellSyntax, { origin, entry }: Launch): string {
@@ -29,7 +34,7 @@ function denoRun(syntax: ShellSyntax, { origin, entry }: Launch): string {
   const permissions = syntax === posix
     ? "--allow-read --allow-write=.gatekit"
     : "--allow-read '--allow-write=.gatekit'";
-  const run = `run --quiet --no-prompt ${permissions}`;
+  const run = `run --quiet --no-prompt ${permissions} ${V8_FLAGS}`;
   if (origin === "plugin") {
     const [config, script] = ["deno.json", "hooks/dispatch.ts"].map((file) =>
       syntax.beneath("CLAUDE_PLUGIN_ROOT", file)

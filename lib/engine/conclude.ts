@@ -1,0 +1,75 @@
+import { explain } from "../base/errors.ts";
+import { newSession, PROBE_SESSION, readSession, writeSession } from "../ledger/session.ts";
+import { applyChanges } from "./changes.ts";
+import type { Decision, Hearing, Settlement } from "./decision.ts";
+import { isEcho, record, silence } from "./record.ts";
+import { runGate } from "./run_gate.ts";
+
+/** What a gate yields when it only takes notes. */
+const NOTE_KEYS = ["state", "commit", "only"];
+
+/** Reaches the decision and, if asked to, makes it stick. When nothing can be stored, the gates still decide. */
+export async function conclude(hearing: Hearing): Promise<Decision> {
+  const { how } = hearing;
+  try {
+    if (hearing.trouble) throw hearing.trouble;
+    return how.commit ? await how.project.store.locked(() => commit(hearing)) : (await settle(hearing, true)).decision;
+  } catch (error) {
+    const { gates, warned } = hearing.session;
+    hearing.session = { ...newSession(), gates, warned };
+    if (!hearing.notices.includes(explain(error))) {
+      hearing.notices.push(`The gates still judge, but nothing can be recorded: ${explain(error)}`);
+    }
+    return (await settle(hearing, false)).decision;
+  }
+}
+
+async function settle(hearing: Hearing, remembers: boolean): Promise<Settlement> {
+  const { how: { can, switchedOff = [] }, context, session } = hearing;
+  const runs = [...hearing.runs.values()];
+  const untold = hearing.notices.filter((notice) => !session.told.includes(notice));
+  session.told = [...session.told, ...untold].slice(-20);
+  const hasWords = context.event.stop ||
+    [untold, context.project.store.problems, ...Object.values(session.undelivered)].some((texts) => texts.length) ||
+    runs.some(({ outcomes }) => outcomes.flatMap(Object.keys).some((key) => !NOTE_KEYS.includes(key)));
+  if (!hasWords) return { decision: silence(), commits: applyChanges(runs, "pass", session, switchedOff).commits };
+  const notices = untold.map((notice) => `[gatekit] ${notice}`);
+  return (await import("./decide.ts")).decide(runs, notices, { context, session, remembers, can, switchedOff });
+}
+
+/** Runs under the store's lock. */
+async function commit(hearing: Hearing): Promise<Decision> {
+  const { context, runs, how: { can } } = hearing;
+  const { event, project: { store }, inForce } = context;
+  if (isEcho(hearing)) {
+    // The other hook ran the built-in gates. A team's own gates are only in this one.
+    for (const gate of runs.keys()) if ("load" in gate) runs.delete(gate);
+    if (!runs.size) return silence();
+  }
+  const judgedOn = hearing.session;
+  const session = hearing.session = readSession(store, event.session);
+  // Another hook of this session may have finished meanwhile. A gate whose state it changed judges again.
+  for (const gate of runs.keys()) {
+    if (JSON.stringify(judgedOn.gates[gate.id]) === JSON.stringify(session.gates[gate.id])) continue;
+    const again = await runGate(gate, context);
+    if (again) runs.set(gate, again);
+    else runs.delete(gate);
+  }
+  const before = JSON.stringify(session);
+  const { decision, commits, spendGrant } = await settle(hearing, event.session !== "");
+  if (event.session === PROBE_SESSION) return decision;
+  spendGrant?.();
+  inForce.save?.();
+  for (const { gate, run } of commits) {
+    try {
+      await run();
+    } catch (error) {
+      const notice = `[${gate}] Could not save: ${explain(error)}`;
+      if (!can.noticeOn.includes(event.name)) session.undelivered.notices.push(notice);
+      else decision.answer.notice = [decision.answer.notice, notice].filter(Boolean).join("\n");
+    }
+  }
+  if (JSON.stringify(session) !== before) writeSession(store, event.session, session);
+  record(hearing, decision);
+  return decision;
+}
