@@ -1,3 +1,7 @@
+import { GatekitError } from "./errors.ts";
+
+const MAX_WHOLE_BYTES = 64 * 2 ** 20;
+
 /** Runs a file system read. Gives undefined when nothing is at that path; any other failure surfaces. */
 export function ifPresent<T>(read: () => T): T | undefined {
   try {
@@ -16,6 +20,14 @@ export function lstat(path: string): Deno.FileInfo | undefined {
   return ifPresent(() => Deno.lstatSync(path));
 }
 
+/** `path`, unless opening it could hang, as a pipe does, or it has over `most` bytes. Throws when nothing is there. */
+export function readable(path: string, most: number = MAX_WHOLE_BYTES): string {
+  const { isFile, isDirectory, size } = Deno.statSync(path);
+  if (isFile ? size <= most : isDirectory || path === "/dev/null") return path;
+  const why = isFile ? `larger than ${most / 2 ** 20} MB` : "not a plain file";
+  throw new GatekitError(`${path} is ${why}, so gatekit cannot read it.`, "Move it away, or tell the user.");
+}
+
 /** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. Line endings are kept. */
 export function decodeText(bytes: Uint8Array): string {
   const [first, second] = bytes;
@@ -26,5 +38,5 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** The text of a file that a person may have saved, or undefined when there is none. */
 export function readText(path: string): string | undefined {
-  return ifPresent(() => decodeText(Deno.readFileSync(path)));
+  return ifPresent(() => decodeText(Deno.readFileSync(readable(path))));
 }

@@ -56,5 +56,6 @@ try {
   if (Deno.args.includes("--json")) printJson({ ok: false, error: { cause, next } });
   printError(asText(`gatekit: ${cause}\n${next}`));
   if (Deno.env.get("GATEKIT_DEBUG")) console.error(error);
-  Deno.exitCode = error instanceof UsageError ? 2 : 1;
+  // A wait for the lock that was given up on would keep the process alive.
+  Deno.exit(error instanceof UsageError ? 2 : 1);
 }

@@ -1,8 +1,7 @@
 import type { Fact, Verdict } from "../ledger/entry.ts";
 import type { Session } from "../ledger/session.ts";
-import type { Settlement } from "./decision.ts";
+import type { GateRun, Settlement } from "./decision.ts";
 import type { Change } from "./gate.ts";
-import type { GateRun } from "./run_gate.ts";
 
 /** What the gates want said besides their findings. */
 export interface Texts {

@@ -13,6 +13,8 @@ export async function conclude(hearing: Hearing): Promise<Decision> {
   const { how } = hearing;
   try {
     if (hearing.trouble) throw hearing.trouble;
+    // Loading a module takes longer than all else that is done under the lock.
+    if (hasWords(hearing)) await import("./decide.ts");
     return how.commit ? await how.project.store.locked(() => commit(hearing)) : (await settle(hearing, true)).decision;
   } catch (error) {
     const { gates, warned } = hearing.session;
@@ -24,15 +26,21 @@ export async function conclude(hearing: Hearing): Promise<Decision> {
   }
 }
 
+/** Whether there is more to do than to keep the gates' notes. */
+function hasWords({ context: { event, project }, session, notices, runs }: Hearing): boolean {
+  const waiting = [project.store.problems, ...Object.values(session.undelivered)];
+  return event.stop !== undefined || waiting.some((texts) => texts.length) ||
+    notices.some((notice) => !session.told.includes(notice)) ||
+    [...runs.values()].some(({ outcomes }) => outcomes.flatMap(Object.keys).some((key) => !NOTE_KEYS.includes(key)));
+}
+
 async function settle(hearing: Hearing, remembers: boolean): Promise<Settlement> {
   const { how: { can, switchedOff = [] }, context, session } = hearing;
   const runs = [...hearing.runs.values()];
+  const speaks = hasWords(hearing);
   const untold = hearing.notices.filter((notice) => !session.told.includes(notice));
   session.told = [...session.told, ...untold].slice(-20);
-  const hasWords = context.event.stop ||
-    [untold, context.project.store.problems, ...Object.values(session.undelivered)].some((texts) => texts.length) ||
-    runs.some(({ outcomes }) => outcomes.flatMap(Object.keys).some((key) => !NOTE_KEYS.includes(key)));
-  if (!hasWords) return { decision: silence(), commits: applyChanges(runs, "pass", session, switchedOff).commits };
+  if (!speaks) return { decision: silence(), commits: applyChanges(runs, "pass", session, switchedOff).commits };
   const notices = untold.map((notice) => `[gatekit] ${notice}`);
   return (await import("./decide.ts")).decide(runs, notices, { context, session, remembers, can, switchedOff });
 }
@@ -51,7 +59,7 @@ async function commit(hearing: Hearing): Promise<Decision> {
   // Another hook of this session may have finished meanwhile. A gate whose state it changed judges again.
   for (const gate of runs.keys()) {
     if (JSON.stringify(judgedOn.gates[gate.id]) === JSON.stringify(session.gates[gate.id])) continue;
-    const again = await runGate(gate, context);
+    const again = await runGate(gate, hearing);
     if (again) runs.set(gate, again);
     else runs.delete(gate);
   }
@@ -60,6 +68,10 @@ async function commit(hearing: Hearing): Promise<Decision> {
   if (event.session === PROBE_SESSION) return decision;
   spendGrant?.();
   inForce.save?.();
+  // One host has no event for the start of a session.
+  if (event.name === "SessionStart" || (event.stop && !can.contextOn.includes("SessionStart"))) {
+    commits.push({ gate: "gatekit", run: async () => (await import("../ledger/tidy.ts")).tidy(store) });
+  }
   for (const { gate, run } of commits) {
     try {
       await run();

@@ -5,10 +5,9 @@ import type { Session } from "../ledger/session.ts";
 import { type Grants, readGrants, writeGrants } from "../policy/grants.ts";
 import { composeAnswer } from "./answer.ts";
 import { applyChanges } from "./changes.ts";
-import type { Settlement } from "./decision.ts";
+import type { GateRun, Settlement } from "./decision.ts";
 import type { Finding } from "./gate.ts";
 import { ANY_GATE, type Circumstances, judge } from "./judge.ts";
-import type { GateRun } from "./run_gate.ts";
 
 /** Turns what the gates yielded into one decision, and brings `given.session` up to date. */
 export async function decide(

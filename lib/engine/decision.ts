@@ -2,9 +2,8 @@ import type { Abilities, Answer } from "../hosts/host.ts";
 import type { Fact, JudgedFinding, Verdict } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Session } from "../ledger/session.ts";
-import type { PolicyInForce } from "../policy/policy.ts";
-import type { EventContext, Gate, LazyGate } from "./gate.ts";
-import type { GateRun } from "./run_gate.ts";
+import type { Mode, PolicyInForce } from "../policy/policy.ts";
+import type { EventContext, Gate, LazyGate, Outcome } from "./gate.ts";
 
 /** How to judge an event. */
 export interface Processing {
@@ -23,12 +22,24 @@ export interface Processing {
   session?: Session;
 }
 
+/** What one gate made of an event. */
+export interface GateRun {
+  id: string;
+  mode: Mode;
+  promoteAfter?: number;
+  locked: boolean;
+  outcomes: Outcome[];
+  ms: number;
+}
+
 /** An event whose gates have run, and which waits for its decision. */
 export interface Hearing {
   how: Processing;
   context: EventContext;
   /** When the work began, on the monotonic clock. */
   started: number;
+  /** When the gates' time is up, on the same clock. */
+  until: number;
   /** What the person should be told, once a session. */
   notices: string[];
   session: Session;

@@ -3,8 +3,8 @@ import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Session } from "../ledger/session.ts";
 import type { Grants } from "../policy/grants.ts";
 import { type Mode, MODES } from "../policy/policy.ts";
+import type { GateRun } from "./decision.ts";
 import type { EventContext, Finding } from "./gate.ts";
-import type { GateRun } from "./run_gate.ts";
 
 /** All that bears on what becomes of a finding. */
 export interface Circumstances {

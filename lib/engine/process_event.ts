@@ -19,7 +19,15 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
   const context = eventContext({ event, project, inForce, deadline, gates, session: () => hearing.session });
   const notices = [...inForce.notices];
   if (!event.session && how.commit) notices.push("The host gave no session id, so nothing is remembered of this one.");
-  const hearing: Hearing = { how, context, started, notices, session: how.session ?? newSession(), runs: new Map() };
+  const hearing: Hearing = {
+    how,
+    context,
+    started,
+    until: started + JUDGING_MS,
+    notices,
+    session: how.session ?? newSession(),
+    runs: new Map(),
+  };
   try {
     if (!how.session) hearing.session = readSession(project.store, event.session);
   } catch (error) {
@@ -29,7 +37,7 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
   if (Object.keys(hearing.session.stops[""] ?? {}).some((id) => event.prompt?.startsWith(`[${id}] `))) return silence();
 
   for (const gate of gates.filter((gate) => concerns(gate, context))) {
-    const run = await runGate(gate, context);
+    const run = await runGate(gate, hearing);
     if (run) hearing.runs.set(gate, run);
   }
 
@@ -51,7 +59,7 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
 
 function isUneventful({ context: { event, project, inForce }, session, notices, runs, trouble }: Hearing): boolean {
   const { told, undelivered } = session;
-  return !trouble && !event.stop && !inForce.save && !project.store.problems.length &&
+  return !trouble && !event.stop && event.name !== "SessionStart" && !inForce.save && !project.store.problems.length &&
     !undelivered.context.length && !undelivered.notices.length && notices.every((notice) => told.includes(notice)) &&
     [...runs.values()].every(({ outcomes }) => !outcomes.length);
 }

@@ -28,8 +28,10 @@ export interface Setup {
   off?: string;
 }
 
+type ReadPayload = () => Record<string, unknown> | Promise<Record<string, unknown>>;
+
 /** Takes one payload to one reply in its host's own form. It never throws. */
-export async function respond(setup: Setup, readPayload: () => Record<string, unknown>): Promise<Reply> {
+export async function respond(setup: Setup, readPayload: ReadPayload): Promise<Reply> {
   const attempt: Attempt = { hostName: setup.event };
   try {
     return await answer(setup, readPayload, attempt);
@@ -38,13 +40,13 @@ export async function respond(setup: Setup, readPayload: () => Record<string, un
   }
 }
 
-async function answer(setup: Setup, readPayload: () => Record<string, unknown>, attempt: Attempt): Promise<Reply> {
+async function answer(setup: Setup, readPayload: ReadPayload, attempt: Attempt): Promise<Reply> {
   const wiredFor = attempt.host = await loadHost(setup.contract);
   const cwd = resolvePath(setup.cwd, setup.cwd);
   const project = attempt.project = openProject(cwd, { home: setup.home, tmp: setup.tmp });
   if (setup.confined && project.root !== cwd) project.store = new Store(resolvePath(cwd, ".gatekit"));
 
-  const payload = readPayload();
+  const payload = await readPayload();
   const host = attempt.host = await senderOf(payload, wiredFor);
   // Copilot's own dialect has no event name, and a tool call in it is plain to see.
   const implied = "toolName" in payload && !("toolResult" in payload || "error" in payload) ? "preToolUse" : undefined;

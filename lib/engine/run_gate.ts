@@ -1,16 +1,7 @@
 import { explain, GatekitError } from "../base/errors.ts";
-import { type Mode, settingOf } from "../policy/policy.ts";
+import { settingOf } from "../policy/policy.ts";
+import type { GateRun, Hearing } from "./decision.ts";
 import type { EventContext, Gate, LazyGate, Outcome } from "./gate.ts";
-
-/** What one gate made of an event. */
-export interface GateRun {
-  id: string;
-  mode: Mode;
-  promoteAfter?: number;
-  locked: boolean;
-  outcomes: Outcome[];
-  ms: number;
-}
 
 /** Whether a gate is on, and runs on this kind of event. */
 export function concerns(gate: Gate | LazyGate, { event: { name }, inForce }: EventContext): boolean {
@@ -19,7 +10,10 @@ export function concerns(gate: Gate | LazyGate, { event: { name }, inForce }: Ev
 }
 
 /** Runs a gate, unless its trigger says no. A gate that fails is never silent, and never stops the others. */
-export async function runGate(entry: Gate | LazyGate, context: EventContext): Promise<GateRun | undefined> {
+export async function runGate(
+  entry: Gate | LazyGate,
+  { context, until }: Pick<Hearing, "context" | "until">,
+): Promise<GateRun | undefined> {
   const { id } = entry;
   const { mode, promoteAfter, options: chosen } = settingOf(entry, context.inForce);
   const run: GateRun = { id, mode, promoteAfter, locked: false, outcomes: [], ms: 0 };
@@ -32,12 +26,23 @@ export async function runGate(entry: Gate | LazyGate, context: EventContext): Pr
     run.locked = gate.locked ?? false;
     const defaults = Object.entries(gate.options ?? {}).map(([option, spec]) => [option, spec.default]);
     const options = { ...Object.fromEntries(defaults), ...chosen };
-    for await (const outcome of gate.check({ ...context, options, mode, state })) run.outcomes.push(outcome);
+    const checking = (async () => {
+      for await (const outcome of gate.check({ ...context, options, mode, state })) run.outcomes.push(outcome);
+    })();
+    // The gates of the catalog wait for nothing that may never come.
+    await ("load" in entry ? checking : inTime(checking, until));
   } catch (error) {
     run.outcomes.push(failure(error, context.event.name === "PreToolUse" && (mode === "deny" || mode === "ask")));
   }
   run.ms = performance.now() - started;
   return run;
+}
+
+async function inTime(work: Promise<void>, until: number): Promise<void> {
+  work.catch(() => {});
+  const { TIMED_OUT, within } = await import("../base/timeout.ts");
+  if (await within(until - performance.now(), work) !== TIMED_OUT) return;
+  throw new GatekitError("The gate had no answer in time.", "Tell the user.");
 }
 
 function failure(error: unknown, blocks: boolean): Outcome {

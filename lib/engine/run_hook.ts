@@ -1,5 +1,5 @@
 import { GatekitError } from "../base/errors.ts";
-import { isRecord } from "../base/json.ts";
+import { isRecord, parseOrNothing } from "../base/json.ts";
 import { unreadable } from "../hosts/fields.ts";
 import type { Reply } from "../hosts/host.ts";
 import type { Gate, LazyGate } from "./gate.ts";
@@ -12,7 +12,8 @@ export interface HookOptions {
 }
 
 const FLAGS = ["--contract", "--origin", "--home", "--tmp", "--off"];
-const MAX_PAYLOAD_BYTES = 32 * 2 ** 20;
+/** Whatever was given up on, be it a read, a lock or a gate, was waited for longer than this. */
+const SHORTEST_WAIT_MS = 3000;
 
 /**
  * Runs as a host's hook: reads one event from standard input, prints one answer and sets the exit code. It never
@@ -37,6 +38,8 @@ export async function runHook({ gates }: HookOptions): Promise<void> {
     for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
   }
   Deno.exitCode = reply.code ?? 0;
+  // It would keep the process, and so the host, waiting. A plain exit is left to Deno, which then saves its code cache.
+  if (performance.now() > SHORTEST_WAIT_MS) Deno.exit();
 }
 
 /** Tells the CLI of a team's own gates, so that it can check a policy that names them without importing them. */
@@ -58,25 +61,13 @@ function answerEvent(gates: HookOptions["gates"]): Promise<Reply> {
   });
 }
 
-function readPayload(): Record<string, unknown> {
-  let buffer = new Uint8Array(2 ** 16);
-  let size = 0;
-  for (let count; (count = Deno.stdin.readSync(buffer.subarray(size)));) {
-    if ((size += count) < buffer.length) continue;
-    if (size >= MAX_PAYLOAD_BYTES) {
-      throw new GatekitError(`The event is larger than ${MAX_PAYLOAD_BYTES / 2 ** 20} MB.`, "Use smaller calls.");
-    }
-    buffer = new Uint8Array(buffer.buffer.transfer(size * 2));
-  }
+async function readPayload(): Promise<Record<string, unknown>> {
+  const buffer = new Uint8Array(2 ** 16);
+  const size = Deno.stdin.readSync(buffer) ?? 0;
   const text = new TextDecoder().decode(buffer.subarray(0, size));
-  if (!text.trim()) throw unreadable("it is empty");
-  let payload: unknown;
-  try {
-    payload = JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the input, which may hold a secret.
-    throw unreadable("it is not JSON");
-  }
+  // With this few brackets it is within every limit.
+  const whole = text.split("{").length + text.split("[").length < 200 ? parseOrNothing(text) : undefined;
+  const payload = whole ?? await (await import("./slow_input.ts")).readRest(buffer, size);
   if (!isRecord(payload)) throw unreadable("it is not a JSON object");
   return payload;
 }

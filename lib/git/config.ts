@@ -1,4 +1,4 @@
-import { ifPresent } from "../base/files.ts";
+import { ifPresent, readable } from "../base/files.ts";
 import { compileGlob } from "../base/glob.ts";
 import { dirname, isWindowsPath, resolvePath } from "../base/path.ts";
 import { currentBranch, type RepoLocation } from "./locate.ts";
@@ -58,7 +58,7 @@ export class Config {
 
   #load(file: string, depth = 0): void {
     if (depth > MAX_INCLUDE_DEPTH) throw new UnreadableRepo(`${file} includes itself`, "Correct that file.");
-    for (const [key, value] of parseConfig(ifPresent(() => Deno.readTextFileSync(file)) ?? "", file)) {
+    for (const [key, value] of parseConfig(ifPresent(() => Deno.readTextFileSync(readable(file))) ?? "", file)) {
       this.#add(key, value);
       const condition = /^includeif\.(.*)\.path$/.exec(key)?.[1];
       if (key !== "include.path" && !(condition && this.#holds(condition, dirname(file)))) continue;

@@ -1,4 +1,4 @@
-import { ifPresent, lstat } from "../base/files.ts";
+import { ifPresent, lstat, readable } from "../base/files.ts";
 import { compileGlob } from "../base/glob.ts";
 import { parentOf } from "./paths.ts";
 
@@ -25,7 +25,9 @@ export function compileRule(pattern: string, ignoreCase: boolean): PathTest {
 /** The lines of a file of patterns. git reads none from a folder, nor, in the working tree, through a link. */
 export function ruleLines(file: string | undefined, followLink = false): string[] {
   if (!file || !(followLink ? ifPresent(() => Deno.statSync(file)) : lstat(file))?.isFile) return [];
-  return Deno.readTextFileSync(file).replace(/^\uFEFF/, "").split(/\r?\n/).filter((line) => line && line[0] !== "#");
+  return Deno.readTextFileSync(readable(file)).replace(/^\uFEFF/, "").split(/\r?\n/).filter((line) =>
+    line && line[0] !== "#"
+  );
 }
 
 /** Ignore rules. They know nothing of the index, where a tracked file is exempt. */

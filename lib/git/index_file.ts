@@ -1,4 +1,4 @@
-import { ifPresent } from "../base/files.ts";
+import { ifPresent, readable } from "../base/files.ts";
 import { numbersIn, readAt } from "./binary.ts";
 import { EntryTable, type IndexEntry } from "./index_entries.ts";
 import type { ObjectStore } from "./objects.ts";
@@ -23,7 +23,7 @@ export class Index {
 
   constructor(path: string, objects: ObjectStore) {
     this.#idBytes = objects.idBytes;
-    using file = ifPresent(() => Deno.openSync(path));
+    using file = ifPresent(() => Deno.openSync(readable(path, 2 ** 30)));
     if (!file) return;
     const { size, mtime } = file.statSync();
     this.written = mtime?.getTime() ?? 0;

@@ -1,4 +1,4 @@
-import { ifPresent } from "../base/files.ts";
+import { ifPresent, readable } from "../base/files.ts";
 import { ancestors, resolvePath } from "../base/path.ts";
 
 /** Where a repository keeps its parts. */
@@ -58,5 +58,5 @@ function hasHead(gitDir: string): boolean {
 }
 
 function firstLine(path: string): string | undefined {
-  return ifPresent(() => Deno.readTextFileSync(path))?.split(/\r?\n/, 1)[0];
+  return ifPresent(() => Deno.readTextFileSync(readable(path)))?.split(/\r?\n/, 1)[0];
 }

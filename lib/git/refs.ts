@@ -1,4 +1,4 @@
-import { ifPresent, lstat } from "../base/files.ts";
+import { ifPresent, lstat, readable } from "../base/files.ts";
 import type { RepoLocation } from "./locate.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
@@ -87,12 +87,13 @@ export class Refs {
     }
     const shared = name.startsWith("refs/") && !/^refs\/(bisect|worktree|rewritten)\//.test(name);
     const path = `${shared ? this.#location.commonDir : this.#location.gitDir}/${folder}${name}`;
-    return lstat(path)?.isDirectory === false ? ifPresent(() => Deno.readTextFileSync(path)) : undefined;
+    return lstat(path)?.isDirectory === false ? ifPresent(() => Deno.readTextFileSync(readable(path))) : undefined;
   }
 
   #packedRefs(): Map<string, string> {
     if (this.#packed) return this.#packed;
-    const text = ifPresent(() => Deno.readTextFileSync(`${this.#location.commonDir}/packed-refs`)) ?? "";
+    const text = ifPresent(() => Deno.readTextFileSync(readable(`${this.#location.commonDir}/packed-refs`, 2 ** 28))) ??
+      "";
     if (/^(?![#^]|[0-9a-f]{40,64} \S)./m.test(text)) throw new UnreadableRepo("packed-refs is damaged");
     return this.#packed = new Map(Array.from(text.matchAll(/^([0-9a-f]+) (\S+)/gm), ([, id, name]) => [name, id]));
   }

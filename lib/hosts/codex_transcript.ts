@@ -1,6 +1,6 @@
 // Codex's payloads give neither a command's own directory nor its exit code. Both are in its transcript by then, in an
 // internal format, so whatever cannot be found there is simply not known.
-import { ifPresent } from "../base/files.ts";
+import { ifPresent, readable } from "../base/files.ts";
 import { isRecord } from "../base/json.ts";
 
 const TAIL_BYTES = 2 ** 19;
@@ -16,7 +16,7 @@ function parsed(text: unknown): Record<string, unknown> {
 
 /** The payloads of the latest records that mention a call. */
 function recordsOf(transcript: string | undefined, id: string | undefined): Record<string, unknown>[] {
-  using file = transcript && id ? ifPresent(() => Deno.openSync(transcript)) : undefined;
+  using file = transcript && id ? ifPresent(() => Deno.openSync(readable(transcript, Infinity))) : undefined;
   if (!file) return [];
   const tail = new Uint8Array(Math.min(TAIL_BYTES, file.statSync().size));
   file.seekSync(-tail.length, Deno.SeekMode.End);

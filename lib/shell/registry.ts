@@ -1,6 +1,8 @@
 // Which module knows a program. A module is loaded only when one of its programs runs.
 import type { Call } from "./bash/call.ts";
+import { git } from "./git/program.ts";
 import type { Program, Programs, Status } from "./program.ts";
+import { programs as pagers } from "./programs/pagers.ts";
 import { lazyStream } from "./stream.ts";
 
 /** A handler that may change the shell that it runs in. It prints nothing unless it says so. */
@@ -23,14 +25,14 @@ const BUILTINS: Route<{ builtins: Builtins }>[] = [
 ];
 
 const PROGRAMS: Route<{ programs: Programs }>[] = [
-  ["git", async () => ({ programs: { git: (await import("./git/program.ts")).git } })],
+  ["git", () => Promise.resolve({ programs: { git } })],
   ["npm pnpm yarn bun", () => import("./tasks/package_managers.ts")],
   ["deno", () => import("./tasks/deno.ts")],
   ["npx pnpx bunx make gmake just npm-run-all run-s run-p concurrently", () => import("./tasks/programs.ts")],
   ["python node nodejs tsx ts-node perl ruby", () => import("./inline/programs.ts")],
   ["pwsh powershell cmd", () => import("./powershell/programs.ts")],
   ["ls", () => Promise.resolve({ programs: { ls } })],
-  ["cat head tail wc", () => import("./programs/pagers.ts")],
+  ["cat head tail wc", () => Promise.resolve({ programs: pagers })],
   ["grep egrep fgrep zgrep rg ag ack", () => import("./programs/grep.ts")],
   ["sort uniq cut paste tr tac rev base64", () => import("./programs/filters.ts")],
   ["sed gsed", () => import("./programs/sed.ts")],
