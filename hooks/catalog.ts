@@ -1,10 +1,6 @@
 import type { LazyGate } from "../lib/engine/gate.ts";
-import { evidenceGates } from "./catalog/evidence.ts";
-import { guardGates } from "./catalog/guard.ts";
-import { lossGates } from "./catalog/loss.ts";
-import { processGates } from "./catalog/process.ts";
-import { secretGates } from "./catalog/secrets.ts";
-import { contextGates } from "./catalog/context.ts";
+import { contextGates, evidenceGates, processGates } from "./catalog/process.ts";
+import { guardGates, lossGates, secretGates } from "./catalog/safety.ts";
 
 /** Every gate that gatekit ships. Each is loaded only when an event could concern it. */
 export const builtinGates: readonly LazyGate[] = [

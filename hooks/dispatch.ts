@@ -3,6 +3,7 @@
  *
  * @module
  */
+import "./usual_path.ts";
 import { runHook } from "../lib/engine/run_hook.ts";
 import { builtinGates } from "./catalog.ts";
 

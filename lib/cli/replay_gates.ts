@@ -1,7 +1,6 @@
 import { builtinGates } from "../../hooks/catalog.ts";
-import { evidenceGates } from "../../hooks/catalog/evidence.ts";
-import { lossGates } from "../../hooks/catalog/loss.ts";
-import { secretGates } from "../../hooks/catalog/secrets.ts";
+import { evidenceGates } from "../../hooks/catalog/process.ts";
+import { lossGates, secretGates } from "../../hooks/catalog/safety.ts";
 import type { Gate } from "../engine/gate.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Policies } from "../replay/comparison.ts";

@@ -1,4 +1,4 @@
-import { contextGates } from "../../hooks/catalog/context.ts";
+import { contextGates } from "../../hooks/catalog/process.ts";
 import { processEvent } from "../../lib/engine/process_event.ts";
 import type { EventName, HookEvent } from "../../lib/hosts/event.ts";
 import { loadHost } from "../../lib/hosts/registry.ts";
