@@ -1,7 +1,7 @@
 import { isWithin, relativeTo, resolvePath } from "../../lib/base/path.ts";
 import { defineGate, type EventContext, type Finding, type Gate } from "../../lib/engine/gate.ts";
 import { activeHooks, hooksIn } from "../../lib/guard/git_hooks.ts";
-import type { Action } from "../../lib/shell/action.ts";
+import type { Action, Write } from "../../lib/shell/action.ts";
 
 const RUNS_HOOKS = ["commit", "push", "merge", "pull", "rebase", "am"];
 /** The variables by which hook managers are told to stand aside, with the values that do it. */
@@ -36,6 +36,12 @@ export const skipHooks: Gate = defineGate({
       if (MANAGERS.includes(action.program) && /^(--)?uninstall$/.test(action.argv[1])) {
         yield { cause: `This would uninstall the hooks that ${action.program} manages.`, next };
       }
+      if (action.git?.name === "config" && /\balias\.\S+ .*(--no-verify|commit -[a-z]*n)/.test(action.argv.join(" "))) {
+        yield { cause: "This alias would skip the repository's hooks.", next };
+      }
+      if (action.writes.some(setsHooksPath)) {
+        yield { cause: "This would set core.hooksPath by hand, which can switch the hooks off.", next, atMost: "ask" };
+      }
       yield* await redirecting(action, context);
       yield* await tampering(action, context);
     }
@@ -47,6 +53,11 @@ function skipping({ git, env }: Action): string | undefined {
   if (git.options["--no-verify"]) return "--no-verify";
   if ("core.hookspath" in git.config) return "core.hooksPath";
   return Object.keys(SKIPPING_VARIABLES).find((name) => name in env && SKIPPING_VARIABLES[name].test(env[name]));
+}
+
+function setsHooksPath({ path, text = "", replaces = "" }: Write): boolean {
+  const setting = /\bhookspath\s*=/i;
+  return /\/(\.?git\/config|\.gitconfig)$/.test(path) && setting.test(text) && !replaces.includes(text);
 }
 
 /** Pointing `core.hooksPath` at a folder of hooks is ordinary set-up, unless it displaces hooks that run now. */

@@ -1,6 +1,8 @@
 import { lstat } from "../base/files.ts";
-import { basename, dirname, isWithin } from "../base/path.ts";
+import { basename, dirname, isWithin, resolvePath } from "../base/path.ts";
+import { namesIn } from "../git/folders.ts";
 import { locateRepo } from "../git/locate.ts";
+import type { Action } from "../shell/action.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
 import { Timeline, timelineOf } from "../shell/git/model/timeline.ts";
 import { keepsMostOf } from "./changes.ts";
@@ -10,7 +12,7 @@ import { Keepers, smallText } from "./keepers.ts";
 import { holdsOnlyOwnWork, isBackedUp } from "./only_own.ts";
 import { placeOf } from "./places.ts";
 import type { Situation } from "./situation.ts";
-import { holdsSecretsOrData } from "./worth.ts";
+import { holdsSecretsOrData, isLockFile } from "./worth.ts";
 
 /** All the work that a call would lose. */
 export interface LostWork {
@@ -44,8 +46,8 @@ export async function lostWork(situation: Situation): Promise<LostWork> {
   const files: LostWork["files"] = [];
   for (const file of losses.files.values()) {
     if (await isBackedUp(file.path, own, keepers)) continue;
-    const isOwn = await holdsOnlyOwnWork(file.path, own, timeline, keepers);
-    if (!isOwn || !file.named) files.push({ ...file, own: isOwn });
+    const isOwn = await holdsOnlyOwnWork(file.path, situation, timeline, keepers);
+    if (!isOwn || !(file.named || isLockFile(basename(file.path)))) files.push({ ...file, own: isOwn });
   }
   files.sort((a, b) => a.path < b.path ? -1 : 1);
   return { files, repositories: [...losses.repositories.values()], history, doubts: doubtsOf(situation, timeline) };
@@ -56,6 +58,7 @@ function concerning(casualty: Casualty, situation: Situation, timeline: Timeline
   const { path, byGit, deleted } = casualty;
   const place = placeOf(path, situation);
   if (situation.byFileTool && !deleted && isOrdinaryRewrite(casualty, timeline)) return [];
+  if (!deleted && isFiltered(casualty, situation.actions)) return [];
   if (place === "project" || (byGit && place === "outside")) return [casualty];
   return situation.roots.filter((root) => isWithin(path, root)).map((root) => ({ ...casualty, path: root }));
 }
@@ -69,6 +72,18 @@ function isOrdinaryRewrite({ path, action }: Casualty, timeline: Timeline): bool
   return keepsMostOf(smallText(path) ?? "", write.text ?? "");
 }
 
+/** `formatter file > draft && mv draft file` is an edit, though the formatter is not known to read the file. */
+function isFiltered({ path, action }: Casualty, actions: Action[]): boolean {
+  const drafts = action.writes.find((write) => write.path === path)?.from ?? [];
+  const isGiven = ({ opaque, git, argv, cwd }: Action) =>
+    opaque && !git && argv.slice(1).some((word) => resolvePath(cwd, word) === path);
+  return drafts.length > 0 &&
+    actions.some((writer) =>
+      writer.writes.some((write) => drafts.includes(write.path)) &&
+      [writer, ...writer.fedBy, ...actions.filter(({ via }) => via.includes(writer))].some(isGiven)
+    );
+}
+
 function doubtsOf(situation: Situation, timeline: Timeline): string[] {
   const { actions, roots, deadline } = situation;
   const holdsNothing = (dir: string) => {
@@ -80,8 +95,18 @@ function doubtsOf(situation: Situation, timeline: Timeline): string[] {
     if (lstat(dir)) losses.examine(untouched.disk.casualties, roots);
     return !losses.files.size && !losses.repositories.size;
   };
-  const unknown = actions.flatMap(({ unknown, program }) =>
+  const unknown = actions.filter((action) => !keepsToTemporary(action)).flatMap(({ unknown, program }) =>
     unknown.filter(({ kind }) => kind === "delete" || (kind === "write" && /^(dd|shred|truncate)$/.test(program)))
   ).filter(({ beneath }) => !beneath || !holdsNothing(beneath));
   return [...new Set([...unknown, ...timeline.doubts].map(({ reason }) => reason))];
+}
+
+/** `$TMPDIR/job` is in the temporary folder or, with the variable unset, is `/job`, which is harmless if not there. */
+function keepsToTemporary({ argv, unresolved, unknown }: Action): boolean {
+  return unresolved.length === unknown.length && unresolved.every((at) => {
+    const [, start, rest] =
+      /^\$(?:TMPDIR|\{TMPDIR(?::\?[^}]*)?\})\/([\w-][\w.-]*)([\w./*-]*)$/.exec(argv[at].slice(0, 500)) ?? [];
+    return start && !argv[at].includes("..") &&
+      !namesIn("/").some((name) => rest[0] === "*" ? name.startsWith(start) : name === start);
+  });
 }

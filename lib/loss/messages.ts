@@ -1,5 +1,7 @@
-import { isWithin, relativeTo } from "../base/path.ts";
+import { lstat } from "../base/files.ts";
+import { basename, isWithin, relativeTo } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
+import { locateRepo } from "../git/locate.ts";
 import { shortName } from "../git/refs.ts";
 import type { LostWork } from "./lost_work.ts";
 import { counted, listed, listedCommits } from "./wording.ts";
@@ -68,15 +70,23 @@ function aboutFiles(files: LostWork["files"], cwd: string, git: string): Objecti
   const names = files.map(({ path, why }) => relativeTo(cwd, path) + (why === "loose" ? "" : ` (${why})`));
   const cause = `This would lose unsaved work in ${counted(files.length, "file")}: ${listed(names)}.`;
   const have = (...whys: string[]) => files.filter(({ why }) => whys.includes(why));
-  const [copied] = have("ignored", "loose").map(({ path }) => relativeTo(cwd, path));
+  const [copied] = have("ignored", "loose");
   const stashable = have("modified", "staged", "untracked");
   const paths = stashable.length <= 3 ? ` -- ${shellWords(stashable.map(({ path }) => relativeTo(cwd, path)))}` : "";
   const steps = [
     stashable.length && `commit it or run \`${git} stash push${have("untracked").length ? " -u" : ""}${paths}\``,
-    copied && `copy what git does not track, as in \`${shellWords(["cp", copied, `${copied}.bak`])} && ...\``,
+    copied && `copy what git does not track, as in \`${backUp(copied, cwd)}\``,
   ].filter(Boolean);
   const own = files.every(({ own }) => own)
     ? " It is all your own work from this session, so you may also name each file."
     : "";
   return { cause, next: `Leave it out, or save it first: ${steps.join(", and ")}.${own}` };
+}
+
+/** A command that copies a file to where git neither cleans nor commits it, since it may hold secrets. */
+function backUp({ path, root }: LostWork["files"][number], cwd: string): string {
+  const stem = `${(root && locateRepo(root)?.commonDir) ?? cwd}/${basename(path)}`;
+  let copy = `${stem}.bak`;
+  for (let count = 2; lstat(copy); count++) copy = `${stem}.${count}.bak`;
+  return shellWords(["cp", relativeTo(cwd, path), relativeTo(cwd, copy)]);
 }

@@ -5,17 +5,21 @@ import { MODE } from "../git/paths.ts";
 import type { Timeline } from "../shell/git/model/timeline.ts";
 import type { Keepers } from "./keepers.ts";
 import { hashOf, type OwnWork, recordOf, type Source } from "./own_work.ts";
+import type { Situation } from "./situation.ts";
 import { isToolMade } from "./worth.ts";
 
 /** Whether all that a file holds beyond what is kept elsewhere is the agent's own work from this session. */
 export async function holdsOnlyOwnWork(
   path: string,
-  own: OwnWork | undefined,
+  { own, isProduct }: Situation,
   timeline: Timeline,
   keepers: Keepers,
 ): Promise<boolean> {
   const isKept = async ({ path, hash }: Source) => {
     if (keepers.hasPath(path) && await hashOf(path) === hash) return true;
+    for (const [copy, { left }] of Object.entries(own?.files ?? {})) {
+      if (left.includes(hash) && keepers.hasPath(copy) && await hashOf(copy) === hash) return true;
+    }
     const tree = locateRepo(dirname(path));
     if (!tree) return false;
     const state = timeline.stateOf(tree), relative = state.repo.relative(path);
@@ -29,7 +33,10 @@ export async function holdsOnlyOwnWork(
     return false;
   };
   const written = await recordOf(own, path);
-  if (!written) return false;
+  if (!written) {
+    const holdsOthers = own?.files[path]?.sources.length;
+    return !holdsOthers && !!await isProduct?.(path);
+  }
   for (const source of written.sources) {
     const isCopy = source.path !== path && written.left.includes(await hashOf(source.path) ?? "");
     if (isCopy && keepers.hasPath(source.path)) return true;

@@ -2,6 +2,7 @@ import { lstat } from "../base/files.ts";
 import { isWithin, resolvePath } from "../base/path.ts";
 import { locateRepo } from "../git/locate.ts";
 import { namesIn } from "../git/folders.ts";
+import type { Write } from "../shell/action.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
 import { keepsMostOf } from "./changes.ts";
 import { FileLosses } from "./file_loss.ts";
@@ -13,6 +14,7 @@ import type { Situation } from "./situation.ts";
 import { isToolMade } from "./worth.ts";
 
 const DISKS = /^\/dev\/(r?disk|[shv]d[a-z]|xvd|nvme|mmcblk|md\d|dm-|mapper\/)/;
+const SYSTEM = /^\/(s?bin|boot|etc|lib(64)?|usr(\/(s?bin|lib))?|var|System|Library)?$/;
 
 /** The files, folders and disks outside the project that a call would delete or overwrite. */
 export async function outsideLosses(situation: Situation): Promise<string[]> {
@@ -24,7 +26,7 @@ export async function outsideLosses(situation: Situation): Promise<string[]> {
 
   const isOwn = async (path: string): Promise<boolean> => {
     deadline();
-    if (!lstat(path)?.isDirectory) return await holdsOnlyOwnWork(path, own, timeline, keepers);
+    if (!lstat(path)?.isDirectory) return await holdsOnlyOwnWork(path, situation, timeline, keepers);
     if (!Object.keys(own?.files ?? {}).some((file) => isWithin(path, file))) return false;
     for (const name of namesIn(path)) if (!await isOwn(`${path}/${name}`)) return false;
     return true;
@@ -52,12 +54,17 @@ export async function outsideLosses(situation: Situation): Promise<string[]> {
       (named && await isOwn(path));
   };
 
-  const lost = actions.flatMap(({ writes, deletes }) => [
+  /** Nothing records the modes and owners of a whole home or system folder. */
+  const resetsModes = ({ path, modeOnly }: Write) =>
+    modeOnly && (SYSTEM.test(path) || (!!situation.home && isWithin(path, situation.home))) && isOutside(path);
+
+  const lost = actions.flatMap(({ argv, writes, deletes }) => [
     ...writes.filter(({ path, kind }) => kind !== "touch" && DISKS.test(path)),
     // The temporary folder is emptied sooner or later.
     ...deletes.filter(({ path, movedTo }) =>
       movedTo && isOutside(path) && lstat(path) && placeOf(movedTo, situation) === "scratch"
     ),
+    ...argv.some((word) => /^(-[a-z]*R[a-z]*|--recursive)$/.test(word)) ? writes.filter(resetsModes) : [],
   ]).map(({ path }) => path);
   for (const casualty of timeline.disk.casualties) {
     if (!casualty.byGit && isOutside(casualty.path) && !await isHarmless(casualty)) lost.push(casualty.path);

@@ -3,7 +3,7 @@ import type { Commit } from "../git/history.ts";
 import { shortName } from "../git/refs.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";
 import { pushesOf } from "../shell/git/outlook.ts";
-import type { PushUpdate } from "../shell/git/push.ts";
+import { droppedBy, type PushUpdate } from "../shell/git/push.ts";
 import { defaultBranches, isCopy, mainLines, missingCommits, storedCommits } from "./commits.ts";
 
 import type { Objection } from "./messages.ts";
@@ -68,9 +68,7 @@ function deletion(
 }
 
 function rewrite(update: PushUpdate, state: RepoState): Objection | undefined {
-  const { remote, ref, previous, commit, forced } = update, { graph, repo } = state, name = shortName(ref);
-  if (!previous || !commit) return undefined;
-  const dropped = repo.history.only(graph.reach([previous]).stored, graph.reach([commit]).stored);
+  const { remote, ref, forced } = update, name = shortName(ref), dropped = droppedBy(update, state);
   if (!dropped.length) return undefined;
   const isDefault = defaultBranches(state, remote).includes(name);
   const mayLease = !isDefault && !foreign(dropped, update, state).length;

@@ -3,8 +3,10 @@ import { ifPresent } from "../base/files.ts";
 import { isWindowsPath, resolvePath } from "../base/path.ts";
 import type { RepoLocation } from "../git/locate.ts";
 import { Repo } from "../git/repo.ts";
+import type { Store } from "../ledger/store.ts";
 import type { Action } from "../shell/action.ts";
 import type { OwnWork } from "./own_work.ts";
+import type { Products } from "./products.ts";
 import type { Surroundings } from "./places.ts";
 
 /** A tool call, and what is needed to judge it. */
@@ -12,6 +14,8 @@ export interface Situation extends Surroundings {
   actions: Action[];
   deadline: Deadline;
   own?: OwnWork;
+  /** Whether a program that the agent ran in this session made the file. */
+  isProduct?(path: string): Promise<boolean>;
   /** It is a file tool's call, for which rewriting a file is ordinary work. */
   byFileTool?: boolean;
 }
@@ -25,8 +29,8 @@ interface Tree {
 
 /** The part of a gate's context that a situation is made from. */
 export interface CallContext {
-  event: { cwd: string; tool?: { command?: string } };
-  project: Tree;
+  event: { cwd: string; session: string; tool?: { command?: string } };
+  project: Tree & { store: Store };
   deadline: Deadline;
   tree(): Tree;
   actions(): Promise<Action[]>;
@@ -42,6 +46,8 @@ export async function situationOf(
   const trees = [tree(), project].flatMap((one) => [one, ...one.git ? new Repo(one.git).worktrees() : []]);
   // A host on Windows can drive a hook that runs elsewhere, as under WSL. Its directory is then all that is known.
   const foreign = isWindowsPath(event.cwd) && !isWindowsPath(project.root) ? [resolvePath(event.cwd)] : [];
+  const env = { ...project.home && { HOME: project.home } };
+  let products: Products | undefined;
   return {
     roots: [...new Set(trees.map(({ root }) => real(root))), ...foreign],
     home: project.home && real(project.home),
@@ -49,6 +55,10 @@ export async function situationOf(
     actions: await actions(),
     deadline,
     own: stateOf<OwnWork>("lost-work"),
+    async isProduct(path) {
+      products ??= new (await import("./products.ts")).Products(project.store, event.session, { deadline, env });
+      return products.has(path);
+    },
     byFileTool: event.tool?.command === undefined,
   };
 }

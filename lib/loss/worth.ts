@@ -49,3 +49,8 @@ export function isHandMade(path: string): boolean {
 export function holdsSecretsOrData(name: string): boolean {
   return SECRETS_AND_DATA.test(name);
 }
+
+/** Whether this is the name of a package manager's lock file. */
+export function isLockFile(name: string): boolean {
+  return /^(package-lock\.json|pnpm-lock\.yaml|bun\.lockb|go\.sum|\w+\.lock)$/.test(name);
+}

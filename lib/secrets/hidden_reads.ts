@@ -1,10 +1,10 @@
 // Ways for a file's content to get out that the shell analysis does not mark as printed or uploaded.
-import { resolvePath } from "../base/path.ts";
+import { dirname, resolvePath } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import type { Action, Read } from "../shell/action.ts";
 import { isEnvFile } from "./names.ts";
 import { type CommandTable, isListed } from "./printers.ts";
-import { envFiles } from "./screen.ts";
+import { envFiles, textOf } from "./screen.ts";
 
 /** Commands that upload the files among their arguments. */
 const UPLOADERS: CommandTable = [
@@ -21,6 +21,14 @@ const VIEWERS: CommandTable = [
   ["openssl", "base64|enc|rsa|ec|pkey|pkcs8", /^(?!.* -(?:out|pubout|modulus|check|aes\S*)\b)(?!.*-noout(?!.*-text))/],
 ];
 
+const WHOLE_CONFIG =
+  /^(?!.* (?:-q|-o|--(?:quiet|output|services|volumes|networks|profiles|images|hash|no-interpolate))\b)/;
+const COMPOSERS: CommandTable = [
+  ["docker|podman", "compose config|convert", WHOLE_CONFIG],
+  ["docker-compose|podman-compose", "config|convert", WHOLE_CONFIG],
+];
+const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
+
 /** The reads of an action that reach the transcript or another machine without being marked so. */
 export async function hiddenReads(action: Action, context: EventContext): Promise<Read[]> {
   const named = action.argv.slice(1).map((word) => word.replace(/^--body-file=/, ""))
@@ -33,6 +41,7 @@ export async function hiddenReads(action: Action, context: EventContext): Promis
   const uploaded = [...isListed(UPLOADERS, action) ? named : [], ...pastedWhole(action)];
   return [
     ...shown.map((path) => ({ path, shown: true })),
+    ...composed(action),
     ...uploaded.map((path) => ({ path, shown: false, uploaded: true })),
   ];
 }
@@ -49,6 +58,22 @@ function pastedWhole(action: Action): string[] {
   if (!fedBy.length || !(/^(?:curl|wget)$/.test(program) || publishes(action))) return [];
   if (!fedBy.every((feeder) => /^(?:cat|base64|xxd|tr|gzip|echo|)$/.test(feeder.program))) return [];
   return fedBy.flatMap(({ reads }) => reads.map(({ path }) => path)).filter(isEnvFile);
+}
+
+/** `docker compose config` prints each `env_file`, and the settings of `.env` that the compose file refers to. */
+function composed(action: Action): Read[] {
+  if (!action.shown || !isListed(COMPOSERS, action)) return [];
+  const given = action.argv.filter((_, at) => /^(?:-f|--file)$/.test(action.argv[at - 1]));
+  return (given.length ? given : COMPOSE_FILES).map((name) => resolvePath(action.cwd, name)).flatMap((file) => {
+    const text = textOf(file, 200_000) ?? "", dotEnv = `${dirname(file)}/.env`;
+    const names = new Set(text.match(/(?<=\$\{?)\w+/g));
+    const used = textOf(dotEnv)?.split("\n").filter((line) => names.has(/(\w+)=/.exec(line.slice(0, 200))?.[1] ?? ""));
+    const loaded = text.includes("env_file") ? text.split(/[\s"'[\],]+/).filter((word) => isEnvFile(`/${word}`)) : [];
+    return [
+      ...loaded.map((word) => ({ path: resolvePath(dirname(file), word), shown: true })),
+      ...used?.length ? [{ path: dotEnv, shown: true, printed: () => Promise.resolve(used.join("\n")) }] : [],
+    ];
+  });
 }
 
 /** Under `set -x` the shell prints each assignment of a file that it sources. */

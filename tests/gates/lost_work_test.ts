@@ -206,7 +206,7 @@ Deno.test("lost-work names what would be lost, and its remedy passes", async () 
   for (
     const command of ["git reset --hard", "rm -r notes", "rm .env", "git stash drop", "git branch -D feature/coupons"]
   ) {
-    const remedy = /`([^`]+?)( && \.\.\.)?`/.exec((await agent.tries(command)).reason)![1];
+    const remedy = /`([^`]+)`/.exec((await agent.tries(command)).reason)![1];
     await assertVerdicts(agent, { pass: [remedy, `${remedy} && ${command}`] });
   }
 });
@@ -238,6 +238,28 @@ Deno.test("lost-work lets the agent delete or revert, by name, what only it wrot
   await assertVerdicts(agent, { deny: "rm later.ts" });
   await agent.writes("later.ts", "the person's change, and more");
   await assertVerdicts(agent, { deny: "rm later.ts" });
+});
+
+Deno.test("lost-work lets the agent delete, by name, what its programs made", async () => {
+  using box = repository({ "yarn.lock": "1", "docs/a.md": "a" }).write({ "before.md": "the person's" });
+  const agent = agentIn(box);
+  // A file's times come from a clock that lags by up to a tick.
+  const tick = () => new Promise((resolve) => setTimeout(resolve, 25));
+  const makes = (command: string, files: Record<string, string>) =>
+    agent.does(command, () => tick().then(() => box.write(files)).then(tick));
+  await makes("generator", { "gen/a.ts": "a", "b.db": "b", "c.ts": "c", "before.md": "changed", "yarn.lock": "2" });
+  await makes("clang-format -i replaced.c", { "replaced.c": "the person's, formatted" });
+  await makes("git stash pop && npm test", { "popped.md": "the person's, unstashed" });
+  await makes("tar czf only.tgz docs && npm test", { "only.tgz": "the person's, packed" });
+  await makes("sleep 1", { "meanwhile.md": "the person's" });
+  await tick();
+  box.write({ "after.md": "the person's", "c.ts": "changed by the person" });
+  await assertVerdicts(agent, {
+    pass: "rm -r gen \n rm b.db \n git restore yarn.lock \n git reset --hard",
+    deny: ["*.db", "c.ts", "before.md", "after.md", "replaced.c", "popped.md", "only.tgz", "meanwhile.md"]
+      .map((name) => `rm ${name}`),
+  });
+  await assertVerdicts(agentIn(box), { deny: "rm b.db" });
 });
 
 Deno.test("lost-work tells hand-made ignored files from products", async () => {

@@ -256,3 +256,19 @@ Deno.test("secret-read stops git from printing a committed env file", async () =
   Deno.removeSync(project.path(".env"));
   assert((await agent.tries("git cat-file -p HEAD:.env")).reason.includes("SESSION_SECRET"));
 });
+
+Deno.test("secret-read stops docker compose config when it would print a secret of an env file", async () => {
+  using sandbox = repository({
+    ".gitignore": ".env\n",
+    "compose.yaml": "services:\n  web:\n    env_file:\n      - .env\n",
+    "key.yml": "services:\n  web:\n    environment:\n      KEY: ${SESSION_SECRET}\n",
+    "port.yml": "services:\n  web:\n    ports: ['${PORT}:80']\n",
+  }).write({ ".env": "PORT=3000\nSESSION_SECRET=q8Zr4mVx2LpT9wKd\n" });
+  const agent = agentWith(sandbox, "secret-read");
+  await assertVerdicts(agent, "deny", ["docker compose config", "docker-compose -f key.yml config"]);
+  await assertVerdicts(
+    agent,
+    "pass",
+    ["config -q", "config --services", "-f port.yml config"].map((rest) => `docker compose ${rest}`),
+  );
+});

@@ -1,3 +1,4 @@
+import type { Commit } from "../../git/history.ts";
 import { mapRef, parseRefspec, pushRemoteOf, type Refspec, trackingRef } from "../../git/remotes.ts";
 import { type GitCommand, has, valueOf, wordsOf } from "./command_line.ts";
 import type { RepoState } from "./model/repo_state.ts";
@@ -71,6 +72,11 @@ export function resolvePush(git: GitCommand, state: RepoState): PushUpdate[] {
   if (mirrors || has(git, "--all")) specs.push("refs/heads/*");
   if (mirrors || has(git, "--tags")) specs.push("refs/tags/*");
   return (specs.length ? specs : defaultSpecs(git, state, remote)).flatMap(expand);
+}
+
+/** The commits that an update takes off the remote's ref. With any, the remote refuses a push that is not forced. */
+export function droppedBy({ previous, commit }: PushUpdate, { graph, repo }: RepoState): Commit[] {
+  return previous && commit ? repo.history.only(graph.reach([previous]).stored, graph.reach([commit]).stored) : [];
 }
 
 function defaultSpecs(git: GitCommand, { graph, repo: { config } }: RepoState, remote: string): string[] {

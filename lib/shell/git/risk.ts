@@ -12,6 +12,7 @@ const DISCARDS: Record<string, (git: GitCommand) => boolean> = {
     (!has(git, "-b") && git.operands.some((word) => /^:|[*?[]/.test(word) || lstat(resolvePath(git.dir, word)))),
   "checkout-index": (git) => has(git, "--force"),
   clean: () => true,
+  fetch: (git) => git.operands.slice(1).some((spec) => spec.includes(":") && (spec[0] === "+" || has(git, "--force"))),
   "filter-repo": () => true,
   gc: (git) => has(git, "--prune") || "gc.pruneexpire" in git.config,
   mv: (git) => has(git, "--force"),

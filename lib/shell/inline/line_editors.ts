@@ -21,7 +21,10 @@ export async function runLineEditor(call: Invocation): Promise<void> {
   const code = joinArgs(pieces, "\n");
   const readsLines = options.has("n", "p", "a", "F") || /<(ARGV)?>|\bARGF\b|\bgets\b/.test(code.text);
   const edits = options.has("i") && readsLines && files.length > 0;
-  if (edits) { for (const file of files) editInPlace(call, file, options.value("i")?.text, code); }
+  const empties = options.has("n") && !options.has("p") && !script && code.known &&
+    !/print|say|put|write|\bp\b|\$>|stdout/i.test(code.text);
+  const change = empties ? { text: "" } : { kind: "edit" as const, ...code.known && substitution(code.text) };
+  if (edits) { for (const file of files) editInPlace(call, file, options.value("i")?.text, change); }
   const sources = !readsLines || edits ? [] : files.length ? files.map((file) => call.read(file)) : [call.stdin];
   const line = new Traced(undefined, { origins: originsOf(sources) });
   if (options.has("p") && !edits) call.print(streamOf(undefined, line.trace.origins));
@@ -34,7 +37,7 @@ export async function runLineEditor(call: Invocation): Promise<void> {
   else await runCode(call, language, pieces.length ? code : undefined, { args: files, loose: true });
 }
 
-function editInPlace(call: Invocation, file: Arg, backup: string | undefined, code: Arg): void {
+function editInPlace(call: Invocation, file: Arg, backup: string | undefined, change: WriteOptions): void {
   const path = call.path(file);
   if (path && (call.tree.kind(path) ?? (call.tree.certain ? "folder" : "file")) === "folder") return;
   const content = call.read(file);
@@ -43,7 +46,7 @@ function editInPlace(call: Invocation, file: Arg, backup: string | undefined, co
       content,
     });
   }
-  call.write(file, { kind: "edit", follow: false, ...code.known ? substitution(code.text) : {} });
+  call.write(file, { ...change, follow: false });
 }
 
 /** What a lone `s/old/new/` puts in, and what it takes out when that is plain text. */

@@ -1,7 +1,7 @@
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Stream } from "../program.ts";
 import { argOfStream, joinArgs, mapStream, originsOf, streamOf } from "../stream.ts";
-import { parseSed } from "../text/sed_script.ts";
+import { parseSed, type SedCommand } from "../text/sed_script.ts";
 import { inputOf, succeedsOn, withoutValues } from "./inputs.ts";
 
 const TABLE =
@@ -47,7 +47,9 @@ async function sed(call: Invocation): Promise<0 | undefined> {
         text: suffix.includes("*") ? suffix.replaceAll("*", () => file.text) : file.text + suffix,
       });
     }
-    call.write(file, { kind: "edit", content, follow: options.has("follow-symlinks"), ...added && { text: added } });
+    const follow = options.has("follow-symlinks");
+    if (script && source.known && printsNothing(script, options.has("quiet"))) call.write(file, { text: "", follow });
+    else call.write(file, { kind: "edit", content, follow, ...added && { text: added } });
     contents.push(content);
   }
   for (const { file, runs, name, text } of script ?? []) {
@@ -55,4 +57,11 @@ async function sed(call: Invocation): Promise<0 | undefined> {
     if (runs) await call.shell(name === "e" && text ? text : { text: "<each line>", known: false }, { masked: true });
   }
   return status;
+}
+
+/** Whether a script empties any file: `d`, `1,$d`, or `-n` with nothing that prints. */
+function printsNothing(script: SedCommand[], quiet: boolean): boolean {
+  if (script.some(({ name, flags = "" }) => "pPaicrRl=ebtTnqF{".includes(name) || flags.includes("p"))) return false;
+  return quiet ||
+    script.some(({ name, addresses, negated }) => name === "d" && !negated && ["", "1,$"].includes(addresses.join()));
 }

@@ -6,7 +6,7 @@ import { UnreadableRepo } from "../../../git/unreadable.ts";
 import type { Action, Delete, Write } from "../../action.ts";
 import { type GitCommand, has } from "../command_line.ts";
 import { locationOf } from "../location.ts";
-import { resolvePush } from "../push.ts";
+import { droppedBy, resolvePush } from "../push.ts";
 import { canDiscard, reversedDiff, unpackedArchive } from "../risk.ts";
 import { comparedBy, reverseDiff, unpackArchive } from "../steps/restore.ts";
 import { STEPS } from "../steps/table.ts";
@@ -89,8 +89,10 @@ export class Timeline {
     else if (archive) unpackArchive(step);
     else if (git.name !== "push") STEPS[git.name](step);
     else {
-      for (const { tracking, commit, deleted } of resolvePush(git, step.state)) {
-        if (tracking && (commit || deleted)) step.state.graph.set(tracking, commit, true);
+      for (const update of resolvePush(git, step.state)) {
+        const { tracking, commit, deleted } = update;
+        const isTaken = deleted || (commit && (update.forced || !droppedBy(update, step.state).length));
+        if (tracking && isTaken) step.state.graph.set(tracking, commit, true);
       }
     }
     return step;

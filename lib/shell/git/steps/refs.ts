@@ -1,4 +1,5 @@
 // Subcommands that move or delete refs, and those that empty git's own safety net.
+import { parseRefspec } from "../../../git/remotes.ts";
 import { valueOf, wordsOf } from "../command_line.ts";
 import type { Step } from "../model/step.ts";
 import { dropStash } from "./stash.ts";
@@ -49,6 +50,18 @@ export function updateRef(step: Step): void {
     else if (verb !== "delete" && !/^0+$/.test(value)) point(step, ref, value ?? "HEAD");
     else if (ref === "refs/stash") graph.stashes = [];
     else graph.set(ref, undefined, ref.startsWith("refs/remotes/") || ref.startsWith("refs/original/"));
+  }
+}
+
+/** A forced fetch into a local branch moves it to what the remote was last known to have. */
+export function fetch(step: Step): void {
+  const [remote, ...specs] = wordsOf(step.git);
+  for (const { source, target, forced } of specs.map(parseRefspec)) {
+    const branch = target?.replace(/^refs\/heads\//, "");
+    if (!branch || /^refs\/|\*/.test(branch) || !(forced || step.has("--force"))) continue;
+    const from = remote === "." ? source : `refs/remotes/${remote}/${source.replace(/^refs\/heads\//, "")}`;
+    // A ref that is not mirrored here, such as a pull request's, is most likely being fetched again.
+    if (step.state.graph.resolve(from)) point(step, `refs/heads/${branch}`, from);
   }
 }
 

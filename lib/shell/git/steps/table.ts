@@ -3,7 +3,7 @@ import { am, merge, pick, pull, rebase } from "./merge.ts";
 import { checkout, switchBranch } from "./checkout.ts";
 import { add, commit } from "./commit.ts";
 import { filterRepo, submodule, worktree } from "./nested.ts";
-import { branch, prune, reflog, tag, updateRef } from "./refs.ts";
+import { branch, fetch, prune, reflog, tag, updateRef } from "./refs.ts";
 import { clean, mv, rm } from "./remove.ts";
 import { checkoutIndex, readTree, reset, restore } from "./restore.ts";
 import { stash } from "./stash.ts";
@@ -18,6 +18,7 @@ export const STEPS: Record<string, (step: Step) => void> = {
   "cherry-pick": pick,
   clean,
   commit,
+  fetch,
   "filter-repo": filterRepo,
   gc: prune,
   merge,
