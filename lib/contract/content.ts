@@ -4,8 +4,8 @@ import { blobId } from "../git/hash.ts";
 import { IgnoreRules } from "../git/ignore.ts";
 import type { Index } from "../git/index_file.ts";
 import { comparePaths, type FileVersion, MODE, Scope } from "../git/paths.ts";
-import { Repo } from "../git/repo.ts";
-import { stagedChanges } from "../git/status.ts";
+import { type Repo, viewOf } from "../git/repo.ts";
+import { stagedChanges, withChanges, workingFiles } from "../git/status.ts";
 import { entryAt } from "../git/trees.ts";
 import type { Project } from "../ledger/project.ts";
 
@@ -29,9 +29,9 @@ const MAX_READ_BYTES = 2 ** 24;
 /** What is left out where there is no git, besides what `.gitignore` files name. */
 const GENERATED = [".gatekit/", "node_modules/", "__pycache__/", ".pytest_cache/", ".venv/", "/target/", ".DS_Store"];
 
-/** A new view of the project's repository, if it has one. */
+/** The project's repository, if it has one. Without a deadline it is read anew. */
 export function repoOf(project: Project, deadline?: Deadline): Repo | undefined {
-  return project.git && new Repo(project.git, { home: project.home, deadline });
+  return project.git && viewOf(project.git, { home: project.home, deadline });
 }
 
 /** What is on disk now. */
@@ -44,7 +44,9 @@ export function workingContent(project: Project, deadline?: Deadline): Content {
     repo,
     commit: repo?.head(),
     branch: repo?.branch(),
-    files: remembered((roots) => repo ? repo.workingFiles(roots) : plainFiles(project.root, rules, deadline)),
+    files: remembered((roots) =>
+      repo ? workingFiles(repo, new Scope(roots)) : plainFiles(project.root, rules, deadline)
+    ),
     read(path) {
       const info = ifPresent(() => Deno.statSync(`${project.root}/${path}`));
       if (!info?.isFile || isIgnored(path)) return undefined;
@@ -80,25 +82,15 @@ export function committedContent(repo: Repo, commit: string): Content {
 }
 
 /** A commit that is close to the index is listed from it, which spares reading every one of its trees. */
-function committedFiles(repo: Repo, commit: string, roots: readonly string[]): Iterable<FileVersion> {
+function committedFiles(repo: Repo, commit: string, roots: readonly string[]): FileVersion[] {
   const { entries } = roots[0] === "" ? repo.index : { entries: [] };
   if (!entries.length || entries.some(({ stage, intentToAdd }) => stage || intentToAdd)) {
-    return repo.committedFiles(commit, roots);
+    return [...repo.committedFiles(commit, roots)];
   }
   return withChanges(
     entries,
     new Map(stagedChanges(repo, repo.tree(commit), new Scope()).map(({ path, before }) => [path, before])),
   );
-}
-
-/** A listing in which some paths hold another version, or none. */
-export function withChanges(
-  files: FileVersion[],
-  changes: ReadonlyMap<string, Pick<FileVersion, "mode" | "id"> | undefined>,
-): FileVersion[] {
-  if (!changes.size) return files;
-  const made = [...changes].flatMap(([path, version]) => version ? { path, mode: version.mode, id: version.id } : []);
-  return files.filter(({ path }) => !changes.has(path)).concat(made).sort((a, b) => comparePaths(a.path, b.path));
 }
 
 /** The text of a stored file. A link is followed, and a file in a submodule is read from its checkout. */
@@ -119,11 +111,11 @@ function plainText(bytes: Uint8Array): string {
 }
 
 /** A listing of everything also serves for any part. */
-export function remembered(list: (roots: readonly string[]) => Iterable<FileVersion>): Content["files"] {
+export function remembered(list: (roots: readonly string[]) => FileVersion[]): Content["files"] {
   const listings = new Map<string, FileVersion[]>();
   return (roots) => {
     const key = roots.join("\0");
-    const files = listings.get("") ?? listings.get(key) ?? [...list(roots)];
+    const files = listings.get("") ?? listings.get(key) ?? list(roots);
     listings.set(key, files);
     return files;
   };

@@ -24,11 +24,13 @@ function byKind(patterns: string[]): (path: string) => boolean {
   const matches = compilePathPatterns(patterns);
   const names = patterns.map((pattern) => basename(pattern.replace(/^!|\/$/g, "")).toLowerCase());
   if (!names.every((name) => /^(\*\*?|\*\.[\w.,{}-]+|[\w.@-]+)$/.test(name))) return matches;
-  const spelled = new Set(names), known = new Map<string, boolean>();
+  const spelled = new Set(names.filter((name) => name[0] !== "*"));
+  let folder = "", known = new Map<string, boolean>();
   return (path) => {
     const start = path.lastIndexOf("/") + 1, dot = path.indexOf(".", start);
-    if (spelled.has(path.slice(start).toLowerCase())) return matches(path);
-    const kind = dot < 0 ? path.slice(0, start) : path.slice(0, start) + path.slice(dot);
+    if (spelled.size && spelled.has(path.slice(start).toLowerCase())) return matches(path);
+    if (start !== folder.length || !path.startsWith(folder)) folder = path.slice(0, start), known = new Map();
+    const kind = dot < 0 ? "" : path.slice(dot);
     return known.get(kind) ?? known.set(kind, matches(path)).get(kind)!;
   };
 }

@@ -4,7 +4,7 @@ import type { Fact } from "../ledger/entry.ts";
 import type { Policy } from "../policy/policy.ts";
 import { adviseOn, describeUnmet, type Reader } from "./advice.ts";
 import { type Content, stagedContent, workingContent } from "./content.ts";
-import { fingerprintOf } from "./inputs.ts";
+import { differences, inputsOf } from "./inputs.ts";
 import { type Standing, standingOf } from "./standing.ts";
 
 /** Content that is about to be committed or pushed. */
@@ -58,19 +58,19 @@ async function remedy(
   policy: Policy,
   reader: Reader,
 ): Promise<string> {
-  const equals = async (other: Content) =>
-    (await Promise.all(
-      unmet.map(async (one) => one.fingerprint === await fingerprintOf(policy.checks[one.check], policy, other)),
-    )).every(Boolean);
+  const equals = (other: Content) =>
+    unmet.map(({ check }) => policy.checks[check]).every((check) =>
+      !differences(inputsOf(check, policy, content), inputsOf(check, policy, other)).length
+    );
   const advise = (...flags: string[]) => adviseOn(unmet, ["verify", "--for", act, ...flags], reader);
   const working = workingContent(reader.tree, content.repo?.options.deadline);
-  if (await equals(working)) return advise();
+  if (equals(working)) return advise();
   if (commit) {
     const isHead = commit === working.commit;
     const why = isHead ? "The working tree differs from that commit, and what is not committed is not pushed. " : "";
     return why + advise("--rev", isHead ? "HEAD" : commit.slice(0, 12));
   }
-  if (await equals(stagedContent(working.repo!))) {
+  if (equals(stagedContent(working.repo!))) {
     return `What is staged differs from the working tree. ${advise("--staged")}`;
   }
   const steps = act === "commit" ? "Edit and stage" : "Edit and commit";

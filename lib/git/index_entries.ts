@@ -62,6 +62,15 @@ export class EntryTable {
     return this.#entry(at, utf8.decode(this.#names.subarray(from, to)), id);
   }
 
+  /** The entries with this id. Only those that agree in its first four bytes are decoded. */
+  holding(id: string): IndexEntry[] {
+    const start = parseInt(id.slice(0, 8), 16), found: IndexEntry[] = [];
+    for (let position = 0; position < this.count; position++) {
+      if (this.#numbers.getUint32(this.#places[position * 3] + STAT_BYTES) === start) found.push(this.at(position));
+    }
+    return found.filter((entry) => entry.id === id);
+  }
+
   /** Every entry. Decoding all names and ids at once is several times faster than one by one. */
   all(): IndexEntry[] {
     const places = this.#places, idBytes = this.#idBytes, bytes = this.#bytes, source = this.#names;

@@ -2,7 +2,7 @@ import { ifPresent, readable } from "../base/files.ts";
 import { numbersIn, readAt } from "./binary.ts";
 import { EntryTable, type IndexEntry } from "./index_entries.ts";
 import type { ObjectStore } from "./objects.ts";
-import { comparePaths, MODE, type Scope } from "./paths.ts";
+import { comparePaths, firstNotBefore, MODE, type Scope } from "./paths.ts";
 import { walkTree } from "./trees.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
@@ -87,13 +87,12 @@ export class Index {
 
   /** The position of the first entry that does not come before `path`. */
   positionOf(path: string): number {
-    let low = 0, high = this.size;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (comparePaths(this.at(middle)!.path, path) < 0) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstNotBefore(path, this.size, (position) => this.at(position)!.path);
+  }
+
+  /** The entries that hold the blob `id`. */
+  holding(id: string): IndexEntry[] {
+    return this.#entries?.filter((entry) => entry.id === id) ?? this.#table?.holding(id) ?? [];
   }
 
   #read(bytes: Uint8Array): void {

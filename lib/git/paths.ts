@@ -28,6 +28,17 @@ export function comparePaths(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
+/** Among `count` paths in git's order, the position of the first that does not come before `path`. */
+export function firstNotBefore(path: string, count: number, pathAt: (position: number) => string): number {
+  let low = 0, high = count;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (comparePaths(pathAt(middle), path) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The folder that holds `path`. */
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 0));

@@ -11,7 +11,7 @@ import { ObjectStore } from "./objects.ts";
 import { type FileVersion, MODE, Scope } from "./paths.ts";
 import { type ReflogEntry, Refs } from "./refs.ts";
 import { resolveRevision } from "./revision.ts";
-import { readStatus, stagedFiles, type StatusEntry, workingFiles } from "./status.ts";
+import { plain, readStatus, stagedFiles, type StatusEntry, workingFiles } from "./status.ts";
 import { entryAt, walkTree } from "./trees.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 import { WorkTree } from "./work_tree.ts";
@@ -20,6 +20,7 @@ import { WorkTree } from "./work_tree.ts";
 export interface RepoOptions {
   /** The user's home folder, for the global config and ignore rules. */
   home?: string;
+  /** Belongs to one judgement, during which the repository is taken not to change. */
   deadline?: Deadline;
 }
 
@@ -35,7 +36,17 @@ const OPERATIONS = {
 /** The repository around the absolute path `dir`. Nothing is read until it is asked for. */
 export function openRepo(dir: string, options: RepoOptions = {}): Repo | undefined {
   const location = locateRepo(dir);
-  return location && new Repo(location, options);
+  return location && viewOf(location, options);
+}
+
+const views = new WeakMap<Deadline, Map<string, Repo>>();
+
+/** A view of a repository. All who work under one deadline judge the same moment, so they share what it has read. */
+export function viewOf(location: RepoLocation, options: RepoOptions = {}): Repo {
+  const { deadline, home } = options, key = [location.root, location.gitDir, home].join("\0");
+  if (!deadline) return new Repo(location, options);
+  const known = views.get(deadline) ?? views.set(deadline, new Map()).get(deadline)!;
+  return known.get(key) ?? known.set(key, new Repo(location, options)).get(key)!;
 }
 
 /**
@@ -142,7 +153,7 @@ export class Repo implements RepoLocation {
 
   /** Every file on disk that is tracked or not ignored. This and the next two list equal content equally. */
   workingFiles(paths?: readonly string[]): Iterable<FileVersion> {
-    return workingFiles(this, this.#scope(paths));
+    return workingFiles(this, this.#scope(paths)).map(plain);
   }
 
   /** Every file in the index. */
@@ -184,7 +195,7 @@ export class Repo implements RepoLocation {
   /** The repository whose working tree starts at `path`. */
   nested(path: string): Repo | undefined {
     const location = repoAt(resolvePath(this.root, path));
-    return location && new Repo(location, this.options);
+    return location && viewOf(location, this.options);
   }
 
   /** A nested repository as one entry: its commit, or when it has changes an id that follows its content. */

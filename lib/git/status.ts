@@ -1,6 +1,6 @@
 import type { Index } from "./index_file.ts";
 import type { ObjectStore } from "./objects.ts";
-import { comparePaths, type FileVersion, MODE, sameVersion, type Scope } from "./paths.ts";
+import { comparePaths, type FileVersion, firstNotBefore, MODE, sameVersion, type Scope } from "./paths.ts";
 import { type Change, walkTree } from "./trees.ts";
 import type { WorkTree } from "./work_tree.ts";
 
@@ -50,16 +50,8 @@ export function stagedChanges({ objects, index }: Parts, tree: string | undefine
 }
 
 /** How the tracked files on disk differ from the index. Every path in conflict is included. */
-export function unstagedChanges({ index, workTree }: Parts, scope: Scope): Change[] {
-  const changes: Change[] = [];
-  for (const entry of index.within(scope)) {
-    if (entry.stage && changes.at(-1)?.path === entry.path) continue;
-    const after = workTree.version(entry.path, entry);
-    if (entry.stage || entry.intentToAdd || !sameVersion(entry, after)) {
-      changes.push({ path: entry.path, before: entry.intentToAdd ? undefined : entry, after });
-    }
-  }
-  return changes;
+export function unstagedChanges({ workTree }: Parts, scope: Scope): Change[] {
+  return workTree.changes(scope);
 }
 
 /** Every staged, unstaged and untracked path in scope, in git's order. */
@@ -78,16 +70,28 @@ export function readStatus(repo: Parts, tree: string | undefined, scope: Scope):
 }
 
 /** Every file on disk that is tracked or not ignored, in git's order. */
-export function* workingFiles({ index, workTree }: Parts, scope: Scope): Generator<FileVersion> {
-  const tracked = index.within(scope);
-  const others = workTree.untracked(scope).filter(({ ignored, path }) => !ignored && !index.get(path)).reverse();
-  for (let at = 0; at < tracked.length || others.length;) {
-    const isOther = others.length && (at === tracked.length || comparePaths(others.at(-1)!.path, tracked[at].path) < 0);
-    const entry = isOther ? undefined : tracked[at++];
-    if (entry?.stage && tracked[at]?.path === entry.path) continue;
-    const version = workTree.version(entry?.path ?? others.pop()!.path, entry);
-    if (version) yield version === entry ? plain(entry) : version;
+export function workingFiles({ index, workTree }: Parts, scope: Scope): FileVersion[] {
+  const others = workTree.untracked(scope).filter(({ ignored, path }) => !ignored && !index.get(path));
+  const changes = new Map(workTree.changes(scope).map(({ path, after }) => [path, after]));
+  for (const { path } of others) changes.set(path, workTree.version(path));
+  return withChanges(index.within(scope), changes);
+}
+
+/** A listing in which some paths hold another version, or none. */
+export function withChanges(
+  files: FileVersion[],
+  changes: ReadonlyMap<string, Omit<FileVersion, "path"> | undefined>,
+): FileVersion[] {
+  if (!changes.size) return files;
+  const merged: FileVersion[] = [];
+  let at = 0;
+  for (const path of [...changes.keys()].sort(comparePaths)) {
+    const end = firstNotBefore(path, files.length, (position) => files[position].path), version = changes.get(path);
+    while (at < end) merged.push(files[at++]);
+    while (files[at]?.path === path) at++;
+    if (version) merged.push(plain({ ...version, path }));
   }
+  return merged.concat(files.slice(at));
 }
 
 /** Every file that a commit would take from the index. A path in conflict is given once for each side. */
@@ -95,6 +99,7 @@ export function* stagedFiles({ index }: Parts, scope: Scope): Generator<FileVers
   for (const entry of index.within(scope)) if (!entry.intentToAdd) yield plain(entry);
 }
 
-function plain({ path, mode, id }: FileVersion): FileVersion {
-  return { path, mode, id };
+/** A version without what the index or a call knows besides. */
+export function plain({ path, mode, id, inexact }: FileVersion): FileVersion {
+  return inexact ? { path, mode, id, inexact } : { path, mode, id };
 }

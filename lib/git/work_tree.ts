@@ -8,7 +8,8 @@ import type { IndexEntry } from "./index_entries.ts";
 import type { Index } from "./index_file.ts";
 import { repoAt, type RepoLocation } from "./locate.ts";
 import type { ObjectStore } from "./objects.ts";
-import { comparePaths, type FileVersion, MODE, parentOf, type Scope } from "./paths.ts";
+import { comparePaths, type FileVersion, MODE, parentOf, sameVersion, type Scope } from "./paths.ts";
+import type { Change } from "./trees.ts";
 
 /** Something on disk that is not in the index. */
 export interface Untracked {
@@ -37,6 +38,8 @@ export class WorkTree {
   #lastFolder = "";
   #attributes?: Attributes;
   #folded?: Set<string>;
+  #allChanges?: Change[];
+  #allUntracked?: Untracked[];
 
   constructor(repo: WorkTreeParts) {
     this.#repo = repo;
@@ -76,8 +79,27 @@ export class WorkTree {
     return version;
   }
 
+  /** How the tracked files in scope differ from the index. Every path in conflict is included. */
+  changes(scope: Scope): Change[] {
+    if (this.#allChanges) return this.#allChanges.filter(({ path }) => scope.has(path));
+    const changes: Change[] = [];
+    for (const entry of this.#repo.index.within(scope)) {
+      if (entry.stage && changes.at(-1)?.path === entry.path) continue;
+      const after = this.version(entry.path, entry);
+      if (entry.stage || entry.intentToAdd || !sameVersion(entry, after)) {
+        changes.push({ path: entry.path, before: entry.intentToAdd ? undefined : entry, after });
+      }
+    }
+    if (scope.has("")) this.#allChanges = [...changes];
+    return changes;
+  }
+
   /** What is in scope and not tracked, in git's order. Ignored things are included. */
   untracked(scope: Scope): Untracked[] {
+    return scope.has("") ? [...this.#allUntracked ??= this.#findUntracked(scope)] : this.#findUntracked(scope);
+  }
+
+  #findUntracked(scope: Scope): Untracked[] {
     const { root, index, ignoreRules, objects, config } = this.#repo;
     const composes = config.flag("core.precomposeUnicode"), folds = config.flag("core.ignoreCase");
     const found: Untracked[] = [];

@@ -1,10 +1,11 @@
 // Content as it will be at some point in a call. A file that the call itself writes has an id that no receipt knows.
 import { Scope } from "../../git/paths.ts";
+import { withChanges } from "../../git/status.ts";
 import { isNew } from "../../shell/git/model/graph.ts";
 import type { RepoState } from "../../shell/git/model/repo_state.ts";
 import { INDEX, type Snapshot } from "../../shell/git/model/snapshot.ts";
 import { textOf } from "../../shell/git/model/text.ts";
-import { committedContent, type Content, remembered, stagedContent, withChanges } from "../content.ts";
+import { committedContent, type Content, remembered, stagedContent } from "../content.ts";
 
 /** The content of a commit, which the call may only be about to make. */
 export function foreseenCommit(state: RepoState, id: string): Content {

@@ -1,13 +1,10 @@
 // What a run of git would find and take, given the actions before it in the same call.
-import { type FileVersion, Scope } from "../../git/paths.ts";
 import type { RepoOptions } from "../../git/repo.ts";
 import type { Action } from "../action.ts";
 import { type GitCommand, has } from "./command_line.ts";
 import { locationOf } from "./location.ts";
 import { isPath } from "./model/disk.ts";
-import { isNew } from "./model/graph.ts";
 import type { RepoState } from "./model/repo_state.ts";
-import type { Snapshot } from "./model/snapshot.ts";
 import { Step } from "./model/step.ts";
 import { textOf } from "./model/text.ts";
 import { Timeline } from "./model/timeline.ts";
@@ -35,8 +32,6 @@ export interface Taken {
   changes: TakenFile[];
   /** False when it is given paths that cannot be resolved, so that it may take more. */
   complete: boolean;
-  /** Every file of the resulting index or commit. Undefined when the call itself writes one of them. */
-  files(): FileVersion[] | undefined;
 }
 
 /** The repository that the git `action` acts on, as the earlier `actions` leave it. Undefined outside of one. */
@@ -69,13 +64,7 @@ export function takenBy(actions: readonly Action[], action: Action, options: Rep
       previous: () => old ? textOf(state.repo, old) : "",
     };
   });
-  return { root: state.repo.root, changes, complete: !step.opaque && !git.adrift, files: () => listing(after) };
-}
-
-/** An update of a remote's ref, with the content that it would send. */
-export interface Pushed extends PushUpdate {
-  /** Every file of the pushed commit. Undefined when there is none, or the call itself writes one of them. */
-  files(): FileVersion[] | undefined;
+  return { root: state.repo.root, changes, complete: !step.opaque && !git.adrift };
 }
 
 /** The refs that a `git push` would set or delete. Undefined for a dry run, any other action, or outside git. */
@@ -83,21 +72,8 @@ export function pushesOf(
   actions: readonly Action[],
   action: Action,
   options: RepoOptions = {},
-): { state: RepoState; updates: Pushed[] } | undefined {
+): { state: RepoState; updates: PushUpdate[] } | undefined {
   const git = action.git as GitCommand | undefined;
   const state = git?.name === "push" && !has(git, "--dry-run") && stateBefore(actions, action, options);
-  if (!state) return undefined;
-  const updates = resolvePush(git, state).map((update) => ({
-    ...update,
-    files: () => update.commit ? listing(state.graph.filesOf(update.commit)) : undefined,
-  }));
-  return { state, updates };
-}
-
-function listing(snapshot: Snapshot): FileVersion[] | undefined {
-  const files = snapshot.paths(new Scope()).map((path) => {
-    const { mode, id } = snapshot.get(path)!;
-    return { path, mode, id };
-  });
-  return files.some(({ id }) => isNew(id)) ? undefined : files;
+  return state ? { state, updates: resolvePush(git, state) } : undefined;
 }

@@ -1,7 +1,7 @@
 import { lstat } from "../../../base/files.ts";
 import { isWithin } from "../../../base/path.ts";
 import { repoAt, type RepoLocation } from "../../../git/locate.ts";
-import { Repo, type RepoOptions } from "../../../git/repo.ts";
+import { type RepoOptions, viewOf } from "../../../git/repo.ts";
 import { UnreadableRepo } from "../../../git/unreadable.ts";
 import type { Action, Delete, Write } from "../../action.ts";
 import { type GitCommand, has } from "../command_line.ts";
@@ -45,7 +45,7 @@ export class Timeline {
 
   /** The state of a working tree at the point reached. */
   stateOf(location: RepoLocation): RepoState {
-    const state = this.states.get(location.gitDir) ?? new RepoState(new Repo(location, this.#options), this.disk);
+    const state = this.states.get(location.gitDir) ?? new RepoState(viewOf(location, this.#options), this.disk);
     return this.states.set(location.gitDir, state).get(location.gitDir)!;
   }
 
