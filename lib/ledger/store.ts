@@ -1,6 +1,6 @@
 import { GatekitError } from "../base/errors.ts";
 import { ifPresent, lstat } from "../base/files.ts";
-import { isRecord } from "../base/json.ts";
+import { isRecord, parseOrNothing } from "../base/json.ts";
 
 /** A kind of stored document. */
 export interface Format<T> {
@@ -30,17 +30,22 @@ export class Store {
 
   /** The absolute path of an entry. Deno follows symlinks out of an allowed folder, so this refuses them. */
   path(name: string): string {
-    let path = this.dir;
+    this.#inspect(name);
+    return `${this.dir}/${name}`;
+  }
+
+  #inspect(name: string): Deno.FileInfo | undefined {
+    let path = this.dir, info;
     for (const segment of ["", ...name.split("/")]) {
       if (segment) path += `/${segment}`;
-      const info = lstat(path);
+      info = lstat(path);
       if (!info) break;
       if (!info.isFile && !info.isDirectory) {
         const kind = info.isSymlink ? "a symlink" : "not a plain file";
         throw new GatekitError(`${path} is ${kind}, which gatekit refuses as state.`, "Remove it.");
       }
     }
-    return `${this.dir}/${name}`;
+    return info;
   }
 
   /** As `path`, and makes the folders on the way. */
@@ -58,8 +63,8 @@ export class Store {
 
   /** A stored document, or undefined when there is none. A damaged one is set aside and noted in `problems`. */
   read<T>(name: string, format: Format<T>): T | undefined {
-    const path = this.path(name);
-    const text = ifPresent(() => Deno.statSync(path).size > MAX_DOCUMENT_BYTES ? "" : Deno.readTextFileSync(path));
+    const path = `${this.dir}/${name}`, info = this.#inspect(name);
+    const text = info && (info.size > MAX_DOCUMENT_BYTES ? "" : ifPresent(() => Deno.readTextFileSync(path)));
     if (text === undefined) return undefined;
     const stored = parseOrNothing(text);
     if (isRecord(stored) && typeof stored.version === "number") {
@@ -103,13 +108,5 @@ export class Store {
     using lock = Deno.openSync(this.prepare("lock"), { write: true, create: true, mode: 0o600 });
     if (!lock.tryLockSync(true)) await (await import("./lock_queue.ts")).waitForLock(lock, this.dir);
     return await work();
-  }
-}
-
-function parseOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

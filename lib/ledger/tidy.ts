@@ -12,12 +12,14 @@ export const KEPT = {
   sessions: 1000,
   /** Twice as long as Claude Code keeps a session for resuming. */
   sessionMs: 60 * DAY_MS,
+  /** Approved policies. A branch with an older one asks for approval again. */
+  policies: 200,
   damagedMs: 30 * DAY_MS,
   /** No write takes this long, so an older draft's writer is dead. */
   draftMs: 60_000,
 } as const;
 
-const FOLDERS = ["", "sessions/", "receipts/", "policies/", "undo/", "undo/saves/"];
+const FOLDERS = ["", "sessions/", "receipts/", "policies/", "undo/", "undo/saves/", "undo/content/"];
 const LEDGER_LINES = 20_000;
 
 /** A stored file, and when it was last written. */
@@ -26,10 +28,10 @@ export interface Aged {
   at: number;
 }
 
-/** The files in one of a store's folders. `folder` is empty or ends with a slash. */
+/** The documents, drafts and damaged files in a folder. `folder` is empty or ends with a slash. */
 export function filesIn(store: Store, folder: string): Aged[] {
   return (ifPresent(() => [...Deno.readDirSync(store.path(folder))]) ?? []).flatMap(({ name }) => {
-    const info = lstat(`${store.dir}/${folder}${name}`);
+    const info = /\.(json|tmp|damaged)$/.test(name) ? lstat(`${store.dir}/${folder}${name}`) : undefined;
     return info?.isFile ? { name: folder + name, at: info.mtime?.getTime() ?? Date.now() } : [];
   });
 }
@@ -39,9 +41,9 @@ export function removeFiles(store: Store, files: Aged[]): void {
   for (const { name } of files) ifPresent(() => Deno.removeSync(`${store.dir}/${name}`));
 }
 
-/** Removes drafts that a kill left, old damaged files and the state of idle sessions. The caller holds the lock. */
-export function tidy(store: Store): void {
-  const files = FOLDERS.flatMap((folder) => filesIn(store, folder));
+/** Removes drafts that a kill left, old damaged files and the state of idle sessions other than `current`. */
+export function tidy(store: Store, current = ""): void {
+  const files = FOLDERS.flatMap((folder) => filesIn(store, folder)).filter(({ name }) => name !== fileOf(current));
   const isLeftOver = ({ name, at }: Aged) =>
     Date.now() - at > (name.endsWith(".tmp") ? KEPT.draftMs : name.endsWith(".damaged") ? KEPT.damagedMs : Infinity);
   removeFiles(store, files.filter(isLeftOver));

@@ -2,6 +2,7 @@
 import { currentBranch } from "../git/locate.ts";
 import type { Project } from "../ledger/project.ts";
 import { type Format, Store } from "../ledger/store.ts";
+import { filesIn, KEPT, removeFiles, tidy } from "../ledger/tidy.ts";
 import { type CompiledPolicy, POLICY_FORMAT, type PolicyInForce, type StoredPolicy } from "./policy.ts";
 
 const LATEST_FORMAT: Format<{ hash: string }> = { version: 1, accepts: ({ hash }) => /^[0-9a-f]{64}$/.test(`${hash}`) };
@@ -51,4 +52,7 @@ export function recordApproval(project: Project, inForce: StoredPolicy & Pick<Po
     replacedOn: [],
   });
   shared.write("latest.json", LATEST_FORMAT, { hash });
+  const others = filesIn(shared, "policies/").filter(({ name }) => !name.includes(hash));
+  removeFiles(shared, others.sort((a, b) => b.at - a.at).slice(KEPT.policies - 1));
+  tidy(shared);
 }

@@ -29,9 +29,14 @@ export function readUserFile(path: string): string | undefined {
   }
 }
 
-/** Makes a change in one step, through any symlink and with the file's mode kept. Hosts need UTF-8 without a mark. */
+/** Makes a change in one step. Hosts need UTF-8 without a mark. */
 export function applyChange({ path, after }: FileChange): void {
-  if (after === undefined) return Deno.removeSync(path);
+  if (after === undefined) Deno.removeSync(path);
+  else replaceFile(path, new TextEncoder().encode(after));
+}
+
+/** Replaces a file in one step, through any symlink and with its mode kept. `newMode` is for one that is not there. */
+export function replaceFile(path: string, bytes: Uint8Array, newMode?: number): void {
   const target = ifPresent(() => Deno.realPathSync(path)) ?? path;
   const mode = lstat(target)?.mode;
   const draft = `${target}.gatekit-draft`;
@@ -39,8 +44,7 @@ export function applyChange({ path, after }: FileChange): void {
   ifPresent(() => Deno.removeSync(draft));
   try {
     {
-      using file = Deno.openSync(draft, { write: true, createNew: true, mode: mode ? 0o600 : undefined });
-      const bytes = new TextEncoder().encode(after);
+      using file = Deno.openSync(draft, { write: true, createNew: true, mode: mode ? 0o600 : newMode });
       for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
       file.syncDataSync();
     }
