@@ -1,0 +1,10 @@
+// Every trial at its full size. Ctrl-C ends them early, with the counts so far.
+import { killCommands } from "./kills.ts";
+import { parallelHooks } from "./parallel.ts";
+import { manySessions } from "./sessions.ts";
+import { interrupt, show } from "./tally.ts";
+
+show("sessions", await manySessions(10_000));
+const stop = interrupt();
+show("parallel hooks", await parallelHooks(10_000, 64, stop));
+if (!stop.aborted) { for (const trial of await killCommands(1000, stop)) show(...trial); }
