@@ -24,7 +24,8 @@ function mayTouchGuards({ writes, deletes, unknown }: Action, { project }: Event
 
 function maySkipHooks({ git, program, argv, env, writes, deletes }: Action): boolean {
   if (!git) {
-    const namesHooks = ({ path }: { path: string }) => /hook|husky|pre-commit|pre-push|commit-msg|\/\.git$/.test(path);
+    const namesHooks = ({ path }: { path: string }) =>
+      /hook|husky|pre-commit|pre-push|commit-msg|\/\.git$|git\/?config$/.test(path);
     return writes.some(namesHooks) || deletes.some(namesHooks) || (program !== "" && /uninstall$/.test(argv[1]));
   }
   return git.name === "config" || "--no-verify" in git.options || Object.keys({ ...env, ...git.config }).length > 0;
@@ -69,6 +70,7 @@ export const guardGates: LazyGate[] = [
 const HARMLESS_GIT = /^(status|diff|log|show|add|commit|push|fetch|rev-parse|ls-files|grep|blame|config|remote)$/;
 
 function mayChangeWork({ writes, deletes, unknown, git }: Action): boolean {
+  if (git?.name === "fetch" && git.operands.some((word) => word.includes(":"))) return true;
   return writes.length + deletes.length + unknown.length > 0 || (!!git && !HARMLESS_GIT.test(git.name));
 }
 
@@ -88,7 +90,7 @@ function mayForce({ git }: Action): boolean {
 }
 
 function reachesOutside({ writes, deletes }: Action, { project }: EventContext): boolean {
-  return [...deletes, ...writes.filter(({ kind }) => kind === "replace")].some(({ path }) =>
+  return [...deletes, ...writes.filter(({ kind, modeOnly }) => kind === "replace" || modeOnly)].some(({ path }) =>
     !isWithin(project.root, path)
   );
 }
