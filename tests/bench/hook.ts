@@ -2,46 +2,61 @@
 import { shellWords } from "../../lib/base/quote.ts";
 import { columns } from "../../lib/cli/terminal.ts";
 import { npmPackage } from "../e2e/support/tools.ts";
+import type { Call } from "../support/agent.ts";
 import { shop } from "../support/sandbox.ts";
+import { heavyPolicy } from "./heavy_policy.ts";
 import { denies, installedHook, passes } from "./installed.ts";
 import { measure } from "./measure.ts";
 
 const PLAIN = "git status --short && ls src | head -5";
-const COMPOUND = 'for f in src/*.ts; do echo "$f: $(wc -l < "$f")"; done';
+const RESET = "git reset --hard";
+const PASSING: Record<string, Call> = {
+  "Bash: a plain command": PLAIN,
+  "Bash: grep -rn": "grep -rn total src",
+  "Bash: npm test": "npm test",
+  "Bash: a loop": 'for f in src/*.ts; do echo "$f: $(wc -l < "$f")"; done',
+  "Read": { tool: "Read", input: { file_path: "src/cart.ts" } },
+  "Edit": { tool: "Edit", input: { file_path: "src/cart.ts", old_string: "1.2", new_string: "1.25" } },
+};
 
-using sandbox = await shop();
-sandbox.write({ [`${sandbox.home}/empty.ts`]: "" });
-const hook = await installedHook(sandbox);
-const peer = shellWords([
-  "exec",
-  "node",
-  `${await npmPackage("cc-safety-net", "2.4.5")}/.bin/cc-safety-net`,
-  "hook",
-  "--claude-code",
-]);
-const file_path = sandbox.path("src/cart.ts");
+using plain = await shop();
+using heavy = await shop();
+plain.write({ [`${plain.home}/empty.ts`]: "" });
+heavy.write({ "gatekit.jsonc": JSON.stringify(await heavyPolicy(), null, 2) });
+const [hook, heavyHook] = [await installedHook(plain), await installedHook(heavy)];
+const peerProgram = `${await npmPackage("cc-safety-net", "2.4.5")}/.bin/cc-safety-net`;
+const peer = shellWords(["exec", "node", peerProgram, "hook", "--claude-code"]);
 
 const results = await measure([
   {
     ...hook("empty deno run", PLAIN),
-    command: shellWords(["exec", Deno.execPath(), "run", "--no-config", `${sandbox.home}/empty.ts`]),
+    command: shellWords(["exec", Deno.execPath(), "run", "--no-config", `${plain.home}/empty.ts`]),
   },
-  hook("gatekit: Read passes", { tool: "Read", input: { file_path } }, passes),
-  hook("gatekit: Edit passes", { tool: "Edit", input: { file_path, old_string: "1.2", new_string: "1.25" } }, passes),
-  hook("gatekit: plain Bash passes", PLAIN, passes),
-  hook("gatekit: npm test passes", "npm test", passes),
-  hook("gatekit: compound Bash passes", COMPOUND, passes),
-  hook("gatekit: git reset --hard is denied", "git reset --hard", denies),
-  { ...hook("cc-safety-net: plain Bash passes", PLAIN, passes), command: peer },
-  { ...hook("cc-safety-net: git reset --hard is denied", "git reset --hard", denies), command: peer },
+  // A session for each, since what one call leaves in its session would weigh on the next.
+  ...Object.entries(PASSING).flatMap(([name, call], session) => [
+    hook(name, call, passes, { session_id: `s${session}` }),
+    heavyHook(`heavy ${name}`, call, passes, { session_id: `s${session}` }),
+  ]),
+  hook("After a Bash call", PLAIN, passes, {
+    session_id: "after",
+    hook_event_name: "PostToolUse",
+    tool_response: { stdout: "ok" },
+  }),
+  hook(`Denied: ${RESET}`, RESET, denies, { session_id: "denied" }),
+  { ...hook("cc-safety-net: a plain command", PLAIN, passes), command: peer },
+  { ...hook(`cc-safety-net: ${RESET}`, RESET, denies), command: peer },
 ]);
 
 const empty = results["empty deno run"];
+const rows = Object.entries(results).filter(([name]) => !name.startsWith("heavy ")).map(([name, { ms, mb }]) => [
+  name,
+  `${ms.toFixed(1)} ms`,
+  (ms / empty.ms).toFixed(2),
+  `${mb.toFixed(0)} MB`,
+  (mb / empty.mb).toFixed(2),
+  results[`heavy ${name}`] ? (results[`heavy ${name}`].ms / ms).toFixed(2) : "",
+]);
 console.log(
-  columns([
-    ["", "median", "× empty", "peak memory", "× empty"],
-    ...Object.entries(results).map((
-      [name, { ms, mb }],
-    ) => [name, `${ms.toFixed(1)} ms`, (ms / empty.ms).toFixed(2), `${mb.toFixed(0)} MB`, (mb / empty.mb).toFixed(2)]),
-  ]).join("\n"),
+  columns([["", "median", "× empty", "peak memory", "× empty", "300 rules and every preset, × defaults"], ...rows])
+    .join("\n"),
 );
