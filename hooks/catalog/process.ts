@@ -4,6 +4,7 @@ import type { Owed } from "../../lib/contract/session/work.ts";
 import type { EventContext, LazyGate } from "../../lib/engine/gate.ts";
 import type { HookEvent } from "../../lib/hosts/event.ts";
 import type { Memory } from "../../lib/rules/memory.ts";
+import type { Rule } from "../../lib/rules/rule.ts";
 import type { Action } from "../../lib/shell/action.ts";
 
 const changesFiles = ({ writes, deletes }: Action) => writes.length > 0 || deletes.length > 0;
@@ -77,7 +78,7 @@ export const processGates: LazyGate[] = [
     id: "rules",
     on: ["UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"],
     mode: "deny",
-    when: ({ policy }) => policy.rules.length > 0,
+    when: (context, state) => context.policy.rules.length > 0 && haveAnything(context.policy.rules, context, state),
     load: async () => (await import("../gates/rules.ts")).rules,
   },
   {
@@ -110,12 +111,15 @@ export const processGates: LazyGate[] = [
 
 let judge: Promise<typeof import("../../lib/rules/judge.ts")> | undefined;
 
-/** The compiled policy has a preset's rules, so its module is loaded only when they have something to say. */
+/** Whether some rules yield anything for this event. Their gate is loaded only then. */
+async function haveAnything(rules: Rule[], context: EventContext, state: unknown): Promise<boolean> {
+  const { judgeRules } = await (judge ??= import("../../lib/rules/judge.ts"));
+  return (await judgeRules(context, rules, state as Memory | undefined)).length > 0;
+}
+
+/** The compiled policy has a preset's rules. */
 function preset(id: string, load: LazyGate["load"], on: LazyGate["on"] = "PreToolUse"): LazyGate {
-  const when: LazyGate["when"] = async (context, state) => {
-    const { judgeRules } = await (judge ??= import("../../lib/rules/judge.ts"));
-    return (await judgeRules(context, context.policy.gates[id].rules ?? [], state as Memory | undefined)).length > 0;
-  };
+  const when: LazyGate["when"] = (context, state) => haveAnything(context.policy.gates[id].rules ?? [], context, state);
   return { id, on, mode: "off", when, load };
 }
 

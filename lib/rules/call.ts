@@ -111,7 +111,9 @@ export class Call {
         [canonicalName(program), scriptOf(argv, program)?.name ?? "", git?.name ?? ""].concat(argv.map(basename))
       ),
     );
-    return commands.some(({ name, clue }) => (words.has(name) || name.includes("*")) && (!clue || words.has(clue)));
+    return commands.some(({ name, clues }) =>
+      (words.has(name) || name.includes("*")) && (clues?.some((clue) => words.has(clue)) ?? true)
+    );
   }
 
   /** False only when neither this path nor anything beneath it is in the set. */

@@ -45,7 +45,7 @@ function compileCommand(text: string): CommandPattern | string {
     return {
       text,
       name: program,
-      clue: /[*?[]/.test(argv[1]) ? undefined : argv[1],
+      clues: /[*?[]/.test(argv[1]) ? undefined : [argv[1]],
       words: [argv[1], ...operands, ...paths],
       options,
     };
@@ -54,16 +54,17 @@ function compileCommand(text: string): CommandPattern | string {
   // `deno run -A main.ts` is about the flag as much as the script, and `jsr:@scope/tool` is no path.
   const before = argv.slice(1, argv.length - (script?.args.length ?? 0) - 1);
   if (!script || (script.path && (before.some((word) => word.startsWith("-")) || /^\w\w+:/.test(script.path)))) {
-    return { text, name: program, clue: clueIn(program, argv.slice(1)), words: argv.slice(1) };
+    return { text, name: program, clues: cluesIn(program, argv.slice(1)), words: argv.slice(1) };
   }
   return { text, name: script.name, ...script.path && { script: script.path }, words: script.args };
 }
 
-/** A word that has no other spelling: no flag or its value, no path, and no verb that a package manager abbreviates. */
-function clueIn(program: string, [first]: string[]): string | undefined {
-  const isVerb = PACKAGE_MANAGER.test(program) && [...PACKAGE_VERBS].flat().includes(first);
-
-  return !isVerb && /^\w[\w:-]*$/.test(first ?? "") ? first : undefined;
+/** Each spelling of the first word, unless it is a flag or a path. A package manager's verbs have several. */
+function cluesIn(program: string, [first]: string[]): string[] | undefined {
+  if (!/^\w[\w:-]*$/.test(first ?? "")) return undefined;
+  if (!PACKAGE_MANAGER.test(program)) return [first];
+  const verb = PACKAGE_VERBS.get(first) ?? first;
+  return [verb, ...[...PACKAGE_VERBS].flatMap(([spelling, meaning]) => meaning === verb ? spelling : [])];
 }
 
 function known(text: string) {

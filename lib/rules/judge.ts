@@ -1,11 +1,10 @@
 import type { EventContext, Outcome } from "../engine/gate.ts";
 import { type Call, callOf } from "./call.ts";
 import type { Memory } from "./memory.ts";
-import { mayMatch } from "./needles.ts";
-import { isPlainlyMet } from "./plainly_met.ts";
 import type { Rule } from "./rule.ts";
 
 /** Each `import()` takes a turn through the loader, and every preset that is on would ask again. */
+let sieve: Promise<typeof import("./plainly_met.ts")> | undefined;
 let matcher: Promise<typeof import("./before_call.ts")> | undefined;
 
 /** What some rules make of an event. The matcher is loaded only if the event could concern one of them. */
@@ -28,14 +27,8 @@ export async function judgeRules(
   const candidates = rules.filter((rule) =>
     rule.repeats ? memory.failures : rule.require ? mayBearOn(rule, call, memory) : call.mayMeet(rule)
   );
-  const text = candidates.some(({ adds }) => adds) ? await call.textWritten() : undefined;
-  const concerned: Rule[] = [];
-  for (const rule of candidates) {
-    const isSettled = rule.require
-      ? await isPlainlyMet(rule, call)
-      : text !== undefined && !rule.repeats && rule.adds?.every((pattern) => !mayMatch(pattern, text));
-    if (!isSettled) concerned.push(rule);
-  }
+  if (!candidates.length) return [];
+  const concerned = await (await (sieve ??= import("./plainly_met.ts"))).notPlainlyMet(candidates, call);
   return concerned.length ? (await (matcher ??= import("./before_call.ts"))).beforeCall(call, concerned, memory) : [];
 }
 

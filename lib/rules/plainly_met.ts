@@ -11,8 +11,21 @@ export const HEADER_LINES = 20;
 const MAX_BYTES = 2 ** 18;
 const MAX_SEARCHED = 2048;
 
+/** The rules that are left once those are put aside whose demand is met, or whose text the call cannot add. */
+export async function notPlainlyMet(rules: Rule[], call: Call): Promise<Rule[]> {
+  const text = rules.some(({ adds }) => adds) ? await call.textWritten() : undefined;
+  const left: Rule[] = [];
+  for (const rule of rules) {
+    const isSettled = rule.require
+      ? await isPlainlyMet(rule, call)
+      : text !== undefined && !rule.repeats && rule.adds?.every((pattern) => !mayMatch(pattern, text));
+    if (!isSettled) left.push(rule);
+  }
+  return left;
+}
+
 /** True only when the rule has nothing to say or to count, whatever it selects of the call. */
-export async function isPlainlyMet({ require, limit, log, reads }: Rule, call: Call): Promise<boolean> {
+async function isPlainlyMet({ require, limit, log, reads }: Rule, call: Call): Promise<boolean> {
   const { file, header, name, ...others } = require ?? {};
   if (!require || limit !== undefined || log || Object.keys(others).length) return false;
   const isWellNamed = ({ path, isFolder }: Touch) => !isFolder && name!.some((one) => plainlyHas(one, basename(path)));

@@ -48,8 +48,8 @@ export interface CommandPattern {
   text: string;
   /** The program's name, or the script's. */
   name: string;
-  /** A word that every match has among its arguments, or as git's subcommand. */
-  clue?: string;
+  /** Every match has one of these words among its arguments, or as git's subcommand. */
+  clues?: string[];
   /** The script, by its path from the root, when the command runs one. */
   script?: string;
   /** The words that follow. For git, the subcommand and its operands. */

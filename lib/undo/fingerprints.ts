@@ -18,7 +18,7 @@ export async function fingerprints(context: EventContext, earlier: Fingerprints 
   const { project, inForce } = context, prints: Fingerprints = {};
   const paths = await guardFiles(context);
   if (context.policy.rules.some(({ writes }) => writes)) {
-    paths.push(...(await import("./rule_files.ts")).filesUnderRules(context));
+    paths.push(...await (await import("./rule_files.ts")).filesUnderRules(context));
   }
   for (const path of paths) {
     const info = lstat(path);

@@ -1,4 +1,3 @@
-import { compilePathPatterns } from "../base/path_patterns.ts";
 import type { EventContext } from "../engine/gate.ts";
 import type { PathSet, Rule } from "../rules/rule.ts";
 import { readable } from "../secrets/screen.ts";
@@ -18,7 +17,7 @@ function forbidsWrites(rule: Rule): boolean {
 }
 
 /** The files that the policy's rules forbid writing to, nearest to the root first, as far as a short walk finds. */
-export function filesUnderRules({ policy, project: { root }, deadline }: EventContext): string[] {
+export async function filesUnderRules({ policy, project: { root }, deadline }: EventContext): Promise<string[]> {
   const byBase = new Map<string, PathSet[]>(), onTheWay = new Set<string>();
   for (const { writes } of policy.rules.filter(forbidsWrites)) {
     for (const base of writes!.bases) {
@@ -27,21 +26,28 @@ export function filesUnderRules({ policy, project: { root }, deadline }: EventCo
     }
   }
   const compiled = new Map<PathSet, (path: string) => boolean>();
-  const holds = (set: PathSet, path: string, lower: string) =>
-    (set.marks?.some((mark) => lower.includes(mark)) ?? true) &&
-    (compiled.get(set) ?? compiled.set(set, compilePathPatterns(set.patterns, root)).get(set)!)(path);
+  async function anyHolds(sets: PathSet[], path: string): Promise<boolean> {
+    const lower = path.toLowerCase();
+    for (const set of sets.filter(({ marks }) => marks?.some((mark) => lower.includes(mark)) ?? true)) {
+      if (!compiled.has(set)) {
+        compiled.set(set, (await import("../base/path_patterns.ts")).compilePathPatterns(set.patterns, root));
+      }
+      if (compiled.get(set)!(path)) return true;
+    }
+    return false;
+  }
 
   const files: string[] = [], folders = byBase.size ? [{ prefix: "", sets: byBase.get("") ?? [] }] : [];
   for (const { prefix, sets: above } of folders) {
     deadline();
     const entries = readable(() => [...Deno.readDirSync(`${root}/${prefix}`)]) ?? [];
     for (const { name, isDirectory } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
-      const path = prefix + name, lower = path.toLowerCase(), own = byBase.get(path);
+      const path = prefix + name, own = byBase.get(path);
       const sets = own ? [...above, ...own] : above;
       if (isDirectory) {
         const matters = own || onTheWay.has(path) || (sets.length && !NOT_WALKED.has(name));
         if (matters && folders.length < MAX_FOLDERS) folders.push({ prefix: `${path}/`, sets });
-      } else if (sets.some((set) => holds(set, path, lower)) && files.push(`${root}/${path}`) >= MAX_FILES) {
+      } else if (sets.length && await anyHolds(sets, path) && files.push(`${root}/${path}`) >= MAX_FILES) {
         return files;
       }
     }

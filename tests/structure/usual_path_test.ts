@@ -1,0 +1,51 @@
+import { dirname, relativeTo, resolvePath } from "../../lib/base/path.ts";
+import { approvePolicy, type Call } from "../support/agent.ts";
+import { assert, assertEquals } from "../support/assert.ts";
+import { hookWords, preToolUse } from "../support/process.ts";
+import { CHECKOUT, repository, type Sandbox } from "../support/sandbox.ts";
+import { sourcesIn } from "./sources.ts";
+
+const SOURCES = sourcesIn("hooks", "lib");
+
+/** The modules of gatekit that the real hook process ran for a passing call. */
+async function modulesFor(sandbox: Sandbox, call: Call) {
+  const id = crypto.randomUUID(), coverage = `${sandbox.home}/${id}`;
+  const words = hookWords().toSpliced(2, 0, `--coverage=${coverage}`);
+  const { stdout } = await sandbox.run(words, { stdin: JSON.stringify(preToolUse(sandbox, call, { session_id: id })) });
+  assertEquals(stdout, "");
+  const urls = [...Deno.readDirSync(coverage)].map(({ name }) => JSON.parse(sandbox.read(`${coverage}/${name}`)).url);
+  return urls.map((url) => relativeTo(CHECKOUT, decodeURI(new URL(url).pathname))).sort();
+}
+
+function importsOf(path: string) {
+  return [...SOURCES.get(path)!.matchAll(/^(?:import|export) (?!type)(?:[^;"]*? from )?"([^"]+)";/gm)]
+    .map(([, name]) =>
+      name.startsWith(".") ? relativeTo(CHECKOUT, resolvePath(dirname(`${CHECKOUT}/${path}`), name)) : name
+    );
+}
+
+Deno.test("the usual path", async (t) => {
+  using sandbox = await approvePolicy(
+    repository({ "a.ts": "1", "package.json": '{"scripts": {"test": "node --test"}}' }),
+    {},
+  );
+
+  await t.step("a plain command loads exactly the two lists", async () => {
+    const lists = ["hooks/usual_path.ts", "lib/shell/usual_path.ts"];
+    const listed = ["hooks/dispatch.ts", ...lists, ...lists.flatMap(importsOf)].sort();
+    assertEquals(await modulesFor(sandbox, "git status --short && ls | head -5"), listed);
+  });
+
+  await t.step("no passing call loads a package, a node: module, git's reader or many more modules", async () => {
+    const calls: [Call, number][] = [
+      ["npm test", 64],
+      [{ tool: "Read", input: { file_path: "a.ts" } }, 38],
+      [{ tool: "Edit", input: { file_path: "a.ts", old_string: "1", new_string: "2" } }, 52],
+    ];
+    for (const [call, most] of calls) {
+      const modules = await modulesFor(sandbox, call);
+      assertEquals(modules.flatMap(importsOf).filter((name) => !SOURCES.has(name) || name === "lib/git/repo.ts"), []);
+      assert(modules.length <= most, `${JSON.stringify(call)} loads ${modules.length}: ${modules}`);
+    }
+  });
+});
