@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset } from "../../lib/rules/preset.ts";
+import { definePreset } from "../../lib/engine/preset.ts";
 
 const delegate = (prompt: string) => ({ tool: "Agent", input: { prompt } });
 

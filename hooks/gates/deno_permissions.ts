@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/rules/preset.ts";
+import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
 
 /** `-A` switches Deno's sandbox off, and is the quick way past a permission error. */
 export const denoPermissions: Gate = definePreset({

@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset } from "../../lib/rules/preset.ts";
+import { definePreset } from "../../lib/engine/preset.ts";
 
 /** A new dependency is code that nobody here has read. Installing what is already declared passes. */
 export const dependencyChanges: Gate = definePreset({

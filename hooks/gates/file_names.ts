@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/rules/preset.ts";
+import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
 import { SOURCE_FILES } from "../../lib/rules/source_files.ts";
 
 const STYLES: Record<string, string> = {

@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/rules/preset.ts";
+import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
 import { COMMENT_LINE } from "../../lib/rules/source_files.ts";
 
 /** State in one browser is lost to every other device, and open to every script on the page. */

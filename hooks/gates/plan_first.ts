@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing } from "../../lib/rules/preset.ts";
+import { definePreset, writing } from "../../lib/engine/preset.ts";
 import { SOURCE_FILES } from "../../lib/rules/source_files.ts";
 
 /** It asks only that the file exists. Whether the plan is any good is for a person to say. */

@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/rules/preset.ts";
+import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
 
 /** Plans that are left wherever the work was are never found again. */
 export const planFolder: Gate = definePreset({

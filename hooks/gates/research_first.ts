@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing } from "../../lib/rules/preset.ts";
+import { definePreset, writing } from "../../lib/engine/preset.ts";
 import { SOURCE_FILES } from "../../lib/rules/source_files.ts";
 
 /** One look-up that succeeds opens the files for the rest of the session. */

@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing } from "../../lib/rules/preset.ts";
+import { definePreset, writing } from "../../lib/engine/preset.ts";
 
 /** Files that are there already can be edited, whatever their names. */
 export const rootFiles: Gate = definePreset({

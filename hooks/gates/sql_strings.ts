@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/rules/preset.ts";
+import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
 import { COMMENT_LINE, SOURCE_FILES } from "../../lib/rules/source_files.ts";
 
 /** How a string of SQL starts, and what tells it from a sentence that starts alike. */

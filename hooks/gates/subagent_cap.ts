@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset } from "../../lib/rules/preset.ts";
+import { definePreset } from "../../lib/engine/preset.ts";
 
 /** Agents that a workflow starts pass no hook, so a workflow counts as one. */
 export const subagentCap: Gate = definePreset({

@@ -1,5 +1,5 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset } from "../../lib/rules/preset.ts";
+import { definePreset } from "../../lib/engine/preset.ts";
 
 const STRING = "'(?:[^'\\\\\\n]|\\\\.)*|\"(?:[^\"\\\\\\n]|\\\\.)*|`[^`]*";
 const DECLARATION = `// *pattern *:.*|\\bmeta\\s*=\\s*\\{[^]*?\\bdescription['"]?\\s*:\\s*(?<found>${STRING})`;

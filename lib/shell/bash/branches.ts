@@ -142,7 +142,7 @@ function blur(name: string, ...versions: (Variable | undefined)[]): Variable {
 }
 
 /** Changes since `start` may not have happened: what was removed is back, and what was rewritten is not known. */
-export function unsettle(history: History, start: number): void {
+function unsettle(history: History, start: number): void {
   const before = history.view(start);
   for (const path of new Set(history.log.slice(start).map((change) => change.path))) {
     history.certain = false;

@@ -36,7 +36,7 @@ export function isWildcard({ parameters }: Use, path: Value): boolean {
 }
 
 /** Whether names that start with a dot are seen. Windows does not hide them. */
-export function seesHidden({ parameters, world }: Use): boolean {
+function seesHidden({ parameters, world }: Use): boolean {
   return parameters.has("force") || parameters.has("hidden") || isWindowsPath(world.call.action.cwd);
 }
 

@@ -1,8 +1,8 @@
-import { defineGate, type Gate } from "../engine/gate.ts";
+import { defineGate, type Gate } from "./gate.ts";
 import type { Example, GateInfo, OptionSpecs } from "../policy/gate_info.ts";
-import { judgeRules } from "./judge.ts";
-import type { Memory } from "./memory.ts";
-import type { Pattern, WrittenPattern } from "./rule.ts";
+import { judgeRules } from "../rules/judge.ts";
+import type { Memory } from "../rules/memory.ts";
+import type { Pattern, WrittenPattern } from "../rules/rule.ts";
 
 type Preset<Specs extends OptionSpecs> =
   & Omit<GateInfo<Specs>, "mode">
