@@ -35,7 +35,7 @@ export async function judgeShipment(
   if (unmet.length) {
     return {
       cause: `${subject} is not verified. ${describeUnmet(unmet)}`,
-      next: await remedy(shipment, unmet, policy, reader),
+      next: remedy(shipment, unmet, policy, reader),
     };
   }
   const checks = standings.map(({ check, state, fingerprint, receipt }) => {
@@ -52,12 +52,12 @@ export async function judgeShipment(
   };
 }
 
-async function remedy(
+function remedy(
   { act, content, commit }: Shipment,
   unmet: Standing[],
   policy: Policy,
   reader: Reader,
-): Promise<string> {
+): string {
   const equals = (other: Content) =>
     unmet.map(({ check }) => policy.checks[check]).every((check) =>
       !differences(inputsOf(check, policy, content), inputsOf(check, policy, other)).length

@@ -6,10 +6,14 @@ const MAX_OBJECT_BYTES = 128 << 20;
 
 /** Up to `length` bytes from `offset`; fewer at the end of the file. */
 export function readAt(file: Deno.FsFile, offset: number, length: number): Uint8Array {
-  const bytes = new Uint8Array(length);
+  return readInto(file, offset, new Uint8Array(length));
+}
+
+/** Fills `bytes` from `offset`, and gives the part that was filled. */
+export function readInto(file: Deno.FsFile, offset: number, bytes: Uint8Array): Uint8Array {
   file.seekSync(offset, Deno.SeekMode.Start);
   let filled = 0;
-  for (let count; filled < length && (count = file.readSync(bytes.subarray(filled)));) filled += count;
+  for (let count; filled < bytes.length && (count = file.readSync(bytes.subarray(filled)));) filled += count;
   return bytes.subarray(0, filled);
 }
 

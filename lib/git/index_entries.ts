@@ -1,4 +1,5 @@
 import { numbersIn, readDistance } from "./binary.ts";
+import type { PagedFile } from "./paged_file.ts";
 import { type FileVersion, MODE } from "./paths.ts";
 
 /** A file in the index, with what git remembers of its state on disk. */
@@ -18,6 +19,8 @@ export interface IndexEntry extends FileVersion {
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 const STAT_BYTES = 40;
 const LONG_NAME = 0xfff;
+/** No entry is longer than this, as no system has such paths. */
+const MAX_ENTRY_BYTES = 1 << 16;
 
 /** The entries of an index file. They are only located at first, since most calls look at a few of very many. */
 export class EntryTable {
@@ -25,55 +28,69 @@ export class EntryTable {
   /** Where the extensions start. */
   readonly end: number;
   /** Some entries are folders, as in a sparse index. */
-  readonly hasFolders: boolean = false;
-  readonly #bytes: Uint8Array;
+  hasFolders = false;
+  readonly #file: PagedFile;
   readonly #numbers: DataView;
   readonly #idBytes: number;
   /** For each entry: where it starts in the file, and where its name starts and ends in `#names`. */
   readonly #places: Uint32Array;
+  /** The first four bytes of each entry's id. */
+  readonly #idStarts: Int32Array;
   #names: Uint8Array;
+  #located = 0;
 
   /** Throws a RangeError when the file is cut short. */
-  constructor(bytes: Uint8Array, version: number, idBytes: number) {
-    const numbers = this.#numbers = numbersIn(bytes), count = this.count = numbers.getUint32(8);
+  constructor(file: PagedFile, version: number, idBytes: number) {
+    const { bytes } = file, count = this.count = (this.#numbers = numbersIn(bytes)).getUint32(8);
     if (count * (STAT_BYTES + idBytes) > bytes.length) throw new RangeError("too many entries");
-    const places = this.#places = new Uint32Array(count * 3);
-    this.#bytes = bytes, this.#idBytes = idBytes;
+    this.#places = new Uint32Array(count * 3), this.#idStarts = new Int32Array(count);
+    this.#file = file, this.#idBytes = idBytes;
     this.#names = version === 4 ? new Uint8Array(bytes.length) : bytes;
     let at = 12;
-    for (let slot = 0; slot < places.length; slot += 3) {
-      const flags = numbers.getUint16(at + STAT_BYTES + idBytes);
-      const name = at + STAT_BYTES + idBytes + (flags & 0x4000 ? 4 : 2);
-      if (numbers.getUint32(at + 24) === MODE.tree) this.hasFolders = true;
-      places[slot] = at;
-      if (version === 4) at = this.#unpackName(slot, name);
-      else {
-        const end = (flags & LONG_NAME) === LONG_NAME ? bytes.indexOf(0, name) : name + (flags & LONG_NAME);
-        places[slot + 1] = name, places[slot + 2] = end;
-        at += (end - at + 8) & ~7;
-      }
-    }
+    while (this.#located < count) at += this.#locate(file.peek(at), at, version === 4);
     this.end = at;
   }
 
+  /** Notes the entries in `part`, which lies at `offset` in the file. Gives the bytes that they take up. */
+  #locate(part: Uint8Array, offset: number, packed: boolean): number {
+    const numbers = numbersIn(part), places = this.#places, idStarts = this.#idStarts, { count } = this;
+    const flagsAt = STAT_BYTES + this.#idBytes, last = Math.max(part.length - MAX_ENTRY_BYTES, 0);
+    let at = 0, position = this.#located;
+    for (; position < count && at <= last; position++) {
+      const flags = numbers.getUint16(at + flagsAt), name = at + flagsAt + (flags & 0x4000 ? 4 : 2);
+      const slot = position * 3, length = flags & LONG_NAME;
+      if (numbers.getUint32(at + 24) === MODE.tree) this.hasFolders = true;
+      places[slot] = offset + at, idStarts[position] = numbers.getInt32(at + STAT_BYTES);
+      if (packed) at = this.#unpackName(slot, part, name);
+      else {
+        const end = length === LONG_NAME ? part.indexOf(0, name) : name + length;
+        if (end < 0) throw new RangeError("a name has no end");
+        places[slot + 1] = offset + name, places[slot + 2] = offset + end;
+        at += (end - at + 8) & ~7;
+      }
+    }
+    this.#located = position;
+    return at;
+  }
+
   at(position: number): IndexEntry {
-    const [at, from, to] = this.#places.subarray(position * 3, position * 3 + 3);
-    const id = this.#bytes.subarray(at + STAT_BYTES, at + STAT_BYTES + this.#idBytes).toHex();
+    const [at, from, to, next = this.end] = this.#places.subarray(position * 3, position * 3 + 4);
+    this.#file.load(at, next);
+    const id = this.#file.bytes.subarray(at + STAT_BYTES, at + STAT_BYTES + this.#idBytes).toHex();
     return this.#entry(at, utf8.decode(this.#names.subarray(from, to)), id);
   }
 
-  /** The entries with this id. Only those that agree in its first four bytes are decoded. */
+  /** The entries with this id. */
   holding(id: string): IndexEntry[] {
-    const start = parseInt(id.slice(0, 8), 16), found: IndexEntry[] = [];
-    for (let position = 0; position < this.count; position++) {
-      if (this.#numbers.getUint32(this.#places[position * 3] + STAT_BYTES) === start) found.push(this.at(position));
-    }
+    const start = parseInt(id.slice(0, 8), 16) | 0, found: IndexEntry[] = [];
+    for (let at = -1; (at = this.#idStarts.indexOf(start, at + 1)) >= 0;) found.push(this.at(at));
     return found.filter((entry) => entry.id === id);
   }
 
   /** Every entry. Decoding all names and ids at once is several times faster than one by one. */
   all(): IndexEntry[] {
-    const places = this.#places, idBytes = this.#idBytes, bytes = this.#bytes, source = this.#names;
+    this.#file.loadAll();
+    const places = this.#places, idBytes = this.#idBytes, { bytes } = this.#file, source = this.#names;
     const ids = new Uint8Array(this.count * idBytes), names = new Uint8Array(source.length + this.count);
     let filled = 0;
     for (let slot = 0, digit = 0; slot < places.length; slot += 3, filled++) {
@@ -87,8 +104,8 @@ export class EntryTable {
   }
 
   /** Version 4 stores how much of the previous name to drop, and what to put in its place. */
-  #unpackName(slot: number, at: number): number {
-    const bytes = this.#bytes, places = this.#places;
+  #unpackName(slot: number, bytes: Uint8Array, at: number): number {
+    const places = this.#places;
     const previous = places[slot - 2] ?? 0, start = places[slot - 1] ?? 0;
     let { value: dropped, end } = readDistance(bytes, at), filled = start + Math.max(start - previous - dropped, 0);
     if (filled + 0x10000 > this.#names.length) {

@@ -1,7 +1,8 @@
 import { ifPresent, readable } from "../base/files.ts";
-import { numbersIn, readAt } from "./binary.ts";
+import { numbersIn } from "./binary.ts";
 import { EntryTable, type IndexEntry } from "./index_entries.ts";
 import type { ObjectStore } from "./objects.ts";
+import { PagedFile } from "./paged_file.ts";
 import { comparePaths, firstNotBefore, MODE, type Scope } from "./paths.ts";
 import { walkTree } from "./trees.ts";
 import { UnreadableRepo } from "./unreadable.ts";
@@ -19,16 +20,16 @@ export class Index {
   #entries?: IndexEntry[];
   #singleReads = 0;
   #treeData?: Uint8Array;
-  #trees?: Map<string, string>;
+  readonly #trees = new Map<string, string>();
 
   constructor(path: string, objects: ObjectStore) {
     this.#idBytes = objects.idBytes;
-    using file = ifPresent(() => Deno.openSync(readable(path, 2 ** 30)));
+    const file = ifPresent(() => Deno.openSync(readable(path, 2 ** 30)));
     if (!file) return;
     const { size, mtime } = file.statSync();
     this.written = mtime?.getTime() ?? 0;
     try {
-      this.#read(readAt(file, 0, size));
+      this.#read(new PagedFile(file, size));
     } catch (error) {
       throw error instanceof RangeError ? damaged() : error;
     }
@@ -49,12 +50,13 @@ export class Index {
     return this.#entries?.length ?? this.#table?.count ?? 0;
   }
 
-  /** The tree that a folder's entries make up, where git has noted it. */
-  get trees(): Map<string, string> {
-    if (this.#trees) return this.#trees;
-    this.#trees = new Map();
-    if (this.#treeData) this.#readTrees(this.#treeData, 0, "");
-    return this.#trees;
+  /** The tree that a folder's entries make up, where git has noted it. The top folder needs only the first note. */
+  treeOf(dir: string): string | undefined {
+    if (this.#treeData && !this.#trees.has(dir)) {
+      this.#readTrees(this.#treeData, 0, "", dir !== "");
+      if (dir) this.#treeData = undefined;
+    }
+    return this.#trees.get(dir);
   }
 
   /** One of `entries`, without decoding the others. */
@@ -95,13 +97,18 @@ export class Index {
     return this.#entries?.filter((entry) => entry.id === id) ?? this.#table?.holding(id) ?? [];
   }
 
-  #read(bytes: Uint8Array): void {
-    const numbers = numbersIn(bytes), version = numbers.getUint32(4), end = bytes.length - this.#idBytes;
+  #read(file: PagedFile): void {
+    file.load(0, 12);
+    const { bytes } = file,
+      numbers = numbersIn(bytes),
+      version = numbers.getUint32(4),
+      end = bytes.length - this.#idBytes;
     if (utf8.decode(bytes.subarray(0, 4)) !== "DIRC") throw damaged();
     if (version < 2 || version > 4) {
       throw new UnreadableRepo(`its index has version ${version}`, "Run `git update-index --index-version 4`.");
     }
-    let { end: at } = this.#table = new EntryTable(bytes, version, this.#idBytes);
+    let { end: at } = this.#table = new EntryTable(file, version, this.#idBytes);
+    file.load(at, end);
     while (at < end) {
       const name = utf8.decode(bytes.subarray(at, at + 4));
       const data = bytes.subarray(at + 8, at += 8 + numbers.getUint32(at + 4));
@@ -112,14 +119,14 @@ export class Index {
     if (at !== end) throw damaged();
   }
 
-  #readTrees(data: Uint8Array, at: number, parent: string): number {
+  #readTrees(data: Uint8Array, at: number, parent: string, deep = true): number {
     const end = data.indexOf(0x0a, data.indexOf(0, at));
     const [, name, files, folders] = /^([^]*)\0(-?\d+) (\d+)$/.exec(utf8.decode(data.subarray(at, end))) ?? [];
     if (name === undefined) throw damaged();
     const path = parent ? `${parent}/${name}` : name;
     at = end + 1;
-    if (Number(files) >= 0) this.#trees!.set(path, data.subarray(at, at += this.#idBytes).toHex());
-    for (let left = Number(folders); left > 0; left--) at = this.#readTrees(data, at, path);
+    if (Number(files) >= 0) this.#trees.set(path, data.subarray(at, at += this.#idBytes).toHex());
+    for (let left = Number(folders); deep && left > 0; left--) at = this.#readTrees(data, at, path);
     return at;
   }
 }

@@ -21,7 +21,7 @@ interface Parts {
 
 /** How the index differs from a tree. Paths in conflict are left out; a file added by intent is not staged. */
 export function stagedChanges({ objects, index }: Parts, tree: string | undefined, scope: Scope): Change[] {
-  if (tree && index.trees.get("") === tree) return [];
+  if (tree && index.treeOf("") === tree) return [];
   const changes: Change[] = [];
   const note = (path: string, before?: FileVersion, after?: FileVersion) => {
     if (!sameVersion(before, after) && scope.has(path)) changes.push({ path, before, after });
@@ -33,7 +33,7 @@ export function stagedChanges({ objects, index }: Parts, tree: string | undefine
       if (!entry.stage && !entry.intentToAdd) note(entry.path, undefined, entry);
     }
   };
-  const differs = ({ path, id }: FileVersion) => index.trees.get(path) !== id && scope.reaches(path);
+  const differs = ({ path, id }: FileVersion) => scope.reaches(path) && index.treeOf(path) !== id;
   for (const committed of tree ? walkTree(objects, tree, differs) : []) {
     const { path } = committed;
     if (committed.mode === MODE.tree) {
@@ -59,6 +59,7 @@ export function readStatus(repo: Parts, tree: string | undefined, scope: Scope):
   const entries = new Map<string, StatusEntry>();
   const note = (entry: StatusEntry) => entries.set(entry.path, { ...entries.get(entry.path), ...entry });
   const kindOf = ({ before, after }: Change) => !after ? "deleted" : before ? "modified" : "added";
+  repo.workTree.scan(scope);
   for (const change of stagedChanges(repo, tree, scope)) note({ path: change.path, staged: kindOf(change) });
   for (const change of unstagedChanges(repo, scope)) {
     const { path, before, after } = change;
@@ -71,6 +72,7 @@ export function readStatus(repo: Parts, tree: string | undefined, scope: Scope):
 
 /** Every file on disk that is tracked or not ignored, in git's order. */
 export function workingFiles({ index, workTree }: Parts, scope: Scope): FileVersion[] {
+  workTree.scan(scope);
   const others = workTree.untracked(scope).filter(({ ignored, path }) => !ignored && !index.get(path));
   const changes = new Map(workTree.changes(scope).map(({ path, after }) => [path, after]));
   for (const { path } of others) changes.set(path, workTree.version(path));

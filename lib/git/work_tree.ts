@@ -7,6 +7,7 @@ import type { IgnoreRules } from "./ignore.ts";
 import type { IndexEntry } from "./index_entries.ts";
 import type { Index } from "./index_file.ts";
 import { repoAt, type RepoLocation } from "./locate.ts";
+import { type FileStat, LookAhead } from "./look_ahead.ts";
 import type { ObjectStore } from "./objects.ts";
 import { comparePaths, type FileVersion, MODE, parentOf, sameVersion, type Scope } from "./paths.ts";
 import type { Change } from "./trees.ts";
@@ -28,6 +29,9 @@ export interface WorkTreeParts extends RepoLocation {
   /** The state of a repository that lies inside this one. Undefined when it has no commit or is not checked out. */
   nestedVersion(path: string): FileVersion | undefined;
 }
+
+/** From this many files on, a second thread saves more than it costs to start. */
+const MANY_FILES = 20_000;
 
 /** The files on disk, as git would see them. */
 export class WorkTree {
@@ -55,9 +59,13 @@ export class WorkTree {
 
   /** What `git add` would stage for a file. It is `entry` itself when the file's times show that it is unchanged. */
   version(path: string, entry: IndexEntry | undefined = this.#repo.index.get(path)): FileVersion | undefined {
+    this.#repo.objects.deadline();
+    return this.#version(path, entry);
+  }
+
+  #version(path: string, entry?: IndexEntry, seen?: FileStat): FileVersion | undefined {
     const { root, objects, config } = this.#repo;
-    objects.deadline();
-    const info = this.#isRealFolder(parentOf(path)) ? lstat(`${root}/${path}`) : undefined;
+    const info = this.#isRealFolder(parentOf(path)) ? seen ?? lstat(`${root}/${path}`) : undefined;
     if (!info) return entry?.skipWorktree ? entry : undefined;
     if (info.isDirectory) {
       if (entry?.mode === MODE.submodule) return this.#repo.nestedVersion(path) ?? entry;
@@ -72,6 +80,7 @@ export class WorkTree {
       return { path, mode, id: objects.idOf(new TextEncoder().encode(stored)) };
     }
     if (this.#hashed.has(path)) return this.#hashed.get(path);
+    objects.deadline();
     const attributes = (this.#attributes ??= new Attributes(this.#repo, config)).of(path);
     const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
     const version = { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
@@ -79,13 +88,26 @@ export class WorkTree {
     return version;
   }
 
+  /** Prepares for both `changes` and `untracked` of the whole tree, which is faster than one after the other. */
+  scan(scope: Scope): void {
+    if (scope.has("") && !this.#allChanges) this.#findChanges(scope, () => this.untracked(scope));
+  }
+
   /** How the tracked files in scope differ from the index. Every path in conflict is included. */
   changes(scope: Scope): Change[] {
-    if (this.#allChanges) return this.#allChanges.filter(({ path }) => scope.has(path));
-    const changes: Change[] = [];
-    for (const entry of this.#repo.index.within(scope)) {
+    return this.#allChanges?.filter(({ path }) => scope.has(path)) ?? this.#findChanges(scope);
+  }
+
+  #findChanges(scope: Scope, meanwhile?: () => void): Change[] {
+    const { root, index, objects } = this.#repo, entries = index.within(scope), changes: Change[] = [];
+    const isShared = entries.length >= MANY_FILES && navigator.hardwareConcurrency > 1;
+    using ahead = isShared ? new LookAhead(root, entries.map(({ path }) => path)) : undefined;
+    meanwhile?.();
+    for (let at = 0; at < entries.length; at++) {
+      if (at % 64 === 0) objects.deadline();
+      const entry = entries[at];
       if (entry.stage && changes.at(-1)?.path === entry.path) continue;
-      const after = this.version(entry.path, entry);
+      const after = this.#version(entry.path, entry, ahead?.take(at));
       if (entry.stage || entry.intentToAdd || !sameVersion(entry, after)) {
         changes.push({ path: entry.path, before: entry.intentToAdd ? undefined : entry, after });
       }
@@ -161,13 +183,13 @@ export class WorkTree {
     return real;
   }
 
-  #modeOf(info: Deno.FileInfo, entry?: IndexEntry): number {
+  #modeOf(info: FileStat, entry?: IndexEntry): number {
     if (info.isSymlink || (!this.#trusts.links && entry?.mode === MODE.link)) return MODE.link;
     const executable = this.#trusts.mode ? (info.mode ?? 0) & 0o100 : entry?.mode === MODE.executable;
     return executable ? MODE.executable : MODE.file;
   }
 
-  #isUnchanged(entry: IndexEntry, info: Deno.FileInfo): boolean {
+  #isUnchanged(entry: IndexEntry, info: FileStat): boolean {
     // git sets the size to 0 when it doubts an entry's times.
     return entry.size > 0 && entry.size === info.size % 2 ** 32 && entry.modified === info.mtime?.getTime() &&
       entry.modified < this.#repo.index.written && !entry.stage &&

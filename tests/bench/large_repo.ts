@@ -1,8 +1,8 @@
 // Shows that the hook's cost does not grow with the repository, except where it must look at every file.
 //   deno run -A tests/bench/large_repo.ts
-import { lstat } from "../../lib/base/files.ts";
-import { shellWords } from "../../lib/base/quote.ts";
-import { CHECKOUT, repository, Sandbox, shop, TEST_CACHE } from "../support/sandbox.ts";
+import { ifPresent, lstat } from "../../lib/base/files.ts";
+import { columns } from "../../lib/cli/terminal.ts";
+import { repository, Sandbox, TEST_CACHE } from "../support/sandbox.ts";
 import { denies, installedHook, passes } from "./installed.ts";
 import { measure } from "./measure.ts";
 
@@ -48,29 +48,52 @@ export async function largeRepo() {
   return Object.setPrototypeOf(kept, Sandbox.prototype) as Sandbox;
 }
 
-if (import.meta.main) {
-  const large = (await largeRepo()).write({ "gatekit.jsonc": "{}" });
-  using small = await shop();
-  const [inLarge, inSmall] = [await installedHook(large), await installedHook(small)];
-  const listing = `import { openRepo } from ${JSON.stringify(`${CHECKOUT}/lib/git/repo.ts`)};
-    console.log([...openRepo(Deno.cwd()).workingFiles()].length);`;
-  const plain = (name: string, words: string[]) => ({
-    name,
-    command: shellWords(words),
-    cwd: large.root,
-    env: large.env,
+/** Takes gatekit out of the kept repository, since each benchmark brings a policy of its own. */
+export function forget(large: Sandbox) {
+  for (const path of [".gatekit", ".git/gatekit", ".claude", "gatekit.jsonc"]) {
+    ifPresent(() => Deno.removeSync(large.path(path), { recursive: true }));
+  }
+}
+
+/** Prints each result with its ratio to the one that `baseOf` names. */
+export function report(results: Awaited<ReturnType<typeof measure>>, baseOf: (name: string) => string) {
+  const rows = Object.entries(results).map(([name, { ms, mb }]) => {
+    const base = baseOf(name), ratio = base === name ? "" : `${(ms / results[base].ms).toFixed(2)} × ${base}`;
+    return [name, `${ms.toFixed(0)} ms`, `${mb.toFixed(0)} MB`, ratio];
   });
-  const results = await measure([
-    plain("git status", ["git", "status"]),
-    inLarge("judging git reset --hard", "git reset --hard", denies),
-    plain("listing every blob id", ["deno", "eval", "--config", `${CHECKOUT}/deno.json`, listing]),
-    inLarge("ordinary call, large", "git status && ls", passes),
-    inSmall("ordinary call, small", "git status && ls", passes),
-    inSmall("denied call, small", "git reset --hard", denies),
-  ], Number(Deno.env.get("ROUNDS") ?? 9));
-  for (const [name, { ms, mb }] of Object.entries(results)) {
-    const base = name.includes("call") ? "ordinary call, small" : "git status";
-    const ratio = `${(ms / results[base].ms).toFixed(2)} x ${base}`;
-    console.log(name.padEnd(28), `${ms.toFixed(0)} ms`.padStart(8), `${mb.toFixed(0)} MB`.padStart(8), ratio);
+  console.log(columns(rows).join("\n"));
+}
+
+if (import.meta.main) {
+  const [modified, clean] = ["packages/p0/m0/file0.ts", "packages/p0/m0/file1.ts"];
+  const large = await largeRepo();
+  using small = repository({ [modified]: "export const value = 0;\n", [clean]: "export const value = 1;\n" });
+  small.write({ [modified]: large.read(modified) });
+  forget(large);
+  const ordinaryCalls = async (size: string, box: Sandbox) => {
+    const hook = await installedHook(box.write({ "gatekit.jsonc": "{}" })), file_path = box.path(clean);
+    const calls = Object.entries({
+      "git status && ls": "git status && ls",
+      "git add FILE": `git add ${modified}`,
+      "git commit -m x": "git commit -m x",
+      "rm FILE": `rm ${clean}`,
+      "sed -i FILE": `sed -i s/1/2/ ${clean}`,
+      "echo x > FILE": `echo x > ${clean}`,
+      "Write": { tool: "Write", input: { file_path, content: "x" } },
+      "Edit": { tool: "Edit", input: { file_path, old_string: "1", new_string: "2" } },
+    }).map(([name, call]) => hook(`${size}: ${name}`, call, passes));
+    return { hook, calls: [...calls, hook(`${size}: echo x > MODIFIED, denied`, `echo x > ${modified}`, denies)] };
+  };
+  try {
+    const [inLarge, inSmall] = [await ordinaryCalls("large", large), await ordinaryCalls("small", small)];
+    const results = await measure([
+      { name: "git status", command: "git status", cwd: large.root, env: large.env },
+      inLarge.hook("git reset --hard, denied", "git reset --hard", denies),
+      inLarge.hook("git add -A && git commit", "git add -A && git commit -m x", passes),
+      ...inSmall.calls.flatMap((call, at) => [call, inLarge.calls[at]]),
+    ], Number(Deno.env.get("ROUNDS") ?? 9));
+    report(results, (name) => name.includes(": ") ? name.replace("large", "small") : "git status");
+  } finally {
+    forget(large);
   }
 }

@@ -1,10 +1,10 @@
 // What judging a receipt costs in a repository of 100,000 files, against `git status`.
-import { ifPresent } from "../../lib/base/files.ts";
+//   deno run -A tests/bench/receipts.ts
 import { assertEquals } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
 import { repository } from "../support/sandbox.ts";
 import { denies, installedHook, passes } from "./installed.ts";
-import { largeRepo } from "./large_repo.ts";
+import { forget, largeRepo, report } from "./large_repo.ts";
 import { measure } from "./measure.ts";
 
 const required = ["all", "typed", "one"];
@@ -14,14 +14,7 @@ const policy = JSON.stringify({
 });
 
 const large = await largeRepo();
-// The repository is kept, and other benchmarks bring a policy of their own.
-function forget() {
-  for (const path of [".gatekit", ".git/gatekit", "gatekit.jsonc"]) {
-    ifPresent(() => Deno.removeSync(large.path(path), { recursive: true }));
-  }
-}
-
-forget();
+forget(large);
 try {
   using small = repository({ "gatekit.jsonc": policy });
   const [inLarge, inSmall] = [
@@ -29,7 +22,8 @@ try {
     await installedHook(small),
   ];
   assertEquals((await gatekit(large, ["verify"])).code, 0);
-  const edit = inLarge("edit", "echo 1 > packages/p0/m0/file0.ts"),
+  // A stop is judged only when the session has done some work.
+  const edit = inLarge("edit", "sed -i s/1/2/ packages/p0/m0/file0.ts", passes),
     stop = inLarge("stop", "", passes, { hook_event_name: "Stop" });
   const results = await measure([
     { name: "git status", command: "git status", cwd: large.root, env: large.env },
@@ -40,10 +34,7 @@ try {
     inLarge("ordinary call, large", "deno test", passes),
     inSmall("ordinary call, small", "deno test", passes),
   ], Number(Deno.env.get("ROUNDS") ?? 7));
-  for (const [name, { ms, mb }] of Object.entries(results)) {
-    const base = /call|edit/.test(name) ? "ordinary call, small" : "git status";
-    console.log(`${name}: ${ms.toFixed(0)} ms, ${mb.toFixed(0)} MB, ${(ms / results[base].ms).toFixed(2)} x ${base}`);
-  }
+  report(results, (name) => /call|edit/.test(name) ? "ordinary call, small" : "git status");
 } finally {
-  forget();
+  forget(large);
 }

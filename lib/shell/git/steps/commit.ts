@@ -7,8 +7,10 @@ export function add(step: Step): void {
   const everything = step.has("--all", "--update", "--patch", "--interactive", "--edit");
   if (!step.hasPaths(words) && !everything) return;
   const { scope, matches } = step.select(words);
+  const takesNew = !step.has("--update", "--patch", "--renormalize");
+  if (takesNew) state.repo.workTree.scan(scope);
   const tracked = state.modified(scope).filter((path) => !step.has("--no-all") || state.working(path));
-  const others = step.has("--update", "--patch", "--renormalize") ? [] : state.untracked(scope);
+  const others = takesNew ? state.untracked(scope) : [];
   const untracked = others.filter(({ ignored }) => !ignored || step.has("--force")).flatMap(({ path, kind }) =>
     kind === "folder" ? Array.from(state.disk.filesAt(state.absolute(path)), (file) => state.repo.relative(file)) : path
   );
