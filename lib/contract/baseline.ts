@@ -83,7 +83,7 @@ export function keepBaseline(project: Project, name: string, check: Check, basel
 }
 
 /** The test files of `before` that are gone, and were not just moved or given another extension. */
-export function deletedFiles(before: Baseline["files"], now: Baseline["files"]): string[] {
+function deletedFiles(before: Baseline["files"], now: Baseline["files"]): string[] {
   const stem = (path: string) => basename(path).replace(/\.\w+$/, "").replace(/[._-](test|spec)$/, "");
   const added = Object.keys(now).filter((path) => !Object.hasOwn(before, path));
   const heirs = new Set(added.flatMap((path) => [now[path], stem(path)]));

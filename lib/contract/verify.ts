@@ -81,7 +81,7 @@ export async function verifyChecks(project: Project, policy: Policy, options: Ve
 }
 
 /** The checks, each after those that it needs. */
-export function withNeeds(policy: Policy, names: string[]): string[] {
+function withNeeds(policy: Policy, names: string[]): string[] {
   const order = new Set<string>();
   const add = (name: string) => {
     if (order.has(name)) return;

@@ -1,4 +1,4 @@
-import { Inflate } from "pako/inflate";
+import { inflate } from "./inflate.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
 /** An object is held in memory whole, so a larger one is refused. */
@@ -38,14 +38,5 @@ export function checkedSize(size: number): number {
 /** Unpacks the zlib stream at `offset`, reading little beyond its end. `expected` is a guess at the result's size. */
 export function inflateAt(file: Deno.FsFile, offset: number, expected: number): Uint8Array {
   const step = Math.min(checkedSize(expected) + 64, 1 << 18);
-  const stream = new Inflate({ chunkSize: step, windowBits: 15 });
-  while (!stream.ended) {
-    const packed = readAt(file, offset, step);
-    if (!packed.length) throw new UnreadableRepo("an object is cut short");
-    offset += packed.length;
-    stream.push(packed);
-    checkedSize(stream.chunks.length * step);
-  }
-  if (stream.err) throw new UnreadableRepo(`an object is damaged (${stream.msg})`);
-  return stream.result;
+  return inflate(() => readAt(file, (offset += step) - step, step), expected, checkedSize);
 }

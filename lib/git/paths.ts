@@ -30,10 +30,12 @@ export function comparePaths(a: string, b: string): number {
 
 /** Among `count` paths in git's order, the position of the first that does not come before `path`. */
 export function firstNotBefore(path: string, count: number, pathAt: (position: number) => string): number {
+  // JavaScript's own order is faster, and differs only between two characters from U+D800 on.
+  const isPlain = !/[\ud800-\uffff]/.test(path);
   let low = 0, high = count;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (comparePaths(pathAt(middle), path) < 0) low = middle + 1;
+    if (isPlain ? pathAt(middle) < path : comparePaths(pathAt(middle), path) < 0) low = middle + 1;
     else high = middle;
   }
   return low;
