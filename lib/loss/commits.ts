@@ -6,6 +6,7 @@ import { holdsChange } from "./changes.ts";
 
 /** How many commits of a branch are searched for a copy or a squash of others. */
 const MAX_SEARCHED = 500;
+const MAX_NEARBY = 30;
 const USUAL_DEFAULTS = ["main", "master", "trunk"];
 
 /** The commits that refs and HEADs hold at the point reached. A stash is too short-lived to keep its parents. */
@@ -19,6 +20,14 @@ export function liveTips({ graph, repo }: RepoState): string[] {
 /** The stored commits that `tips` lead to, or whose changes they take over. Tags of other things are left out. */
 export function storedCommits({ graph, repo }: RepoState, tips: string[]): string[] {
   return graph.reach(tips, true).stored.flatMap((id) => repo.history.peel(id, "commit") ?? []);
+}
+
+/** The commits that a file is likely to be taken from: the last few of HEAD, and the tips of the first few branches. */
+export function nearbyCommits(state: RepoState): string[] {
+  const { graph, repo } = state, recent = storedCommits(state, graph.head ? [graph.head] : []).slice(0, 1);
+  for (const id of recent) if (recent.length < MAX_NEARBY) recent.push(...repo.history.commit(id).parents.slice(0, 1));
+  const tips = [...mainLines(state), ...graph.list("refs/heads/").values(), ...graph.list("refs/remotes/").values()];
+  return [...new Set([...recent, ...storedCommits(state, [...new Set(tips)].slice(0, MAX_NEARBY))])];
 }
 
 /** The names of the branches that a remote's users build on. */

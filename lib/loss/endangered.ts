@@ -1,7 +1,7 @@
 import type { Deadline } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { dirname } from "../base/path.ts";
-import { Repo } from "../git/repo.ts";
+import { viewOf } from "../git/repo.ts";
 import type { Action } from "../shell/action.ts";
 import { placeOf, type Surroundings } from "./places.ts";
 import { byTree } from "./trees.ts";
@@ -19,10 +19,10 @@ export function endangeredFiles(actions: Action[], where: Surroundings & { deadl
 
   const unfold = ({ files, repositories }: Survey): Unsaved[] => [
     ...files,
-    ...repositories.flatMap((inner) => unfold(surveyRepo(new Repo(inner, where), [inner.root]))),
+    ...repositories.flatMap((inner) => unfold(surveyRepo(viewOf(inner, where), [inner.root]))),
   ];
   return byTree(targets, where.roots, where.deadline).flatMap(({ root, repository, paths }) => {
-    if (repository) return unfold(surveyRepo(new Repo(repository, where), paths));
+    if (repository) return unfold(surveyRepo(viewOf(repository, where), paths));
     return paths.flatMap((path) => unfold(surveyFolder(root ?? dirname(path), [path], where.deadline)));
   });
 }

@@ -137,7 +137,8 @@ export class FileLosses {
   }
 }
 
-function holdsFile(path: string): boolean {
+/** Whether a path is anything but an empty folder, or a tree of them. */
+export function holdsFile(path: string): boolean {
   return !lstat(path)?.isDirectory || namesIn(path).some((name) => holdsFile(`${path}/${name}`));
 }
 

@@ -4,7 +4,7 @@ import { type Content, isPath } from "../shell/git/model/disk.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";
 import type { Snapshot } from "../shell/git/model/snapshot.ts";
 import type { Timeline } from "../shell/git/model/timeline.ts";
-import { liveTips, storedCommits } from "./commits.ts";
+import { liveTips, nearbyCommits, storedCommits } from "./commits.ts";
 
 /** The refs that hold the other side of an operation in progress. */
 const INCOMING = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
@@ -17,8 +17,8 @@ export class Keepers {
   readonly #carried = new Set<string>();
   /** Where each copied or moved folder is now. */
   readonly #copies = new Map<string, string[]>();
+  readonly #nearby = new Map<RepoState, Snapshot[]>();
   readonly #snapshots = new Map<RepoState, Snapshot[]>();
-  readonly #staged = new Map<RepoState, Set<string>>();
 
   constructor(timeline: Timeline) {
     this.#timeline = timeline;
@@ -66,7 +66,15 @@ export class Keepers {
   /** Whether git holds the blob `id`, which was at `path` of this working tree. */
   inGit(state: RepoState, path: string, id: string): boolean {
     return this.#carried.has(id) || this.#snapshotsOf(state).some((files) => files.get(path)?.id === id) ||
-      this.#stagedIn(state).has(id) || state.graph.stashes.some((stash) => isStashed(state, stash, path, id));
+      isStaged(state, id) || state.graph.stashes.some((stash) => isStashed(state, stash, path, id)) ||
+      this.#isInHistory(state, path, id);
+  }
+
+  /** `git checkout REV -- FILE` brings in a version that a branch or a recent commit still has. */
+  #isInHistory(state: RepoState, path: string, id: string): boolean {
+    if (!/^[\da-f]+$/.test(id) || !state.repo.objects.startingWith(id).length) return false;
+    if (!this.#nearby.has(state)) this.#nearby.set(state, nearbyCommits(state).map((one) => state.graph.filesOf(one)));
+    return this.#nearby.get(state)!.some((files) => files.get(path)?.id === id);
   }
 
   #carry(content: Content | undefined): void {
@@ -87,14 +95,11 @@ export class Keepers {
     const snapshots = [state.index, ...commits.map((id) => graph.filesOf(id)), ...made.map(({ files }) => files)];
     return this.#snapshots.set(state, snapshots).get(state)!;
   }
+}
 
-  /** The blobs that are staged at any path, before the call and after it. A copy of one is no loss. */
-  #stagedIn(state: RepoState): Set<string> {
-    if (this.#staged.has(state)) return this.#staged.get(state)!;
-    const changed = new Set(state.index.differences(state.storedIndex));
-    const entries = state.repo.index.entries.filter(({ path, stage }) => !stage && !changed.has(path));
-    return this.#staged.set(state, new Set(entries.map(({ id }) => id))).get(state)!;
-  }
+/** Whether a blob is staged at any path, before the call and after it. A copy of one is no loss. */
+function isStaged({ repo, index }: RepoState, id: string): boolean {
+  return repo.index.holding(id).some(({ path, stage }) => !stage && index.get(path)?.id === id);
 }
 
 function isStashed({ graph }: RepoState, stash: string, path: string, id: string): boolean {

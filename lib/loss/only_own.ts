@@ -1,10 +1,11 @@
+import { lstat } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
-import { dirname } from "../base/path.ts";
+import { basename, dirname } from "../base/path.ts";
 import { locateRepo } from "../git/locate.ts";
 import { MODE } from "../git/paths.ts";
 import type { Timeline } from "../shell/git/model/timeline.ts";
 import type { Keepers } from "./keepers.ts";
-import { hashOf, type OwnWork, recordOf, type Source } from "./own_work.ts";
+import { hashOf, type OwnWork, recordOf, type Source, type Written } from "./own_work.ts";
 import type { Situation } from "./situation.ts";
 import { isToolMade } from "./worth.ts";
 
@@ -32,7 +33,7 @@ export async function holdsOnlyOwnWork(
     }
     return false;
   };
-  const written = await recordOf(own, path);
+  const written = await recordOf(own, path) ?? await recordBeforeMove(own, path);
   if (!written) {
     const holdsOthers = own?.files[path]?.sources.length;
     return !holdsOthers && !!await isProduct?.(path);
@@ -42,6 +43,13 @@ export async function holdsOnlyOwnWork(
     if (isCopy && keepers.hasPath(source.path)) return true;
   }
   return (await Promise.all(written.sources.map(isKept))).every(Boolean);
+}
+
+/** The record of a file whose folder has been moved since. */
+async function recordBeforeMove(own: OwnWork | undefined, path: string): Promise<Written | undefined> {
+  const gone = Object.entries(own?.files ?? {}).filter(([old]) => basename(old) === basename(path) && !lstat(old));
+  const hash = gone.length && await hashOf(path);
+  return gone.find(([, { left }]) => hash && left.includes(hash))?.[1];
 }
 
 /** Whether the agent made a copy of a file earlier in the session, which is still whole and outlasts this call. */

@@ -5,7 +5,7 @@ import { namesIn } from "../git/folders.ts";
 import type { Write } from "../shell/action.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
 import { keepsMostOf } from "./changes.ts";
-import { FileLosses } from "./file_loss.ts";
+import { FileLosses, holdsFile } from "./file_loss.ts";
 import { smallText } from "./keepers.ts";
 import { playOut } from "./lost_work.ts";
 import { holdsOnlyOwnWork } from "./only_own.ts";
@@ -18,7 +18,7 @@ const SYSTEM = /^\/(s?bin|boot|etc|lib(64)?|usr(\/(s?bin|lib))?|var|System|Libra
 
 /** The files, folders and disks outside the project that a call would delete or overwrite. */
 export async function outsideLosses(situation: Situation): Promise<string[]> {
-  const { actions, own, deadline, roots } = situation;
+  const { actions, deadline, roots } = situation;
   const { timeline, keepers } = playOut(situation);
   const isOutside = (path: string) => placeOf(path, situation) === "outside";
   const made = actions.filter(({ program }) => program === "mkdir")
@@ -27,19 +27,27 @@ export async function outsideLosses(situation: Situation): Promise<string[]> {
   const isOwn = async (path: string): Promise<boolean> => {
     deadline();
     if (!lstat(path)?.isDirectory) return await holdsOnlyOwnWork(path, situation, timeline, keepers);
-    if (!Object.keys(own?.files ?? {}).some((file) => isWithin(path, file))) return false;
-    for (const name of namesIn(path)) if (!await isOwn(`${path}/${name}`)) return false;
-    return true;
+    const filled = namesIn(path).filter((name) => name !== "node_modules" && holdsFile(`${path}/${name}`));
+    for (const name of filled) if (!await isOwn(`${path}/${name}`)) return false;
+    return filled.length > 0;
+  };
+
+  const losesNothing = (casualty: Casualty) => {
+    const losses = new FileLosses(timeline, keepers, deadline);
+    losses.examine([casualty], roots);
+    return !losses.files.size && !losses.repositories.size;
   };
 
   /** Build output of a neighbouring repository. */
   const isOutput = (casualty: Casualty) => {
     const tree = locateRepo(casualty.path);
     if (!tree || tree.root === situation.home || !timeline.stateOf(tree).repo.isIgnored(casualty.path)) return false;
-    const losses = new FileLosses(timeline, keepers, deadline);
-    losses.examine([casualty], roots);
-    return !losses.files.size && !losses.repositories.size;
+    return losesNothing(casualty);
   };
+
+  /** A clone that the agent made, and that holds nothing of its own. */
+  const isSpareClone = async (casualty: Casualty) =>
+    !!await situation.isProduct?.(`${casualty.path}/.git/config`) && losesNothing(casualty);
 
   const isHarmless = async (casualty: Casualty) => {
     const { path, deleted, named, action } = casualty, info = lstat(path);
@@ -51,7 +59,7 @@ export async function outsideLosses(situation: Situation): Promise<string[]> {
     const isNearby = !!situation.home && isWithin(situation.home, path) &&
       !/\/\.[^/]*\//.test(path.slice(situation.home.length));
     return (isNearby && isToolMade(path.slice(situation.home!.length))) || isOutput(casualty) ||
-      (named && await isOwn(path));
+      (named && (await isSpareClone(casualty) || await isOwn(path)));
   };
 
   /** Nothing records the modes and owners of a whole home or system folder. */

@@ -97,6 +97,13 @@ Deno.test("a day in a Python project whose tests already fail meets no needless 
   await day.edits("shop/__init__.py", "5", "2");
   await day.finishes();
   await day.runs("git commit -am 'Fix the rate'", "git reset --soft HEAD~1", "git commit -m 'Correct the rate'");
+  await day.runs("git checkout HEAD~1 -- shop", "python3 -m unittest || true", "git checkout HEAD -- shop");
+  await day.runs("git format-patch -1", "rm 0001-Correct-the-rate.patch");
+  await day.runs("git clone ../origin.git ../reference");
+  sandbox.write({ "../reference/notes.txt": "the person's" });
+  assertMatch((await day.tries("rm -rf ../reference")).reason, /outside the project/);
+  Deno.removeSync(sandbox.path("../reference/notes.txt"));
+  await day.runs("rm -rf ../reference");
   await ships(day, "fix/rate", "shop/__init__.py", "RATE = 3\n");
 });
 

@@ -280,6 +280,20 @@ Deno.test("lost-work tells hand-made ignored files from products", async () => {
   await assertVerdicts(agentIn(box), { deny: removals(kept), pass: removals([...made, "pkg"]) });
 });
 
+Deno.test("lost-work lets a version go that another commit holds, and follows the agent's moved folder", async () => {
+  using box = repository({ "a.ts": "1", "b.ts": "1", "c.ts": "1" }).write({ "a.ts": "2" }).commit();
+  box.git("switch", "-qc", "other");
+  box.write({ "b.ts": "other" }).commit().git("switch", "-q", "main");
+  box.write({ "a.ts": "1", "b.ts": "other", "c.ts": "staged" }).git("add", "-A");
+  const agent = agentIn(box);
+  await agent.writes("old/try.ts", "mine");
+  await agent.does("mv old new", () => Deno.renameSync(box.path("old"), box.path("new")));
+  await assertVerdicts(agent, {
+    pass: "git checkout HEAD -- a.ts b.ts \n rm -r new",
+    deny: "git checkout HEAD -- c.ts",
+  });
+});
+
 Deno.test("lost-work passes ordinary work on conflicts and finished branches", async () => {
   const lines = (first, last) => `${first}\n${"-\n".repeat(9)}${last}\n`;
   using box = repository({ "a.txt": lines(1, 1), "b.txt": "base" });
