@@ -1,7 +1,7 @@
 import { sha256 } from "../base/hash.ts";
 import { basename, ignoresCase } from "../base/path.ts";
 import { compilePathPatterns } from "../base/path_patterns.ts";
-import { comparePaths, type FileVersion, sameVersion } from "../git/paths.ts";
+import { comparePaths, type FileVersion, sameVersion, Scope } from "../git/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Content } from "./content.ts";
 import type { Check } from "./policy.ts";
@@ -46,13 +46,26 @@ function rootsOf({ inputs }: Check): string[] {
   return roots.includes("") ? [""] : roots;
 }
 
-/** A check's inputs in some content. A submodule counts whole when an input lies inside it. */
-export function inputsOf(check: Check, policy: Policy, content: Content): FileVersion[] {
+/** Where a check's inputs lie in some content, and which they are. A submodule counts whole when one lies inside it. */
+function selection(check: Check, policy: Policy, content: Content) {
   const isInput = inputTest(check, policy), roots = rootsOf(check);
   const submodules = [...content.read(".gitmodules")?.matchAll(/^[ \t]*path *= *(.+)/gm) ?? []].map(([, path]) => path)
     .filter((path) => roots.some((root) => !root || `${path}/`.startsWith(`${root}/`) || root.startsWith(`${path}/`)));
   const scope = roots[0] === "" ? roots : [...roots, ...submodules];
-  return content.files(scope).filter(({ path }) => isInput(path) || submodules.includes(path));
+  return { scope, includes: (path: string) => isInput(path) || submodules.includes(path) };
+}
+
+/** A check's inputs in some content. */
+export function inputsOf(check: Check, policy: Policy, content: Content): FileVersion[] {
+  const { scope, includes } = selection(check, policy, content);
+  return content.files(scope).filter(({ path }) => includes(path));
+}
+
+/** Whether two contents have the same inputs for a check. It costs less than their fingerprints. */
+export function sameInputs(check: Check, policy: Policy, one: Content, other: Content): boolean {
+  const sides = [one, other].map((content) => selection(check, policy, content));
+  const scope = new Scope(sides.flatMap(({ scope }) => scope)).roots;
+  return !differences(one.files(scope), other.files(scope)).some((path) => sides.some((side) => side.includes(path)));
 }
 
 /** Stands for a check's inputs. It is the same for the same files on disk, in the index and in a commit. */
@@ -79,6 +92,10 @@ export function differences(before: FileVersion[], after: FileVersion[]): string
   const paths: string[] = [];
   for (let left = 0, right = 0; left < before.length || right < after.length;) {
     const [old, now] = [before[left], after[right]];
+    if (old === now) {
+      left++, right++;
+      continue;
+    }
     const order = !old ? 1 : !now ? -1 : comparePaths(old.path, now.path);
     if (order || !sameVersion(old, now)) paths.push((order < 0 ? old : now).path);
     if (order <= 0) left++;

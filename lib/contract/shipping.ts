@@ -4,7 +4,7 @@ import type { Fact } from "../ledger/entry.ts";
 import type { Policy } from "../policy/policy.ts";
 import { adviseOn, describeUnmet, type Reader } from "./advice.ts";
 import { type Content, stagedContent, workingContent } from "./content.ts";
-import { differences, inputsOf } from "./inputs.ts";
+import { sameInputs } from "./inputs.ts";
 import { type Standing, standingOf } from "./standing.ts";
 
 /** Content that is about to be committed or pushed. */
@@ -59,9 +59,7 @@ function remedy(
   reader: Reader,
 ): string {
   const equals = (other: Content) =>
-    unmet.map(({ check }) => policy.checks[check]).every((check) =>
-      !differences(inputsOf(check, policy, content), inputsOf(check, policy, other)).length
-    );
+    unmet.every(({ check }) => sameInputs(policy.checks[check], policy, content, other));
   const advise = (...flags: string[]) => adviseOn(unmet, ["verify", "--for", act, ...flags], reader);
   const working = workingContent(reader.tree, content.repo?.options.deadline);
   if (equals(working)) return advise();
