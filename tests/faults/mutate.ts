@@ -1,5 +1,7 @@
 // Breaks each gate in a copy of the tree, and reports those that no quick test misses: `mutate.ts [GATE...]`.
 import { builtinGates } from "../../hooks/catalog.ts";
+import { contextGates, evidenceGates, processGates } from "../../hooks/catalog/process.ts";
+import { guardGates, lossGates, secretGates } from "../../hooks/catalog/safety.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { CHECKOUT, folder } from "../support/sandbox.ts";
 import { filesBeneath } from "./stored_files.ts";
@@ -19,17 +21,21 @@ type Mutation = keyof typeof MUTATIONS;
 using copy = folder();
 const parts = ["hooks", "lib", "tests", "docs", "mod.ts", "deno.json", "deno.lock"];
 await copy.run(["cp", "-R", ...parts.map((name) => `${CHECKOUT}/${name}`), "."]);
-const catalog = copy.read("hooks/catalog.ts");
+const catalog = filesBeneath(copy.path("hooks/catalog")).map((name) => `hooks/catalog/${name}`)
+  .map((path) => ({ path, text: copy.read(path) }));
 const tests = filesBeneath(copy.path("tests")).filter((name) => /^(?!e2e|faults|formats).*_test\.ts$/.test(name))
   .map((name) => `tests/${name}`);
 
 async function runBroken(file: string, ids: string[], mutation: Mutation = "yields nothing") {
   const { fields, check } = MUTATIONS[mutation];
-  copy.write({
-    "hooks/catalog.ts": `${catalog.replace("export const builtinGates", "const whole")}
-      export const builtinGates = whole.map((entry) => !${JSON.stringify(ids)}.includes(entry.id) ? entry :
-        { ...entry, ${fields} load: async () => ({ ...await entry.load(), check: ${check} }) });`,
-  });
+  for (const { path, text } of catalog) {
+    const lists = [...text.matchAll(/export const (\w+): LazyGate\[\]/g)].map(([, name]) => name);
+    const breaking = `for (const entry of [${lists}].flat().filter(({ id }) => ${JSON.stringify(ids)}.includes(id))) {
+      const { load } = entry;
+      Object.assign(entry, { ${fields} load: async () => ({ ...await load(), check: ${check} }) });
+    }`;
+    copy.write({ [path]: text + breaking });
+  }
   const words = [Deno.execPath(), "test", "-A", "--no-check", "--fail-fast", file];
   return await copy.run(words, { env: { NO_COLOR: "1" } });
 }
@@ -41,20 +47,19 @@ async function passesUnbroken(file: string) {
   return passes.get(file);
 }
 
-/** By part of the catalog: the folders that test its gates. */
-const FOLDERS = {
-  guard: /gates/,
-  loss: /gates|undo/,
-  secrets: /secrets|irreversible|undo/,
-  evidence: /contract/,
-  process: /rules|pipeline/,
-  context: /context/,
-};
+/** Each part of the catalog, and the folders that test its gates. */
+const PARTS = [
+  [guardGates, /\/gates\//],
+  [lossGates, /\/gates\//],
+  [secretGates, /secrets|irreversible|undo/],
+  [evidenceGates, /contract/],
+  [processGates, /rules|pipeline/],
+  [contextGates, /context/],
+] as const;
 
 /** The test files of a gate's part, and others that are named for it. The likeliest to notice come first. */
 function testsOf(id: string) {
-  const [, folders] =
-    Object.entries(FOLDERS).find(([part]) => copy.read(`hooks/catalog/${part}.ts`).includes(`"${id}"`)) ?? ["", /./];
+  const folders = PARTS.find(([gates]) => gates.some((gate) => gate.id === id))?.[1] ?? /./;
   const mentions = (file: string) => copy.read(file).split(id).length - 1;
   const weight = (file: string) => mentions(file) + 5 * id.split("-").filter((word) => file.includes(word)).length;
   return tests.filter((file) => folders.test(file) || file.replaceAll("_", "-").includes(id))

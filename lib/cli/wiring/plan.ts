@@ -1,4 +1,5 @@
 import { lstat } from "../../base/files.ts";
+import { parseOrNothing } from "../../base/json.ts";
 import { relativeTo, resolvePath } from "../../base/path.ts";
 import { Repo } from "../../git/repo.ts";
 import type { Host } from "../../hosts/host.ts";
@@ -6,7 +7,7 @@ import type { Project } from "../../ledger/project.ts";
 import type { Launch } from "./hook_command.ts";
 import { isShared, isStrict, unwire, wire } from "./host_settings.ts";
 import { JsonFile } from "./json_file.ts";
-import { type FileChange, readUserFile } from "./user_file.ts";
+import { type FileChange, readUserFile, refusal } from "./user_file.ts";
 
 /** What the person asked for. Undefined `strict` keeps what is there. */
 export type WiringChoice = Omit<Launch, "strict" | "origin"> & {
@@ -36,6 +37,12 @@ export function userSettingsPath({ home }: Project, { wiring }: Host): string | 
   return home && resolvePath(home, wiring.files.user);
 }
 
+/** Why a host would pass over a settings file that gatekit can read, hooks and all. */
+export function whyIgnored({ id, name }: Host, path: string): string | undefined {
+  const text = id === "claude" && readUserFile(path)?.trim();
+  if (text && !parseOrNothing(text)) return `it has a comment or a trailing comma, so ${name} ignores all of it`;
+}
+
 /** Works out the edits after which there is exactly one set of entries. Throws for a file that cannot be parsed. */
 export function planWiring(project: Project, host: Host, choice: WiringChoice): WiringPlan {
   const paths = choice.origin === "user" ? [userSettingsPath(project, host)!] : settingsPaths(project.root, host);
@@ -48,6 +55,8 @@ export function planWiring(project: Project, host: Host, choice: WiringChoice): 
   else if (choice.origin === "local" && repoOf(project)?.isTracked(local.path)) launch.origin = "tracked";
 
   const wired = launch.origin === "shared" ? shared : local;
+  const fault = whyIgnored(host, wired.path);
+  if (fault) throw refusal(wired.path, fault);
   for (const other of files) if (other !== wired) unwire(other, host);
   if (!keepsShared) wire(wired, host, launch);
   return { host, files, wired, launch };
