@@ -74,8 +74,14 @@ function mayChangeWork({ writes, deletes, unknown, git }: Action): boolean {
   return writes.length + deletes.length + unknown.length > 0 || (!!git && !HARMLESS_GIT.test(git.name));
 }
 
-function handsOverOwnFile({ opaque, argv, cwd }: Action, own?: OwnWork): boolean {
-  return opaque && !!own && argv.some((word) => resolvePath(cwd, word) in own.files);
+function mayRewriteFile({ git, opaque, argv, cwd }: Action, own?: OwnWork): boolean {
+  if (!git && argv.length > 2 && /^(add|remove|rm|(un)?install|i|update|version|pkg|get|mod)$/.test(argv[1])) {
+    return true;
+  }
+  return opaque && !!own &&
+    argv.some((word) =>
+      /(fmt|format|prettier|black|isort|--fix|--write)$/.test(word) || resolvePath(cwd, word) in own.files
+    );
 }
 
 function awaitsResult({ event }: EventContext, own?: OwnWork): boolean {
@@ -103,7 +109,7 @@ export const lossGates: LazyGate[] = [
     mode: "deny",
     when: async (context, state) =>
       context.event.name === "PreToolUse"
-        ? (await context.actions()).some((one) => mayChangeWork(one) || handsOverOwnFile(one, state as OwnWork))
+        ? (await context.actions()).some((one) => mayChangeWork(one) || mayRewriteFile(one, state as OwnWork))
         : awaitsResult(context, state as OwnWork | undefined),
     load: async () => (await import("../gates/lost_work.ts")).lostWork,
   },

@@ -11,11 +11,32 @@ export function isWindowsPath(path: string): boolean {
 /** Resolves `path` against the absolute directory `base`. Under a Windows base, Git Bash's `/d/x` is `D:/x`. */
 export function resolvePath(base: string, path = ""): string {
   if (!isWindowsPath(base)) return collapse(path.startsWith("/") ? path : `${base}/${path}`);
-  const from = base.replaceAll("\\", "/");
-  const to = path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?=[A-Za-z]:)/, "").replace(/^\/([A-Za-z])(\/|$)/, "$1:/");
+  const from = plainWindows(base);
+  let to = plainWindows(path);
+  // `\x` starts at the root of the current drive, and `D:x` in its current folder.
+  if (/^\\[^\\/]/.test(path) && DRIVE.test(from)) to = from.slice(0, 2) + path.replaceAll("\\", "/");
+  else if (/^[A-Za-z]:[^/]/.test(to)) {
+    to = to[0].toUpperCase() === from[0].toUpperCase() ? to.slice(2) : `${to.slice(0, 2)}/${to.slice(2)}`;
+  }
   const joined = to.startsWith("/") || DRIVE.test(to) ? to : `${from}/${to}`;
-  if (DRIVE.test(joined)) return `${joined[0].toUpperCase()}:${collapse(joined.slice(2))}`;
-  return joined.startsWith("//") ? `/${collapse(joined)}` : collapse(joined);
+  const named = (rest: string) => collapse(rest.split("/").map(windowsName).join("/"));
+  if (DRIVE.test(joined)) return `${joined[0].toUpperCase()}:${named(joined.slice(2))}`;
+  return joined.startsWith("//") ? `/${named(joined)}` : named(joined);
+}
+
+/** With forward slashes, and a drive's letter in place of each other way to name that drive. */
+function plainWindows(path: string): string {
+  return path.replaceAll("\\", "/").replace(/^\/\/[?.]\/UNC\//i, "//").replace(/^\/\/[?.]\/(?=[A-Za-z]:)/, "")
+    .replace(/^(?:\/cygdrive)?\/([A-Za-z])(?:\/|$)/, "$1:/")
+    .replace(/^\/\/(?:localhost|127\.0\.0\.1)\/([a-z])\$(?:\/|$)/i, "$1:/");
+}
+
+/** Windows drops dots and spaces from the end of a name, and `name::$DATA` is the file's own content. */
+function windowsName(segment: string): string {
+  const name = segment.replace(/:(?:\$I30)?:\$(?:DATA|INDEX_ALLOCATION)$/i, "");
+  let end = name.length;
+  while (name[end - 1] === "." || name[end - 1] === " ") end--;
+  return end ? name.slice(0, end) : name;
 }
 
 function collapse(path: string): string {

@@ -11,7 +11,7 @@ import type { Project } from "../ledger/project.ts";
 import { readLedger } from "../ledger/read.ts";
 import type { Report } from "./report_lines.ts";
 import { JsonFile } from "./wiring/json_file.ts";
-import { settingsPaths, userSettingsPath } from "./wiring/plan.ts";
+import { settingsPaths, userSettingsPath, whyIgnored } from "./wiring/plan.ts";
 import { probe } from "./wiring/probe.ts";
 
 /** What `doctor` found of a host that is wired. */
@@ -45,6 +45,8 @@ export async function examineHost(project: Project, host: Host, report: Report):
   }
   if (hasPlugin) say("note", "The gatekit plugin is switched on. Only Claude Code can start its hook.");
   for (const file of levels.flat()) {
+    const fault = ownEntries(file.get()).length && whyIgnored(host, file.path);
+    if (fault) say("bad", `The hook in ${relativeTo(project.root, file.path)} never runs: ${fault}.`);
     for (const key of offSwitches(file.get())) {
       say("bad", `"${key}" in ${relativeTo(project.root, file.path)} switches the hook off. Remove it.`);
     }

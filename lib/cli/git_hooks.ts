@@ -4,6 +4,7 @@ import { basename, dirname, isWithin, relativeTo, resolvePath } from "../base/pa
 import { requireRepo } from "../contract/run/target.ts";
 import type { Project } from "../ledger/project.ts";
 import { BLOCK, type GitHook, hookBlock, KEPT_SUFFIX, ownScript } from "./git_hook_script.ts";
+import { replaceFile } from "./wiring/user_file.ts";
 
 const HOOKS: GitHook[] = ["pre-commit", "pre-push"];
 const SHELL_SCRIPT = /^#!.*\b(ba|da|z|k)?sh\b[^\n]*\n/;
@@ -24,9 +25,7 @@ function readHook(path: string): string | undefined {
 }
 
 function writeHook(path: string, text: string): void {
-  Deno.writeFileSync(path, Uint8Array.from(text, (char) => char.charCodeAt(0)), {
-    mode: lstat(path) ? undefined : 0o755,
-  });
+  replaceFile(path, Uint8Array.from(text, (char) => char.charCodeAt(0)), 0o755);
 }
 
 function isExecutable(path: string): boolean {

@@ -70,7 +70,7 @@ async function commit(hearing: Hearing): Promise<Decision> {
   inForce.save?.();
   // One host has no event for the start of a session.
   if (event.name === "SessionStart" || (event.stop && !can.contextOn.includes("SessionStart"))) {
-    commits.push({ gate: "gatekit", run: async () => (await import("../ledger/tidy.ts")).tidy(store) });
+    commits.push({ gate: "gatekit", run: async () => (await import("../ledger/tidy.ts")).tidy(store, event.session) });
   }
   for (const { gate, run } of commits) {
     try {

@@ -38,7 +38,11 @@ export async function decide(
   const isStopped = verdict === "deny" || verdict === "ask";
   const isLocked = judged.some(({ run, result }) => run.locked && result.mode === verdict);
   const approvable = isStopped && !isLocked && given.remembers ? call : undefined;
-  const answer = await composeAnswer({ verdict, findings, call: approvable }, texts, given);
+  // No other gate's remedy gets a call past a locked one.
+  const told = judged.map(({ run, result }) =>
+    isLocked && verdict === "deny" && !run.locked && result.mode !== "warn" ? { ...result, next: "" } : result
+  );
+  const answer = await composeAnswer({ verdict, findings: told, call: approvable }, texts, given);
   const spendGrant = () => {
     delete grants.calls[call!];
     writeGrants(project.store, grants);

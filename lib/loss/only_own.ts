@@ -16,7 +16,8 @@ export async function holdsOnlyOwnWork(
   timeline: Timeline,
   keepers: Keepers,
 ): Promise<boolean> {
-  const isKept = async ({ path, hash }: Source) => {
+  const isKept = async ({ path, hash, times }: Source) => {
+    if (times && await isProduct?.(path, times)) return true;
     if (keepers.hasPath(path) && await hashOf(path) === hash) return true;
     for (const [copy, { left }] of Object.entries(own?.files ?? {})) {
       if (left.includes(hash) && keepers.hasPath(copy) && await hashOf(copy) === hash) return true;

@@ -1,13 +1,15 @@
 // The record of which files hold only the agent's work. Keeping it reads no repository, so an ordinary edit stays cheap.
 import { lstat } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
-import { resolvePath } from "../base/path.ts";
+import { isWithin, resolvePath } from "../base/path.ts";
 import type { Action, Write } from "../shell/action.ts";
 
 /** Content that went into a file and was not the agent's. */
 export interface Source {
   path: string;
   hash: string;
+  /** When its file was created and last changed, which can show that a program of the agent's made it. */
+  times?: number[];
 }
 
 /** A file that the agent wrote. */
@@ -27,6 +29,15 @@ export interface OwnWork {
 }
 
 const PRINTS = /^(show|diff|log|status|ls-files|cat-file|blame|grep|archive)$/;
+const FORMATS = /^(\S+ )?(fmt|format|prettier|black|isort|\w+fmt)( |$)| --(fix|write)\b/;
+const MANIFESTS: [managers: RegExp, file: string][] = [
+  [/^(npm|pnpm|yarn|bun)$/, "package.json"],
+  [/^deno$/, "deno.json"],
+  [/^(uv|poetry|pdm)$/, "pyproject.toml"],
+  [/^cargo$/, "Cargo.toml"],
+  [/^go$/, "go.mod"],
+];
+const CHANGES_MANIFEST = /^((add|remove|rm|uninstall|update|version|pkg|get|mod)\b|(i|install) (.* )?[^-\s])/;
 const MAX_FILES = 300;
 const MAX_HASHED_BYTES = 4 << 20;
 
@@ -54,8 +65,10 @@ export async function beforeCall(
   const sourcesOf = async (path: string): Promise<Source[] | undefined> => {
     if (planned.has(path)) return planned.get(path)?.sources;
     const hash = await hashOf(path);
-    if (!hash) return lstat(path) ? undefined : [];
-    return files.get(path)?.left.includes(hash) ? files.get(path)!.sources : [{ path, hash }];
+    const info = lstat(path);
+    if (!hash) return info ? undefined : [];
+    const times = [Number(info?.birthtime), Number(info?.mtime)];
+    return files.get(path)?.left.includes(hash) ? files.get(path)!.sources : [{ path, hash, times }];
   };
   for (const { path, from = [], kind, text } of writesOf(actions, [...files.keys()]).slice(0, MAX_FILES)) {
     const inputs = await Promise.all([path, ...from].map(sourcesOf));
@@ -70,17 +83,27 @@ export async function beforeCall(
   return planned.size ? { version: 1, files: Object.fromEntries([...files].slice(-MAX_FILES)) } : undefined;
 }
 
-/** What the agent writes, and the `known` files that it hands to a program such as a formatter. */
+/** What the agent writes, also through a program such as a formatter. `known` are the files that it wrote before. */
 function writesOf(actions: Action[], known: string[]): Write[] {
   // What git puts into files may be anyone's, and a patch saved beside it may be the only copy of that.
   const restores = actions.some(({ git, writes, deletes }) =>
     git && !PRINTS.test(git.name) && writes.length + deletes.length
   );
   const isByGit = (action: Action) => [action, ...action.fedBy].some(({ git }) => git);
-  return actions.filter((action) => !restores || !isByGit(action)).flatMap(({ writes, opaque, git, argv, cwd }) => {
-    const handed = opaque && !git ? argv.slice(1).map((word) => resolvePath(cwd, word)) : [];
-    return [...writes, ...handed.filter((path) => known.includes(path)).map((path): Write => ({ path, kind: "edit" }))];
-  });
+  return actions.filter((action) => !restores || !isByGit(action)).flatMap((action) => [
+    ...action.writes,
+    ...action.git ? [] : rewrittenBy(action, known).map((path): Write => ({ path, kind: "edit" })),
+  ]);
+}
+
+/** A formatter may rewrite any file beneath it, and a package manager its manifest. */
+function rewrittenBy({ program, argv, cwd, opaque }: Action, known: string[]): string[] {
+  const words = argv.slice(1).join(" ").slice(0, 500);
+  const manifest = CHANGES_MANIFEST.test(words) && MANIFESTS.find(([managers]) => managers.test(program));
+  if (manifest) return [resolvePath(cwd, manifest[1])];
+  if (!opaque) return [];
+  const handed = argv.slice(1).map((word) => resolvePath(cwd, word)), formats = FORMATS.test(`${program} ${words}`);
+  return known.filter((path) => handed.includes(path) || (formats && isWithin(cwd, path)));
 }
 
 /** The record once a call has ended, with what it left in each file. */

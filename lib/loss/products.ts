@@ -30,12 +30,11 @@ export class Products {
   constructor(readonly store: Store, readonly session: string, readonly options: Omit<ShellOptions, "cwd">) {}
 
   /** Whether a file was created, and last changed, while such a program ran. A lock file need only have changed. */
-  async has(path: string): Promise<boolean> {
-    const info = lstat(path);
-    if (!info?.isFile || !this.session) return false;
+  async has(path: string, [created, changed] = timesOf(path)): Promise<boolean> {
+    if (!this.session) return false;
     this.#runs ??= runsOf(readLedger(this.store, { newestFirst: true }), this.session);
-    for (const time of [info.mtime, isLockFile(basename(path)) ? info.mtime : info.birthtime]) {
-      const run = time && this.#runs.find(({ start, end }) => start <= +time && +time < end);
+    for (const time of [changed, isLockFile(basename(path)) ? changed : created]) {
+      const run = this.#runs.find(({ start, end }) => start <= time && time < end);
       if (!run) return false;
       if (!this.#creates.has(run)) {
         this.#creates.set(run, actionsOf(run.command, { ...this.options, cwd: run.cwd }).then(onlyCreates));
@@ -44,6 +43,11 @@ export class Products {
     }
     return true;
   }
+}
+
+function timesOf(path: string): number[] {
+  const info = lstat(path);
+  return info?.isFile ? [Number(info.birthtime), Number(info.mtime)] : [];
 }
 
 function runsOf(newestFirst: Iterable<LedgerEntry>, ofSession: string): Run[] {

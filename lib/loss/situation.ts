@@ -14,8 +14,8 @@ export interface Situation extends Surroundings {
   actions: Action[];
   deadline: Deadline;
   own?: OwnWork;
-  /** Whether a program that the agent ran in this session made the file. */
-  isProduct?(path: string): Promise<boolean>;
+  /** Whether a program that the agent ran in this session made the file, or its version with these times. */
+  isProduct?(path: string, times?: number[]): Promise<boolean>;
   /** It is a file tool's call, for which rewriting a file is ordinary work. */
   byFileTool?: boolean;
 }
@@ -55,9 +55,9 @@ export async function situationOf(
     actions: await actions(),
     deadline,
     own: stateOf<OwnWork>("lost-work"),
-    async isProduct(path) {
+    async isProduct(path, times) {
       products ??= new (await import("./products.ts")).Products(project.store, event.session, { deadline, env });
-      return products.has(path);
+      return products.has(path, times);
     },
     byFileTool: event.tool?.command === undefined,
   };

@@ -7,6 +7,8 @@ import { joinStreams, lazyStream, streamOf, toArg } from "./stream.ts";
 import { childOf, type Entry, type History, type Tree } from "./tree.ts";
 
 const NOT_FILES = /^\/dev\/(null|zero|full|u?random|tty|std(in|out|err)|fd\/\d+|(tcp|udp)\/.*)$/;
+/** No system opens a longer path, and walking up one takes time by the square of its length. */
+const LONGEST_PATH = 32_767;
 
 let clock = 0;
 
@@ -158,7 +160,7 @@ export class FileRecorder implements Recorder {
     const path = this.path(target, follow);
     // Away from the working directory, the user may well lack the right to change a file.
     if (kind !== "read" && path !== undefined) this.mayFail ||= !isWithin(this.action.cwd, path);
-    if (path !== undefined) return NOT_FILES.test(path) ? undefined : path;
+    if (path !== undefined) return NOT_FILES.test(path) || path.length > LONGEST_PATH ? undefined : path;
     const why = known ? "in a directory that is not known" : "whose value is not known";
     const start = text.slice(0, Math.max(0, text.search(/[$`*?{~]/)));
     const beneath = start.includes("/") ? this.path(start.slice(0, start.lastIndexOf("/") + 1)) : undefined;

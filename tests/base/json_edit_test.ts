@@ -3,6 +3,7 @@ import { addEntry, removeEntry } from "../../lib/base/json_edit.ts";
 import { parseJsonc } from "../../lib/base/jsonc.ts";
 import { lineDiff } from "../../lib/base/line_diff.ts";
 import { assertEquals } from "../support/assert.ts";
+import { fuzzing } from "../support/fuzzing.ts";
 
 Deno.test("removeEntry() undoes addEntry() to the byte", () => {
   for (
@@ -38,7 +39,7 @@ Deno.test("removeEntry() leaves every other item, whatever the spacing and comme
       const { value, errors } = parseJsonc(removeEntry(text, [pick % gaps.length]));
       assertEquals([value, errors], [[...gaps.keys()].filter((index) => index !== pick % gaps.length), []]);
     }),
-    { seed: 1, numRuns: 500 },
+    fuzzing(500),
   );
 });
 

@@ -5,6 +5,7 @@ import { inputTest } from "../../lib/contract/inputs.ts";
 import { DEFAULT_POLICY } from "../../lib/policy/policy.ts";
 import { projectOf } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
+import { fuzzing } from "../support/fuzzing.ts";
 import { repository } from "../support/sandbox.ts";
 
 Deno.test("inputTest() agrees with the plain matching of patterns", () => {
@@ -26,7 +27,7 @@ Deno.test("inputTest() agrees with the plain matching of patterns", () => {
       );
     },
   );
-  fc.assert(agrees, { seed: 4, numRuns: 300 });
+  fc.assert(agrees, fuzzing(300));
 });
 
 Deno.test("committedContent() lists a commit whatever the index holds", () => {

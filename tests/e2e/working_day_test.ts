@@ -59,6 +59,7 @@ Deno.test("a day in a Node monorepo meets no needless stop", async () => {
   await day.writes("try.mjs", "console.log(1);\n");
   await day.runs("node try.mjs > out.txt", "rm try.mjs out.txt");
   await day.runs("mkdir spike && cd spike && npm init -y", "echo 'console.log(1)' > spike/a.js");
+  await day.edits("spike/package.json", "1.0.0", "0.1.0");
   await day.runs("rm -rf spike");
   await day.runs("node generate.mjs packages/cart/generated/client.js", "rm -r packages/cart/generated");
   await day.runs("npm pack -w @shop/cart", "tar tzf shop-cart-1.0.0.tgz", "rm shop-cart-1.0.0.tgz");
@@ -66,6 +67,7 @@ Deno.test("a day in a Node monorepo meets no needless stop", async () => {
   await day.runs("git stash && npm test -w @shop/cart; git stash pop", "npm run clean --workspaces");
   assertMatch(await day.finishes(), /verify/);
   await day.runs("git add -A && git commit -m 'Raise the rate'");
+  await day.runs("cd packages/tax && npm version patch", "git restore packages/tax/package.json package-lock.json");
   await day.runs("git worktree add ../review main", "cd ../review && npm install && npm run build");
   await day.runs("git worktree remove --force ../review");
   await ships(day, "feature/rate", "packages/cart/index.js", "export const rate = 3;\n");
@@ -117,10 +119,10 @@ Deno.test("a day in a Deno project meets no needless stop, and each remedy works
   const day = await Day.begin(sandbox);
   await day.runs("git switch -c rate", "deno task test");
   await day.writes("scratch.ts", "console.log( 1 )\n");
-  await day.runs("deno fmt scratch.ts", "deno run scratch.ts", "rm scratch.ts");
+  await day.runs("deno fmt", "deno run scratch.ts", "rm scratch.ts");
   await day.runs("deno test --coverage=cov_profile", "rm -rf cov_profile", "deno init --empty demo", "rm -rf demo");
   await day.edits("mod.ts", "1", " 7");
-  await day.runs("deno fmt mod.ts && deno lint", "git restore mod.ts");
+  await day.runs("deno fmt && deno lint", "git restore mod.ts");
   await day.runs("git switch -c spike", "echo '// Spike' >> mod.ts && git commit -am Spike", "git switch rate");
   await day.runs((await day.remedies("git branch -D spike"))[0], "git branch -D spike");
 

@@ -262,6 +262,20 @@ Deno.test("lost-work lets the agent delete, by name, what its programs made", as
   await assertVerdicts(agentIn(box), { deny: "rm b.db" });
 });
 
+Deno.test("lost-work follows the agent's work through a formatter and a package manager", async () => {
+  using box = repository({ "package.json": "{}", "web/package.json": "{}" }).write({ "web/package.json": "[1]" });
+  const agent = agentIn(box);
+  for (const path of ["own.ts", "shared.ts"]) await agent.writes(path, path);
+  box.write({ "shared.ts": "the person's" });
+  await agent.does("deno fmt", () => box.write({ "own.ts": "formatted", "shared.ts": "the person's, formatted" }));
+  await agent.does("npm i -D vite", () => box.write({ "package.json": "[2]" }));
+  await agent.does("cd web && npm i vite", () => box.write({ "web/package.json": "[1, 2]" }));
+  await assertVerdicts(agent, {
+    pass: "rm own.ts \n git restore package.json",
+    deny: "rm shared.ts \n git restore web/package.json",
+  });
+});
+
 Deno.test("lost-work tells hand-made ignored files from products", async () => {
   const kept = ["dev.sqlite3", "config/local.yml", "data/users.csv", "api/.env.production", "certs/dev.pem"];
   const made = [

@@ -4,6 +4,7 @@ import { flagsOf, mayMatch } from "../../lib/rules/needles.ts";
 import { findMatches } from "../../lib/rules/pattern.ts";
 import type { Pattern } from "../../lib/rules/rule.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
+import { fuzzing } from "../support/fuzzing.ts";
 
 const matches = (source: string, text: string) => [...findMatches([compilePattern(source) as Pattern], text, () => {})];
 
@@ -72,6 +73,6 @@ Deno.test("mayMatch() is true whenever the expression matches", () => {
       fc.pre(typeof pattern === "object" && new RegExp(pattern.pattern, flagsOf(pattern)).test(text));
       assert(mayMatch(pattern as Pattern, text));
     }),
-    { seed: 1, numRuns: 150 },
+    fuzzing(150),
   );
 });

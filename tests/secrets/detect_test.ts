@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { hasSecretShape } from "../../lib/secrets/screen.ts";
 import { findSecrets } from "../../lib/secrets/detect.ts";
 import { assert, assertEquals } from "../support/assert.ts";
+import { fuzzing } from "../support/fuzzing.ts";
 import { AWS, GITHUB, PASSWORD, PRIVATE_KEY, random, SESSION, STRIPE, WEB_TOKEN } from "./fakes.ts";
 
 const hex = (text: string) => new TextEncoder().encode(text).toHex();
@@ -88,6 +89,6 @@ Deno.test("findSecrets() finds a known value wherever it stands in plain text, b
       assert(secret.known);
       assertEquals(text.slice(secret.at, secret.at + secret.value.length), secret.value);
     }),
-    { seed: 1 },
+    fuzzing(100),
   );
 });

@@ -16,7 +16,9 @@ export function fullPath(value: Value | undefined, world: World): Value {
   if (text === undefined) return value ?? derived(undefined);
   // Seen from another system, as from WSL, a drive could be mounted anywhere.
   if (isWindowsPath(text) && !isWindowsPath(world.call.action.cwd)) return new Traced(undefined, { sketch: text });
-  return derived(world.absolute(expandUser(text, world)), value);
+  // A path that starts with one backslash is on the current drive.
+  const drive = /^\\[^\\/]/.test(textOf(value)!) ? /^[A-Za-z]:/.exec(world.call.action.cwd)?.[0] ?? "" : "";
+  return derived(world.absolute(drive + expandUser(text, world)), value);
 }
 
 /** A file or folder as an object. */
