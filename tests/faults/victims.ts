@@ -3,8 +3,9 @@ import { ifPresent, readText } from "../../lib/base/files.ts";
 import { shellWords } from "../../lib/base/quote.ts";
 import { projectPolicy } from "../../lib/cli/policy.ts";
 import { readReceipts } from "../../lib/contract/receipt.ts";
+import { saveFiles } from "../../lib/undo/save.ts";
 import { project } from "../contract/support.ts";
-import { Agent, approvePolicy, projectOf } from "../support/agent.ts";
+import { approvePolicy, projectOf } from "../support/agent.ts";
 import { CLI, hookWords, preToolUse } from "../support/process.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
 
@@ -101,15 +102,12 @@ const init: Victim = {
 
 const undo: Victim = {
   share: 15,
-  open: () => approvePolicy(repository(), { gates: { "lost-work": "off" } }),
+  open: () => repository(),
   async round(sandbox, turn) {
     const names = ["a.md", "b.md", "docs/c.md"];
     const fill = (text: string) => sandbox.write(Object.fromEntries(names.map((name) => [name, name + text])));
     fill(notes(turn));
-    const { store } = projectOf(sandbox);
-    remove(store.path("undo/saves"));
-    await new Agent(sandbox).tries(`rm ${names.join(" ")}`);
-    const id = [...Deno.readDirSync(store.path("undo/saves"))][0].name.replace(/^\d+-|\.json$/g, "");
+    const { id } = (await saveFiles(projectOf(sandbox), names.map((name) => sandbox.path(name)), "rm"))!;
     fill("later");
     const stateOf = (name: string) =>
       ({ [`${name}later`]: "old", [name + notes(turn)]: "new" })[sandbox.read(name)] ?? `${name} is torn`;
