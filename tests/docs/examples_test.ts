@@ -9,7 +9,7 @@ import { parseOptions } from "../../lib/shell/options.ts";
 import { projectOf, toolFields } from "../support/agent.ts";
 import { assert, assertEquals } from "../support/assert.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
-import { type Block, BLOCKS, filesIn, isSession, read, tableUnder } from "./pages.ts";
+import { type Block, BLOCKS, filesIn, isSession, isSlow, read, tableUnder } from "./pages.ts";
 import { runSession, workedInProject } from "./session.ts";
 
 const covered = new Set(BLOCKS.filter(({ language }) => language === "text"));
@@ -44,11 +44,9 @@ testBlocks("each policy compiles, and its catches and spares hold", (b) => b.lan
   }
 });
 
-testBlocks("each gatekit command ends as its page says", isSession, async (blocks) => {
+testBlocks("each gatekit command ends as its page says", (b) => isSession(b) && !isSlow(b), async (blocks) => {
   using sandbox = await workedInProject();
-  // An entry script slows every later command.
-  const last = ({ text }: Block) => +text.includes("--entry");
-  for (const block of blocks.toSorted((a, b) => last(a) - last(b))) await runSession(sandbox, block);
+  for (const block of blocks) await runSession(sandbox, block);
 });
 
 testBlocks(

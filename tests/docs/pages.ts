@@ -45,6 +45,9 @@ export function tableUnder(page: string, heading: string) {
 
 export const linesOf = ({ text }: Block) => text.trim().split("\n");
 
+/** A block that starts the installed hooks, which takes seconds. The README's is worth that in every run. */
+export const isSlow = ({ page, text }: Block) => page !== "README.md" && /^gatekit (init|doctor)/m.test(text);
+
 /** A shell block that needs only gatekit and a project. tests/e2e/manual_test.ts runs the others. */
 export const isSession = (block: Block) =>
   block.language === "sh" && linesOf(block).every((line) => /^(gatekit|echo) /.test(line));

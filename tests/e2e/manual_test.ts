@@ -1,8 +1,10 @@
-// The manual's shell blocks that need more than gatekit. tests/docs/examples_test.ts runs the others.
-import { BLOCKS, isSession, linesOf, read } from "../docs/pages.ts";
+// The manual's shell blocks that are slow, or need more than gatekit. tests/docs/examples_test.ts runs the others.
+import { BLOCKS, isSession, isSlow, linesOf, read } from "../docs/pages.ts";
+import { runSession, workedInProject } from "../docs/session.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { shellWords } from "../../lib/base/quote.ts";
 import { installedAnswer } from "../support/installed.ts";
+import { gatekit } from "../support/process.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
 import { claudeProgram } from "./support/claude.ts";
 import { offline } from "./support/tools.ts";
@@ -37,4 +39,10 @@ Deno.test("the manual's ways to install work as written, from a fresh clone", as
   }
   const [, withNode] = /`(npx deno run [^`]+)`/.exec(read("README.md"))!;
   await run("README.md", withNode.replaceAll("<clone>", shellWords([clone])));
+});
+
+Deno.test("the manual's init and doctor commands end as their pages say", async () => {
+  using sandbox = await workedInProject();
+  await gatekit(sandbox, ["init", "--host", "claude"]);
+  for (const block of BLOCKS.filter(isSession).filter(isSlow)) await runSession(sandbox, block);
 });
