@@ -1,7 +1,7 @@
 import { sha256 } from "../base/hash.ts";
 import { basename, ignoresCase } from "../base/path.ts";
 import { compilePathPatterns } from "../base/path_patterns.ts";
-import { comparePaths, type FileVersion, sameVersion, Scope } from "../git/paths.ts";
+import { comparePaths, type FileVersion, MODE, sameVersion, Scope } from "../git/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Content } from "./content.ts";
 import type { Check } from "./policy.ts";
@@ -15,8 +15,8 @@ export function inputTest(check: Check, { checks }: Policy): (path: string) => b
   const matches = check.inputs && byKind(check.inputs);
   const roots = rootsOf(check);
   return (path) =>
-    !path.startsWith(".gatekit/") && !(reports.size && reports.has(path)) &&
-    (!matches || (roots.some((root) => path.startsWith(root)) && matches(path)));
+    !(path[0] === "." && path.startsWith(".gatekit/")) && !(reports.size && reports.has(path)) &&
+    (!matches || ((roots[0] === "" || roots.some((root) => path.startsWith(root))) && matches(path)));
 }
 
 /** Most patterns treat the files of one folder and extension alike, so a large tree needs few real matches. */
@@ -29,7 +29,7 @@ function byKind(patterns: string[]): (path: string) => boolean {
   return (path) => {
     const start = path.lastIndexOf("/") + 1, dot = path.indexOf(".", start);
     if (spelled.size && spelled.has(path.slice(start).toLowerCase())) return matches(path);
-    if (start !== folder.length || !path.startsWith(folder)) folder = path.slice(0, start), known = new Map();
+    if (path.slice(0, start) !== folder) folder = path.slice(0, start), known = new Map();
     const kind = dot < 0 ? "" : path.slice(dot);
     return known.get(kind) ?? known.set(kind, matches(path)).get(kind)!;
   };
@@ -80,9 +80,9 @@ export function fingerprintOf(check: Check, policy: Policy, content: Content): P
 async function hashListing(files: FileVersion[]): Promise<string> {
   const hashes: Promise<string>[] = [];
   for (let start = 0; start < files.length; start += BATCH) {
-    let text = "";
-    for (const { path, mode, id } of files.slice(start, start + BATCH)) text += `${mode} ${id} ${path}\0`;
-    hashes.push(sha256(text));
+    const batch = files.slice(start, start + BATCH);
+    const versions = batch.map(({ mode, id }) => mode === MODE.file ? id : `${mode}:${id}`);
+    hashes.push(sha256(`${versions.join()}\0${batch.map(({ path }) => path).join("\0")}`));
   }
   return sha256((await Promise.all(hashes)).join());
 }
