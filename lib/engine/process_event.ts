@@ -34,7 +34,7 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
     hearing.trouble = error;
   }
   // Several hosts hand the reason for a blocked stop back as a prompt.
-  if (Object.keys(hearing.session.stops[""] ?? {}).some((id) => event.prompt?.startsWith(`[${id}] `))) return silence();
+  if (Object.keys(hearing.session.stops[""] ?? {}).some((id) => event.prompt?.includes(`[${id}] `))) return silence();
 
   for (const gate of gates.filter((gate) => concerns(gate, context))) {
     const run = await runGate(gate, hearing);

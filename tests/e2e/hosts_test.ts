@@ -57,17 +57,17 @@ for (const [id, { shell }] of Object.entries(RECIPES)) {
     using sandbox = await project(id, ["--user", "--host", id]);
     const requests = await runHost(sandbox, id, [
       shell("git checkout -- cart.ts"),
-      shell(`node -p 'Object.keys(process.env).join(" ")' > ../names`),
+      shell(`node -p 'Object.keys(process.env).join(" ")' > names`),
       "Done.",
     ], { cwd: "sub" });
     assertStoppedOnce(sandbox, requests[1]);
     const env = Object.fromEntries(
-      sandbox.read("names").trim().split(" ").filter((name) => !(name in sandbox.env)).map((name) => [name, "1"]),
+      sandbox.read("sub/names").trim().split(" ").filter((name) => !(name in sandbox.env)).map((name) => [name, "1"]),
     );
     assertMatch(
       (await gatekit(sandbox, ["approve"], { env })).stderr,
       /marks this as an agent's environment/,
-      sandbox.read("names"),
+      sandbox.read("sub/names"),
     );
   });
 }

@@ -78,5 +78,5 @@ export const powershell: ShellSyntax = {
   // Windows PowerShell drops an empty argument, so each value is joined to its flag.
   surroundings: `('--home=' + (Resolve-Path ~)) "--tmp=$env:TEMP" "--off=$($env:GATEKIT_OFF)"`,
   finish: (command, strict) =>
-    `$LASTEXITCODE = 1; ${command}; ${strict ? "if ($LASTEXITCODE) { exit 2 }" : "exit $LASTEXITCODE"}`,
+    `$global:LASTEXITCODE = 1; ${command}; ${strict ? "if ($LASTEXITCODE) { exit 2 }" : "exit $LASTEXITCODE"}`,
 };
