@@ -19,10 +19,15 @@ export async function conclude(hearing: Hearing): Promise<Decision> {
   } catch (error) {
     const { gates, warned } = hearing.session;
     hearing.session = { ...newSession(), gates, warned };
+    const isLocked = error instanceof (await import("../ledger/lock_queue.ts")).LockHeld;
     if (!hearing.notices.includes(explain(error))) {
-      hearing.notices.push(`The gates still judge, but nothing can be recorded: ${explain(error)}`);
+      const lost = isLocked ? "remembered" : "recorded";
+      hearing.notices.push(`The gates still judge, but nothing can be ${lost}: ${explain(error)}`);
     }
-    return (await settle(hearing, false)).decision;
+    const { decision } = await settle(hearing, false);
+    // A line is appended in one write, so it is whole even without the lock.
+    if (isLocked) record(hearing, decision);
+    return decision;
   }
 }
 

@@ -8,6 +8,9 @@ const STUCK_MS = 8000;
 const LONGEST_WAIT_MS = 22_000;
 const LOOK_EVERY_MS = 500;
 
+/** The lock could not be had in time. The store itself is sound. */
+export class LockHeld extends GatekitError {}
+
 /** Each wait takes a thread that the holder may need, so one process waits for one lock at a time. */
 let lastTurn: Promise<unknown> = Promise.resolve();
 
@@ -21,7 +24,7 @@ export async function waitForLock(lock: Deno.FsFile, dir: string): Promise<void>
     const size = lstat(`${dir}/ledger.jsonl`)?.size, now = performance.now();
     if (size !== progress) [progress, movedAt] = [size, now];
     if (now - movedAt > STUCK_MS || now - started > LONGEST_WAIT_MS) {
-      throw new GatekitError(`Another process holds ${dir}/lock.`, "End it if it is stuck.");
+      throw new LockHeld(`Another process holds ${dir}/lock.`, "End it if it is stuck.");
     }
   }
 }

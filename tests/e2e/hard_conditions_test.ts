@@ -1,6 +1,6 @@
 import { shellWords } from "../../lib/base/quote.ts";
 import { LIMITS } from "../../lib/shell/limits.ts";
-import { Agent, approvePolicy, projectOf } from "../support/agent.ts";
+import { Agent, approvePolicy, ledgerOf, projectOf } from "../support/agent.ts";
 import { assertEquals, assertMatch } from "../support/assert.ts";
 import { installedAnswer } from "../support/installed.ts";
 import { claudeAnswer, CLI, gatekit, hookWords, preToolUse } from "../support/process.ts";
@@ -90,6 +90,7 @@ Deno.test("the hook answers before the host gives up, whatever it waits for", as
     assertEquals([decision, code], ["deny", 0], `${expected}`);
     assertMatch(reason + notice, expected);
   }));
+  assertEquals(ledgerOf(locked).map(({ decision }) => decision), ["deny"]);
 });
 
 Deno.test("a pipe or a huge file in place of one that the hook reads does not hold up its answer", async () => {
