@@ -1,5 +1,6 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
+import { definePreset, writing } from "../../lib/engine/preset.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 
 /** `-A` switches Deno's sandbox off, and is the quick way past a permission error. */
 export const denoPermissions: Gate = definePreset({

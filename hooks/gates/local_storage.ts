@@ -1,5 +1,6 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
+import { definePreset, writing } from "../../lib/engine/preset.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 import { COMMENT_LINE } from "../../lib/rules/source_files.ts";
 
 /** State in one browser is lost to every other device, and open to every script on the page. */

@@ -1,5 +1,6 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
+import { definePreset, writing } from "../../lib/engine/preset.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 import { SOURCE_FILES } from "../../lib/rules/source_files.ts";
 
 /** The "NEVER DO" list of a project's instructions, as patterns and commands. */

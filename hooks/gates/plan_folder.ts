@@ -1,5 +1,6 @@
 import type { Gate } from "../../lib/engine/gate.ts";
-import { definePreset, writing, writtenPatterns } from "../../lib/engine/preset.ts";
+import { definePreset, writing } from "../../lib/engine/preset.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 
 /** Plans that are left wherever the work was are never found again. */
 export const planFolder: Gate = definePreset({

@@ -4,3 +4,13 @@ export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
+
+/** A quick 53-bit hash, for telling texts apart. It is no defence against a chosen collision. */
+export function quickHash(text: string): number {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
+    high = Math.imul((high << 13 | high >>> 19) ^ low, 0x85ebca6b);
+  }
+  return (high >>> 11) * 2 ** 32 + ((low ^ high >>> 7) >>> 0);
+}

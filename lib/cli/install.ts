@@ -48,8 +48,8 @@ export async function install(around: Project, wishes: Wishes, report: Report): 
 
   remember(project, files, { approveTask: task?.words, entry: choice.entry, entryImports: wishes.entryImports });
   writeLauncher(project);
-  const tracked = plans.find(({ launch }) => launch.origin === "tracked");
-  for (const [name, text] of Object.entries(tracked ? hookScripts(tracked.launch) : {})) {
+  const scripted = plans.find(({ launch }) => launch.origin === "tracked" || launch.origin === "shared");
+  for (const [name, text] of Object.entries(scripted ? hookScripts(scripted.launch) : {})) {
     writeIfChanged(project.store, name, text);
   }
   await writeSchema(project);
@@ -72,6 +72,13 @@ export async function install(around: Project, wishes: Wishes, report: Report): 
     const { trust, gap } = host.wiring;
     if (trust) report.add("note", host.id, `${host.name}: ${trust}`);
     if (gap && !isPersonal) report.add("note", host.id, `${host.name}: ${gap} \`init --user\` covers that.`);
+  }
+  if (choice.origin === "shared") {
+    report.add(
+      "note",
+      "shared",
+      "Commit the settings. A teammate who has not run init gets the hook from jsr:@gatekit/gatekit.",
+    );
   }
   return report.finish({ hosts: plans.map(({ host }) => host.id), changed });
 }

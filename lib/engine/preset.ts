@@ -2,7 +2,6 @@ import { defineGate, type Gate } from "./gate.ts";
 import type { Example, GateInfo, OptionSpecs } from "../policy/gate_info.ts";
 import { judgeRules } from "../rules/judge.ts";
 import type { Memory } from "../rules/memory.ts";
-import type { Pattern, WrittenPattern } from "../rules/rule.ts";
 
 type Preset<Specs extends OptionSpecs> =
   & Omit<GateInfo<Specs>, "mode">
@@ -26,14 +25,4 @@ export function definePreset<Specs extends OptionSpecs = Record<never, never>>(p
 /** An example of a preset: the Write tool, given a file and its text. */
 export function writing(path: string, content: string): Example {
   return { tool: "Write", input: { file_path: path, content } };
-}
-
-/** Compiled patterns as a policy would spell them, each in its shortest form. */
-export function writtenPatterns(patterns: readonly Pattern[]): WrittenPattern[] {
-  const spelled = ({ pattern, ignoreCase }: Pattern) => ignoreCase ? `(?i)${pattern}` : pattern;
-  return patterns.map((one) => {
-    const { reason, within, except } = one, pattern = spelled(one);
-    if (!within && !except) return reason ? [pattern, reason] : pattern;
-    return { pattern, reason, within: within && spelled(within), except: except?.map(spelled) };
-  });
 }

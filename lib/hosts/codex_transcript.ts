@@ -1,17 +1,13 @@
 // Codex's payloads give neither a command's own directory nor its exit code. Both are in its transcript by then, in an
 // internal format, so whatever cannot be found there is simply not known.
 import { ifPresent, readable } from "../base/files.ts";
-import { isRecord } from "../base/json.ts";
+import { isRecord, parseOrNothing } from "../base/json.ts";
 
 const TAIL_BYTES = 2 ** 19;
 
 function parsed(text: unknown): Record<string, unknown> {
-  try {
-    const value = JSON.parse(String(text));
-    return isRecord(value) ? value : {};
-  } catch {
-    return {};
-  }
+  const value = parseOrNothing(String(text));
+  return isRecord(value) ? value : {};
 }
 
 /** The payloads of the latest records that mention a call. */

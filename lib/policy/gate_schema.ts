@@ -1,6 +1,6 @@
 import { formatDuration } from "../base/duration.ts";
 import { patterns } from "../rules/pattern_schema.ts";
-import { writtenPatterns } from "../engine/preset.ts";
+import { writtenPatterns } from "../rules/written_patterns.ts";
 import type { GateInfo, OptionSpec, OptionSpecs, OptionTypes, OptionValues } from "./gate_info.ts";
 import type { GateSetting } from "./policy.ts";
 import { count, duration, flag, mode, oneOf, oneOrMore, paths, section, text, z } from "./values.ts";

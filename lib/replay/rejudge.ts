@@ -9,7 +9,7 @@ import type { Project } from "../ledger/project.ts";
 import { newSession } from "../ledger/session.ts";
 import { type Format, Store } from "../ledger/store.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
-import { fingerprint } from "../report/describe.ts";
+import { quickHash } from "../base/hash.ts";
 import { Recent } from "../report/recent.ts";
 import { type Footing, footingOf, watched } from "./tree.ts";
 
@@ -64,7 +64,7 @@ export class Rejudge {
   /** Judges `call`, or with `end` its end. Gives undefined for input that its tool would not take. */
   judge(call: PastCall, state: string, end?: LedgerEntry): Judgement | Promise<Judgement | undefined> {
     if (!this.#gates.length) return { findings: NONE, readRepo: NONE, state };
-    const key = fingerprint(`${call.key} ${end?.event} ${end?.outcome} ${state}`);
+    const key = quickHash(`${call.key} ${end?.event} ${end?.outcome} ${state}`);
     return this.#known.get(key) ?? this.#work(call, state, end).then((judgement) => {
       if (judgement) this.#known.set(key, judgement);
       return judgement;
@@ -104,7 +104,7 @@ export function pastCall(entry: LedgerEntry): PastCall {
   // Agents describe the same command in new words each time.
   const input = tool!.name === "Bash" ? { ...tool!.input, description: undefined } : tool!.input;
   const text = JSON.stringify([host, agent, cwd, tool!.name, input, !findings]);
-  return { entry, key: fingerprint(text).toString(36), size: text.length };
+  return { entry, key: quickHash(text).toString(36), size: text.length };
 }
 
 async function eventOf({ entry, key }: PastCall, { root }: Project, end?: LedgerEntry): Promise<HookEvent | undefined> {

@@ -3,7 +3,7 @@ import { isWithin, resolvePath } from "../base/path.ts";
 import type { LedgerEntry } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import { linesForward, parseRecord } from "../ledger/read.ts";
-import { fingerprint } from "../report/describe.ts";
+import { quickHash } from "../base/hash.ts";
 import { claudeTranscripts } from "./claude_transcripts.ts";
 import { codexTranscripts } from "./codex_transcripts.ts";
 import { Recent } from "../report/recent.ts";
@@ -43,7 +43,7 @@ export function transcriptSource({ root, home }: Project, paths: string[]): Sour
       const seen = new Recent<number, true>(REMEMBERED_CALLS);
       for (const file of files) {
         for (const entry of entriesOf(file, reading)) {
-          const key = fingerprint(
+          const key = quickHash(
             [entry.event, entry.tool!.id, JSON.stringify(entry.tool!.input) ?? entry.time].join(),
           );
           if (!entry.tool!.id || !seen.get(key)) yield entry;

@@ -1,22 +1,13 @@
+import { quickHash } from "../base/hash.ts";
 import type { LedgerEntry } from "../ledger/entry.ts";
 
 const ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
 /** The fields of a tool's input that say most about the call, best first. */
 const TELLING_FIELDS = ["command", "cmd", "file_path", "notebook_path", "pattern", "path", "url", "query", "prompt"];
 
-/** A quick 53-bit hash, for telling texts apart. It is no defence against a chosen collision. */
-export function fingerprint(text: string): number {
-  let [low, high] = [0x811c9dc5, 0x9e3779b9];
-  for (let index = 0; index < text.length; index++) {
-    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
-    high = Math.imul((high << 13 | high >>> 19) ^ low, 0x85ebca6b);
-  }
-  return (high >>> 11) * 2 ** 32 + ((low ^ high >>> 7) >>> 0);
-}
-
 /** Names an entry by its content, so that the name outlasts rotation. It is shorter than an approval's code. */
 export function entryId({ time, event, session, tool, decision, ms, facts }: LedgerEntry): string {
-  const hash = fingerprint(
+  const hash = quickHash(
     [time, event, session, tool?.id ?? callText(tool), decision, ms, facts?.[0]?.summary].join(),
   );
   return Array.from({ length: 7 }, (_, place) => ID_LETTERS[Math.floor(hash / 32 ** place) % 32]).join("");

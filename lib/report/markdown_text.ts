@@ -1,10 +1,9 @@
-// deno-lint-ignore no-control-regex
-const UNSEEN = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
+import { asText } from "../base/text.ts";
 
 /** Text from outside with its control characters and direction marks spelled out, cut to `most` characters. */
 export function visible(text: string, most = Infinity): string {
   const kept = text.length > most ? `${text.slice(0, most - 1)}…` : text;
-  return kept.toWellFormed().replace(UNSEEN, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`);
+  return asText(kept.toWellFormed());
 }
 
 /** Any text as a code span on one line, where it can be no link, mention, picture or markup. */

@@ -1,3 +1,4 @@
+import { quickHash } from "../base/hash.ts";
 import type { HookEvent } from "../hosts/event.ts";
 
 /** What a list of rules remembers of a session. */
@@ -27,12 +28,7 @@ const MAX_AWAITED = 16;
 
 /** A short stand-in for a text. It tells texts apart; it does not resist forgery. */
 export function digest(text: string): string {
-  let low = 0x811c9dc5, high = text.length;
-  for (let at = 0; at < text.length; at++) {
-    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
-    high = Math.imul(high, 31) + (low >>> 15) | 0;
-  }
-  return `${(low >>> 0).toString(36)}-${(high >>> 0).toString(36)}`;
+  return quickHash(text).toString(36);
 }
 
 /** The same for the same command or input. The directory is left out, since a `cd` in the call moves it. */

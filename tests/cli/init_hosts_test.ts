@@ -104,3 +104,14 @@ Deno.test("init --user guards any repository, with a personal policy beneath the
   await gatekit(sandbox, ["uninstall", "--user"]);
   assertEquals(lstat(`${sandbox.home}/.gemini/settings.json`), undefined);
 });
+
+Deno.test("init --shared leaves one portable set of entries, which runs this machine's copy where init has run", async () => {
+  using sandbox = repository();
+  for (const flags of [[], ["--shared"], []]) {
+    assertEquals((await gatekit(sandbox, ["init", "--host", "claude", ...flags])).code, 0);
+  }
+  const shared = sandbox.read(".claude/settings.json");
+  assert(shared.includes("jsr:@gatekit/gatekit@") && !shared.includes(CHECKOUT));
+  assert(!sandbox.read(".claude/settings.local.json").includes("gatekit"));
+  assertMatch((await installedAnswer(sandbox, "claude", SKIPS_HOOKS, { file: "shared" })).refusal!, /skip-hooks/);
+});

@@ -89,6 +89,8 @@ Deno.test("gatekit installs as jsr:@gatekit/gatekit, for one machine and for a t
   await succeeds(sandbox, init);
   await assertGuarded(sandbox);
   await succeeds(sandbox, [...init, "--shared"]);
+  // As in a teammate's clone, where the hook has to come from the registry.
+  Deno.removeSync(sandbox.path(".gatekit/hook"));
   await assertGuarded(sandbox, "shared");
   assertEquals(sandbox.git("status", "--porcelain", "-uall"), " M cart.ts\n?? .claude/settings.json\n?? gatekit.jsonc");
 });

@@ -32,6 +32,11 @@ Deno.test("under PowerShell, --strict blocks when the hook cannot start, and a t
   assertEquals((await installedAnswer(sandbox, "gemini", "ls", { shell })).code, 2);
 
   await gatekit(sandbox, ["init", "--shared", "--host", "copilot"]);
+  assertMatch(
+    (await installedAnswer(sandbox, "copilot", "git commit -n", { shell, file: "shared" })).refusal!,
+    /skip-hooks/,
+  );
+  Deno.removeSync(sandbox.path(".gatekit"), { recursive: true });
   const pwsh = (await sandbox.run(["sh", "-c", "command -v pwsh"])).stdout.trim();
   Deno.mkdirSync(`${sandbox.home}/bin`);
   Deno.symlinkSync(pwsh, `${sandbox.home}/bin/pwsh`);

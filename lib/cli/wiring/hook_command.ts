@@ -69,9 +69,16 @@ function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: Launc
     : origin === "local" || origin === "user"
     ? syntax.pin(runtime!)
     : syntax.unless("deno", whenMissing(host, event, "Deno is not installed", strict));
-  const start = origin === "tracked" ? syntax.script.call(file) : denoRun(syntax, launch);
-  const args = `--contract ${host.id} --origin ${origin} ${syntax.surroundings} ${event}`;
-  return `${syntax.toRoot(host.wiring.projectVariable)}; ${preparation}; ${syntax.finish(`${start} ${args}`, strict)}`;
+  const run = (start: string) =>
+    syntax.finish(`${start} --contract ${host.id} --origin ${origin} ${syntax.surroundings} ${event}`, strict);
+  const runScript = run(syntax.script.call(file));
+  return [
+    syntax.toRoot(host.wiring.projectVariable),
+    // Whoever has run `init` stays guarded by their own copy, whether or not the package can be fetched.
+    ...origin === "shared" ? [syntax.given(file, runScript)] : [],
+    preparation,
+    origin === "tracked" ? runScript : run(denoRun(syntax, launch)),
+  ].join("; ");
 }
 
 /** The command line that a host runs on one of its events. */
@@ -84,10 +91,12 @@ export function hookCommand(host: Host, event: string, launch: Launch): HookComm
   };
 }
 
-/** The scripts in `.gatekit/` that `tracked` wiring starts, by name. */
+/** The scripts in `.gatekit/` that `tracked` and `shared` wiring start, by name. */
 export function hookScripts(launch: Launch): Record<string, string> {
   return Object.fromEntries([posix, powershell].map((syntax) => [
     `hook${syntax.script.extension}`,
-    `${syntax.pin(launch.runtime!)}\n${syntax.finish(`${denoRun(syntax, launch)} ${syntax.script.rest}`, false)}\n`,
+    `${syntax.pin(launch.runtime!)}\n${
+      syntax.finish(`${denoRun(syntax, { ...launch, origin: "local" })} ${syntax.script.rest}`, false)
+    }\n`,
   ]));
 }

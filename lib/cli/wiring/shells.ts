@@ -13,6 +13,8 @@ export interface ShellSyntax {
   toRoot(variable?: string): string;
   /** Ends with `reply` unless Deno is on PATH, or unless `file` exists. */
   unless(need: "deno" | { file: string }, reply: Reply): string;
+  /** Runs `command` if `file` exists. */
+  given(file: string, command: string): string;
   /** Picks this machine's Deno and cache, or the Deno on PATH once that one has gone. */
   pin(runtime: Runtime): string;
   pinnedDeno: string;
@@ -40,6 +42,7 @@ export const posix: ShellSyntax = {
     `${stdout ? `echo ${quoteForPosix(stdout)}; ` : ""}${
       stderr ? `echo ${quoteForPosix(stderr)} >&2; ` : ""
     }exit ${code}; }`,
+  given: (file, command) => `if [ -f ${file} ]; then ${command}; exit; fi`,
   pin: ({ deno, cache }) => `d=${quoteForPosix(deno)}; [ -x "$d" ] || d=deno; export DENO_DIR=${quoteForPosix(cache)}`,
   pinnedDeno: '"$d"',
   deno: "deno",
@@ -64,6 +67,7 @@ export const powershell: ShellSyntax = {
     `if (-not (${need === "deno" ? "Get-Command deno -ErrorAction Ignore" : `Test-Path ${need.file}`})) { ` +
     `${stdout ? `${quoteForPowerShell(stdout)}; ` : ""}` +
     `${stderr ? `[Console]::Error.WriteLine(${quoteForPowerShell(stderr)}); ` : ""}exit ${code} }`,
+  given: (file, command) => `if (Test-Path ${file}) { ${command}; exit }`,
   pin: ({ deno, cache }) =>
     `$d = ${quoteForPowerShell(deno)}; if (-not (Test-Path -LiteralPath $d)) { $d = 'deno' }; ` +
     `$env:DENO_DIR = ${quoteForPowerShell(cache)}`,

@@ -1,0 +1,82 @@
+// Shows what ten times as much of each thing does to a passing call. ROUNDS sets the number of runs of each.
+import { columns } from "../../lib/cli/terminal.ts";
+import type { Call } from "../support/agent.ts";
+import { repository, type Sandbox } from "../support/sandbox.ts";
+import { heavyPolicy } from "./heavy_policy.ts";
+import { installedHook, passes } from "./installed.ts";
+import { type Contender, measure } from "./measure.ts";
+
+const PLAIN = "git status --short && ls src | head -5";
+const line = (value: object) => `${JSON.stringify(value)}\n`;
+const times = (count: number, file: (index: number) => [string, string]) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => file(index)));
+
+/** By name: the smaller amount, and how to make a project or a call of some amount. */
+const GROWING: Record<
+  string,
+  [number, (sandbox: Sandbox, amount: number) => Promise<unknown> | unknown, ((amount: number) => Call)?]
+> = {
+  rules: [
+    30,
+    async (sandbox, count) => sandbox.write({ "gatekit.jsonc": JSON.stringify(await heavyPolicy(count), null, 2) }),
+  ],
+  "ledger entries": [
+    10_000,
+    (sandbox, count) =>
+      sandbox.write({
+        ".gatekit/ledger.jsonl": line({ version: 1, time: new Date().toISOString(), event: "Stop", decision: "pass" })
+          .repeat(count),
+      }),
+  ],
+  sessions: [
+    100,
+    (sandbox, count) => sandbox.write(times(count, (index) => [`.gatekit/sessions/old-${index}.json`, "{}"])),
+  ],
+  "transcript rows": [
+    20_000,
+    (sandbox, count) =>
+      sandbox.write({
+        [`${sandbox.home}/transcript.jsonl`]: line({ type: "user", message: { content: "Go on. ".repeat(10) } }).repeat(
+          count,
+        ),
+      }),
+  ],
+  files: [
+    1000,
+    (sandbox, count) => sandbox.write(times(count, (index) => [`src/${index % 100}/${index}.ts`, `${index}`])).commit(),
+  ],
+  "commands in a call": [
+    500,
+    () => {},
+    (count) => Array.from({ length: count }, (_, index) => `echo ${index} > out/${index}.txt`).join("\n"),
+  ],
+  "lines written": [
+    5000,
+    () => {},
+    (count) => ({
+      tool: "Write",
+      input: { file_path: "src/new.ts", content: "export const total = sum(prices);\n".repeat(count) },
+    }),
+  ],
+};
+
+using sandboxes = new DisposableStack();
+const contenders: Contender[] = [];
+for (const [name, [least, prepare, call]] of Object.entries(GROWING)) {
+  for (const amount of [least, least * 10]) {
+    const sandbox = sandboxes.use(repository({ "src/a.ts": "", "README.md": "" }));
+    await prepare(sandbox, amount);
+    const fields = { transcript_path: `${sandbox.home}/transcript.jsonl` };
+    contenders.push((await installedHook(sandbox))(`${amount} ${name}`, call?.(amount) ?? PLAIN, passes, fields));
+  }
+}
+const results = await measure(contenders);
+console.log(
+  columns([
+    ["", "median", "with ten times as many", "ratio"],
+    ...Object.entries(GROWING).map(([name, [least]]) => {
+      const [few, many] = [least, least * 10].map((amount) => results[`${amount} ${name}`].ms);
+      return [`${least} ${name}`, `${few.toFixed(1)} ms`, `${many.toFixed(1)} ms`, (many / few).toFixed(2)];
+    }),
+  ]).join("\n"),
+);
