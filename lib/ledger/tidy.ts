@@ -50,7 +50,7 @@ export function tidy(store: Store, current = ""): void {
 
   const sessions = files.filter(({ name }) => name.startsWith("sessions/") && name.endsWith(".json"));
   const isIdle = ({ at }: Aged) => Date.now() - at > KEPT.sessionMs;
-  const isFull = sessions.length > KEPT.sessions;
+  const isFull = sessions.length >= KEPT.sessions;
   if (!isFull && !sessions.some(isIdle)) return;
   noteActivity(store, sessions);
   const room = isFull ? KEPT.sessions * 0.8 : Infinity;

@@ -91,21 +91,16 @@ async function killOne(victim: Victim, kills: number, stop?: AbortSignal): Promi
   return { counts, faults };
 }
 
-/** Shares `kills` out among the commands, 25 to a project, and gives each command's tally. */
-export function killCommands(kills: number, stop?: AbortSignal): Promise<[string, Tally][]> {
-  return Promise.all(
-    Object.entries(VICTIMS).map(async ([name, victim]): Promise<[string, Tally]> => {
-      const share = Math.ceil(kills * victim.share / 100), total: Tally = { counts: {}, faults: [] };
-      const lanes = Array.from({ length: Math.ceil(share / 25) }, (_, lane) => Math.min(25, share - lane * 25));
-      const broken = (error: unknown): Tally => ({ counts: {}, faults: [`the trial broke off: ${error}`] });
-      const tallies = await Promise.all(lanes.map((count) => killOne(victim, count, stop).catch(broken)));
-      for (const { counts, faults } of tallies) {
-        for (const [what, count] of Object.entries(counts)) total.counts[what] = (total.counts[what] ?? 0) + count;
-        total.faults.push(...faults);
-      }
-      return [`kill -9 of ${name}`, total];
-    }),
-  );
+/** Shares `kills` out among the commands. One runs at a time: a kill that waits behind other work comes too late. */
+export async function killCommands(kills: number, stop?: AbortSignal): Promise<[string, Tally][]> {
+  const tallies: [string, Tally][] = [];
+  const broken = (error: unknown): Tally => ({ counts: {}, faults: [`the trial broke off: ${error}`] });
+  for (const [name, victim] of Object.entries(VICTIMS)) {
+    if (stop?.aborted) break;
+    const tally = await killOne(victim, Math.ceil(kills * victim.share / 100), stop).catch(broken);
+    tallies.push([`kill -9 of ${name}`, tally]);
+  }
+  return tallies;
 }
 
 if (import.meta.main) { for (const one of await killCommands(sizeArgument(0, 1000), interrupt())) show(...one); }
