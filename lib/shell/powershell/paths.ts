@@ -18,7 +18,7 @@ export function fullPath(value: Value | undefined, world: World): Value {
   if (isWindowsPath(text) && !isWindowsPath(world.call.action.cwd)) return new Traced(undefined, { sketch: text });
   // A path that starts with one backslash is on the current drive.
   const drive = /^\\[^\\/]/.test(textOf(value)!) ? /^[A-Za-z]:/.exec(world.call.action.cwd)?.[0] ?? "" : "";
-  return derived(world.absolute(drive + expandUser(text, world)), value);
+  return derived(world.absolute(expandUser(drive + text, world)), value);
 }
 
 /** A file or folder as an object. */
