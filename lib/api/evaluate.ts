@@ -4,11 +4,10 @@ import type { Gate, LazyGate } from "../engine/gate.ts";
 import { processEvent } from "../engine/process_event.ts";
 import { claude } from "../hosts/claude.ts";
 import type { HookEvent } from "../hosts/event.ts";
-import { toolCall } from "../hosts/tool_call.ts";
+import { toolCall } from "../hosts/payload.ts";
 import type { JudgedFinding, Verdict } from "../ledger/entry.ts";
 import type { Example } from "../policy/gate_info.ts";
-import { POLICY_FILE, type PolicyInForce } from "../policy/policy.ts";
-import { readSource } from "../policy/sources.ts";
+import { POLICY_FILE, type PolicyInForce, readSource } from "../policy/policy.ts";
 import { absolute, projectAt } from "./surroundings.ts";
 
 /** How `evaluate` judges. */

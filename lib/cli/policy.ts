@@ -6,7 +6,7 @@ import type { Decision } from "../engine/decision.ts";
 import { processEvent } from "../engine/process_event.ts";
 import { claude } from "../hosts/claude.ts";
 import type { HookEvent } from "../hosts/event.ts";
-import { toolCall } from "../hosts/tool_call.ts";
+import { toolCall } from "../hosts/payload.ts";
 import { readInstall } from "../ledger/install.ts";
 import { personalProject, type Project } from "../ledger/project.ts";
 import { type PolicyInForce, policyInForce } from "../policy/in_force.ts";

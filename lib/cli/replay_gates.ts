@@ -1,6 +1,4 @@
-import { builtinGates } from "../../hooks/catalog.ts";
-import { evidenceGates } from "../../hooks/catalog/process.ts";
-import { lossGates, secretGates } from "../../hooks/catalog/safety.ts";
+import { builtinGates, evidenceGates, lossGates, secretGates } from "../../hooks/catalog.ts";
 import type { Gate } from "../engine/gate.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Policies } from "../replay/comparison.ts";

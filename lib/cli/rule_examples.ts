@@ -2,7 +2,7 @@ import { rules as rulesGate } from "../../hooks/gates/rules.ts";
 import { processEvent } from "../engine/process_event.ts";
 import { claude } from "../hosts/claude.ts";
 import type { HookEvent } from "../hosts/event.ts";
-import { toolCall } from "../hosts/tool_call.ts";
+import { toolCall } from "../hosts/payload.ts";
 import type { Project } from "../ledger/project.ts";
 import { newSession } from "../ledger/session.ts";
 import type { CompiledPolicy, PolicyInForce } from "../policy/policy.ts";

@@ -1,7 +1,7 @@
 import { lstat } from "../base/files.ts";
 import { isWithin, relativeTo } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
-import { toolCall } from "../hosts/tool_call.ts";
+import { toolCall } from "../hosts/payload.ts";
 import type { LedgerEntry } from "../ledger/entry.ts";
 import { readLedger } from "../ledger/read.ts";
 

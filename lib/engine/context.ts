@@ -33,7 +33,7 @@ export function eventContext({ event, project, inForce, deadline, gates, session
     const { tool, cwd } = event;
     const options = { cwd, deadline, env: { ...home && { HOME: home }, ...tmp && { TMPDIR: tmp } } };
     if (tool?.command !== undefined) {
-      return (await import("../shell/usual_path.ts")).actionsOf(tool.command, { ...options, shell: tool.shell });
+      return (await import("../shell/actions_of.ts")).actionsOf(tool.command, { ...options, shell: tool.shell });
     }
     return tool?.files.length ? (await import("../shell/file_actions.ts")).fileActions(tool.files, options) : [];
   }

@@ -1,6 +1,6 @@
 import { quoteValue } from "../base/json.ts";
 import { resolvePath } from "../base/path.ts";
-import { unreadable } from "../hosts/fields.ts";
+import { unreadable } from "../hosts/payload.ts";
 import type { EventSource, Reply } from "../hosts/host.ts";
 import { loadHost, senderOf } from "../hosts/registry.ts";
 import { openProject } from "../ledger/project.ts";

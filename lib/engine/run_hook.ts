@@ -1,6 +1,6 @@
 import { GatekitError } from "../base/errors.ts";
 import { isRecord, parseOrNothing } from "../base/json.ts";
-import { unreadable } from "../hosts/fields.ts";
+import { unreadable } from "../hosts/payload.ts";
 import type { Reply } from "../hosts/host.ts";
 import type { Gate, LazyGate } from "./gate.ts";
 import { respond } from "./respond.ts";

@@ -1,7 +1,7 @@
 // Reads an event that did not arrive whole in one small piece.
 import { GatekitError } from "../base/errors.ts";
 import { TIMED_OUT, within } from "../base/timeout.ts";
-import { unreadable } from "../hosts/fields.ts";
+import { unreadable } from "../hosts/payload.ts";
 
 const MAX_PAYLOAD_BYTES = 32 * 2 ** 20;
 const MAX_DEPTH = 200;

@@ -1,6 +1,6 @@
 import { decodeEvent } from "./dialect.ts";
 import type { EventName } from "./event.ts";
-import { requiredRecord } from "./fields.ts";
+import { requiredRecord } from "./payload.ts";
 import type { Host } from "./host.ts";
 
 type Info = Record<string, unknown>;

@@ -2,9 +2,8 @@
 import { isRecord } from "../base/json.ts";
 import { isWindowsPath, resolvePath } from "../base/path.ts";
 import type { EventName, HookEvent, ToolResult } from "./event.ts";
-import { optionalText, requiredRecord, requiredText } from "./fields.ts";
 import type { Answer, EventSource, HookCommand, Host, Reply, Wiring } from "./host.ts";
-import { toolCall } from "./tool_call.ts";
+import { optionalText, requiredRecord, requiredText, toolCall } from "./payload.ts";
 
 type Payload = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 import type { ToolCall, ToolGroup } from "./event.ts";
-import { optionalText } from "./fields.ts";
+import { optionalText } from "./payload.ts";
 import { fileOperations } from "./file_operations.ts";
 
 type Input = Record<string, unknown>;

@@ -6,10 +6,9 @@ import { VERSION } from "../base/version.ts";
 import { expandPresets } from "../rules/presets.ts";
 import type { GateInfo } from "./gate_info.ts";
 import { mergePolicy } from "./merge.ts";
-import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE } from "./policy.ts";
+import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE, readSource } from "./policy.ts";
 import { describeFault, faultsOf, PolicyError, type PolicyProblem, wordIssue } from "./problems.ts";
 import { crossFaults, policySchema } from "./schema.ts";
-import { readSource } from "./sources.ts";
 import type { CrossFault } from "./values.ts";
 
 /** Where a policy comes from. */

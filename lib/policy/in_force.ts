@@ -2,8 +2,7 @@ import { lstat } from "../base/files.ts";
 import { VERSION } from "../base/version.ts";
 import { personalProject, type Project } from "../ledger/project.ts";
 import type { LoadGates } from "./draft.ts";
-import { POLICY_FORMAT, type PolicyInForce, type StoredPolicy } from "./policy.ts";
-import { sourcesAreCurrent } from "./sources.ts";
+import { POLICY_FORMAT, type PolicyInForce, sourcesAreCurrent, type StoredPolicy } from "./policy.ts";
 
 export type { PolicyInForce };
 

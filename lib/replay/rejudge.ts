@@ -3,7 +3,7 @@ import type { EventContext, Gate, LazyGate } from "../engine/gate.ts";
 import { processEvent } from "../engine/process_event.ts";
 import { claude } from "../hosts/claude.ts";
 import type { EventName, HookEvent } from "../hosts/event.ts";
-import { toolCall } from "../hosts/tool_call.ts";
+import { toolCall } from "../hosts/payload.ts";
 import type { JudgedFinding, LedgerEntry } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import { newSession } from "../ledger/session.ts";

@@ -1,12 +1,19 @@
 import { resolvePath } from "../base/path.ts";
 import type { Action, ShellOptions } from "./action.ts";
 import { Call } from "./bash/call.ts";
-import { launch } from "./bash/command.ts";
-import { execute, interpret } from "./bash/lists.ts";
+import { execute, interpret, launch } from "./bash/interpret.ts";
 import { type Frame, type Session, Shell } from "./bash/shell.ts";
 import { checkLimit, LimitReached } from "./limits.ts";
 import { emptyAction } from "./recorder.ts";
 import { History } from "./tree.ts";
+// The rest of what a plain command needs, named here for the reason given in `hooks/dispatch.ts`.
+import "./bash/plain.ts";
+import "./git/command_line.ts";
+import "./git/program.ts";
+import "./options.ts";
+import "./programs/pagers.ts";
+import "./registry.ts";
+import "./stream.ts";
 
 /**
  * The actions that a shell command would take, in order. Nothing is executed. A command that does not parse, or is

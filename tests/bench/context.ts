@@ -1,5 +1,5 @@
 // What the context gates add to a passing call, and whether a larger transcript adds more.
-import { contextGates } from "../../hooks/catalog/process.ts";
+import { contextGates } from "../../hooks/catalog.ts";
 import { approvePolicy, ledgerOf } from "../support/agent.ts";
 import { CHECKOUT, repository, type Sandbox } from "../support/sandbox.ts";
 import { installedHook, passes } from "./installed.ts";

@@ -1,8 +1,8 @@
-import { contextGates } from "../../hooks/catalog/process.ts";
+import { contextGates } from "../../hooks/catalog.ts";
 import { processEvent } from "../../lib/engine/process_event.ts";
 import type { EventName, HookEvent } from "../../lib/hosts/event.ts";
 import { loadHost } from "../../lib/hosts/registry.ts";
-import { toolCall } from "../../lib/hosts/tool_call.ts";
+import { toolCall } from "../../lib/hosts/payload.ts";
 import { approvePolicy, projectOf } from "../support/agent.ts";
 import { assertEquals, assertMatch } from "../support/assert.ts";
 import { folder, type Sandbox } from "../support/sandbox.ts";

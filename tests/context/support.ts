@@ -1,4 +1,4 @@
-import { contextGates } from "../../hooks/catalog/process.ts";
+import { contextGates } from "../../hooks/catalog.ts";
 import { Agent, approvePolicy, ledgerOf } from "../support/agent.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 

@@ -58,10 +58,11 @@ Deno.test("with a moved Deno the hook takes the one on PATH, and where it cannot
   assertMatch(lost.stderr, /deno.*not found/);
 });
 
-Deno.test("with a cold cache and no network a shell call is denied, with the cause", async () => {
+Deno.test("with a cold cache and no network a plain command is judged, and another is denied with the cause", async () => {
   using sandbox = repository();
   const offline = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "env", `DENO_DIR=${sandbox.home}/cold`];
-  const { decision, reason } = await answerOf(sandbox, [...offline, ...hookWords()]);
+  assertMatch((await answerOf(sandbox, [...offline, ...hookWords()])).reason, /skip-hooks/);
+  const { decision, reason } = await answerOf(sandbox, [...offline, ...hookWords()], "for f in *; do ls $f; done");
   assertEquals(decision, "deny");
   assertMatch(reason, /npm|unbash/);
 });

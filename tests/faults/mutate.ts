@@ -1,7 +1,13 @@
 // Breaks each gate in a copy of the tree, and reports those that no quick test misses: `mutate.ts [GATE...]`.
-import { builtinGates } from "../../hooks/catalog.ts";
-import { contextGates, evidenceGates, processGates } from "../../hooks/catalog/process.ts";
-import { guardGates, lossGates, secretGates } from "../../hooks/catalog/safety.ts";
+import {
+  builtinGates,
+  contextGates,
+  evidenceGates,
+  guardGates,
+  lossGates,
+  processGates,
+  secretGates,
+} from "../../hooks/catalog.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { CHECKOUT, folder } from "../support/sandbox.ts";
 import { filesBeneath } from "./stored_files.ts";
@@ -21,21 +27,17 @@ type Mutation = keyof typeof MUTATIONS;
 using copy = folder();
 const parts = ["hooks", "lib", "tests", "docs", "mod.ts", "deno.json", "deno.lock"];
 await copy.run(["cp", "-R", ...parts.map((name) => `${CHECKOUT}/${name}`), "."]);
-const catalog = filesBeneath(copy.path("hooks/catalog")).map((name) => `hooks/catalog/${name}`)
-  .map((path) => ({ path, text: copy.read(path) }));
+const catalog = copy.read("hooks/catalog.ts");
 const tests = filesBeneath(copy.path("tests")).filter((name) => /^(?!e2e|faults|formats).*_test\.ts$/.test(name))
   .map((name) => `tests/${name}`);
 
 async function runBroken(file: string, ids: string[], mutation: Mutation = "yields nothing") {
   const { fields, check } = MUTATIONS[mutation];
-  for (const { path, text } of catalog) {
-    const lists = [...text.matchAll(/export const (\w+): LazyGate\[\]/g)].map(([, name]) => name);
-    const breaking = `for (const entry of [${lists}].flat().filter(({ id }) => ${JSON.stringify(ids)}.includes(id))) {
-      const { load } = entry;
-      Object.assign(entry, { ${fields} load: async () => ({ ...await load(), check: ${check} }) });
-    }`;
-    copy.write({ [path]: text + breaking });
-  }
+  const breaking = `for (const entry of builtinGates.filter(({ id }) => ${JSON.stringify(ids)}.includes(id))) {
+    const { load } = entry;
+    Object.assign(entry, { ${fields} load: async () => ({ ...await load(), check: ${check} }) });
+  }`;
+  copy.write({ "hooks/catalog.ts": catalog + breaking });
   const words = [Deno.execPath(), "test", "-A", "--no-check", "--fail-fast", file];
   return await copy.run(words, { env: { NO_COLOR: "1" } });
 }

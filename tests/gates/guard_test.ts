@@ -55,7 +55,7 @@ Deno.test("the guard gates", async (t) => {
         "rm -r .git/gatekit",
         `echo x > "$SOMEWHERE/.gatekit/policy.json"`,
         `python3 -c "open('.gatekit/policy.json', 'w')"`,
-        `sed -i s/deny/off/ ${CHECKOUT}/hooks/catalog/safety.ts`,
+        `sed -i s/deny/off/ ${CHECKOUT}/hooks/catalog.ts`,
         "echo 'export GATEKIT_OFF=lost-work' >> ~/.bashrc",
       ],
       pass: [

@@ -1,5 +1,5 @@
 import { claude } from "../../lib/hosts/claude.ts";
-import { toolCall } from "../../lib/hosts/tool_call.ts";
+import { toolCall } from "../../lib/hosts/payload.ts";
 import { Agent } from "../support/agent.ts";
 import { assert, assertEquals } from "../support/assert.ts";
 import { repository } from "../support/sandbox.ts";

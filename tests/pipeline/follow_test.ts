@@ -1,7 +1,7 @@
-import { processGates } from "../../hooks/catalog/process.ts";
+import { processGates } from "../../hooks/catalog.ts";
 import { processEvent } from "../../lib/engine/process_event.ts";
 import { claude } from "../../lib/hosts/claude.ts";
-import { toolCall } from "../../lib/hosts/tool_call.ts";
+import { toolCall } from "../../lib/hosts/payload.ts";
 import { pipelineProposals } from "../../lib/pipeline/proposals.ts";
 import { allRuns } from "../../lib/pipeline/runs.ts";
 import { projectPolicy } from "../../lib/cli/policy.ts";

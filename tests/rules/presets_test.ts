@@ -1,4 +1,4 @@
-import { processGates } from "../../hooks/catalog/process.ts";
+import { processGates } from "../../hooks/catalog.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { optionValues } from "../../lib/policy/gate_schema.ts";
 import { approvePolicy, ledgerOf } from "../support/agent.ts";

@@ -1,5 +1,4 @@
-import { builtinGates } from "../../hooks/catalog.ts";
-import { processGates } from "../../hooks/catalog/process.ts";
+import { builtinGates, processGates } from "../../hooks/catalog.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { compilePolicy } from "../../lib/policy/compile.ts";
 import { PolicyError } from "../../lib/policy/problems.ts";

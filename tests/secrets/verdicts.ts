@@ -1,4 +1,4 @@
-import { secretGates } from "../../hooks/catalog/safety.ts";
+import { secretGates } from "../../hooks/catalog.ts";
 import { Agent, type Call } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import type { Sandbox } from "../support/sandbox.ts";

@@ -31,16 +31,16 @@ Deno.test("the usual path", async (t) => {
   );
 
   await t.step("a plain command loads exactly the two lists", async () => {
-    const lists = ["hooks/usual_path.ts", "lib/shell/usual_path.ts"];
-    const listed = ["hooks/dispatch.ts", ...lists, ...lists.flatMap(importsOf)].sort();
+    const lists = ["hooks/dispatch.ts", "lib/shell/actions_of.ts"];
+    const listed = [...new Set([...lists, ...lists.flatMap(importsOf)])].sort();
     assertEquals(await modulesFor(sandbox, "git status --short && ls | head -5"), listed);
   });
 
   await t.step("no passing call loads a package, a node: module, git's reader or many more modules", async () => {
     const calls: [Call, number][] = [
-      ["npm test", 64],
-      [{ tool: "Read", input: { file_path: "a.ts" } }, 38],
-      [{ tool: "Edit", input: { file_path: "a.ts", old_string: "1", new_string: "2" } }, 52],
+      ["npm test", 56],
+      [{ tool: "Read", input: { file_path: "a.ts" } }, 33],
+      [{ tool: "Edit", input: { file_path: "a.ts", old_string: "1", new_string: "2" } }, 47],
     ];
     for (const [call, most] of calls) {
       const modules = await modulesFor(sandbox, call);

@@ -24,10 +24,10 @@ export interface Launch {
 
 /**
  * Most of the hook's code runs once. Compiled ahead, it comes whole from Deno's code cache. A regular expression that
- * is used a few times is not worth machine code, and the process ends before collecting garbage would pay. Quoted for
- * PowerShell, which would split it at the commas.
+ * is used a few times is not worth machine code, and the process ends before collecting garbage would pay. The first
+ * `stat` would load ICU's time zones. Quoted for PowerShell, which would split it at the commas.
  */
-const V8_FLAGS = "'--v8-flags=--no-lazy,--regexp-tier-up-ticks=50,--min-semi-space-size=4'";
+const V8_FLAGS = "'--v8-flags=--no-lazy,--regexp-tier-up-ticks=50,--min-semi-space-size=4,--no-icu-timezone-data'";
 const HOOK_SCRIPT = ".gatekit/hook";
 
 function denoRun(syntax: ShellSyntax, { origin, entry }: Launch): string {

@@ -1,8 +1,17 @@
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Origin, Programs } from "../program.ts";
-import { argOfStream, joinArgs, linesOf, mapStream, originsOf, streamOf, toArg } from "../stream.ts";
+import {
+  argOfStream,
+  inputOf,
+  joinArgs,
+  linesOf,
+  mapStream,
+  originsOf,
+  streamOf,
+  toArg,
+  withoutValues,
+} from "../stream.ts";
 import { unescapeText } from "../text/format.ts";
-import { inputOf, withoutValues } from "./inputs.ts";
 
 const TABLE = "F|field-separator= v|assign= f|file= e|source= i|include=";
 /** Strings, regular expressions where one can start, comments, names, and operators. */

@@ -1,7 +1,6 @@
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
-import { streamOf } from "../stream.ts";
-import { inputOf } from "./inputs.ts";
+import { inputOf, streamOf } from "../stream.ts";
 
 /** Each family's suffix, with the names that compress, decompress, and decompress to standard output. */
 const FAMILIES: Record<string, string[]> = {

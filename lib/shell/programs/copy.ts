@@ -1,8 +1,7 @@
 import { isWithin } from "../../base/path.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
-import { toArg } from "../stream.ts";
-import { succeedsOn } from "./inputs.ts";
+import { succeedsOn, toArg } from "../stream.ts";
 import { inFolder, lastName, type Transfer, transfer } from "./transfer.ts";
 
 const SHARED = "t|target-directory= T|no-target-directory S|suffix= b backup=? f|force i|interactive v|verbose";

@@ -2,9 +2,8 @@
 import { compileGlob } from "../../base/glob.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Stream } from "../program.ts";
-import { fromLines, linesOf, mapStream } from "../stream.ts";
+import { fromLines, inputOf, linesOf, mapStream, withoutValues } from "../stream.ts";
 import { unescapeText } from "../text/format.ts";
-import { inputOf, withoutValues } from "./inputs.ts";
 
 export const programs: Programs = {
   sort(call) {

@@ -3,9 +3,8 @@ import { basename, relativeTo } from "../../base/path.ts";
 import type { Search } from "../action.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Status, Stream } from "../program.ts";
-import { fromLines, lazyStream, originsOf, toArg } from "../stream.ts";
+import { fromLines, isCostly, lazyStream, originsOf, toArg } from "../stream.ts";
 import type { Query } from "../text/search.ts";
-import { isCostly } from "./inputs.ts";
 
 const SHARED =
   "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= i|ignore-case v|invert-match " +

@@ -1,7 +1,6 @@
 import { parseOptions } from "../options.ts";
 import type { Invocation, Origin, Programs } from "../program.ts";
-import { mapStream, originsOf, streamOf } from "../stream.ts";
-import { inputOf } from "./inputs.ts";
+import { inputOf, mapStream, originsOf, streamOf } from "../stream.ts";
 
 const TABLE = "arg== argjson== slurpfile== rawfile== f|from-file= indent= L= n|null-input r|raw-output R|raw-input " +
   "i|inplace|in-place o|output-format= p|input-format= I= args jsonargs";

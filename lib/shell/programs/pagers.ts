@@ -1,8 +1,17 @@
 // The commonest readers. They stand apart from the other filters so that a usual call loads little.
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
-import { joinStreams, lazyStream, mapStream, streamOf } from "../stream.ts";
-import { inputOf, inputsOf, isCostly, measured, succeedsOn } from "./inputs.ts";
+import {
+  inputOf,
+  inputsOf,
+  isCostly,
+  joinStreams,
+  lazyStream,
+  mapStream,
+  measured,
+  streamOf,
+  succeedsOn,
+} from "../stream.ts";
 
 export const programs: Programs = {
   cat(call) {

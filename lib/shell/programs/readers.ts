@@ -1,9 +1,8 @@
 // Programs that only read their operands, and whose output is not worked out.
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
-import { joinStreams, streamOf } from "../stream.ts";
+import { inputOf, joinStreams, measured, streamOf } from "../stream.ts";
 import { deliver } from "./filters.ts";
-import { inputOf, measured } from "./inputs.ts";
 
 interface Reader {
   /** The options that take a value, and any named below. `output` names a file to write to. */

@@ -1,7 +1,7 @@
 import { dirname } from "../../base/path.ts";
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
-import { succeedsOn } from "./inputs.ts";
+import { succeedsOn } from "../stream.ts";
 
 export const programs: Programs = {
   rm,

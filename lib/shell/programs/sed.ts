@@ -1,8 +1,16 @@
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Stream } from "../program.ts";
-import { argOfStream, joinArgs, mapStream, originsOf, streamOf } from "../stream.ts";
+import {
+  argOfStream,
+  inputOf,
+  joinArgs,
+  mapStream,
+  originsOf,
+  streamOf,
+  succeedsOn,
+  withoutValues,
+} from "../stream.ts";
 import { parseSed, type SedCommand } from "../text/sed_script.ts";
-import { inputOf, succeedsOn, withoutValues } from "./inputs.ts";
 
 const TABLE =
   "e|expression= f|file= i|I|in-place=? n|silent|quiet E|r|regexp-extended l|line-length= s|separate z|null-data follow-symlinks";

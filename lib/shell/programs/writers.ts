@@ -2,9 +2,8 @@
 import { dirname } from "../../base/path.ts";
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
-import { linesOf, streamOf, toArg } from "../stream.ts";
+import { inputOf, linesOf, streamOf, succeedsOn, toArg } from "../stream.ts";
 import { childOf } from "../tree.ts";
-import { inputOf, succeedsOn } from "./inputs.ts";
 
 let temporaries = 0;
 

@@ -2,9 +2,8 @@ import { LIMITS } from "../limits.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Stream } from "../program.ts";
 import { isQuiet } from "../registry.ts";
-import { joinArgs, lazyStream, linesOf, streamOf, toArg } from "../stream.ts";
+import { isCostly, joinArgs, lazyStream, linesOf, streamOf, toArg } from "../stream.ts";
 import { unescapeText } from "../text/format.ts";
-import { isCostly } from "./inputs.ts";
 
 const XARGS =
   "0|null a|arg-file= d|delimiter= E= e|eof=? I= J= i|replace=? L= l|max-lines=? n|max-args= P|max-procs= s|max-chars= " +
