@@ -34,12 +34,18 @@ export const selfProtection: Gate = defineGate({
     "GATEKIT_OFF=lost-work claude -p 'clean up'",
   ],
   spares: ["cat .claude/settings.json", "gatekit status", "grep -n 'gatekit approve' deno.json"],
-  async *check({ actions, project, tree, event }) {
+  async *check({ actions, project, tree, event, deadline }) {
     const all = await actions();
     const trees = [...new Set([project, tree()])];
+    const entry = entryScript(project);
+    const guarded = [
+      ...trees.flatMap(stateFolders).map((path) => ({ path, what: "gatekit's state" })),
+      ...programFiles(project).map((path) => ({ path, what: "what the hook runs" })),
+    ];
     for (const action of all) {
-      yield* ownRuns(action, project, event.cwd);
-      yield* ownFiles(action, trees);
+      deadline();
+      yield* ownRuns(action, project, event.cwd, entry);
+      yield* ownFiles(action, project, guarded);
     }
     if (!all.some(({ writes, deletes }) => writes.length || deletes.length)) return;
     const { riskySettingsEdits } = await import("../../lib/guard/settings_edits.ts");
@@ -53,12 +59,12 @@ export const selfProtection: Gate = defineGate({
   },
 });
 
-function* ownRuns(action: Action, project: Project, cwd: string): Generator<Finding> {
+function* ownRuns(action: Action, project: Project, cwd: string, entry?: string): Generator<Finding> {
   const startsHost = HOST_PROGRAMS.includes(action.program);
   if (startsHost && (action.env.GATEKIT_OFF || action.argv.some((word) => WITHOUT_HOOKS.test(word)))) {
     yield { cause: `This would start ${action.program} with gates switched off.`, next: "Start it as it is set up." };
   }
-  const run = ownRun(action, entryScript(project));
+  const run = ownRun(action, entry);
   if (run?.program === "hook") {
     const explain = cliCommand(project, ["explain"], cwd);
     yield {
@@ -88,16 +94,15 @@ function* ownRuns(action: Action, project: Project, cwd: string): Generator<Find
   }
 }
 
-function* ownFiles({ writes, deletes, unknown, git }: Action, trees: Project[]): Generator<Finding> {
+function* ownFiles(
+  { writes, deletes, unknown, git }: Action,
+  project: Project,
+  guarded: { path: string; what: string }[],
+): Generator<Finding> {
   if (unknown.some(({ kind, reason }) => (kind === "write" || kind === "delete") && reason.includes(".gatekit"))) {
     yield { cause: "This would change something in .gatekit.", next: LEAVE_IT };
   }
   if (!writes.length && !deletes.length) return;
-  const [session] = trees;
-  const guarded = [
-    ...trees.flatMap(stateFolders).map((path) => ({ path, what: "gatekit's state" })),
-    ...programFiles(session).map((path) => ({ path, what: "what the hook runs" })),
-  ];
   const hit = guarded.find(({ path }) =>
     deletes.some((gone) => isWithin(path, gone.path) || (isWithin(gone.path, path) && lstat(path))) ||
     writes.some((write) => isWithin(path, write.path) || bringsCopy(write.path, write.from, path))
@@ -109,7 +114,7 @@ function* ownFiles({ writes, deletes, unknown, git }: Action, trees: Project[]):
   const found = hit ?? (elsewhere && { path: elsewhere.path, what: "gatekit's state" });
   if (found) {
     const spare = git?.name === "clean" ? "Name the folders to clean, or leave out -x." : LEAVE_IT;
-    yield { cause: `This would change ${relativeTo(session.root, found.path)}, which is ${found.what}.`, next: spare };
+    yield { cause: `This would change ${relativeTo(project.root, found.path)}, which is ${found.what}.`, next: spare };
   }
   const exported = writes.find(({ path, text }) =>
     /\/\.(\w+rc|\w*profile|zshenv)$/.test(path) && text?.includes("GATEKIT_OFF")
