@@ -1,6 +1,7 @@
 import { GatekitError } from "./errors.ts";
 
 const MAX_WHOLE_BYTES = 64 * 2 ** 20;
+const OUT_OF_REACH = ["PermissionDenied", "NotCapable", "FilesystemLoop"];
 
 /** Runs a file system read. Gives undefined when nothing is at that path; any other failure surfaces. */
 export function ifPresent<T>(read: () => T): T | undefined {
@@ -11,6 +12,16 @@ export function ifPresent<T>(read: () => T): T | undefined {
     if ((error as { code?: string }).code === "ENAMETOOLONG") return undefined;
     // Deno hides /proc, /sys and /dev from a process that may only read. Nothing there is anyone's work.
     if (error instanceof Deno.errors.NotCapable && error.message.includes("all access")) return undefined;
+    throw error;
+  }
+}
+
+/** As `ifPresent`, but what is closed to this user, and so to the agent too, counts as missing. */
+export function ifVisible<T>(read: () => T): T | undefined {
+  try {
+    return ifPresent(read);
+  } catch (error) {
+    if (OUT_OF_REACH.includes((error as Error).name)) return undefined;
     throw error;
   }
 }

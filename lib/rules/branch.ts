@@ -1,7 +1,7 @@
+import { ifVisible } from "../base/files.ts";
 import { dirname } from "../base/path.ts";
 import { currentBranch, locateRepo } from "../git/locate.ts";
 import type { Call } from "./call.ts";
-import { ifVisible } from "./disk.ts";
 import type { Hit } from "./select.ts";
 
 const MAKES_BRANCH = ["-b", "-B", "--create", "--force-create", "--orphan"];

@@ -1,3 +1,4 @@
+import { ifVisible } from "../base/files.ts";
 // What rules need to know of one call, worked out once for all of them. This is all that a call loads when it
 // concerns no rule, so it compiles no pattern.
 import { basename, dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
@@ -5,7 +6,7 @@ import type { EventContext } from "../engine/gate.ts";
 import { locateRepo } from "../git/locate.ts";
 import type { Action, Read, Unknown, Write } from "../shell/action.ts";
 import { canonicalName, scriptOf } from "./command_names.ts";
-import { entriesOf, ifVisible, infoOf, realPath } from "./disk.ts";
+import { entriesOf, infoOf, realPath } from "./disk.ts";
 import type { CommandPattern, Conditions, PathSet } from "./rule.ts";
 
 /** One path that an action reads, writes or deletes. */

@@ -1,7 +1,7 @@
-import { readText } from "../base/files.ts";
+import { ifVisible, readText } from "../base/files.ts";
 import type { Write } from "../shell/action.ts";
 import type { Call } from "./call.ts";
-import { ifVisible, infoOf } from "./disk.ts";
+import { infoOf } from "./disk.ts";
 import type { Reached } from "./paths.ts";
 import { findMatches, type Match } from "./pattern.ts";
 import type { Pattern } from "./rule.ts";

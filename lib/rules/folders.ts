@@ -1,9 +1,9 @@
 import type { Deadline } from "../base/errors.ts";
-import { readText } from "../base/files.ts";
+import { ifVisible, readText } from "../base/files.ts";
 import { basename, isWithin, relativeTo } from "../base/path.ts";
 import type { Search } from "../shell/action.ts";
 import type { Call, Touch } from "./call.ts";
-import { entriesOf, ifVisible, infoOf } from "./disk.ts";
+import { entriesOf, infoOf } from "./disk.ts";
 import type { PlacedPaths, Reached } from "./paths.ts";
 
 /** Folders that a pattern reaches only when it names them. */

@@ -1,8 +1,8 @@
 // A demand for a file, a header or a name bears on most edits, and is nearly always met. Seeing that here spares the matcher.
-import { readText } from "../base/files.ts";
+import { ifVisible, readText } from "../base/files.ts";
 import { basename } from "../base/path.ts";
 import type { Call, Touch } from "./call.ts";
-import { entriesOf, ifVisible, infoOf } from "./disk.ts";
+import { entriesOf, infoOf } from "./disk.ts";
 import { flagsOf, mayMatch } from "./needles.ts";
 import type { PathSet, Pattern, Rule } from "./rule.ts";
 

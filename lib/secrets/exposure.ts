@@ -1,3 +1,4 @@
+import { ifVisible } from "../base/files.ts";
 import { basename, isWithin, relativeTo } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import type { Action, Read } from "../shell/action.ts";
@@ -5,7 +6,7 @@ import type { Secret } from "./detect.ts";
 import { secretsInFile } from "./files.ts";
 import { HOME_CREDENTIALS, isSample, isSecretFile } from "./names.ts";
 import { dropsValues } from "./printers.ts";
-import { readable, textOf } from "./screen.ts";
+import { textOf } from "./screen.ts";
 import { shownIn } from "./traces.ts";
 import { lineSpans } from "./wording.ts";
 
@@ -97,7 +98,7 @@ function* secretFilesIn(folder: string, { project, deadline }: EventContext): Ge
   for (let seen = 0; seen < MAX_ENTRIES && pending.length;) {
     deadline();
     const dir = pending.shift()!;
-    for (const { name, isDirectory, isFile } of readable(() => [...Deno.readDirSync(dir)]) ?? []) {
+    for (const { name, isDirectory, isFile } of ifVisible(() => [...Deno.readDirSync(dir)]) ?? []) {
       const path = `${dir.replace(/\/$/, "")}/${name}`;
       seen++;
       if (isDirectory && !NOT_WALKED.test(name)) pending.push(path);
@@ -107,5 +108,5 @@ function* secretFilesIn(folder: string, { project, deadline }: EventContext): Ge
 }
 
 function isFolder(path: string): boolean {
-  return readable(() => Deno.statSync(path))?.isDirectory ?? false;
+  return ifVisible(() => Deno.statSync(path))?.isDirectory ?? false;
 }

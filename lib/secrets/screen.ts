@@ -1,5 +1,5 @@
 // The quick tests that decide whether a secrets gate is loaded at all. Each errs on the side of yes.
-import { decodeText, ifPresent } from "../base/files.ts";
+import { decodeText, ifVisible } from "../base/files.ts";
 import { basename } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import { TOKEN } from "../ledger/redact.ts";
@@ -14,19 +14,9 @@ const PRINTER_HINT =
   /token|secret|credential|passw|key|auth|decrypt|config|dotenv|\b(?:vault|op|pass|sops|bw|gopass)\b/i;
 const ENV_FILES = ["", ".local", ".development", ".development.local", ".production", ".production.local", ".test"];
 
-/** Runs a read. Gives undefined for what is missing, or closed to this user and so to the agent too. */
-export function readable<T>(read: () => T): T | undefined {
-  try {
-    return ifPresent(read);
-  } catch (error) {
-    if (["PermissionDenied", "NotCapable", "FilesystemLoop"].includes((error as Error).name)) return undefined;
-    throw error;
-  }
-}
-
 /** The text of a regular file, unless it is too large to search for secrets. */
 export function textOf(path: string, maxBytes = 4_000_000): string | undefined {
-  return readable(() => {
+  return ifVisible(() => {
     const { isFile, size } = Deno.statSync(path);
     return isFile && size <= maxBytes ? decodeText(Deno.readFileSync(path)) : undefined;
   });
@@ -50,8 +40,8 @@ export function envFiles(
 
 /** Listing a folder costs less than a failed look for each usual name, unless the folder is huge. */
 function envFileNames(dir: string): string[] {
-  if ((readable(() => Deno.statSync(dir))?.size ?? Infinity) > 50_000) return ENV_FILES.map((end) => `.env${end}`);
-  const entries = readable(() => [...Deno.readDirSync(dir)]) ?? [];
+  if ((ifVisible(() => Deno.statSync(dir))?.size ?? Infinity) > 50_000) return ENV_FILES.map((end) => `.env${end}`);
+  const entries = ifVisible(() => [...Deno.readDirSync(dir)]) ?? [];
   return entries.map(({ name }) => name).filter((name) => /^\.env|\.env$|^\.dev\.vars$/.test(name));
 }
 

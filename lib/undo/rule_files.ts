@@ -1,6 +1,6 @@
+import { ifVisible } from "../base/files.ts";
 import type { EventContext } from "../engine/gate.ts";
 import type { PathSet, Rule } from "../rules/rule.ts";
-import { readable } from "../secrets/screen.ts";
 
 const MAX_FOLDERS = 200;
 const MAX_FILES = 200;
@@ -40,7 +40,7 @@ export async function filesUnderRules({ policy, project: { root }, deadline }: E
   const files: string[] = [], folders = byBase.size ? [{ prefix: "", sets: byBase.get("") ?? [] }] : [];
   for (const { prefix, sets: above } of folders) {
     deadline();
-    const entries = readable(() => [...Deno.readDirSync(`${root}/${prefix}`)]) ?? [];
+    const entries = ifVisible(() => [...Deno.readDirSync(`${root}/${prefix}`)]) ?? [];
     for (const { name, isDirectory } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
       const path = prefix + name, own = byBase.get(path);
       const sets = own ? [...above, ...own] : above;
