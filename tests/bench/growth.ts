@@ -4,7 +4,7 @@ import type { Call } from "../support/agent.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
 import { heavyPolicy } from "./heavy_policy.ts";
 import { installedHook, passes } from "./installed.ts";
-import { type Contender, measure } from "./measure.ts";
+import { type Contender, measure, ratio } from "./measure.ts";
 
 const PLAIN = "git status --short && ls src | head -5";
 const line = (value: object) => `${JSON.stringify(value)}\n`;
@@ -75,8 +75,8 @@ console.log(
   columns([
     ["", "median", "with ten times as many", "ratio"],
     ...Object.entries(GROWING).map(([name, [least]]) => {
-      const [few, many] = [least, least * 10].map((amount) => results[`${amount} ${name}`].ms);
-      return [`${least} ${name}`, `${few.toFixed(1)} ms`, `${many.toFixed(1)} ms`, (many / few).toFixed(2)];
+      const [few, many] = [least, least * 10].map((amount) => results[`${amount} ${name}`]);
+      return [`${least} ${name}`, `${few.ms.toFixed(1)} ms`, `${many.ms.toFixed(1)} ms`, ratio(many, few)];
     }),
   ]).join("\n"),
 );

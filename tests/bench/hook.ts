@@ -6,7 +6,7 @@ import type { Call } from "../support/agent.ts";
 import { shop } from "../support/sandbox.ts";
 import { heavyPolicy } from "./heavy_policy.ts";
 import { denies, installedHook, passes } from "./installed.ts";
-import { measure } from "./measure.ts";
+import { measure, ratio } from "./measure.ts";
 
 const PLAIN = "git status --short && ls src | head -5";
 const RESET = "git reset --hard";
@@ -48,13 +48,13 @@ const results = await measure([
 ]);
 
 const empty = results["empty deno run"];
-const rows = Object.entries(results).filter(([name]) => !name.startsWith("heavy ")).map(([name, { ms, mb }]) => [
+const rows = Object.entries(results).filter(([name]) => !name.startsWith("heavy ")).map(([name, result]) => [
   name,
-  `${ms.toFixed(1)} ms`,
-  (ms / empty.ms).toFixed(2),
-  `${mb.toFixed(0)} MB`,
-  (mb / empty.mb).toFixed(2),
-  results[`heavy ${name}`] ? (results[`heavy ${name}`].ms / ms).toFixed(2) : "",
+  `${result.ms.toFixed(1)} ms`,
+  ratio(result, empty),
+  `${result.mb.toFixed(0)} MB`,
+  (result.mb / empty.mb).toFixed(2),
+  results[`heavy ${name}`] ? ratio(results[`heavy ${name}`], result) : "",
 ]);
 console.log(
   columns([["", "median", "× empty", "peak memory", "× empty", "300 rules and every preset, × defaults"], ...rows])

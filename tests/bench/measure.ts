@@ -9,6 +9,20 @@ export interface Contender {
   check?: (stdout: string) => void;
 }
 
+interface Result {
+  /** One for each round. */
+  times: number[];
+  ms: number;
+  mb: number;
+}
+
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** The median of the rounds' own ratios, which a machine that changes speed disturbs less than a ratio of medians. */
+export function ratio(one: Result, base: Result) {
+  return median(one.times.map((ms, round) => ms / base.times[round])).toFixed(2);
+}
+
 async function runOnce({ name, command, cwd, env, stdin = "", check }: Contender, prefix: string[] = []) {
   const [program, ...args] = [...prefix, "sh", "-c", command];
   const started = performance.now();
@@ -48,9 +62,9 @@ export async function measure(contenders: Contender[], rounds = Number(Deno.env.
       if (round >= 0) times[index].push(ms);
     }
   }
-  const results: Record<string, { ms: number; mb: number }> = {};
+  const results: Record<string, Result> = {};
   for (const [index, contender] of contenders.entries()) {
-    results[contender.name] = { ms: times[index].sort((a, b) => a - b)[rounds >> 1], mb: await peakMemory(contender) };
+    results[contender.name] = { times: times[index], ms: median(times[index]), mb: await peakMemory(contender) };
   }
   return results;
 }
