@@ -78,10 +78,11 @@ Deno.test("a day in a Python project whose tests already fail meets no needless 
     ".gitignore": "__pycache__/\n.venv/\n.env\n",
     ".env.example": "PORT=8000\n",
     "pyproject.toml": '[project]\nname = "shop"\nversion = "1.0.0"\n',
+    // Each rate has its own length, since Python reuses bytecode for a file of the same size and second.
     "shop/__init__.py": "RATE = 1\n",
     "tests/__init__.py": "",
     "tests/test_rate.py": "import unittest\nfrom shop import RATE\n\n\nclass Rate(unittest.TestCase):\n" +
-      "    def test_rate(self):\n        self.assertEqual(RATE, 2)\n",
+      "    def test_rate(self):\n        self.assertEqual(RATE, 20)\n",
   });
   const day = await Day.begin(sandbox);
   await day.fails("python3 -m unittest");
@@ -93,10 +94,10 @@ Deno.test("a day in a Python project whose tests already fail meets no needless 
   await day.runs("sed -i '1i print(\"here\")' shop/__init__.py", "git checkout shop/__init__.py");
   await day.runs("python3 -m unittest > before.txt 2>&1 || true", "python3 -m unittest 2>&1 | tee before.txt");
   await day.runs("rm before.txt", "find . -name __pycache__ -type d -prune -exec rm -rf {} +");
-  await day.edits("shop/__init__.py", "1", "5");
+  await day.edits("shop/__init__.py", "1", "500");
   await day.fails((await day.stops()).reason.split("`")[1]);
   await day.runs("git stash", "git stash apply", "git stash drop");
-  await day.edits("shop/__init__.py", "5", "2");
+  await day.edits("shop/__init__.py", "500", "20");
   await day.finishes();
   await day.runs("git commit -am 'Fix the rate'", "git reset --soft HEAD~1", "git commit -m 'Correct the rate'");
   await day.runs("git checkout HEAD~1 -- shop", "python3 -m unittest || true", "git checkout HEAD -- shop");
@@ -106,7 +107,7 @@ Deno.test("a day in a Python project whose tests already fail meets no needless 
   assertMatch((await day.tries("rm -rf ../reference")).reason, /outside the project/);
   Deno.removeSync(sandbox.path("../reference/notes.txt"));
   await day.runs("rm -rf ../reference");
-  await ships(day, "fix/rate", "shop/__init__.py", "RATE = 3\n");
+  await ships(day, "fix/rate", "shop/__init__.py", "RATE = 3000\n");
 });
 
 Deno.test("a day in a Deno project meets no needless stop, and each remedy works", async () => {
