@@ -1,4 +1,5 @@
-// Every trial at its full size. Ctrl-C ends them early, with the counts so far.
+// Every trial at its full size. A SIGINT to this process alone ends them early, with the counts so far. Ctrl-C also
+// kills the hooks that are running, which then count as faults.
 import { killCommands } from "./kills.ts";
 import { parallelHooks } from "./parallel.ts";
 import { manySessions } from "./sessions.ts";
