@@ -60,14 +60,14 @@ export const guardGates: LazyGate[] = [
     id: "unclear-call",
     on: "PreToolUse",
     mode: "ask",
-    when: async ({ actions }) => (await actions()).some(({ unknown }) => unknown.length > 0),
+    when: anyAction(({ unknown }) => unknown.length > 0),
     load: async () => (await import("./gates/unclear_call.ts")).unclearCall,
   },
   {
     id: "skip-hooks",
     on: "PreToolUse",
     mode: "deny",
-    when: async ({ actions }) => (await actions()).some(maySkipHooks),
+    when: anyAction(maySkipHooks),
     load: async () => (await import("./gates/skip_hooks.ts")).skipHooks,
   },
 ];
@@ -122,7 +122,7 @@ export const lossGates: LazyGate[] = [
     id: "force-push",
     on: "PreToolUse",
     mode: "deny",
-    when: async ({ actions }) => (await actions()).some(mayForce),
+    when: anyAction(mayForce),
     load: async () => (await import("./gates/force_push.ts")).forcePush,
   },
   {
@@ -272,7 +272,7 @@ export const evidenceGates: LazyGate[] = [
     id: "approved-plan",
     on: "PreToolUse",
     mode: "off",
-    when: async ({ actions }) => (await actions()).some(changesFiles),
+    when: anyAction(changesFiles),
     load: async () => (await import("./gates/approved_plan.ts")).approvedPlan,
   },
 ];
