@@ -51,3 +51,8 @@ export function decodeText(bytes: Uint8Array): string {
 export function readText(path: string): string | undefined {
   return ifPresent(() => decodeText(Deno.readFileSync(readable(path))));
 }
+
+/** Writes every byte, which one call of `writeSync` need not do. */
+export function writeAll(target: { writeSync(bytes: Uint8Array): number }, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length;) done += target.writeSync(bytes.subarray(done));
+}

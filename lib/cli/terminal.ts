@@ -1,3 +1,5 @@
+import { writeAll } from "../base/files.ts";
+
 export { asLine, asText } from "../base/text.ts";
 
 const isColoured = Deno.stdout.isTerminal() && !Deno.noColor && Deno.env.get("TERM") !== "dumb";
@@ -32,7 +34,7 @@ export const VERDICT_STYLE: Record<"pass" | "observe" | "warn" | "ask" | "deny",
 function write(stream: typeof Deno.stdout, text: string): void {
   const bytes = new TextEncoder().encode(text);
   try {
-    for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
+    writeAll(stream, bytes);
   } catch (error) {
     // The reader, such as `head`, has seen enough.
     if (error instanceof Deno.errors.BrokenPipe) Deno.exit(0);

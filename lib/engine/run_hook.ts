@@ -1,4 +1,5 @@
 import { GatekitError } from "../base/errors.ts";
+import { writeAll } from "../base/files.ts";
 import { isRecord, parseOrNothing } from "../base/json.ts";
 import { unreadable } from "../hosts/payload.ts";
 import type { Reply } from "../hosts/host.ts";
@@ -35,7 +36,7 @@ export async function runHook({ gates }: HookOptions): Promise<void> {
   for (const [stream, text] of [[Deno.stdout, reply.stdout], [Deno.stderr, reply.stderr]] as const) {
     if (!text) continue;
     const bytes = new TextEncoder().encode(`${text}\n`);
-    for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
+    writeAll(stream, bytes);
   }
   Deno.exitCode = reply.code ?? 0;
   // It would keep the process, and so the host, waiting. A plain exit is left to Deno, which then saves its code cache.

@@ -1,5 +1,5 @@
 import { GatekitError } from "../base/errors.ts";
-import { ifPresent, lstat } from "../base/files.ts";
+import { ifPresent, lstat, writeAll } from "../base/files.ts";
 import { isRecord, parseOrNothing } from "../base/json.ts";
 
 /** A kind of stored document. */
@@ -94,7 +94,7 @@ export class Store {
     const draft = `${path}.${Deno.pid}-${Math.random().toString(36).slice(2)}.tmp`;
     try {
       using file = Deno.openSync(draft, { write: true, createNew: true, mode: options.mode ?? 0o600 });
-      for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+      writeAll(file, bytes);
       if (!options.transient) file.syncDataSync();
       Deno.renameSync(draft, path);
     } catch (error) {

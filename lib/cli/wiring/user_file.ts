@@ -1,5 +1,5 @@
 import { GatekitError } from "../../base/errors.ts";
-import { ifPresent, lstat } from "../../base/files.ts";
+import { ifPresent, lstat, writeAll } from "../../base/files.ts";
 import { dirname } from "../../base/path.ts";
 
 /** A change to one of the user's files that has been worked out but not made. Undefined text is no file. */
@@ -45,7 +45,7 @@ export function replaceFile(path: string, bytes: Uint8Array, newMode?: number): 
   try {
     {
       using file = Deno.openSync(draft, { write: true, createNew: true, mode: mode ? 0o600 : newMode });
-      for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+      writeAll(file, bytes);
       file.syncDataSync();
     }
     if (mode && Deno.build.os !== "windows") Deno.chmodSync(draft, mode & 0o7777);
