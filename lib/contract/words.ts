@@ -1,4 +1,5 @@
 import { formatDuration } from "../base/duration.ts";
+import * as words from "../base/words.ts";
 
 /** `1 test`, `2 tests`. */
 export function plural(count: number, noun: string): string {
@@ -7,8 +8,7 @@ export function plural(count: number, noun: string): string {
 
 /** The first few names in quotes, and how many more there are. */
 export function listed(names: readonly string[], most = 5): string {
-  const shown = names.slice(0, most).map((name) => `"${name.slice(0, 160)}"`).join(", ");
-  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+  return words.listed(names.map((name) => `"${name.slice(0, 160)}"`), most);
 }
 
 /** How long ago a moment was. */
