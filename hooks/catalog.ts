@@ -180,9 +180,12 @@ export const secretGates: LazyGate[] = [
     on: "PreToolUse",
     mode: "ask",
     async when({ event: { tool }, actions }) {
-      if (tool?.command === undefined) return !tool?.files.length;
+      if (tool?.command === undefined) {
+        return !tool?.files.length && /drop|trunc|delete|destroy|reset|flush|update|remove/i.test(JSON.stringify(tool));
+      }
       const unknownToShell = (await actions()).filter(({ opaque, program, writes }) =>
-        opaque || program === "ssh" || writes.some(({ path }) => path.startsWith("/dev/"))
+        (opaque && !/^(node|deno|cargo|go|pytest|vitest|jest|tsc|eslint)$/.test(program)) || program === "ssh" ||
+        writes.some(({ path }) => path.startsWith("/dev/"))
       );
       return unknownToShell.length > 0 &&
         unknownToShell.some((await import("../lib/irreversible/programs.ts")).mayDestroy);

@@ -2,8 +2,8 @@ import type { Deadline } from "../base/errors.ts";
 import type { Action } from "../shell/action.ts";
 import { DESTROYERS } from "./commands.ts";
 import { destructiveQueries } from "./databases.ts";
-import { CARRIER, DESTRUCTIVE } from "./programs.ts";
-import { hasSubcommand, isRehearsal, plainName } from "./subcommand.ts";
+import { CARRIER, DESTRUCTIVE, plainName } from "./programs.ts";
+import { hasSubcommand, isRehearsal } from "./subcommand.ts";
 
 /** Something that cannot be taken back. */
 export interface Act {

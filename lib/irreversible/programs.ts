@@ -1,4 +1,5 @@
 // Names only, so that a call which runs none of these loads no table.
+import { basename } from "../base/path.ts";
 import type { Action } from "../shell/action.ts";
 
 /** Each program in `commands.ts`, and each database client. */
@@ -9,8 +10,19 @@ export const DESTRUCTIVE: RegExp =
 export const CARRIER: RegExp =
   /^(?:(?:docker|podman)(?:-compose)?|kubectl|oc|ssh|heroku|fly|bundle|poetry|pipenv|uv|pdm|python[\d.]*|php|npx|pnpx|bunx|pnpm|yarn|dotenv|doppler|aws-vault|railway)$/;
 
+/** A program's name as the tables give it: `./bin/Rails`, `prisma@5` and `mkfs.ext4` lose their trimmings. */
+export function plainName(spelled: string): string {
+  return basename(spelled).toLowerCase().replace(/\.(?:exe|cmd)$|(?<=.)@.*|(?<=^mkfs)\..*/, "");
+}
+
+/** Programs that agents run all day, and the words without which they destroy nothing. */
+export const EVERYDAY = { programs: /^(?:gh|docker|kubectl)$/, words: /delete|remove|prune|reset|down|\brm\b/i };
+
 /** Whether an action could be an irreversible act. */
-export function mayDestroy({ program, writes }: Action): boolean {
-  const name = program.toLowerCase().replace(/@.*|(?<=^mkfs)\..*/, "");
-  return DESTRUCTIVE.test(name) || CARRIER.test(name) || writes.some(({ path }) => path.startsWith("/dev/"));
+export function mayDestroy({ program, argv, writes }: Action): boolean {
+  const names = CARRIER.test(plainName(program)) ? argv.map(plainName) : [plainName(program)];
+  const mayAct = (name: string) => !EVERYDAY.programs.test(name) || EVERYDAY.words.test(argv.join(" "));
+  // A shell or ssh may be handed any command.
+  return names.some((name) => name.endsWith("sh") || (DESTRUCTIVE.test(name) && mayAct(name))) ||
+    writes.some(({ path }) => path.startsWith("/dev/"));
 }

@@ -1,10 +1,3 @@
-import { basename } from "../base/path.ts";
-
-/** A program's name as the tables give it: `./bin/Rails`, `prisma@5` and `mkfs.ext4` lose their trimmings. */
-export function plainName(spelled: string): string {
-  return basename(spelled).toLowerCase().replace(/\.(?:exe|cmd)$|(?<=.)@.*|(?<=^mkfs)\..*/, "");
-}
-
 /**
  * Whether `args` start with a subcommand, given as one regular expression a word, with `*` for any words. Options may
  * come in between, and a word right after an option may be its value.

@@ -2,7 +2,6 @@
 //
 // `registry.ts` finds the handler for a name. The folders that it routes to export:
 //   git/program.ts            `git: Program`
-//   tasks/programs.ts         `programs: Programs`   npm, npx, pnpm, pnpx, yarn, bun, bunx, deno, make, gmake, just
 //   inline/programs.ts        `programs: Programs`   python (for any python*), node, nodejs, tsx, ts-node, ruby, perl
 //   powershell/programs.ts    `programs: Programs`   pwsh, powershell, cmd
 //   powershell/interpret.ts   `interpretPowerShell(text: string, call: Invocation): Promise<unknown>`

@@ -1,5 +1,5 @@
 import { DESTROYERS } from "../../lib/irreversible/commands.ts";
-import { DESTRUCTIVE } from "../../lib/irreversible/programs.ts";
+import { DESTRUCTIVE, EVERYDAY } from "../../lib/irreversible/programs.ts";
 import { agentWith, assertVerdicts, lines, remedyIn } from "../secrets/verdicts.ts";
 import { approvePolicy } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
@@ -9,6 +9,11 @@ const sql = (query: string) => ({ tool: "mcp__postgres__query", input: { sql: qu
 
 Deno.test("DESTRUCTIVE names every program in the table", () => {
   assertEquals(DESTROYERS.flatMap(({ programs }) => programs.split("|")).filter((name) => !DESTRUCTIVE.test(name)), []);
+});
+
+Deno.test("EVERYDAY has a word of each row for its programs", () => {
+  const rows = DESTROYERS.filter(({ programs }) => programs.split("|").some((name) => EVERYDAY.programs.test(name)));
+  assertEquals(rows.filter(({ words, given }) => !EVERYDAY.words.test(`${words} ${given}`)), []);
 });
 
 Deno.test("irreversible", async (t) => {

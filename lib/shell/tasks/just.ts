@@ -1,7 +1,7 @@
 import { ancestors, dirname, resolvePath } from "../../base/path.ts";
 import { parseOptions } from "../options.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
-import type { Arg, Invocation } from "../program.ts";
+import type { Arg, Invocation, Programs } from "../program.ts";
 import { streamOf } from "../stream.ts";
 import { type Justfile, justTokens, readJustfile } from "./justfile.ts";
 import { startFolder } from "./manifest.ts";
@@ -13,7 +13,9 @@ const MAX_DEPTH = 50;
 type Values = Map<string, string>;
 
 /** Follows a justfile to the recipes that would run. */
-export async function just(call: Invocation): Promise<void> {
+export const programs: Programs = { just };
+
+async function just(call: Invocation): Promise<void> {
   const options = parseOptions(call.args, OPTIONS, true);
   if (options.has(...INSPECTS.split(/[ |]/))) return;
   const start = startFolder(call, options.value("justfile"));

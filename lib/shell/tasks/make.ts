@@ -1,11 +1,10 @@
 import { resolvePath } from "../../base/path.ts";
 import { type Options, parseOptions } from "../options.ts";
 import { UNRESOLVED } from "../partial_script.ts";
-import type { Arg, Invocation } from "../program.ts";
+import type { Arg, Invocation, Programs } from "../program.ts";
 import { Build } from "./make_build.ts";
 import { wordsOf } from "./make_functions.ts";
 import { Makefile, readAssignment } from "./makefile.ts";
-import { startFolder } from "./manifest.ts";
 
 const OPTIONS =
   "C|directory= f|makefile|file= I|include-dir= o|old-file= W|what-if= E|eval= j|jobs=? l|load-average=? " +
@@ -13,15 +12,17 @@ const OPTIONS =
   "v|version h|help";
 
 /** Follows a Makefile to the recipes that would run. */
-export async function make(call: Invocation): Promise<void> {
+export const programs: Programs = { make, gmake: make };
+
+async function make(call: Invocation): Promise<void> {
   // The count after `-j` is optional, so only its look tells it from a goal.
   const args = call.args.filter(({ text, known }, index) =>
     !(/^(-[a-zA-Z]*[jl]|--jobs)$/.test(call.args[index - 1]?.text) && (!known || /^[\d.]+$/.test(text)))
   );
   const options = parseOptions(args, OPTIONS);
   if (options.has("version", "help")) return;
-  const dir = startFolder(call, options.values("directory").reduce(descend, { text: ".", known: true }));
-  if (!dir) return;
+  const dir = call.path(options.values("directory").reduce(descend, { text: ".", known: true }));
+  if (!dir) return call.unknown("run", "make runs in a folder that is not known, so its rules cannot be found.");
   const makefile = new Makefile(call, dir);
   const { variables } = makefile;
   const goals: string[] = [], overrides: string[] = [];

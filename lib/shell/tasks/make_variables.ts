@@ -2,7 +2,6 @@ import { resolvePath } from "../../base/path.ts";
 import { checkLimit } from "../limits.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
-import { matchingPaths } from "../wildcards.ts";
 import { TEXT_FUNCTIONS, wordsOf } from "./make_functions.ts";
 
 const MAX_DEPTH = 60;
@@ -117,6 +116,16 @@ export class MakeVariables {
     return value;
   }
 
+  /** The files that some names or patterns stand for. */
+  async existing(patterns: string[]): Promise<string[]> {
+    const { call, dir } = this;
+    if (!patterns.some((pattern) => /[*?[]/.test(pattern))) {
+      return patterns.filter((name) => call.tree.kind(call.tree.real(resolvePath(dir, name), false)));
+    }
+    const { matchingPaths } = await import("../wildcards.ts");
+    return patterns.flatMap((pattern) => matchingPaths(call, pattern, { from: dir }));
+  }
+
   private async reference(inner: string, locals: Locals): Promise<string> {
     const [head, name] = /^([a-z-]+)\s+/.exec(inner) ?? [];
     if (head) return await this.apply(name!, inner.slice(head.length), locals);
@@ -177,8 +186,7 @@ export class MakeVariables {
     if (name === "abspath" || name === "realpath") {
       return wordsOf(text).map((word) => resolvePath(this.dir, word)).join(" ");
     }
-    if (name !== "wildcard") return UNRESOLVED;
-    return wordsOf(text).flatMap((word) => matchingPaths(this.call, word, { from: this.dir })).join(" ");
+    return name === "wildcard" ? (await this.existing(wordsOf(text))).join(" ") : UNRESOLVED;
   }
 
   private async output(command: string): Promise<string> {

@@ -1,7 +1,6 @@
 import { resolvePath } from "../../base/path.ts";
 import { UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
-import { matchingPaths } from "../wildcards.ts";
 import { stemOf, withStem, wordsOf } from "./make_functions.ts";
 import { indexOutside, MakeVariables } from "./make_variables.ts";
 
@@ -140,9 +139,8 @@ export class Makefile {
     } else if (modifiers) {
       for (const name of rest ? wordsOf(await this.variables.expand(rest)) : ["*"]) this.exported.add(name);
     } else if (/^[-s]?include\s/.test(line)) {
-      for (const word of wordsOf(await this.variables.expand(line)).slice(1)) {
-        for (const name of matchingPaths(this.call, word, { from: this.dir })) await this.include(name);
-      }
+      const patterns = wordsOf(await this.variables.expand(line)).slice(1);
+      for (const name of await this.variables.existing(patterns)) await this.include(name);
     } else if (indexOutside(line, ":") >= 0) return this.rule(line, undecided);
     else await this.variables.expand(line);
   }

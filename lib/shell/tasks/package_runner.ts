@@ -1,12 +1,14 @@
 import { type Options, parseOptions } from "../options.ts";
-import type { Arg, Invocation, Status } from "../program.ts";
+import type { Arg, Invocation, Programs, Status } from "../program.ts";
 import { joinArgs } from "../stream.ts";
 
 const OPTIONS = "p|package= c|call= w|workspace= prefix= registry= cache= loglevel= shell= y|yes no";
 
-/** npx and its kin: runs the program that `args` name. */
-export function runPackage(call: Invocation, args: Arg[]): Promise<Status> {
-  const options = parseOptions(args, OPTIONS, true);
+/** Programs that run a package's program. */
+export const programs: Programs = { npx, pnpx: npx, bunx: npx };
+
+function npx(call: Invocation): Promise<Status> {
+  const options = parseOptions(call.args, OPTIONS, true);
   return runNamed(call, options.operands, options);
 }
 

@@ -1,11 +1,10 @@
-// Programs that package scripts use to run several other scripts.
 import { compileGlob } from "../../base/glob.ts";
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
 import { fieldsOf, nearestManifest, startFolder } from "./manifest.ts";
 
-/** Handlers by program name. */
-export const helpers: Programs = {
+/** Programs that package scripts use to run several other scripts. */
+export const programs: Programs = {
   "npm-run-all": runAll,
   "run-s": runAll,
   "run-p": runAll,
