@@ -1,11 +1,10 @@
-import { ifVisible } from "../base/files.ts";
 // What rules need to know of one call, worked out once for all of them. This is all that a call loads when it
 // concerns no rule, so it compiles no pattern.
-import { basename, dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
+import { ifVisible } from "../base/files.ts";
+import { dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import { locateRepo } from "../git/locate.ts";
 import type { Action, Read, Unknown, Write } from "../shell/action.ts";
-import { canonicalName, scriptOf } from "./command_names.ts";
 import { entriesOf, infoOf, realPath } from "./disk.ts";
 import type { CommandPattern, Conditions, PathSet } from "./rule.ts";
 
@@ -46,7 +45,6 @@ export class Call {
   #root?: string;
   #hasSiblings?: boolean;
   #words?: Set<string>;
-  #written?: Promise<string | undefined>;
   readonly #touches = new Map<string, Touch[]>();
   readonly #roots = new Map<string, string>();
   readonly #listings = new Map<string, Map<string, Deno.DirEntry>>();
@@ -61,7 +59,7 @@ export class Call {
   /** Takes in the call's actions, and drops what was worked out without them. */
   load(actions: Action[]): void {
     this.actions = actions;
-    this.#words = this.#written = undefined;
+    this.#words = undefined;
     this.#touches.clear();
   }
 
@@ -92,28 +90,24 @@ export class Call {
   /** False only when the conditions cannot select this call. It runs for every rule, so it is kept to plain tests. */
   mayMeet(conditions: Conditions): boolean {
     const { tool } = this.context.event;
-    if (!tool || conditions.prompt) return !tool && conditions.prompt !== undefined;
-    const { runs, group, brief, writes, creates, deletes, reads } = conditions;
-    if (runs && !this.mayRun(runs)) return false;
-    if ((group && !group.includes(tool.group)) || (brief && tool.group !== "delegation")) return false;
-    if (conditions.tool && !conditions.tool.some((glob) => mayName(glob, tool.name))) return false;
-    if (!(writes ?? creates ?? deletes ?? reads)) return true;
-    return Boolean(
-      (writes && this.#mayTouch(writes, "writes")) || (creates && this.#mayTouch(creates, "creates")) ||
-        (deletes && this.#mayTouch(deletes, "deletes")) || (reads && this.#mayTouch(reads, "reads")),
-    );
+    if (!tool) return conditions.prompt !== undefined;
+    if (conditions.runs && !this.mayRun(conditions.runs)) return false;
+    const { writes, creates, deletes, reads } = conditions;
+    const missesPaths = (writes ?? creates ?? deletes ?? reads) &&
+      !(writes && this.#mayTouch(writes, "writes")) && !(creates && this.#mayTouch(creates, "creates")) &&
+      !(deletes && this.#mayTouch(deletes, "deletes")) && !(reads && this.#mayTouch(reads, "reads"));
+    if (missesPaths) return false;
+    const { prompt, group, brief, tool: names } = conditions;
+    if (prompt || (group && !group.includes(tool.group)) || (brief && tool.group !== "delegation")) return false;
+    return names?.some((glob) => mayName(glob, tool.name)) ?? true;
   }
 
   /** False only when the call runs none of these commands. */
   mayRun(commands: CommandPattern[]): boolean {
     if (this.context.event.tool?.command === undefined) return false;
-    const words = this.#words ??= new Set(
-      this.actions.flatMap(({ argv, program, git }) =>
-        [canonicalName(program), scriptOf(argv, program)?.name ?? "", git?.name ?? ""].concat(argv.map(basename))
-      ),
-    );
+    const words = this.#words ??= new Set(this.actions.flatMap(wordsOf));
     return commands.some(({ name, clues }) =>
-      (words.has(name) || name.includes("*")) && (clues?.some((clue) => words.has(clue)) ?? true)
+      (words.has(name) || name.includes("*")) && (!clues || clues.some((clue) => words.has(clue)))
     );
   }
 
@@ -127,22 +121,6 @@ export class Call {
       const start = base.toLowerCase();
       return (isMarked && (key.startsWith(start) || (isFolder && start.startsWith(key)))) || this.linkOn(base);
     });
-  }
-
-  /** All the text that the call leaves in files, as far as it is known. Undefined when it brings in a whole folder. */
-  textWritten(): Promise<string | undefined> {
-    const gather = async () => {
-      let all = "";
-      for (const { write, isFolder } of this.touches("writes")) {
-        if (write && isFolder) return undefined;
-        if (write) all += `${write.text ?? write.draft ?? ""}\n`;
-      }
-      // A file's last write takes in those before it.
-      const last = new Map(this.touches("writes").filter(({ write }) => write?.content).map((one) => [one.path, one]));
-      for (const { write } of last.values()) all += `${await write!.content!() ?? ""}\n`;
-      return all;
-    };
-    return this.#written ??= gather();
   }
 
   /** The symlink that a path from the root passes through. One listing of a folder serves every rule. */
@@ -177,7 +155,8 @@ export class Call {
   /** A path in another worktree of the same repository is judged from that worktree's root. */
   #rootAround(folder: string): string {
     const own = this.context.tree().git;
-    this.#hasSiblings ??= own !== undefined && infoOf(`${own.commonDir}/worktrees`) !== undefined;
+    // Listing the folder is cheaper than the error that a missing name throws.
+    this.#hasSiblings ??= own !== undefined && entriesOf(own.commonDir).some(({ name }) => name === "worktrees");
     if (!own || !this.#hasSiblings) return this.root;
     if (!this.#roots.has(folder)) {
       const found = ifVisible(() => locateRepo(folder));
@@ -186,6 +165,13 @@ export class Call {
     }
     return this.#roots.get(folder)!;
   }
+}
+
+/** Every word under which a command could know an action's program, script or arguments. */
+function wordsOf({ argv, program, git }: Action): string[] {
+  const lastSegment = (word: string) => word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
+  const unversioned = ["python", "pip"].filter((name) => program.startsWith(name));
+  return [program, git?.name ?? "", ...unversioned, ...argv.map(lastSegment)];
 }
 
 function mayName(glob: string, name: string): boolean {

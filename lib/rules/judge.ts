@@ -1,3 +1,5 @@
+// Named here because Deno decodes the source map of the first module to import another, and this one is short.
+import "./disk.ts";
 import type { EventContext, Outcome } from "../engine/gate.ts";
 import { type Call, callOf } from "./call.ts";
 import type { Memory } from "./memory.ts";

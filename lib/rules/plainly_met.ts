@@ -11,9 +11,11 @@ export const HEADER_LINES = 20;
 const MAX_BYTES = 2 ** 18;
 const MAX_SEARCHED = 2048;
 
+const written = new WeakMap<Call, string>();
+
 /** The rules that are left once those are put aside whose demand is met, or whose text the call cannot add. */
 export async function notPlainlyMet(rules: Rule[], call: Call): Promise<Rule[]> {
-  const text = rules.some(({ adds }) => adds) ? await call.textWritten() : undefined;
+  const text = rules.some(({ adds }) => adds) ? await textWritten(call) : undefined;
   const left: Rule[] = [];
   for (const rule of rules) {
     const isSettled = rule.require
@@ -22,6 +24,19 @@ export async function notPlainlyMet(rules: Rule[], call: Call): Promise<Rule[]> 
     if (!isSettled) left.push(rule);
   }
   return left;
+}
+
+/** All the text that the call leaves in files, as far as it is known. Undefined when it brings in a whole folder. */
+async function textWritten(call: Call): Promise<string | undefined> {
+  if (written.has(call)) return written.get(call);
+  const touches = call.touches("writes").filter(({ write }) => write);
+  if (touches.some(({ isFolder }) => isFolder)) return undefined;
+  const texts = touches.map(({ write }) => write!.text ?? write!.draft);
+  // A file's last write takes in those before it.
+  const last = new Map(touches.filter(({ write }) => write!.content).map(({ path, write }) => [path, write!]));
+  for (const write of last.values()) texts.push(await write.content!());
+  written.set(call, texts.join("\n"));
+  return written.get(call);
 }
 
 /** True only when the rule has nothing to say or to count, whatever it selects of the call. */
