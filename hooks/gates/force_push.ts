@@ -11,6 +11,6 @@ export const forcePush: Gate = defineGate({
   catches: ["git push --force", "git push origin +main", "git push origin --delete feature/search"],
   spares: ["git push --force origin feature/coupons", "git push --force --dry-run"],
   async *check(context) {
-    yield* await orAsk(async () => [...remoteLosses(await situationOf(context))]);
+    yield* await orAsk(async () => Array.fromAsync(remoteLosses(await situationOf(context))));
   },
 });

@@ -31,7 +31,7 @@ export const secretCommit: Gate = defineGate({
     for (const action of actions) {
       const { git } = action, { project: { home }, deadline } = context;
       if (!git) continue;
-      const changes = takenBy(actions, action, { home, deadline })?.changes ?? [];
+      const changes = (await takenBy(actions, action, { home, deadline }))?.changes ?? [];
       for (const file of [...changes.filter(({ deleted }) => !deleted), ...await ignoredEnvFiles(action, context)]) {
         if (reported.has(file.path) || reported.size >= MAX_FINDINGS) continue;
         const problem = await problemWith(file, changes, context);

@@ -1,6 +1,6 @@
 import { lstat } from "../base/files.ts";
 import { ancestors } from "../base/path.ts";
-import { type Content, isPath } from "../shell/git/model/disk.ts";
+import { carriedBy, type Content, isPath } from "../shell/git/model/disk.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";
 import type { Snapshot } from "../shell/git/model/snapshot.ts";
 import type { Timeline } from "../shell/git/model/timeline.ts";
@@ -78,7 +78,7 @@ export class Keepers {
   }
 
   #carry(content: Content | undefined): void {
-    for (const carried of content ? [content.id, ...content.carries ?? []] : []) this.#carried.add(carried);
+    for (const carried of carriedBy(content)) this.#carried.add(carried);
   }
 
   #snapshotsOf(state: RepoState): Snapshot[] {
@@ -93,7 +93,8 @@ export class Keepers {
     ].filter((id) => id !== undefined);
     const made = graph.made.size ? graph.reach(liveTips(state), true).made : [];
     const snapshots = [state.index, ...commits.map((id) => graph.filesOf(id)), ...made.map(({ files }) => files)];
-    return this.#snapshots.set(state, snapshots).get(state)!;
+    this.#snapshots.set(state, snapshots);
+    return snapshots;
   }
 }
 

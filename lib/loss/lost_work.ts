@@ -25,14 +25,16 @@ export interface LostWork {
 }
 
 /** Plays a call out to its end. */
-export function playOut({ actions, home, deadline }: Situation): { timeline: Timeline; keepers: Keepers } {
-  const timeline = timelineOf(actions, { home, deadline }).play(actions);
+export async function playOut(
+  { actions, home, deadline }: Situation,
+): Promise<{ timeline: Timeline; keepers: Keepers }> {
+  const timeline = await timelineOf(actions, { home, deadline }).play(actions);
   return { timeline, keepers: new Keepers(timeline) };
 }
 
 /** The work in the project, and in any repository that git is run in, that exists before a call and not after it. */
 export async function lostWork(situation: Situation): Promise<LostWork> {
-  const { timeline, keepers } = playOut(situation);
+  const { timeline, keepers } = await playOut(situation);
   const { roots, own, deadline } = situation;
   const losses = new FileLosses(timeline, keepers, deadline);
   losses.examine(timeline.disk.casualties.flatMap((casualty) => concerning(casualty, situation, timeline)), roots);

@@ -19,7 +19,7 @@ const SYSTEM = /^\/(s?bin|boot|etc|lib(64)?|usr(\/(s?bin|lib))?|var|System|Libra
 /** The files, folders and disks outside the project that a call would delete or overwrite. */
 export async function outsideLosses(situation: Situation): Promise<string[]> {
   const { actions, deadline, roots } = situation;
-  const { timeline, keepers } = playOut(situation);
+  const { timeline, keepers } = await playOut(situation);
   const isOutside = (path: string) => placeOf(path, situation) === "outside";
   const made = actions.filter(({ program }) => program === "mkdir")
     .flatMap(({ argv, cwd }) => argv.slice(1).map((word) => resolvePath(cwd, word)));

@@ -2,22 +2,22 @@ import { shellWords } from "../base/quote.ts";
 import type { Commit } from "../git/history.ts";
 import { shortName } from "../git/refs.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";
-import { pushesOf } from "../shell/git/outlook.ts";
-import { droppedBy, type PushUpdate } from "../shell/git/push.ts";
+import { droppedBy, pushesOf, type PushUpdate } from "../shell/git/push.ts";
 import { defaultBranches, isCopy, mainLines, missingCommits, storedCommits } from "./commits.ts";
-
 import type { Objection } from "./messages.ts";
 import type { Situation } from "./situation.ts";
 import { counted, listedCommits } from "./wording.ts";
 
 /** What the pushes of a call would remove from remotes, as far as the last fetch shows. */
-export function* remoteLosses({ actions, home, deadline }: Situation): Generator<Objection> {
+export async function* remoteLosses({ actions, home, deadline }: Situation): AsyncGenerator<Objection> {
   for (const action of actions) {
-    const { state, updates } = pushesOf(actions, action, { home, deadline }) ?? {};
-    const deleted = new Set(updates?.filter(({ deleted }) => deleted).map(({ tracking }) => tracking));
-    for (const update of updates?.filter(({ forced, deleted }) => forced || deleted) ?? []) {
-      const objection = unseen(update, state!) ??
-        (update.deleted ? deletion(update, state!, deleted) : rewrite(update, state!));
+    const push = await pushesOf(actions, action, { home, deadline });
+    if (!push) continue;
+    const { state, updates } = push;
+    const deleted = new Set(updates.filter(({ deleted }) => deleted).map(({ tracking }) => tracking));
+    for (const update of updates.filter(({ forced, deleted }) => forced || deleted)) {
+      const objection = unseen(update, state) ??
+        (update.deleted ? deletion(update, state, deleted) : rewrite(update, state));
       if (objection) yield objection;
     }
   }
@@ -60,9 +60,8 @@ function deletion(
   if (!commits.length) return undefined;
   const keep = shellWords(["git", "branch", `saved/${name}`, `${remote}/${name}`]);
   return {
-    cause: `Deleting ${name} on ${remote} would lose ${counted(commits.length, "unmerged commit")}: ${
-      listedCommits(commits)
-    }.`,
+    cause: `Deleting ${name} on ${remote} would lose ${counted(commits.length, "unmerged commit")}: ` +
+      `${listedCommits(commits)}.`,
     next: `Merge the branch, or keep a copy first with \`${keep}\`.`,
   };
 }
@@ -73,16 +72,14 @@ function rewrite(update: PushUpdate, state: RepoState): Objection | undefined {
   const isDefault = defaultBranches(state, remote).includes(name);
   const mayLease = !isDefault && !foreign(dropped, update, state).length;
   if (mayLease && forced === "lease") return undefined;
+  const lease = shellWords(["git", "push", "--force-with-lease", remote, pushed(update)]);
+  const pull = shellWords(["git", "pull", "--rebase", remote, name]);
   return {
     cause: `This would remove ${counted(dropped.length, "commit")} from ${name} on ${remote}` +
       `${isDefault ? ", its default branch" : ""}: ${listedCommits(dropped)}.`,
     next: mayLease
-      ? `Use \`${
-        shellWords(["git", "push", "--force-with-lease", remote, pushed(update)])
-      }\`, which spares what others have pushed since.`
-      : `Take them in with \`${
-        shellWords(["git", "pull", "--rebase", remote, name])
-      }\` and push without forcing, or push to a new branch.`,
+      ? `Use \`${lease}\`, which spares what others have pushed since.`
+      : `Take them in with \`${pull}\` and push without forcing, or push to a new branch.`,
   };
 }
 

@@ -31,7 +31,7 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
     const isOurs = location !== undefined && location.commonDir === project.git?.commonDir;
     const mayBeOurs = git.adrift || follows(/^worktree$/);
     if (!isOurs && !mayBeOurs) continue;
-    const timeline = playTo(action);
+    const timeline = await playTo(action);
     const updates = isOurs && git.name === "push" ? resolvePush(git, timeline.stateOf(location)) : [];
     const step = isOurs ? timeline.step(action) : undefined;
     // A repository that the call itself makes is not this project.
@@ -62,7 +62,7 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
         content,
         verifies,
         state.repo,
-        (verify) => playTo(verify).stateOf(state.repo),
+        async (verify) => (await playTo(verify)).stateOf(state.repo),
         context,
       );
       const shipment = { act, content, ref, promised, commit: isNew(id) ? undefined : id };
@@ -90,14 +90,14 @@ async function promisedOn(
   content: Content,
   verifies: EarlierVerify[],
   { root }: RepoLocation,
-  stateAt: (action: Action) => RepoState,
+  stateAt: (action: Action) => Promise<RepoState>,
   { project, policy }: EventContext,
 ): Promise<string[]> {
   const promised = new Set<string>();
   for (
     const { action, checks, staged, rev } of verifies.filter(({ action }) => treeRootOf(project, action.cwd) === root)
   ) {
-    const state = stateAt(action), commit = rev && state.graph.resolve(rev);
+    const state = await stateAt(action), commit = rev && state.graph.resolve(rev);
     if (rev && !commit) continue;
     const checked = commit
       ? foreseenCommit(state, commit)

@@ -1,5 +1,5 @@
 import { basename, resolvePath } from "../../base/path.ts";
-import type { Invocation } from "../program.ts";
+import type { Arg, Invocation } from "../program.ts";
 import { lazyStream } from "../stream.ts";
 import { type GitCommand, has, valueOf, wordsOf } from "./command_line.ts";
 import { locationOf } from "./location.ts";
@@ -7,29 +7,33 @@ import { appliesToFiles, reversedDiff } from "./risk.ts";
 
 /** Records what a subcommand does to files outside git's own folder. */
 export async function recordEffects(call: Invocation, git: GitCommand): Promise<void> {
-  const at = (word: string) => ({
-    text: resolvePath(git.dir, word),
-    known: !git.adrift && !git.unresolved.includes(word),
-  });
   const [first, second] = wordsOf(git);
-  if (git.name === "clone" || git.name === "init") {
-    const named = git.name === "init" ? first ?? "." : second ?? basename(first?.replace(/(\/?\.git)?\/*$/, "") ?? "");
-    const { text: dir, known } = at(git.name === "clone" && !second ? named.replace(/^.*:/, "") : named);
-    call.action.opaque = git.name === "clone";
-    if (!known || call.tree.kind(`${dir}/.git`)) return;
-    call.makeFolder(`${dir}/.git`);
-    for (const path of git.name === "clone" ? [dir, `${dir}/.git`] : [`${dir}/.git`]) {
-      call.write(path, { kind: "touch" });
-    }
-  } else if (git.name === "config") {
+  if (git.name === "clone" || git.name === "init") makeRepository(call, git);
+  else if (git.name === "config") {
     const file = valueOf(git, "--file"), reads = has(git, "--get", "--get-all", "--get-regexp") || first === "get";
-    if (file && !reads && (second || has(git, "--unset", "--remove-section"))) call.write(at(file), { kind: "edit" });
+    const changes = !reads && (second || has(git, "--unset", "--remove-section"));
+    if (file && changes) call.write(pathOf(git, file), { kind: "edit" });
   } else if (git.name === "bundle") {
-    if (first === "create" && second) call.write(at(second));
+    if (first === "create" && second) call.write(pathOf(git, second));
   } else if (git.name === "bisect") call.action.opaque = true;
   else if (git.name === "apply" && !reversedDiff(call.action)) await apply(call, git);
   else if (git.name === "submodule" && first === "foreach") await forEachSubmodule(call, git);
   else if (!changesNoFile(git)) await recordStep(call, git);
+}
+
+function pathOf(git: GitCommand, word: string): Arg {
+  return { text: resolvePath(git.dir, word), known: !git.adrift && !git.unresolved.includes(word) };
+}
+
+function makeRepository(call: Invocation, git: GitCommand): void {
+  const [first, second] = wordsOf(git), clones = git.name === "clone";
+  const nameOfSource = () => basename(first?.replace(/(\/?\.git)?\/*$/, "") ?? "").replace(/^.*:/, "");
+  const { text: dir, known } = pathOf(git, clones ? second ?? nameOfSource() : first ?? ".");
+  call.action.opaque = clones;
+  if (!known || call.tree.kind(`${dir}/.git`)) return;
+  call.makeFolder(`${dir}/.git`);
+  if (clones) call.write(dir, { kind: "touch" });
+  call.write(`${dir}/.git`, { kind: "touch" });
 }
 
 /** Common uses that need no look at the repository. */
@@ -44,9 +48,9 @@ function changesNoFile(git: GitCommand): boolean {
 }
 
 async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
-  const { timelineOf } = await import("./model/timeline.ts");
+  const [{ timelineOf }, { textOf }] = await Promise.all([import("./model/timeline.ts"), import("./model/text.ts")]);
   const { action, actions, deadline } = call;
-  const timeline = timelineOf(actions, { home: git.home, deadline }).play(actions, action);
+  const timeline = await timelineOf(actions, { home: git.home, deadline }).play(actions, action);
   const step = timeline.step(action);
   for (const doubt of timeline.doubts) if (doubt.action === action) call.unknown("delete", doubt.reason);
   action.opaque = step?.opaque ?? !has(git, "--dry-run");
@@ -57,7 +61,6 @@ async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
       call.remove(path, { named, ...movedTo && { movedTo } });
       continue;
     }
-    const { textOf } = await import("./model/text.ts");
     const text = lazyStream(() => textOf(step!.state.repo, content));
     call.write(path, { kind: merged ? "edit" : "replace", content: text, follow: false });
   }

@@ -1,15 +1,12 @@
-// What a run of git would find and take, given the actions before it in the same call.
+// What an add or a commit would take, given the actions before it in the same call.
 import type { RepoOptions } from "../../git/repo.ts";
 import type { Action } from "../action.ts";
 import { type GitCommand, has } from "./command_line.ts";
-import { locationOf } from "./location.ts";
 import { isPath } from "./model/disk.ts";
-import type { RepoState } from "./model/repo_state.ts";
 import { Step } from "./model/step.ts";
 import { textOf } from "./model/text.ts";
-import { Timeline } from "./model/timeline.ts";
-import { type PushUpdate, resolvePush } from "./push.ts";
-import { STEPS } from "./steps/table.ts";
+import { stateBefore } from "./model/timeline.ts";
+import { add, commit } from "./steps/commit.ts";
 
 /** A file that an add or a commit takes in, or whose deletion it takes in. */
 export interface TakenFile {
@@ -34,25 +31,19 @@ export interface Taken {
   complete: boolean;
 }
 
-/** The repository that the git `action` acts on, as the earlier `actions` leave it. Undefined outside of one. */
-export function stateBefore(
+/** What a `git add` or `git commit` would really take. Undefined for a dry run, any other action, or outside git. */
+export async function takenBy(
   actions: readonly Action[],
   action: Action,
   options: RepoOptions = {},
-): RepoState | undefined {
-  const location = action.git && locationOf(action.git as GitCommand);
-  return location && new Timeline(options).play(actions, action).stateOf(location);
-}
-
-/** What a `git add` or `git commit` would really take. Undefined for a dry run, any other action, or outside git. */
-export function takenBy(actions: readonly Action[], action: Action, options: RepoOptions = {}): Taken | undefined {
+): Promise<Taken | undefined> {
   const git = action.git as GitCommand | undefined;
   if (!git || !/^(add|commit)$/.test(git.name) || has(git, "--dry-run")) return undefined;
-  const state = stateBefore(actions, action, options);
+  const state = await stateBefore(actions, action, options);
   if (!state) return undefined;
   const current = () => git.name === "add" ? state.index : state.committed;
   const before = current(), step = new Step(action, git, state, () => undefined);
-  STEPS[git.name](step);
+  (git.name === "add" ? add : commit)(step);
   const after = current();
   const changes = before.differences(after).map((path): TakenFile => {
     const [old, taken] = [before.get(path), after.get(path)];
@@ -65,15 +56,4 @@ export function takenBy(actions: readonly Action[], action: Action, options: Rep
     };
   });
   return { root: state.repo.root, changes, complete: !step.opaque && !git.adrift };
-}
-
-/** The refs that a `git push` would set or delete. Undefined for a dry run, any other action, or outside git. */
-export function pushesOf(
-  actions: readonly Action[],
-  action: Action,
-  options: RepoOptions = {},
-): { state: RepoState; updates: PushUpdate[] } | undefined {
-  const git = action.git as GitCommand | undefined;
-  const state = git?.name === "push" && !has(git, "--dry-run") && stateBefore(actions, action, options);
-  return state ? { state, updates: resolvePush(git, state) } : undefined;
 }

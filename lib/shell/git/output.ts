@@ -30,9 +30,12 @@ export async function outputOf(call: Invocation, git: GitCommand): Promise<strin
   ]).get(question);
   if (answer !== undefined) return `${answer}\n`;
   try {
-    const { stateBefore } = await import("./outlook.ts");
-    const state = stateBefore(call.actions, call.action, { home: git.home, deadline: call.deadline });
-    const { listRefs } = await import("./list_refs.ts"), { listFiles } = await import("./list_files.ts");
+    const [{ stateBefore }, { listRefs }, { listFiles }] = await Promise.all([
+      import("./model/timeline.ts"),
+      import("./list_refs.ts"),
+      import("./list_files.ts"),
+    ]);
+    const state = await stateBefore(call.actions, call.action, { home: git.home, deadline: call.deadline });
     return state && (listRefs(git, state) ?? await listFiles(git, state));
   } catch (error) {
     if (error instanceof UnreadableRepo) return undefined;

@@ -1,7 +1,10 @@
 import type { Commit } from "../../git/history.ts";
 import { mapRef, parseRefspec, pushRemoteOf, type Refspec, trackingRef } from "../../git/remotes.ts";
+import type { RepoOptions } from "../../git/repo.ts";
+import type { Action } from "../action.ts";
 import { type GitCommand, has, valueOf, wordsOf } from "./command_line.ts";
 import type { RepoState } from "./model/repo_state.ts";
+import { stateBefore } from "./model/timeline.ts";
 
 /** One ref that a push would set or delete on a remote. */
 export interface PushUpdate {
@@ -22,6 +25,17 @@ export interface PushUpdate {
   tracking?: string;
   /** Where the remote's ref was when it was last fetched or pushed. */
   previous?: string;
+}
+
+/** The refs that a `git push` would set or delete. Undefined for a dry run, any other action, or outside git. */
+export async function pushesOf(
+  actions: readonly Action[],
+  action: Action,
+  options: RepoOptions = {},
+): Promise<{ state: RepoState; updates: PushUpdate[] } | undefined> {
+  const git = action.git as GitCommand | undefined;
+  const state = git?.name === "push" && !has(git, "--dry-run") && await stateBefore(actions, action, options);
+  return state ? { state, updates: resolvePush(git, state) } : undefined;
 }
 
 /** The updates that a `git push` stands for, in a given state. */
@@ -48,7 +62,7 @@ export function resolvePush(git: GitCommand, state: RepoState): PushUpdate[] {
     if (git.unresolved.includes(word)) return [{ ...update(word, spec), known: false, commit: undefined }];
     if (spec.source.includes("*")) return expandPattern(spec);
     if (!spec.source && !spec.target) {
-      return expandPattern({ ...spec, source: "refs/heads/*" }).filter((u) => u.previous);
+      return expandPattern({ ...spec, source: "refs/heads/*" }).filter(({ previous }) => previous);
     }
     const found = spec.source ? graph.refNamed(spec.source) : undefined;
     const source = found && graph.follow(found), target = spec.target ?? source ?? spec.source;

@@ -1,6 +1,7 @@
 import { isWithin } from "../../../lib/base/path.ts";
 import { actionsOf } from "../../../lib/shell/actions_of.ts";
-import { pushesOf, takenBy } from "../../../lib/shell/git/outlook.ts";
+import { takenBy } from "../../../lib/shell/git/outlook.ts";
+import { pushesOf } from "../../../lib/shell/git/push.ts";
 import { assertEquals } from "../../support/assert.ts";
 import { shop } from "../../support/sandbox.ts";
 
@@ -69,7 +70,7 @@ Deno.test("git() shows the files that it prints", async () => {
 Deno.test("takenBy() tells what an add or a commit takes after the earlier actions", async () => {
   const taken = async (command) => {
     const actions = await follow(command);
-    return takenBy(actions, actions.at(-1)!)!;
+    return (await takenBy(actions, actions.at(-1)!))!;
   };
   const modified = ["docs/release notes.md", "src/api/auth.ts", "src/api/routes.ts", "src/cart.ts"];
   for (
@@ -102,7 +103,7 @@ Deno.test("pushesOf() resolves a push to its updates", async () => {
     })
   ) {
     const actions = await follow(command);
-    const updates = pushesOf(actions, actions.at(-1)!)?.updates;
+    const updates = (await pushesOf(actions, actions.at(-1)!))?.updates;
     assertEquals(updates?.map(({ ref, commit, forced }) => [ref, commit, forced]), expected, command);
   }
 });

@@ -61,13 +61,11 @@ export class Disk {
 
   /** What lives on at and beneath `path`, in the terms of `Content.carries`. */
   carriedAt(path: string): string[] {
-    return [this.locate(path), ...this.#beneath(path).map(([, place]) => place)].flatMap((place) =>
-      place.kind === "real"
-        ? place.path
-        : place.kind === "file"
-        ? [place.content.id, ...place.content.carries ?? []]
-        : []
-    );
+    const places = [this.locate(path), ...this.#beneath(path).map(([, place]) => place)];
+    return places.flatMap((place) => {
+      if (place.kind === "gone") return [];
+      return place.kind === "real" ? [place.path] : carriedBy(place.content);
+    });
   }
 
   /** Content that nothing held before. */
@@ -107,6 +105,11 @@ export class Disk {
   #beneath(dir: string): [string, Place][] {
     return this.#above.has(dir) ? [...this.changes].filter(([path]) => path !== dir && isWithin(dir, path)) : [];
   }
+}
+
+/** All that lives on in some content, its own id included. */
+export function carriedBy(content: Content | undefined): string[] {
+  return content ? [content.id, ...content.carries ?? []] : [];
 }
 
 /** Whether two contents are the same, or both absent. */

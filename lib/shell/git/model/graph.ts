@@ -56,11 +56,8 @@ export class Graph {
 
   get(name: string): string | undefined {
     const ref = this.follow(name);
-    return ref === "refs/stash"
-      ? this.stashes[0]
-      : this.moved.has(ref)
-      ? this.moved.get(ref)
-      : this.#repo.refs.get(ref);
+    if (ref === "refs/stash") return this.stashes[0];
+    return this.moved.has(ref) ? this.moved.get(ref) : this.#repo.refs.get(ref);
   }
 
   follow(name: string): string {
@@ -92,6 +89,10 @@ export class Graph {
     this.#formerHeads.unshift(head);
     [this.#formerRef, this.headRef] = [headRef, ref];
     if (ref === "HEAD") this.moved.set(ref, id);
+  }
+
+  dropStash(id: string): void {
+    if (this.stashes.includes(id)) this.stashes = this.stashes.toSpliced(this.stashes.indexOf(id), 1);
   }
 
   /** Makes a commit and gives its id. */
@@ -158,6 +159,8 @@ export class Graph {
       return heads[Number(count)] ?? this.#repo.resolve(`${owner}@{${Number(count) - this.#formerHeads.length}}`);
     }
     const ref = this.refNamed(name);
-    return ref ? this.get(ref) : this.#repo.refs.expand(name) ? undefined : this.#repo.resolve(name);
+    if (ref) return this.get(ref);
+    const isDeleted = this.#repo.refs.expand(name);
+    return isDeleted ? undefined : this.#repo.resolve(name);
   }
 }

@@ -48,6 +48,11 @@ export class RepoState {
     return version && { mode: version.mode, id: version.id, carries: [absolute] };
   }
 
+  /** The files on disk at and beneath a path of the working tree. */
+  filesAt(path: string): string[] {
+    return Array.from(this.disk.filesAt(this.absolute(path)), (file) => this.repo.relative(file));
+  }
+
   isConflicted(path: string): boolean {
     return this.index.base === INDEX && !this.index.changes.has(path) && !!this.repo.index.get(path)?.stage;
   }

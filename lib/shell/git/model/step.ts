@@ -3,8 +3,8 @@ import { resolvePath } from "../../../base/path.ts";
 import { MODE, Scope } from "../../../git/paths.ts";
 import { compilePathspec, type Pathspec } from "../../../git/pathspec.ts";
 import type { Action } from "../../action.ts";
-import { type GitCommand, has, valueOf } from "../command_line.ts";
-import { type Content, same } from "./disk.ts";
+import { type GitCommand, has, valueOf, wordsOf } from "../command_line.ts";
+import { carriedBy, type Content, same } from "./disk.ts";
 import type { RepoState } from "./repo_state.ts";
 
 /** A change that git makes on disk. The path is absolute. With neither `content` nor `movedTo` it is a deletion. */
@@ -68,6 +68,15 @@ export class Step {
     return compilePathspec(specs, repo.root, git.dir);
   }
 
+  /** For a `git diff`: what it compares the files with, and the words that limit it. Undefined for two commits. */
+  compared(): { source?: string; words: string[] } | undefined {
+    const { git, state: { graph } } = this;
+    const revisions = git.operands.filter((word) => git.paths || word.includes("..") || graph.resolve(word));
+    if (revisions.length > 1 || revisions[0]?.includes("..") || this.has("--no-index")) return undefined;
+    const words = wordsOf(git).filter((word) => !revisions.includes(word));
+    return { source: revisions[0] ?? (this.has("--cached") ? "HEAD" : undefined), words };
+  }
+
   /** Makes a file hold `content`, or deletes a file or folder. A submodule's files are left alone. */
   put(path: string, content: Content | undefined, state: RepoState = this.state): void {
     state.repo.objects.deadline();
@@ -85,7 +94,7 @@ export class Step {
     const { disk } = this.state, absolute = this.state.absolute(path), present = this.state.working(path);
     if (same(present, after) || (after ?? before)?.mode === MODE.submodule) return;
     if (same(present, before) || !present) return this.put(path, after);
-    const content = disk.fresh([...disk.carriedAt(absolute), ...after ? [after.id, ...after.carries ?? []] : []]);
+    const content = disk.fresh([...disk.carriedAt(absolute), ...carriedBy(after)]);
     disk.set(absolute, { kind: "file", content });
     this.changes.push({ path: absolute, content, merged: true, named: false });
   }

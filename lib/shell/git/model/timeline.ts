@@ -6,11 +6,9 @@ import { UnreadableRepo } from "../../../git/unreadable.ts";
 import type { Action, Delete, Write } from "../../action.ts";
 import { type GitCommand, has } from "../command_line.ts";
 import { locationOf } from "../location.ts";
-import { droppedBy, resolvePush } from "../push.ts";
 import { canDiscard, reversedDiff, unpackedArchive } from "../risk.ts";
-import { comparedBy, reverseDiff, unpackArchive } from "../steps/restore.ts";
-import { STEPS } from "../steps/table.ts";
-import { Disk } from "./disk.ts";
+import { loadPlayer, type Player } from "../steps/table.ts";
+import { carriedBy, Disk } from "./disk.ts";
 import { RepoState } from "./repo_state.ts";
 import { Step } from "./step.ts";
 
@@ -23,8 +21,19 @@ const timelines = new WeakMap<Action, Timeline>();
 
 /** The timeline of a call, played as far as anyone has asked. All who look at one call share it. */
 export function timelineOf(actions: readonly Action[], options: RepoOptions): Timeline {
-  if (!actions.length) return new Timeline(options);
-  return timelines.get(actions[0]) ?? timelines.set(actions[0], new Timeline(options)).get(actions[0])!;
+  const timeline = timelines.get(actions[0]) ?? new Timeline(options);
+  if (actions.length) timelines.set(actions[0], timeline);
+  return timeline;
+}
+
+/** The repository that the git `action` acts on, as the earlier `actions` leave it. Undefined outside of one. */
+export async function stateBefore(
+  actions: readonly Action[],
+  action: Action,
+  options: RepoOptions = {},
+): Promise<RepoState | undefined> {
+  const location = action.git && locationOf(action.git as GitCommand);
+  return location && (await new Timeline(options).play(actions, action)).stateOf(location);
 }
 
 /** Plays a call's actions out on the files and the repositories that they touch. Nothing is written. */
@@ -35,6 +44,7 @@ export class Timeline {
   /** Destructive runs of git whose target is not known, as sentences. */
   readonly doubts: { action: Action; reason: string }[] = [];
   readonly #options: RepoOptions;
+  readonly #players = new Map<Action, Player | undefined>();
   readonly #steps = new Map<Action, Step | undefined>();
   readonly #applied = new Set<Write | Delete>();
   #played = 0;
@@ -46,11 +56,16 @@ export class Timeline {
   /** The state of a working tree at the point reached. */
   stateOf(location: RepoLocation): RepoState {
     const state = this.states.get(location.gitDir) ?? new RepoState(viewOf(location, this.#options), this.disk);
-    return this.states.set(location.gitDir, state).get(location.gitDir)!;
+    this.states.set(location.gitDir, state);
+    return state;
   }
 
   /** Plays the actions before `end`, or all of them. */
-  play(actions: readonly Action[], end?: Action): this {
+  async play(actions: readonly Action[], end?: Action): Promise<this> {
+    for (const action of actions.slice(this.#played)) {
+      this.#players.set(action, await loadPlayer(action));
+      if (action === end) break;
+    }
     for (; this.#played < actions.length && actions[this.#played] !== end; this.#played++) {
       this.#options.deadline?.();
       this.#applyFiles(actions[this.#played]);
@@ -60,7 +75,7 @@ export class Timeline {
     return this;
   }
 
-  /** Plays the git part of the next action, once. Undefined when it has none, or its repository cannot be read. */
+  /** Plays the git part of the action that `play` stopped at, once. Undefined when it has none that can be read. */
   step(action: Action): Step | undefined {
     if (this.#steps.has(action)) return this.#steps.get(action);
     let step;
@@ -76,25 +91,15 @@ export class Timeline {
   }
 
   #run(action: Action): Step | undefined {
-    const diff = reversedDiff(action), archive = unpackedArchive(action);
-    const git = (action.git ?? diff ?? archive) as GitCommand | undefined;
-    const plays = git && (diff || archive || git.name === "push" || Object.hasOwn(STEPS, git.name));
-    if (!plays || has(git, "--dry-run")) return undefined;
+    const player = this.#players.get(action);
+    if (!player) return undefined;
+    const git = (action.git ?? reversedDiff(action) ?? unpackedArchive(action)) as GitCommand;
+    if (has(git, "--dry-run")) return undefined;
     if (git.adrift && canDiscard(action)) {
       this.doubts.push({ action, reason: `git ${git.name} would run in a directory that is not known.` });
     }
     const step = git.adrift ? undefined : this.#open(action, git);
-    if (!step) return undefined;
-    if (diff) reverseDiff(step, diff);
-    else if (archive) unpackArchive(step);
-    else if (git.name !== "push") STEPS[git.name](step);
-    else {
-      for (const update of resolvePush(git, step.state)) {
-        const { tracking, commit, deleted } = update;
-        const isTaken = deleted || (commit && (update.forced || !droppedBy(update, step.state).length));
-        if (tracking && isTaken) step.state.graph.set(tracking, commit, true);
-      }
-    }
+    if (step) player(step);
     return step;
   }
 
@@ -119,10 +124,11 @@ export class Timeline {
   #applyFiles(action: Action): void {
     const { disk } = this;
     const own = new Set(this.step(action)?.changes.flatMap(({ path, movedTo }) => [path, movedTo]));
-    const isNext = (effect: Write | Delete) =>
-      !own.has(effect.path) && !this.#applied.has(effect) && !!this.#applied.add(effect);
-    for (const write of action.writes.filter(isNext)) this.#write(action, write);
-    for (const { path, movedTo, named = true } of action.deletes.filter(isNext)) {
+    const isPending = (effect: Write | Delete) => !own.has(effect.path) && !this.#applied.has(effect);
+    const writes = action.writes.filter(isPending), deletes = action.deletes.filter(isPending);
+    for (const effect of [...writes, ...deletes]) this.#applied.add(effect);
+    for (const write of writes) this.#write(action, write);
+    for (const { path, movedTo, named = true } of deletes) {
       const moves = movedTo ? disk.changes.has(movedTo) : action.program === "mv" && action.unknown.length > 0;
       disk.set(path, { kind: "gone" }, moves ? undefined : { action, named });
     }
@@ -135,11 +141,10 @@ export class Timeline {
       return disk.copy(from[0], path, cause);
     }
     const feeders = [action, ...action.fedBy];
+    const isExtract = feeders.some(({ program }) => EXTRACTS.test(program)) && !from.includes(path);
     const carries = [
       ...kind !== "replace" && present ? disk.carriedAt(path) : [],
-      ...feeders.some(({ program }) => EXTRACTS.test(program)) && !from.includes(path)
-        ? []
-        : from.flatMap((source) => disk.carriedAt(source)),
+      ...isExtract ? [] : from.flatMap((source) => disk.carriedAt(source)),
       ...feeders.flatMap((feeder) => this.#patched(feeder)),
     ];
     const content = disk.fresh(carries, kind === "replace" ? text : undefined);
@@ -150,13 +155,11 @@ export class Timeline {
   #patched(action: Action): string[] {
     const git = action.git as GitCommand | undefined;
     const step = git?.name === "diff" && !has(git, ...SUMMARIES) && this.#open(action, git);
-    const sides = step && comparedBy(step, git);
+    const sides = step && step.compared();
     if (!sides) return [];
     const { state } = step, { scope, matches } = step.select(sides.words);
     const staged = sides.source ? state.index.differences(state.committed, scope) : [];
-    return [...staged, ...has(git, "--cached") ? [] : state.modified(scope)].filter(matches).flatMap((path) => {
-      const content = has(git, "--cached") ? state.index.get(path) : state.working(path);
-      return content ? [content.id, ...content.carries ?? []] : [];
-    });
+    const paths = [...staged, ...has(git, "--cached") ? [] : state.modified(scope)].filter(matches);
+    return paths.flatMap((path) => carriedBy(has(git, "--cached") ? state.index.get(path) : state.working(path)));
   }
 }

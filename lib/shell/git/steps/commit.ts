@@ -11,9 +11,8 @@ export function add(step: Step): void {
   if (takesNew) state.repo.workTree.scan(scope);
   const tracked = state.modified(scope).filter((path) => !step.has("--no-all") || state.working(path));
   const others = takesNew ? state.untracked(scope) : [];
-  const untracked = others.filter(({ ignored }) => !ignored || step.has("--force")).flatMap(({ path, kind }) =>
-    kind === "folder" ? Array.from(state.disk.filesAt(state.absolute(path)), (file) => state.repo.relative(file)) : path
-  );
+  const untracked = others.filter(({ ignored }) => !ignored || step.has("--force"))
+    .flatMap(({ path, kind }) => kind === "folder" ? state.filesAt(path) : path);
   if (!step.has("--intent-to-add")) {
     state.index = state.index.with([...tracked, ...untracked].filter(matches), (path) => state.working(path));
   } else {

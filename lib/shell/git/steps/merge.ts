@@ -1,5 +1,6 @@
 // Subcommands that bring in other commits. git refuses to run them over local changes, so they lose none.
 import { valueOf } from "../command_line.ts";
+import { carriedBy } from "../model/disk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Step } from "../model/step.ts";
 import { carryTo, forceTo, worthFollowing } from "./trees.ts";
@@ -79,7 +80,7 @@ function bringIn(step: Step, before: Snapshot, after: Snapshot): Snapshot {
   const joined = (path: string) => {
     const [base, ours, theirs] = [before, committed, after].map((side) => side.get(path));
     if (ours?.id === base?.id || ours?.id === theirs?.id) return theirs;
-    return state.disk.fresh([ours, theirs].flatMap((side) => side ? [side.id, ...side.carries ?? []] : []));
+    return state.disk.fresh([ours, theirs].flatMap(carriedBy));
   };
   const files = committed.with(paths, joined);
   state.index = state.index.with(paths, (path) => files.get(path));

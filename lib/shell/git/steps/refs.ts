@@ -2,7 +2,6 @@
 import { parseRefspec } from "../../../git/remotes.ts";
 import { valueOf, wordsOf } from "../command_line.ts";
 import type { Step } from "../model/step.ts";
-import { dropStash } from "./stash.ts";
 
 const LISTS = ["--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--show-current"];
 const AT_ONCE = /^(now|all|0|[01][. ]?(second|minute|hour)s?([. ]ago)?)$/;
@@ -73,9 +72,8 @@ export function point({ state: { graph } }: Step, ref: string, revision: string)
 export function reflog(step: Step): void {
   const { git, state } = step, [verb, ...refs] = git.operands;
   if (verb === "delete") {
-    for (const id of refs.map((ref) => /^(refs\/)?stash@/.test(ref) && state.graph.resolve(ref))) {
-      id && dropStash(step, id);
-    }
+    const stashes = refs.filter((ref) => /^(refs\/)?stash@/.test(ref)).flatMap((ref) => state.graph.resolve(ref) ?? []);
+    for (const id of stashes) state.graph.dropStash(id);
   }
   const atOnce = (option: string) => AT_ONCE.test(valueOf(git, option) ?? "");
   if (verb !== "drop" && !(verb === "expire" && (atOnce("--expire") || atOnce("--expire-unreachable")))) return;

@@ -1,10 +1,9 @@
 // Subcommands that put stored content back over files.
 import { MODE, Scope } from "../../../git/paths.ts";
-import type { Pathspec } from "../../../git/pathspec.ts";
-import { type GitCommand, has, valueOf, wordsOf } from "../command_line.ts";
+import { valueOf, wordsOf } from "../command_line.ts";
 import { same } from "../model/disk.ts";
 import { Snapshot, sorted } from "../model/snapshot.ts";
-import { Step } from "../model/step.ts";
+import type { Step } from "../model/step.ts";
 import { carryTo, forceTo } from "./trees.ts";
 
 interface Restoring {
@@ -100,39 +99,12 @@ export function readTree(step: Step): void {
 export function checkoutIndex(step: Step): void {
   const { state } = step;
   if (step.has("--prefix", "--temp")) return void (step.opaque = true);
-  const words = step.has("--all")
-    ? ["."]
-    : step.has("--stdin")
-    ? step.action.stdin?.match(/[^\0\n]+/g)
-    : wordsOf(step.git);
+  const given = step.has("--stdin") ? step.action.stdin?.match(/[^\0\n]+/g) : wordsOf(step.git);
+  const words = step.has("--all") ? ["."] : given;
   if (!words) return step.has("--force") ? step.doubt("--stdin") : undefined;
   if (!words.length) return;
-  const { scope, matches }: Pathspec = step.select(words, (word) => step.has("--force") && step.doubt(word));
+  const { scope, matches } = step.select(words, (word) => step.has("--force") && step.doubt(word));
   for (const path of state.modified(scope).filter(matches)) {
     if (state.working(path) ? step.has("--force") : !step.has("--no-create")) step.put(path, state.index.get(path));
   }
-}
-
-/** The two sides of a `git diff`, and the words that limit it. Undefined when it compares two commits. */
-export function comparedBy({ state }: Step, diff: GitCommand): { source?: string; words: string[] } | undefined {
-  const revisions = diff.operands.filter((word) => diff.paths || word.includes("..") || state.graph.resolve(word));
-  if (revisions.length > 1 || revisions[0]?.includes("..") || has(diff, "--no-index")) return undefined;
-  const words = wordsOf(diff).filter((word) => !revisions.includes(word));
-  return { source: revisions[0] ?? (has(diff, "--cached") ? "HEAD" : undefined), words };
-}
-
-/** `git diff | git apply -R` and `git diff | patch -R` take back the changes that the diff shows. */
-export function reverseDiff(step: Step, diff: GitCommand): void {
-  const inner = new Step(step.action, diff, step.state, step.stateAt);
-  const sides = comparedBy(inner, diff);
-  if (!sides) return void (step.opaque = true);
-  restorePaths(inner, sides.words, { ...sides, worktree: true, staged: step.has("--index"), overlay: false });
-  step.changes.push(...inner.changes);
-  step.doubts.push(...inner.doubts);
-}
-
-/** `git archive REV | tar x` writes a commit's files over the working tree. */
-export function unpackArchive(step: Step): void {
-  const [source, ...words] = wordsOf(step.git);
-  restorePaths(step, words.length ? words : ["."], { source, worktree: true, staged: false, overlay: true });
 }

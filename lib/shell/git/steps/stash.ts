@@ -1,14 +1,12 @@
 import { MODE } from "../../../git/paths.ts";
-import { wordsOf } from "../command_line.ts";
 import { same } from "../model/disk.ts";
 import { sorted } from "../model/snapshot.ts";
 import type { Step } from "../model/step.ts";
 
 export function stash(step: Step): void {
   const { graph } = step.state, [verb = "push", ...rest] = step.git.operands;
-  if (verb === "push" || verb === "save") {
-    return push(step, verb === "save" ? [] : wordsOf(step.git).slice(step.git.operands.length && 1));
-  }
+  if (verb === "push") return push(step, [...rest, ...step.git.paths ?? []]);
+  if (verb === "save") return push(step, []);
   if (verb === "clear") return void (graph.stashes = []);
   if (!/^(drop|pop|apply|branch)$/.test(verb)) return;
   const word = rest[verb === "branch" ? 1 : 0] ?? "0";
@@ -26,12 +24,7 @@ export function stash(step: Step): void {
       (path) => files.get(path),
     );
   }
-  if (verb !== "apply") dropStash(step, id);
-}
-
-/** Takes one entry off the list of stashes. */
-export function dropStash({ state: { graph } }: Step, id: string): void {
-  if (graph.stashes.includes(id)) graph.stashes = graph.stashes.toSpliced(graph.stashes.indexOf(id), 1);
+  if (verb !== "apply") graph.dropStash(id);
 }
 
 function push(step: Step, words: string[]): void {

@@ -61,10 +61,7 @@ export function mv(step: Step): void {
     disk.copy(from, to, { action: step.action, named: true, byGit: true });
     disk.set(from, { kind: "gone" });
     step.changes.push({ path: from, movedTo: to, named: true });
-    state.index = index.with(tracked, () => undefined)
-      .with(
-        tracked.map((path) => renamed + path.slice(old.length)),
-        (path) => index.get(old + path.slice(renamed.length)),
-      );
+    const moved = new Map(tracked.map((path) => [renamed + path.slice(old.length), index.get(path)]));
+    state.index = index.with(tracked, () => undefined).with([...moved.keys()], (path) => moved.get(path));
   }
 }
