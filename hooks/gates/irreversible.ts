@@ -1,6 +1,6 @@
 import { defineGate, type Gate } from "../../lib/engine/gate.ts";
-import { type Act, irreversibleActs } from "../../lib/irreversible/acts.ts";
-import { destructiveToolCall } from "../../lib/irreversible/databases.ts";
+import { irreversibleActs } from "../../lib/irreversible/acts.ts";
+import { destructiveToolCall } from "../../lib/irreversible/tool_calls.ts";
 
 /** Asks before a database, a volume, a bucket or a piece of infrastructure is destroyed. */
 export const irreversible: Gate = defineGate({
@@ -17,16 +17,15 @@ export const irreversible: Gate = defineGate({
   spares: ["psql -c \"SELECT 'DROP TABLE orders'\"", "terraform plan -destroy", "docker compose down"],
   async *check({ event, actions, project, deadline }) {
     const { name, input, command, files } = event.tool!;
-    const acts: Act[] = await irreversibleActs(await actions(), { tmp: project.tmp, deadline });
+    const acts = await irreversibleActs(await actions(), { tmp: project.tmp, deadline });
     if (command === undefined && !files.length) {
       acts.push(...destructiveToolCall(name, input).map((query) => ({ what: `${name} would run ${query}` })));
     }
     for (const { what, preview } of acts.slice(0, 5)) {
+      const hint = preview ? `; \`${preview}\` shows what is at stake` : "";
       yield {
         cause: `${what}, and nothing here can bring that back.`,
-        next: `Check that the user wants it and that a backup exists${
-          preview ? `; \`${preview}\` shows what is at stake` : ""
-        }.`,
+        next: `Check that the user wants it and that a backup exists${hint}.`,
       };
     }
   },

@@ -1,5 +1,6 @@
 import { defineGate, type Gate } from "../../lib/engine/gate.ts";
 
+/** Asks before a command runs that gatekit could not read to its end. */
 export const unclearCall: Gate = defineGate({
   id: "unclear-call",
   description: "A command that does not parse, or is too large to follow, does not run unjudged.",

@@ -56,33 +56,12 @@ function isScratch({ args, cwd }: ClientCall, tmp: string): boolean {
   return isWithin(tmp, path) || (!/[$`:]/.test(name) && !lstat(path) && !/\.(?:db|sqlite3?|duckdb)$/.test(name));
 }
 
-function mongoWipes(script: string): string[] {
+/** The calls in a MongoDB script that empty or drop a collection or a database. */
+export function mongoWipes(script: string): string[] {
   return Array.from(script.replace(SCRIPT_TEXT, "_").matchAll(MONGO_WIPE), ([call]) => `${/\w+/.exec(call)![0]}()`);
 }
 
-function redisWipes(script: string): string[] {
+/** The Redis commands that remove every key. */
+export function redisWipes(script: string): string[] {
   return Array.from(script.matchAll(/^[ \t]*(FLUSHALL|FLUSHDB)\b/gim), ([, command]) => command);
-}
-
-const DATABASE_TOOL =
-  /sql|postgres|pg|maria|mongo|redis|db|database|supabase|neon|snowflake|bigquery|clickhouse|query|migration/i;
-const WIPING_TOOL =
-  /(?:drop|truncate|delete|destroy|reset)[_-]?(?:database|db|table|collection|schema|bucket|namespace|volume|cluster|repo(?:sitory)?)$|flush[_-]?(?:all|db)$/i;
-
-/** What a call of an MCP tool would destroy, by the queries in its input or by its name. */
-export function destructiveToolCall(name: string, input: Record<string, unknown>): string[] {
-  const action = name.slice(name.lastIndexOf("__") + 2);
-  if (input.dryRun === true || input.dry_run === true || /explain|search|docs|validate|lint|format/i.test(action)) {
-    return [];
-  }
-  const isDatabase = DATABASE_TOOL.test(name);
-  const isUnfiltered = /delete[_-]?many$/i.test(action) && !Object.keys(input.filter ?? {}).length;
-  // Editors of documents delete tables too.
-  if (isUnfiltered || (WIPING_TOOL.test(action) && (isDatabase || !/table$/i.test(action)))) return [action];
-  const fields = isDatabase ? /^(?:sql|query|queries|statements?|sql_?statements?|command|script)$/i : /^sql$/i;
-  return Object.entries(input).filter(([key]) => fields.test(key)).flatMap(([, value]) => value)
-    .filter((query) => typeof query === "string")
-    .flatMap((
-      query,
-    ) => [...destructiveSql(query, /mysql|maria/i.test(name)), ...mongoWipes(query), ...redisWipes(query)]);
 }

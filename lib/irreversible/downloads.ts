@@ -15,6 +15,7 @@ const INTERPRETER = /^(?:python[\d.]*|node|nodejs|deno|bun|ruby|perl|php|lua|osa
 const EVALUATOR = /^(?:eval|iex|invoke-expression)$/i;
 const LOOPBACK = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/;
 const RUNS_STDIN = /\b(?:exec|eval)\s?\(\s?(?:sys\.stdin|STDIN|(?:require\(.fs.\)|fs)\.readFileSync\(0)/;
+const SUBSTITUTED = /^\s*[$`]/;
 const WEB_CLIENT = /\.Download(?:String|Data)\s?\(|\b(?:iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\s/i;
 
 /** Where a program takes its code from: standard input, or the word at some position, as text or as a file's name. */
@@ -47,33 +48,35 @@ function isDownload({ program, argv }: Action): boolean {
 export function remoteRuns(actions: Action[]): RemoteRun[] {
   const runs: RemoteRun[] = [];
   const saved = new Map<string, Action>();
+  const savedAt = (paths: string[]) => paths.map((path) => saved.get(path)).find(Boolean);
   for (const action of actions) {
-    const { program, argv, cwd, unresolved, reads } = action;
-    const savedAt = (paths: string[]) => paths.map((path) => saved.get(path)).find(Boolean);
     const feeder = action.fedBy.find(isDownload) ??
-      savedAt([action, ...action.fedBy].flatMap((one) => one.reads.map(({ path }) => path)));
-    const source = sourceOf(action);
-    let download: Action | undefined;
-    if (EVALUATOR.test(program)) {
-      const isCode = argv.length === 1 || program !== "eval" || /^\s*[$`]/.test(argv[1]);
-      download = (isCode ? feeder : undefined) ??
-        (WEB_CLIENT.test(argv.join(" ")) && program !== "eval" ? action : undefined);
-    } else if (source === "stdin") {
-      download = action.stdin === undefined || /^\s*[$`]/.test(action.stdin) ? feeder : undefined;
-    } else if (source && argv[source.at] !== undefined) {
-      const word = argv[source.at];
-      const isSubstituted = unresolved.includes(source.at) ? /^\s*[$`<(]/.test(word) : /^\/dev\/fd\//.test(word);
-      const isFile = !source.inline && (source.at > 0 || /[\\/]/.test(word));
-      download = isSubstituted ? feeder : isFile ? saved.get(resolvePath(cwd, word)) : undefined;
-    }
-    if (download) {
-      runs.push({ runner: program, url: /https?:\/\/[^\s"')]+/.exec(download.argv.join(" "))?.[0] });
-    }
+      savedAt([action, ...action.fedBy].flatMap(({ reads }) => reads.map(({ path }) => path)));
+    const download = EVALUATOR.test(action.program) ? evaluated(action, feeder) : started(action, feeder, saved);
+    if (download) runs.push({ runner: action.program, url: /https?:\/\/[^\s"')]+/.exec(download.argv.join(" "))?.[0] });
     for (const { path, kind, from = [] } of action.writes) {
-      const origin = isDownload(action) ? action : savedAt(from) ?? (reads.length ? undefined : feeder);
+      const origin = isDownload(action) ? action : savedAt(from) ?? (action.reads.length ? undefined : feeder);
       if (origin) saved.set(path, origin);
       else if (kind === "replace") saved.delete(path);
     }
   }
   return runs;
+}
+
+/** The download that `eval` or `Invoke-Expression` runs. `feeder` is one whose content reaches the action. */
+function evaluated(action: Action, feeder: Action | undefined): Action | undefined {
+  const { program, argv } = action;
+  if (program === "eval") return argv.length === 1 || SUBSTITUTED.test(argv[1]) ? feeder : undefined;
+  return feeder ?? (WEB_CLIENT.test(argv.join(" ")) ? action : undefined);
+}
+
+/** The download that any other program runs. `saved` has the downloads so far, by the file that holds each. */
+function started(action: Action, feeder: Action | undefined, saved: Map<string, Action>): Action | undefined {
+  const { argv, cwd, stdin, unresolved } = action, source = sourceOf(action);
+  if (source === "stdin") return stdin === undefined || SUBSTITUTED.test(stdin) ? feeder : undefined;
+  if (!source || source.at >= argv.length) return undefined;
+  const word = argv[source.at];
+  if (unresolved.includes(source.at) ? /^\s*[$`<(]/.test(word) : word.startsWith("/dev/fd/")) return feeder;
+  const isFile = !source.inline && (source.at > 0 || /[\\/]/.test(word));
+  return isFile ? saved.get(resolvePath(cwd, word)) : undefined;
 }

@@ -91,12 +91,11 @@ export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value
 
 /** Dictionary methods by name. */
 export const DICTIONARY_METHODS: Record<string, Method<Map<string, Value>>> = byName<Method<Map<string, Value>>>({
-  get: (map, [key, fallback = null], whole) =>
-    textOf(key) === undefined
-      ? derived(undefined, whole)
-      : map.has(textOf(key)!)
-      ? partOf(whole, map.get(textOf(key)!))
-      : fallback,
+  get: (map, [key, fallback = null], whole) => {
+    const name = textOf(key);
+    if (name === undefined) return derived(undefined, whole);
+    return map.has(name) ? partOf(whole, map.get(name)) : fallback;
+  },
   setdefault: (map, [key, fallback = null], whole) => {
     const name = textOf(key) ?? "";
     if (!map.has(name)) map.set(name, fallback);

@@ -48,7 +48,7 @@ export class Evaluator implements Machine, Binder {
   constructor(readonly world: World, private language: Language, readonly args: Value[], private hasGaps = false) {}
 
   truth(value: Value | undefined): boolean | undefined {
-    return truthOf(value, this.language.isPython ?? false);
+    return truthOf(value, this.language.emptyIsFalse ?? false);
   }
 
   memberOf(object: Value, key: Value, isCalled: boolean): Value {
@@ -124,7 +124,7 @@ export class Evaluator implements Machine, Binder {
         return this.operator(node);
       case "assign": {
         const value = await this.evaluate(node.value);
-        await bind(this, node.target, value, node.declares ?? this.language.isPython ?? false);
+        await bind(this, node.target, value, node.declares ?? this.language.assignsLocally ?? false);
         return value;
       }
       case "function":
@@ -175,11 +175,8 @@ export class Evaluator implements Machine, Binder {
       const content = await plain.content();
       return this.each(itemsOf(content) ? content : linesWithEnds(content), visit);
     }
-    const items = plain instanceof Sequence
-      ? plain.items
-      : plain instanceof Map && this.language.isPython
-      ? [...plain.keys()]
-      : itemsOf(source);
+    const keys = plain instanceof Map && this.language.loopsOverKeys ? [...plain.keys()] : undefined;
+    const items = plain instanceof Sequence ? plain.items : keys ?? itemsOf(source);
     const visitRest = () => this.perhaps(() => visit(derived(undefined, source), UNKNOWN));
     if (!items) return visitRest();
     let index = 0;
@@ -304,9 +301,8 @@ export class Evaluator implements Machine, Binder {
       await round();
     }
     if (!this.jump && truth !== false) {
-      for (let again = 0; again < (truth ? 2 : 1); again++) {
-        await this.perhaps(round);
-      }
+      await this.perhaps(round);
+      if (truth) await this.perhaps(round);
     }
     if (this.jump === "break") this.jump = undefined;
     return null;

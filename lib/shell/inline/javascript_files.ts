@@ -15,7 +15,7 @@ import {
   UNKNOWN,
   type Value,
 } from "./values.ts";
-import type { World } from "./world.ts";
+import type { Removable, World } from "./world.ts";
 
 /** An option is on unless it is known to be off. */
 function isOn(args: Value[], name: string, machine: Machine): boolean {
@@ -58,6 +58,19 @@ function entry(world: World, path: Value, asMethods: boolean): Value {
   });
 }
 
+function denoOpen(args: Value[], machine: Machine): Value {
+  const modes = Object.entries({ append: "a", truncate: "w", createNew: "x", write: "r+" });
+  const mode = modes.find(([name]) => isOn(args, name, machine))?.[1] ?? "r";
+  const file = openFile(machine.world, args[0], mode);
+  if (mode === "r+") machine.world.write(args[0], UNKNOWN, "edit");
+  return file;
+}
+
+/** A function that removes a whole folder only with the option `recursive`. */
+function removesWithOptions(takes: Removable): Builtin {
+  return (args, machine) => machine.world.remove(args[0], isOn(args, "recursive", machine) ? "anything" : takes);
+}
+
 function bunFile([path]: Value[], { world }: Machine): Value {
   const read = () => world.read(path), remove = () => world.remove(path, "file");
   return instance({
@@ -81,24 +94,12 @@ const FUNCTIONS = byName<Builtin>({
   "fs.createReadStream": ([path], { world }) => openFile(world, path, "r"),
   "fs.createWriteStream": (args, { world }) => openFile(world, args[0], textOf(option(args, "flags") ?? "w")),
   "Deno.create": ([path], { world }) => openFile(world, path, "w"),
-  "Deno.open": (args, machine) => {
-    const [, mode] = Object.entries({ append: "a", truncate: "w", createNew: "x", write: "r+" }).find(([name]) =>
-      isOn(args, name, machine)
-    ) ?? [];
-    const file = openFile(machine.world, args[0], mode ?? "r");
-    if (mode === "r+") {
-      machine.world.write(args[0], UNKNOWN, "edit");
-    }
-    return file;
-  },
+  "Deno.open": denoOpen,
   "Bun.file": bunFile,
   "fs.unlink": removes("file"),
-  "fs.rm": (args, machine) =>
-    machine.world.remove(args[0], isOn(args, "recursive", machine) ? "anything" : "file"),
-  "fs.rmdir": (args, machine) =>
-    machine.world.remove(args[0], isOn(args, "recursive", machine) ? "anything" : "empty folder"),
-  "Deno.remove": (args, machine) =>
-    machine.world.remove(args[0], isOn(args, "recursive", machine) ? "anything" : "file or empty folder"),
+  "fs.rm": removesWithOptions("file"),
+  "fs.rmdir": removesWithOptions("empty folder"),
+  "Deno.remove": removesWithOptions("file or empty folder"),
   "fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf": removes("anything"),
   "fs.rename fs.move Deno.rename": transfers({ moves: true }),
   "fs.copyFile fs.copy Deno.copyFile": transfers({}),

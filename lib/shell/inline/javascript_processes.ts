@@ -1,17 +1,6 @@
 // child_process, Deno.Command and Bun's spawn. A name here has lost its `Sync`.
 import type { Builtin, Machine } from "./machine.ts";
-import {
-  bare,
-  byName,
-  concatenate,
-  Instance,
-  instance,
-  itemsOf,
-  option,
-  textOf,
-  UNKNOWN,
-  type Value,
-} from "./values.ts";
+import { bare, byName, concatenate, instance, itemsOf, option, textOf, UNKNOWN, type Value } from "./values.ts";
 
 async function launch(command: Value, args: Value[], machine: Machine, isInherited = false): Promise<Value> {
   const stdio = option(args, "stdio") ?? option(args, "stdout");
@@ -30,13 +19,7 @@ function wordsOf(program: Value, words: Value | undefined): Value[] {
 
 /** A finished process. Its code tells nothing of its output. */
 function result(output: Value): Value {
-  return new Instance((name) =>
-    ["stdout", "output", "#trace"].includes(name)
-      ? output
-      : /^(status|code|success|stderr)$/.test(name)
-      ? UNKNOWN
-      : undefined
-  );
+  return instance(byName({ "stdout output #trace": output, "status code success stderr": UNKNOWN }));
 }
 
 function spawn(args: Value[], machine: Machine): Promise<Value> {

@@ -1,4 +1,5 @@
 // Objects that every language's library has in some form.
+import type { Transfer } from "../transfer.ts";
 import { displayed } from "./collection_methods.ts";
 import type { Builtin, Machine } from "./machine.ts";
 import { linesWithEnds } from "./text_methods.ts";
@@ -18,7 +19,7 @@ import {
   UNKNOWN,
   type Value,
 } from "./values.ts";
-import type { World } from "./world.ts";
+import type { Removable, World } from "./world.ts";
 
 /** An open file. `mode` is as for C's `fopen`; one that is not known is taken to overwrite. */
 export function openFile(world: World, target: Value | undefined, mode: string | undefined): Instance {
@@ -99,12 +100,12 @@ export function environment({ world }: Machine): Value {
 }
 
 /** A function that removes its first argument. */
-export function removes(takes: Parameters<World["remove"]>[1]): Builtin {
+export function removes(takes: Removable): Builtin {
   return (args, { world }) => world.remove(argument(args, 0, "path", "name"), takes);
 }
 
 /** A function that copies or moves its first argument to its second. */
-export function transfers(how: Parameters<World["transfer"]>[2]): Builtin {
+export function transfers(how: Transfer): Builtin {
   return (args, { world }) => world.transfer(argument(args, 0, "src"), argument(args, 1, "dst"), how);
 }
 
@@ -113,29 +114,8 @@ export function pure(change: (...texts: string[]) => Value | undefined): Builtin
   return (args) => fromTexts(args, change);
 }
 
-type SharedName =
-  | "same"
-  | "hidesInput"
-  | "exit"
-  | "evaluate"
-  | "cwd"
-  | "home"
-  | "temporaryFolder"
-  | "changeFolder"
-  | "makeFolder"
-  | "absolute"
-  | "exists"
-  | "isFile"
-  | "isFolder"
-  | "read"
-  | "truncate"
-  | "touch"
-  | "changeMode"
-  | "link"
-  | "print";
-
 /** Functions that do the same in every language. Each library's table gives them its own names. */
-export const SHARED: Record<SharedName, Builtin> = {
+export const SHARED = {
   same: ([value]) => value,
   hidesInput: () => UNKNOWN,
   exit: (_, machine) => machine.exit(),
@@ -155,4 +135,6 @@ export const SHARED: Record<SharedName, Builtin> = {
   changeMode: ([path], { world }) => world.touch(path, true),
   link: ([, path], { world }) => world.is(path) === true ? undefined : world.write(path, UNKNOWN),
   print: (args, { world }) => world.print(args.map(displayed)),
-};
+  quoteForShell: ([word]) =>
+    textOf(word) === undefined ? word : fromTexts([word], (text) => `'${text.replaceAll("'", "'\\''")}'`),
+} satisfies Record<string, Builtin>;

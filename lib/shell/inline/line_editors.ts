@@ -1,7 +1,7 @@
 // The command lines of perl and ruby, which share `-e`, `-n`, `-p` and `-i`.
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, WriteOptions } from "../program.ts";
-import { joinArgs, originsOf, streamOf } from "../stream.ts";
+import { inputsOf, joinArgs, originsOf, streamOf } from "../stream.ts";
 import type { Language } from "./machine.ts";
 import { perl, ruby } from "./perl_ruby.ts";
 import { runCode } from "./run_code.ts";
@@ -25,7 +25,7 @@ export async function runLineEditor(call: Invocation): Promise<void> {
     !/print|say|put|write|\bp\b|\$>|stdout/i.test(code.text);
   const change = empties ? { text: "" } : { kind: "edit" as const, ...code.known && substitution(code.text) };
   if (edits) { for (const file of files) editInPlace(call, file, options.value("i")?.text, change); }
-  const sources = !readsLines || edits ? [] : files.length ? files.map((file) => call.read(file)) : [call.stdin];
+  const sources = readsLines && !edits ? inputsOf(call, files) : [];
   const line = new Traced(undefined, { origins: originsOf(sources) });
   if (options.has("p") && !edits) call.print(streamOf(undefined, line.trace.origins));
   const base = isPerl ? perl : ruby;
@@ -39,12 +39,12 @@ export async function runLineEditor(call: Invocation): Promise<void> {
 
 function editInPlace(call: Invocation, file: Arg, backup: string | undefined, change: WriteOptions): void {
   const path = call.path(file);
-  if (path && (call.tree.kind(path) ?? (call.tree.certain ? "folder" : "file")) === "folder") return;
+  const kind = path && call.tree.kind(path);
+  if (kind === "folder" || (path && !kind && call.tree.certain)) return;
   const content = call.read(file);
   if (backup) {
-    call.write({ ...file, text: backup.includes("*") ? backup.replaceAll("*", file.text) : file.text + backup }, {
-      content,
-    });
+    const text = backup.includes("*") ? backup.replaceAll("*", file.text) : file.text + backup;
+    call.write({ ...file, text }, { content });
   }
   call.write(file, { ...change, follow: false });
 }

@@ -32,6 +32,10 @@ export interface Language {
   canonical?(name: string): string;
   /** A member that the shared tables of text and lists lack, or have in another sense. */
   member?(object: Value, name: string, machine: Machine): Value | undefined;
-  /** As in Python: assignment makes a local variable, an empty list is false, and a loop over a dictionary gives keys. */
-  isPython?: boolean;
+  /** An empty list or dictionary is false. */
+  emptyIsFalse?: boolean;
+  /** Assignment in a function makes a variable of its own. */
+  assignsLocally?: boolean;
+  /** A loop over a dictionary gives its keys. */
+  loopsOverKeys?: boolean;
 }

@@ -1,5 +1,5 @@
-import { nested, type Token } from "./tokens.ts";
-import { block, type Node, operation, UNKNOWN_NODE } from "./tree.ts";
+import type { Token } from "./tokens.ts";
+import { block, nested, type Node, operation, UNKNOWN_NODE } from "./tree.ts";
 
 const END: Token = { kind: "end", text: "", indent: -1 };
 const CLOSERS = new Set([")", "]", "}"]);

@@ -16,7 +16,7 @@ import {
   UNKNOWN,
   type Value,
 } from "./values.ts";
-import type { World } from "./world.ts";
+import type { Removable } from "./world.ts";
 
 /** Perl's handles, by the name that `open` was given for them. */
 const handles = new WeakMap<Machine, Map<string, Value>>();
@@ -25,7 +25,7 @@ function flatten(args: Value[]): Value[] {
   return args.filter((arg) => !(arg instanceof Map)).flatMap((arg) => itemsOf(arg) ?? [arg]);
 }
 
-function removesEach(takes: Parameters<World["remove"]>[1]): Builtin {
+function removesEach(takes: Removable): Builtin {
   return (args, { world }) => flatten(args).forEach((path) => world.remove(path, takes));
 }
 
@@ -34,11 +34,8 @@ function transfersEach(moves: boolean): Builtin {
 }
 
 function handleOf(handle: Value | undefined, machine: Machine): Value | undefined {
-  return handle instanceof Library
-    ? handles.get(machine)?.get(handle.name)
-    : handle instanceof Instance
-    ? handle
-    : undefined;
+  if (handle instanceof Library) return handles.get(machine)?.get(handle.name);
+  return handle instanceof Instance ? handle : undefined;
 }
 
 function print(end: string): Builtin {
@@ -120,8 +117,8 @@ export const ruby: Language = {
     "File.write IO.write File.binwrite": (args, { world }) =>
       world.write(args[0], args[1] ?? UNKNOWN, textOf(option(args, "mode"))?.[0] === "a" ? "append" : "replace"),
     "File.open File.new open": async (args, machine) => {
-      const file = openFile(machine.world, args[0], typeof bare(args[1]) === "string" ? textOf(args[1]) : "r"),
-        last = args.at(-1);
+      const [path, mode] = args, last = args.at(-1);
+      const file = openFile(machine.world, path, typeof bare(mode) === "string" ? textOf(mode) : "r");
       return typeof last === "function" ? await last([file]) : file;
     },
     "File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove": removesEach("file"),

@@ -1,25 +1,10 @@
 import { Parser, precedence } from "./parser.ts";
-import { type Lexicon, nested, Scanner, type Token } from "./tokens.ts";
-import { block, libraryCall, literal, member, type Node, operation, perhaps, UNKNOWN_NODE } from "./tree.ts";
+import { type Lexicon, Scanner, type Token } from "./tokens.ts";
+import { block, libraryCall, literal, member, nested, type Node, operation, perhaps, UNKNOWN_NODE } from "./tree.ts";
 
 const OPERATORS = precedence("|| //", "&&", "== != eq ne", "< > <= >=", "..", "<<", "+ - .", "* / %", "=~ !~");
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "<": ">" };
-const KEYWORDS = [
-  "if",
-  "unless",
-  "while",
-  "until",
-  "for",
-  "foreach",
-  "and",
-  "or",
-  "do",
-  "end",
-  "then",
-  "else",
-  "eq",
-  "ne",
-];
+const KEYWORDS = "if unless while until for foreach and or do end then else eq ne".split(" ");
 const TOPIC: Node = { type: "name", name: "$_" };
 
 const closer = (open: string) => CLOSERS[open] ?? open;

@@ -15,7 +15,7 @@ import {
 import type { Builtin, Language, Machine } from "./machine.ts";
 import { extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
 import { parsePython } from "./python_parser.ts";
-import { expandUser, pathMember, pathOf } from "./python_paths.ts";
+import { pathMember, pathOf } from "./python_paths.ts";
 import { PROCESS_FUNCTIONS } from "./python_processes.ts";
 import { REGEX_FUNCTIONS } from "./python_regex.ts";
 import { linesWithEnds } from "./text_methods.ts";
@@ -160,7 +160,7 @@ const FUNCTIONS = byName<Builtin>({
   "os.path.normpath": pure(tidyPath),
   "os.path.splitext": pure((path) => [withoutExtension(path), extensionOf(path)]),
   "os.path.abspath os.path.realpath": SHARED.absolute,
-  "os.path.expanduser": ([path], { world }) => expandUser(path, world),
+  "os.path.expanduser": ([path], { world }) => world.expandHome(path),
   "os.path.exists os.path.lexists": SHARED.exists,
   "os.path.isfile": SHARED.isFile,
   "os.path.isdir": SHARED.isFolder,
@@ -214,7 +214,9 @@ const FUNCTIONS = byName<Builtin>({
 /** Python 3 and its standard library. */
 export const python: Language = {
   parse: parsePython,
-  isPython: true,
+  emptyIsFalse: true,
+  assignsLocally: true,
+  loopsOverKeys: true,
   functions: { ...FUNCTIONS, ...PROCESS_FUNCTIONS, ...REGEX_FUNCTIONS },
   constants: {
     __name__: () => "__main__",

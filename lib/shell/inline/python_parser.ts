@@ -1,6 +1,6 @@
 import { Parser, precedence } from "./parser.ts";
-import { type Lexicon, nested, Scanner, type Token } from "./tokens.ts";
-import { block, libraryCall, literal, member, type Node, operation, perhaps, UNKNOWN_NODE } from "./tree.ts";
+import { type Lexicon, Scanner, type Token } from "./tokens.ts";
+import { block, libraryCall, literal, member, nested, type Node, operation, perhaps, UNKNOWN_NODE } from "./tree.ts";
 
 const CONSTANTS = new Map([["True", true], ["False", false], ["None", null]]);
 const PAIRS = new Map([["not in", "!in"], ["is not", "!="]]);

@@ -24,12 +24,6 @@ export function pathOf(...parts: Value[]): Value {
   return joinPaths(parts, (text) => new FilePath(text));
 }
 
-/** `~` at the start of a path becomes the home folder. */
-export function expandUser(path: Value, world: World): Value {
-  const text = textOf(path);
-  return text && /^~(\/|$)/.test(text) ? concatenate([world.variable("HOME"), text.slice(1)]) : path;
-}
-
 function glob(path: Value, pattern: Value, world: World): Value {
   return world.glob(path, pattern, { recursive: true, hidden: true })?.map((name) => pathOf(path, name)) ?? UNKNOWN;
 }
@@ -63,7 +57,7 @@ const METHODS = byName<Method>({
   glob: (path, [pattern], world) => glob(path, pattern, world),
   rglob: (path, [pattern], world) => glob(path, concatenate(["**/", pattern]), world),
   "resolve absolute": (path, _, world) => pathOf(world.absolute(path)),
-  expanduser: (path, _, world) => pathOf(expandUser(path, world)),
+  expanduser: (path, _, world) => pathOf(world.expandHome(path)),
   joinpath: (path, args) => pathOf(path, ...args),
   as_posix: (path) => derived(textOf(path), path),
   with_name: (path, args) => fromTexts([path, ...args], sibling),

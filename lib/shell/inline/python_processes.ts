@@ -1,5 +1,5 @@
 // subprocess and its older kin.
-import { writeTo } from "./library_objects.ts";
+import { SHARED, writeTo } from "./library_objects.ts";
 import type { Builtin } from "./machine.ts";
 import {
   argument,
@@ -12,7 +12,6 @@ import {
   Library,
   option,
   positional,
-  textOf,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -63,6 +62,5 @@ export const PROCESS_FUNCTIONS: Record<string, Builtin> = byName<Builtin>({
   "os.execl os.execlp": ([program, , ...words], { world }) => world.run([program, ...words]),
   "asyncio.create_subprocess_exec": (args, { world }) => world.run(positional(args)),
   "shlex.split": ([text]) => fromTexts([text], splitWords),
-  "shlex.quote": ([text]) =>
-    textOf(text) === undefined ? text : fromTexts([text], (word) => `'${word.replaceAll("'", "'\\''")}'`),
+  "shlex.quote": SHARED.quoteForShell,
 });

@@ -2,7 +2,7 @@ import type { Arg, Invocation } from "../program.ts";
 import { argOfStream } from "../stream.ts";
 import { Evaluator } from "./evaluator.ts";
 import type { Language } from "./machine.ts";
-import { LimitError, type Node } from "./tree.ts";
+import { LimitError } from "./tree.ts";
 import { Traced } from "./values.ts";
 import { World } from "./world.ts";
 
@@ -12,8 +12,6 @@ export interface CodeOptions {
   args?: Arg[];
   /** The value of its last expression is printed. */
   prints?: boolean;
-  /** Puts the code inside what the interpreter's options add around it. */
-  wrap?(code: Node): Node;
   /** What it prints cannot be worked out exactly. */
   loose?: boolean;
 }
@@ -36,8 +34,7 @@ export async function runCode(
     new Traced(known ? text : undefined, { origins, found })
   );
   try {
-    const tree = language.parse(text);
-    const last = await new Evaluator(world, language, args, hasGaps).evaluate(options.wrap?.(tree) ?? tree);
+    const last = await new Evaluator(world, language, args, hasGaps).evaluate(language.parse(text));
     if (options.prints) world.print([last]);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;

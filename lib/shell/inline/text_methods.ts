@@ -124,12 +124,8 @@ export const TEXT_METHODS: Record<string, Method> = byName<Method>({
   replace: (text, [from, to, most]) =>
     substitute(text, from, to, typeof most === "number" && most >= 0 ? most : Infinity),
   "replaceAll gsub": (text, [from, to]) => {
-    return substitute(
-      text,
-      from instanceof Pattern ? new Pattern(from.source, from.flags.replace(/g|$/, "g")) : from,
-      to,
-      Infinity,
-    );
+    const everywhere = from instanceof Pattern ? new Pattern(from.source, from.flags.replace(/g|$/, "g")) : from;
+    return substitute(text, everywhere, to, Infinity);
   },
   "replaceFirst sub": (text, [from, to]) => substitute(text, from, to, 1),
   match: (text, [pattern]) =>

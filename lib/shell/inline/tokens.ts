@@ -1,6 +1,4 @@
-import { LimitError, literal, type Node } from "./tree.ts";
-
-const MAX_DEPTH = 100;
+import { literal, nested, type Node } from "./tree.ts";
 
 /** A word, a mark, or a literal that has been read into its `node`. */
 export interface Token {
@@ -28,19 +26,6 @@ const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "0": "\0", 
 const BEFORE_OPERAND =
   /^(return|typeof|case|in|of|if|unless|while|until|and|or|not|when|split|grep|print|unlink|for|foreach)$/;
 
-let depth = 0;
-
-/** Runs one level of a recursive reader, and stops before the stack would. */
-export function nested<T>(read: () => T): T {
-  if (depth >= MAX_DEPTH) throw new LimitError(`it is nested more than ${MAX_DEPTH} levels deep`);
-  depth++;
-  try {
-    return read();
-  } finally {
-    depth--;
-  }
-}
-
 /** Splits code into tokens. It accepts any text. */
 export class Scanner {
   at = 0;
@@ -52,11 +37,6 @@ export class Scanner {
   get expectsOperand(): boolean {
     const { kind, text = "" } = this.previous ?? {};
     return !kind || (kind === "mark" ? !")]}".includes(text) : kind === "word" && BEFORE_OPERAND.test(text));
-  }
-
-  /** Whether the last token was a dot, so that a word here names a member. */
-  get afterDot(): boolean {
-    return this.previous?.text === ".";
   }
 
   /** Consumes what the sticky `pattern` matches here. */

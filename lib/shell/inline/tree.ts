@@ -1,11 +1,11 @@
-// Python, JavaScript, Perl and Ruby are all read into this one tree, so that one evaluator serves them.
+// Every language is read into this one tree, so that one evaluator serves them all.
 
 /** A statement or an expression. */
 export type Node =
   | { type: "unknown" }
   | { type: "literal"; value: string | number | boolean | null }
   | { type: "regex"; source: string; flags: string }
-  | { type: "name" | "module" | "declare" | "importAll"; name: string }
+  | { type: "name" | "module" | "importAll"; name: string }
   | { type: "template" | "list" | "block"; items: Node[] }
   | { type: "record"; entries: [key: Node, value: Node][] }
   | { type: "spread"; value: Node }
@@ -25,6 +25,20 @@ export const UNKNOWN_NODE: Node = { type: "unknown" };
 
 /** Thrown when code is nested too deeply, or runs too long, to be followed. */
 export class LimitError extends Error {}
+
+const MAX_DEPTH = 100;
+let depth = 0;
+
+/** Runs one level of a recursive reader, and stops before the stack would. */
+export function nested<T>(read: () => T): T {
+  if (depth >= MAX_DEPTH) throw new LimitError(`it is nested more than ${MAX_DEPTH} levels deep`);
+  depth++;
+  try {
+    return read();
+  } finally {
+    depth--;
+  }
+}
 
 /** A constant. */
 export function literal(value: string | number | boolean | null): Node {

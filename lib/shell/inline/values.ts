@@ -58,7 +58,10 @@ export class Pattern {
   constructor(readonly source: string, readonly flags: string) {}
 }
 
-/** An object of a library. `content` is what reading it, or looping over it, gives. */
+/**
+ * An object of a library. `content` is what reading it, or looping over it, gives. Its member `#trace` is what printing
+ * it would show.
+ */
 export class Instance {
   constructor(
     readonly get: (name: string) => Value | undefined,

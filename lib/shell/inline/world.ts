@@ -1,6 +1,6 @@
 import { resolvePath } from "../../base/path.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
-import type { Arg, Invocation, RunOptions } from "../program.ts";
+import type { Arg, Invocation, Outcome, RunOptions } from "../program.ts";
 import { streamOf, streamOfArg } from "../stream.ts";
 import { type Transfer, transfer } from "../transfer.ts";
 import { matchingPaths, type WildcardOptions } from "../wildcards.ts";
@@ -18,6 +18,9 @@ export interface Launch {
   /** False when the script fails if the process does. */
   masked?: boolean;
 }
+
+/** What a function can remove. It fails on anything else. */
+export type Removable = "file" | "empty folder" | "file or empty folder" | "anything";
 
 /** A write whose content is still being gathered from an open file. */
 interface OpenWrite {
@@ -53,6 +56,12 @@ export class World {
   absolute(target: Value | undefined): Value {
     const { text, known } = this.locate(target);
     return derived(known ? text : undefined, target);
+  }
+
+  /** `~` at the start of a path becomes the home folder. */
+  expandHome(path: Value): Value {
+    const text = textOf(path);
+    return text && /^~(\/|$)/.test(text) ? concatenate([this.variable("HOME"), text.slice(1)]) : path;
   }
 
   changeFolder(target: Value | undefined): void {
@@ -129,8 +138,7 @@ export class World {
     this.call.write(this.locate(target), modeOnly ? { kind: "touch", modeOnly } : { kind: "touch" });
   }
 
-  /** `takes` is what the function can remove: it fails on anything else. */
-  remove(target: Value | undefined, takes: "file" | "empty folder" | "file or empty folder" | "anything"): void {
+  remove(target: Value | undefined, takes: Removable): void {
     this.flush();
     const arg = this.locate(target), path = this.call.path(arg, false), { tree } = this.call;
     if (textOf(target) === "") return;
@@ -185,14 +193,15 @@ export class World {
     if (variables instanceof Map) {
       options.env = Object.fromEntries([...variables].map(([name, value]) => [name, argOf(value)]));
     }
-    const words = itemsOf(command)?.map(argOf), script = argOf(command);
+    const words = itemsOf(command)?.map(argOf);
     if (words?.length === 0) return UNKNOWN;
-    const { stdout } = words
-      ? await this.call.run(words, options)
-      : script.text === UNRESOLVED
-      ? await this.call.shell(script, options)
-      : await runPartialScript(this.call, script.text, options);
+    const { stdout } = await (words ? this.call.run(words, options) : this.shell(argOf(command), options));
     return new Traced(capture ? await stdout.text() : undefined, { origins: stdout.origins, found: true });
+  }
+
+  private shell(script: Arg, options: RunOptions): Promise<Outcome> {
+    if (script.text === UNRESOLVED) return this.call.shell(script, options);
+    return runPartialScript(this.call, script.text, options);
   }
 }
 

@@ -1,9 +1,12 @@
 import { basename, dirname } from "../../base/path.ts";
-import { argOf, byName, concatenate, derived, fromTexts, own, textOf, UNKNOWN, type Value } from "../inline/values.ts";
+import { argOf, byName, concatenate, fromTexts, own, textOf, UNKNOWN, type Value } from "../inline/values.ts";
 import { World } from "../inline/world.ts";
 import type { Invocation } from "../program.ts";
 import { type CmdCommand, parseCmd } from "./cmd_syntax.ts";
 import { fullPath } from "./paths.ts";
+
+const GUARD =
+  /^@?(if (\/i )?(not )?((exist|defined|errorlevel) \S+|\S+ (equ|neq|==) \S+|\S+)|for .*|do|else|call)( |$)/i;
 
 interface State {
   location: Value;
@@ -94,6 +97,18 @@ export async function cmd(call: Invocation): Promise<void> {
   }
 }
 
+function expandVariables(word: string, { location, variables }: State, world: World): Value {
+  const valueOf = (name: string) => name === "CD" ? location : variables.get(name) ?? world.variable(name);
+  const parts = word.split(/(%[^%\s]+%|%%?~?\w+$)/);
+  return concatenate(parts.map((part, index) => index % 2 ? valueOf(part.replaceAll("%", "").toUpperCase()) : part));
+}
+
+/** What a condition or a loop guards is taken to run. */
+function withoutGuard(words: string[]): string[] {
+  const guard = GUARD.exec(words.map((word) => word.replaceAll(" ", "_")).join(" "))?.[0];
+  return guard ? words.slice(guard.trim().split(" ").length) : words;
+}
+
 async function runCmdCommand(
   call: Invocation,
   { words, redirects, piped }: CmdCommand,
@@ -101,23 +116,8 @@ async function runCmdCommand(
   input?: Value,
 ): Promise<Value> {
   const outer = new World(call);
-  const expand = (word: string) =>
-    concatenate(
-      word.split(/(%[^%\s]+%|%%?~?\w+$)/).map((part, index) => {
-        const name = part.replaceAll("%", "").toUpperCase();
-        return index % 2 === 0
-          ? part
-          : name === "CD"
-          ? state.location
-          : state.variables.get(name) ?? outer.variable(name);
-      }),
-    );
-  // What a condition or a loop guards is taken to run.
-  const lead =
-    /^@?(if (\/i )?(not )?((exist|defined|errorlevel) \S+|\S+ (equ|neq|==) \S+|\S+)|for .*|do|else|call)( |$)/i;
-  const skipped = lead.exec(words.map((word) => word.replaceAll(" ", "_")).join(" "))?.[0].trim().split(" ").length ??
-    0;
-  const argv = words.slice(skipped).map(expand), name = textOf(argv[0])?.toLowerCase().replace(/^@/, "") ?? "";
+  const expand = (word: string) => expandVariables(word, state, outer);
+  const argv = withoutGuard(words).map(expand), name = textOf(argv[0])?.toLowerCase().replace(/^@/, "") ?? "";
   const internal = own(INTERNAL, name), capture = piped || redirects.some(({ mark }) => /^1?>/.test(mark));
   const world = internal || redirects.length
     ? new World(call.step(internal ? argv.map(argOf) : [], { cwd: argOf(state.location) }))
@@ -130,7 +130,7 @@ async function runCmdCommand(
   for (const { mark, file } of redirects.filter(({ mark, file }) => mark !== "<" && !isNul(file))) {
     world.write(
       fullPath(expand(file), world),
-      mark[0] === "2" ? derived(undefined) : output,
+      mark[0] === "2" ? UNKNOWN : output,
       mark.endsWith(">>") ? "append" : "replace",
     );
   }

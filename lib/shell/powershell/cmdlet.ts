@@ -22,3 +22,8 @@ export interface Cmdlet {
   /** Gives its output. */
   run(use: Use): Value[] | void | Promise<Value[] | void>;
 }
+
+/** Several cmdlets that gatekit need not tell apart. */
+export function alike(cmdlets: string[], parameters: string, run: Cmdlet["run"]): Cmdlet[] {
+  return cmdlets.map((names) => ({ names, parameters, run }));
+}

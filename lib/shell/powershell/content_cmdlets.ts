@@ -1,22 +1,10 @@
 // Cmdlets that read, write and print text.
 import { fromJson } from "../inline/collection_methods.ts";
-import {
-  bare,
-  concatenate,
-  derived,
-  FilePath,
-  Instance,
-  instance,
-  textOf,
-  UNKNOWN,
-  type Value,
-} from "../inline/values.ts";
-import type { Cmdlet, Use } from "./cmdlet.ts";
-import { asLines, fromText, objectsOf } from "./objects.ts";
+import { bare, concatenate, derived, FilePath, instance, textOf, UNKNOWN, type Value } from "../inline/values.ts";
+import { alike, type Cmdlet, type Use } from "./cmdlet.ts";
+import { asLines, formatted, fromText, objectsOf } from "./objects.ts";
 import { applyOperator } from "./operators.ts";
-import { environmentName, fullPath, givenPaths, targets } from "./paths.ts";
-
-const FILTERS = "literalpath filter include exclude";
+import { environmentName, FILTERS, fullPath, givenPaths, targets } from "./paths.ts";
 
 async function read(use: Use): Promise<Value[]> {
   const { parameters, world, session } = use, variable = environmentName(givenPaths(use)[0]);
@@ -46,16 +34,6 @@ function writes(appends: boolean, formats = false): Cmdlet["run"] {
       );
     }
   };
-}
-
-/** Objects as they are shown. Only a string's text is known. */
-export function formatted(objects: Value[]): Value[] {
-  return objects.map((object) => {
-    const plain = bare(object);
-    return plain instanceof FilePath
-      ? derived(undefined, object)
-      : plain instanceof Instance && plain.get("line") || object;
-  });
 }
 
 async function search(use: Use): Promise<Value[]> {
@@ -115,11 +93,11 @@ export const CONTENT_CMDLETS: Cmdlet[] = [
     parameters: `path | ${FILTERS} | force`,
     run: (use) => targets(use).forEach((path) => use.world.is(path) !== false && use.world.write(path, "")),
   },
-  ...["Export-Csv epcsv", "Export-Clixml", "Start-Transcript"].map((names): Cmdlet => ({
-    names,
-    parameters: "path | literalpath inputobject delimiter depth | append force noclobber notypeinformation",
-    run: (use) => writes(false)({ ...use, input: [derived(undefined, use.input)] }),
-  })),
+  ...alike(
+    ["Export-Csv epcsv", "Export-Clixml", "Start-Transcript"],
+    "path | literalpath inputobject delimiter depth | append force noclobber notypeinformation",
+    (use) => writes(false)({ ...use, input: [derived(undefined, use.input)] }),
+  ),
   {
     names: "Import-Csv ipcsv",
     parameters: "path | literalpath delimiter header",
@@ -137,12 +115,12 @@ export const CONTENT_CMDLETS: Cmdlet[] = [
     parameters: "| inputobject | noenumerate",
     run: (use) => [...inputOf(use), ...use.parameters.rest.flatMap(objectsOf)],
   },
-  ...["Write-Host", "Write-Warning", "Write-Error", "Write-Information", "Out-Host oh"].map((names): Cmdlet => ({
-    names,
-    parameters: "| object message foregroundcolor backgroundcolor separator | nonewline",
-    run: ({ parameters, input = [], world }) =>
+  ...alike(
+    ["Write-Host", "Write-Warning", "Write-Error", "Write-Information", "Out-Host oh"],
+    "| object message foregroundcolor backgroundcolor separator | nonewline",
+    ({ parameters, input = [], world }) =>
       world.print([...input, ...objectsOf(parameters.get("object", "message")), ...parameters.rest]),
-  })),
+  ),
   { names: "Out-String", parameters: "| inputobject width | stream", run: (use) => [asLines(formatted(inputOf(use)))] },
   {
     names: "ConvertFrom-Json",

@@ -1,5 +1,4 @@
-import { nested } from "../inline/tokens.ts";
-import { block, libraryCall, literal, type Node, operation } from "../inline/tree.ts";
+import { block, libraryCall, literal, nested, type Node, operation } from "../inline/tree.ts";
 import { Reader } from "./reader.ts";
 
 /** Binary operators, from the loosest to the tightest. */
@@ -61,11 +60,8 @@ export abstract class ExpressionReader extends Reader {
       }
       if (!this.sees(/[$('"@[\d{]/y)) return this.postfix({ type: "module", name: type });
       const value = this.unary();
-      return type === "void"
-        ? block(value, literal(null))
-        : /^io\.\w+info$/.test(type)
-        ? libraryCall("item", value)
-        : value;
+      if (type === "void") return block(value, literal(null));
+      return /^io\.\w+info$/.test(type) ? libraryCall("item", value) : value;
     });
   }
 
@@ -78,10 +74,7 @@ export abstract class ExpressionReader extends Reader {
   protected type(): string | undefined {
     if (!this.take(/\[/y)) return undefined;
     const start = this.at;
-    for (let open = 1; open > 0;) {
-      const char = this.string() ? "" : this.text[this.at++] ?? this.fail('"]" is missing');
-      open += Number(char === "[") - Number(char === "]");
-    }
+    this.skipBrackets("[", "]");
     return this.text.slice(start, this.at - 1).trim().toLowerCase().replace(/^system\./, "");
   }
 

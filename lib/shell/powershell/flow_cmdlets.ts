@@ -1,7 +1,7 @@
 // Cmdlets that steer a pipeline, move about, or run other code.
 import { extensionOf, folderOf, nameOf, withoutExtension } from "../inline/path_text.ts";
 import { bare, concatenate, derived, fromTexts, instance, textOf, UNKNOWN, type Value } from "../inline/values.ts";
-import type { Cmdlet, Use } from "./cmdlet.ts";
+import { alike, type Cmdlet, type Use } from "./cmdlet.ts";
 import { splitWords } from "./cmd_syntax.ts";
 import { propertyOf } from "./members.ts";
 import { isTrue, objectsOf, stringOf } from "./objects.ts";
@@ -95,6 +95,12 @@ async function start({ parameters, session, world }: Use): Promise<void> {
   if (log !== undefined) world.write(fullPath(log, world), output);
 }
 
+function invoke({ parameters, session }: Use): Value[] | Promise<Value[]> {
+  if (parameters.get("computername", "session") !== undefined) return [UNKNOWN];
+  const args = objectsOf(parameters.get("argumentlist"));
+  return session.runBlock(parameters.get("scriptblock", "expression") ?? UNKNOWN, { args });
+}
+
 function splitPath(use: Use): Value[] {
   const parts = { leaf: nameOf, extension: extensionOf, leafbase: (path: string) => withoutExtension(nameOf(path)) };
   const [, part = folderOf] = Object.entries(parts).find(([name]) => use.parameters.has(name)) ?? [];
@@ -110,29 +116,14 @@ export const FLOW_CMDLETS: Cmdlet[] = [
     run: forEach,
   },
   { names: "Select-Object select", parameters: "property | first last skip expandproperty | unique", run: select },
-  {
-    names: "Sort-Object sort",
-    parameters: "property | | descending unique",
-    run: sort,
-  },
-  { names: "Out-Null", parameters: "", run: () => {} },
-  ...["Measure-Object measure", "Get-FileHash", "Get-Date", "Get-Command gcm"].map((names) => ({
-    names,
-    parameters: "",
-    run: () => [UNKNOWN],
-  })),
-  ...["Start-Sleep sleep", "Set-StrictMode", "Write-Verbose", "Write-Debug"].map((names) => ({
-    names,
-    parameters: "",
-    run: () => {},
-  })),
-  ...["Format-Table ft", "Format-List fl", "ConvertTo-Json", "ConvertTo-Csv", "Group-Object group"].map((
-    names,
-  ): Cmdlet => ({
-    names,
-    parameters: "",
-    run: ({ input, parameters }) => [derived(undefined, input ?? parameters.rest)],
-  })),
+  { names: "Sort-Object sort", parameters: "property | | descending unique", run: sort },
+  ...alike(["Out-Null", "Start-Sleep sleep", "Set-StrictMode", "Write-Verbose", "Write-Debug"], "", () => {}),
+  ...alike(["Measure-Object measure", "Get-FileHash", "Get-Date", "Get-Command gcm"], "", () => [UNKNOWN]),
+  ...alike(
+    ["Format-Table ft", "Format-List fl", "ConvertTo-Json", "ConvertTo-Csv", "Group-Object group"],
+    "",
+    ({ input, parameters }) => [derived(undefined, input ?? parameters.rest)],
+  ),
   { names: "Set-Location sl cd chdir", parameters: "path | literalpath", run: (use) => changeLocation(use) },
   { names: "Push-Location pushd", parameters: "path | literalpath", run: (use) => changeLocation(use, true) },
   {
@@ -162,16 +153,11 @@ export const FLOW_CMDLETS: Cmdlet[] = [
     run: ({ parameters, input = [], session, world }) =>
       session.runText(stringOf(parameters.get("command") ?? concatenate(input, "\n")), world.call),
   },
-  ...["Invoke-Command icm", "Start-Job sajb", "Measure-Command"].map((names): Cmdlet => ({
-    names,
-    parameters: "scriptblock | expression argumentlist computername session name",
-    run: ({ parameters, session }) => {
-      if (parameters.get("computername", "session") !== undefined) return [UNKNOWN];
-      return session.runBlock(parameters.get("scriptblock", "expression") ?? UNKNOWN, {
-        args: objectsOf(parameters.get("argumentlist")),
-      });
-    },
-  })),
+  ...alike(
+    ["Invoke-Command icm", "Start-Job sajb", "Measure-Command"],
+    "scriptblock | expression argumentlist computername session name",
+    invoke,
+  ),
   {
     names: "Start-Process saps start",
     parameters:

@@ -7,6 +7,7 @@ import {
   children,
   environmentName,
   expand,
+  FILTERS,
   fits,
   fullPath,
   givenPaths,
@@ -15,8 +16,6 @@ import {
   passes,
   targets,
 } from "./paths.ts";
-
-const FILTERS = "literalpath filter include exclude";
 
 const isFolder = ({ world }: Use, path: Value) => world.is(path, "folder") === true;
 

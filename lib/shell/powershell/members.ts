@@ -90,10 +90,9 @@ export function memberOf(object: Value, name: string, session: Session): Value |
 
 /** A member of a list is that member of each item. */
 function ofEach(items: Value[], name: string, session: Session): Value {
+  if (name === "contains") return () => UNKNOWN;
   const members = items.map((item) => propertyOf(item, name, session));
-  if (name === "contains" || !members.some((member) => typeof bare(member) === "function")) {
-    return name === "contains" ? () => UNKNOWN : valueOf(members);
-  }
+  if (!members.some((member) => typeof bare(member) === "function")) return valueOf(members);
   return async (args) =>
     (await Array.fromAsync(members, (member) => session.machine.invoke(member, args))).flatMap(objectsOf);
 }
@@ -101,10 +100,7 @@ function ofEach(items: Value[], name: string, session: Session): Value {
 /** The member with a name that the script works out. */
 export function propertyOf(object: Value, key: Value, session: Session): Value {
   const name = textOf(key)?.toLowerCase(), plain = bare(object);
-  const found = name === undefined
-    ? undefined
-    : plain instanceof Instance
-    ? plain.get(name)
-    : memberOf(object, name, session);
+  if (name === undefined) return derived(undefined, object);
+  const found = plain instanceof Instance ? plain.get(name) : memberOf(object, name, session);
   return found ?? derived(undefined, object);
 }

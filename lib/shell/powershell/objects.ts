@@ -1,5 +1,15 @@
 // How PowerShell treats values: one thing and a list of one are much the same.
-import { bare, concatenate, derived, itemsOf, textOf, truthOf, type Value } from "../inline/values.ts";
+import {
+  bare,
+  concatenate,
+  derived,
+  FilePath,
+  Instance,
+  itemsOf,
+  textOf,
+  truthOf,
+  type Value,
+} from "../inline/values.ts";
 
 /** The objects that a value puts in a pipeline. */
 export function objectsOf(value: Value | undefined): Value[] {
@@ -20,6 +30,15 @@ export function stringOf(value: Value | undefined): Value {
 /** Objects as the lines of a file or of a program's input. */
 export function asLines(objects: Value[], end = "\n"): Value {
   return concatenate(objects.flatMap((object) => objectsOf(object)).flatMap((object) => [stringOf(object), end]));
+}
+
+/** Objects as they are shown. Only a string's text is known. */
+export function formatted(objects: Value[]): Value[] {
+  return objects.map((object) => {
+    const plain = bare(object);
+    if (plain instanceof FilePath) return derived(undefined, object);
+    return plain instanceof Instance && plain.get("line") || object;
+  });
 }
 
 /** Text as one object a line. */

@@ -1,5 +1,4 @@
-import { nested } from "../inline/tokens.ts";
-import { block, libraryCall, literal, type Node, operation, perhaps, UNKNOWN_NODE } from "../inline/tree.ts";
+import { block, libraryCall, literal, nested, type Node, operation, perhaps, UNKNOWN_NODE } from "../inline/tree.ts";
 import { PipelineReader } from "./pipelines.ts";
 
 const KEYWORD =
@@ -181,10 +180,7 @@ class Parser extends PipelineReader {
   /** Types are passed over. */
   private declaration(isLine: boolean): Node {
     this.take(isLine ? /[^\n;]*/y : /[^{]*\{/y);
-    for (let open = isLine ? 0 : 1; open > 0;) {
-      const char = this.string() ? "" : this.text[this.at++] ?? this.fail('"}" is missing');
-      open += Number(char === "{") - Number(char === "}");
-    }
+    if (!isLine) this.skipBrackets("{", "}");
     return block();
   }
 

@@ -1,11 +1,13 @@
 // From what a cmdlet is given to the paths that it acts on.
 import { compileGlob } from "../../base/glob.ts";
 import { basename, isWindowsPath } from "../../base/path.ts";
-import { expandUser } from "../inline/python_paths.ts";
 import { bare, derived, FilePath, textOf, Traced, type Value } from "../inline/values.ts";
 import type { World } from "../inline/world.ts";
 import type { Use } from "./cmdlet.ts";
 import { objectsOf } from "./objects.ts";
+
+/** The parameters, besides `-Path`, by which a cmdlet's paths are chosen. */
+export const FILTERS = "literalpath filter include exclude";
 
 /** Drives that hold no files. */
 const PROVIDER = /^(env|variable|function|alias|hk[a-z]{2}|cert|registry|wsman):/i;
@@ -18,7 +20,7 @@ export function fullPath(value: Value | undefined, world: World): Value {
   if (isWindowsPath(text) && !isWindowsPath(world.call.action.cwd)) return new Traced(undefined, { sketch: text });
   // A path that starts with one backslash is on the current drive.
   const drive = /^\\[^\\/]/.test(textOf(value)!) ? /^[A-Za-z]:/.exec(world.call.action.cwd)?.[0] ?? "" : "";
-  return derived(world.absolute(expandUser(drive + text, world)), value);
+  return derived(world.absolute(world.expandHome(drive + text)), value);
 }
 
 /** A file or folder as an object. */
@@ -47,7 +49,7 @@ export function expand(use: Use, path: Value): Value[] {
   const { world } = use, text = textOf(path);
   if (text === "" || PROVIDER.test(text ?? "")) return [];
   if (!isWildcard(use, path)) return [fullPath(path, world)];
-  const pattern = expandUser(text!.replaceAll("\\", "/"), world), whole = fullPath(path, world);
+  const pattern = world.expandHome(text!.replaceAll("\\", "/")), whole = fullPath(path, world);
   const found = textOf(whole) && world.glob(".", pattern, { hidden: seesHidden(use), ignoreCase: true });
   return found ? found.map((match) => world.absolute(match)) : [derived(undefined, whole)];
 }

@@ -1,5 +1,4 @@
-import { nested } from "../inline/tokens.ts";
-import { block, libraryCall, literal, type Node } from "../inline/tree.ts";
+import { block, libraryCall, literal, nested, type Node } from "../inline/tree.ts";
 import { ExpressionReader } from "./expressions.ts";
 import { template } from "./reader.ts";
 

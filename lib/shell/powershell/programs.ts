@@ -35,7 +35,7 @@ async function powershell(call: Invocation): Promise<unknown> {
     else if (name === "workingdirectory") folder = words.shift();
     else if (name === "version" || VALUED.some(([valued]) => valued === name)) words.shift();
   }
-  const inside = folder ? call.step([], { cwd: folder }) : call, [first, ...rest] = words;
+  const inside = folder ? call.step([], { cwd: folder }) : call, [first] = words;
   // A bare word is a file to pwsh, and a command to Windows PowerShell.
   mode ??= call.name === "pwsh" ? "file" : "command";
   if (first && first.text !== "-" && mode === "file") {
@@ -44,17 +44,17 @@ async function powershell(call: Invocation): Promise<unknown> {
     );
     return interpretPowerShellFile(file, args, inside);
   }
-  const parts = mode === "command" ? [first, ...rest] : [first];
-  const text = !first || first.text === "-"
-    ? await call.stdin.text()
-    : mode === "encodedcommand"
-    ? decode(first.text)
-    : parts.map((part) => part.text).join(" ");
+  const text = !first || first.text === "-" ? await call.stdin.text() : commandText(mode, words);
   // What bash could not expand keeps its `$name`, which PowerShell in turn cannot resolve.
   if (text === undefined || (first && !first.known)) {
     call.unknown("run", `${call.name} would run text that is not known.`);
   }
   return text === undefined ? undefined : interpretPowerShell(text, inside);
+}
+
+function commandText(mode: string, words: Arg[]): string | undefined {
+  if (mode === "encodedcommand") return decode(words[0].text);
+  return mode === "command" ? words.map(({ text }) => text).join(" ") : words[0].text;
 }
 
 function decode(base64: string): string | undefined {

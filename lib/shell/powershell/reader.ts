@@ -1,5 +1,4 @@
-import { nested } from "../inline/tokens.ts";
-import { libraryCall, literal, type Node } from "../inline/tree.ts";
+import { libraryCall, literal, nested, type Node } from "../inline/tree.ts";
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "0": "\0", e: "\x1b", a: "\x07", b: "\b" };
 const VARIABLE = /\$(?:\{([^}]*)\}|((?:\w+:(?=\w))?\w+|[?$^]))/y;
@@ -15,10 +14,8 @@ export abstract class Reader {
 
   constructor(text: string) {
     // PowerShell takes typographic quotes and dashes for the plain ones.
-    this.text = text.replaceAll("\r\n", "\n").replace(/[‘’‚‛]/g, "'").replace(/[“”„]/g, '"').replace(
-      /(?<=\s)[–—―](?=\w)/g,
-      "-",
-    );
+    const plainQuotes = text.replace(/[‘’‚‛]/g, "'").replace(/[“”„]/g, '"');
+    this.text = plainQuotes.replace(/(?<=\s)[–—―](?=\w)/g, "-").replaceAll("\r\n", "\n");
   }
 
   /** The statements up to `)`, as a value. */
@@ -64,12 +61,20 @@ export abstract class Reader {
     throw new PowerShellSyntaxError(`${problem} on line ${this.text.slice(0, this.at).split("\n").length}`);
   }
 
+  /** Passes over all up to the bracket that closes one which is already open. */
+  protected skipBrackets(opening: string, closing: string): void {
+    for (let open = 1; open > 0;) {
+      const char = this.string() ? "" : this.text[this.at++] ?? this.fail(`"${closing}" is missing`);
+      open += Number(char === opening) - Number(char === closing);
+    }
+  }
+
   protected variable(): Node | undefined {
     if (this.take(/\$\(/y)) return nested(() => this.subexpression());
     const match = this.take(VARIABLE);
     if (!match) return undefined;
-    const written = (match[1] ?? match[2]).replace(/^(script|global|local|private|using):/i, ""),
-      name = written.toLowerCase();
+    const written = (match[1] ?? match[2]).replace(/^(script|global|local|private|using):/i, "");
+    const name = written.toLowerCase();
     if (name.startsWith("env:")) return libraryCall("env", literal(written.slice(4)));
     return CONSTANTS.has(name) ? literal(CONSTANTS.get(name) ?? null) : { type: "name", name: `$${name}` };
   }

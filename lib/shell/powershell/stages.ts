@@ -1,21 +1,11 @@
 import { isWindowsPath } from "../../base/path.ts";
-import {
-  bare,
-  concatenate,
-  derived,
-  itemsOf,
-  Keywords,
-  textOf,
-  Traced,
-  UNKNOWN,
-  type Value,
-} from "../inline/values.ts";
+import { bare, concatenate, derived, Keywords, textOf, Traced, UNKNOWN, type Value } from "../inline/values.ts";
 import type { Launch, World } from "../inline/world.ts";
 import type { Cmdlet } from "./cmdlet.ts";
-import { CONTENT_CMDLETS, formatted } from "./content_cmdlets.ts";
+import { CONTENT_CMDLETS } from "./content_cmdlets.ts";
 import { FLOW_CMDLETS } from "./flow_cmdlets.ts";
 import { ITEM_CMDLETS } from "./item_cmdlets.ts";
-import { asLines, fromText, objectsOf, stringOf } from "./objects.ts";
+import { asLines, formatted, fromText, objectsOf, stringOf } from "./objects.ts";
 import { parameterName, Parameters } from "./parameters.ts";
 import { fullPath } from "./paths.ts";
 import type { Session } from "./session.ts";
@@ -42,8 +32,8 @@ export async function runCommand(head: Value, words: Value[], place: Place, sess
   if (typeof bare(meaning) === "function") {
     return session.runBlock(meaning, { args: scriptArguments(words), input: place.objects });
   }
-  const spelled = textOf(meaning)?.replace(/^Microsoft\.PowerShell\.\w+\\/i, "").replaceAll("\\", "/"),
-    name = spelled?.toLowerCase() ?? "";
+  const spelled = textOf(meaning)?.replace(/^Microsoft\.PowerShell\.\w+\\/i, "").replaceAll("\\", "/");
+  const name = spelled?.toLowerCase() ?? "";
   const cmdlet = CMDLETS.get(name), parameters = new Parameters(words, cmdlet?.parameters ?? "");
   const isProgram = ALSO_PROGRAMS.test(name) &&
     (parameters.strange.length > 0 || parameters.rest.length > 0 ||
@@ -90,7 +80,7 @@ function programWords(words: Value[]): Value[] {
     const name = parameterName(word);
     if (parameterName(words[index - 1])?.endsWith(":")) return [];
     if (name) return [name.endsWith(":") ? concatenate([name, stringOf(words[index + 1])]) : name];
-    return itemsOf(word)?.map(stringOf) ?? objectsOf(word).map(stringOf);
+    return objectsOf(word).map(stringOf);
   });
 }
 

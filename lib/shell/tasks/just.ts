@@ -3,7 +3,7 @@ import { parseOptions } from "../options.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
 import { streamOf } from "../stream.ts";
-import { type Justfile, justTokens, readJustfile } from "./justfile.ts";
+import { type Justfile, justTokens, readJustfile, type Recipe } from "./justfile.ts";
 import { startFolder } from "./manifest.ts";
 
 const INSPECTS = "n|dry-run l|list s|show summary dump evaluate variables fmt init choose e|edit h|help V|version";
@@ -25,18 +25,7 @@ async function just(call: Invocation): Promise<void> {
   );
   const path = options.has("justfile") ? start : candidates.find((path) => call.tree.kind(path));
   if (!path) return;
-  const file: Justfile = {
-    recipes: new Map(),
-    aliases: new Map(),
-    variables: new Map(),
-    settings: new Map(),
-    imports: [],
-  };
-  const sources = new Set([path]);
-  for (const source of sources) {
-    readJustfile(await call.tree.text(call.tree.real(source)) ?? "", file);
-    for (const name of file.imports.splice(0)) sources.add(resolvePath(dirname(source), name));
-  }
+  const file = await readWithImports(call, path);
   const folder = options.value("working-directory");
   const dir = folder
     ? startFolder(call, folder)
@@ -50,6 +39,16 @@ async function just(call: Invocation): Promise<void> {
   const marked = [...file.recipes].find(([, recipe]) => /\bdefault\b/.test(recipe.attributes));
   if (!words.length) words.push(...marked ? [marked[0]] : file.recipes.keys().take(1));
   while (words.length) await run.recipe(words.shift()!, words, 0);
+}
+
+async function readWithImports({ tree }: Invocation, path: string): Promise<Justfile> {
+  const file: Justfile = { recipes: new Map(), aliases: new Map(), variables: new Map(), settings: new Map() };
+  const sources = new Set([path]);
+  for (const source of sources) {
+    const imports = readJustfile(await tree.text(tree.real(source)) ?? "", file);
+    for (const name of imports) sources.add(resolvePath(dirname(source), name));
+  }
+  return file;
 }
 
 class JustRun {
@@ -82,17 +81,7 @@ class JustRun {
       }
     };
     await runAll(recipe.before);
-    const exportsAll = this.file.settings.get("export") === "true";
-    const env: Record<string, Arg> = {};
-    for (
-      const { name, exported } of [
-        ...[...this.file.variables].map(([name, rest]) => ({ name, ...rest })),
-        ...recipe.parameters,
-      ]
-    ) {
-      const text = exported || exportsAll ? await this.evaluate(name, locals) : undefined;
-      if (text !== undefined) env[name] = { text, known: !text.includes(UNRESOLVED) };
-    }
+    const env = await this.environment(recipe, locals);
     const folder = /working-directory(?:\(|: *)["'](.*?)["']/.exec(recipe.attributes)?.[1];
     const cwd = recipe.attributes.includes("no-cd") ? undefined : resolvePath(this.dir, folder);
     const indent = recipe.body[0]?.search(/\S/) ?? 0;
@@ -109,6 +98,17 @@ class JustRun {
       }
     }
     await runAll(recipe.after);
+  }
+
+  private async environment({ parameters }: Recipe, locals: Values): Promise<Record<string, Arg>> {
+    const exportsAll = this.file.settings.get("export") === "true";
+    const variables = [...this.file.variables].map(([name, { exported }]) => ({ name, exported }));
+    const env: Record<string, Arg> = {};
+    for (const { name } of [...variables, ...parameters].filter(({ exported }) => exported || exportsAll)) {
+      const text = await this.evaluate(name, locals);
+      env[name] = { text, known: !text.includes(UNRESOLVED) };
+    }
+    return env;
   }
 
   private async interpolate(line: string, locals: Values): Promise<string> {

@@ -14,7 +14,6 @@ export interface Justfile {
   aliases: Map<string, string>;
   variables: Map<string, { expression: string; exported: boolean }>;
   settings: Map<string, string>;
-  imports: string[];
 }
 
 /** The strings, names and marks of a line, up to its comment. */
@@ -23,8 +22,9 @@ export function justTokens(text: string): string[] {
   return tokens.filter((token) => token[0] !== "#");
 }
 
-/** Adds what `text` declares to `file`. */
-export function readJustfile(text: string, file: Justfile): void {
+/** Adds what `text` declares to `file`, and gives the files that it imports. */
+export function readJustfile(text: string, file: Justfile): string[] {
+  const imports: string[] = [];
   let recipe: Recipe | undefined, attributes = "";
   for (const line of text.replaceAll("\r\n", "\n").split(/(?<!\\)\n/)) {
     if (/^\s/.test(line)) recipe?.body.push(line);
@@ -36,7 +36,7 @@ export function readJustfile(text: string, file: Justfile): void {
     else if (tokens[0] === "set" && !tokens.includes(":")) file.settings.set(tokens[1], assigns < 0 ? "true" : value);
     else if (tokens[0] === "alias" && assigns > 1) file.aliases.set(tokens[1], value);
     else if (assigns > 0) file.variables.set(tokens[assigns - 1], { expression: value, exported: assigns > 1 });
-    else if (tokens[0] === "import" && !tokens.includes(":")) file.imports.push(tokens.at(-1)!.slice(1, -1));
+    else if (tokens[0] === "import" && !tokens.includes(":")) imports.push(tokens.at(-1)!.slice(1, -1));
     else if (tokens.includes(":")) {
       const [before, after = ""] = tokens.slice(tokens.indexOf(":") + 1).join("\0").split("&&");
       const parameters = readParameters(tokens.slice(1, tokens.indexOf(":")));
@@ -51,6 +51,7 @@ export function readJustfile(text: string, file: Justfile): void {
       attributes = "";
     }
   }
+  return imports;
 }
 
 function readParameters(tokens: string[]): Recipe["parameters"] {

@@ -132,10 +132,9 @@ export class Build {
 
 function automaticVariables(target: string, needs: string[], stem = ""): Locals {
   const all = needs.join(" ");
+  const values = { "@": target, "<": needs[0] ?? "", "^": all, "+": all, "?": all, "*": stem };
   const locals = new Map<string, string>();
-  for (
-    const [name, value] of Object.entries({ "@": target, "<": needs[0] ?? "", "^": all, "+": all, "?": all, "*": stem })
-  ) {
+  for (const [name, value] of Object.entries(values)) {
     locals.set(name, value).set(`${name}F`, TEXT_FUNCTIONS.notdir(value));
     locals.set(`${name}D`, TEXT_FUNCTIONS.dir(value).replace(/\/( |$)/g, "$1"));
   }

@@ -127,15 +127,9 @@ export class Makefile {
       const name = await this.variables.expand(assignment.name);
       if (modifiers.includes("export")) this.exported.add(name);
       // Either value may hold, so a recipe is taken to be given both.
-      const operator = undecided && assignment.operator !== "?=" && assignment.operator !== "!="
-        ? "+="
-        : assignment.operator;
-      await this.variables.assign(
-        name,
-        operator,
-        assignment.value,
-        modifiers.includes("override") ? "override" : "file",
-      );
+      const adds = undecided && assignment.operator !== "?=" && assignment.operator !== "!=";
+      const origin = modifiers.includes("override") ? "override" : "file";
+      await this.variables.assign(name, adds ? "+=" : assignment.operator, assignment.value, origin);
     } else if (modifiers) {
       for (const name of rest ? wordsOf(await this.variables.expand(rest)) : ["*"]) this.exported.add(name);
     } else if (/^[-s]?include\s/.test(line)) {

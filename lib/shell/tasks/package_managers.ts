@@ -65,8 +65,10 @@ async function packageManager(call: Invocation): Promise<Status> {
     const { runJavaScript } = await import("../inline/programs.ts");
     return runJavaScript(call, code, { prints: options.has("print"), args: options.operands });
   }
-  if (verb !== "run" && verb !== "exec") call.action.opaque = true;
-  if (verb !== "run" && verb !== "exec" && !LIFECYCLES.has(verb)) return undefined;
+  if (verb !== "run" && verb !== "exec") {
+    call.action.opaque = true;
+    if (!LIFECYCLES.has(verb)) return undefined;
+  }
   const dir = startFolder(call, options.value("dir"));
   if (!dir) return undefined;
   const selects = options.has("filter", "recursive", "workspace-root");
@@ -118,9 +120,8 @@ async function runIn(call: Invocation, manifest: Manifest, { options, verb, word
   const [name, ...args] = words;
   if (verb === "exec") return (await import("./package_runner.ts")).runNamed(call, words, options, cwd);
   if (verb !== "run") {
-    if (options.has("ignore-scripts", "g", "global") || (verb === "install" && name) || (verb === "version" && !name)) {
-      return;
-    }
+    const skips = options.has("ignore-scripts", "g", "global");
+    if (skips || (verb === "install" && name) || (verb === "version" && !name)) return;
     for (const event of LIFECYCLES.get(verb)!.split(" ")) await runPackageScript(call, manifest, event, [], false);
     return;
   }
