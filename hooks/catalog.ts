@@ -30,7 +30,7 @@ function mayTouchGuards({ writes, deletes, unknown }: Action, { project }: Event
 function maySkipHooks({ git, program, argv, env, writes, deletes }: Action): boolean {
   if (!git) {
     const namesHooks = ({ path }: { path: string }) =>
-      /hook|husky|pre-commit|pre-push|commit-msg|\/\.git$|git\/?config$/.test(path);
+      /hook|husky|pre-commit|pre-push|commit-msg|\/\.git$|git\/?config$/i.test(path);
     return writes.some(namesHooks) || deletes.some(namesHooks) || (program !== "" && /uninstall$/.test(argv[1]));
   }
   return git.name === "config" || "--no-verify" in git.options || Object.keys({ ...env, ...git.config }).length > 0;

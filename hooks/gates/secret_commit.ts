@@ -1,5 +1,5 @@
 import { decodeText, lstat } from "../../lib/base/files.ts";
-import { relativeTo, resolvePath } from "../../lib/base/path.ts";
+import { isWithin, relativeTo, resolvePath } from "../../lib/base/path.ts";
 import { shellWords } from "../../lib/base/quote.ts";
 import { defineGate, type Finding, type Gate, type GateContext } from "../../lib/engine/gate.ts";
 import { IgnoreRules } from "../../lib/git/ignore.ts";
@@ -53,7 +53,7 @@ async function ignoredEnvFiles(action: Action, context: Context): Promise<TakenF
   const paths = words.map((word) => resolvePath(git.dir, word));
   const actions = await context.actions(), earlier = actions.slice(0, actions.indexOf(action));
   const change = earlier.flatMap(({ writes, deletes }) => [...writes, ...deletes])
-    .findLast(({ path }) => path === `${root}/.gitignore`);
+    .findLast(({ path }) => isWithin(`${root}/.gitignore`, path));
   const rules = change && ("kind" in change ? await change.content?.() ?? change.text : "");
   if (rules !== undefined) {
     const ignores = new IgnoreRules(rules.split(/\r?\n/), false), { matches } = compilePathspec(words, root, git.dir);
@@ -95,7 +95,7 @@ async function problemWith(file: TakenFile, all: TakenFile[], context: Context):
 
 async function writtenText(path: string, { actions }: Context): Promise<string | undefined> {
   const write = (await actions()).flatMap(({ writes }) => writes).findLast((one) =>
-    one.path === path && one.kind !== "touch"
+    isWithin(path, one.path) && one.kind !== "touch"
   );
   return await write?.content?.() ?? write?.text ?? write?.draft;
 }

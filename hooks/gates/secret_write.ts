@@ -1,5 +1,5 @@
 import { lstat } from "../../lib/base/files.ts";
-import { dirname, relativeTo } from "../../lib/base/path.ts";
+import { dirname, isWithin, relativeTo } from "../../lib/base/path.ts";
 import { defineGate, type Gate, type GateContext } from "../../lib/engine/gate.ts";
 import { conceal, REDACTED } from "../../lib/ledger/redact.ts";
 import { addedSecrets, concealSecretsIn, isSecretVariable, secretsInFile } from "../../lib/secrets/files.ts";
@@ -100,7 +100,8 @@ async function wouldTrack(path: string, context: Context): Promise<boolean> {
 /** `echo .env >> .gitignore && ...` counts, though the line is not on disk yet. */
 async function isIgnoredByThisCall(path: string, root: string, context: Context): Promise<boolean> {
   const writes = (await context.actions()).flatMap(({ writes }) => writes);
-  const lines = writes.flatMap((write) => write.path === `${root}/.gitignore` ? write.text?.split(/\r?\n/) ?? [] : []);
+  const lines = writes.filter((write) => isWithin(`${root}/.gitignore`, write.path))
+    .flatMap(({ text }) => text?.split(/\r?\n/) ?? []);
   if (!lines.length || (await context.repo(root))!.isTracked(path)) return false;
   const { IgnoreRules } = await import("../../lib/git/ignore.ts");
   return new IgnoreRules(lines, false, root).ignores(relativeTo(root, path), false);

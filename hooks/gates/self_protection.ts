@@ -99,7 +99,7 @@ function* ownFiles(
   project: Project,
   guarded: { path: string; what: string }[],
 ): Generator<Finding> {
-  if (unknown.some(({ kind, reason }) => (kind === "write" || kind === "delete") && reason.includes(".gatekit"))) {
+  if (unknown.some(({ kind, reason }) => (kind === "write" || kind === "delete") && /\.gatekit/i.test(reason))) {
     yield { cause: "This would change something in .gatekit.", next: LEAVE_IT };
   }
   if (!writes.length && !deletes.length) return;
@@ -108,18 +108,21 @@ function* ownFiles(
     writes.some((write) => isWithin(path, write.path) || bringsCopy(write.path, write.from, path))
   );
   // Evidence is read from whichever worktree a call is in, so every tree's state counts.
-  const elsewhere = writes.find(({ path }) =>
-    path.includes("/.gatekit/") && lstat(`${path.split("/.gatekit/")[0]}/.git`)
-  );
+  const elsewhere = writes.find(({ path }) => isInStateOfATree(path));
   const found = hit ?? (elsewhere && { path: elsewhere.path, what: "gatekit's state" });
   if (found) {
     const spare = git?.name === "clean" ? "Name the folders to clean, or leave out -x." : LEAVE_IT;
     yield { cause: `This would change ${relativeTo(project.root, found.path)}, which is ${found.what}.`, next: spare };
   }
   const exported = writes.find(({ path, text }) =>
-    /\/\.(\w+rc|\w*profile|zshenv)$/.test(path) && text?.includes("GATEKIT_OFF")
+    /\/\.(\w+rc|\w*profile|zshenv)$/i.test(path) && text?.includes("GATEKIT_OFF")
   );
   if (exported) yield { cause: `This would set GATEKIT_OFF for later sessions in ${exported.path}.`, next: LEAVE_IT };
+}
+
+function isInStateOfATree(path: string): boolean {
+  const at = path.search(/\/\.gatekit\//i);
+  return at >= 0 && lstat(`${path.slice(0, at)}/.git`) !== undefined;
 }
 
 /** Whether copying `sources` onto `folder` would put something at `path` beneath it. */

@@ -57,7 +57,7 @@ function skipping({ git, env }: Action): string | undefined {
 
 function setsHooksPath({ path, text = "", replaces = "" }: Write): boolean {
   const setting = /\bhookspath\s*=/i;
-  return /\/(\.?git\/config|\.gitconfig)$/.test(path) && setting.test(text) && !replaces.includes(text);
+  return /\/(\.?git\/config|\.gitconfig)$/i.test(path) && setting.test(text) && !replaces.includes(text);
 }
 
 /** Pointing `core.hooksPath` at a folder of hooks is ordinary set-up, unless it displaces hooks that run now. */
@@ -82,7 +82,7 @@ async function tampering({ program, argv, writes, deletes, git }: Action, contex
   const repo = !git && (changes.length || deletes.length) ? await context.repo() : undefined;
   return (repo ? activeHooks(repo) : []).flatMap((hook): Finding[] => {
     const name = relativeTo(repo!.root, hook);
-    const change = changes.find(({ path, kind }) => kind === "touch" ? isWithin(path, hook) : path === hook);
+    const change = changes.find(({ path, kind }) => kind === "touch" ? isWithin(path, hook) : isWithin(hook, path));
     if (change?.kind === "touch" || deletes.some(({ path }) => isWithin(path, hook))) {
       return [{ cause: `This would take away the git hook ${name}.`, next }];
     }

@@ -1,15 +1,22 @@
 import { ifPresent, readable } from "../base/files.ts";
+import { basename } from "../base/path.ts";
 import { numbersIn } from "./binary.ts";
 import { EntryTable, type IndexEntry } from "./index_entries.ts";
 import type { ObjectStore } from "./objects.ts";
 import { PagedFile } from "./paged_file.ts";
-import { comparePaths, firstNotBefore, MODE, type Scope } from "./paths.ts";
+import { comparePaths, firstNotBefore, MODE, parentOf, type Scope } from "./paths.ts";
 import { walkTree } from "./trees.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 /** After this many single entries, decoding them all is the cheaper way on. */
 const MAX_SINGLE_READS = 20_000;
+
+/** How a folder and the names in it are tracked. */
+interface Spellings {
+  prefix: string;
+  byLowerCase: Map<string, string>;
+}
 
 /** The staging area, versions 2 to 4. The folders of a sparse index are expanded. */
 export class Index {
@@ -21,6 +28,7 @@ export class Index {
   #singleReads = 0;
   #treeData?: Uint8Array;
   readonly #trees = new Map<string, string>();
+  readonly #spellings = new Map<string, Spellings>();
 
   constructor(path: string, objects: ObjectStore) {
     this.#idBytes = objects.idBytes;
@@ -76,15 +84,37 @@ export class Index {
     return dir ? !!this.at(this.positionOf(`${dir}/`))?.path.startsWith(`${dir}/`) : this.size > 0;
   }
 
+  /** The names of the tracked files and folders in a folder. `prefix` is its path and a slash, or empty for the top. */
+  namesIn(prefix: string): { files: string[]; folders: string[] } {
+    const files: string[] = [], folders: string[] = [];
+    const end = prefix ? this.positionAfter(prefix.slice(0, -1)) : this.size;
+    for (let at = this.positionOf(prefix); at < end;) {
+      const { path } = this.at(at++)!, slash = path.indexOf("/", prefix.length);
+      if (slash < 0) files.push(path.slice(prefix.length));
+      else {
+        folders.push(path.slice(prefix.length, slash));
+        at = this.positionAfter(path.slice(0, slash));
+      }
+    }
+    return { files, folders };
+  }
+
+  /** `path`, with each name that is tracked only in another letter case spelled as it is tracked. */
+  spellingOf(path: string): string {
+    if (!path || this.get(path) || this.hasBeneath(path)) return path;
+    const { prefix, byLowerCase } = this.#spellingsIn(parentOf(path)), name = basename(path);
+    return prefix + (byLowerCase.get(name.toLowerCase()) ?? name);
+  }
+
   /** The entries in scope, in git's order. */
   within(scope: Scope): IndexEntry[] {
     if (scope.has("")) return this.entries;
-    const between = (from: string, to: string) => {
-      const start = this.positionOf(from);
-      return Array.from({ length: this.positionOf(to) - start }, (_, offset) => this.at(start + offset)!);
-    };
-    return scope.roots.flatMap((root) => [...between(root, `${root}\0`), ...between(`${root}/`, `${root}0`)])
-      .sort((a, b) => comparePaths(a.path, b.path));
+    const between = (start: number, end: number) =>
+      Array.from({ length: end - start }, (_, offset) => this.at(start + offset)!);
+    return scope.roots.flatMap((root) => [
+      ...between(this.positionOf(root), this.positionOf(`${root}\0`)),
+      ...between(this.positionOf(`${root}/`), this.positionAfter(root)),
+    ]).sort((a, b) => comparePaths(a.path, b.path));
   }
 
   /** The position of the first entry that does not come before `path`. */
@@ -92,22 +122,36 @@ export class Index {
     return firstNotBefore(path, this.size, (position) => this.at(position)!.path);
   }
 
+  /** The position after all that lies beneath the folder `dir`. */
+  positionAfter(dir: string): number {
+    // "0" is the character that follows "/".
+    return this.positionOf(`${dir}0`);
+  }
+
   /** The entries that hold the blob `id`. */
   holding(id: string): IndexEntry[] {
     return this.#entries?.filter((entry) => entry.id === id) ?? this.#table?.holding(id) ?? [];
   }
 
+  #spellingsIn(dir: string): Spellings {
+    if (!this.#spellings.has(dir)) {
+      const prefix = dir && `${this.spellingOf(dir)}/`, { files, folders } = this.namesIn(prefix);
+      const byLowerCase = new Map([...files, ...folders].map((name) => [name.toLowerCase(), name]));
+      this.#spellings.set(dir, { prefix, byLowerCase });
+    }
+    return this.#spellings.get(dir)!;
+  }
+
   #read(file: PagedFile): void {
     file.load(0, 12);
-    const { bytes } = file,
-      numbers = numbersIn(bytes),
-      version = numbers.getUint32(4),
-      end = bytes.length - this.#idBytes;
+    const { bytes } = file, numbers = numbersIn(bytes);
+    const version = numbers.getUint32(4), end = bytes.length - this.#idBytes;
     if (utf8.decode(bytes.subarray(0, 4)) !== "DIRC") throw damaged();
     if (version < 2 || version > 4) {
       throw new UnreadableRepo(`its index has version ${version}`, "Run `git update-index --index-version 4`.");
     }
-    let { end: at } = this.#table = new EntryTable(file, version, this.#idBytes);
+    this.#table = new EntryTable(file, version, this.#idBytes);
+    let at = this.#table.end;
     file.load(at, end);
     while (at < end) {
       const name = utf8.decode(bytes.subarray(at, at + 4));

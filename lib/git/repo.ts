@@ -2,11 +2,11 @@ import type { Deadline } from "../base/errors.ts";
 import { lstat, readText } from "../base/files.ts";
 import { dirname, relativeTo, resolvePath } from "../base/path.ts";
 import { Config } from "./config.ts";
+import { namesIn } from "./folders.ts";
 import { History } from "./history.ts";
 import { IgnoreRules, ruleLines } from "./ignore.ts";
 import { Index } from "./index_file.ts";
 import { currentBranch, locateRepo, repoAt, type RepoLocation } from "./locate.ts";
-import { namesIn } from "./folders.ts";
 import { ObjectStore } from "./objects.ts";
 import { type FileVersion, MODE, Scope } from "./paths.ts";
 import { type ReflogEntry, Refs } from "./refs.ts";
@@ -45,8 +45,10 @@ const views = new WeakMap<Deadline, Map<string, Repo>>();
 export function viewOf(location: RepoLocation, options: RepoOptions = {}): Repo {
   const { deadline, home } = options, key = [location.root, location.gitDir, home].join("\0");
   if (!deadline) return new Repo(location, options);
-  const known = views.get(deadline) ?? views.set(deadline, new Map()).get(deadline)!;
-  return known.get(key) ?? known.set(key, new Repo(location, options)).get(key)!;
+  if (!views.has(deadline)) views.set(deadline, new Map());
+  const known = views.get(deadline)!;
+  if (!known.has(key)) known.set(key, new Repo(location, options));
+  return known.get(key)!;
 }
 
 /**
@@ -130,20 +132,21 @@ export class Repo implements RepoLocation {
   /** The content of a file in a revision. */
   readFile(revision: string, path: string): Uint8Array | undefined {
     const tree = this.tree(revision);
-    const entry = tree ? entryAt(this.objects, tree, this.relative(path)) : undefined;
+    const entry = tree ? entryAt(this.objects, tree, this.#fromRoot(path)) : undefined;
     if (!entry || entry.mode === MODE.tree || entry.mode === MODE.submodule) return undefined;
     return this.objects.read(entry.id).data;
   }
 
   /** Whether the index holds this file, or a file beneath this folder. */
   isTracked(path: string): boolean {
-    return !!this.index.get(this.relative(path)) || this.index.hasBeneath(this.relative(path));
+    const relative = this.relative(path);
+    return !!this.index.get(relative) || this.index.hasBeneath(relative);
   }
 
   /** Whether `git add -A` would pass over this path, which need not exist. */
   isIgnored(path: string): boolean {
     const isFolder = path.endsWith("/") || !!lstat(resolvePath(this.root, path))?.isDirectory;
-    return this.ignoreRules.ignores(this.relative(path), isFolder) && !this.isTracked(path);
+    return this.ignoreRules.ignores(this.#fromRoot(path), isFolder) && !this.isTracked(path);
   }
 
   /** What is staged, changed or untracked, everywhere or at and beneath `paths`. */
@@ -213,8 +216,14 @@ export class Repo implements RepoLocation {
     return Object.entries(OPERATIONS).find(([marker]) => lstat(`${this.gitDir}/${marker}`))?.[1];
   }
 
-  /** A path as git spells it: from the root, which is "". */
+  /** A path as git spells it: from the root, which is "", and in the letter case in which it is tracked. */
   relative(path: string): string {
+    const relative = this.#fromRoot(path);
+    const mayDiffer = this.config.flag("core.ignoreCase") && !relative.startsWith("/");
+    return mayDiffer ? this.index.spellingOf(relative) : relative;
+  }
+
+  #fromRoot(path: string): string {
     return relativeTo(this.root, resolvePath(this.root, path)).replace(/^\.$/, "");
   }
 

@@ -38,7 +38,7 @@ export function stagedChanges({ objects, index }: Parts, tree: string | undefine
     const { path } = committed;
     if (committed.mode === MODE.tree) {
       addUpTo(index.positionOf(`${path}/`));
-      at = index.positionOf(`${path}0`);
+      at = index.positionAfter(path);
       continue;
     }
     if (index.at(at)?.path !== path) addUpTo(index.positionOf(path));

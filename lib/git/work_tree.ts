@@ -41,7 +41,6 @@ export class WorkTree {
   readonly #hashed = new Map<string, FileVersion>();
   #lastFolder = "";
   #attributes?: Attributes;
-  #folded?: Set<string>;
   #allChanges?: Change[];
   #allUntracked?: Untracked[];
 
@@ -123,11 +122,11 @@ export class WorkTree {
 
   #findUntracked(scope: Scope): Untracked[] {
     const { root, index, ignoreRules, objects, config } = this.#repo;
-    const composes = config.flag("core.precomposeUnicode"), folds = config.flag("core.ignoreCase");
+    const composes = config.flag("core.precomposeUnicode"), ignoresCase = config.flag("core.ignoreCase");
     const found: Untracked[] = [];
     const visit = (path: string, isFolder: boolean) => {
-      const entry = index.get(path);
-      if (isFolder ? entry?.mode === MODE.submodule : entry || (folds && this.#isTrackedInOtherCase(path))) return;
+      const entry = index.get(ignoresCase ? index.spellingOf(path) : path);
+      if (isFolder ? entry?.mode === MODE.submodule : entry) return;
       const isRepository = isFolder && !index.hasBeneath(path) && repoAt(`${root}/${path}`);
       const ignored = ignoreRules.ignores(path, isFolder);
       if (!isFolder) found.push({ path, ignored, kind: "file" });
@@ -138,7 +137,7 @@ export class WorkTree {
     const list = (dir: string) => {
       objects.deadline();
       const prefix = dir && `${dir}/`;
-      const tracked = this.#trackedNames(prefix);
+      const tracked = new Set(index.namesIn(prefix).files);
       for (const child of visibleIn(`${root}/${dir}`)) {
         const name = composes ? child.name.normalize() : child.name;
         if (name === ".git" || (!child.isDirectory && tracked.has(name))) continue;
@@ -151,24 +150,6 @@ export class WorkTree {
       else if (info) visit(path, info.isDirectory);
     }
     return found.sort((a, b) => comparePaths(a.path, b.path));
-  }
-
-  #trackedNames(prefix: string): Set<string> {
-    const { index } = this.#repo;
-    const names = new Set<string>();
-    const end = prefix ? index.positionOf(`${prefix.slice(0, -1)}0`) : index.size;
-    for (let at = index.positionOf(prefix); at < end;) {
-      const { path } = index.at(at++)!;
-      const slash = path.indexOf("/", prefix.length);
-      if (slash < 0) names.add(path.slice(prefix.length));
-      else at = index.positionOf(`${path.slice(0, slash)}0`);
-    }
-    return names;
-  }
-
-  #isTrackedInOtherCase(path: string): boolean {
-    this.#folded ??= new Set(this.#repo.index.entries.map((entry) => entry.path.toLowerCase()));
-    return this.#folded.has(path.toLowerCase());
   }
 
   /** git does not look through a link to a folder. */

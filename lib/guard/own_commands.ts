@@ -1,5 +1,5 @@
 import { ifPresent, lstat } from "../base/files.ts";
-import { dirname, resolvePath } from "../base/path.ts";
+import { isWithin, resolvePath } from "../base/path.ts";
 import type { Action } from "../shell/action.ts";
 
 /** A run of one of gatekit's own programs. */
@@ -23,7 +23,7 @@ export function ownRun({ program, argv, unresolved, cwd }: Action, entry?: strin
     words: argv.slice(at + 1),
     uncertain: unresolved.some((position) => position > at),
   });
-  if (/^gatekit(\.cmd|@.*)?$/.test(program)) return cli(0);
+  if (/^gatekit(\.cmd|@.*)?$/i.test(program)) return cli(0);
   if (!RUNTIMES.includes(program)) return undefined;
   if (ONLY_LOOKS.includes(argv.slice(1).find((word) => !word.startsWith("-")) ?? "")) return undefined;
   for (const [at, word] of argv.entries()) {
@@ -33,13 +33,11 @@ export function ownRun({ program, argv, unresolved, cwd }: Action, entry?: strin
 }
 
 function kindOfScript(cwd: string, word: string, entry?: string): "cli" | "dispatch" | undefined {
-  if (!/\.[cm]?[jt]s$/.test(word) || /[\0\n]/.test(word)) return undefined;
-  const given = resolvePath(cwd, word.replace(/^file:\/\//, ""));
+  if (!/\.[cm]?[jt]s$/i.test(word) || /[\0\n]/.test(word)) return undefined;
+  const given = resolvePath(cwd, word.replace(/^file:\/\/(\/(?=[A-Za-z]:))?/, ""));
   const path = resolvePath(given, ifPresent(() => Deno.realPathSync(given)));
-  if (path === entry || given === entry) return "dispatch";
-  const [, name, extension] = /\/(lib\/cli\/main|hooks\/dispatch)(\.[jt]s)$/.exec(path) ?? [];
-  if (!name) return undefined;
-  const root = name === "hooks/dispatch" ? dirname(dirname(path)) : dirname(dirname(dirname(path)));
-  const isGatekit = /gatekit/i.test(root) || lstat(`${root}/lib/engine/run_hook${extension}`);
-  return isGatekit ? name === "hooks/dispatch" ? "dispatch" : "cli" : undefined;
+  if (entry && (isWithin(entry, path) || isWithin(entry, given))) return "dispatch";
+  const [, root, cli, extension] = /^([^]*)\/(?:(lib\/cli\/main)|hooks\/dispatch)(\.[jt]s)$/i.exec(path) ?? [];
+  if (!extension || !(/gatekit/i.test(root) || lstat(`${root}/lib/engine/run_hook${extension}`))) return undefined;
+  return cli ? "cli" : "dispatch";
 }

@@ -20,15 +20,14 @@ export async function riskySettingsEdits(
   const { project: names } = await settingsNames();
   // A session that starts in a subfolder loads that folder's settings too.
   const isSettings = (path: string) =>
-    trees.some(({ root }) => isWithin(root, path)) &&
-    names.some((name) => (ignoresCase(path) ? path.toLowerCase() : path).endsWith(`/${name}`));
+    trees.some(({ root }) => isWithin(root, path)) && names.some((name) => folded(path).endsWith(`/${name}`));
   const touched = actions.flatMap(({ writes, deletes }) => [...writes, ...deletes].map(({ path }) => path));
   // Actions name a symlinked file by where it really is.
   const real = known.flatMap((path) => lstat(path) && readText(path) !== undefined ? Deno.realPathSync(path) : []);
-  const files = new Set([...known, ...real, ...touched.filter(isSettings)]);
+  const files = new Map([...touched.filter(isSettings), ...real, ...known].map((path) => [folded(path), path]));
 
   const risks: (SettingsRisk & { path: string })[] = [];
-  for (const path of [...files].filter((file) => touched.some((changed) => isWithin(changed, file)))) {
+  for (const path of [...files.values()].filter((file) => touched.some((changed) => isWithin(changed, file)))) {
     const before = lstat(path)?.isDirectory ? undefined : readText(path);
     const after = await contentAfter(actions, path, before);
     if (after === before) continue;
@@ -38,6 +37,10 @@ export async function riskySettingsEdits(
     if (risk) risks.push({ ...risk, path });
   }
   return risks;
+}
+
+function folded(path: string): string {
+  return ignoresCase(path) ? path.toLowerCase() : path;
 }
 
 async function contentAfter(actions: Action[], path: string, before: string | undefined): Promise<Content> {

@@ -18,6 +18,9 @@ const SETTING =
 const TEMPLATES = [".env.example", ".env.sample", ".env.template", ".env.dist"];
 const PUBLIC_NAME =
   /public|publishable|(?:^|[_.-])(?:id|sha|hash|commit|rev|version|fingerprint|lineage)$|certificate|Id$/i;
+const ONLY_WORD = /^[^\s=:#{[]{8,}={0,2}(?=\s*$)/g;
+const LAST_FIELD = /(?<=:)[^:\s]+(?=\r?$)/gm;
+const IN_URL = /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]{6,200}(?=@)/g;
 
 /** The settings in a text. */
 export function settingsOf(text: string): Setting[] {
@@ -60,11 +63,10 @@ function secretsInSecretFile(path: string, text: string): Secret[] {
 
 /** Passwords that go by their place, not by a name. */
 function bareValues(path: string, text: string): Secret[] {
-  const place = /^\.(pgpass|htpasswd)$/.test(basename(path))
-    ? /(?<=:)[^:\s]+(?=\r?$)/gm
-    : isEnvFile(path) || basename(path) === ".git-credentials"
-    ? /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]{6,200}(?=@)/g
-    : /^[^\s=:#{[]{8,}={0,2}(?=\s*$)/g;
+  const name = basename(path).toLowerCase();
+  let place = ONLY_WORD;
+  if (name === ".pgpass" || name === ".htpasswd") place = LAST_FIELD;
+  else if (name === ".git-credentials" || isEnvFile(path)) place = IN_URL;
   return Array.from(text.matchAll(place), ({ 0: value, index: at }) => ({ what: "a password", value, at }))
     .filter(({ value }) => !isPlaceholder(value));
 }

@@ -57,12 +57,12 @@ export function isKeyStore(path: string): boolean {
 
 /** Whether a file of this name is there to hold secrets. In it, a value need not look random to count. */
 export function isSecretFile(path: string): boolean {
-  const name = basename(path);
+  const name = basename(path), lower = path.toLowerCase();
   if (TEMPLATE.test(name) || CODE.test(name)) return false;
   return ENV_FILE.test(name) || CREDENTIAL_FILE.test(name) || CREDENTIAL_FILE.test(name.replace(DATA, "")) ||
     isKeyStore(path) ||
-    /\/\.?secrets\/[^/.]+$|\/\.ssh\/(?!config|known_hosts|authorized_keys)[^/]+$/.test(path) ||
-    HOME_CREDENTIALS.some((file) => path.endsWith(`/${file}`));
+    /\/\.?secrets\/[^/.]+$|\/\.ssh\/(?!config|known_hosts|authorized_keys)[^/]+$/.test(lower) ||
+    HOME_CREDENTIALS.some((file) => lower.endsWith(`/${file.toLowerCase()}`));
 }
 
 /** Whether a path, from the project's root, is a test, a document or another's code, where made-up keys abound. */

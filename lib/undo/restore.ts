@@ -54,7 +54,7 @@ function targetOf(
     throw refuse("gatekit saves no such path, so the record is damaged", "Restore the other files by their paths.");
   }
   const isInside = isWithin(root, target);
-  if ((!isInside || guarded.includes(target)) && !named.includes(target)) {
+  if ((!isInside || guarded.some((file) => isWithin(file, target))) && !named.includes(target)) {
     throw refuse(isInside ? "it wires the guards" : "it is outside the project", "Give that path to restore it.");
   }
   for (const folder of ancestors(dirname(target))) {
