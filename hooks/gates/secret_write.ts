@@ -12,6 +12,9 @@ import type { Action, Write } from "../../lib/shell/action.ts";
 
 type Context = GateContext<{ except: string[] }>;
 
+/** These write only what git holds already. */
+const RESTORES = /^(?:reset|restore|checkout|switch|stash|merge|rebase|pull|revert|cherry-pick)$/;
+
 /** Stops a secret from being added to a file that git tracks, or would track. */
 export const secretWrite: Gate = defineGate({
   id: "secret-write",
@@ -25,6 +28,7 @@ export const secretWrite: Gate = defineGate({
     const { tool, cwd } = context.event;
     concealSecretsIn(stringsIn(tool!.input).join("\n"), context);
     for (const action of await context.actions()) {
+      if (RESTORES.test(action.git?.name ?? "")) continue;
       for (const write of action.writes.filter(({ kind }) => kind !== "touch")) {
         const file = relativeTo(cwd, write.path);
         if (masksASecret(write, context)) {

@@ -148,7 +148,8 @@ function* encodedSecrets(text: string, known: readonly Secret[], sample: boolean
 
 function fromBase64(text: string): string {
   const plain = text.replaceAll("-", "+").replaceAll("_", "/").replace(/=+$/, "");
-  return atob(plain.length % 4 === 1 ? plain.slice(0, -1) : plain);
+  // The first use of `atob` takes a millisecond.
+  return new TextDecoder().decode(Uint8Array.fromBase64(plain.length % 4 === 1 ? plain.slice(0, -1) : plain));
 }
 
 function fromHex(text: string): string {

@@ -3,7 +3,7 @@ import type { EventContext } from "../engine/gate.ts";
 import { conceal, isSecretName } from "../ledger/redact.ts";
 import { findSecrets, type Secret, withoutOverlaps } from "./detect.ts";
 import { isEnvFile, isKeyStore, isSample, isSecretFile } from "./names.ts";
-import { envFiles, textOf } from "./screen.ts";
+import { envFiles, mayHoldSecret, textOf } from "./screen.ts";
 import { isPlaceholder, looksRandom } from "./values.ts";
 
 /** One `name=value` of an env, INI, YAML, JSON, TOML or XML file, or of `.netrc`. */
@@ -92,6 +92,7 @@ export function knownSecrets(context: EventContext): Secret[] {
 /** The secrets in `text`, judged as the content of the file at `path`. */
 export function secretsInFile(path: string, text: string, context: EventContext): Secret[] {
   context.deadline();
+  if (!text) return [];
   const { root } = context.tree();
   const sample = isWithin(root, path)
     ? isSample(relativeTo(root, path))
@@ -103,6 +104,7 @@ export function secretsInFile(path: string, text: string, context: EventContext)
 
 /** Keeps the secrets that a text spells out from the ledger and from messages, also those that no pattern knows. */
 export function concealSecretsIn(text: string, context: EventContext): void {
+  if (!mayHoldSecret(text, context)) return;
   for (const { value } of findSecrets(text, { known: knownSecrets(context) })) conceal(value);
 }
 
@@ -115,6 +117,6 @@ export function isSecretVariable(name: string, context: EventContext): boolean {
 export function addedSecrets(path: string, after: string, before: () => string, context: EventContext): Secret[] {
   const found = secretsInFile(path, after, context);
   if (!found.length) return found;
-  const old = before(), had = new Set(secretsInFile(path, old, context).map(({ value }) => value));
+  const had = new Set(secretsInFile(path, before(), context).map(({ value }) => value));
   return found.filter(({ value }) => !had.has(value));
 }

@@ -88,6 +88,12 @@ Deno.test("secret-write passes outside git, where nothing can be committed", asy
   await assertVerdicts(agentWith(project, "secret-write"), "pass", [write("a.ts", GITHUB)]);
 });
 
+Deno.test("secret-write lets git bring back what it holds", async () => {
+  using project = repository({ "a.ts": GITHUB }).write({ "a.ts": "" });
+  const calls = ["git restore a.ts", "git reset --hard", "git stash", "git checkout HEAD -- a.ts"];
+  await assertVerdicts(agentWith(project, "secret-write"), "pass", calls);
+});
+
 Deno.test("secret-write lets an env file be made from its template", async () => {
   using project = repository({ ".env.example": "SESSION_SECRET=shop-dev-2024\n" });
   await assertVerdicts(agentWith(project, "secret-write"), "pass", ["cp .env.example .env"]);
