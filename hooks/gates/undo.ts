@@ -44,9 +44,9 @@ export const undo: Gate = defineGate({
       yield warning(`Too large or too many to save, so undo cannot bring back: ${left.slice(0, 5).join(", ")}${more}.`);
     }
     if (!saved.length) return;
-    const call = redact(tool!.command?.slice(0, 4000) ?? tool!.name).slice(0, 200);
+    const call = tool!.command === undefined ? tool!.name : redact(tool!.command.slice(0, 4000));
     yield {
-      commit: async () => void await saveFiles(project, saved, call, { totalBytes, age: options.keep }),
+      commit: async () => void await saveFiles(project, saved, call.slice(0, 200), { totalBytes, age: options.keep }),
       only: GOES_AHEAD,
     };
   },

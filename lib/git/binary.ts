@@ -37,6 +37,12 @@ export function checkedSize(size: number): number {
 
 /** Unpacks the zlib stream at `offset`, reading little beyond its end. `expected` is a guess at the result's size. */
 export function inflateAt(file: Deno.FsFile, offset: number, expected: number): Uint8Array {
-  const step = Math.min(checkedSize(expected) + 64, 1 << 18);
-  return inflate(() => readAt(file, (offset += step) - step, step), expected, checkedSize);
+  let step = checkedSize(expected) + 64;
+  const next = () => {
+    const bytes = readAt(file, offset, Math.min(step, 1 << 18));
+    offset += bytes.length;
+    step *= 2;
+    return bytes;
+  };
+  return inflate(next, expected, checkedSize);
 }

@@ -13,6 +13,8 @@ const EMPTY_TREES = [
   "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 ];
 
+/** A guess at the size of a loose object, which costs less than asking for that of its file. */
+const USUAL_BYTES = 4096;
 const MAX_RECENT = 256;
 const MAX_RECENT_BYTES = 32 << 10;
 
@@ -44,15 +46,16 @@ export class ObjectStore {
     if (EMPTY_TREES.includes(id)) return { type: "tree", data: new Uint8Array() };
     const known = this.#recent.get(id);
     if (known) return known;
-    // A repack since the packs were listed moves objects, so a miss looks once more.
-    const object = ifPresent(() => this.#packed(id)) ?? this.#loose(id) ?? (this.#packs = undefined, this.#packed(id));
+    const object = ifPresent(() => this.#packed(id)) ?? this.#loose(id) ?? this.#repacked(id);
+    if (!object) {
+      throw new UnreadableRepo(
+        `object ${id.slice(0, 12)} is missing`,
+        "In a partial clone, fetch it. Otherwise run `git fsck` to see what is damaged.",
+      );
+    }
     if (this.#recent.size >= MAX_RECENT) this.#recent.clear();
-    if (object && object.data.length <= MAX_RECENT_BYTES) this.#recent.set(id, object);
-    if (object) return object;
-    throw new UnreadableRepo(
-      `object ${id.slice(0, 12)} is missing`,
-      "In a partial clone, fetch it. Otherwise run `git fsck` to see what is damaged.",
-    );
+    if (object.data.length <= MAX_RECENT_BYTES) this.#recent.set(id, object);
+    return object;
   }
 
   /** The ids that start with `prefix`, which has at least two digits. Of very many, only some are given. */
@@ -77,11 +80,17 @@ export class ObjectStore {
     return undefined;
   }
 
+  /** A repack since the packs were listed moves objects. */
+  #repacked(id: string): GitObject | undefined {
+    this.#packs = undefined;
+    return this.#packed(id);
+  }
+
   #loose(id: string): GitObject | undefined {
     for (const dir of this.#dirs) {
       using file = ifPresent(() => Deno.openSync(`${dir}/${id.slice(0, 2)}/${id.slice(2)}`));
       if (!file) continue;
-      const bytes = inflateAt(file, 0, Math.min(file.statSync().size * 4, 1 << 18));
+      const bytes = inflateAt(file, 0, USUAL_BYTES);
       const start = bytes.indexOf(0) + 1;
       const [type, size] = new TextDecoder().decode(bytes.subarray(0, start - 1)).split(" ");
       if (Number(size) !== bytes.length - start) throw new UnreadableRepo(`object ${id.slice(0, 12)} is damaged`);

@@ -1,10 +1,11 @@
-import { lstat } from "../base/files.ts";
+import { ifPresent, lstat } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import { relativeTo } from "../base/path.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Store } from "../ledger/store.ts";
 import { type Budget, contentAt, diskSize, flip, SAVE, type Save, type SavedFile, USAGE } from "./format.ts";
 
+const USAGE_FILE = "undo/usage.json";
 const SWEEP_EVERY_MS = 3_600_000;
 
 /**
@@ -38,9 +39,11 @@ export async function saveFiles(
 }
 
 async function account(store: Store, added: number, budget?: Budget): Promise<void> {
-  const { bytes, swept } = store.read("undo/usage.json", USAGE) ?? { bytes: 0, swept: 0 };
+  const { bytes, swept } = store.read(USAGE_FILE, USAGE) ?? { bytes: 0, swept: 0 };
   const isDue = budget && (bytes + added > budget.totalBytes ||
     Math.abs(Date.now() - swept) > Math.min(SWEEP_EVERY_MS, budget.age));
   const usage = isDue ? (await import("./sweep.ts")).sweep(store, budget) : { bytes: bytes + added, swept };
-  store.write("undo/usage.json", USAGE, usage);
+  // ext4 flushes a file that is renamed over another. A count that a kill leaves missing is taken again.
+  ifPresent(() => Deno.removeSync(`${store.dir}/${USAGE_FILE}`));
+  store.write(USAGE_FILE, USAGE, usage);
 }

@@ -10,50 +10,68 @@ import { OWN_FOLDERS } from "./format.ts";
 const SMALL = 256_000;
 /** The search for files to save must leave the other gates their time. */
 const SEARCH_MS = 4000;
+/** A search of so few small files needs no deadline of its own, and so shares what other gates have read of git. */
+const FEW = 200;
+
+interface Target {
+  path: string;
+  info: Deno.FileInfo;
+}
 
 /** The files and symlinks that a call would overwrite or delete, and that git or a build could not bring back. */
 export async function filesToSave(context: EventContext): Promise<string[]> {
   const actions = withLostMoves(await context.actions()), { root } = context.tree();
-  const deleted = actions.flatMap(({ deletes }) => deletes.filter(({ movedTo }) => !movedTo)).map(({ path }) => path);
-  const written = actions.flatMap(({ writes }) => writes.filter(({ kind }) => kind === "replace" || kind === "edit"));
-  const targets = [...new Set([...deleted, ...written.map(({ path }) => path)])]
-    .filter((path) => !OWN_FOLDERS.test(relativeTo(root, path)) && lstat(path));
+  const isSavable = (path: string) => !OWN_FOLDERS.test(relativeTo(root, path));
+  const deleted = actions.flatMap(deletedBy);
+  const targets = [...new Set([...deleted, ...actions.flatMap(overwrittenBy)])].filter(isSavable)
+    .map((path) => ({ path, info: lstat(path) })).filter((target): target is Target => target.info !== undefined);
   if (!targets.length) return [];
-  if (targets.length === 1 && !deleted.length && await isSmallSource(root, targets[0])) return targets;
+  if (targets.length === 1 && !deleted.length && await isSmallSource(root, targets[0])) return [targets[0].path];
 
   const [{ endangeredFiles }, { situationOf }] = await Promise.all([
     import("../loss/endangered.ts"),
     import("../loss/situation.ts"),
   ]);
-  const where = { ...await situationOf(context), deadline: deadlineIn(SEARCH_MS) };
-  const files = endangeredFiles(actions, where).map(({ path }) => path);
+  const deadline = targets.length <= FEW && targets.every(isSmallFile) ? context.deadline : deadlineIn(SEARCH_MS);
+  const files = endangeredFiles(actions, { ...await situationOf(context), deadline }).map(({ path }) => path);
   const emptied = [...new Set(files.map(dirname))].filter((dir) => deleted.some((path) => isWithin(path, dir)));
-  const beside = emptied.flatMap((dir) =>
-    [...Deno.readDirSync(dir)].filter(({ isSymlink }) => isSymlink).map(({ name }) => `${dir}/${name}`)
-  );
-  const links = targets.filter((path) =>
-    lstat(path)?.isSymlink && isWithin(root, path) && !isToolMade(relativeTo(root, path))
-  );
-  return [...new Set([...files, ...links, ...beside])].filter((path) => !OWN_FOLDERS.test(relativeTo(root, path)));
+  const links = targets.filter(({ info }) => info.isSymlink).map(({ path }) => path)
+    .filter((path) => isWithin(root, path) && !isToolMade(relativeTo(root, path)));
+  return [...new Set([...files, ...links, ...emptied.flatMap(linksIn)])].filter(isSavable);
+}
+
+function deletedBy({ deletes }: Action): string[] {
+  return deletes.filter(({ movedTo }) => !movedTo).map(({ path }) => path);
+}
+
+function overwrittenBy({ writes }: Action): string[] {
+  return writes.filter(({ kind }) => kind === "replace" || kind === "edit").map(({ path }) => path);
 }
 
 /** A move keeps content, unless the call goes on to destroy what it moved. */
 function withLostMoves(actions: Action[]): Action[] {
-  const destroyed: string[] = [];
+  let destroyed: string[] = [];
   return actions.toReversed().map((action) => {
-    const deletes = action.deletes.map(({ path, movedTo }) => ({
-      path,
-      movedTo: movedTo && destroyed.slice(-200).some((later) => isWithin(later, movedTo)) ? undefined : movedTo,
-    }));
-    for (const { path, movedTo } of deletes) if (!movedTo) destroyed.push(path);
-    for (const { path, kind } of action.writes) if (kind === "replace" || kind === "edit") destroyed.push(path);
-    return { ...action, deletes };
+    const deletes = action.deletes.map(({ path, movedTo }) =>
+      movedTo && destroyed.some((later) => isWithin(later, movedTo)) ? { path } : { path, movedTo }
+    );
+    const judged = { ...action, deletes };
+    destroyed = destroyed.concat(deletedBy(judged), overwrittenBy(judged)).slice(-200);
+    return judged;
   }).reverse();
 }
 
-async function isSmallSource(root: string, path: string): Promise<boolean> {
-  const { isFile, size } = lstat(path)!, relative = relativeTo(root, path);
-  if (!isFile || !size || size > SMALL || !isWithin(root, path) || isToolMade(relative)) return false;
+function linksIn(dir: string): string[] {
+  return [...Deno.readDirSync(dir)].filter(({ isSymlink }) => isSymlink).map(({ name }) => `${dir}/${name}`);
+}
+
+function isSmallFile({ info }: Target): boolean {
+  return info.isFile && info.size <= SMALL;
+}
+
+async function isSmallSource(root: string, target: Target): Promise<boolean> {
+  const { path, info } = target, relative = relativeTo(root, path);
+  if (!isSmallFile(target) || !info.size || !isWithin(root, path) || isToolMade(relative)) return false;
   if (!relative.split("/").slice(0, -1).some(isOutputFolder) && !/\.(?:min\.\w+|map)$/.test(path)) return true;
   const { IgnoreRules } = await import("../git/ignore.ts");
   return !new IgnoreRules([], false, root).ignores(relative, false);

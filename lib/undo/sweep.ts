@@ -1,13 +1,10 @@
-import { ifPresent } from "../base/files.ts";
+import { namesIn } from "../git/folders.ts";
 import type { Store } from "../ledger/store.ts";
 import { type Budget, diskSize, SAVE, type Save, type Usage } from "./format.ts";
 
-function namesIn(store: Store, folder: string): string[] {
-  return (ifPresent(() => [...Deno.readDirSync(store.path(folder))]) ?? []).map(({ name }) => `${folder}/${name}`);
-}
-
 function* records(store: Store): Generator<[name: string, save?: Save]> {
-  for (const name of namesIn(store, "undo/saves").sort().reverse()) {
+  for (const file of namesIn(store.path("undo/saves")).sort().reverse()) {
+    const name = `undo/saves/${file}`;
     yield [name, name.endsWith(".json") ? store.read(name, SAVE) : undefined];
   }
 }
@@ -35,8 +32,7 @@ export function sweep(store: Store, { totalBytes, age }: Budget): Usage {
       for (const hash of fresh.keys()) kept.add(hash);
     }
   }
-  for (const name of namesIn(store, "undo/content")) {
-    if (!kept.has(name.slice(name.lastIndexOf("/") + 1))) Deno.removeSync(`${store.dir}/${name}`);
-  }
+  const content = store.path("undo/content");
+  for (const hash of namesIn(content)) if (!kept.has(hash)) Deno.removeSync(`${content}/${hash}`);
   return { bytes, swept };
 }
