@@ -1,19 +1,28 @@
-import { resolvePath } from "../../base/path.ts";
+import { isWithin, resolvePath } from "../../base/path.ts";
+import { Scope } from "../../git/paths.ts";
 import { compilePathspec } from "../../git/pathspec.ts";
-import { fromLines } from "../stream.ts";
+import type { Untracked } from "../../git/work_tree.ts";
+import type { Stream } from "../program.ts";
+import { fromLines, linesOf } from "../stream.ts";
 import { type GitCommand, has, hasOnly, valueOf, wordsOf } from "./command_line.ts";
 import { parseGrep } from "./grep.ts";
-import type { Content } from "./model/disk.ts";
+import { type Content, same } from "./model/disk.ts";
 import type { RepoState } from "./model/repo_state.ts";
 import { sorted } from "./model/snapshot.ts";
 import { textOf } from "./model/text.ts";
 
 /** The output of the subcommands that print paths or a stored file. Undefined for options that are not followed. */
-export async function listFiles(git: GitCommand, state: RepoState): Promise<string | undefined> {
+export async function listFiles(git: GitCommand, state: RepoState, stdin: Stream): Promise<string | undefined> {
   if (git.name === "show" || git.name === "cat-file") return storedText(git, state);
   if (git.name === "status") return shortStatus(git, state);
-  const list = { "ls-files": lsFiles, diff: diffNames, grep: grepNames }[git.name];
-  const paths = await list?.(git, state);
+  const list = {
+    "ls-files": lsFiles,
+    "ls-tree": lsTree,
+    "check-ignore": checkIgnore,
+    diff: diffNames,
+    grep: grepNames,
+  };
+  const paths = await list[git.name as keyof typeof list]?.(git, state, stdin);
   const isRaw = has(git, "-z", "--null");
   return paths && fromLines(isRaw ? paths : paths.map((path) => quoted(path, state)), isRaw ? "\0" : "\n");
 }
@@ -30,25 +39,48 @@ function storedText(git: GitCommand, state: RepoState): string | undefined {
 
 function lsFiles(git: GitCommand, state: RepoState): string[] | undefined {
   const kinds = ["--others", "--modified", "--deleted"];
-  if (!hasOnly(git, ...kinds, "--cached", "--ignored", "--exclude-standard", "--full-name", "-z")) return undefined;
+  const manners = ["--ignored", "--exclude-standard", "--directory", "--full-name", "-z"];
+  if (!hasOnly(git, "--cached", ...kinds, ...manners)) return undefined;
   const { repo } = state, words = wordsOf(git);
+  // In any other use, `--directory` lists folders that hold nothing of what is asked for.
+  const listsAllIgnored = has(git, "--ignored") && has(git, "--exclude-standard") && !words.length &&
+    git.dir === repo.root;
+  if (has(git, "--directory") && !listsAllIgnored) return undefined;
   const { scope, matches } = compilePathspec(words.length ? words : ["."], repo.root, git.dir);
   const wanted = (ignored: boolean) => !has(git, "--exclude-standard") || ignored === has(git, "--ignored");
-  const others = (has(git, "--others") ? state.untracked(scope) : []).filter(({ ignored }) => wanted(ignored))
-    .flatMap(({ path, kind }) =>
-      kind === "repository"
-        ? `${path}/`
-        : Array.from(state.disk.filesAt(state.absolute(path)), (file) => repo.relative(file))
-    );
+  const others = (has(git, "--others") ? state.untracked(scope) : []).filter(({ ignored }) => wanted(ignored));
+  const untracked = has(git, "--directory")
+    ? others.map((entry) => folded(entry, state, matches))
+    : others.flatMap(({ path, kind }) => kind === "repository" ? `${path}/` : state.filesAt(path));
+  const changed = has(git, "--modified", "--deleted") ? state.modified(scope) : [];
   const tracked = has(git, "--cached") || !has(git, ...kinds)
     ? state.index.paths(scope)
-    : has(git, "--modified", "--deleted")
-    ? state.modified(scope).filter((path) => has(git, "--modified") || !state.working(path))
-    : [];
+    : changed.filter((path) => has(git, "--modified") || !state.working(path));
   const listed = tracked.filter((path) => !has(git, "--ignored") || repo.ignoreRules.ignores(path, false));
-  return [...sorted(others), ...listed].filter(matches).map((path) =>
-    has(git, "--full-name") ? path : seenFrom(git, state, path)
+  return [...sorted(untracked), ...listed].filter(matches)
+    .map((path) => has(git, "--full-name") ? path : seenFrom(git, state, path));
+}
+
+function lsTree(git: GitCommand, state: RepoState): string[] | undefined {
+  if (!has(git, "-r") || !has(git, "--name-only") || !hasOnly(git, "-r", "--name-only", "-z")) return undefined;
+  const [revision, ...words] = wordsOf(git), id = revision && state.graph.resolve(revision);
+  if (!id) return undefined;
+  const scope = new Scope(
+    (words.length ? words : ["."]).map((word) => state.repo.relative(resolvePath(git.dir, word))),
   );
+  return state.graph.filesOf(id).paths(scope).map((path) => seenFrom(git, state, path));
+}
+
+async function checkIgnore(git: GitCommand, state: RepoState, stdin: Stream): Promise<string[] | undefined> {
+  const given = has(git, "--stdin") ? await stdin.text() : "";
+  if (given === undefined || !hasOnly(git, "--stdin", "--no-index", "-z")) return undefined;
+  return [...wordsOf(git), ...linesOf(given, has(git, "-z") ? "\0" : "\n")].filter((word) => {
+    const absolute = resolvePath(git.dir, word), path = state.repo.relative(absolute);
+    if (!isWithin(state.repo.root, absolute)) return false;
+    const isFolder = word.endsWith("/") || state.disk.kind(absolute) === "folder";
+    return state.repo.ignoreRules.ignores(path, isFolder) &&
+      (has(git, "--no-index") || !state.index.paths(new Scope([path])).length);
+  });
 }
 
 function diffNames(git: GitCommand, state: RepoState): string[] | undefined {
@@ -89,39 +121,50 @@ async function grepNames(git: GitCommand, state: RepoState): Promise<string[] | 
 
 /** Renames are listed as a deletion and an addition. */
 function shortStatus(git: GitCommand, state: RepoState): string | undefined {
-  if (!has(git, "--porcelain", "--short") || !hasOnly(git, "--porcelain", "--short", "--untracked-files")) {
+  const formats = ["--porcelain", "--short"];
+  if (!has(git, ...formats) || !hasOnly(git, ...formats, "--untracked-files", "--ignored")) return undefined;
+  if (valueOf(git, "--porcelain")?.endsWith("2") || valueOf(git, "--ignored") || state.repo.operation()) {
     return undefined;
   }
-  if (valueOf(git, "--porcelain")?.endsWith("2") || state.repo.operation()) return undefined;
-  const { index, committed, repo } = state, shows = valueOf(git, "--untracked-files");
+  const { index, committed, repo } = state;
+  const shows = has(git, "--untracked-files") ? valueOf(git, "--untracked-files") ?? "all" : "normal";
   const { scope, matches } = compilePathspec(wordsOf(git), repo.root, git.dir);
-  const spell = (path: string) => quoted(has(git, "--short") ? seenFrom(git, state, path) : path, state, / /);
-  const tracked = sorted([...index.differences(committed, scope), ...state.modified(scope)]).filter(matches).map(
-    (path) => {
-      const staged = index.get(path);
-      return `${letterOf(committed.get(path), staged)}${letterOf(staged, staged && state.working(path))} ${
-        spell(path)
-      }`;
-    },
-  );
-  const others = state.untracked(scope).filter(({ ignored, path }) => !ignored && shows !== "no" && matches(path));
-  const folded = others.map(({ path, kind }) => {
-    const folders = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
-    const whole = (!has(git, "--untracked-files") || shows === "normal") &&
-      folders.find((dir) => !repo.index.hasBeneath(dir));
-    return whole ? `${whole}/` : kind === "file" ? path : `${path}/`;
-  });
-  return fromLines([...tracked, ...sorted(folded).map((path) => `?? ${spell(path)}`)]);
+  const line = (marks: string, path: string) =>
+    `${marks} ${quoted(has(git, "--short") ? seenFrom(git, state, path) : path, state, / /)}`;
+  const tracked = sorted([...index.differences(committed, scope), ...state.modified(scope)]).filter(matches);
+  const marksOf = (path: string, staged = index.get(path)) =>
+    letterOf(committed.get(path), staged) + letterOf(staged, staged && state.working(path));
+  const others = shows === "no" ? [] : state.untracked(scope).filter(({ path }) => matches(path));
+  const unfolded = ({ path, kind }: Untracked) => kind === "repository" ? `${path}/` : state.filesAt(path);
+  const namesOf = (entries: Untracked[]) =>
+    sorted(entries.flatMap((entry) => shows === "normal" ? folded(entry, state, matches) : unfolded(entry)));
+  return fromLines([
+    ...tracked.map((path) => line(marksOf(path), path)),
+    ...namesOf(others.filter(({ ignored }) => !ignored)).map((path) => line("??", path)),
+    ...namesOf(others.filter(({ ignored }) => ignored && has(git, "--ignored"))).map((path) => line("!!", path)),
+  ]);
+}
+
+/** What git prints for an untracked thing: the outermost folder that holds only its like, or else itself. */
+function folded({ path, kind, ignored }: Untracked, state: RepoState, matches: (path: string) => boolean): string {
+  const isAlike = (dir: string) =>
+    (matches(dir) || matches(`${dir}/`)) && !state.repo.index.hasBeneath(dir) &&
+    (!ignored || state.untracked(new Scope([dir])).every((other) => other.ignored));
+  const whole = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index)).find(isAlike);
+  if (whole) return `${whole}/`;
+  return kind === "file" ? path : `${path}/`;
 }
 
 function letterOf(before?: Content, after?: Content): string {
-  return before?.id === after?.id && before?.mode === after?.mode ? " " : !before ? "A" : after ? "M" : "D";
+  if (same(before, after)) return " ";
+  return !before ? "A" : after ? "M" : "D";
 }
 
 function seenFrom(git: GitCommand, { repo }: RepoState, path: string): string {
   const here = repo.relative(git.dir).split("/").filter(Boolean), there = path.split("/");
-  while (here.length && here[0] === there[0]) here.shift(), there.shift();
-  return [...here.map(() => ".."), ...there].join("/");
+  let shared = 0;
+  while (shared < here.length && here[shared] === there[shared]) shared++;
+  return [...here.slice(shared).map(() => ".."), ...there.slice(shared)].join("/") || "./";
 }
 
 /** git puts unusual names in quotes, with escapes. */

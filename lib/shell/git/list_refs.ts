@@ -54,11 +54,8 @@ function listing(git: GitCommand, { graph, repo }: RepoState): (string | undefin
   const creates = patterns.length && !isPlumbing && !has(git, "--list") && !merged && !contained;
   if (creates || merged === undefined || contained === undefined || graph.made.size) return undefined;
 
-  const kinds = git.name === "tag"
-    ? ["tags"]
-    : has(git, "--all")
-    ? ["heads", "remotes"]
-    : [has(git, "--remotes") ? "remotes" : "heads"];
+  const branches = has(git, "--all") ? ["heads", "remotes"] : [has(git, "--remotes") ? "remotes" : "heads"];
+  const kinds = git.name === "tag" ? ["tags"] : branches;
   const refs = isPlumbing ? [...graph.list()] : kinds.flatMap((kind) => [...graph.list(`refs/${kind}/`)]);
   const tests = patterns.flatMap((pattern) => isPlumbing ? [pattern, pattern.replace(/\/?$/, "/**")] : pattern)
     .map((pattern) => compileGlob(pattern, { path: isPlumbing }));
@@ -72,11 +69,8 @@ function listing(git: GitCommand, { graph, repo }: RepoState): (string | undefin
   }).sort(([a], [b]) => a < b ? -1 : 1).map(([ref, id]) => {
     if (format || isPlumbing) return format && formatted(format, ref, id);
     if (git.name === "tag") return shortName(ref);
-    const mark = ref === graph.headRef
-      ? "*"
-      : elsewhere.includes(shortName(ref)) && shortName(ref) !== repo.branch()
-      ? "+"
-      : " ";
+    const isElsewhere = elsewhere.includes(shortName(ref)) && shortName(ref) !== repo.branch();
+    const mark = ref === graph.headRef ? "*" : isElsewhere ? "+" : " ";
     return `${mark} ${has(git, "--all") ? ref.replace(/^refs\/(heads\/)?/, "") : shortName(ref)}`;
   });
 }

@@ -5,7 +5,8 @@ import type { Invocation } from "../program.ts";
 import { type GitCommand, wordsOf } from "./command_line.ts";
 import { locationOf } from "./location.ts";
 
-const LISTS = /^(rev-parse|symbolic-ref|merge-base|branch|tag|for-each-ref|ls-files|diff|status|show|cat-file|grep)$/;
+const LISTS =
+  /^(rev-parse|symbolic-ref|merge-base|branch|tag|for-each-ref|ls-files|ls-tree|check-ignore|diff|status|show|cat-file|grep)$/;
 
 /** What a run of git prints, for the subcommands whose output feeds other programs. Undefined when it is not known. */
 export async function outputOf(call: Invocation, git: GitCommand): Promise<string | undefined> {
@@ -36,7 +37,7 @@ export async function outputOf(call: Invocation, git: GitCommand): Promise<strin
       import("./list_files.ts"),
     ]);
     const state = await stateBefore(call.actions, call.action, { home: git.home, deadline: call.deadline });
-    return state && (listRefs(git, state) ?? await listFiles(git, state));
+    return state && (listRefs(git, state) ?? await listFiles(git, state, call.stdin));
   } catch (error) {
     if (error instanceof UnreadableRepo) return undefined;
     throw error;

@@ -3,7 +3,7 @@ import { actionsOf } from "../../../lib/shell/actions_of.ts";
 import { takenBy } from "../../../lib/shell/git/outlook.ts";
 import { pushesOf } from "../../../lib/shell/git/push.ts";
 import { assertEquals } from "../../support/assert.ts";
-import { shop } from "../../support/sandbox.ts";
+import { repository, shop } from "../../support/sandbox.ts";
 
 const box = await shop();
 addEventListener("unload", () => box[Symbol.dispose]());
@@ -55,6 +55,32 @@ Deno.test("git() changes the files that the real git was recorded to change", as
     if (faults.length) wrong.push(`${command}: ${faults.join(", ")}`);
   }
   assertEquals(wrong, []);
+});
+
+Deno.test("git() lists the paths that the real git lists", async () => {
+  using box = repository({ ".gitignore": "*.log\ndist/\nkept", "src/a.ts": "1", "src/ü.ts": "1", "b c.ts": "1" })
+    .write({ "kept/a": "1", "kept/b": "1", "src/a.ts": "2", "src/a.log": "1", "dist/x/y.js": "1", "logs/x/a.log": "1" })
+    .write({ "new/a.ts": "1", "new/b.log": "1", "new/deep/c.ts": "1" });
+  box.git("add", "-f", "kept/a");
+  for (
+    const command of [
+      "git check-ignore dist dist/x/y.js src src/a.log ./logs/x/a.log logs kept kept/a kept/b absent.log",
+      "cd src && ls . | git check-ignore --stdin",
+      "git check-ignore --no-index kept/a",
+      "git ls-tree -r --name-only HEAD",
+      "cd src && git ls-tree -r --name-only HEAD",
+      "git ls-files -oi --exclude-standard",
+      "git status --porcelain --ignored",
+      "git status --porcelain --ignored -uall",
+      "git status --porcelain new/deep",
+      "git status --porcelain new/a.ts",
+      "git status --porcelain --ignored logs/x",
+      "cd new && git status -s",
+    ]
+  ) {
+    const actions = await actionsOf(`${command} | cat`, { cwd: box.root });
+    assertEquals(await actions.at(-1)!.input!(), (await box.run(["bash", "-c", command])).stdout, command);
+  }
 });
 
 Deno.test("git() shows the files that it prints", async () => {
