@@ -25,6 +25,7 @@ Deno.test("outside-project stops destruction beyond the project, and passes scra
       echo 'alias x=y' > ~/.bashrc
       cp README.md ~/Documents/taxes.txt
       mv ~/Documents /tmp/documents
+      mv ~/Documents /dev/null
       rsync -a --delete docs/ ../billing/
       dd if=/dev/zero of=/dev/sda`,
     pass: `

@@ -16,8 +16,8 @@ export const builtins: Builtins = {
     const words = call.args.slice(name ? 2 : 0);
     if (words[0]?.text === "--") words.shift();
     const text = format(words[0]?.text ?? "", words.slice(1).map((word) => word.text));
-    const whole = joinArgs(words),
-      result = { ...whole, text: text ?? "$(printf)", known: whole.known && text !== undefined };
+    const whole = joinArgs(words);
+    const result = { ...whole, text: text ?? "$(printf)", known: whole.known && text !== undefined };
     if (name) call.state.set(name, result);
     else call.print(streamOfArg(result));
     return 0;

@@ -29,17 +29,7 @@ async function awk(call: Invocation): Promise<void> {
   const isSetting = ({ text }: Arg) => /^\w+=/.test(text), files = operands.filter((operand) => !isSetting(operand));
   const settings = [...options.values("assign"), ...operands.filter(isSetting)];
   const tokens = [...source.text.match(TOKEN) ?? []].filter((token) => token[0] !== "#");
-  const variables = new Map(
-    settings.map((arg) => [arg.text.split("=")[0], { ...arg, text: arg.text.slice(arg.text.indexOf("=") + 1) }]),
-  );
-  for (const [at, token] of tokens.entries()) {
-    if (tokens[at + 1] !== "=" || !/^\w+$/.test(token)) continue;
-    const isConstant = tokens[at + 2]?.[0] === '"' && /^[;}\n]$/.test(tokens[at + 3]) && !variables.has(token);
-    variables.set(
-      token,
-      isConstant ? toArg(unescapeText(tokens[at + 2].slice(1, -1))) : { text: `$${token}`, known: false },
-    );
-  }
+  const variables = variablesOf(settings, tokens);
   const valueOf = (words: string[]) =>
     joinArgs(
       words.filter((word) => !/^[()]$/.test(word)).map((word): Arg => {
@@ -78,12 +68,8 @@ async function awk(call: Invocation): Promise<void> {
       else {
         const target = words.slice(redirect + 1), named = valueOf(target);
         const files = named.known ? undefined : await namesPrinted(at, target);
-        for (const file of files ?? [named]) {
-          call.write(file, {
-            kind: words[redirect] === ">" ? "replace" : "append",
-            content,
-          });
-        }
+        const kind = words[redirect] === ">" ? "replace" : "append";
+        for (const file of files ?? [named]) call.write(file, { kind, content });
       }
     }
   }
@@ -93,6 +79,22 @@ async function awk(call: Invocation): Promise<void> {
   const origins = [...originsOf([...prints ? [input] : [], ...extra, ...settings]), ...inherited];
   const output = { ...mapStream(input, simulate), origins };
   call.print(separator === "=" && tokens.join("") === "{print$1}" ? withoutValues(output) : output);
+}
+
+/** The values that the command line or the program gives to variables. One that changes is not known. */
+function variablesOf(settings: Arg[], tokens: string[]): Map<string, Arg> {
+  const variables = new Map<string, Arg>();
+  for (const setting of settings) {
+    const [name, text = ""] = setting.text.split(/=(.*)/s);
+    variables.set(name, { ...setting, text });
+  }
+  for (const [at, name] of tokens.entries()) {
+    const [operator, value = "", end] = tokens.slice(at + 1, at + 4);
+    if (operator !== "=" || !/^\w+$/.test(name)) continue;
+    const isConstant = value[0] === '"' && /^[;}\n]$/.test(end) && !variables.has(name);
+    variables.set(name, isConstant ? toArg(unescapeText(value.slice(1, -1))) : { text: `$${name}`, known: false });
+  }
+  return variables;
 }
 
 /** The tokens up to the end of a statement, and where among them its output is redirected. */

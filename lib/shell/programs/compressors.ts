@@ -12,6 +12,7 @@ const FAMILIES: Record<string, string[]> = {
 
 const TABLE =
   "d|uncompress|decompress c|to-stdout|stdout k|keep r|recursive t|test l|list f|force S|suffix= o= T|threads= rm";
+const TARBALL = /\.t(gz|bz2?|xz)$/;
 
 export const programs: Programs = Object.fromEntries(
   Object.entries(FAMILIES).flatMap(([suffix, names]) =>
@@ -30,21 +31,13 @@ function compress(call: Invocation, usual: string, unpacks: boolean, prints: boo
     const path = call.path(operand);
     if (path === undefined || tree.kind(path) !== "folder") return [operand];
     const entries = options.has("recursive") ? [...tree.walk(path)] : [];
-    return entries.filter(({ kind }) => kind === "file").map((entry) => ({
-      text: entry.path,
-      known: true,
-      found: true,
-    }));
+    return entries.filter(({ kind }) => kind === "file").map(({ path }) => ({ text: path, known: true, found: true }));
   });
+  const expands = unpacks || options.has("decompress");
   for (const file of files) {
-    const packed = file.text.endsWith(suffix), short = /\.t(gz|bz2?|xz)$/;
-    const expands = unpacks || options.has("decompress");
-    if (file.known && (packed || short.test(file.text)) !== expands) continue;
-    const text = !expands
-      ? file.text + suffix
-      : packed
-      ? file.text.slice(0, -suffix.length)
-      : file.text.replace(short, ".tar");
+    const plain = file.text.endsWith(suffix) ? file.text.slice(0, -suffix.length) : file.text.replace(TARBALL, ".tar");
+    if (file.known && (plain !== file.text) !== expands) continue;
+    const text = expands ? plain : file.text + suffix;
     const target = options.value("o") ?? { ...file, text }, path = call.path(target);
     if (path && tree.kind(path) && !options.has("force")) continue;
     call.write(target, { content: streamOf(undefined, call.read(file).origins) });

@@ -2,7 +2,7 @@ import { isWithin } from "../../base/path.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
 import { succeedsOn, toArg } from "../stream.ts";
-import { inFolder, lastName, type Transfer, transfer } from "./transfer.ts";
+import { inFolder, kindOf, lastName, type Transfer, transfer } from "./transfer.ts";
 
 const SHARED = "t|target-directory= T|no-target-directory S|suffix= b backup=? f|force i|interactive v|verbose";
 const CP = `${SHARED} n|no-clobber u update=? r|R|recursive a|archive parents P|d|no-dereference L|dereference ` +
@@ -17,7 +17,7 @@ export const programs: Programs = {
     };
     return eachPair(call, options, (source, target) => {
       if (options.has("symbolic-link")) call.link(target, source.text);
-      else if (recursive || !isFolder(call, source)) transfer(call, source, target, how);
+      else if (recursive || kindOf(call, source) !== "folder") transfer(call, source, target, how);
     });
   },
   mv(call) {
@@ -32,31 +32,29 @@ export const programs: Programs = {
   },
   ln: link,
   link,
-  async rename(call) {
-    const options = parseOptions(call.args, "n|nono|no-act|dry-run e="), operands = [...options.operands];
-    const first = options.value("e") ?? operands.shift();
-    if (!first || options.has("dry-run")) return;
-    // Perl's takes an expression; that of util-linux takes the old text and the new.
-    const second = /^[sy]\W/.test(first.text) ? undefined : operands.shift();
-    const { parseSed } = await import("../text/sed_script.ts"), { runSed } = await import("../text/sed_run.ts");
-    const script = first.known && !second ? parseSed(first.text.replace(/\$(\d)/g, "\\$1"), "perl") : undefined;
-    for (const file of operands) {
-      const text = second
-        ? file.text.replace(first.text, () => second.text)
-        : script && runSed(script, file.text, false);
-      transfer(call, file, { text: text ?? first.text, known: text !== undefined && file.known }, {
-        move: true,
-        keeps: () => !options.has("f"),
-      });
-    }
-  },
+  rename,
 };
+
+/** Perl's `rename` takes an expression. That of util-linux takes the old text and the new, and overwrites by default. */
+async function rename(call: Invocation): Promise<void> {
+  const options = parseOptions(call.args, "n|nono|no-act|dry-run e= f|force o|no-overwrite");
+  const operands = [...options.operands], first = options.value("e") ?? operands.shift();
+  if (!first || options.has("dry-run")) return;
+  const second = /^[sy]\W/.test(first.text) ? undefined : operands.shift();
+  const { parseSed } = await import("../text/sed_script.ts"), { runSed } = await import("../text/sed_run.ts");
+  const script = first.known && !second ? parseSed(first.text.replace(/\$(\d)/g, "\\$1"), "perl") : undefined;
+  const keeps = () => second ? options.has("no-overwrite") : !options.has("force");
+  for (const file of operands) {
+    const text = second ? file.text.replace(first.text, () => second.text) : script && runSed(script, file.text, false);
+    transfer(call, file, { text: text ?? first.text, known: text !== undefined && file.known }, { move: true, keeps });
+  }
+}
 
 function link(call: Invocation): void {
   const options = parseOptions(call.args, `${SHARED} s|symbolic n|h|no-dereference r|relative`);
   if (options.operands.length === 1 && !options.has("target-directory")) options.operands.push(toArg("."));
   eachPair(call, options, (source, target) => {
-    const path = call.path(target, false), present = path === undefined ? path : call.tree.kind(path);
+    const present = kindOf(call, target, false);
     if (present === "folder" || (present && !options.has("force", "b", "backup"))) return;
     if (!options.has("symbolic")) return call.copy(source, target);
     if (present === "file") call.remove(target);
@@ -85,24 +83,18 @@ function eachPair(call: Invocation, options: Options, act: (source: Arg, target:
   if (!sources.length && !target.known) act(target, target);
   let status = succeedsOn(call, sources);
   const follows = !(call.name === "ln" && options.has("no-dereference"));
-  const endsInSlash = target.text.endsWith("/") && !(sources.length === 1 && isFolder(call, sources[0]));
+  const endsInSlash = target.text.endsWith("/") && !(sources.length === 1 && kindOf(call, sources[0]) === "folder");
   const intoFolder = !options.has("no-target-directory") &&
-    (named || sources.length > 1 || endsInSlash || isFolder(call, target, follows));
+    (named || sources.length > 1 || endsInSlash || kindOf(call, target, follows) === "folder");
   for (const source of sources) {
     const name = options.has("parents") ? source.text : lastName(source.text);
     // A glob that matches nothing stays as it is, and names no file.
-    if (
-      source.found && source.known && /[*?]/.test(source.text) && call.tree.certain && succeedsOn(call, [source]) !== 0
-    ) continue;
+    const isPattern = source.found && source.known && /[*?]/.test(source.text);
+    if (isPattern && call.tree.certain && !kindOf(call, source, false)) continue;
     const { length } = call.action.writes;
     act(source, intoFolder ? inFolder(target, name, source.known || !/[$`]/.test(name)) : target);
     const [made] = call.action.writes.slice(length), from = call.path(source);
     if (!made || (from && isWithin(from, made.path))) status = undefined;
   }
   return status;
-}
-
-function isFolder(call: Invocation, operand: Arg, follow = true): boolean {
-  const path = call.path(operand, follow);
-  return path !== undefined && call.tree.kind(path) === "folder";
 }

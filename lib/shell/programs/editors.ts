@@ -1,8 +1,9 @@
 // Programs that edit files in place.
 import { parseOptions } from "../options.ts";
+import type { PatchOptions } from "../patch.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
 import { argOfStream, streamOf } from "../stream.ts";
-import { inFolder } from "./transfer.ts";
+import { seenFrom } from "./transfer.ts";
 
 export const programs: Programs = {
   vi: editor,
@@ -29,8 +30,7 @@ export const programs: Programs = {
       "p|strip= i|input= d|directory= o|output= R|reverse C|check|dry-run b|backup z|suffix= r|reject-file= F|fuzz= B= D= V=",
     );
     if (options.has("dry-run")) return;
-    const dir = options.value("directory"),
-      within = (file: Arg) => dir && file.text[0] !== "/" ? inFolder(dir, file.text, file.known) : file;
+    const dir = options.value("directory"), within = (file: Arg) => seenFrom(dir, file);
     const [original, second] = options.operands.map(within), file = options.values("input").map(within)[0] ?? second;
     const strip = options.value("strip"), only = options.values("output").map(within)[0] ?? original;
     const backup = options.has("backup") ? options.value("suffix")?.text ?? ".orig" : undefined;
@@ -51,7 +51,7 @@ async function applyEnvelope(call: Invocation): Promise<void> {
   await apply(call, call.args[0] ?? await argOfStream(call.stdin, ""), {});
 }
 
-async function apply(call: Invocation, patch: Arg, options: import("../patch.ts").PatchOptions): Promise<void> {
+async function apply(call: Invocation, patch: Arg, options: PatchOptions): Promise<void> {
   if (patch.text) await (await import("../patch.ts")).applyPatch(call, patch.text, options);
   else if (options.only) call.write(options.only, { kind: "edit" });
   else if (!patch.known) call.unknown("write", `${call.name} would apply a patch whose text is not known.`);

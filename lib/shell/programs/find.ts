@@ -5,7 +5,7 @@ import { lazyStream } from "../stream.ts";
 import { childOf } from "../tree.ts";
 import { type Find, parseFind } from "./find_expression.ts";
 import { RUNS, Walk, WRITES } from "./find_walk.ts";
-import { ANY_ITEM, isHarmless, onlyReads, replaceIn } from "./xargs.ts";
+import { ANY_ITEM, isHarmless, onlyReads, replaceIn } from "./item_commands.ts";
 
 export const programs: Programs = { find };
 

@@ -7,7 +7,7 @@ import { joinStreams, streamOf, toArg } from "../stream.ts";
 import { childOf } from "../tree.ts";
 import type { Expression, Find, Primary } from "./find_expression.ts";
 import { compileTest, formatEntry, type Found } from "./find_tests.ts";
-import { replaceIn } from "./xargs.ts";
+import { replaceIn } from "./item_commands.ts";
 
 /** The actions of `find` that run a command, and those that write a file. */
 export const RUNS = /^-(exec|ok)(dir)?$/, WRITES = /^-f(print[0f]?|ls)$/;
@@ -57,10 +57,8 @@ export class Walk {
     if (!node.right) return not(left);
     if (node.operator === ",") return this.evaluate(node.right, entry, sure);
     if (left === (node.operator === "or")) return left;
-    return (node.operator === "or" ? or : and)(
-      left,
-      await this.evaluate(node.right, entry, sure && left !== undefined),
-    );
+    const right = await this.evaluate(node.right, entry, sure && left !== undefined);
+    return node.operator === "or" ? or(left, right) : and(left, right);
   }
 
   private act(primary: Primary, entry: Found, sure: boolean): Truth | Promise<Truth> {
@@ -77,13 +75,9 @@ export class Walk {
       this.printed.push(streamOf(name === "-ls" ? undefined : text));
     } else if (RUNS.test(name)) return this.execute(primary, entry, item);
     else if (!WRITES.test(name)) {
-      if (!this.tests.has(primary)) {
-        this.tests.set(
-          primary,
-          compileTest(primary, this.find, (file) => call?.path(file)),
-        );
-      }
-      return this.tests.get(primary)!(entry);
+      const test = this.tests.get(primary) ?? compileTest(primary, this.find, (file) => call?.path(file));
+      this.tests.set(primary, test);
+      return test(entry);
     }
     return true;
   }
@@ -92,7 +86,8 @@ export class Walk {
     const inFolder = primary.name.endsWith("dir");
     if (primary.batched && !inFolder) {
       if (!this.batches.has(primary)) this.batches.set(primary, []);
-      return this.batches.get(primary)!.push(item) > 0;
+      this.batches.get(primary)!.push(item);
+      return true;
     }
     const target = inFolder ? { ...item, text: `./${basename(entry.path)}` } : item;
     const cwd = inFolder ? toArg(entry.path.slice(0, entry.path.lastIndexOf("/") + 1)) : undefined;

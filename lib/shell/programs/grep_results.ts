@@ -1,9 +1,19 @@
 import type { Deadline } from "../../base/errors.ts";
+import type { Search } from "../action.ts";
 import { LIMITS } from "../limits.ts";
 import type { Options } from "../options.ts";
-import type { FileView } from "../program.ts";
-import type { Source } from "./grep.ts";
+import type { FileView, Stream } from "../program.ts";
 import { visibleFiles } from "./visible_files.ts";
+
+/** One operand of a search. */
+export interface Source {
+  /** How the output spells it. */
+  label: string;
+  content: Stream;
+  root?: string;
+  folder?: string;
+  search: Search;
+}
 
 /** Runs a search. Undefined when a file or a pattern cannot be followed, or there are too many files. */
 export async function searchAll(
@@ -26,9 +36,11 @@ export async function searchAll(
       matched ||= found.length > 0 || options.has("files");
       if (options.has("files", "files-with-matches", "files-without-match")) {
         if (found.length > 0 === options.has("files-with-matches")) lines.push(label);
-      } else {for (const line of options.has("count") ? [found.length] : found) {
-          lines.push(labelled ? `${label}:${line}` : `${line}`);
-        }}
+        continue;
+      }
+      for (const line of options.has("count") ? [found.length] : found) {
+        lines.push(labelled ? `${label}:${line}` : `${line}`);
+      }
     }
   }
   return { lines, matched };

@@ -1,7 +1,7 @@
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Stream } from "../program.ts";
 import { originsOf, streamOf, toArg } from "../stream.ts";
-import { inFolder, lastName } from "./transfer.ts";
+import { inFolder, kindOf, lastName } from "./transfer.ts";
 
 const CURL =
   "o|output= O|remote-name remote-name-all output-dir= J|remote-header-name d|data= data-binary= data-ascii= data-raw= " +
@@ -24,7 +24,7 @@ export const programs: Programs = {
         continue;
       }
       const name = lastName(source.text.slice(source.text.indexOf(":") + 1));
-      const isFolder = call.tree.kind(call.path(target!) ?? "") === "folder";
+      const isFolder = kindOf(call, target!) === "folder";
       const file = isFolder ? inFolder(target!, name, !/[*?$]/.test(name)) : target!;
       isRemote(source) ? call.write(file) : call.copy(source, file);
     }
@@ -67,9 +67,8 @@ function curl(call: Invocation): void {
   const folder = options.value("output-dir"),
     outputs = options.given.filter(({ name }) => /^(output|remote-name)$/.test(name));
   for (const [at, url] of urls.entries()) {
-    const remote = outputs[at] ?? options.has("remote-name-all")
-      ? nameIn(url, options.has("remote-header-name"))
-      : undefined;
+    const isSaved = at < outputs.length || options.has("remote-name-all");
+    const remote = isSaved ? nameIn(url, options.has("remote-header-name")) : undefined;
     const file = outputs[at]?.value ?? remote, content = download(call, url);
     if (!file || file.text === "-") call.print(content);
     else call.write(folder ? inFolder(folder, file.text, file.known) : file, { content });
@@ -87,7 +86,7 @@ function wget(call: Invocation): void {
   for (const url of options.operands) {
     const name = nameIn(url, false),
       first = inFolder(options.value("directory-prefix") ?? toArg("."), name.text || "index.html", name.known);
-    const taken = (file: Arg) => !options.has("continue", "timestamping") && call.tree.kind(call.path(file) ?? "");
+    const taken = (file: Arg) => !options.has("continue", "timestamping") && kindOf(call, file);
     let file = first;
     // Unless told otherwise wget never overwrites: it numbers the new file.
     for (let copy = 1; taken(file); copy++) file = { ...first, text: `${first.text}.${copy}` };

@@ -39,7 +39,6 @@ const READERS: Record<string, Reader> = {
   expand: { options: "t|tabs=" },
   unexpand: { options: "t|tabs=" },
   column: { options: "s= c= o= N=" },
-
   join: { options: "t= 1= 2= j= a= v= e= o=" },
   comm: {},
   pr: { options: "h= l= w= o=" },

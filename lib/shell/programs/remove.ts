@@ -12,11 +12,8 @@ export const programs: Programs = {
     // Only an empty folder goes, so a target that is not known loses nothing.
     for (const operand of options.operands) {
       let path = call.path(operand, false);
-      for (
-        let left = options.has("parents") ? operand.text.split("/").filter(Boolean).length : 1;
-        path && left--;
-        path = dirname(path)
-      ) {
+      let levels = options.has("parents") ? operand.text.split("/").filter(Boolean).length : 1;
+      for (; path && levels > 0; levels--, path = dirname(path)) {
         if (call.tree.kind(path) !== "folder" || call.tree.list(path).length) break;
         call.remove({ ...operand, text: path });
       }

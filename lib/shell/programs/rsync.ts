@@ -1,98 +1,116 @@
 import { compileGlob } from "../../base/glob.ts";
 import { type Options, parseOptions } from "../options.ts";
-import type { Arg, Invocation, Programs } from "../program.ts";
+import type { Arg, FileKind, FileView, Invocation, Programs } from "../program.ts";
 import { linesOf } from "../stream.ts";
 import { childOf } from "../tree.ts";
 import { isRemote } from "./network.ts";
-import { inFolder, lastName, transfer } from "./transfer.ts";
+import { inFolder, kindOf, lastName, transfer } from "./transfer.ts";
 
 const TABLE = "a|archive r|recursive n|dry-run u|update b|backup R|relative c|checksum I|ignore-times d|dirs e|rsh= " +
   "f|filter= exclude= include= exclude-from= include-from= files-from= suffix= backup-dir= del delete delete-excluded " +
   "existing ignore-existing remove-source-files list-only chmod= chown= port= timeout= bwlimit= link-dest= log-file= " +
   "max-size= min-size= T|temp-dir= rsync-path= info= out-format= progress partial";
+/** With these, a folder is not copied as a whole. */
+const FILE_BY_FILE = ["exclude", "include", "filter", "exclude-from", "remove-source-files", "existing"];
 
 type Filter = (relative: string, isFolder: boolean) => boolean;
 
 export const programs: Programs = { rsync };
 
 async function rsync(call: Invocation): Promise<void> {
-  const options = parseOptions(call.args, TABLE),
-    sources = options.operands.slice(0, -1),
-    target = options.operands.at(-1);
+  const options = parseOptions(call.args, TABLE);
+  const sources = options.operands.slice(0, -1), target = options.operands.at(-1);
   if (!target || options.has("dry-run", "list-only")) return;
-  const passes = await filterOf(call, options), deletes = options.given.some(({ name }) => /^del(ete.*)?$/.test(name));
+  const passes = await filterOf(call, options);
   for (const list of options.values("files-from")) {
     const names = await (list.text === "-" ? call.stdin : call.read(list)).text(), base = sources.pop() ?? target;
     for (const name of linesOf(names ?? "$FILES")) sources.push(inFolder(base, `./${name}`, names !== undefined));
   }
-  const kept = new Set<string>(), mirrors: [folder: string, relative: string][] = [];
-  const recursive = options.has("archive", "recursive"), { tree } = call, root = call.path(target);
-  const plain = !deletes &&
-    !options.has("exclude", "include", "filter", "exclude-from", "remove-source-files", "existing");
-  const keeps = (from: string, to: string) => {
-    const [source, present] = [tree.info(from), tree.info(to)],
-      age = (info?: Deno.FileInfo) => Math.floor(Number(info?.mtime) / 1000);
-    const same = source?.size === present?.size && age(source) === age(present) &&
-      !options.has("ignore-times", "checksum");
-    return same || options.has("ignore-existing") || (options.has("update") && age(present) > age(source));
-  };
-  const backup = options.has("backup") ? options.value("suffix")?.text ?? "~" : undefined;
-  const sync = (from: string, to: string, relative: string) => {
+  const { tree } = call, root = call.path(target), mirror = new Mirror(call, options, passes, root);
+  const isTargetFolder = sources.length > 1 || target.text.endsWith("/") || kindOf(call, target) === "folder";
+  for (const source of sources) {
+    const from = isRemote(source) ? undefined : call.path(source, false), relative = nameAtTarget(source, options);
+    if (isRemote(target)) {
+      upload(call, source, from, (path, isFolder) => passes(beneath(relative, path), isFolder));
+    } else if (from && root) {
+      const intoFolder = relative && (isTargetFolder || tree.kind(from) === "folder");
+      mirror.copy(from, intoFolder ? call.path(childOf(root, relative))! : root, relative);
+    } else if (mirror.deletes) {
+      call.unknown("delete", `rsync would delete from "${target.text}" what "${source.text}" lacks.`, root);
+    } else {
+      const reason = `rsync would copy "${source.text}" to "${target.text}", and the files are not known.`;
+      call.unknown("write", reason, root);
+    }
+  }
+  mirror.finish();
+}
+
+/** Empty for a source that ends in a slash, which stands for its content. */
+function nameAtTarget({ text }: Arg, options: Options): string {
+  if (options.has("relative", "files-from")) return text.split("/./").at(-1)!;
+  return /(^|\/)\.?$/.test(text) ? "" : lastName(text);
+}
+
+function beneath(relative: string, name: string): string {
+  return relative ? `${relative}/${name}` : name;
+}
+
+/** One local run of rsync. A `relative` path is the one that its filters see. */
+class Mirror {
+  readonly deletes: boolean;
+  private tree: FileView;
+  private kept = new Set<string>();
+  private folders: [folder: string, relative: string][] = [];
+
+  constructor(private call: Invocation, private options: Options, private passes: Filter, private root?: string) {
+    this.deletes = options.given.some(({ name }) => /^del(ete.*)?$/.test(name));
+    this.tree = call.tree;
+  }
+
+  copy(from: string, to: string, relative: string): void {
+    const { call, options, tree } = this, isFolder = tree.kind(from) === "folder";
     call.deadline();
-    const isFolder = tree.kind(from) === "folder";
-    if ((relative && !passes(relative, isFolder)) || (isFolder && !recursive) || from === root) return;
-    kept.add(to);
+    if (from === this.root || (relative && !this.passes(relative, isFolder))) return;
+    if (isFolder && !options.has("archive", "recursive")) return;
+    this.kept.add(to);
     if (options.has("existing") && !tree.kind(to)) return;
-    if (!isFolder || plain) {
-      transfer(call, from, to, { keepLinks: true, keeps, backup });
-      if (options.has("remove-source-files")) call.remove({ text: from, known: true, found: true }, { movedTo: to });
+    if (isFolder && (this.deletes || options.has(...FILE_BY_FILE))) {
+      call.makeFolder(to);
+      this.folders.push([to, relative]);
+      for (const name of tree.list(from)) this.copy(childOf(from, name), childOf(to, name), beneath(relative, name));
       return;
     }
-    call.makeFolder(to);
-    mirrors.push([to, relative]);
-    for (const name of tree.list(from)) {
-      sync(childOf(from, name), childOf(to, name), relative ? `${relative}/${name}` : name);
-    }
-  };
-
-  for (const source of sources) {
-    const from = isRemote(source) ? undefined : call.path(source, false);
-    const isFolder = from === undefined || tree.kind(from) === "folder";
-    const intoFolder = isFolder || sources.length > 1 || target.text.endsWith("/") ||
-      tree.kind(root ?? "") === "folder";
-    const relative = options.has("relative", "files-from")
-      ? source.text.split("/./").at(-1)!
-      : /(^|\/)\.?$/.test(source.text)
-      ? ""
-      : lastName(source.text);
-    if (isRemote(target)) {
-      upload(call, source, from, (path, isFolder) => passes(relative ? `${relative}/${path}` : path, isFolder));
-    } else if (from && root) sync(from, intoFolder && relative ? call.path(childOf(root, relative))! : root, relative);
-    else if (deletes) {
-      call.unknown("delete", `rsync would delete from "${target.text}" what "${source.text}" lacks.`, root);
-    } else {call.unknown(
-        "write",
-        `rsync would copy "${source.text}" to "${target.text}", and the files are not known.`,
-        root,
-      );}
+    const backup = options.has("backup") ? options.value("suffix")?.text ?? "~" : undefined;
+    transfer(call, from, to, { keepLinks: true, keeps: (from, to) => this.skips(from, to), backup });
+    if (options.has("remove-source-files")) call.remove({ text: from, known: true, found: true }, { movedTo: to });
   }
-  const prune = (folder: string, relative: string) => {
+
+  /** Deletes what no source had, if it is told to. */
+  finish(): void {
+    for (const [folder, relative] of this.deletes ? this.folders : []) this.prune(folder, relative);
+  }
+
+  private skips(from: string, to: string): boolean {
+    const { options, tree } = this, source = tree.info(from), present = tree.info(to);
+    const seconds = (info?: Deno.FileInfo) => Math.floor(Number(info?.mtime) / 1000);
+    const looksSame = source?.size === present?.size && seconds(source) === seconds(present);
+    if (looksSame && !options.has("ignore-times", "checksum")) return true;
+    return options.has("ignore-existing") || (options.has("update") && seconds(present) > seconds(source));
+  }
+
+  private prune(folder: string, relative: string): void {
+    const { options, tree } = this;
+    const isProtected = (path: string, kind?: FileKind) =>
+      !options.has("delete-excluded") && !this.passes(path, kind === "folder");
     for (const name of tree.list(folder)) {
-      const path = childOf(folder, name),
-        inner = relative ? `${relative}/${name}` : name,
-        isFolder = tree.kind(path) === "folder";
-      const isProtected = (file: string, isFolder: boolean) =>
-        !options.has("delete-excluded") && !passes(file, isFolder);
-      if (kept.has(path) || isProtected(inner, isFolder)) continue;
-      const holdsProtected = isFolder &&
-        [...tree.walk(path)].some((entry) =>
-          isProtected(inner + entry.path.slice(path.length), entry.kind === "folder")
-        );
-      if (holdsProtected) prune(path, inner);
-      else call.remove({ text: path, known: true, found: true });
+      const path = childOf(folder, name), inner = beneath(relative, name);
+      if (this.kept.has(path) || isProtected(inner, tree.kind(path))) continue;
+      const entries = [...tree.walk(path)];
+      if (entries.some((entry) => isProtected(inner + entry.path.slice(path.length), entry.kind))) {
+        this.prune(path, inner);
+      } else this.call.remove({ text: path, known: true, found: true });
     }
-  };
-  if (deletes) { for (const [folder, relative] of mirrors) prune(folder, relative); }
+  }
 }
 
 function upload(call: Invocation, source: Arg, from: string | undefined, passes: Filter): void {

@@ -4,6 +4,9 @@ import type { Arg, Invocation, Programs } from "../program.ts";
 import { argOfStream, joinArgs, toArg } from "../stream.ts";
 
 const TMUX_STARTS = /^(new(-s\w*|-w\w*|w)?|split(-w\w*|w)|respawn[\w-]+|run(-shell)?|display-popup|popup)$/;
+/** In a script of `expect`: a command that it starts, or a line that it types. */
+const EXPECT_RUNS =
+  /\b(?:spawn|exec) +(?:-\w+ +)*((?:"[^"\n]*"|\{[^}\n]*\}|[^;\n])+)|\bsend +(?:-- +)?"([^"]*)\\[rn]"/g;
 const DETACHED = { background: true, capture: true };
 
 export const programs: Programs = {
@@ -25,11 +28,7 @@ export const programs: Programs = {
       : [await argOfStream(file && file.text !== "-" ? call.read(file) : call.stdin, "")];
     call.action.opaque = true;
     for (const { text } of scripts) {
-      for (
-        const [, spawned, sent] of text.matchAll(
-          /\b(?:spawn|exec) +(?:-\w+ +)*((?:"[^"\n]*"|\{[^}\n]*\}|[^;\n])+)|\bsend +(?:-- +)?"([^"]*)\\[rn]"/g,
-        )
-      ) {
+      for (const [, spawned, sent] of text.matchAll(EXPECT_RUNS)) {
         if (spawned) await call.shell(spawned.replace(/\{([^}]*)\}/g, "'$1'"), { masked: true });
         else await type(call, toArg(sent));
       }

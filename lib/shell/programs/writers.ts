@@ -1,6 +1,6 @@
 // Programs that write the files that they are given.
 import { dirname } from "../../base/path.ts";
-import { parseOptions } from "../options.ts";
+import { type Options, parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
 import { inputOf, linesOf, streamOf, succeedsOn, toArg } from "../stream.ts";
 import { childOf } from "../tree.ts";
@@ -79,34 +79,35 @@ export const programs: Programs = {
   chmod: changeMode,
   chown: changeMode,
   chgrp: changeMode,
-  async split(call) {
-    const options = parseOptions(
-      call.args,
-      "l|lines= b|bytes= n|number= C= a|suffix-length= d numeric-suffixes=? additional-suffix=",
-    );
-    const [file, prefix = toArg("x")] = options.operands, input = inputOf(call, file ? [file] : []);
-    const size = options.value("lines", "bytes")?.text ?? "1000", text = await input.text();
-    const units = text === undefined
-      ? NaN
-      : options.has("bytes")
-      ? new TextEncoder().encode(text).length
-      : linesOf(text).length;
-    const scale = 1024 ** ("kmg".indexOf(size.at(-1)!.toLowerCase()) + 1);
-    const count = Number(options.value("number")?.text ?? Math.ceil(units / (parseInt(size) * scale)));
-    const digits = options.has("d", "numeric-suffixes") ? "0123456789" : "abcdefghijklmnopqrstuvwxyz";
-    if (!(count <= digits.length ** 2) || options.has("C")) {
-      return call.write({ text: `${prefix.text}*`, known: false });
-    }
-    for (let at = 0; at < count; at++) {
-      const suffix = [
-        ...at.toString(digits.length).padStart(Number(options.value("suffix-length")?.text) % 100 || 2, "0"),
-      ]
-        .map((digit) => digits[parseInt(digit, 36)]).join("");
-      const name = prefix.text + suffix + (options.value("additional-suffix")?.text ?? "");
-      call.write({ ...prefix, text: name }, { content: streamOf(undefined, input.origins) });
-    }
-  },
+  split,
 };
+
+async function split(call: Invocation): Promise<void> {
+  const table = "l|lines= b|bytes= n|number= C= a|suffix-length= d numeric-suffixes=? additional-suffix=";
+  const options = parseOptions(call.args, table), [file, prefix = toArg("x")] = options.operands;
+  const input = inputOf(call, file ? [file] : []), count = countPieces(await input.text(), options);
+  const digits = options.has("d", "numeric-suffixes") ? "0123456789" : "abcdefghijklmnopqrstuvwxyz";
+  if (!(count <= digits.length ** 2)) return call.write({ text: `${prefix.text}*`, known: false });
+  const width = Number(options.value("suffix-length")?.text) % 100 || 2;
+  for (let at = 0; at < count; at++) {
+    const suffix = at.toString(digits.length).padStart(width, "0").replace(
+      /./g,
+      (digit) => digits[parseInt(digit, 36)],
+    );
+    const name = prefix.text + suffix + (options.value("additional-suffix")?.text ?? "");
+    call.write({ ...prefix, text: name }, { content: streamOf(undefined, input.origins) });
+  }
+}
+
+/** NaN when it cannot be told. */
+function countPieces(text: string | undefined, options: Options): number {
+  if (options.has("number")) return Number(options.value("number")?.text);
+  if (text === undefined || options.has("C")) return NaN;
+  const size = options.value("lines", "bytes")?.text ?? "1000";
+  const scale = 1024 ** ("kmg".indexOf(size.slice(-1).toLowerCase()) + 1);
+  const units = options.has("bytes") ? new TextEncoder().encode(text) : linesOf(text);
+  return Math.ceil(units.length / (parseInt(size) * scale));
+}
 
 function changeMode(call: Invocation): 0 | undefined {
   const words = call.args.filter(({ text }) => !/^-([RvcfhHLP]+$|-)/.test(text));

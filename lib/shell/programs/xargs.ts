@@ -1,9 +1,9 @@
 import { LIMITS } from "../limits.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Arg, Invocation, Programs, Stream } from "../program.ts";
-import { isQuiet } from "../registry.ts";
-import { isCostly, joinArgs, lazyStream, linesOf, streamOf, toArg } from "../stream.ts";
+import { isCostly, joinArgs, linesOf, mapStream, streamOf, toArg } from "../stream.ts";
 import { unescapeText } from "../text/format.ts";
+import { ANY_ITEM, fillIn, isHarmless, onlyReads, replaceIn } from "./item_commands.ts";
 
 const XARGS =
   "0|null a|arg-file= d|delimiter= E= e|eof=? I= J= i|replace=? L= l|max-lines=? n|max-args= P|max-procs= s|max-chars= " +
@@ -13,63 +13,13 @@ const PARALLEL =
 
 export const programs: Programs = { xargs, parallel };
 
-/** Whether a command could neither change files nor show them, so that finding its operands is not worth a walk. */
-export function isHarmless([program, ...args]: Arg[]): boolean {
-  if (/^([ef]?grep|rg)$/.test(program.text)) return false;
-  return args.every(({ known }) => known) &&
-    (isQuiet(program.text) || /^(wc|ls|file|(md5|sha\d+)sum)$/.test(program.text));
-}
-
-/** Whether a command can show files but not change them, so that a glance at its operands is enough. */
-export function onlyReads(command: Arg[]): boolean {
-  return isHarmless(command) || /^([ef]?grep|rg|cat|head|tail|echo)$/.test(command[0].text);
-}
-
-/** Puts an item in place of `{}` and its variants, as `parallel` and `fd` do, or else after the command. */
-export function fillIn(command: Arg[], item: Arg, quote = (text: string) => text): Arg[] {
-  const placeholder = /\{(\.|\/|\/\/|\/\.|1)?\}/g, stem = (path: string) => path.replace(/(?<=[^/])\.[^./]*$/, "");
-  if (!command.some(({ text }) => text.match(placeholder))) return [...command, { ...item, text: quote(item.text) }];
-  const slash = item.text.lastIndexOf("/"), name = item.text.slice(slash + 1);
-  const forms: Record<string, string> = {
-    ".": stem(item.text),
-    "/": name,
-    "//": slash < 0 ? "." : item.text.slice(0, slash),
-    "/.": stem(name),
-  };
-  return command.map((word) =>
-    word.text.match(placeholder)
-      ? {
-        ...joinArgs([word, item]),
-        text: word.text.replace(placeholder, (_, form) => quote(forms[form] ?? item.text)),
-      }
-      : word
-  );
-}
-
-/** Puts an item in place of each `marker`. */
-export function replaceIn(command: Arg[], marker: string, item: Arg): Arg[] {
-  return command.map((word) =>
-    word.text.includes(marker)
-      ? { ...joinArgs([word, item]), text: word.text.replaceAll(marker, () => item.text) }
-      : word
-  );
-}
-
-/** An item that is not known. As part of a script it reads as a variable, whose value is not known either. */
-export const ANY_ITEM: Arg = { text: "$ITEM", known: false };
-
 async function xargs(call: Invocation): Promise<void> {
   const options = parseOptions(call.args, XARGS, true), file = options.value("arg-file");
   const input = file ? call.read(file) : call.stdin,
     command = options.operands.length ? options.operands : [toArg("echo")];
   const marker = options.value("I", "J", "replace")?.text ?? (options.has("replace") ? "{}" : undefined);
   if (!options.operands.length && !options.given.length) {
-    return call.print(
-      lazyStream(
-        async () => (await input.text().then((text) => text === undefined ? text : `${wordsIn(text).join(" ")}\n`)),
-        input.origins,
-      ),
-    );
+    return call.print(mapStream(input, (text) => `${wordsIn(text).join(" ")}\n`));
   }
   const { text, partial } = await itemsFor(command, input);
   const itemOf = (text: string): Arg => ({ text, known: true, found: true, origins: input.origins });
@@ -124,18 +74,14 @@ async function parallel(call: Invocation): Promise<void> {
   if (options.has("dry-run")) return;
   let inFiles = false;
   for (const word of options.operands) {
-    if (/^::::?$/.test(word.text)) (inFiles = word.text.length === 4) || groups.push([]);
+    if (word.text === ":::") groups.push([]);
+    if (/^::::?$/.test(word.text)) inFiles = word.text === "::::";
     else (inFiles ? files : groups.at(-1)!).push(word);
   }
-  const [command, ...lists] = groups,
-    itemsOf = async (input: Stream) => {
-      const text = await input.text();
-      return text === undefined
-        ? [ANY_ITEM]
-        : linesOf(text, delimiterOf(options)).map((text) => ({ text, known: true, found: true }));
-    };
+  const [command, ...lists] = groups;
   for (const input of lists.length || files.length ? files.map((file) => call.read(file)) : [call.stdin]) {
-    lists.push(await itemsOf(input));
+    const text = await input.text(), lines = text === undefined ? text : linesOf(text, delimiterOf(options));
+    lists.push(lines?.map((text) => ({ text, known: true, found: true })) ?? [ANY_ITEM]);
   }
   const marker = options.value("I")?.text, template = marker ? replaceIn(command, marker, toArg("{}")) : command;
   for (const item of lists.length > 1 || lists[0].length > LIMITS.turns ? [ANY_ITEM] : lists[0]) {

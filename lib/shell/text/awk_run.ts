@@ -22,19 +22,11 @@ export function runAwk(tokens: string[], text: string, separator = " "): string 
     const valueOf = (word = ""): string | undefined => {
       if (word[0] === '"') return unescapeText(word.slice(1, -1));
       if (word[0] === "$") return /^\$(\d+|NF)$/.test(word) ? fields[Number(valueOf(word.slice(1)))] ?? "" : undefined;
-      return word === "NR"
-        ? String(at + 1)
-        : word === "NF"
-        ? String(fields.length - 1)
-        : /^\d+$/.test(word)
-        ? word
-        : undefined;
+      if (word === "NR" || word === "NF") return String(word === "NR" ? at + 1 : fields.length - 1);
+      return /^\d+$/.test(word) ? word : undefined;
     };
-    const selected = holds(
-      condition,
-      valueOf,
-      (word, text = line) => regexes.get(word) && !!regexes.get(word)!.find(text),
-    );
+    const matches = (word: string, text = line) => regexes.get(word) && !!regexes.get(word)!.find(text);
+    const selected = holds(condition, valueOf, matches);
     const values = items.length ? items.map((item) => item === "," ? " " : valueOf(item)) : [line];
     if (selected === undefined || values.includes(undefined)) return undefined;
     if (selected) output.push(values.join(""));

@@ -22,6 +22,7 @@ const ASSERTIONS: Record<string, (text: string, at: number) => boolean> = {
 };
 
 const CLASSES: Record<string, string> = { w: "[:alnum:]_", s: "[:space:]", d: "0-9", n: "\n", t: "\t", r: "\r" };
+const REPEATS: Record<string, [min: number, max: number]> = { "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] };
 const TOKEN = /\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\?[^]/g;
 const PERL_TOKEN = /\[\^?\]?(?:\[:\w+:\]|\\[^]|[^\]\\])*\]|\(\?:|\\?[^]/g;
 
@@ -64,9 +65,7 @@ export function parseRegex(pattern: string, syntax: RegexSyntax, ignoreCase: boo
     return oneOf(`\\${token.at(-1)}`);
   };
   const bounds = (): [number, number] | undefined => {
-    if (tokens[at] !== "{") {
-      return ({ "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] } as const)[tokens[at]] as never;
-    }
+    if (tokens[at] !== "{") return REPEATS[tokens[at]];
     const range = /^\{(\d*)(,?)(\d*)\}/.exec(tokens.slice(at, at + 12).join(""));
     if (!range) return undefined;
     at += range[0].length - 1;
