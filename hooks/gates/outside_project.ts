@@ -1,7 +1,7 @@
+import { listed } from "../../lib/base/words.ts";
 import { defineGate, type Gate } from "../../lib/engine/gate.ts";
 import { outsideLosses } from "../../lib/loss/outside_loss.ts";
 import { situationOf } from "../../lib/loss/situation.ts";
-import { listed } from "../../lib/loss/wording.ts";
 
 export const outsideProject: Gate = defineGate({
   id: "outside-project",
@@ -14,7 +14,7 @@ export const outsideProject: Gate = defineGate({
     const paths = await outsideLosses(await situationOf(context));
     if (!paths.length) return;
     yield {
-      cause: `This would delete or overwrite what lies outside the project: ${listed(paths)}.`,
+      cause: `This would delete or overwrite what lies outside the project: ${listed(paths, 5)}.`,
       next: "Keep to the project and the temporary folder, add to a file with `>>`, or ask the user to do it.",
     };
   },

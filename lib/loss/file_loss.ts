@@ -43,6 +43,10 @@ export class FileLosses {
     [this.#timeline, this.#keepers, this.#deadline] = [timeline, keepers, deadline];
   }
 
+  get isEmpty(): boolean {
+    return !this.files.size && !this.repositories.size;
+  }
+
   /** Looks at casualties that lie in a repository, or else beneath `roots`. */
   examine(casualties: Casualty[], roots: string[]): void {
     const unnamed = new Set(

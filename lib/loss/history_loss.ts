@@ -1,9 +1,9 @@
+import { counted } from "../base/words.ts";
 import type { Commit } from "../git/history.ts";
 import type { Abandoned } from "../shell/git/model/graph.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";
 import { holdsChange } from "./changes.ts";
 import { liveTips, mainLines, missingCommits, storedCommits } from "./commits.ts";
-import { counted } from "./wording.ts";
 
 /** Something in git's own keeping that a call would lose. */
 export type HistoryLoss =

@@ -1,11 +1,10 @@
-import { lstat } from "../base/files.ts";
 import { basename, dirname, isWithin, resolvePath } from "../base/path.ts";
-import { namesIn } from "../git/folders.ts";
 import { locateRepo } from "../git/locate.ts";
 import type { Action } from "../shell/action.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
-import { Timeline, timelineOf } from "../shell/git/model/timeline.ts";
+import { type Timeline, timelineOf } from "../shell/git/model/timeline.ts";
 import { keepsMostOf } from "./changes.ts";
+import { doubtsOf } from "./doubts.ts";
 import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";
 import { type HistoryLoss, lostHistory } from "./history_loss.ts";
 import { Keepers, smallText } from "./keepers.ts";
@@ -16,8 +15,9 @@ import { holdsSecretsOrData, isLockFile } from "./worth.ts";
 
 /** All the work that a call would lose. */
 export interface LostWork {
-  /** `own` marks a file that could go if the call named it. */
-  files: (LostFile & { own: boolean })[];
+  files: LostFile[];
+  /** Every one of the files could go if the call named it. */
+  allOwn: boolean;
   repositories: LostRepository[];
   history: (HistoryLoss & { root: string })[];
   /** Destructive acts whose target is not known, as sentences. */
@@ -35,7 +35,7 @@ export async function playOut(
 /** The work in the project, and in any repository that git is run in, that exists before a call and not after it. */
 export async function lostWork(situation: Situation): Promise<LostWork> {
   const { timeline, keepers } = await playOut(situation);
-  const { roots, own, deadline } = situation;
+  const { roots, deadline } = situation;
   const losses = new FileLosses(timeline, keepers, deadline);
   losses.examine(timeline.disk.casualties.flatMap((casualty) => concerning(casualty, situation, timeline)), roots);
   const history: LostWork["history"] = [];
@@ -45,14 +45,26 @@ export async function lostWork(situation: Situation): Promise<LostWork> {
     losses.examineIndex(state);
     history.push(...lostHistory(state, (id) => keepers.hasBlob(id)).map((loss) => ({ ...loss, root })));
   }
-  const files: LostWork["files"] = [];
-  for (const file of losses.files.values()) {
-    if (await isBackedUp(file.path, own, keepers)) continue;
-    const isOwn = await holdsOnlyOwnWork(file.path, situation, timeline, keepers);
-    if (!isOwn || !(file.named || isLockFile(basename(file.path)))) files.push({ ...file, own: isOwn });
+  return {
+    ...await withoutExcused([...losses.files.values()], situation, timeline, keepers),
+    repositories: [...losses.repositories.values()],
+    history,
+    doubts: doubtsOf(situation, timeline),
+  };
+}
+
+/** Leaves out the files that are backed up, and those that the call names and that hold only the agent's work. */
+async function withoutExcused(candidates: LostFile[], situation: Situation, timeline: Timeline, keepers: Keepers) {
+  const isOwn = ({ path }: LostFile) => holdsOnlyOwnWork(path, situation, timeline, keepers);
+  const files: LostFile[] = [];
+  for (const file of candidates.sort((a, b) => a.path < b.path ? -1 : 1)) {
+    const mayGo = file.named || isLockFile(basename(file.path));
+    if (!await isBackedUp(file.path, situation.own, keepers) && !(mayGo && await isOwn(file))) files.push(file);
   }
-  files.sort((a, b) => a.path < b.path ? -1 : 1);
-  return { files, repositories: [...losses.repositories.values()], history, doubts: doubtsOf(situation, timeline) };
+  // Only the advice depends on this, so the ledger is not searched for the maker of a tracked file.
+  let allOwn = files.every(({ path, why }) => why !== "modified" || situation.own?.files[path]);
+  for (const file of files) allOwn &&= await isOwn(file);
+  return { files, allOwn };
 }
 
 /** The part of a casualty that is this gate's to judge. */
@@ -84,31 +96,4 @@ function isFiltered({ path, action }: Casualty, actions: Action[]): boolean {
       writer.writes.some((write) => drafts.includes(write.path)) &&
       [writer, ...writer.fedBy, ...actions.filter(({ via }) => via.includes(writer))].some(isGiven)
     );
-}
-
-function doubtsOf(situation: Situation, timeline: Timeline): string[] {
-  const { actions, roots, deadline } = situation;
-  const holdsNothing = (dir: string) => {
-    if (placeOf(`${dir}/x`, situation) === "scratch") return true;
-    if (placeOf(dir, situation) !== "project") return false;
-    const untouched = new Timeline({ home: situation.home, deadline });
-    untouched.disk.set(dir, { kind: "gone" }, { action: actions[0], named: false });
-    const losses = new FileLosses(untouched, new Keepers(untouched), deadline);
-    if (lstat(dir)) losses.examine(untouched.disk.casualties, roots);
-    return !losses.files.size && !losses.repositories.size;
-  };
-  const unknown = actions.filter((action) => !keepsToTemporary(action)).flatMap(({ unknown, program }) =>
-    unknown.filter(({ kind }) => kind === "delete" || (kind === "write" && /^(dd|shred|truncate)$/.test(program)))
-  ).filter(({ beneath }) => !beneath || !holdsNothing(beneath));
-  return [...new Set([...unknown, ...timeline.doubts].map(({ reason }) => reason))];
-}
-
-/** `$TMPDIR/job` is in the temporary folder or, with the variable unset, is `/job`, which is harmless if not there. */
-function keepsToTemporary({ argv, unresolved, unknown }: Action): boolean {
-  return unresolved.length === unknown.length && unresolved.every((at) => {
-    const [, start, rest] =
-      /^\$(?:TMPDIR|\{TMPDIR(?::\?[^}]*)?\})\/([\w-][\w.-]*)([\w./*-]*)$/.exec(argv[at].slice(0, 500)) ?? [];
-    return start && !argv[at].includes("..") &&
-      !namesIn("/").some((name) => rest[0] === "*" ? name.startsWith(start) : name === start);
-  });
 }

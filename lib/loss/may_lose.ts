@@ -10,9 +10,8 @@ export async function mayLose(action: Action, byFileTool: boolean): Promise<bool
   const overwrites = writes.some(({ path, kind, from }) =>
     kind === "replace" && (!byFileTool || from || holdsSecretsOrData(basename(path))) && lstat(path)
   );
-  if (
-    overwrites ||
-    (git && /^(checkout|switch|worktree)$/.test(git.name) && !("-b" in git.options || "--create" in git.options))
-  ) return true;
+  const switches = git && /^(checkout|switch|worktree)$/.test(git.name) &&
+    !("-b" in git.options || "--create" in git.options);
+  if (overwrites || switches) return true;
   return (!!git || fedBy.some(({ git }) => git)) && (await import("../shell/git/risk.ts")).canDiscard(action);
 }

@@ -1,10 +1,14 @@
 import { lstat } from "../base/files.ts";
 import { basename, isWithin, relativeTo } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
+import { counted, listed } from "../base/words.ts";
+import type { Commit } from "../git/history.ts";
 import { locateRepo } from "../git/locate.ts";
 import { shortName } from "../git/refs.ts";
+import type { LostFile } from "./file_loss.ts";
 import type { LostWork } from "./lost_work.ts";
-import { counted, listed, listedCommits } from "./wording.ts";
+
+const MAX_LISTED = 5;
 
 /** What would be lost, and the safe way to the same end. */
 export interface Objection {
@@ -15,7 +19,8 @@ export interface Objection {
 }
 
 /** Puts losses into words, for a reader whose commands run in `cwd`. */
-export function* objections({ files, repositories, history, doubts }: LostWork, cwd: string): Generator<Objection> {
+export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
+  const { files, repositories, history, doubts } = lost;
   const git = (root?: string) => !root || isWithin(root, cwd) ? "git" : shellWords(["git", "-C", root]);
   for (const { path, holds } of repositories) {
     yield {
@@ -24,13 +29,12 @@ export function* objections({ files, repositories, history, doubts }: LostWork, 
       next: "Leave it, or move it aside with `mv` so that it can be put back.",
     };
   }
-  if (files.length) yield aboutFiles(files, cwd, git(files[0].root));
+  if (files.length) yield aboutFiles(lost, cwd, git(files[0].root));
   const stashes = history.filter((loss) => loss.kind === "stash");
   if (stashes.length) {
+    const titles = stashes.map(({ name, message }) => titled(name, message));
     yield {
-      cause: `This would drop stashed work that is nowhere else: ${
-        listed(stashes.map(({ name, message }) => `${name} ${JSON.stringify(message.slice(0, 60))}`))
-      }.`,
+      cause: `This would drop stashed work that is nowhere else: ${listed(titles, MAX_LISTED)}.`,
       next: `Leave it, or keep it first with \`${git(stashes[0].root)} branch saved-stash '${stashes[0].name}'\`.`,
     };
   }
@@ -66,9 +70,18 @@ export function* objections({ files, repositories, history, doubts }: LostWork, 
   }
 }
 
-function aboutFiles(files: LostWork["files"], cwd: string, git: string): Objection {
+/** The first few commits, by short id and subject. */
+export function listedCommits(commits: Commit[]): string {
+  return listed(commits.map(({ id, subject }) => titled(id.slice(0, 7), subject)), MAX_LISTED);
+}
+
+function titled(name: string, title: string): string {
+  return `${name} ${JSON.stringify(title.slice(0, 60))}`;
+}
+
+function aboutFiles({ files, allOwn }: LostWork, cwd: string, git: string): Objection {
   const names = files.map(({ path, why }) => relativeTo(cwd, path) + (why === "loose" ? "" : ` (${why})`));
-  const cause = `This would lose unsaved work in ${counted(files.length, "file")}: ${listed(names)}.`;
+  const cause = `This would lose unsaved work in ${counted(files.length, "file")}: ${listed(names, MAX_LISTED)}.`;
   const have = (...whys: string[]) => files.filter(({ why }) => whys.includes(why));
   const [copied] = have("ignored", "loose");
   const stashable = have("modified", "staged", "untracked");
@@ -77,14 +90,12 @@ function aboutFiles(files: LostWork["files"], cwd: string, git: string): Objecti
     stashable.length && `commit it or run \`${git} stash push${have("untracked").length ? " -u" : ""}${paths}\``,
     copied && `copy what git does not track, as in \`${backUp(copied, cwd)}\``,
   ].filter(Boolean);
-  const own = files.every(({ own }) => own)
-    ? " It is all your own work from this session, so you may also name each file."
-    : "";
+  const own = allOwn ? " It is all your own work from this session, so you may also name each file." : "";
   return { cause, next: `Leave it out, or save it first: ${steps.join(", and ")}.${own}` };
 }
 
 /** A command that copies a file to where git neither cleans nor commits it, since it may hold secrets. */
-function backUp({ path, root }: LostWork["files"][number], cwd: string): string {
+function backUp({ path, root }: LostFile, cwd: string): string {
   const stem = `${(root && locateRepo(root)?.commonDir) ?? cwd}/${basename(path)}`;
   let copy = `${stem}.bak`;
   for (let count = 2; lstat(copy); count++) copy = `${stem}.${count}.bak`;

@@ -22,17 +22,7 @@ export async function holdsOnlyOwnWork(
     for (const [copy, { left }] of Object.entries(own?.files ?? {})) {
       if (left.includes(hash) && keepers.hasPath(copy) && await hashOf(copy) === hash) return true;
     }
-    const tree = locateRepo(dirname(path));
-    if (!tree) return false;
-    const state = timeline.stateOf(tree), relative = state.repo.relative(path);
-    if (isToolMade(relative)) return true;
-    for (const content of [state.graph.filesOf(state.repo.head()).get(relative), state.storedIndex.get(relative)]) {
-      if (!content || content.mode === MODE.submodule || !keepers.inGit(state, relative, content.id)) continue;
-      const blob = state.repo.objects.read(content.id).data.slice();
-      const withCrlf = () => new TextDecoder("utf-8", { ignoreBOM: true }).decode(blob).replace(/\r?\n/g, "\r\n");
-      if (await sha256(blob) === hash || await sha256(withCrlf()) === hash) return true;
-    }
-    return false;
+    return await isInRepository(path, hash, timeline, keepers);
   };
   const written = await recordOf(own, path) ?? await recordBeforeMove(own, path);
   if (!written) {
@@ -44,6 +34,21 @@ export async function holdsOnlyOwnWork(
     if (isCopy && keepers.hasPath(source.path)) return true;
   }
   return (await Promise.all(written.sources.map(isKept))).every(Boolean);
+}
+
+/** Whether git still holds the version of a file that has this hash, or a tool can make it again. */
+async function isInRepository(path: string, hash: string, timeline: Timeline, keepers: Keepers): Promise<boolean> {
+  const tree = locateRepo(dirname(path));
+  if (!tree) return false;
+  const state = timeline.stateOf(tree), relative = state.repo.relative(path);
+  if (isToolMade(relative)) return true;
+  for (const content of [state.graph.filesOf(state.repo.head()).get(relative), state.storedIndex.get(relative)]) {
+    if (!content || content.mode === MODE.submodule || !keepers.inGit(state, relative, content.id)) continue;
+    const blob = state.repo.objects.read(content.id).data.slice();
+    const withCrlf = () => new TextDecoder("utf-8", { ignoreBOM: true }).decode(blob).replace(/\r?\n/g, "\r\n");
+    if (await sha256(blob) === hash || await sha256(withCrlf()) === hash) return true;
+  }
+  return false;
 }
 
 /** The record of a file whose folder has been moved since. */

@@ -35,7 +35,7 @@ export async function outsideLosses(situation: Situation): Promise<string[]> {
   const losesNothing = (casualty: Casualty) => {
     const losses = new FileLosses(timeline, keepers, deadline);
     losses.examine([casualty], roots);
-    return !losses.files.size && !losses.repositories.size;
+    return losses.isEmpty;
   };
 
   /** Build output of a neighbouring repository. */

@@ -79,7 +79,10 @@ export async function beforeCall(
     const written = { sources, left: present ? [...left, present] : left, call };
     planned.set(path, inputs.includes(undefined) ? undefined : written);
   }
-  for (const [path, written] of planned) if (files.delete(path), written) files.set(path, written);
+  for (const [path, written] of planned) {
+    files.delete(path);
+    if (written) files.set(path, written);
+  }
   return planned.size ? { version: 1, files: Object.fromEntries([...files].slice(-MAX_FILES)) } : undefined;
 }
 
@@ -110,8 +113,11 @@ function rewrittenBy({ program, argv, cwd, opaque }: Action, known: string[]): s
 export async function afterCall(own: OwnWork, call: string): Promise<OwnWork> {
   const files: OwnWork["files"] = {};
   for (const [path, written] of Object.entries(own.files)) {
-    const hash = written.call === call && await hashOf(path);
-    if (hash !== undefined) files[path] = hash ? { sources: written.sources, left: [hash] } : written;
+    if (written.call !== call) files[path] = written;
+    else {
+      const hash = await hashOf(path);
+      if (hash) files[path] = { sources: written.sources, left: [hash] };
+    }
   }
   return { version: 1, files };
 }

@@ -67,11 +67,12 @@ function runsOf(newestFirst: Iterable<LedgerEntry>, ofSession: string): Run[] {
 
 /** Whether a call runs an unknown program, and nothing in it is known to put existing work into a new file. */
 function onlyCreates(actions: Action[]): boolean {
-  const carries = ({ git, opaque, argv, writes, unknown }: Action) =>
-    (git && !/^(status|log|rev-parse|init|clone|format-patch)$/.test(git.name)) || (opaque && argv.some((word) =>
-      REWRITES.test(word)
-    )) ||
-    writes.some(({ from, kind }) => from || kind === "edit") || unknown.some(({ kind }) => kind !== "read");
-  return actions.some(({ opaque, git }) => opaque || /^(clone|format-patch)$/.test(git?.name ?? "")) &&
-    !actions.some(carries);
+  const isUnseen = ({ opaque, git }: Action) => opaque || /^(clone|format-patch)$/.test(git?.name ?? "");
+  return actions.some(isUnseen) && !actions.some(mayCarryWork);
+}
+
+function mayCarryWork({ git, opaque, argv, writes, unknown }: Action): boolean {
+  if (git && !/^(status|log|rev-parse|init|clone|format-patch)$/.test(git.name)) return true;
+  if (opaque && argv.some((word) => REWRITES.test(word))) return true;
+  return writes.some(({ from, kind }) => from || kind === "edit") || unknown.some(({ kind }) => kind !== "read");
 }

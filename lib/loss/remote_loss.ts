@@ -1,12 +1,12 @@
 import { shellWords } from "../base/quote.ts";
+import { counted } from "../base/words.ts";
 import type { Commit } from "../git/history.ts";
 import { shortName } from "../git/refs.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";
 import { droppedBy, pushesOf, type PushUpdate } from "../shell/git/push.ts";
 import { defaultBranches, isCopy, mainLines, missingCommits, storedCommits } from "./commits.ts";
-import type { Objection } from "./messages.ts";
+import { listedCommits, type Objection } from "./messages.ts";
 import type { Situation } from "./situation.ts";
-import { counted, listedCommits } from "./wording.ts";
 
 /** What the pushes of a call would remove from remotes, as far as the last fetch shows. */
 export async function* remoteLosses({ actions, home, deadline }: Situation): AsyncGenerator<Objection> {

@@ -64,10 +64,10 @@ function walk(root: string, path: string, rules: IgnoreRules, why: Unsaved["why"
     if (matters) survey.files.push({ path: absolute, why });
   } else if (!(ignored && ignoredPart(path, rules).split("/").some(isOutputFolder))) {
     const repository = basename(path) !== ".git" && repoAt(absolute);
-    if (repository) survey.repositories.push(repository);
-    else {for (const { name } of visibleIn(absolute)) {
-        walk(root, path ? `${path}/${name}` : name, rules, why, survey, deadline);
-      }}
+    if (repository) return void survey.repositories.push(repository);
+    for (const { name } of visibleIn(absolute)) {
+      walk(root, path ? `${path}/${name}` : name, rules, why, survey, deadline);
+    }
   }
 }
 
@@ -75,7 +75,7 @@ function walk(root: string, path: string, rules: IgnoreRules, why: Unsaved["why"
 function ignoredPart(path: string, rules: IgnoreRules): string {
   let top = parentOf(path);
   while (top && rules.ignores(`${top}/\0`, false)) top = parentOf(top);
-  return path.slice(top && top.length + 1 || 0);
+  return top ? path.slice(top.length + 1) : path;
 }
 
 function hasContent(path: string): boolean {

@@ -44,7 +44,9 @@ Deno.test("lost-work judges git's discarding commands by what they discard", () 
       git clean -f notes
       git clean -fdX
       git -c clean.requireForce=false clean -d
-      git status --porcelain | grep '^??' | cut -c4- | xargs rm -r`,
+      git status --porcelain | grep '^??' | cut -c4- | xargs rm -r
+      git check-ignore .env* | xargs rm
+      git ls-files -oi --exclude-standard --directory | xargs rm -r`,
     pass: `
       git reset
       git reset --soft HEAD~1
@@ -76,6 +78,10 @@ Deno.test("lost-work judges git's discarding commands by what they discard", () 
       git revert --no-edit HEAD
       git merge --abort
       git reset --help
+      git check-ignore *.log | xargs rm
+      find dist src -type f | git check-ignore --stdin | xargs rm
+      git ls-tree -r --name-only HEAD src/legacy | xargs rm
+      rm -rf "$(npm config get cache)/_npx" $(go env GOCACHE) "$(pip cache dir 2>/dev/null)/wheels"
       git gc`,
     ask: `
       git checkout -- "$FILE"
@@ -83,6 +89,10 @@ Deno.test("lost-work judges git's discarding commands by what they discard", () 
       git branch -D "$(gh pr view --json headRefName -q .headRefName)"
       cd "$OTHER" && git reset --hard
       rm -rf "src/$NAME"
+      rm -rf "$(yarn cache dir)"/*
+      rm -rf "$(npm config get cache)/../Documents"
+      rm -rf "$(npm config get prefix)/_npx"
+      rm -rf "$(pip cache dir)/usr"
       git gc --prune=now`,
   }));
 
@@ -154,6 +164,10 @@ Deno.test("lost-work follows content through a call", () =>
       ln -sf .env.example .env
       cat notes/todo.txt | sort > notes/todo.txt
       mv notes/todo.txt /dev/null
+      mv notes /dev/null
+      mv notes/* /dev/null
+      cp notes/todo.txt /dev/null/ && rm notes/todo.txt
+      rename .example '' .env.example
       rsync -a --delete docs/archive/ notes/
       powershell.exe -Command 'git clean -fdx'
       rm .env.local`,
@@ -176,6 +190,10 @@ Deno.test("lost-work follows content through a call", () =>
       sort -o notes/todo.txt notes/todo.txt
       echo done >> notes/todo.txt
       cp -n .env.example .env
+      rename -o .example '' .env.example
+      rename 's/.example//' .env.example
+      mv dist /dev/null
+      split -l '' README.md
       test -f .env || cp .env.example .env
       echo x > scratch.txt && rm scratch.txt
       out=$(mktemp -d); deno test > "$out/run.txt"; rm -rf "$out"
