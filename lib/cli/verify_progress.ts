@@ -1,5 +1,5 @@
 import { formatDuration } from "../base/duration.ts";
-import { plainOutput } from "../contract/output/report.ts";
+import { plainOutput } from "../contract/output/plain.ts";
 import type { Verified } from "../contract/verify.ts";
 import { ago } from "../contract/words.ts";
 import { redact } from "../ledger/redact.ts";

@@ -4,7 +4,7 @@ import { resolvePath } from "../base/path.ts";
 import { currentBranch } from "../git/locate.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Criterion } from "./plan.ts";
+import type { Criterion } from "./criteria.ts";
 import { recall, remember } from "./record.ts";
 
 /** A plan as a person approved it. */

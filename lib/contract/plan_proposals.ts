@@ -3,7 +3,7 @@ import { isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import type { Proposal, ProposalContext } from "../policy/proposal.ts";
 import { workingContent } from "./content.ts";
 import { pinTasks } from "./pins.ts";
-import { readCriteria } from "./plan.ts";
+import { readCriteria } from "./criteria.ts";
 import { type ApprovedPlan, type CurrentPlan, currentPlan, keepPlan, readPlan, withCriteria } from "./plan_approval.ts";
 import { planStandings, wholeFingerprint } from "./plan_standing.ts";
 

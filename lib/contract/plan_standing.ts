@@ -2,7 +2,7 @@ import type { Project } from "../ledger/project.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Content } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
-import type { Criterion } from "./plan.ts";
+import type { Criterion } from "./criteria.ts";
 import { type ApprovedPlan, criterionCheck, withCriteria } from "./plan_approval.ts";
 import { type Standing, standingOf } from "./standing.ts";
 

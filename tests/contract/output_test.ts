@@ -1,4 +1,5 @@
-import { readFindings, Unreadable } from "../../lib/contract/output/findings.ts";
+import { Unreadable } from "../../lib/contract/output/finding.ts";
+import { readFindings } from "../../lib/contract/output/review.ts";
 import { readTests } from "../../lib/contract/output/tests.ts";
 import { judgeReview } from "../../lib/contract/run/review_verdict.ts";
 import { assertEquals, assertMatch, assertThrows } from "../support/assert.ts";
@@ -80,6 +81,10 @@ Deno.test("readFindings() reads SARIF, JSON and lines as reviewers write them", 
       "critical",
     ]],
     ["**Severity:** High\nsrc/a.c:3:1: warning: b", ["high", "medium"]],
+    ["HIGH\u00a0: a\nHIGH：b\n1.  LOW: c\n2.\tLOW  - d\n- [ ] INFO: e", ["high", "high", "low", "low", "info"]],
+    ["| # | Severity | Note |\n|---|---|---|\n| 1 | 🔴 **High** | a |\n\nLOW: b", ["high", "low"]],
+    ["| Critical | High |\n|---|---|\n| 0 | 0 |\n\n| Low | 0 |\nNo\u00a0findings", []],
+    ['```JSON\n{"severity":"low"}\n{"severity":"high"}\n```', ["low", "high"]],
     ["No findings.", []],
     ["Critical: none\nHigh: 0", []],
     ["[]", []],
@@ -114,6 +119,7 @@ Deno.test("readFindings() refuses what it cannot read", () => {
     '{"runs":[{"results":[],"invocations":[{"executionSuccessful":false}]}]}',
   ];
   for (const output of outputs) assertThrows(() => readFindings(output), Unreadable, output);
+  assertThrows(() => readFindings('{"findings":[{"severity":"low"},\n]}'), /a trailing comma/);
 });
 
 Deno.test("judgeReview() counts a level without a limit toward the next one below", () => {

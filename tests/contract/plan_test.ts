@@ -1,4 +1,4 @@
-import { readCriteria } from "../../lib/contract/plan.ts";
+import { readCriteria } from "../../lib/contract/criteria.ts";
 import { Agent } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertRejects, assertThrows } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
@@ -18,14 +18,20 @@ Deno.test("readCriteria() reads the ways in which people list criteria", () => {
       "z `w` v",
     ]],
     ["- [x] Renames `old` to `new`\n- [ ] b\n  - **Verify:** `x`\n- plain", [undefined, "x"]],
-    ["Acceptance\n---\n- a\n\n  ```sh\n  $ x\n  y\n  ```\n- b, proved by `z`.", ["set -e\nx\ny", "z"]],
+    ["Acceptance\n---\n- a\n\n  ```sh\n  x\n  y\n  ```\n- b, proved by `z`.", ["set -e\nx\ny", "z"]],
     ["**Acceptance criteria:**\n- a. Run: `x` and check: `y`\n<!-- - b: `no` -->\n\nProse.\n```\n- c: `no`\n```", [
       "(x) && (y)",
+    ]],
+    ["Acceptance\n===\n## Cart\n• a. Run：`x`\n* * *\n• b. Run : `y` twice", ["x", "y"]],
+    ["## Done when\n- a\n  ```console\n  $ x \\\n  -v\n  3 passed\n  ```\n- b\n  ```json\n  {}\n  ```", [
+      "set -e\nx \\\n-v",
+      undefined,
     ]],
     ["## Acceptance\n- Shows the total (`formatTotal`)\n- Reads settings from: `config.json`", [undefined, undefined]],
   ];
   for (const [plan, runs] of cases) assertEquals(readCriteria(plan, "plan.md").map(({ run }) => run), runs, plan);
   assertThrows(() => readCriteria("# Plan\n- a", "plan.md"), /lists no acceptance criteria/);
+  assertThrows(() => readCriteria("- [ ] a. Run: `ls caf\ufffd`", "plan.md"), /criterion 1 is not valid UTF-8/);
 });
 
 Deno.test("approved-plan holds writes until a plan is approved, and again once it is edited", async () => {

@@ -68,6 +68,7 @@ Deno.test("a run that shows nothing is unverified, and leaves no process", async
     [{ run: "true", tests: true }, /shows no tests/],
     [{ run: "true", report: "README.md" }, /did not write a report/],
     [{ run: "true", findings: { max: { critical: 0 } } }, /printed nothing/],
+    [{ run: "printf '\\377\\376[\\0]\\0'; exit 3", findings: { max: { low: 0 } } }, /may not be complete/],
     [{ run: "echo 'LOW: x'; exit 3", findings: { max: { critical: 0 } } }, /may not be complete/],
     [{ run: "echo x >> src/cart.txt", inputs: "src" }, /"src\/cart.txt" changed while it ran/],
     [{ run: "mv deno.json ../kept; sleep 1.2; mv ../kept deno.json", inputs: "deno.json" }, /changed while it ran/],

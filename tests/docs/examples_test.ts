@@ -2,7 +2,7 @@ import { builtinGates, evaluate } from "../../mod.ts";
 import { parseJsonc } from "../../lib/base/jsonc.ts";
 import { tryExample } from "../../lib/cli/rule_examples.ts";
 import { driftOf, readLog } from "../../lib/context/knowledge_base.ts";
-import { readCriteria } from "../../lib/contract/plan.ts";
+import { readCriteria } from "../../lib/contract/criteria.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { compilePolicy } from "../../lib/policy/compile.ts";
 import { parseOptions } from "../../lib/shell/options.ts";

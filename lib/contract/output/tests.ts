@@ -1,6 +1,7 @@
 import { readGo } from "./go.ts";
 import { readJunit } from "./junit.ts";
-import { emptyReport, plainOutput, type TestReport } from "./report.ts";
+import { plainOutput } from "./plain.ts";
+import { emptyReport, type TestReport } from "./report.ts";
 import { readSummaries } from "./runners.ts";
 import { readTap } from "./tap.ts";
 

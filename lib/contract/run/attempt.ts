@@ -4,7 +4,7 @@ import { resolvePath } from "../../base/path.ts";
 import type { FileVersion } from "../../git/paths.ts";
 import { redact } from "../../ledger/redact.ts";
 import { differences } from "../inputs.ts";
-import { plainOutput } from "../output/report.ts";
+import { plainOutput } from "../output/plain.ts";
 import type { Check } from "../policy.ts";
 import { listed } from "../words.ts";
 import { checkEnvironment } from "./environment.ts";

@@ -1,3 +1,4 @@
+import { decodeText } from "../../base/files.ts";
 import { groupsBeneath, signalGroups } from "./groups.ts";
 
 /** How a command ended, and what it printed. */
@@ -7,6 +8,7 @@ export interface Execution {
   /** Absent when gatekit or a signal ended it. */
   exitCode?: number;
   signal?: string;
+  /** Standard output alone. It may be a file that was saved as UTF-16 and is only passed on. */
   stdout: string;
   /** Standard output and standard error, line by line as they came. */
   output: string;
@@ -62,6 +64,7 @@ export async function execute(command: string, { cwd, env, timeout, signal, onOu
   if (signal?.aborted) interrupt();
 
   let bytes = 0;
+  const stdout: Uint8Array<ArrayBuffer>[] = [];
   const readers = [child.stdout.getReader(), child.stderr.getReader()];
   const reading = Promise.all(readers.map(async (reader, stream) => {
     const decoder = new TextDecoder();
@@ -73,7 +76,7 @@ export async function execute(command: string, { cwd, env, timeout, signal, onOu
       }
       const text = decoder.decode(chunk, { stream: true });
       const whole = text.lastIndexOf("\n") + 1;
-      if (stream === 0) result.stdout += text;
+      if (stream === 0) stdout.push(chunk);
       if (whole) result.output += partial + text.slice(0, whole);
       partial = whole ? text.slice(whole) : partial + text;
       onOutput?.(text);
@@ -87,6 +90,7 @@ export async function execute(command: string, { cwd, env, timeout, signal, onOu
   // A daemon that left the group may hold the pipes open.
   timers.push(setTimeout(() => readers.forEach((reader) => reader.cancel()), GRACE_MS));
   await reading;
+  result.stdout = decodeText(await new Blob(stdout).bytes());
   if (!isWindows) await child.stdin.close();
   timers.forEach((timer) => clearTimeout(timer));
   signal?.removeEventListener("abort", interrupt);

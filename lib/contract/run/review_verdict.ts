@@ -1,4 +1,5 @@
-import { readFindings, type ReviewFinding, Unreadable } from "../output/findings.ts";
+import { type ReviewFinding, Unreadable } from "../output/finding.ts";
+import { readFindings } from "../output/review.ts";
 import { type Check, SEVERITIES, type Severity } from "../policy.ts";
 import type { Outcome } from "../receipt.ts";
 import { listed, plural } from "../words.ts";
