@@ -52,16 +52,15 @@ export async function evaluate(call: Example | HookEvent, options: EvaluateOptio
   const event: HookEvent = "name" in given
     ? given
     : { name: "PreToolUse", host: "library", session, cwd, tool: await toolCall(given.tool, given.input) };
-  const inForce = options.policy && await asIfApproved(project.root, options.policy, gates);
+  const inForce = options.policy && await givenPolicy(project.root, options.policy, gates);
   const { verdict, findings, answer } = await processEvent(event, { project, gates, can: claude.can, inForce });
   // A call that was only evaluated is not in the ledger, so its code would approve nothing.
   const reason = answer.block?.reason.replace(/\nOnly the user can allow this call.*$/, "");
   return { verdict, findings, message: [reason, answer.context].filter(Boolean).join("\n") };
 }
 
-async function asIfApproved(root: string, policy: object, gates: readonly (Gate | LazyGate)[]): Promise<PolicyInForce> {
-  const { compilePolicy } = await import("../policy/compile.ts");
+async function givenPolicy(root: string, policy: object, gates: readonly (Gate | LazyGate)[]): Promise<PolicyInForce> {
+  const { asIfApproved, compilePolicy } = await import("../policy/compile.ts");
   const read = (file: string) => file === POLICY_FILE ? JSON.stringify(policy, null, 2) : readSource(root, file);
-  const compiled = await compilePolicy(root, await loadGates(gates), { read });
-  return { ...compiled, approved: true, since: new Date().toISOString(), replacedOn: [], file: "current", notices: [] };
+  return asIfApproved(await compilePolicy(root, await loadGates(gates), { read }));
 }

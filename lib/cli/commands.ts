@@ -23,10 +23,7 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
   },
   undo: { summary: "List and restore content that calls overwrote or deleted.", load: () => import("./undo.ts") },
   demo: { summary: "Watch the gates at work in a throwaway repository.", load: () => import("./demo.ts") },
-  completions: {
-    summary: "Print a completion script for bash, zsh or fish.",
-    load: async () => ({ command: (await import("./completions.ts")).completionsCommand(COMMANDS) }),
-  },
+  completions: { summary: "Print a completion script for bash, zsh or fish.", load: () => import("./completions.ts") },
   uninstall: { summary: "Take gatekit's wiring out again.", load: () => import("./uninstall.ts") },
 };
 

@@ -1,38 +1,34 @@
 import { builtinGates } from "../../hooks/catalog.ts";
 import { suggest } from "../base/suggest.ts";
 import { type Command, UsageError } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
 import { type Completable, COMPLETION_SCRIPTS } from "./completion_scripts.ts";
 import { print } from "./terminal.ts";
 
 const SHELLS = Object.keys(COMPLETION_SCRIPTS);
 
-type CommandList = Record<string, { summary: string; load(): Promise<{ command: Command }> }>;
+export const command: Command = {
+  words: SHELLS.join("|"),
+  details: "The script completes a `gatekit` on your PATH.",
+  examples: [
+    ["completions bash > ~/.local/share/bash-completion/completions/gatekit", "bash"],
+    ["completions zsh > ~/.zfunc/_gatekit", "zsh, with that folder on $fpath"],
+    ["completions fish > ~/.config/fish/completions/gatekit.fish", "fish"],
+  ],
+  readOnly: true,
+  async run({ words }) {
+    const [shell = ""] = words;
+    if (words.length !== 1) throw new UsageError("completions needs one shell.", `Use one of: ${SHELLS.join(", ")}.`);
+    if (!SHELLS.includes(shell)) throw new UsageError(`There is no script for "${shell}".`, suggest(shell, SHELLS));
+    print(...COMPLETION_SCRIPTS[shell](await completables()));
+    return true;
+  },
+};
 
-/** The command, over the list that it is itself a part of. */
-export function completionsCommand(commands: CommandList): Command {
-  return {
-    words: SHELLS.join("|"),
-    details: "The script completes a `gatekit` on your PATH.",
-    examples: [
-      ["completions bash > ~/.local/share/bash-completion/completions/gatekit", "bash"],
-      ["completions zsh > ~/.zfunc/_gatekit", "zsh, with that folder on $fpath"],
-      ["completions fish > ~/.config/fish/completions/gatekit.fish", "fish"],
-    ],
-    readOnly: true,
-    async run({ words }) {
-      const [shell = ""] = words;
-      if (words.length !== 1) throw new UsageError("completions needs one shell.", `Use one of: ${SHELLS.join(", ")}.`);
-      if (!SHELLS.includes(shell)) throw new UsageError(`There is no script for "${shell}".`, suggest(shell, SHELLS));
-      print(...COMPLETION_SCRIPTS[shell](await completables(commands)));
-      return true;
-    },
-  };
-}
-
-async function completables(commands: CommandList): Promise<Completable[]> {
+async function completables(): Promise<Completable[]> {
   const gateIds = builtinGates.map(({ id }) => id);
   const described = await Promise.all(
-    Object.entries(commands).map(async ([name, { summary, load }]): Promise<Completable> => {
+    Object.entries(COMMANDS).map(async ([name, { summary, load }]): Promise<Completable> => {
       const { flags, words = "" } = (await load()).command;
       return {
         name,
@@ -46,5 +42,5 @@ async function completables(commands: CommandList): Promise<Completable[]> {
     }),
   );
   const help = { name: "help", summary: "Show a command's flags and examples.", flags: [], takesFiles: false };
-  return [...described, { ...help, words: Object.keys(commands) }];
+  return [...described, { ...help, words: Object.keys(COMMANDS) }];
 }

@@ -5,7 +5,7 @@ import type { Project } from "../ledger/project.ts";
 import { readGrants } from "../policy/grants.ts";
 import { type Command, JSON_FLAG } from "./command.ts";
 import { examineHost } from "./doctor_host.ts";
-import { gitHooksState } from "./git_hooks.ts";
+import { gitHooksState } from "./wiring/git_hooks.ts";
 import { projectGates, projectPolicy } from "./policy.ts";
 import { Report } from "./report_lines.ts";
 

@@ -11,7 +11,7 @@ import type { Project } from "../ledger/project.ts";
 import { readLedger } from "../ledger/read.ts";
 import type { Report } from "./report_lines.ts";
 import { JsonFile } from "./wiring/json_file.ts";
-import { settingsPaths, userSettingsPath, whyIgnored } from "./wiring/plan.ts";
+import { settingsPaths, userSettingsPath, whyIgnored } from "./wiring/settings_files.ts";
 import { probe } from "./wiring/probe.ts";
 
 /** What `doctor` found of a host that is wired. */

@@ -45,11 +45,8 @@ export const command: Command = {
     );
     print(style.bold("Effects"), ...rows.length ? columns(rows, "  ") : ["  none"], "", style.bold("Findings"));
     for (const { gate, mode, cause, next, changed } of findings) {
-      print(
-        `  ${VERDICT_STYLE[mode](mode)} ${
-          asText(redact(`[${gate}] ${cause} ${next} ${changed?.note ?? ""}`)).trimEnd()
-        }`,
-      );
+      const said = redact(`[${gate}] ${cause} ${next} ${changed?.note ?? ""}`);
+      print(`  ${VERDICT_STYLE[mode](mode)} ${asText(said).trimEnd()}`);
     }
     print(...findings.length ? [] : ["  none"], "", `${style.bold("Decision:")} ${VERDICT_STYLE[verdict](verdict)}`);
     return goesAhead;

@@ -28,6 +28,9 @@ export function starterPolicy(root: string, { checks, require }: ProposedChecks,
     JSON.stringify(value, null, 1).replace(/(?<=\[)\n *|\n *(?=\])/g, "").replace(/\n */g, " ");
   const entries = Object.entries(checks).map(([name, check]) => `    ${JSON.stringify(name)}: ${inline(check)}`);
   const requirement = `"require": ${inline(require)},`;
+  const requiring = isRequired
+    ? [`  ${requirement}`]
+    : ["  // To make stopping and pushing depend on them, uncomment this:", `  // ${requirement}`];
   const lines = [
     "// gatekit's policy. An edit takes effect once a person approves it.",
     "{",
@@ -35,9 +38,7 @@ export function starterPolicy(root: string, { checks, require }: ProposedChecks,
     `  "version": 1,`,
     "  // The safety gates are on by default. `gatekit gates` lists them all.",
     `  "gates": {},`,
-    ...entries.length ? [`  "checks": {`, entries.join(",\n"), "  },"] : [],
-    ...entries.length && !isRequired ? ["  // To make stopping and pushing depend on them, uncomment this:"] : [],
-    ...entries.length ? [`  ${isRequired ? "" : "// "}${requirement}`] : [],
+    ...entries.length ? [`  "checks": {`, entries.join(",\n"), "  },", ...requiring] : [],
     `  "rules": []`,
     "}",
   ];
@@ -60,14 +61,12 @@ export async function adoptPolicy(project: Project, report: Report, isPersonal: 
   }
   try {
     const compiled = await compilePolicy(project.root, await projectGates(project));
-    recordApproval(
-      project,
-      await project.store.locked(async () => {
-        await pinTasks(project, compiled.policy);
-        mirrorRecords(project);
-        return putInForce(project, compiled);
-      }),
-    );
+    const adopted = await project.store.locked(async () => {
+      await pinTasks(project, compiled.policy);
+      mirrorRecords(project);
+      return putInForce(project, compiled);
+    });
+    recordApproval(project, adopted);
     const approve = isPersonal ? cliCommand(project, ["approve", "--user"], "") : cliCommand(project, ["approve"]);
     report.add(
       "good",

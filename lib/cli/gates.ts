@@ -1,25 +1,15 @@
 import { formatDuration } from "../base/duration.ts";
 import { suggest } from "../base/suggest.ts";
-import { settingOf } from "../policy/policy.ts";
 import type { Project } from "../ledger/project.ts";
 import { readGrants } from "../policy/grants.ts";
-import { type Mode, POLICY_FILE, type PolicyInForce } from "../policy/policy.ts";
+import { POLICY_FILE, type PolicyInForce, settingOf } from "../policy/policy.ts";
 import { policyJsonSchema } from "../policy/schema.ts";
-import { localTime } from "../report/describe.ts";
 import { formattedJson } from "../report/formatted_json.ts";
-import { exampleText, type GateReference, gateReference, LOCKED, referencePage } from "../report/gate_reference.ts";
+import { gateReference, referencePage } from "../report/gate_reference.ts";
 import { type Command, JSON_FLAG, UsageError } from "./command.ts";
+import { details, type GateStanding, overview } from "./gates_text.ts";
 import { projectGates, projectPolicy } from "./policy.ts";
-import { asLine, asText, columns, print, printJson, style, VERDICT_STYLE, wrap } from "./terminal.ts";
-
-/** A gate as it stands in one project. */
-interface Standing extends GateReference {
-  mode: Mode;
-  promoteAfter?: number;
-  pausedUntil?: string;
-  /** The options that the policy sets. */
-  set: Record<string, unknown>;
-}
+import { print, printJson } from "./terminal.ts";
 
 export const command: Command = {
   words: "[GATE...]",
@@ -65,7 +55,7 @@ export const command: Command = {
   },
 };
 
-async function standings(project: Project, inForce: PolicyInForce): Promise<Standing[]> {
+async function standings(project: Project, inForce: PolicyInForce): Promise<GateStanding[]> {
   const { pauses } = readGrants(project.store);
   return (await projectGates(project)).map((gate) => {
     const { mode, promoteAfter, options } = settingOf(gate, inForce);
@@ -76,67 +66,4 @@ async function standings(project: Project, inForce: PolicyInForce): Promise<Stan
     const pausedUntil = pauses[gate.id] && new Date(pauses[gate.id].until).toISOString();
     return { ...gateReference(gate), mode, promoteAfter, pausedUntil, set: Object.fromEntries(set) };
   });
-}
-
-const painted = (mode: Mode) => mode === "off" ? style.dim(mode) : VERDICT_STYLE[mode](mode);
-
-function overview(gates: Standing[], { policy }: PolicyInForce): string[] {
-  const rows = gates.map(({ id, mode, defaultMode, pausedUntil }) => [
-    style.bold(id),
-    pausedUntil ? style.yellow("paused") : painted(mode),
-    style.dim(defaultMode),
-  ]);
-  const [head, ...starts] = columns([["", "in force", "default", ""], ...rows.map((row) => [...row, "|"])], "  ");
-  const indent = " ".repeat(head.length + 2);
-  const listed = (kind: Standing["kind"]) =>
-    gates.flatMap((gate, index) => {
-      if (gate.kind !== kind) return [];
-      const options = gate.options.length ? `\nOptions: ${gate.options.map(({ name }) => name).join(", ")}` : "";
-      const [first, ...rest] = wrap(`\n${gate.description}${options}`, indent).slice(1);
-      return [starts[index].slice(0, -1) + first.trimStart(), ...rest];
-    });
-  const rules = policy.rules.map((
-    { id, mode = "deny", message = "" },
-  ) => [asLine(id), painted(mode), asLine(message, 70)]);
-  return [
-    style.bold("Gates") + style.dim(head.slice("Gates".length)),
-    ...listed("gate"),
-    "",
-    style.bold("Presets"),
-    ...listed("preset"),
-    ...rules.length ? ["", style.bold("This project's rules"), ...columns(rules, "  ")] : [],
-    "",
-    "`gatekit gates GATE` has a gate's options, defaults and examples.",
-  ];
-}
-
-function details(gate: Standing): string[] {
-  const { id, mode, defaultMode, modeWhenOn, promoteAfter, pausedUntil, options, set } = gate;
-  const titled = (title: string, lines: string[]) => lines.length ? ["", style.bold(title), ...lines] : [];
-  const value = (label: string, shown: unknown) => `    ${style.dim(label)} ${asText(JSON.stringify(shown))}`;
-  const examples = (list: Standing["catches"]) => list.map((example) => `  ${asLine(exampleText(example))}`);
-  return [
-    "",
-    ...wrap(`${style.bold(id)}: ${gate.description}`, "  "),
-    "",
-    ...columns([
-      [style.dim("in force"), painted(mode) + (promoteAfter ? `, and deny after ${promoteAfter} warnings` : "")],
-      ...pausedUntil ? [[style.dim("paused"), `until ${localTime(pausedUntil)}`]] : [],
-      [style.dim("default"), defaultMode + (modeWhenOn ? `; ${modeWhenOn} when switched on` : "")],
-      [style.dim("runs on"), gate.events.join(", ")],
-      [style.dim("to set it"), `"gates": { "${id}": "${modeWhenOn ?? defaultMode}" } in ${POLICY_FILE}`],
-    ], "  "),
-    ...gate.locked ? [`  ${LOCKED}`] : [],
-    ...titled(
-      "Options",
-      options.flatMap((option) => [
-        ...wrap(`  ${style.cyan(option.name)} (${option.type}): ${option.description}`, "    "),
-        value("default", option.default),
-        ...option.name in set ? [value("in force", set[option.name])] : [],
-      ]),
-    ),
-    ...titled("Catches", examples(gate.catches)),
-    ...titled("Spares", examples(gate.spares)),
-    ...titled("As rules", gate.rules?.length ? [`  ${formattedJson(gate.rules, "  ")}`] : []),
-  ];
 }

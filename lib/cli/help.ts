@@ -1,6 +1,6 @@
 import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
-import { columns, style } from "./terminal.ts";
+import { columns, style, titled } from "./terminal.ts";
 
 /** The list of commands. */
 export function generalHelp(): string[] {
@@ -27,7 +27,7 @@ export function commandHelp(name: string, { words, details, flags = {}, examples
     "",
     [style.bold("Usage:"), "gatekit", name, flagRows.length && "[FLAGS]", words].filter(Boolean).join(" "),
     ...details ? ["", details] : [],
-    ...flagRows.length ? ["", style.bold("Flags:"), ...columns(flagRows, "  ")] : [],
+    ...titled("Flags:", columns(flagRows, "  ")),
     "",
     style.bold("Examples:"),
     ...columns(examples.map(([call, meaning]) => [`gatekit ${call}`, style.dim(meaning)]), "  "),

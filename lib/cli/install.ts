@@ -5,13 +5,14 @@ import { ownEntries } from "../hosts/own_entries.ts";
 import { type Install, readInstall, writeInstall } from "../ledger/install.ts";
 import type { Project } from "../ledger/project.ts";
 import { adoptPolicy, needsStarterPolicy, starterPolicy, writeSchema } from "./first_policy.ts";
-import { installGitHooks } from "./git_hooks.ts";
+import { installGitHooks } from "./wiring/git_hooks.ts";
 import { requirePersonal } from "./policy.ts";
 import type { Report } from "./report_lines.ts";
-import { planApproveTask, writeLauncher } from "./wiring/approve_task.ts";
+import { planApproveTask } from "./wiring/approve_task.ts";
 import { makeChanges, writeIfChanged } from "./wiring/changes.ts";
 import { hookScripts } from "./wiring/hook_command.ts";
 import type { JsonFile } from "./wiring/json_file.ts";
+import { writeLauncher } from "./wiring/launcher_script.ts";
 import { planExclusions, planWiring, type WiringChoice, type WiringPlan } from "./wiring/plan.ts";
 import { probe } from "./wiring/probe.ts";
 

@@ -49,11 +49,7 @@ async function list(call: CliCall): Promise<boolean> {
   const filter = entryFilter(call);
   // An export that follows starts at the present, so that starting it again does not send the past twice.
   const limit = limitOf(call, !has("otlp") ? PAGE : has("follow") && !has("since") ? 0 : Infinity);
-  const output = has("otlp")
-    ? (await import("./log_otlp.ts")).otlpOutput(call)
-    : has("json")
-    ? jsonOutput(call)
-    : textOutput(call, filter.narrows);
+  const output = await outputFor(call, filter.narrows);
   const showsAll = has("all") || has("json") || has("otlp");
   const isWanted = (entry: LedgerEntry) =>
     filter.matches(entry) && (showsAll || entry.event !== "PostToolUse" || isNotable(entry));
@@ -64,16 +60,23 @@ async function list(call: CliCall): Promise<boolean> {
     if (skipped) printError(`Skipped ${counted(skipped, "torn or unknown line")} of the ledger.`);
     skipped = 0;
   }
+  /** One more than the limit, which shows that there are earlier ones. */
+  function latest(newestFirst: Iterable<LedgerEntry>): LedgerEntry[] {
+    const page: LedgerEntry[] = [];
+    for (const entry of newestFirst) {
+      if (Date.parse(entry.time) < filter.since - CLOCK_SLACK_MS) break;
+      if (isWanted(entry)) page.push(entry);
+      if (page.length > limit) break;
+    }
+    return page;
+  }
   // Opened before the past is read, so that no entry falls between the two.
   using follower = has("follow") ? new (await import("../ledger/follow.ts")).LedgerFollower(store, onSkipped) : null;
 
-  const page: LedgerEntry[] = [];
-  for (const entry of limit < Infinity ? readLedger(store, { newestFirst: true, onSkipped }) : []) {
-    if (Date.parse(entry.time) < filter.since - CLOCK_SLACK_MS || (isWanted(entry) && page.push(entry) > limit)) break;
-  }
-  const past = limit < Infinity ? page.slice(0, limit).reverse() : readLedger(store, { onSkipped }).filter(isWanted);
+  const page = limit < Infinity ? latest(readLedger(store, { newestFirst: true, onSkipped })) : undefined;
+  const past = page?.slice(0, limit).reverse() ?? readLedger(store, { onSkipped }).filter(isWanted);
   const { shown, tail } = await send(past, output);
-  output.end({ shown, skipped, more: page.length > limit });
+  output.end({ shown, skipped, more: (page?.length ?? 0) > limit });
   mentionSkipped();
 
   for (let seen = new Set(follower ? tail.map(entryId) : []); follower; seen = new Set()) {
@@ -84,9 +87,14 @@ async function list(call: CliCall): Promise<boolean> {
   return true;
 }
 
+async function outputFor(call: CliCall, narrows: boolean): Promise<LogOutput> {
+  if (call.has("otlp")) return (await import("./log_otlp.ts")).otlpOutput(call);
+  return call.has("json") ? jsonOutput(call) : textOutput(call, narrows);
+}
+
 /** Writes entries in batches. Gives their number, and the last of them. */
 async function send(entries: Iterable<LedgerEntry>, output: LogOutput) {
-  let [shown, previous, batch]: [number, LedgerEntry[], LedgerEntry[]] = [0, [], []];
+  let shown = 0, previous: LedgerEntry[] = [], batch: LedgerEntry[] = [];
   for (const entry of entries) {
     shown++;
     if (batch.push(entry) < BATCH) continue;

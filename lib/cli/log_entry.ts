@@ -5,7 +5,7 @@ import { readLedger } from "../ledger/read.ts";
 import { CODE_LENGTH } from "../policy/grants.ts";
 import { entryId, localTime, stops } from "../report/describe.ts";
 import type { CliCall } from "./command.ts";
-import { asLine, asText, columns, print, printJson, style, VERDICT_STYLE } from "./terminal.ts";
+import { asLine, asText, columns, print, printJson, style, titled, VERDICT_STYLE } from "./terminal.ts";
 
 /** Shows one entry in full. It is named by its id, or by the code in a stopped call's message. */
 export function showEntry(name: string, { project, cwd, has }: CliCall): boolean {
@@ -56,7 +56,7 @@ function details({ tool, findings = [], facts = [], notices = [] }: LedgerEntry)
     Facts: facts.flatMap(({ gate, kind, summary }) => [asLine(`  ${kind} [${gate}]`), ...quoted(summary)]),
     Notices: notices.flatMap(quoted),
   };
-  return Object.entries(sections).flatMap(([title, lines]) => lines.length ? ["", style.bold(title), ...lines] : []);
+  return Object.entries(sections).flatMap(([title, lines]) => titled(title, lines));
 }
 
 function wayOut({ event, decision }: LedgerEntry, approve: string | undefined): string[] {

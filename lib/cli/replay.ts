@@ -2,9 +2,9 @@ import { GatekitError } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { relativeTo, resolvePath } from "../base/path.ts";
 import { personalProject, type Project } from "../ledger/project.ts";
-import { compilePolicy } from "../policy/compile.ts";
+import { asIfApproved, compilePolicy } from "../policy/compile.ts";
 import { overPersonal } from "../policy/personal.ts";
-import { POLICY_FILE, POLICY_FORMAT, type PolicyInForce, type StoredPolicy } from "../policy/policy.ts";
+import { POLICY_FILE, POLICY_FORMAT, type PolicyInForce } from "../policy/policy.ts";
 import { replay } from "../replay/replay.ts";
 import { ledgerSource } from "../replay/source.ts";
 import { transcriptSource } from "../replay/transcripts.ts";
@@ -12,8 +12,8 @@ import { counted } from "../report/describe.ts";
 import { type Command, JSON_FLAG, UsageError } from "./command.ts";
 import { entryFilter, limitOf, SPAN_FLAGS } from "./entry_filter.ts";
 import { projectGates } from "./policy.ts";
-import { Progress } from "./progress.ts";
 import { replayedGates } from "./replay_gates.ts";
+import { ProgressBar } from "./replay_progress.ts";
 import { replayText } from "./replay_text.ts";
 import { print, printJson } from "./terminal.ts";
 
@@ -49,12 +49,11 @@ export const command: Command = {
     };
     const file = has("policy") ? relativeTo(project.root, existing(value("policy")!)) : POLICY_FILE;
     const gates = await projectGates(project);
-    const compiled = await compilePolicy(project.root, gates, { file });
-    const draft = inForce(project, { ...compiled, approved: true, since: "", replacedOn: [] });
+    const draft = withPersonal(project, asIfApproved(await compilePolicy(project.root, gates, { file })));
 
     let result;
     {
-      using progress = new Progress();
+      using progress = new ProgressBar();
       result = await replay({
         project,
         ...replayedGates(gates),
@@ -74,8 +73,7 @@ export const command: Command = {
 };
 
 /** A policy as the hook would judge by it, over the user's personal one. */
-function inForce(project: Project, policy: StoredPolicy): PolicyInForce {
-  const own: PolicyInForce = { ...policy, file: "current", notices: [] };
+function withPersonal(project: Project, own: PolicyInForce): PolicyInForce {
   const personal = personalProject(project, true);
   return personal && personal.root !== project.root ? overPersonal(own, personal) : own;
 }
@@ -84,5 +82,5 @@ function inForce(project: Project, policy: StoredPolicy): PolicyInForce {
 function recordingPolicy(project: Project): PolicyInForce | undefined {
   const stored = project.store.read("policy.json", POLICY_FORMAT);
   const since = lstat(project.store.path("policy.json"))?.mtime?.toISOString();
-  return stored && inForce(project, { ...stored, since: since ?? stored.since });
+  return stored && withPersonal(project, { ...stored, since: since ?? stored.since, file: "current", notices: [] });
 }

@@ -42,11 +42,8 @@ const NOTHING: Record<ReplayResult["source"], string[]> = {
 function sentence({ gate, stops, warns, observes, stoppedBefore, frees, changes }: GateResult, calls: number): string {
   const deeds = Object.entries({ stopped: stops, "warned about": warns, recorded: observes })
     .flatMap(([verb, count]) => count ? [`${verb} ${grouped(count)}`] : []);
-  const same = !changes && deeds.length
-    ? ", as it did"
-    : stoppedBefore
-    ? `; it did stop ${grouped(stoppedBefore)}`
-    : "";
+  const before = stoppedBefore ? `; it did stop ${grouped(stoppedBefore)}` : "";
+  const same = !changes && deeds.length ? ", as it did" : before;
   const freed = frees ? ` It would no longer stop ${grouped(frees)}.` : "";
   const would = deeds.join(" and ") || "stopped none";
   return `${style.bold(asLine(gate))} would have ${would} of your last ${counted(calls, "call")}${same}.${freed}`;

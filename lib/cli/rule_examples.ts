@@ -5,7 +5,8 @@ import type { HookEvent } from "../hosts/event.ts";
 import { toolCall } from "../hosts/payload.ts";
 import type { Project } from "../ledger/project.ts";
 import { newSession } from "../ledger/session.ts";
-import type { CompiledPolicy, PolicyInForce } from "../policy/policy.ts";
+import { asIfApproved } from "../policy/compile.ts";
+import type { CompiledPolicy } from "../policy/policy.ts";
 import type { Rule, RuleExample } from "../rules/rule.ts";
 import { isListed } from "../rules/select.ts";
 
@@ -18,8 +19,7 @@ export async function tryExample(
 ): Promise<string | undefined> {
   if (rule.branch && branch !== undefined && !isListed(rule.branch, branch)) return undefined;
   const policy = { ...compiled.policy, gates: {}, rules: [{ ...rule, mode: "deny" as const, branch: undefined }] };
-  const standing = { approved: true, since: "", replacedOn: [], file: "current" as const, notices: [] };
-  const inForce: PolicyInForce = { ...compiled, ...standing, policy };
+  const inForce = asIfApproved({ ...compiled, policy });
   const how = { project, gates: [rulesGate], can: claude.can, inForce, session: newSession() };
   for (const earlier of after) {
     const event = await eventOf(earlier, project);

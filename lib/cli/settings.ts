@@ -1,5 +1,4 @@
 import { GatekitError } from "../base/errors.ts";
-import { nodeAt } from "../base/jsonc.ts";
 import { type Difference, differences, localSettings } from "../context/host_settings.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import { type Command, JSON_FLAG, UsageError } from "./command.ts";
@@ -7,7 +6,7 @@ import { projectPolicy } from "./policy.ts";
 import { Report } from "./report_lines.ts";
 import { makeChanges } from "./wiring/changes.ts";
 import { JsonFile } from "./wiring/json_file.ts";
-import { type FileChange, readUserFile } from "./wiring/user_file.ts";
+import type { FileChange } from "./wiring/user_file.ts";
 
 export const command: Command = {
   details: 'It compares Claude Code\'s settings with the options of the gate "host-settings". ' +
@@ -37,24 +36,17 @@ export const command: Command = {
       report.add("note", "claude", `\`${cliCommand(project, ["settings", "--apply"], cwd)}\` applies the policy's.`);
     } else {
       if (!approved) throw new GatekitError("No person has approved this policy.", `Run ${approve} first.`);
-      changed = makeChanges(project, [planChange(localSettings(project), found)], report, call.has("dry-run"));
+      changed = makeChanges(project, planChanges(localSettings(project), found), report, call.has("dry-run"));
     }
     return report.finish({ differences: found, changed });
   },
 };
 
-function planChange(path: string, found: Difference[]): FileChange {
-  const file = new JsonFile(path);
-  const present = found.filter(({ path, wanted }) => !Array.isArray(wanted) && file.get(path) !== undefined);
-  for (const { path, wanted } of found.filter((one) => !present.includes(one))) {
+function planChanges(settings: string, found: Difference[]): FileChange[] {
+  const file = new JsonFile(settings);
+  for (const { path, wanted } of found) {
     if (Array.isArray(wanted)) wanted.forEach((entry) => file.append(path, entry));
     else file.set(path, wanted);
   }
-  const before = readUserFile(path);
-  // A value is replaced where it stands, so that its key keeps its place and its comment.
-  const after = present.reduce((text, { path, wanted }) => {
-    const { offset, length } = nodeAt(text, path)!;
-    return text.slice(0, offset) + JSON.stringify(wanted) + text.slice(offset + length);
-  }, file.change()[0]?.after ?? before!);
-  return { path, before, after };
+  return file.change();
 }

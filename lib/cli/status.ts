@@ -11,7 +11,7 @@ import { POLICY_FILE } from "../policy/policy.ts";
 import { type CliCall, type Command, JSON_FLAG } from "./command.ts";
 import { projectGates, projectPolicy } from "./policy.ts";
 import { markOf, standingJson, stateWord } from "./standings.ts";
-import { asLine, asText, columns, mark, print, printJson, style } from "./terminal.ts";
+import { asLine, asText, columns, mark, print, printJson, style, titled } from "./terminal.ts";
 
 export const command: Command = {
   details:
@@ -50,11 +50,8 @@ async function gather({ project, cwd }: CliCall) {
     const content = contents[act], required = policy.require[act];
     if (!content || !required?.length) continue;
     const standings = await Promise.all(required.map((one) => standingOf(project, policy, one, content)));
-    const unmet = standings.filter(({ state }) => state !== "fresh").map(({ check, state, reason }) => ({
-      check,
-      state,
-      reason,
-    }));
+    const unmet = standings.filter(({ state }) => state !== "fresh")
+      .map(({ check, state, reason }) => ({ check, state, reason }));
     acts.push({ act, content: content.label, unmet });
   }
   const current = await currentPlan(project);
@@ -82,7 +79,6 @@ function describe(
   { policy, checks, acts, plan, pipelines, waiting }: Awaited<ReturnType<typeof gather>>,
   { project, cwd }: CliCall,
 ): string[] {
-  const section = (title: string, lines: string[]) => lines.length ? ["", style.bold(asLine(title)), ...lines] : [];
   const row = (standing: Standing, name = standing.check) => {
     const when = standing.state === "fresh" && standing.receipt ? `, ${ago(standing.receipt.at)}` : "";
     return [`${markOf(standing)} ${asLine(name, 60)}`, stateWord(standing), asLine(standing.reason + when, 200)];
@@ -94,24 +90,24 @@ function describe(
   ]);
   const canRun = [...checks, ...plan?.criteria ?? []].some(({ state, approval }) => state !== "fresh" && !approval);
   return [
-    ...section("Policy", policy.notices.map((notice) => `  ${mark.note} ${asText(notice)}`)),
-    ...section(
+    ...titled("Policy", policy.notices.map((notice) => `  ${mark.note} ${asText(notice)}`)),
+    ...titled(
       "Checks",
       checks.length
         ? columns(checks.map((one) => row(one)), "  ")
         : [`  None. Add some under "checks" in ${POLICY_FILE}.`],
     ),
-    ...section("Required", columns(actRows, "  ")),
+    ...titled("Required", columns(actRows, "  ")),
     ...plan
-      ? section(
-        `Plan ${plan.file}`,
+      ? titled(
+        `Plan ${asLine(plan.file)}`,
         plan.state === "approved"
           ? columns(plan.criteria.map((one) => row(one, `${one.criterion.number}. ${one.criterion.text}`)), "  ")
           : [`  ${mark.note} It was ${plan.state}, which withdrew its approval.`],
       )
       : [],
-    ...section("Pipelines", pipelines.map(({ summary }) => `  ${mark.note} ${asLine(summary)}`)),
-    ...section(
+    ...titled("Pipelines", pipelines.map(({ summary }) => `  ${mark.note} ${asLine(summary)}`)),
+    ...titled(
       "Waiting for approval",
       waiting.flatMap(({ title, command }) => [`  ${mark.note} ${asLine(title)}`, `    ${style.dim(asLine(command))}`]),
     ),

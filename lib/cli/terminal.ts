@@ -77,6 +77,11 @@ export function wrap(text: string, indent = ""): string[] {
   });
 }
 
+/** Lines under a title, after an empty line. Without any there is no title either. */
+export function titled(title: string, lines: string[]): string[] {
+  return lines.length ? ["", style.bold(title), ...lines] : [];
+}
+
 /** Lines up the cells of rows. */
 export function columns(rows: string[][], indent = ""): string[] {
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => width(row[column]))));

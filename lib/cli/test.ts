@@ -1,10 +1,11 @@
 import { GatekitError } from "../base/errors.ts";
 import { resolvePath } from "../base/path.ts";
 import { suggest } from "../base/suggest.ts";
+import { counted } from "../base/words.ts";
 import type { Project } from "../ledger/project.ts";
 import { compilePolicy } from "../policy/compile.ts";
 import { type CompiledPolicy, POLICY_FILE } from "../policy/policy.ts";
-import { PolicyError } from "../policy/problems.ts";
+import { PolicyError, problemLine } from "../policy/problems.ts";
 import { readAdvice } from "../rules/message.ts";
 import type { Rule, RuleExample } from "../rules/rule.ts";
 import { type Command, JSON_FLAG, UsageError } from "./command.ts";
@@ -18,12 +19,11 @@ interface RuleReport {
   failures: { kind: "catches" | "spares" | "messageFile"; example: unknown; message: string }[];
 }
 
-/** `gatekit test`. */
 export const command: Command = {
   words: "[RULE...]",
-  details: "Reads the policy file as it is on disk, approved or not. Examples are judged, never run.",
+  details: "It reads the policy file as it is on disk, approved or not. Examples are judged, never run.",
   flags: JSON_FLAG,
-  examples: [["test", "Check the policy and every rule."], ["test no-publish", "Try one rule's examples."]],
+  examples: [["test", "check the policy and every rule"], ["test no-publish", "try one rule's examples"]],
   readOnly: true,
   async run({ project, words, has }) {
     let compiled: CompiledPolicy;
@@ -32,9 +32,7 @@ export const command: Command = {
     } catch (error) {
       if (!(error instanceof PolicyError)) throw error;
       if (has("json")) printJson({ version: 1, ok: false, problems: error.problems, rules: [] });
-      else {print(...error.problems.map(({ file, line, message }) =>
-          `${mark.bad} ${asLine(`${file}:${line}: ${message}`)}`
-        ));}
+      else print(...error.problems.map((problem) => `${mark.bad} ${asLine(problemLine(problem))}`));
       return false;
     }
     const { rules } = compiled.policy, ids = rules.map(({ id }) => id);
@@ -87,15 +85,10 @@ function describe({ id, examples, failures }: RuleReport): string[] {
 }
 
 function summary(reports: RuleReport[]): string {
-  const total = (count: (report: RuleReport) => number) => reports.reduce((sum, report) => sum + count(report), 0);
-  const untested = total(({ examples }) => +!examples);
-  return `${POLICY_FILE} compiles: ${counted(reports.length, "rule")}, ` +
-    `${counted(total(({ examples }) => examples), "example")}, ${
-      counted(total(({ failures }) => failures.length), "failure")
-    }.` +
-    (untested ? ` Without "catches" or "spares": ${counted(untested, "rule")}.` : "");
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const examples = reports.reduce((sum, report) => sum + report.examples, 0);
+  const failures = reports.flatMap((report) => report.failures).length;
+  const untested = reports.filter((report) => !report.examples).length;
+  const counts = [counted(reports.length, "rule"), counted(examples, "example"), counted(failures, "failure")];
+  const remark = untested ? ` Without "catches" or "spares": ${counted(untested, "rule")}.` : "";
+  return `${POLICY_FILE} compiles: ${counts.join(", ")}.${remark}`;
 }

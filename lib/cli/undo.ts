@@ -12,7 +12,6 @@ import { asLine, columns, mark, print, printJson, style } from "./terminal.ts";
 
 const LISTED = 20;
 
-/** `gatekit undo`. */
 export const command: Command = {
   words: "[ID | latest] [PATH...]",
   details: "With no arguments it lists the saves and changes nothing. A restore first saves what it replaces.",
@@ -22,10 +21,10 @@ export const command: Command = {
     ...JSON_FLAG,
   },
   examples: [
-    ["undo", "List what was saved."],
-    ["undo latest", "Restore every file of the latest save."],
-    ["undo notes/ideas.md", "Restore a file, or a folder, to its latest saved content."],
-    ["undo 3f2a9c1e src/cart.ts", "Restore one file of one save."],
+    ["undo", "list what was saved"],
+    ["undo latest", "restore every file of the latest save"],
+    ["undo notes/ideas.md", "restore a file, or a folder, to its latest saved content"],
+    ["undo 3f2a9c1e src/cart.ts", "restore one file of one save"],
   ],
   async run(call) {
     const { project, words } = call;
@@ -88,11 +87,10 @@ function list({ has, words, project, cwd }: CliCall, saves: Save[]): boolean {
     return true;
   }
   const shown = has("all") ? saves : saves.slice(0, LISTED), most = words.length ? Infinity : 3;
+  const fromHere = (path: string) => asLine(relativeTo(cwd, resolvePath(project.root, path)));
   const rows = shown.flatMap(({ id, time, call, files }) => [
     [style.cyan(asLine(id)), `${formatDuration(Math.max(1000, Date.now() - time))} ago`, asLine(call, 80)],
-    ...files.slice(0, most).map((
-      { path },
-    ) => ["", "", `  ${asLine(relativeTo(cwd, resolvePath(project.root, path)))}`]),
+    ...files.slice(0, most).map(({ path }) => ["", "", `  ${fromHere(path)}`]),
     ...files.length > most ? [["", "", style.dim(`  and ${files.length - most} more`)]] : [],
   ]);
   print(

@@ -4,14 +4,14 @@ import { ownEntries } from "../hosts/own_entries.ts";
 import { HOST_IDS, loadHosts } from "../hosts/registry.ts";
 import { readInstall, writeInstall } from "../ledger/install.ts";
 import { type Command, JSON_FLAG } from "./command.ts";
-import { removeGitHooks } from "./git_hooks.ts";
+import { removeGitHooks } from "./wiring/git_hooks.ts";
 import { requirePersonal } from "./policy.ts";
 import { Report } from "./report_lines.ts";
 import { planTaskRemoval } from "./wiring/approve_task.ts";
 import { makeChanges } from "./wiring/changes.ts";
 import { unwire } from "./wiring/host_settings.ts";
 import { JsonFile } from "./wiring/json_file.ts";
-import { settingsPaths, userSettingsPath } from "./wiring/plan.ts";
+import { settingsPaths, userSettingsPath } from "./wiring/settings_files.ts";
 
 export const command: Command = {
   details: "It removes gatekit's own entries and nothing else. The policy, the ledger and the saved files stay.",

@@ -1,21 +1,20 @@
 import { GatekitError } from "../base/errors.ts";
 import { decodeText } from "../base/files.ts";
-import { relativeTo, resolvePath } from "../base/path.ts";
-import { suggest } from "../base/suggest.ts";
+import { counted } from "../base/words.ts";
 import { committedContent, type Content } from "../contract/content.ts";
-import { criterionCheck, type CurrentPlan, currentPlan, withCriteria } from "../contract/plan_approval.ts";
+import { currentPlan, withCriteria } from "../contract/plan_approval.ts";
 import { planStandings } from "../contract/plan_standing.ts";
-import { type Act, ACTS } from "../contract/policy.ts";
+import { ACTS } from "../contract/policy.ts";
 import { commitNamed, requireRepo, selectedContent } from "../contract/run/target.ts";
 import { type Verified, verifyChecks, type VerifyOptions } from "../contract/verify.ts";
 import { inputsOf } from "../contract/inputs.ts";
-import { plural } from "../contract/words.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import { type Policy, POLICY_FILE } from "../policy/policy.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "./command.ts";
 import { projectGates, projectPolicy } from "./policy.ts";
 import { standingJson } from "./standings.ts";
 import { asLine, asText, mark, print, printError, printJson } from "./terminal.ts";
+import { chooseChecks } from "./verify_choice.ts";
 import { Progress } from "./verify_progress.ts";
 
 export const command: Command = {
@@ -26,7 +25,7 @@ export const command: Command = {
     for: {
       value: "ACT",
       choices: ACTS,
-      description: "Run what a stop, commit or push requires. A push's run in order.",
+      description: "Run what a stop, commit or push requires. Those for a push run in order.",
     },
     staged: { description: "Check exactly what is staged." },
     rev: { value: "REV", description: "Check exactly this commit." },
@@ -51,7 +50,7 @@ export const command: Command = {
       : { policy: await policyInForce(call), base: undefined };
     const plan = ref ? undefined : await currentPlan(project);
     const policy = plan?.state === "approved" ? withCriteria(own, plan) : own;
-    const { checks, withPlan } = choose(call, policy, plan);
+    const { checks, withPlan } = chooseChecks(call, policy, plan);
 
     const results = await watched(call, async (watch, show) => {
       const results = await verifyChecks(project, policy, { ...options, ...watch, checks, base });
@@ -106,43 +105,6 @@ async function policyFrom(ref: string, call: CliCall): Promise<{ policy: Policy;
   return { policy, base: committedContent(repo, repo.history.mergeBase(tip, head) ?? tip) };
 }
 
-function choose(
-  { words, value, project, cwd }: CliCall,
-  policy: Policy,
-  plan?: CurrentPlan,
-): { checks: string[]; withPlan: boolean } {
-  const act = value("for") as Act | undefined, all = Object.keys(policy.checks);
-  const isPlan = (word: string) => !all.includes(word) && /\.(md|markdown)$/i.test(word);
-  for (const word of words) {
-    if (!isPlan(word) && !all.includes(word)) throw new UsageError(`There is no check "${word}".`, suggest(word, all));
-    if (
-      isPlan(word) && (plan?.state !== "approved" || plan.file !== relativeTo(project.root, resolvePath(cwd, word)))
-    ) {
-      throw new GatekitError(
-        `${word} is not approved as it is now.`,
-        `Ask the user to run \`${cliCommand(project, ["approve", word], cwd)}\`.`,
-      );
-    }
-  }
-  const isApproved = plan?.state === "approved";
-  if (!act && !words.length) {
-    if (plan && !isApproved) {
-      printError(asText(`The plan ${plan.file} was ${plan.state}, so its criteria are not run.`));
-    }
-    if (all.length || isApproved) return { checks: all, withPlan: isApproved };
-    throw new GatekitError(
-      "The policy in force has no checks.",
-      `Add some under "checks" in ${POLICY_FILE}, and approve it.`,
-    );
-  }
-  const withPlan = isApproved && (words.some(isPlan) || act === "stop");
-  const criteria = withPlan
-    ? plan.criteria.filter(({ run }) => run).map((criterion) => criterionCheck(plan, criterion))
-    : [];
-  const required = act && policy.require[act]?.map(({ check }) => check) || [];
-  return { checks: [...required, ...words.filter((word) => !isPlan(word)), ...criteria], withPlan };
-}
-
 /** Runs `work` with progress shown, and with Ctrl-C ending the checks in good order. */
 async function watched(
   { has }: CliCall,
@@ -170,7 +132,7 @@ function emptyInputs(call: CliCall, policy: Policy, results: Verified[]): string
 }
 
 function conclusion({ project, cwd, has }: CliCall, unmet: Verified[], total: number): string[] {
-  if (!unmet.length) return [total ? `Verified: ${plural(total, "check")}.` : "Nothing is required."];
+  if (!unmet.length) return [total ? `Verified: ${counted(total, "check")}.` : "Nothing is required."];
   const approvals = has("policy-from") ? [] : unmet.flatMap(({ approval }) => approval ? [approval] : []);
   return [
     `Not verified: ${unmet.map(({ check }) => check).join(", ")}.`,

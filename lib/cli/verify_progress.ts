@@ -15,7 +15,7 @@ export class Progress {
   readonly #running = new Map<string, { since: number; last: string }>();
   readonly #isLive = Deno.stdout.isTerminal() && Deno.env.get("TERM") !== "dumb";
   readonly #timer = setInterval(
-    () => this.#isLive ? this.#show() : this.#show(...this.#lines()),
+    () => this.#show(...this.#isLive ? [] : this.#lines()),
     this.#isLive ? REDRAW_MS : HEARTBEAT_MS,
   );
   #drawn = 0;
@@ -34,17 +34,15 @@ export class Progress {
   result(result: Verified): void {
     const { check, state, reason, receipt, ran } = result;
     this.#running.delete(check);
-    const when = !receipt
-      ? ""
-      : ran
-      ? ` (${formatDuration(receipt.ms)})`
-      : ` (ran ${ago(receipt.at)}, on the same inputs)`;
+    const when = receipt && (ran ? formatDuration(receipt.ms) : `ran ${ago(receipt.at)}, on the same inputs`);
     const showsTail = state === "failed" || (state === "unverified" && !result.approval);
     const tail = showsTail && receipt?.tail
       ? asText(receipt.tail).split("\n").map((line) => `    ${line}`.trimEnd())
       : [];
     this.#show(
-      `${markOf(result)} ${style.bold(asLine(check))} ${stateWord(result)}: ${asLine(reason)}${style.dim(when)}`,
+      `${markOf(result)} ${style.bold(asLine(check))} ${stateWord(result)}: ${asLine(reason)}${
+        when ? style.dim(` (${when})`) : ""
+      }`,
       ...tail,
     );
   }

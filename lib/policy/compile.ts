@@ -6,7 +6,7 @@ import { VERSION } from "../base/version.ts";
 import { expandPresets } from "../rules/presets.ts";
 import type { GateInfo } from "./gate_info.ts";
 import { mergePolicy } from "./merge.ts";
-import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE, readSource } from "./policy.ts";
+import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE, type PolicyInForce, readSource } from "./policy.ts";
 import { describeFault, faultsOf, PolicyError, type PolicyProblem, wordIssue } from "./problems.ts";
 import { crossFaults, policySchema } from "./schema.ts";
 import type { CrossFault } from "./values.ts";
@@ -73,6 +73,11 @@ export async function compilePolicy(
   // A file outside the project is named by where it lies on this machine, so only the texts are hashed.
   const hash = await sha256(JSON.stringify(Object.values(sources)));
   return { sources, hash, policy: expanded.policy, compiledBy: VERSION };
+}
+
+/** A draft as the hook would judge by it once a person had approved it. */
+export function asIfApproved(draft: CompiledPolicy): PolicyInForce {
+  return { ...draft, approved: true, since: new Date().toISOString(), replacedOn: [], file: "current", notices: [] };
 }
 
 /** Where one file has the entry that a fault is about, if it does. A fault names an item of a list by its id. */

@@ -9,12 +9,17 @@ export interface PolicyProblem {
   message: string;
 }
 
+/** A fault with its place, as compilers give one. */
+export function problemLine({ file, line, message }: PolicyProblem): string {
+  return `${file}:${line}: ${message}`;
+}
+
 /** A policy that cannot be used, with every fault that was found. */
 export class PolicyError extends GatekitError {
   readonly problems: PolicyProblem[];
 
   constructor(problems: PolicyProblem[]) {
-    const lines = problems.slice(0, 10).map(({ file, line, message }) => `${file}:${line}: ${message}`);
+    const lines = problems.slice(0, 10).map(problemLine);
     if (problems.length > lines.length) lines.push(`There are ${problems.length - lines.length} more faults.`);
     super(lines.join("\n"), "Correct the file, then approve it.");
     this.problems = problems;
@@ -49,12 +54,14 @@ export function faultsOf(issues: readonly z.core.$ZodIssue[], above: PropertyKey
     if (issue.code === "invalid_key") return faultsOf(issue.issues, path);
     if (issue.code !== "invalid_union" || !issue.errors.length) return [{ path, message: issue.message }];
     // Of a value's possible forms, report on the one that the writer meant: the one that got furthest.
-    const reach = (form: z.core.$ZodIssue[]) =>
-      Math.max(
-        ...form.map(({ path, code }) => path.length || code === "unrecognized_keys" ? 2 : +(code !== "invalid_type")),
-      );
     return faultsOf(issue.errors.reduce((best, form) => reach(form) > reach(best) ? form : best), path);
   });
+}
+
+/** How far a value got in one form: not even its type, its type, or into its parts. */
+function reach(form: z.core.$ZodIssue[]): number {
+  if (form.some(({ path, code }) => path.length || code === "unrecognized_keys")) return 2;
+  return form.some(({ code }) => code !== "invalid_type") ? 1 : 0;
 }
 
 /** A fault as a sentence that starts with its key: `"rules[0].mode" cannot be ...`. */

@@ -62,9 +62,9 @@ async function choose(
   const latest = recorded();
   const standing = stored?.approved ? stored : latest ?? stored;
   const approve = `\`${cliCommand(project, ["approve"])}\``;
-  const holds = standing?.hash === (await defaultPolicy()).hash || !standing
-    ? "The defaults stay in force"
-    : `The ${standing.approved ? "approved" : "adopted"} policy stays in force`;
+  const holds = standing && POLICY_FILE in standing.sources
+    ? `The ${standing.approved ? "approved" : "adopted"} policy stays in force`
+    : "The defaults stay in force";
 
   if (!compiled) {
     return { chosen: standing, file: "broken", notice: `${fault}\n${holds}. Correct the file, then run ${approve}.` };

@@ -42,15 +42,8 @@ export function recordApproval(project: Project, inForce: StoredPolicy & Pick<Po
     const replacedOn = [...new Set([...latest.replacedOn, currentBranch(project.git!) ?? "HEAD"])];
     shared.write(`policies/${latest.hash}.json`, POLICY_FORMAT, { ...latest, replacedOn });
   }
-  shared.write(`policies/${hash}.json`, POLICY_FORMAT, {
-    sources,
-    hash,
-    policy,
-    compiledBy,
-    approved,
-    since,
-    replacedOn: [],
-  });
+  const approval: StoredPolicy = { sources, hash, policy, compiledBy, approved, since, replacedOn: [] };
+  shared.write(`policies/${hash}.json`, POLICY_FORMAT, approval);
   shared.write("latest.json", LATEST_FORMAT, { hash });
   const others = filesIn(shared, "policies/").filter(({ name }) => !name.includes(hash));
   removeFiles(shared, others.sort((a, b) => b.at - a.at).slice(KEPT.policies - 1));

@@ -1,4 +1,5 @@
 import { GatekitError } from "../base/errors.ts";
+import { quickHash } from "../base/hash.ts";
 import type { EventContext, Gate, LazyGate } from "../engine/gate.ts";
 import { processEvent } from "../engine/process_event.ts";
 import { claude } from "../hosts/claude.ts";
@@ -9,9 +10,9 @@ import type { Project } from "../ledger/project.ts";
 import { newSession } from "../ledger/session.ts";
 import { type Format, Store } from "../ledger/store.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
-import { quickHash } from "../base/hash.ts";
 import { Recent } from "../report/recent.ts";
-import { type Footing, footingOf, watched } from "./tree.ts";
+import { type Footing, footingOf } from "./tree.ts";
+import { watched } from "./watched_gate.ts";
 
 /** What the draft's gates make of one event. */
 export interface Judgement {

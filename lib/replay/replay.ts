@@ -45,7 +45,7 @@ export async function replay(how: Replaying): Promise<ReplayResult> {
   const totals = { calls: 0, partial: 0, notJudged: 0, skipped: 0 };
   const states = new Recent<string, string>(REMEMBERED, (id, state) => 100 + id.length + state.length);
   const running = new Recent<string, PastCall>(REMEMBERED, (_, { size }) => 300 + size);
-  let [bytes, from, to]: [number, string?, string?] = [0];
+  let bytes = 0, from: string | undefined, to: string | undefined;
   for (const entry of source.entries({ onRead: (more) => bytes += more, onSkipped: () => totals.skipped++ })) {
     const { event, tool, session = "", time } = entry;
     how.onProgress?.(bytes / source.bytes, totals.calls);

@@ -1,13 +1,14 @@
 import type { Gate, LazyGate } from "../engine/gate.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
-import { MODES, type PolicyInForce } from "../policy/policy.ts";
-import { settingOf } from "../policy/policy.ts";
+import { MODES, type PolicyInForce, settingOf } from "../policy/policy.ts";
+import { isOverridden } from "../report/describe.ts";
 import type { Stance } from "./tally.ts";
 
 /** A person's exception does not change what the gate held, and a host that cannot ask does not change what it asked. */
-function stanceOf({ mode, changed }: JudgedFinding, setMode: Stance): Stance {
+function stanceOf(finding: JudgedFinding, setMode: Stance): Stance {
+  const { mode, changed } = finding;
   if (changed?.by === "host" && mode === "deny") return "ask";
-  return changed && ["approval", "pause", "switch"].includes(changed.by) ? setMode : mode;
+  return isOverridden(finding) ? setMode : mode;
 }
 
 /** The strictest finding of each gate. `modeOf` gives the mode that a gate was set to. */

@@ -42,9 +42,16 @@ export interface GateResult {
   calls: ChangedCall[];
 }
 
+/** The latest of some identical calls, as it was met. */
+interface Seen {
+  entry: LedgerEntry;
+  difference: Difference;
+  count: number;
+}
+
 /** Counts stances by gate, and keeps the latest `limit` different calls of each. */
 export class Tally {
-  readonly #gates = new Map<string, { result: GateResult; latest: Map<string, [LedgerEntry, Difference, number]> }>();
+  readonly #gates = new Map<string, { result: GateResult; latest: Map<string, Seen> }>();
   readonly #limit: number;
 
   /** `named` are listed even if they never match. */
@@ -71,9 +78,9 @@ export class Tally {
     if (was === now) return;
     result.changes++;
     const key = [was, now, treeChanged, callText(entry.tool)].join();
-    const count = (latest.get(key)?.[2] ?? 0) + 1;
+    const count = (latest.get(key)?.count ?? 0) + 1;
     latest.delete(key);
-    latest.set(key, [entry, difference, count]);
+    latest.set(key, { entry, difference, count });
     // More are kept than are shown, so that the count of a call that recurs is seldom lost.
     if (latest.size > Math.max(this.#limit, 200)) latest.delete(latest.keys().next().value!);
   }
@@ -82,7 +89,7 @@ export class Tally {
   results(root: string, hasIds: boolean): GateResult[] {
     return [...this.#gates.values()].map(({ result, latest }) => ({
       ...result,
-      calls: [...latest.values()].slice(-this.#limit).map(([entry, difference, count]): ChangedCall => ({
+      calls: [...latest.values()].slice(-this.#limit).map(({ entry, difference, count }): ChangedCall => ({
         id: hasIds ? entryId(entry) : undefined,
         time: entry.time,
         session: entry.session,

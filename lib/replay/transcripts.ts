@@ -1,12 +1,12 @@
 import { ifPresent } from "../base/files.ts";
+import { quickHash } from "../base/hash.ts";
 import { isWithin, resolvePath } from "../base/path.ts";
 import type { LedgerEntry } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import { linesForward, parseRecord } from "../ledger/read.ts";
-import { quickHash } from "../base/hash.ts";
+import { Recent } from "../report/recent.ts";
 import { claudeTranscripts } from "./claude_transcripts.ts";
 import { codexTranscripts } from "./codex_transcripts.ts";
-import { Recent } from "../report/recent.ts";
 import type { Reading, Source } from "./source.ts";
 import type { TranscriptFormat } from "./transcript_format.ts";
 

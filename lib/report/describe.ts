@@ -1,5 +1,5 @@
 import { quickHash } from "../base/hash.ts";
-import type { LedgerEntry } from "../ledger/entry.ts";
+import type { JudgedFinding, LedgerEntry } from "../ledger/entry.ts";
 
 const ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
 /** The fields of a tool's input that say most about the call, best first. */
@@ -33,6 +33,16 @@ export function subjectOf({ event, tool, outcome }: LedgerEntry, root?: string):
 /** Whether a verdict or a finding's mode holds the call back. */
 export function stops(mode: string | undefined): boolean {
   return mode === "deny" || mode === "ask";
+}
+
+/** The gates whose findings held a call back. */
+export function stoppingGates(findings: JudgedFinding[]): string[] {
+  return [...new Set(findings.filter(({ mode }) => stops(mode)).map(({ gate }) => gate))];
+}
+
+/** Whether a person's exception let this finding go. */
+export function isOverridden({ changed }: JudgedFinding): boolean {
+  return changed !== undefined && ["approval", "pause", "switch"].includes(changed.by);
 }
 
 /** Whether the gates had anything to say. */

@@ -1,6 +1,6 @@
 import type { LedgerEntry } from "../ledger/entry.ts";
-import { stops } from "./describe.ts";
-import { type Ending, isOverridden } from "./moment.ts";
+import { isOverridden, stops } from "./describe.ts";
+import type { Ending } from "./moment.ts";
 
 /** What one gate or rule did. */
 export interface GateStat {
@@ -68,16 +68,21 @@ export class GateStats {
       // A one-time approval or a dialog answers a stop that is already counted.
       const objections = Math.max(overridden, stat.stopped + stat.overrides.pause + stat.overrides.switch);
       const overriddenShare = objections && overridden / objections;
-      let seen = 0;
-      const bucket = histogram.findIndex((count = 0) => (seen += count) >= 0.95 * time!.runs);
       return {
         ...stat,
         overriddenShare,
         noisy: overridden >= NOISY.overrides && overriddenShare >= NOISY.share,
-        time: time && { ...time, p95: Math.min(time.max, LEAST_MS * Math.exp(bucket * STEP)) },
+        time: time && { ...time, p95: Math.min(time.max, percentile95(histogram, time.runs)) },
       };
     }).sort((a, b) => b.stopped - a.stopped || b.warned - a.warned || a.gate.localeCompare(b.gate));
   }
+}
+
+/** The histogram is sparse, and each of its buckets is a tenth wider than the last. */
+function percentile95(histogram: number[], runs: number): number {
+  let seen = 0;
+  const bucket = histogram.findIndex((count = 0) => (seen += count) >= 0.95 * runs);
+  return LEAST_MS * Math.exp(bucket * STEP);
 }
 
 /** How often a gate was overridden in any way. */

@@ -1,4 +1,4 @@
-import { counted, grouped, stops as holds } from "./describe.ts";
+import { counted, grouped, stoppingGates } from "./describe.ts";
 import { overridesOf } from "./gate_stats.ts";
 import { code, table } from "./markdown_text.ts";
 import type { Push } from "./pushes.ts";
@@ -9,10 +9,11 @@ import { minuteOf, overrideWays, period, progressText, receiptText, timeZone } f
 const LISTED = 10;
 const MAX_TEXT = 100;
 
+const short = (text: string) => code(text, MAX_TEXT);
+
 /** A summary for a pull request. Every text from the ledger is in a code span. */
 export function reportMarkdown(summary: Summary): string {
-  const { project, from, to, totals, stops, pushes, runs, gates, neverFired } = summary;
-  const short = (text: string) => code(text, MAX_TEXT);
+  const { project, from, totals, stops, pushes, runs, gates, neverFired } = summary;
   const skipped = totals.skipped ? [[`Skipped ${counted(totals.skipped, "torn or unknown line")} of the ledger.`]] : [];
   const titled = (title: string, count: number, head: string[], rows: string[][], most = LISTED) =>
     !rows.length ? [] : [
@@ -22,33 +23,15 @@ export function reportMarkdown(summary: Summary): string {
     ];
   const fired = gates.filter((stat) => stat.stopped + stat.warned + overridesOf(stat) > 0);
   const blocks = !from ? [["Nothing is recorded yet. The ledger fills as an agent works in this project."]] : [
-    [
-      `${counted(totals.calls, "call")} in ${counted(totals.sessions, "session")}, ${
-        period(from, to!)
-      } (${timeZone()}): ` +
-      `**${grouped(totals.stopped)} stopped**, ${grouped(totals.warned)} warned, ${
-        grouped(totals.overridden)
-      } overridden.`,
-    ],
-    ...titled(
-      "Pushes",
-      pushes.length,
-      ["When", "Push", "Evidence"],
-      pushes.map((
-        push,
-      ) => [
-        minuteOf(push.time),
-        short(push.text) + (push.ending === "failure" ? " (failed)" : ""),
-        evidenceCell(push),
-      ]),
-    ),
+    [headline(summary)],
+    ...titled("Pushes", pushes.length, ["When", "Push", "Evidence"], pushes.map(pushRow)),
     ...titled(
       "Stopped",
       totals.stopped,
       ["When", "Gate", "What", "What followed"],
       stops.map(({ time, findings, text, sequel }) => [
         minuteOf(time),
-        [...new Set(findings.filter(({ mode }) => holds(mode)).map(({ gate }) => short(gate)))].join(", "),
+        stoppingGates(findings).map(short).join(", "),
         short(text),
         SEQUELS[sequel],
       ]),
@@ -76,9 +59,19 @@ export function reportMarkdown(summary: Summary): string {
   return [[`## gatekit: ${short(project)}`], ...blocks, ...skipped].map((lines) => lines.join("\n")).join("\n\n");
 }
 
+function headline({ from, to, totals }: Summary): string {
+  const [stopped, warned, overridden] = [totals.stopped, totals.warned, totals.overridden].map(grouped);
+  const scope = `${counted(totals.calls, "call")} in ${counted(totals.sessions, "session")}, ${period(from!, to!)}`;
+  return `${scope} (${timeZone()}): **${stopped} stopped**, ${warned} warned, ${overridden} overridden.`;
+}
+
+function pushRow(push: Push): string[] {
+  return [minuteOf(push.time), short(push.text) + (push.ending === "failure" ? " (failed)" : ""), evidenceCell(push)];
+}
+
 function evidenceCell({ evidence, time }: Push): string {
   return evidence.slice(0, 3).map(({ summary, commit, checks }) => {
-    const receipts = checks.slice(0, LISTED).map((one) => code(`${one.check}: ${receiptText(one, time)}`, MAX_TEXT));
+    const receipts = checks.slice(0, LISTED).map((one) => short(`${one.check}: ${receiptText(one, time)}`));
     return receipts.length
       ? receipts.join(", ") + (commit ? ` on ${code(commit.slice(0, 10))}` : "")
       : code(summary, 200);

@@ -42,8 +42,3 @@ export function momentOf(entry: LedgerEntry, ending: Ending, root: string): Mome
     notes: notes.slice(0, MAX_LISTED).map((note) => clipped(note)),
   };
 }
-
-/** Whether a person's exception let this finding go. */
-export function isOverridden({ changed }: JudgedFinding): boolean {
-  return changed !== undefined && ["approval", "pause", "switch"].includes(changed.by);
-}

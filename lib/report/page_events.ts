@@ -1,6 +1,6 @@
 // The sections of the page on what happened: stops, sessions, pushes and pipelines.
 import { shellWords } from "../base/quote.ts";
-import { counted, grouped, stops as holds } from "./describe.ts";
+import { counted, grouped, stoppingGates } from "./describe.ts";
 import { type Html, markup } from "./html.ts";
 import { card, leftOut, modeTag, reason, section, subject, tag, timeline, when } from "./page_parts.ts";
 import type { PipelineRun } from "./pipeline_runs.ts";
@@ -34,7 +34,7 @@ export function stopsSection({ stops, totals }: Summary): Html {
 
 function stopItem(stop: Stop): Html {
   const { id, time, session, decision, findings, code, sequel, followedBy, isCall, text } = stop;
-  const gates = [...new Set(findings.filter(({ mode }) => holds(mode)).map(({ gate }) => gate))].join(", ");
+  const gates = stoppingGates(findings).join(", ");
   return markup`<details><summary>
       <span class="what">${modeTag(decision === "ask" ? "ask" : "deny")} ${subject(stop)}</span>${when(time)}
       <span class="wide soft"><b>${gates}</b> · ${SEQUELS[sequel]}</span>

@@ -59,7 +59,8 @@ export function timeline(moments: (Moment | number)[], startedAt: string): Html 
     if (typeof moment === "number") return markup`<li class="gap">${counted(moment, "entry", "entries")} left out</li>`;
     const { time, decision, ending, findings, notes } = moment;
     const [date, clock] = localTime(time).split(" ");
-    const isNewDay = day !== (day = date);
+    const isNewDay = day !== date;
+    day = date;
     return markup`${isNewDay && markup`<li class="gap">${date}</li>`}<li class="${decision}">
       <time datetime="${time}">${clock}</time><div>${subject(moment)} ${ending === "failure" && tag("soft", "failed")}
       ${findings.map((finding) => reason(finding))}${notes.map((note) => markup`<p class="why soft">${note}</p>`)}

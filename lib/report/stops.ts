@@ -1,7 +1,7 @@
 import type { LedgerEntry } from "../ledger/entry.ts";
 import { CODE_LENGTH } from "../policy/grants.ts";
-import { callText, stops } from "./describe.ts";
-import { type Ending, isOverridden, type Moment, momentOf } from "./moment.ts";
+import { callText, isOverridden, stops } from "./describe.ts";
+import { type Ending, type Moment, momentOf } from "./moment.ts";
 import { Recent } from "./recent.ts";
 
 /** What came of a stop, in words. */

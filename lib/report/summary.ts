@@ -4,7 +4,8 @@ import type { Project } from "../ledger/project.ts";
 import { readLedger } from "../ledger/read.ts";
 import type { GateInfo } from "../policy/gate_info.ts";
 import { type PolicyInForce, settingOf } from "../policy/policy.ts";
-import { isNotable, localTime, stops } from "./describe.ts";
+import { type Day, Days } from "./days.ts";
+import { isNotable, stops } from "./describe.ts";
 import { type GateStat, GateStats, hasFired, overridesOf } from "./gate_stats.ts";
 import type { Ending } from "./moment.ts";
 import { type PipelineRun, PipelineRuns } from "./pipeline_runs.ts";
@@ -20,7 +21,7 @@ export interface Summary {
   to?: string;
   totals: Record<"entries" | "calls" | "sessions" | "stopped" | "warned" | "overridden" | "skipped", number>;
   /** By local day, oldest first. */
-  days: { day: string; calls: number; stopped: number }[];
+  days: Day[];
   stops: Stop[];
   sessions: Timeline[];
   pushes: Push[];
@@ -40,8 +41,6 @@ export interface Subject {
   wants(entry: LedgerEntry): boolean;
 }
 
-/** Every time zone's day begins on a quarter of an hour. */
-const QUARTER_MS = 900_000;
 const RUNNING_CALLS = 5000;
 
 /** Reads the ledger once, newest first, in bounded memory. That way a call's end and its sequel are known before it. */
@@ -50,9 +49,8 @@ export async function summarize({ project: { root, store }, inForce, gates, want
   const [stats, sessions, stopList] = [new GateStats(), new Sessions(root), new Stops(root)];
   const [pushes, runs] = [new Pushes(root), new PipelineRuns()];
   const endings = new Recent<string, Ending>(RUNNING_CALLS);
-  const days = new Map<string, Summary["days"][number]>();
-  let [from, to]: (string | undefined)[] = [];
-  let [quarter, today] = [NaN, { day: "", calls: 0, stopped: 0 }];
+  const days = new Days();
+  let from: string | undefined, to: string | undefined;
 
   for (const entry of readLedger(store, { newestFirst: true, onSkipped: () => totals.skipped++ })) {
     if (!wants(entry)) continue;
@@ -67,10 +65,7 @@ export async function summarize({ project: { root, store }, inForce, gates, want
     stats.add(entry, ending);
     if (isEnd && !isNotable(entry)) continue;
 
-    if (quarter !== (quarter = Math.floor(Date.parse(time) / QUARTER_MS))) {
-      const day = localTime(time).slice(0, 10);
-      days.set(day, today = days.get(day) ?? { day, calls: 0, stopped: 0 });
-    }
+    const today = days.of(time);
     for (const counts of [totals, today]) {
       if (isCall) counts.calls++;
       if (stops(decision)) counts.stopped++;
@@ -91,7 +86,7 @@ export async function summarize({ project: { root, store }, inForce, gates, want
     from,
     to,
     totals: { ...totals, sessions: count, overridden: gateStats.reduce((sum, stat) => sum + overridesOf(stat), 0) },
-    days: [...days.values()].sort((a, b) => a.day.localeCompare(b.day)),
+    days: days.results(),
     stops: stopList.latest,
     sessions: latest,
     pushes: pushes.latest,

@@ -30,10 +30,10 @@ export function timeZone(): string {
 
 /** `3 approved once, 2 during a pause` */
 export function overrideWays({ overrides }: GateStat): string {
-  return Object.entries(OVERRIDE_WORDS).map(([way, words]) =>
-    [overrides[way as keyof typeof overrides], words] as const
-  )
-    .flatMap(([count, words]) => count ? [`${grouped(count)} ${words}`] : []).join(", ");
+  const ways = Object.keys(OVERRIDE_WORDS) as (keyof typeof overrides)[];
+  return ways.filter((way) => overrides[way]).map((way) => `${grouped(overrides[way])} ${OVERRIDE_WORDS[way]}`).join(
+    ", ",
+  );
 }
 
 /** `passed 4m before, 212 tests` */

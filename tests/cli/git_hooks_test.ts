@@ -1,6 +1,6 @@
 import { lstat } from "../../lib/base/files.ts";
-import { gitHooksState, installGitHooks, removeGitHooks } from "../../lib/cli/git_hooks.ts";
-import { writeLauncher } from "../../lib/cli/wiring/approve_task.ts";
+import { gitHooksState, installGitHooks, removeGitHooks } from "../../lib/cli/wiring/git_hooks.ts";
+import { writeLauncher } from "../../lib/cli/wiring/launcher_script.ts";
 import { project, verify } from "../contract/support.ts";
 import { projectOf } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";

@@ -1,4 +1,4 @@
-import { writeLauncher } from "../../lib/cli/wiring/approve_task.ts";
+import { writeLauncher } from "../../lib/cli/wiring/launcher_script.ts";
 import { Agent, ledgerOf, projectOf } from "../support/agent.ts";
 import { assertEquals, assertMatch } from "../support/assert.ts";
 import { CHECKOUT, type Sandbox } from "../support/sandbox.ts";

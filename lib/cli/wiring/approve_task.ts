@@ -1,24 +1,12 @@
 import { lstat } from "../../base/files.ts";
 import { resolvePath } from "../../base/path.ts";
-import { cliWords, LAUNCHER } from "../../ledger/launcher.ts";
 import type { Project } from "../../ledger/project.ts";
-import { writeIfChanged } from "./changes.ts";
 import { isOnPath } from "./detect.ts";
 import { JsonFile } from "./json_file.ts";
-import { posix } from "./shells.ts";
 
 /** It goes into a committed file, so the paths of this machine stay in the launcher. */
 const TASK = ".gatekit/gatekit approve";
 const MANIFESTS = { "deno.json": "tasks", "deno.jsonc": "tasks", "package.json": "scripts" };
-
-/** Leaves the script that starts the CLI in `.gatekit/`. */
-export function writeLauncher({ store }: Project): void {
-  const [deno, ...args] = cliWords();
-  const script = Deno.build.os === "windows"
-    ? `@${[deno, ...args].map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ")} %*\r\n`
-    : `#!/bin/sh\ndeno=${posix.quote(deno)}\n[ -x "$deno" ] || deno=deno\nexec "$deno" ${posix.quote(...args)} "$@"\n`;
-  writeIfChanged(store, LAUNCHER, script, 0o700);
-}
 
 function manifestOf({ root }: Project): { file: JsonFile; key: string } | undefined {
   const [name, key] = Object.entries(MANIFESTS).find(([name]) => lstat(resolvePath(root, name))) ?? [];

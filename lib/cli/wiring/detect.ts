@@ -1,4 +1,4 @@
-import { lstat } from "../../base/files.ts";
+import { ifVisible, lstat } from "../../base/files.ts";
 import type { Host } from "../../hosts/host.ts";
 import { loadHosts } from "../../hosts/registry.ts";
 import type { Project } from "../../ledger/project.ts";
@@ -6,19 +6,10 @@ import type { Project } from "../../ledger/project.ts";
 /** Whether a program is on PATH for good. Under `npx`, `node_modules` is there only while this command runs. */
 export function isOnPath(program: string): boolean {
   const isWindows = Deno.build.os === "windows";
-  const folders = (Deno.env.get("PATH") ?? "").split(isWindows ? ";" : ":").filter((dir) =>
-    dir && !dir.includes("node_modules")
-  );
-  return folders.some((dir) =>
-    (isWindows ? [".exe", ".cmd"] : [""]).some((extension) => {
-      try {
-        return lstat(`${dir}/${program}${extension}`);
-      } catch (error) {
-        if (error instanceof Deno.errors.PermissionDenied) return false;
-        throw error;
-      }
-    })
-  );
+  const folders = (Deno.env.get("PATH") ?? "").split(isWindows ? ";" : ":");
+  const names = isWindows ? [`${program}.exe`, `${program}.cmd`] : [program];
+  return folders.filter((dir) => dir && !dir.includes("node_modules"))
+    .some((dir) => names.some((name) => ifVisible(() => Deno.lstatSync(`${dir}/${name}`))));
 }
 
 /** The hosts that the project or this machine shows signs of. With no sign of any, Claude Code. */

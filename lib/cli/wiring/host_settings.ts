@@ -48,8 +48,8 @@ export function unwire(file: JsonFile, host: Host, created?: string[][]): void {
 /** From the end, so that the positions of the others hold. */
 function removeEntries(file: JsonFile, entries: OwnEntry[]): void {
   for (const { path, nested } of entries.toReversed()) {
-    const isShared = nested !== undefined && (file.get([...path, "hooks"]) as unknown[]).length > 1;
-    file.remove(isShared ? [...path, "hooks", nested] : path);
+    const hasOthers = nested !== undefined && (file.get([...path, "hooks"]) as unknown[]).length > 1;
+    file.remove(hasOthers ? [...path, "hooks", nested] : path);
   }
 }
 

@@ -1,6 +1,6 @@
 import { isRecord } from "../../base/json.ts";
 import { addEntry, removeEntry } from "../../base/json_edit.ts";
-import { type JsonPath, parseJsonc } from "../../base/jsonc.ts";
+import { type JsonPath, nodeAt, parseJsonc } from "../../base/jsonc.ts";
 import { type FileChange, readUserFile, refusal } from "./user_file.ts";
 
 /** A user's JSON file under edit. Every other entry, comment and space stays as it is. */
@@ -24,8 +24,16 @@ export class JsonFile {
     return path.reduce<unknown>((above, step) => (above as Record<string, unknown> | undefined)?.[step], this.#value);
   }
 
-  /** Adds a key that is not there yet. */
+  /** Adds a key, or replaces its value where it stands, so that the key keeps its place and its comment. */
   set(path: string[], value: unknown): void {
+    const present = nodeAt(this.#text ?? "", path);
+    if (present) {
+      const [before, after] = [
+        this.#text!.slice(0, present.offset),
+        this.#text!.slice(present.offset + present.length),
+      ];
+      return this.#take(before + JSON.stringify(value) + after);
+    }
     this.#ensure(path.slice(0, -1), {});
     this.#take(addEntry(this.#text!, path.slice(0, -1), value, path.at(-1)));
   }

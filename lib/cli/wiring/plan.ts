@@ -1,12 +1,11 @@
-import { lstat } from "../../base/files.ts";
-import { parseOrNothing } from "../../base/json.ts";
-import { relativeTo, resolvePath } from "../../base/path.ts";
+import { relativeTo } from "../../base/path.ts";
 import { Repo } from "../../git/repo.ts";
 import type { Host } from "../../hosts/host.ts";
 import type { Project } from "../../ledger/project.ts";
 import type { Launch } from "./hook_command.ts";
 import { isShared, isStrict, unwire, wire } from "./host_settings.ts";
 import { JsonFile } from "./json_file.ts";
+import { settingsPaths, userSettingsPath, whyIgnored } from "./settings_files.ts";
 import { type FileChange, readUserFile, refusal } from "./user_file.ts";
 
 /** What the person asked for. Undefined `strict` keeps what is there. */
@@ -22,25 +21,6 @@ export interface WiringPlan {
   /** The file that holds the entries. */
   wired: JsonFile;
   launch: Launch;
-}
-
-/** The paths of a host's local and shared settings in a working tree. They may be one file. */
-export function settingsPaths(root: string, { wiring: { files } }: Host): [local: string, shared: string] {
-  const [local, shared, legacy] = [files.local, files.shared, files.legacy ?? files.local].map((name) =>
-    resolvePath(root, name)
-  );
-  return !lstat(local) && legacy !== local && lstat(legacy) ? [legacy, legacy] : [local, shared];
-}
-
-/** The path of a host's user-level settings, when the home folder is known. */
-export function userSettingsPath({ home }: Project, { wiring }: Host): string | undefined {
-  return home && resolvePath(home, wiring.files.user);
-}
-
-/** Why a host would pass over a settings file that gatekit can read, hooks and all. */
-export function whyIgnored({ id, name }: Host, path: string): string | undefined {
-  const text = id === "claude" && readUserFile(path)?.trim();
-  if (text && !parseOrNothing(text)) return `it has a comment or a trailing comma, so ${name} ignores all of it`;
 }
 
 /** Works out the edits after which there is exactly one set of entries. Throws for a file that cannot be parsed. */

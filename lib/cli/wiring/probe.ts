@@ -62,12 +62,10 @@ export async function probe(project: Project, host: Host, entries: OwnEntry[]): 
   const [harmful, harmless] = await Promise.all([tryOn(HARMFUL), tryOn(HARMLESS)]);
   if (!harmful || !harmless) return { ok: false, text: "No hook is wired before tool calls." };
   const said = ({ stdout, stderr }: HookRun) => `${stdout}\n${stderr}`.trim();
-  const failure = (what: string, run: HookRun) => ({
-    ok: false,
-    text: `The installed hook ${what}. It exited with ${run.code}: ${
-      said(run).split("\n")[0].slice(0, 300) || "no output"
-    }`,
-  });
+  function failure(what: string, run: HookRun) {
+    const firstLine = said(run).split("\n")[0].slice(0, 300) || "no output";
+    return { ok: false, text: `The installed hook ${what}. It exited with ${run.code}: ${firstLine}` };
+  }
 
   const { findings } = await evaluateCommand(project, HARMFUL, project.root);
   const stopper = findings.find(({ mode }) => mode === "deny" || mode === "ask")?.gate;

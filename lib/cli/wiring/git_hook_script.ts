@@ -13,6 +13,8 @@ export const KEPT_SUFFIX = ".before-gatekit";
  */
 export function hookBlock(hook: GitHook): string {
   const isPush = hook === "pre-push";
+  const feed = isPush ? `printf '%s\\n' "$gatekit_refs" | ` : "";
+  const unchecked = `gatekit: this ${isPush ? "push" : "commit"} was not checked`;
   return [
     "# gatekit: begin (`gatekit uninstall` removes this)",
     ...isPush ? ["gatekit_refs=$(cat)"] : [],
@@ -21,14 +23,10 @@ export function hookBlock(hook: GitHook): string {
     "gatekit_status=127",
     // A launcher that came with a clone is a stranger's program.
     'if [ -x "$gatekit_cli" ] && [ -z "$(git ls-files .gatekit/gatekit)" ]; then',
-    `  ${
-      isPush ? `printf '%s\\n' "$gatekit_refs" | ` : ""
-    }"$gatekit_cli" git-hook ${hook} && gatekit_status=0 || gatekit_status=$?`,
+    `  ${feed}"$gatekit_cli" git-hook ${hook} && gatekit_status=0 || gatekit_status=$?`,
     "fi",
     'if [ "$gatekit_status" = 127 ]; then',
-    `  [ ! -f gatekit.jsonc ] || echo "gatekit: this ${
-      hook.slice(4)
-    } was not checked, since Deno or gatekit is not set up here." >&2`,
+    `  [ ! -f gatekit.jsonc ] || echo "${unchecked}, since Deno or gatekit is not set up here." >&2`,
     'elif [ "$gatekit_status" != 0 ]; then',
     "  exit 1",
     "fi",

@@ -1,10 +1,10 @@
-import { GatekitError } from "../base/errors.ts";
-import { ifPresent, lstat } from "../base/files.ts";
-import { basename, dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
-import { requireRepo } from "../contract/run/target.ts";
-import type { Project } from "../ledger/project.ts";
+import { GatekitError } from "../../base/errors.ts";
+import { ifPresent, lstat } from "../../base/files.ts";
+import { basename, dirname, isWithin, relativeTo, resolvePath } from "../../base/path.ts";
+import { requireRepo } from "../../contract/run/target.ts";
+import type { Project } from "../../ledger/project.ts";
 import { BLOCK, type GitHook, hookBlock, KEPT_SUFFIX, ownScript } from "./git_hook_script.ts";
-import { replaceFile } from "./wiring/user_file.ts";
+import { replaceFile } from "./user_file.ts";
 
 const HOOKS: GitHook[] = ["pre-commit", "pre-push"];
 const SHELL_SCRIPT = /^#!.*\b(ba|da|z|k)?sh\b[^\n]*\n/;
@@ -90,13 +90,8 @@ export function gitHooksState(project: Project): { ok: boolean; lines: string[] 
     const isThere = BLOCK.test(readHook(path) ?? "");
     const wasPassedBy = !isThere && BLOCK.test(readHook(`${project.git!.commonDir}/hooks/${hook}`) ?? "");
     const runs = isHusky ? lstat(`${dirname(path)}/_/${hook}`) : isExecutable(path);
-    const fault = !isThere
-      ? "does not run gatekit"
-      : runs
-      ? undefined
-      : isHusky
-      ? "is not run, as husky is not set up"
-      : "is not executable";
+    const whyIdle = isHusky ? "is not run, as husky is not set up" : "is not executable";
+    const fault = isThere ? !runs && whyIdle : "does not run gatekit";
     return { name: relativeTo(project.root, path), isWanted: isThere || wasPassedBy, fault };
   });
   if (!hooks.some(({ isWanted }) => isWanted)) return { ok: true, lines: [] };

@@ -2,7 +2,7 @@ const REDRAW_MS = 100;
 const BAR = 24;
 
 /** A progress line on standard error, for a terminal only. It is wiped when disposed. */
-export class Progress {
+export class ProgressBar {
   readonly #isShown = Deno.stderr.isTerminal() && Deno.env.get("TERM") !== "dumb";
   #drawnAt = -Infinity;
 
