@@ -22,12 +22,19 @@ export interface Launch {
   windows: boolean;
 }
 
-/**
- * Most of the hook's code runs once. Compiled ahead, it comes whole from Deno's code cache. A regular expression that
- * is used a few times is not worth machine code, and the process ends before collecting garbage would pay. The first
- * `stat` would load ICU's time zones. Quoted for PowerShell, which would split it at the commas.
- */
-const V8_FLAGS = "'--v8-flags=--no-lazy,--regexp-tier-up-ticks=50,--min-semi-space-size=4,--no-icu-timezone-data'";
+const V8_TUNING = [
+  // Most of the hook's code runs once. Compiled ahead, it comes whole from Deno's code cache.
+  "--no-lazy",
+  // A function or a regular expression that runs a few times is not worth watching, or machine code.
+  "--invocation-count-for-feedback-allocation=200",
+  "--regexp-tier-up-ticks=50",
+  // The process ends before collecting garbage would pay.
+  "--min-semi-space-size=4",
+  // The first `stat` would load ICU's time zones.
+  "--no-icu-timezone-data",
+];
+/** Quoted for PowerShell, which would split it at the commas. */
+const V8_FLAGS = `'--v8-flags=${V8_TUNING.join(",")}'`;
 const HOOK_SCRIPT = ".gatekit/hook";
 
 function denoRun(syntax: ShellSyntax, { origin, entry }: Launch): string {
