@@ -165,6 +165,7 @@ Deno.test("lost-work follows content through a call", () =>
       cat notes/todo.txt | sort > notes/todo.txt
       mv notes/todo.txt /dev/null
       mv notes /dev/null
+      python3 -c "import shutil; shutil.move('notes', '/dev/null')"
       mv notes/* /dev/null
       cp notes/todo.txt /dev/null/ && rm notes/todo.txt
       rename .example '' .env.example

@@ -135,6 +135,7 @@ export class Timeline {
   }
 
   #write(action: Action, { path, kind, from = [], text }: Write): void {
+    if (isWithin("/dev/null", path)) return;
     const { disk } = this, present = disk.kind(path), cause = { action, named: true };
     if (present === "folder" || (present && kind === "touch")) return;
     if (from.length === 1 && disk.kind(from[0]) === "folder" && /^(cp|mv|rsync|ditto|)$|-item$/i.test(action.program)) {
