@@ -3,9 +3,12 @@
 /** What stands in for a secret. */
 export const REDACTED = "[redacted]";
 
-/** True of any text in which a token, a key, a credential in a URL or a secret-sounding assignment could be found. */
+/**
+ * True of any text, in lower case, that could hold a token, a key, a credential in a URL or a secret-sounding
+ * assignment. A pattern that ignores case takes far longer to compile.
+ */
 const SECRET_HINT =
-  /(?:secret|token|pass|pwd|key|auth|credential|salt)[\w-]{0,30}\\?["'\]]{0,2} {0,20}[:=>]|[\w-]{20}|KEY( BLOCK)?-|:\/\/[^\s/@]{1,200}@|bearer |hooks\.slack/i;
+  /(?:secret|token|pass|pwd|key|auth|credential|salt)[\w-]{0,30}\\?["'\]]{0,2} {0,20}[:=>]|[\w-]{20}|key( block)?-|:\/\/[^\s/@]{1,200}@|bearer |hooks\.slack/;
 
 /** The prefixes of well-known tokens, with the rest of the token. */
 export const TOKEN: RegExp =
@@ -23,7 +26,7 @@ export const ASSIGNMENT: RegExp =
   /(?<![\w-])([\w-]{0,40}?(?:secret|token|pass|pwd|key|auth|credential|salt)[\w-]{0,30})(\\?["'\]]{0,2} {0,20}(?:(?:: ?\w{1,10} )?=>?|:=?|>(?=[^\s<]{1,200}<\/)) {0,20})(\\?["'`]|)((?<=["'`])[^\s"'`\\]+|[^\s"'`\\,;&|<>)]+)/gi;
 
 const PRIVATE_KEY = /(-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----)(?:[\w\s+/=\\:,]|-(?!-)){16,}/g;
-const COMMAND_HINT = /-(?:-(?:pass|token|secret|api|auth|access|client|user)|[pua]\b|p\S)|password |cookie:/i;
+const COMMAND_HINT = /-(?:-(?:pass|token|secret|api|auth|access|client|user)|[pua]\b|p\S)|password |cookie:/;
 const VALUE = String
   .raw`(?!["']?[$<\`-]|(?:is|was|and|or|to|in|for|flag|option)\b)("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"';&|)]+)`;
 const ON_COMMAND_LINE = [
@@ -61,9 +64,10 @@ export function conceal(value: string): void {
 export function redact(text: string): string {
   for (const value of concealed) text = text.replaceAll(value, REDACTED);
   if (text.length < 8) return text;
-  if (COMMAND_HINT.test(text)) text = text.replace(COMMAND_SECRET, `$1${REDACTED}`);
+  const lower = text.toLowerCase();
+  if (COMMAND_HINT.test(lower)) text = text.replace(COMMAND_SECRET, `$1${REDACTED}`);
   // A session's id is in every line, and is not worth compiling the large patterns for.
-  if (!SECRET_HINT.test(text) || /^(?:[\da-f-]{36}|toolu_\w+)$/.test(text)) return text;
+  if (!SECRET_HINT.test(lower) || /^(?:[\da-f-]{36}|toolu_\w+)$/.test(text)) return text;
   return text
     .replace(PRIVATE_KEY, `$1${REDACTED}`)
     .replace(TOKEN, (token) => /[A-Z\d]/.test(token.slice(4)) ? REDACTED : token)

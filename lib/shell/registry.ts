@@ -98,8 +98,8 @@ export async function findBuiltin(name: string): Promise<Builtin | undefined> {
 /** The handler for a program. `/bin/echo` and its like have the builtin's. */
 export async function findProgram(name: string): Promise<Builtin | undefined> {
   if (isQuiet(name)) return () => {};
-  const route = PROGRAMS.find(([names]) => lists(names, family(name)));
-  return route ? (await route[1]()).programs[family(name)] : findBuiltin(name);
+  const key = family(name), route = PROGRAMS.find(([names]) => lists(names, key));
+  return route ? (await route[1]()).programs[key] : findBuiltin(name);
 }
 
 function family(name: string): string {
@@ -107,7 +107,7 @@ function family(name: string): string {
 }
 
 function lists(names: string, name: string): boolean {
-  return /^\S+$/.test(name) && ` ${names} `.includes(` ${name} `);
+  return name !== "" && !name.includes(" ") && ` ${names} `.includes(` ${name} `);
 }
 
 /** `ls` is too common to load a module for, unless its output or status matters. */
