@@ -28,6 +28,7 @@ import "../lib/ledger/store.ts";
 import "../lib/policy/in_force.ts";
 import "../lib/policy/policy.ts";
 import "../lib/secrets/screen.ts";
+import "./triggers.ts";
 import { runHook } from "../lib/engine/run_hook.ts";
 import { builtinGates } from "./catalog.ts";
 

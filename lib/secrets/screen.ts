@@ -1,17 +1,11 @@
-// The quick tests that decide whether a secrets gate is loaded at all. Each errs on the side of yes.
+// A quick look for secrets in a text, which comes before the thorough one. It errs on the side of yes.
 import { decodeText, ifVisible } from "../base/files.ts";
-import { basename } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import { TOKEN } from "../ledger/redact.ts";
-import type { Action } from "../shell/action.ts";
 
-const NAME_HINT =
-  /env|secret|credential|token|passw|key|auth|\.(?:pem|p8|p12|pfx|jks|ppk|tfvars|tfstate)|\/\.[^/]+$|\/\.(?:ssh|aws|config|docker|kube|azure|m2|gradle|gnupg|composer|bundle)\/|shadow$/i;
 const TEXT_HINT =
   /PRIVATE KEY|Private-Lines|:\/\/[^\s/@]{6,300}@|(?:secret|token|pass|pwd|key|auth|credential|salt|bearer)[\w-]{0,30}[^\w\n]{1,30}(?:\w{1,10}(?: | ?= ?)["'`]?)?(?=[^\s"'(]{16})[^\s"'(]{0,30}\d/i;
 const ENCODED_HINT = /(?<![A-Za-z0-9])(?:(?=[A-Za-z0-9]{26})[a-z]{0,9}[A-Z][A-Za-z]{0,30}\d|(?:[2-7][\da-f]){20})/;
-const PRINTER_HINT =
-  /token|secret|credential|passw|key|auth|decrypt|config|dotenv|\b(?:vault|op|pass|sops|bw|gopass)\b/i;
 const ENV_FILES = ["", ".local", ".development", ".development.local", ".production", ".production.local", ".test"];
 
 /** The text of a regular file, unless it is too large to search for secrets. */
@@ -82,54 +76,4 @@ export function mayHoldSecret(text: string, context: EventContext): boolean {
 export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-function mayPrintCredential({ argv }: Action): boolean {
-  return PRINTER_HINT.test(argv.slice(0, 8).join(" "));
-}
-
-/** Whether the call could print or upload a secret. */
-export async function mayReveal(context: EventContext): Promise<boolean> {
-  const { group, files, input } = context.event.tool!;
-  if (group === "write" && !files.length) return mayHoldSecret(stringsIn(input).join("\n"), context);
-  for (const action of await context.actions()) {
-    if (action.shownVariables?.some((name) => name === "*" || /secret|token|pass|pwd|key|auth|cred|_/i.test(name))) {
-      return true;
-    }
-    if (action.shown && mayPrintCredential(action)) return true;
-    if (/^(?:gh|glab|aws|gsutil|gcloud|rclone)$/.test(action.program)) return true;
-    if (action.opaque && action.argv.some((word) => NAME_HINT.test(`/${word}`))) return true;
-    const isMessage = action.git && /^(?:commit|tag|notes)$/.test(action.git.name);
-    if (isMessage && mayHoldSecret([...action.argv, action.stdin].join("\n"), context)) return true;
-    if (action.git?.name === "diff" && hasUnignoredEnvFile(context)) return true;
-    for (const { path, shown, uploaded, search } of action.reads) {
-      if (uploaded || (shown ? NAME_HINT.test(path) : /[/.]env\b[^/]*$/.test(path))) return true;
-      if (!shown) continue;
-      context.deadline();
-      const text = textOf(path);
-      if (text === undefined ? search || action.argv.length : mayHoldSureSecret(text, context)) return true;
-    }
-  }
-  return false;
-}
-
-/** Most files have nothing that looks generated, and for those the env files are not read. */
-function mayHoldSureSecret(text: string, context: EventContext): boolean {
-  return /[A-Z\d]{12}|\d[A-Za-z]{1,9}\d[A-Za-z]/.test(text) ? mayHoldSecret(text, context) : hasSecretShape(text);
-}
-
-function hasUnignoredEnvFile(context: EventContext): boolean {
-  return envFiles(context).length > 0 && !textOf(`${context.tree().root}/.gitignore`)?.includes(".env");
-}
-
-/** Whether the call spells a secret out, or could write one. */
-export async function mayWriteSecret(context: EventContext): Promise<boolean> {
-  const { tool } = context.event;
-  if (tool!.group !== "read" && mayHoldSecret(stringsIn(tool!.input).join("\n"), context)) return true;
-  return (await context.actions()).some((action) =>
-    action.writes.some(({ path, text, draft, from, kind }) =>
-      kind !== "touch" && (from || draft || NAME_HINT.test(`/${basename(path)}`) || text?.includes("[redacted]") ||
-        (text === undefined ? action.argv.length : mayHoldSecret(text, context)))
-    )
-  );
 }

@@ -12,6 +12,12 @@ Deno.test("the catalog says of each gate what the gate says of itself", () => {
   assertEquals(new Set(gates.map(({ id }) => id)).size, gates.length);
 });
 
+Deno.test("a gate's module exports the gate alone", async () => {
+  for (const gate of gates) {
+    assertEquals(Object.values(await import(`../../hooks/gates/${gate.id.replaceAll("-", "_")}.ts`)), [gate]);
+  }
+});
+
 Deno.test("each gate catches and spares its own examples", async () => {
   using sandbox = await shop();
   const wrong = [];

@@ -83,7 +83,8 @@ Deno.test("no export is dead", () => {
   const users = new Map(
     [...SOURCES, ...sourcesIn("tests", "docs")].map(([path, text]) => [path, new Set(text.match(/\w+/g))]),
   );
-  const dead = [...SOURCES].flatMap(([path, text]) =>
+  // The catalog takes a gate's one export, whatever its name.
+  const dead = [...SOURCES].filter(([path]) => !path.startsWith("hooks/gates/")).flatMap(([path, text]) =>
     [...text.matchAll(/^export (?:async )?(function\*?|const|class|interface|type) (\w+)/gm)]
       // A type that a signature in its own file names is part of that interface.
       .filter(([, kind, name]) => !/interface|type/.test(kind) || text.split(new RegExp(`\\b${name}\\b`)).length <= 2)
