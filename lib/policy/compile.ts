@@ -9,6 +9,7 @@ import { mergePolicy } from "./merge.ts";
 import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE, type PolicyInForce, readSource } from "./policy.ts";
 import { describeFault, faultsOf, PolicyError, type PolicyProblem, wordIssue } from "./problems.ts";
 import { crossFaults, policySchema } from "./schema.ts";
+import { encodingFault, syntaxFault } from "./text_faults.ts";
 import type { CrossFault } from "./values.ts";
 
 /** Where a policy comes from. */
@@ -39,8 +40,8 @@ export async function compilePolicy(
     sources[file] = text;
     const document = parseJsonc(text);
     documents.set(file, document);
-    const [syntax] = document.errors;
-    if (syntax) return void problems.push({ file, line: syntax.line, message: `This is not JSON: ${syntax.message}.` });
+    const unreadable = encodingFault(resolvePath(root, file), text, document) ?? syntaxFault(text, document);
+    if (unreadable) return void problems.push({ file, ...unreadable });
     for (const { key, line } of document.duplicates) {
       problems.push({ file, line, message: `"${key}" is given twice, and the first would be lost. Merge the two.` });
     }

@@ -22,6 +22,8 @@ Deno.test("compilePolicy() names the file, line, key and nearest valid name", as
     ['{"version": 2}', /newer than this gatekit/],
     ['{\n"gates": {}\n"rules": []}', /:3: This is not JSON: comma expected/],
     ['{"gates": {},\n"gates": {}}', /:2: "gates" is given twice/],
+    ['{\n"unattended": “true”}', /:2: This is not JSON: .* curly quotes/],
+    ['{\u00a0"gates": {}}', /no-break/],
     ["[]", /The policy must be an object/],
     ['{"extends": "team.jsonc"}', /names team\.jsonc, which does not exist/],
     ['{"extends": "./gatekit.jsonc"}', /leads back to this file/],
@@ -51,6 +53,16 @@ Deno.test("compilePolicy() gives one policy and hash however the file was saved"
     hashes.add(hash);
   }
   assertEquals(hashes.size, 1);
+});
+
+Deno.test("compilePolicy() refuses a legacy encoding where it changes a value", async () => {
+  const latin1 = (text: string) => Uint8Array.from(text, (char) => char.charCodeAt(0));
+  const rule = (writes: string) => `{\n"rules": [{"id": "a", "writes": "${writes}"}]}`;
+  using sandbox = folder({ "gatekit.jsonc": latin1(rule("café")) });
+  await assertRejects(compilePolicy(sandbox.root, gates), { message: /:2: This line is not UTF-8/ });
+  for (const saved of [latin1(`// café\n${rule("cafe")}`), rule("caf\ufffd")]) {
+    assertEquals((await compilePolicy(sandbox.write({ "gatekit.jsonc": saved }).root, gates)).policy.rules.length, 1);
+  }
 });
 
 Deno.test("extends lays a policy over others, and the hash covers them", async () => {
