@@ -87,3 +87,11 @@ Deno.test("another version of gatekit compiles the approved text again, not the 
   });
   assertEquals((await tries(sandbox)).verdict, "ask");
 });
+
+Deno.test("a newer record of the install does not stop every call while an edit waits", async () => {
+  using sandbox = await approvePolicy(repository(), policy("ask"));
+  sandbox.write({ "gatekit.jsonc": "{}", ".gatekit/gatekit": "", ".gatekit/install.json": '{"version":99}' });
+  const { verdict, notice } = await new Agent(sandbox).tries("ls");
+  assertEquals(verdict, "pass");
+  assertMatch(notice, /written by a newer gatekit/);
+});
