@@ -25,6 +25,7 @@ export interface CheckResult {
 /**
  * Runs the policy's checks and writes their receipts, as `gatekit verify` does, and prints nothing. A check that has
  * passed on this content is not run again. It needs the permission to run programs, so a hook cannot call it.
+ * It throws when the project's only policy cannot be used.
  *
  * @example
  * ```ts
@@ -36,12 +37,15 @@ export interface CheckResult {
  * ```
  */
 export async function verify({ cwd, checks, signal }: VerifyOptions = {}): Promise<CheckResult[]> {
-  const [{ projectPolicy }, { verifyChecks }] = await Promise.all([
+  const [{ policyToVerify }, { requireUsableState }, { verifyChecks }] = await Promise.all([
     import("../cli/policy.ts"),
+    import("../cli/state.ts"),
     import("../contract/verify.ts"),
   ]);
   const project = projectAt(cwd, { readOnly: false });
-  const results = await verifyChecks(project, (await projectPolicy(project)).policy, { checks, signal, wait: true });
+  requireUsableState(project);
+  const { policy } = await policyToVerify(project);
+  const results = await verifyChecks(project, policy, { checks, signal, wait: true });
   return results.map(({ check, state, reason, receipt }) => ({
     check,
     passed: state === "fresh",

@@ -1,6 +1,6 @@
 // The one place that names the argument parser.
 import { parseArgs } from "node:util";
-import { suggest } from "../base/suggest.ts";
+import { nearest, suggest } from "../base/suggest.ts";
 import { type CliCall, type Command, UsageError } from "./command.ts";
 
 /** Checks a command's arguments against its flags. */
@@ -17,7 +17,10 @@ export function readArguments(name: string, command: Command, args: string[]): O
     if (!Object.hasOwn(flags, token.name)) {
       const names = Object.keys(flags).map((flag) => `--${flag}`);
       const typed = args[token.index].split("=")[0];
-      throw new UsageError(`${name} has no flag ${typed}.`, names.length ? suggest(typed, names) : "It takes none.");
+      const own = names.length ? suggest(typed, names) : "It takes none.";
+      const isTheirs = command.words === "COMMAND" && words.length && !nearest(typed, names);
+      const next = isTheirs ? `Put the command in quotes, or after \`gatekit ${name} --\`.` : own;
+      throw new UsageError(`${name} has no flag ${typed}.`, next);
     }
     const { value: placeholder, choices } = flags[token.name];
     const { value = "", inlineValue, rawName } = token;
@@ -25,10 +28,11 @@ export function readArguments(name: string, command: Command, args: string[]): O
     if (placeholder && (!value || (!inlineValue && value.startsWith("--")))) {
       throw new UsageError(`${rawName} needs a value: ${rawName} ${placeholder}.`, seeHelp);
     }
-    if (choices && !choices.includes(value)) {
+    const meant = choices ? value.toLowerCase() : value;
+    if (choices && !choices.includes(meant)) {
       throw new UsageError(`${rawName} cannot be "${value}".`, `Use one of: ${choices.join(", ")}.`);
     }
-    given.set(token.name, [...given.get(token.name) ?? [], value]);
+    given.set(token.name, [...given.get(token.name) ?? [], meant]);
   }
   if (words.length && !command.words) throw new UsageError(`${name} does not take "${words[0]}".`, seeHelp);
   return {

@@ -39,6 +39,8 @@ export interface Command {
   examples: [call: string, meaning: string][];
   /** It changes nothing, not even damaged state. */
   readOnly?: boolean;
+  /** It runs even on state that a newer gatekit wrote: it needs none, or reports on it by itself. */
+  takesAnyState?: boolean;
   /** Gives whether all is well with what it examined. A GatekitError exits 1, and a UsageError 2. */
   run(call: CliCall): boolean | Promise<boolean>;
 }

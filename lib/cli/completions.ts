@@ -16,6 +16,7 @@ export const command: Command = {
     ["completions fish > ~/.config/fish/completions/gatekit.fish", "fish"],
   ],
   readOnly: true,
+  takesAnyState: true,
   async run({ words }) {
     const [shell = ""] = words;
     if (words.length !== 1) throw new UsageError("completions needs one shell.", `Use one of: ${SHELLS.join(", ")}.`);

@@ -15,6 +15,7 @@ export const command: Command = {
   details: "A scripted agent's calls go through the really installed hook. Those that pass are run. It needs no key.",
   examples: [["demo", "see what is stopped, what passes and why"]],
   readOnly: true,
+  takesAnyState: true,
   async run() {
     const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "gatekit-demo-" }));
     try {

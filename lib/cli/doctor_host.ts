@@ -11,8 +11,9 @@ import type { Project } from "../ledger/project.ts";
 import { readLedger } from "../ledger/read.ts";
 import type { Report } from "./report_lines.ts";
 import { JsonFile } from "./wiring/json_file.ts";
-import { settingsPaths, userSettingsPath, whyIgnored } from "./wiring/settings_files.ts";
+import { mentionsGatekit, settingsPaths, userSettingsPath, whyIgnored } from "./wiring/settings_files.ts";
 import { probe } from "./wiring/probe.ts";
+import { hasByteOrderMark } from "./wiring/user_file.ts";
 
 /** What `doctor` found of a host that is wired. */
 export interface HostHealth extends Coverage {
@@ -28,43 +29,44 @@ export async function examineHost(project: Project, host: Host, report: Report):
   const open = (...paths: (string | undefined)[]) =>
     [...new Set(paths)].flatMap((path) => path && lstat(path) ? new JsonFile(path) : []);
   const paths = [...settingsPaths(project.root, host), userSettingsPath(project, host)];
-  // A file that holds nothing of gatekit's is none of its business, even when it cannot be parsed.
   const hasPlugin = host.id === "claude" &&
     paths.some((path) => /"gatekit@[^"]*": *true/.test(path && readText(path) || ""));
-  if (!hasPlugin && !paths.some((path) => path && readText(path)?.includes(".gatekit"))) return undefined;
-  const levels = [open(paths[0], paths[1]), open(paths[2])];
-  const [own, personal] = levels.map((files) => files.flatMap((file) => ownEntries(file.get())));
-  if (!own.length && !personal.length && !hasPlugin) return undefined;
+  if (!hasPlugin && !paths.some(mentionsGatekit)) return undefined;
+  const [own, personal] = [open(paths[0], paths[1]), open(paths[2])];
+  const entriesIn = (...files: JsonFile[]) => files.flatMap((file) => ownEntries(file.get()));
+  const nameOf = (file: JsonFile) => relativeTo(project.root, file.path);
+  if (!entriesIn(...own, ...personal).length && !hasPlugin) return undefined;
 
-  for (const [entries, flags] of [[own, []], [personal, ["--user"]]] as const) {
+  for (const [files, flags] of [[own, []], [personal, ["--user"]]] as const) {
+    const entries = entriesIn(...files);
     if (!entries.length) continue;
     const init = `Run \`${cliCommand(project, ["init", "--host", host.partOf ?? host.id, ...flags])}\`.`;
     for (const fault of wiringFaults(host, entries)) say("bad", `${fault} ${init}`);
+    for (const file of files.filter((file) => entriesIn(file).length && hasByteOrderMark(file.path))) {
+      say("bad", `${nameOf(file)} is UTF-16 or has a byte-order mark, so the host may not read it. ${init}`);
+    }
     const { ok, text } = await probe(project, host, entries);
     say(ok ? "good" : "bad", ok ? text : `${text}\n${init}`);
   }
   if (hasPlugin) say("note", "The gatekit plugin is switched on. Only Claude Code can start its hook.");
-  for (const file of levels.flat()) {
-    const fault = ownEntries(file.get()).length && whyIgnored(host, file.path);
-    if (fault) say("bad", `The hook in ${relativeTo(project.root, file.path)} never runs: ${fault}.`);
+  for (const file of [...own, ...personal]) {
+    const fault = entriesIn(file).length && whyIgnored(host, file.path);
+    if (fault) say("bad", `The hook in ${nameOf(file)} never runs: ${fault}.`);
     for (const key of offSwitches(file.get())) {
-      say("bad", `"${key}" in ${relativeTo(project.root, file.path)} switches the hook off. Remove it.`);
+      say("bad", `"${key}" in ${nameOf(file)} switches the hook off. Remove it.`);
     }
   }
 
   const coverage = coverageOf(host);
   const lists = { Enforced: coverage.enforced, "Advice only": coverage.advice, Unavailable: coverage.unavailable };
-  say(
-    "good",
-    ["What holds here.", ...Object.entries(lists).map(([name, list]) => `${name}: ${list.join("; ") || "nothing"}.`)]
-      .join("\n"),
-  );
+  const holds = Object.entries(lists).map(([name, list]) => `${name}: ${list.join("; ") || "nothing"}.`);
+  say("good", ["What holds here.", ...holds].join("\n"));
   const lastFired = readLedger(project.store, { newestFirst: true }).find((entry) => entry.host === host.id)?.time;
   if (lastFired) {
     say("good", `Its hook last fired ${formatDuration(Math.max(0, Date.now() - Date.parse(lastFired)))} ago.`);
   } else say("note", `Its hook has not fired here yet. ${host.wiring.trust ?? ""}`.trim());
 
-  const isEverywhere = personal.length > 0 || hasPlugin;
+  const isEverywhere = entriesIn(...personal).length > 0 || hasPlugin;
   if (host.wiring.gap && !isEverywhere) say("note", `${host.wiring.gap} \`init --user\` covers that.`);
   const unwiredWorktrees = isEverywhere ? [] : worktreesWithout(project, host);
   for (const root of unwiredWorktrees) say("note", `The worktree ${root} is not wired. Run init there.`);

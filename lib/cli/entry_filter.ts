@@ -54,19 +54,24 @@ export function entryFilter({ value, values, has }: CliCall): EntryFilter {
 }
 
 function parseTime(flag: "since" | "until", written: string): number {
-  const text = written.trim().replace(/ ago$/, "");
+  const text = written.trim().toLowerCase().replace(/ ago$/, "");
   const ago = parseDuration(text.replace(/^(\d+) ?w(?:eeks?)?$/, (_, weeks) => `${weeks * 7}d`));
   if (ago !== undefined) return Date.now() - ago;
-  const daysBack = ["today", "yesterday"].indexOf(text);
-  const isDay = /^\d{4}-\d\d-\d\d$/.test(text);
-  const date = daysBack >= 0 ? new Date() : new Date(isDay ? `${text}T00:00` : text);
-  if (daysBack >= 0 || isDay) {
-    date.setDate(date.getDate() - Math.max(0, daysBack));
-    if (flag === "since") date.setHours(0, 0, 0, 0);
-    else date.setHours(23, 59, 59, 999);
-  }
-  if ((daysBack >= 0 || /^\d{4}-\d\d-\d\d/.test(text)) && !Number.isNaN(date.getTime())) return date.getTime();
+  const day = dayNamed(text);
+  if (day) return flag === "since" ? day.setHours(0, 0, 0, 0) : day.setHours(23, 59, 59, 999);
+  const moment = dayNamed(text.slice(0, 10)) && Date.parse(text.toUpperCase());
+  if (moment) return moment;
   throw new UsageError(`--${flag} cannot be "${written}".`, "Give a time such as 2h, 7d, today or 2026-03-09T14:00.");
+}
+
+/** Some moment of the local day that `text` names, if there is such a day. */
+function dayNamed(text: string): Date | undefined {
+  const daysBack = ["today", "yesterday"].indexOf(text);
+  const now = new Date();
+  if (daysBack >= 0) return new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysBack, 12);
+  const date = new Date(`${text}T12:00`);
+  // `Date` takes 31 February for a day in March.
+  return /^\d{4}-\d\d-\d\d$/.test(text) && date.getDate() === Number(text.slice(8)) ? date : undefined;
 }
 
 /** The value of `--limit`, or `byDefault`. `--all` lifts it. */

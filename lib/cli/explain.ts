@@ -3,14 +3,15 @@ import { shellWords } from "../base/quote.ts";
 import { redact } from "../ledger/redact.ts";
 import { effectsOf } from "../shell/effects_of.ts";
 import { type Command, JSON_FLAG, UsageError } from "./command.ts";
-import { evaluateCommand } from "./policy.ts";
-import { asLine, asText, columns, print, style, VERDICT_STYLE } from "./terminal.ts";
+import { evaluateCommand, projectPolicy } from "./policy.ts";
+import { asLine, asText, columns, print, printError, style, VERDICT_STYLE } from "./terminal.ts";
 
 const MAX_LISTED = 20;
 
 export const command: Command = {
   words: "COMMAND",
-  details: "Nothing is run or recorded. It exits 1 when the command would be stopped.",
+  details:
+    "It judges by the policy in force. Nothing is run or recorded. It exits 1 when the command would be stopped.",
   flags: { powershell: { description: "Read the command as PowerShell." }, ...JSON_FLAG },
   examples: [
     ["explain 'npm run clean'", "look inside a script"],
@@ -24,6 +25,7 @@ export const command: Command = {
     const env = { ...project.home && { HOME: project.home }, ...project.tmp && { TMPDIR: project.tmp } };
     const effects = await effectsOf(text, { cwd, shell, env });
     const { verdict, findings } = await evaluateCommand(project, text, cwd, shell);
+    printError(...(await projectPolicy(project)).notices.map(asText));
     const goesAhead = verdict === "pass" || verdict === "warn";
     if (has("json")) {
       const safe = (_key: string, value: unknown) => typeof value === "string" ? redact(value) : value;

@@ -6,6 +6,7 @@ import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import { redact } from "../ledger/redact.ts";
 import { readGrants } from "../policy/grants.ts";
+import { settingOf } from "../policy/policy.ts";
 import { type Command, UsageError } from "./command.ts";
 import { projectPolicy } from "./policy.ts";
 import { asText, printError } from "./terminal.ts";
@@ -19,8 +20,8 @@ export const command: Command = {
       throw new UsageError(`There is no git hook "${hook ?? ""}" of gatekit's.`, "Use pre-commit or pre-push.");
     }
     const act = hook === "pre-commit" ? "commit" : "push", gate = `${act}-evidence`;
-    const { policy } = await projectPolicy(project);
-    const setting = policy.gates[gate]?.mode ?? "deny";
+    const inForce = await projectPolicy(project), { policy } = inForce;
+    const setting = settingOf({ id: gate, mode: "deny" }, inForce).mode;
     if (!policy.require[act]?.length || setting === "off") return true;
     const isPaused = Object.hasOwn(readGrants(project.store).pauses, gate);
     const mode = isPaused ? "observe" : setting === "ask" ? "deny" : setting;

@@ -6,7 +6,7 @@ import { entryFiles } from "./entry_script.ts";
 import { askAbout } from "./init_questions.ts";
 import { install, type Wishes } from "./install.ts";
 import { Report } from "./report_lines.ts";
-import { isInteractive, printJson } from "./terminal.ts";
+import { isInteractive, printError, printJson } from "./terminal.ts";
 import { hostsInUse } from "./wiring/detect.ts";
 import { settingsFor } from "./wiring/host_settings.ts";
 import { prepareRuntime } from "./wiring/runtime.ts";
@@ -40,6 +40,7 @@ export const command: Command = {
   async run(call) {
     const wishes = await wishesOf(call);
     if (call.has("print")) {
+      if (new Set(call.values("host")).size > 1) printError("--print shows one host at a time. This is the first.");
       const [host] = call.has("host") ? wishes.hosts : await loadHosts(["claude"]);
       printJson(settingsFor(host, { ...wishes.choice, strict: call.has("strict") }));
       return true;

@@ -4,9 +4,10 @@ import type { Host } from "../hosts/host.ts";
 import { ownEntries } from "../hosts/own_entries.ts";
 import { type Install, readInstall, writeInstall } from "../ledger/install.ts";
 import type { Project } from "../ledger/project.ts";
+import { POLICY_FILE } from "../policy/policy.ts";
 import { adoptPolicy, needsStarterPolicy, starterPolicy, writeSchema } from "./first_policy.ts";
 import { installGitHooks } from "./wiring/git_hooks.ts";
-import { requirePersonal } from "./policy.ts";
+import { misnamedPolicies, requirePersonal } from "./policy.ts";
 import type { Report } from "./report_lines.ts";
 import { planApproveTask } from "./wiring/approve_task.ts";
 import { makeChanges, writeIfChanged } from "./wiring/changes.ts";
@@ -56,10 +57,14 @@ export async function install(around: Project, wishes: Wishes, report: Report): 
   await writeSchema(project);
   const changed = makeChanges(around, changes, report);
   await adoptPolicy(project, report, isPersonal);
+  for (const notice of misnamedPolicies(project)) report.add("note", "policy", notice);
   const checks = Object.keys(proposed?.checks ?? {}).join(", ");
   if (checks && wishes.requireChecks) report.add("good", "policy", `Stopping or pushing now needs: ${checks}.`);
   else if (checks) {
     report.add("note", "policy", `Proposed checks: ${checks}. To enforce them, uncomment "require" in the policy.`);
+  } else if (wishes.requireChecks) {
+    const why = proposed ? "no check was found to propose" : "there is a policy already";
+    report.add("note", "policy", `--require changed nothing, as ${why}. Set "checks" and "require" in ${POLICY_FILE}.`);
   }
   if (wishes.gitHooks) {
     for (const line of await report.attempt("bad", "git", () => installGitHooks(project)) ?? []) {

@@ -1,10 +1,10 @@
 import type { LedgerEntry } from "../ledger/entry.ts";
 import { readLedger } from "../ledger/read.ts";
-import { counted, entryId, isNotable } from "../report/describe.ts";
+import { entryId, isNotable, skippedLines } from "../report/describe.ts";
 import { type CliCall, type Command, UsageError } from "./command.ts";
 import { entryFilter, limitOf, SPAN_FLAGS, VERDICT_FLAGS } from "./entry_filter.ts";
 import { jsonOutput, type LogOutput, textOutput } from "./log_output.ts";
-import { printError } from "./terminal.ts";
+import { exitWhenUnread, printError } from "./terminal.ts";
 
 const PAGE = 40;
 const BATCH = 500;
@@ -32,6 +32,7 @@ export const command: Command = {
     ["log --otlp --since 1h --endpoint http://localhost:4318", "feed a collector"],
   ],
   readOnly: true,
+  takesAnyState: true,
   async run(call) {
     const { words, has } = call;
     if (has("endpoint") && !has("otlp")) throw new UsageError("--endpoint needs --otlp.", "Add --otlp.");
@@ -47,6 +48,7 @@ export const command: Command = {
 async function list(call: CliCall): Promise<boolean> {
   const { has, project: { store } } = call;
   const filter = entryFilter(call);
+  exitWhenUnread();
   // An export that follows starts at the present, so that starting it again does not send the past twice.
   const limit = limitOf(call, !has("otlp") ? PAGE : has("follow") && !has("since") ? 0 : Infinity);
   const output = await outputFor(call, filter.narrows);
@@ -57,7 +59,7 @@ async function list(call: CliCall): Promise<boolean> {
   let skipped = 0;
   const onSkipped = () => void skipped++;
   function mentionSkipped(): void {
-    if (skipped) printError(`Skipped ${counted(skipped, "torn or unknown line")} of the ledger.`);
+    if (skipped) printError(skippedLines(skipped));
     skipped = 0;
   }
   /** One more than the limit, which shows that there are earlier ones. */

@@ -1,7 +1,7 @@
 import type { LedgerEntry } from "../ledger/entry.ts";
-import { cliCommand } from "../ledger/launcher.ts";
 import { entryId, localTime, subjectOf } from "../report/describe.ts";
 import type { CliCall } from "./command.ts";
+import { shortCommand } from "./on_path.ts";
 import { asLine, print, printError, style, VERDICT_STYLE } from "./terminal.ts";
 
 /** What `log` knows once it has written what the ledger held. */
@@ -22,7 +22,7 @@ export interface LogOutput {
 export function textOutput({ project, cwd, has }: CliCall, narrows: boolean): LogOutput {
   const isTerminal = Deno.stdout.isTerminal();
   const width = isTerminal && Deno.consoleSize().columns || 400;
-  const named = (...args: string[]) => `\`${cliCommand(project, args, cwd)}\``;
+  const named = (...args: string[]) => `\`${shortCommand(project, args, cwd)}\``;
   let latest: LedgerEntry | undefined;
 
   function line(entry: LedgerEntry): string {
@@ -32,7 +32,8 @@ export function textOutput({ project, cwd, has }: CliCall, narrows: boolean): Lo
     const time = localTime(entry.time).slice(width < 100 ? 5 : 0);
     const gates = asLine([...new Set(findings.map(({ gate }) => `[${gate}] `))].join(""), 60);
     const room = Math.max(20, width - time.length - gates.length - 27);
-    const why = (findings.find((one) => one.mode === mode) ?? findings[0])?.cause ?? facts[0]?.summary ?? notices[0];
+    const finding = findings.find((one) => one.mode === mode) ?? findings[0];
+    const why = finding?.cause ?? (facts.map(({ summary }) => summary).join("; ") || notices[0]);
     const subject = asLine(subjectOf(entry, project.root), why && !isTerminal ? room >> 1 : room);
     const reason = why && room - subject.length > 12 ? `  ${asLine(why, room - subject.length - 2)}` : "";
     return `${style.cyan(entryId(entry))} ${style.dim(`${time} ${session}`)} ${VERDICT_STYLE[mode](mode.padEnd(7))} ` +

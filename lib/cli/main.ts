@@ -12,20 +12,28 @@ import { readArguments } from "./arguments.ts";
 import { UsageError } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { commandHelp, generalHelp } from "./help.ts";
+import { requireUsableState } from "./state.ts";
 import { asText, print, printError, printJson } from "./terminal.ts";
 
-async function run([name, ...args]: string[]): Promise<boolean> {
-  if (name === "help" && args.length) return await run([args[0], "--help"]);
-  if (name === undefined || ["help", "--help", "-h", "--version", "-V"].includes(name)) {
-    print(...name === "--version" || name === "-V" ? [`gatekit ${VERSION}`] : generalHelp());
+/** What follows `--` is never a flag. */
+const flagsIn = (args: string[]) => args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+
+async function run([name = "help", ...args]: string[]): Promise<boolean> {
+  if (["help", "--help", "-h"].includes(name)) {
+    if (name === "help" && args.length) return await run([args[0], "--help"]);
+    print(...generalHelp());
     return true;
   }
+  if (["version", "--version", "-V", "-v"].includes(name)) {
+    print(`gatekit ${VERSION}`);
+    return true;
+  }
+  if (name.startsWith("-")) throw new UsageError(`${name} comes before any command.`, "Write: gatekit COMMAND [FLAGS]");
   if (!Object.hasOwn(COMMANDS, name)) {
     throw new UsageError(`There is no command "${name}".`, suggest(name, Object.keys(COMMANDS)));
   }
   const { command } = await COMMANDS[name].load();
-  const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-  if (flags.includes("--help") || flags.includes("-h")) {
+  if (flagsIn(args).some((flag) => flag === "--help" || flag === "-h")) {
     print(...commandHelp(name, command));
     return true;
   }
@@ -35,8 +43,10 @@ async function run([name, ...args]: string[]): Promise<boolean> {
     tmp: Deno.env.get("TMPDIR") ?? Deno.env.get("TEMP"),
     readOnly: command.readOnly,
   });
+  const call = { ...readArguments(name, command, args), cwd, project };
+  if (!command.takesAnyState) requireUsableState(project);
   try {
-    return await command.run({ ...readArguments(name, command, args), cwd, project });
+    return await command.run(call);
   } finally {
     printError(...new Set(project.store.problems.map(asText)));
   }
@@ -53,7 +63,7 @@ try {
   Deno.exitCode = await run(Deno.args) ? 0 : 1;
 } catch (error) {
   const [cause, next] = [messageOf(error), nextStepAfter(error)];
-  if (Deno.args.includes("--json")) printJson({ ok: false, error: { cause, next } });
+  if (flagsIn(Deno.args).includes("--json")) printJson({ ok: false, error: { cause, next } });
   printError(asText(`gatekit: ${cause}\n${next}`));
   if (Deno.env.get("GATEKIT_DEBUG")) console.error(error);
   // A wait for the lock that was given up on would keep the process alive.

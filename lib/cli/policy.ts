@@ -1,5 +1,6 @@
 import { builtinGates } from "../../hooks/catalog.ts";
 import { GatekitError } from "../base/errors.ts";
+import { ignoresCase } from "../base/path.ts";
 import { loadGates } from "../engine/context.ts";
 import type { Gate } from "../engine/gate.ts";
 import type { Decision } from "../engine/decision.ts";
@@ -10,7 +11,9 @@ import { toolCall } from "../hosts/payload.ts";
 import { readInstall } from "../ledger/install.ts";
 import { personalProject, type Project } from "../ledger/project.ts";
 import { type PolicyInForce, policyInForce } from "../policy/in_force.ts";
+import { POLICY_FILE } from "../policy/policy.ts";
 import { recordApproval } from "../policy/record.ts";
+import { requireUsableState } from "./state.ts";
 
 /** Every gate that this project's hook runs. */
 export async function projectGates(project: Project): Promise<Gate[]> {
@@ -25,6 +28,7 @@ export async function projectGates(project: Project): Promise<Gate[]> {
 export function requirePersonal(project: Project): Project {
   const personal = personalProject(project);
   if (!personal) throw new GatekitError("The home folder is not known.", "Set HOME and run this again.");
+  requireUsableState(personal);
   return personal;
 }
 
@@ -33,6 +37,25 @@ export async function projectPolicy(project: Project): Promise<PolicyInForce> {
   const inForce = await policyInForce(project, () => projectGates(project));
   if (!project.store.readOnly) recordApproval(project, inForce);
   return inForce;
+}
+
+/** The policy whose checks are run. Throws when the only one there is cannot be used. */
+export async function policyToVerify(project: Project): Promise<PolicyInForce> {
+  const inForce = await projectPolicy(project);
+  if (inForce.file === "broken" && !inForce.approved) {
+    throw new GatekitError(inForce.notices.join("\n"), "No check was run.");
+  }
+  // A policy that was adopted here must not give way to a later edit.
+  if (inForce.save) await project.store.locked(inForce.save);
+  return inForce;
+}
+
+/** A sentence for each file that was probably meant as the policy, and is not read. */
+export function misnamedPolicies({ root }: Project): string[] {
+  return [...Deno.readDirSync(root)].map(({ name }) => name)
+    .filter((name) => /^\.?gatekit\.jsonc?(\.txt)?$/i.test(name))
+    .filter((name) => (ignoresCase(root) ? name.toLowerCase() : name) !== POLICY_FILE)
+    .map((name) => `${name} is not read. The policy must be named ${POLICY_FILE}.`);
 }
 
 /** Judges a shell command as the hook would in a fresh session, and changes nothing. */

@@ -1,6 +1,6 @@
 import { GatekitError, messageOf } from "../base/errors.ts";
 import { dirname, resolvePath } from "../base/path.ts";
-import { counted } from "../report/describe.ts";
+import { counted, skippedLines } from "../report/describe.ts";
 import { reportMarkdown } from "../report/markdown.ts";
 import { reportPage } from "../report/page.ts";
 import { summarize } from "../report/summary.ts";
@@ -46,7 +46,7 @@ export const command: Command = {
     else if (!out) print(await text());
     else {
       print(`${mark.good} Wrote ${asLine(out)}: ${counted(calls, "call")} in ${counted(sessions, "session")}.`);
-      if (skipped) print(`${mark.note} Skipped ${counted(skipped, "torn or unknown line")} of the ledger.`);
+      if (skipped) print(`${mark.note} ${skippedLines(skipped)}`);
     }
     return true;
   },

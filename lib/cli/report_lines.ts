@@ -26,10 +26,14 @@ export class Report {
     }
   }
 
+  /** Whether no line so far is `bad`. */
+  get ok(): boolean {
+    return this.#items.every(({ level }) => level !== "bad");
+  }
+
   /** Ends the report, and gives whether all was well. `details` join the JSON. */
   finish(details: Record<string, unknown> = {}): boolean {
-    const ok = this.#items.every(({ level }) => level !== "bad");
-    if (this.#json) printJson({ ok, ...details, items: this.#items });
-    return ok;
+    if (this.#json) printJson({ ok: this.ok, ...details, items: this.#items });
+    return this.ok;
   }
 }

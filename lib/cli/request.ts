@@ -9,6 +9,7 @@ export const command: Command = {
   ].join("\n"),
   examples: [["request", "ask for all that waits"], ["request 3fa9c2d1", "ask to allow one stopped call"]],
   readOnly: true,
+  takesAnyState: true,
   run() {
     print("This command grants nothing itself. If the user said yes in the host's dialog, the hook reports that next.");
     return true;

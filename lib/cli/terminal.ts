@@ -31,14 +31,21 @@ export const VERDICT_STYLE: Record<"pass" | "observe" | "warn" | "ask" | "deny",
   deny: style.red,
 };
 
+let endsWithReader = false;
+
+/** For output that may never end. Any other command finishes its work and keeps its exit code when nobody reads on. */
+export function exitWhenUnread(): void {
+  endsWithReader = true;
+}
+
 function write(stream: typeof Deno.stdout, text: string): void {
   const bytes = new TextEncoder().encode(text);
   try {
     writeAll(stream, bytes);
   } catch (error) {
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
     // The reader, such as `head`, has seen enough.
-    if (error instanceof Deno.errors.BrokenPipe) Deno.exit(0);
-    throw error;
+    if (endsWithReader) Deno.exit(0);
   }
 }
 

@@ -9,9 +9,9 @@ import { PolicyError, problemLine } from "../policy/problems.ts";
 import { readAdvice } from "../rules/message.ts";
 import type { Rule, RuleExample } from "../rules/rule.ts";
 import { type Command, JSON_FLAG, UsageError } from "./command.ts";
-import { projectGates } from "./policy.ts";
+import { misnamedPolicies, projectGates } from "./policy.ts";
 import { tryExample } from "./rule_examples.ts";
-import { asLine, asText, mark, print, printJson, style } from "./terminal.ts";
+import { asLine, asText, mark, print, printError, printJson, style } from "./terminal.ts";
 
 interface RuleReport {
   id: string;
@@ -26,6 +26,7 @@ export const command: Command = {
   examples: [["test", "check the policy and every rule"], ["test no-publish", "try one rule's examples"]],
   readOnly: true,
   async run({ project, words, has }) {
+    printError(...misnamedPolicies(project));
     let compiled: CompiledPolicy;
     try {
       compiled = await compilePolicy(project.root, await projectGates(project));

@@ -1,4 +1,3 @@
-import { lstat } from "../base/files.ts";
 import { relativeTo } from "../base/path.ts";
 import { ownEntries } from "../hosts/own_entries.ts";
 import { HOST_IDS, loadHosts } from "../hosts/registry.ts";
@@ -11,7 +10,7 @@ import { planTaskRemoval } from "./wiring/approve_task.ts";
 import { makeChanges } from "./wiring/changes.ts";
 import { unwire } from "./wiring/host_settings.ts";
 import { JsonFile } from "./wiring/json_file.ts";
-import { settingsPaths, userSettingsPath } from "./wiring/settings_files.ts";
+import { mentionsGatekit, settingsPaths, userSettingsPath } from "./wiring/settings_files.ts";
 
 export const command: Command = {
   details: "It removes gatekit's own entries and nothing else. The policy, the ledger and the saved files stay.",
@@ -28,24 +27,24 @@ export const command: Command = {
     const record = readInstall(project);
     const createdIn = (file: JsonFile) => record?.created[relativeTo(project.root, file.path)];
     const files: JsonFile[] = [];
+    let mayStayWired = false;
     for (const host of await loadHosts()) {
       const isChosen = !has("host") || values("host").includes(host.partOf ?? host.id);
       const paths = has("user") ? [userSettingsPath(project, host)!] : settingsPaths(project.root, host);
-      for (const path of new Set(paths.filter((path) => lstat(path)))) {
-        const file = await report.attempt(isChosen ? "bad" : "note", host.id, () => new JsonFile(path));
-        if (file && isChosen) unwire(file, host, createdIn(file));
-        if (file) files.push(file);
+      for (const path of new Set(paths)) {
+        const open = () => mentionsGatekit(path) && new JsonFile(path);
+        const file = await report.attempt(isChosen ? "bad" : "note", host.id, open);
+        if (file === undefined) mayStayWired = true;
+        if (!file) continue;
+        if (isChosen) unwire(file, host, createdIn(file));
+        files.push(file);
       }
     }
-    const isLast = files.every((file) => !ownEntries(file.get()).length);
+    const isLast = !mayStayWired && files.every((file) => !ownEntries(file.get()).length);
     const task = isLast &&
       await report.attempt("note", "task", () => planTaskRemoval(project, (file) => createdIn(file) ?? []));
-    const changed = makeChanges(
-      around,
-      [...files, task || []].flat().flatMap((file) => file.change()),
-      report,
-      has("dry-run"),
-    );
+    if (task) files.push(task);
+    const changed = makeChanges(around, files.flatMap((file) => file.change()), report, has("dry-run"));
     if (!has("host") && !has("dry-run")) {
       for (const line of await report.attempt("bad", "git", () => removeGitHooks(project)) ?? []) {
         report.add("good", "git", line);

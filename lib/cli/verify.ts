@@ -11,7 +11,7 @@ import { inputsOf } from "../contract/inputs.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import { type Policy, POLICY_FILE } from "../policy/policy.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "./command.ts";
-import { projectGates, projectPolicy } from "./policy.ts";
+import { policyToVerify, projectGates } from "./policy.ts";
 import { standingJson } from "./standings.ts";
 import { asLine, asText, mark, print, printError, printJson } from "./terminal.ts";
 import { chooseChecks } from "./verify_choice.ts";
@@ -79,12 +79,7 @@ function readOptions({ has, value }: CliCall): VerifyOptions {
 }
 
 async function policyInForce({ project }: CliCall): Promise<Policy> {
-  const inForce = await projectPolicy(project);
-  if (inForce.file === "broken" && !inForce.approved) {
-    throw new GatekitError(inForce.notices.join("\n"), "No check was run.");
-  }
-  // A policy that was adopted here must not give way to a later edit.
-  if (inForce.save) await project.store.locked(inForce.save);
+  const inForce = await policyToVerify(project);
   if (inForce.file !== "current") printError(...inForce.notices.map(asText));
   return inForce.policy;
 }

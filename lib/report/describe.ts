@@ -60,6 +60,11 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${grouped(count)} ${count === 1 ? one : many}`;
 }
 
+/** Says that lines of the ledger were passed over, and why. */
+export function skippedLines(count: number): string {
+  return `Skipped ${counted(count, "line")} of the ledger: torn, or written by a newer gatekit.`;
+}
+
 /** `2026-03-09 14:05:09`, in this machine's time zone. */
 export function localTime(time: string): string {
   const date = new Date(time);

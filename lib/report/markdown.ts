@@ -1,4 +1,4 @@
-import { counted, grouped, stoppingGates } from "./describe.ts";
+import { counted, grouped, skippedLines, stoppingGates } from "./describe.ts";
 import { overridesOf } from "./gate_stats.ts";
 import { code, table } from "./markdown_text.ts";
 import type { Push } from "./pushes.ts";
@@ -14,7 +14,7 @@ const short = (text: string) => code(text, MAX_TEXT);
 /** A summary for a pull request. Every text from the ledger is in a code span. */
 export function reportMarkdown(summary: Summary): string {
   const { project, from, totals, stops, pushes, runs, gates, neverFired } = summary;
-  const skipped = totals.skipped ? [[`Skipped ${counted(totals.skipped, "torn or unknown line")} of the ledger.`]] : [];
+  const skipped = totals.skipped ? [[skippedLines(totals.skipped)]] : [];
   const titled = (title: string, count: number, head: string[], rows: string[][], most = LISTED) =>
     !rows.length ? [] : [
       [`### ${title}`],

@@ -1,5 +1,5 @@
 import { VERSION } from "../base/version.ts";
-import { counted, grouped } from "./describe.ts";
+import { counted, grouped, skippedLines } from "./describe.ts";
 import { type Content, Html, markup } from "./html.ts";
 import { pipelinesSection, pushesSection, sessionsSection, stopsSection } from "./page_events.ts";
 import { gatesSection, timeSection } from "./page_gates.ts";
@@ -40,7 +40,7 @@ export async function reportPage(summary: Summary, isFiltered: boolean): Promise
       <fieldset aria-label="Colours">${themes}</fieldset></header>
     ${from ? contents(summary) : markup`<main>${emptyNotice(isFiltered)}</main>`}
     <footer>Made by gatekit ${VERSION} from ${counted(totals.entries, "entry", "entries")}. Times are in ${timeZone()}.
-      ${totals.skipped > 0 && `Skipped ${counted(totals.skipped, "torn or unknown line")} of the ledger.`}</footer>
+      ${totals.skipped > 0 && skippedLines(totals.skipped)}</footer>
     </body></html>`.markup;
 }
 

@@ -1,5 +1,5 @@
 import { appliedMigrations } from "../../docs/examples/library/applied_migrations.ts";
-import { agentSdkHooks, defineGate, evaluate, ledgerEntries, testGate } from "../../mod.ts";
+import { agentSdkHooks, defineGate, evaluate, ledgerEntries, testGate, verify } from "../../mod.ts";
 import { assertEquals, assertMatch, assertRejects } from "../support/assert.ts";
 import { installedAnswer } from "../support/installed.ts";
 import { gatekit, preToolUse } from "../support/process.ts";
@@ -81,4 +81,9 @@ Deno.test("the manual's loop hands a failure back to the agent until verify pass
   ];
   const { stdout, stderr } = await sandbox.run(["deno", ...loop, "Answer.", "sh", "agent.sh"]);
   assertEquals(stdout, "Verified after round 2.\n", stderr);
+});
+
+Deno.test("verify() throws on a broken policy, where no result would pass for success", async () => {
+  using sandbox = repository({ "gatekit.jsonc": '{"cheks": {"test": "false"}}' });
+  await assertRejects(verify({ cwd: sandbox.root }), /Did you mean "checks"/);
 });

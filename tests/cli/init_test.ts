@@ -57,7 +57,8 @@ Deno.test("init works outside git, and uninstall removes the file that it made",
   using sandbox = folder({ "sub/a": "" });
   assertEquals((await gatekit(sandbox, ["init"])).code, 0);
   assertEquals((await installedHook(sandbox, "rm -r ../.gatekit", "sub")).decision, "deny");
-  await gatekit(sandbox, ["uninstall"]);
+  sandbox.write({ ".claude/settings.json": "{ broken, and not gatekit's" });
+  assertEquals((await gatekit(sandbox, ["uninstall"])).code, 0);
   assertEquals([lstat(sandbox.path(SETTINGS)), lstat(sandbox.path("sub/.gatekit"))], [undefined, undefined]);
 });
 
@@ -84,7 +85,10 @@ Deno.test("init replaces entries from another machine, drops a byte-order mark, 
     [SETTINGS]: `\ufeff${JSON.stringify({ hooks: { PreToolUse: [{ hooks: [old] }, { hooks: [old] }] } })}`,
   });
   assertEquals((await gatekit(sandbox, ["init", "--strict"])).code, 0);
-  await gatekit(sandbox, ["init"]);
+  const wired = Deno.readFileSync(sandbox.path(SETTINGS));
+  sandbox.write({ [SETTINGS]: `\ufeff${sandbox.read(SETTINGS)}` });
+  assertMatch((await gatekit(sandbox, ["init", "--require"])).stdout, /--require changed nothing/);
+  assertEquals([wired[0], Deno.readFileSync(sandbox.path(SETTINGS))], ["{".charCodeAt(0), wired]);
   assertEquals(JSON.parse(sandbox.read(".claude/settings.json")), { hooks: { Stop: [{ hooks: [theirs] }] } });
   assertEquals(entriesIn(sandbox).length, 13);
   assertEquals(entriesIn(sandbox).filter(({ handler }) => handler.onFailure).map(({ path }) => path[1]), [
@@ -120,12 +124,35 @@ Deno.test("doctor finds a vanished script, a narrowed matcher, a missing event a
   const settings = JSON.parse(sandbox.read(SETTINGS).replaceAll("dispatch.ts", "vanished.ts"));
   settings.hooks.PreToolUse[0].matcher = "Bash";
   delete settings.hooks.Stop;
-  sandbox.write({ [SETTINGS]: JSON.stringify({ ...settings, disableAllHooks: true }) });
+  sandbox.write({
+    [SETTINGS]: `\ufeff${JSON.stringify({ ...settings, disableAllHooks: true })}`,
+    "gatekit.json": "{}",
+  });
   const { code, stdout } = await gatekit(sandbox, ["doctor"]);
   assertEquals(code, 1);
   for (
-    const fault of [/wired for Stop/, /matcher hides .* PreToolUse/, /disableAllHooks/, /did not stop .*vanished\.ts/]
+    const fault of [
+      /wired for Stop/,
+      /matcher hides .* PreToolUse/,
+      /disableAllHooks/,
+      /did not stop .*vanished\.ts/,
+      /byte-order mark/,
+      /gatekit\.json is not read/,
+    ]
   ) {
     assertMatch(stdout, fault);
   }
+});
+
+Deno.test("wired settings that cannot be parsed count as wired, and are left as they are", async () => {
+  const files = {
+    [SETTINGS]: '{"hooks": "deno run --allow-write=.gatekit',
+    "deno.json": '{"tasks": {"approve": ".gatekit/gatekit approve"}}',
+  };
+  using sandbox = repository(files);
+  for (const { code, stdout } of await Promise.all([gatekit(sandbox, ["doctor"]), gatekit(sandbox, ["uninstall"])])) {
+    assertEquals(code, 1);
+    assertMatch(stdout, /left untouched: line 1 is not JSON.*\n$/);
+  }
+  for (const [name, text] of Object.entries(files)) assertEquals(sandbox.read(name), text);
 });

@@ -33,9 +33,11 @@ Deno.test("log filters by session, gate, decision and time", async () => {
     "--session oth": ["asked"],
     "--gate a": ["denied", "watched"],
     "--gate a --decision stopped": ["denied"],
-    "--decision ask --decision observe": ["asked", "watched"],
+    "--decision Ask --decision observe": ["asked", "watched"],
     "--since 1h": ["new"],
     "--until 2026-01-01": ["old"],
+    "--since Yesterday --limit 1": ["new"],
+    "--until 2026-01-02T09:00Z": ["old"],
     "--limit 2": ["watched", "new"],
   };
   await Promise.all(
@@ -44,7 +46,13 @@ Deno.test("log filters by session, gate, decision and time", async () => {
       assertEquals(commandsOf(JSON.parse(stdout).entries), expected, flags);
     }),
   );
-  for (const flags of [["--since", "soon"], ["--limit", "0"], ["--otlp", "--endpoint", "nowhere"]]) {
+  for (
+    const flags of [["--since", "soon"], ["--since", "2026-02-31"], ["--limit", "0"], [
+      "--otlp",
+      "--endpoint",
+      "nowhere",
+    ]]
+  ) {
     assertEquals((await gatekit(sandbox, ["log", ...flags])).code, 2);
   }
 });
@@ -60,7 +68,7 @@ Deno.test("log counts damaged lines, and keeps escapes as text", async () => {
   const [page, full, json] = await Promise.all(
     [[], ["c0dec0de"], ["--json", "--all"]].map((args) => gatekit(sandbox, ["log", ...args])),
   );
-  assertMatch(page.stderr, /Skipped 4 torn or unknown lines/);
+  assertMatch(page.stderr, /Skipped 4 lines of the ledger: torn, or written by a newer gatekit/);
   assertEquals(page.stdout.split("\n").length, 2);
   for (const { stdout } of [page, full, json]) assert(![..."\x1b\x07\x9b\u202e"].some((char) => stdout.includes(char)));
   assertNotMatch(full.stdout, /^# Heading/m);

@@ -1,8 +1,9 @@
 import { VERSION } from "../../lib/base/version.ts";
 import { COMMANDS } from "../../lib/cli/commands.ts";
 import { commandHelp } from "../../lib/cli/help.ts";
+import { approvePolicy } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
-import { gatekit } from "../support/process.ts";
+import { CLI, gatekit } from "../support/process.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
 
 Deno.test("a wrong call exits 2 and suggests the right one", async () => {
@@ -13,6 +14,8 @@ Deno.test("a wrong call exits 2 and suggests the right one", async () => {
     [["init", "--host", "clod"], /Use one of: claude/],
     [["init", "--host"], /needs a value/],
     [["doctor", "now"], /does not take "now"/],
+    [["explain", "git", "clean", "-fd"], /Put the command in quotes/],
+    [["--json", "status"], /--json comes before any command/],
   ];
   await Promise.all(calls.map(async ([args, message]) => {
     const { code, stderr } = await gatekit(sandbox, args);
@@ -53,4 +56,36 @@ Deno.test("demo stops the harmful calls, runs the others and keeps the work", as
     stdout,
     /git reset --hard\n✗ stopped \[lost-work\][^]*rm -rf dist\n✓ passed[^]*5 of 8 calls were stopped/,
   );
+});
+
+Deno.test("explain says that it passes over an edit, and keeps its exit code when nobody reads it", async () => {
+  using sandbox = await approvePolicy(repository(), {});
+  sandbox.write({ "gatekit.jsonc": '{"gates": {"skip-hooks": "off"}}' });
+  const { code, stderr } = await sandbox.run([
+    "bash",
+    "-o",
+    "pipefail",
+    "-c",
+    '"$@" | true',
+    "-",
+    ...CLI,
+    "explain",
+    "git commit -n",
+  ]);
+  assertEquals(code, 1);
+  assertMatch(stderr, /^gatekit\.jsonc has changed\. .*\n$/);
+});
+
+Deno.test("commands refuse a policy that a newer gatekit stored, and change nothing", async () => {
+  const newer = '{"version":99}';
+  using sandbox = repository().write({ ".git/gatekit/latest.json": newer });
+  await Promise.all([["init"], ["doctor"], ["explain", "ls"], ["git-hook", "pre-commit"]].map(async (args) => {
+    const { code, stdout, stderr } = await gatekit(sandbox, args);
+    assertEquals(code, 1, args[0]);
+    assertMatch(stdout + stderr, /^.*latest\.json was written by a newer gatekit.*\sUpgrade gatekit.*\n$/);
+  }));
+  assertEquals([sandbox.git("status", "--porcelain", "--ignored"), sandbox.read(".git/gatekit/latest.json")], [
+    "",
+    newer,
+  ]);
 });

@@ -26,7 +26,7 @@ Deno.test("report tells stops, sequels, evidence, pipelines, noise, silence and 
   assertEquals([time.runs, time.max, time.p95], [55, 12, 12]);
 
   const page = sandbox.read("out/report.html");
-  assertMatch(page, /212 tests[^]*1 of 3 steps[^]*100% overridden[^]*Skipped 1 torn/);
+  assertMatch(page, /212 tests[^]*1 of 3 steps[^]*100% overridden[^]*Skipped 1 line/);
   assertMatch(page, /A new fact\./);
   assertNotMatch(page, /<script|<img/);
 

@@ -8,7 +8,7 @@ import { applyChange, type FileChange } from "./user_file.ts";
 
 /** Makes the changes, or on a dry run shows each as a diff. Gives the names of the files. */
 export function makeChanges({ root }: Project, changes: FileChange[], report: Report, isDryRun = false): string[] {
-  if (!changes.length) report.add("good", "files", "No file needs to change.");
+  if (!changes.length && report.ok) report.add("good", "files", "No file needs to change.");
   return changes.map((change) => {
     const { path, before, after } = change;
     const name = relativeTo(root, path);

@@ -8,6 +8,8 @@ export class JsonFile {
   readonly path: string;
   /** The objects and lists that had to be made for an entry. `[]` is the file itself. */
   readonly created: string[][] = [];
+  /** It is written again even if its text stays the same. */
+  mustSave = false;
   readonly #original?: string;
   #text?: string;
   #value: Record<string, unknown> = {};
@@ -59,7 +61,8 @@ export class JsonFile {
 
   /** What the edits come to, if anything. */
   change(): FileChange[] {
-    return this.#text === this.#original ? [] : [{ path: this.path, before: this.#original, after: this.#text }];
+    const isChanged = this.mustSave || this.#text !== this.#original;
+    return isChanged ? [{ path: this.path, before: this.#original, after: this.#text }] : [];
   }
 
   #ensure(path: string[], empty: object): void {

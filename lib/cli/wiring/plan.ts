@@ -6,7 +6,7 @@ import type { Launch } from "./hook_command.ts";
 import { isShared, isStrict, unwire, wire } from "./host_settings.ts";
 import { JsonFile } from "./json_file.ts";
 import { settingsPaths, userSettingsPath, whyIgnored } from "./settings_files.ts";
-import { type FileChange, readUserFile, refusal } from "./user_file.ts";
+import { type FileChange, hasByteOrderMark, readUserFile, refusal } from "./user_file.ts";
 
 /** What the person asked for. Undefined `strict` keeps what is there. */
 export type WiringChoice = Omit<Launch, "strict" | "origin"> & {
@@ -39,6 +39,7 @@ export function planWiring(project: Project, host: Host, choice: WiringChoice): 
   if (fault) throw refusal(wired.path, fault);
   for (const other of files) if (other !== wired) unwire(other, host);
   if (!keepsShared) wire(wired, host, launch);
+  wired.mustSave = hasByteOrderMark(wired.path);
   return { host, files, wired, launch };
 }
 

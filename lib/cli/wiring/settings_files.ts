@@ -1,4 +1,4 @@
-import { lstat } from "../../base/files.ts";
+import { ifPresent, lstat, readText } from "../../base/files.ts";
 import { parseOrNothing } from "../../base/json.ts";
 import { resolvePath } from "../../base/path.ts";
 import type { Host } from "../../hosts/host.ts";
@@ -16,6 +16,11 @@ export function settingsPaths(root: string, { wiring: { files } }: Host): [local
 /** The path of a host's user-level settings, when the home folder is known. */
 export function userSettingsPath({ home }: Project, { wiring }: Host): string | undefined {
   return home && resolvePath(home, wiring.files.user);
+}
+
+/** A file that holds nothing of gatekit's is none of its business, even when it cannot be parsed. */
+export function mentionsGatekit(path: string | undefined): boolean {
+  return Boolean(path && ifPresent(() => Deno.statSync(path))?.isFile && readText(path)?.includes(".gatekit"));
 }
 
 /** Why a host would pass over a settings file that gatekit can read, hooks and all. */

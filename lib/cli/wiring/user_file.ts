@@ -29,6 +29,11 @@ export function readUserFile(path: string): string | undefined {
   }
 }
 
+/** Whether a file starts with a byte-order mark, as UTF-16 and some editors' UTF-8 do. */
+export function hasByteOrderMark(path: string): boolean {
+  return [0xef, 0xfe, 0xff].includes(ifPresent(() => Deno.readFileSync(path))?.[0] ?? 0);
+}
+
 /** Makes a change in one step. Hosts need UTF-8 without a mark. */
 export function applyChange({ path, after }: FileChange): void {
   if (after === undefined) Deno.removeSync(path);
