@@ -5,8 +5,8 @@ import { UnreadableRepo } from "./unreadable.ts";
 export function applyDelta(base: Uint8Array, delta: Uint8Array): Uint8Array {
   let at = 0;
   const readSize = () => {
-    let size = 0, scale = 1;
-    do size += (delta[at] & 0x7f) * scale, scale *= 128; while (delta[at++] & 0x80);
+    let size = delta[at] & 0x7f;
+    for (let scale = 128; delta[at++] & 0x80; scale *= 128) size += (delta[at] & 0x7f) * scale;
     return size;
   };
   const readSparse = (present: number) => {

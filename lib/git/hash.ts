@@ -33,7 +33,11 @@ export function blobId(algorithm: Algorithm, size: number, chunks: Iterable<Uint
 function sha1(chunks: Uint8Array[]): string {
   const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
   const padded = new Uint8Array((size + 72) & ~63);
-  chunks.reduce((at, chunk) => (padded.set(chunk, at), at + chunk.length), 0);
+  let filled = 0;
+  for (const chunk of chunks) {
+    padded.set(chunk, filled);
+    filled += chunk.length;
+  }
   padded[size] = 0x80;
   const view = new DataView(padded.buffer);
   view.setBigUint64(padded.length - 8, BigInt(size) * 8n);

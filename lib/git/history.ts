@@ -66,7 +66,10 @@ export class History {
     for (let slop = SLOP, oldest = Infinity, commit; slop > 0 && (commit = queue.pop());) {
       expanded.add(commit.id);
       if (hidden.has(commit.id)) hide([...commit.parents]);
-      else found.push(commit), oldest = Math.min(oldest, commit.time);
+      else {
+        found.push(commit);
+        oldest = Math.min(oldest, commit.time);
+      }
       commit.parents.forEach(enqueue);
       if (queue.findLast(({ id }) => !hidden.has(id))) slop = SLOP;
       else if (found.every(({ id }) => hidden.has(id))) break;

@@ -25,9 +25,8 @@ export function compileRule(pattern: string, ignoreCase: boolean): PathTest {
 /** The lines of a file of patterns. git reads none from a folder, nor, in the working tree, through a link. */
 export function ruleLines(file: string | undefined, followLink = false): string[] {
   if (!file || !(followLink ? ifPresent(() => Deno.statSync(file)) : lstat(file))?.isFile) return [];
-  return Deno.readTextFileSync(readable(file)).replace(/^\uFEFF/, "").split(/\r?\n/).filter((line) =>
-    line && line[0] !== "#"
-  );
+  const text = Deno.readTextFileSync(readable(file)).replace(/^\uFEFF/, "");
+  return text.split(/\r?\n/).filter((line) => line && line[0] !== "#");
 }
 
 /** Ignore rules. They know nothing of the index, where a tracked file is exempt. */

@@ -19,6 +19,7 @@ export interface IndexEntry extends FileVersion {
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 const STAT_BYTES = 40;
 const LONG_NAME = 0xfff;
+const HAS_MORE_FLAGS = 0x4000;
 /** No entry is longer than this, as no system has such paths. */
 const MAX_ENTRY_BYTES = 1 << 16;
 
@@ -41,10 +42,14 @@ export class EntryTable {
 
   /** Throws a RangeError when the file is cut short. */
   constructor(file: PagedFile, version: number, idBytes: number) {
-    const { bytes } = file, count = this.count = (this.#numbers = numbersIn(bytes)).getUint32(8);
+    const { bytes } = file;
+    this.#numbers = numbersIn(bytes);
+    const count = this.count = this.#numbers.getUint32(8);
     if (count * (STAT_BYTES + idBytes) > bytes.length) throw new RangeError("too many entries");
-    this.#places = new Uint32Array(count * 3), this.#idStarts = new Int32Array(count);
-    this.#file = file, this.#idBytes = idBytes;
+    this.#places = new Uint32Array(count * 3);
+    this.#idStarts = new Int32Array(count);
+    this.#file = file;
+    this.#idBytes = idBytes;
     this.#names = version === 4 ? new Uint8Array(bytes.length) : bytes;
     let at = 12;
     while (this.#located < count) at += this.#locate(file.peek(at), at, version === 4);
@@ -57,7 +62,7 @@ export class EntryTable {
     const flagsAt = STAT_BYTES + this.#idBytes, last = Math.max(part.length - MAX_ENTRY_BYTES, 0);
     let at = 0, position = this.#located;
     for (; position < count && at <= last; position++) {
-      const flags = numbers.getUint16(at + flagsAt), name = at + flagsAt + (flags & 0x4000 ? 4 : 2);
+      const flags = numbers.getUint16(at + flagsAt), name = at + flagsAt + (flags & HAS_MORE_FLAGS ? 4 : 2);
       const slot = position * 3, length = flags & LONG_NAME;
       if (numbers.getUint32(at + 24) === MODE.tree) this.hasFolders = true;
       places[slot] = offset + at, idStarts[position] = numbers.getInt32(at + STAT_BYTES);
@@ -107,9 +112,10 @@ export class EntryTable {
   #unpackName(slot: number, bytes: Uint8Array, at: number): number {
     const places = this.#places;
     const previous = places[slot - 2] ?? 0, start = places[slot - 1] ?? 0;
-    let { value: dropped, end } = readDistance(bytes, at), filled = start + Math.max(start - previous - dropped, 0);
-    if (filled + 0x10000 > this.#names.length) {
-      const larger = new Uint8Array((filled + 0x10000) * 2);
+    let { value: dropped, end } = readDistance(bytes, at);
+    let filled = start + Math.max(start - previous - dropped, 0);
+    if (filled + MAX_ENTRY_BYTES > this.#names.length) {
+      const larger = new Uint8Array((filled + MAX_ENTRY_BYTES) * 2);
       larger.set(this.#names);
       this.#names = larger;
     }
@@ -121,7 +127,7 @@ export class EntryTable {
 
   #entry(at: number, path: string, id: string): IndexEntry {
     const numbers = this.#numbers, flagsAt = at + STAT_BYTES + this.#idBytes;
-    const flags = numbers.getUint16(flagsAt), extended = flags & 0x4000 ? numbers.getUint16(flagsAt + 2) : 0;
+    const flags = numbers.getUint16(flagsAt), extended = flags & HAS_MORE_FLAGS ? numbers.getUint16(flagsAt + 2) : 0;
     return {
       path,
       mode: numbers.getUint32(at + 24),

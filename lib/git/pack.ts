@@ -69,9 +69,13 @@ export class Pack {
     while (!object) {
       const { type, base, start, size } = this.#header(pack, offset);
       if (type) object = this.#remember(offset, { type, data: inflateAt(pack, start, size) });
-      else if (base === undefined || base < 0 || deltas.push({ offset, start, size }) > MAX_DELTA_CHAIN) {
+      else if (base === undefined || base < 0 || deltas.length >= MAX_DELTA_CHAIN) {
         throw new UnreadableRepo(`${this.#stem}.pack is damaged`);
-      } else object = this.#cache.get(offset = base);
+      } else {
+        deltas.push({ offset, start, size });
+        offset = base;
+        object = this.#cache.get(offset);
+      }
     }
     for (const { offset, start, size } of deltas.reverse()) {
       const data = applyDelta(object.data, inflateAt(pack, start, size));

@@ -1,4 +1,5 @@
 import { ifPresent, lstat, readable } from "../base/files.ts";
+import { dirname } from "../base/path.ts";
 import type { RepoLocation } from "./locate.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
@@ -14,11 +15,14 @@ export interface ReflogEntry {
 }
 
 const MAX_SYMBOLIC_DEPTH = 5;
+const MAX_PACKED_BYTES = 256 << 20;
+const NOT_IN_A_NAME = /\/\.|\.\.|\.lock$|[^!-~\x80-\uffff]|[~^:?*[\\]/;
 
 /** Branches, tags and the other names of commits. All names are full, as in `refs/heads/main` and `HEAD`. */
 export class Refs {
   readonly #location: RepoLocation;
   readonly #texts = new Map<string, string | undefined>();
+  readonly #folders = new Map<string, boolean>();
   #packed?: Map<string, string>;
 
   constructor(location: RepoLocation) {
@@ -61,8 +65,7 @@ export class Refs {
       for (const entry of ifPresent(() => [...Deno.readDirSync(`${this.#location.commonDir}/${dir}`)]) ?? []) {
         const name = dir + entry.name;
         if (entry.isDirectory) visit(`${name}/`);
-        const id = !entry.isDirectory && this.follow(name) === name && this.get(name);
-        if (id) found.set(name, id);
+        else if (this.follow(name) === name && this.get(name)) found.set(name, this.get(name)!);
       }
     };
     visit(folder);
@@ -82,18 +85,24 @@ export class Refs {
   }
 
   #read(name: string, folder: string): string | undefined {
-    if (!/^(refs\/|[A-Z_]+$)/.test(name) || /\/\.|\.\.|\.lock$|[^!-~\x80-\uffff]|[~^:?*[\\]/.test(name)) {
-      return undefined;
-    }
+    if (!/^(refs\/|[A-Z_]+$)/.test(name) || NOT_IN_A_NAME.test(name)) return undefined;
     const shared = name.startsWith("refs/") && !/^refs\/(bisect|worktree|rewritten)\//.test(name);
-    const path = `${shared ? this.#location.commonDir : this.#location.gitDir}/${folder}${name}`;
-    return lstat(path)?.isDirectory === false ? ifPresent(() => Deno.readTextFileSync(readable(path))) : undefined;
+    const top = shared ? this.#location.commonDir : this.#location.gitDir, path = `${top}/${folder}${name}`;
+    const isThere = this.#hasFolder(top, dirname(path)) && lstat(path)?.isDirectory === false;
+    return isThere ? ifPresent(() => Deno.readTextFileSync(readable(path))) : undefined;
+  }
+
+  /** A look at a missing file is slow, and most guesses at a short name lead into the same few missing folders. */
+  #hasFolder(top: string, dir: string): boolean {
+    if (dir.length <= top.length) return true;
+    if (!this.#folders.has(dir)) this.#folders.set(dir, this.#hasFolder(top, dirname(dir)) && !!lstat(dir));
+    return this.#folders.get(dir)!;
   }
 
   #packedRefs(): Map<string, string> {
     if (this.#packed) return this.#packed;
-    const text = ifPresent(() => Deno.readTextFileSync(readable(`${this.#location.commonDir}/packed-refs`, 2 ** 28))) ??
-      "";
+    const path = `${this.#location.commonDir}/packed-refs`;
+    const text = ifPresent(() => Deno.readTextFileSync(readable(path, MAX_PACKED_BYTES))) ?? "";
     if (/^(?![#^]|[0-9a-f]{40,64} \S)./m.test(text)) throw new UnreadableRepo("packed-refs is damaged");
     return this.#packed = new Map(Array.from(text.matchAll(/^([0-9a-f]+) (\S+)/gm), ([, id, name]) => [name, id]));
   }

@@ -69,9 +69,13 @@ export class Repo implements RepoLocation {
   #index?: Index;
   #ignoreRules?: IgnoreRules;
   #workTree?: WorkTree;
+  #namesInGitDir?: string[];
 
   constructor({ root, gitDir, commonDir }: RepoLocation, options: RepoOptions = {}) {
-    [this.root, this.gitDir, this.commonDir, this.options] = [root, gitDir, commonDir, options];
+    this.root = root;
+    this.gitDir = gitDir;
+    this.commonDir = commonDir;
+    this.options = options;
   }
 
   get config(): Config {
@@ -213,7 +217,8 @@ export class Repo implements RepoLocation {
 
   /** What git is in the middle of. */
   operation(): "rebase" | "merge" | "cherry-pick" | "revert" | "bisect" | undefined {
-    return Object.entries(OPERATIONS).find(([marker]) => lstat(`${this.gitDir}/${marker}`))?.[1];
+    const names = this.#namesInGitDir ??= namesIn(this.gitDir);
+    return Object.entries(OPERATIONS).find(([marker]) => names.includes(marker))?.[1];
   }
 
   /** A path as git spells it: from the root, which is "", and in the letter case in which it is tracked. */

@@ -57,7 +57,8 @@ const recentTrees = new WeakMap<ObjectStore, Map<string, Map<string, FileVersion
 const MAX_RECENT_TREES = 256;
 
 function childrenOf(objects: ObjectStore, id: string): Map<string, FileVersion> {
-  const recent = recentTrees.get(objects) ?? recentTrees.set(objects, new Map()).get(objects)!;
+  if (!recentTrees.has(objects)) recentTrees.set(objects, new Map());
+  const recent = recentTrees.get(objects)!;
   if (recent.size > MAX_RECENT_TREES) recent.clear();
   if (!recent.has(id)) recent.set(id, new Map(readTree(objects, id).map((child) => [child.path, child])));
   return recent.get(id)!;
@@ -74,8 +75,9 @@ export function diffTrees(objects: ObjectStore, from?: string, to?: string, scop
     });
     for (const path of new Set([...old.keys(), ...current.keys()])) {
       const [before, after] = [old.get(path), current.get(path)];
-      if (path.endsWith("/")) scope.reaches(path.slice(0, -1)) && compare(before?.id, after?.id, path);
-      else if (!sameVersion(before, after) && scope.has(path)) changes.push({ path, before, after });
+      if (path.endsWith("/")) {
+        if (scope.reaches(path.slice(0, -1))) compare(before?.id, after?.id, path);
+      } else if (!sameVersion(before, after) && scope.has(path)) changes.push({ path, before, after });
     }
   };
   compare(from, to, "");

@@ -66,10 +66,7 @@ export class WorkTree {
     const { root, objects, config } = this.#repo;
     const info = this.#isRealFolder(parentOf(path)) ? seen ?? lstat(`${root}/${path}`) : undefined;
     if (!info) return entry?.skipWorktree ? entry : undefined;
-    if (info.isDirectory) {
-      if (entry?.mode === MODE.submodule) return this.#repo.nestedVersion(path) ?? entry;
-      return this.#repo.nestedVersion(path);
-    }
+    if (info.isDirectory) return this.#repo.nestedVersion(path) ?? (entry?.mode === MODE.submodule ? entry : undefined);
     if (!info.isFile && !info.isSymlink) return undefined;
     const mode = this.#modeOf(info, entry);
     if (entry?.mode === mode && this.#isUnchanged(entry, info)) return entry;
@@ -99,8 +96,8 @@ export class WorkTree {
 
   #findChanges(scope: Scope, meanwhile?: () => void): Change[] {
     const { root, index, objects } = this.#repo, entries = index.within(scope), changes: Change[] = [];
-    const isShared = entries.length >= MANY_FILES && navigator.hardwareConcurrency > 1;
-    using ahead = isShared ? new LookAhead(root, entries.map(({ path }) => path)) : undefined;
+    const usesTwoCores = entries.length >= MANY_FILES && navigator.hardwareConcurrency > 1;
+    using ahead = usesTwoCores ? new LookAhead(root, entries.map(({ path }) => path)) : undefined;
     meanwhile?.();
     for (let at = 0; at < entries.length; at++) {
       if (at % 64 === 0) objects.deadline();
@@ -145,9 +142,11 @@ export class WorkTree {
       }
     };
     for (const path of scope.roots) {
-      const info = this.#isRealFolder(parentOf(path)) && !/(^|\/)\.git(\/|$)/.test(path) && lstat(`${root}/${path}`);
       if (!path) list(path);
-      else if (info) visit(path, info.isDirectory);
+      else if (this.#isRealFolder(parentOf(path)) && !/(^|\/)\.git(\/|$)/.test(path)) {
+        const info = lstat(`${root}/${path}`);
+        if (info) visit(path, info.isDirectory);
+      }
     }
     return found.sort((a, b) => comparePaths(a.path, b.path));
   }
