@@ -63,25 +63,41 @@ function setsHooksPath({ path, text = "", replaces = "" }: Write): boolean {
 /** Pointing `core.hooksPath` at a folder of hooks is ordinary set-up, unless it displaces hooks that run now. */
 async function redirecting({ git, argv }: Action, context: EventContext): Promise<Finding[]> {
   const at = git?.name === "config" ? argv.findLastIndex((word) => /^core\.hookspath$/i.test(word)) : -1;
-  const unsets = argv.some((word) => /^(--)?unset/.test(word));
-  if (at < 0 || argv.some((word) => /^(--)?get/.test(word)) || (!unsets && argv[at + 1] === undefined)) return [];
+  if (at < 0) return [];
+  const gets = argv.some((word) => /^(--)?get(-|$)/.test(word));
+  const unsets = argv.some((word) => /^(--)?unset(-|$)/.test(word)), folder = argv[at + 1];
+  if (gets || (!unsets && folder === undefined)) return [];
   const repo = await context.repo(git!.dir);
   if (!repo) return [];
-  const after = hooksIn(unsets ? `${repo.commonDir}/hooks` : resolvePath(repo.root, argv[at + 1]));
-  const displaces = activeHooks(repo).some((hook) => !after.includes(hook) && !hook.includes("/.husky/"));
-  const switchesOff = !after.length && (activeHooks(repo).length || argv[at + 1] === "/dev/null");
+  const before = activeHooks(repo);
+  const after = hooksIn(unsets ? `${repo.commonDir}/hooks` : resolvePath(repo.root, folder));
+  const displaces = before.some((hook) => !after.includes(hook) && !hook.includes("/.husky/"));
+  const switchesOff = !after.length && (before.length || folder === "/dev/null");
   return displaces || switchesOff
     ? [{ cause: "Changing core.hooksPath would switch the repository's hooks off.", next }]
     : [];
 }
 
+/** Whether a word is a mode of `chmod` that leaves the owner able to run a file. */
+function keepsRunnable(mode: string): boolean {
+  if (/^[0-7]{3,5}$/.test(mode)) return (parseInt(mode, 8) & 0o500) === 0o500;
+  return mode.split(",").every((clause) => {
+    const [, who, sign, rights] = /^([ugoa]*)([-+=])([rwxXst]*)$/.exec(clause) ?? [];
+    if (!sign) return false;
+    if (sign === "+" || /^[go]+$/.test(who)) return true;
+    return sign === "-" ? !/[rxX]/.test(rights) : rights.includes("r") && /x/i.test(rights);
+  });
+}
+
 async function tampering({ program, argv, writes, deletes, git }: Action, context: EventContext): Promise<Finding[]> {
-  const makesRunnable = program !== "chmod" || argv.some((word) => /^[ugoa]*\+r?w?x$|^0?7[0-7][0-7]$/.test(word));
-  const changes = writes.filter(({ kind }) => kind !== "touch" || !makesRunnable);
+  const disables = program === "chmod" && !argv.slice(1).some(keepsRunnable);
+  const changes = writes.filter(({ kind }) => kind !== "touch" || disables);
   // Tracked hooks follow the branch, like any other file.
-  const repo = !git && (changes.length || deletes.length) ? await context.repo() : undefined;
-  return (repo ? activeHooks(repo) : []).flatMap((hook): Finding[] => {
-    const name = relativeTo(repo!.root, hook);
+  if (git || (!changes.length && !deletes.length)) return [];
+  const repo = await context.repo();
+  if (!repo) return [];
+  return activeHooks(repo).flatMap((hook): Finding[] => {
+    const name = relativeTo(repo.root, hook);
     const change = changes.find(({ path, kind }) => kind === "touch" ? isWithin(path, hook) : isWithin(hook, path));
     if (change?.kind === "touch" || deletes.some(({ path }) => isWithin(path, hook))) {
       return [{ cause: `This would take away the git hook ${name}.`, next }];
