@@ -13,6 +13,9 @@ interface Watch {
 }
 type Context = GateContext<{ watchFor: number }, Watch>;
 
+/** The end of the key under which one grant has its print. */
+const GRANT = /(?<=\/grants\.json)#.*/;
+
 /** Reports a protected file that changed while a program ran which gatekit could not see into. */
 export const protectedChange: Gate = defineGate({
   id: "protected-change",
@@ -28,13 +31,13 @@ export const protectedChange: Gate = defineGate({
     const changed = state ? await unexplained(state, prints, context) : [];
     if (changed.length) {
       const programs = [...new Set(state!.calls.map(({ program }) => `\`${program}\``))].join(" or ");
-      const paths = changed.slice(0, 10).map((path) => relativeTo(context.project.root, path));
-      const more = changed.length > 10 ? ` and ${changed.length - 10} more` : "";
-      const summary = `Protected files changed while ${programs} ran: ${paths.join(", ")}${more}.`;
+      const paths = changed.map((path) => relativeTo(context.project.root, path));
+      const { listed } = await import("../../lib/base/words.ts");
+      const summary = `Protected files changed while ${programs} ran: ${listed(paths, 10)}.`;
       yield {
         context: `${summary} Tell the user, and do not rely on the change until they have seen it.`,
         notice: `${summary} Check that you want that.`,
-        fact: { kind: "protected-change", summary, data: { paths } },
+        fact: { kind: "protected-change", summary, data: { paths: paths.slice(0, 10) } },
       };
     }
 
@@ -73,16 +76,15 @@ function stillRunning(call: Watch["calls"][number], { event }: Context): Watch["
 
 async function unexplained(watch: Watch, now: Fingerprints, context: Context): Promise<string[]> {
   const { project, inForce } = context;
-  const isLost = (path: string) => !(path in now) && !path.includes("#");
+  const isLost = (path: string) => !(path in now) && !GRANT.test(path);
   const differing = [
     ...Object.keys(now).filter((path) => now[path] !== watch.prints[path]),
     ...Object.keys(watch.prints).filter(isLost),
   ];
-  const changed = [...new Set(differing.map((path) => path.replace(/(?<=grants\.json)#.*/, "")))]
+  const changed = [...new Set(differing.map((path) => path.replace(GRANT, "")))]
     .filter((path) => !watch.expected.some((expected) => isWithin(expected, path)));
-  const policyFile = `${project.store.dir}/policy.json`;
-  const policyChanged = changed.includes(policyFile);
   if (!changed.some((path) => isWithin(project.store.dir, path))) return changed;
+  const policyFile = `${project.store.dir}/policy.json`, policyChanged = changed.includes(policyFile);
   // A new policy protects other paths, whose prints cannot be compared.
   const comparable = policyChanged ? changed.filter((path) => path in now && path in watch.prints) : changed;
   if (await wasApproved(context, watch.taken)) return comparable.filter((path) => !isWithin(project.store.dir, path));

@@ -40,8 +40,8 @@ export const undo: Gate = defineGate({
 
     const left = smallestFirst.slice(saved.length).reverse().map(({ path }) => relativeTo(project.root, path));
     if (left.length) {
-      const more = left.length > 5 ? ` and ${left.length - 5} more` : "";
-      yield warning(`Too large or too many to save, so undo cannot bring back: ${left.slice(0, 5).join(", ")}${more}.`);
+      const { listed } = await import("../../lib/base/words.ts");
+      yield warning(`Too large or too many to save, so undo cannot bring back: ${listed(left, 5)}.`);
     }
     if (!saved.length) return;
     const call = tool!.command === undefined ? tool!.name : redact(tool!.command.slice(0, 4000));

@@ -59,7 +59,7 @@ function stamp(info?: Deno.FileInfo): string {
   return `${info?.size}:${info?.mtime?.getTime()}`;
 }
 
-/** FNV-1a. It tells an accident or a shortcut, and is too short to give a secret away. */
+/** FNV-1a. It tells an accident or a shortcut, and with 32 bits to the 53 of `quickHash` gives no secret away. */
 function hash(text: string): string {
   let sum = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);

@@ -47,8 +47,9 @@ export async function filesUnderRules({ policy, project: { root }, deadline }: E
       if (isDirectory) {
         const matters = own || onTheWay.has(path) || (sets.length && !NOT_WALKED.has(name));
         if (matters && folders.length < MAX_FOLDERS) folders.push({ prefix: `${path}/`, sets });
-      } else if (sets.length && await anyHolds(sets, path) && files.push(`${root}/${path}`) >= MAX_FILES) {
-        return files;
+      } else if (sets.length && await anyHolds(sets, path)) {
+        files.push(`${root}/${path}`);
+        if (files.length >= MAX_FILES) return files;
       }
     }
   }

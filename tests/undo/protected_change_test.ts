@@ -13,7 +13,7 @@ Deno.test("protected-change", async (t) => {
     [SETTINGS]: '{"hooks": {}}',
     ".env": `SESSION_SECRET=${SESSION}\n`,
     "ci/review.sh": "a",
-  });
+  }, "c#-shop");
   await approvePolicy(project, { rules: [{ id: "ci", writes: "ci/**", message: "Leave it." }] });
   const agent = agentWith(project, "protected-change");
   const { store } = projectOf(project);
