@@ -14,6 +14,8 @@ import type { Action, Read } from "../../lib/shell/action.ts";
 
 type Context = GateContext<{ except: string[] }>;
 
+const MAX_FINDINGS = 5;
+
 /** Stops a call that would print a secret into the transcript, or upload one. */
 export const secretRead: Gate = defineGate({
   id: "secret-read",
@@ -34,7 +36,7 @@ export const secretRead: Gate = defineGate({
         }
       }
       findings.push(...aboutOutput(action, actions, context));
-      if (findings.length >= 5) break;
+      if (findings.length >= MAX_FINDINGS) break;
     }
     findings.push(...aboutMessages(actions, context));
     yield* findings;

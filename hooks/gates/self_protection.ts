@@ -1,25 +1,16 @@
 import { lstat } from "../../lib/base/files.ts";
 import { isWithin, relativeTo } from "../../lib/base/path.ts";
 import { defineGate, type Finding, type Gate } from "../../lib/engine/gate.ts";
-import { ownRun } from "../../lib/guard/own_commands.ts";
+import { type OwnRun, ownRun } from "../../lib/guard/own_commands.ts";
 import { entryScript, programFiles, stateFolders } from "../../lib/guard/protected.ts";
 import { cliCommand } from "../../lib/ledger/launcher.ts";
 import type { Project } from "../../lib/ledger/project.ts";
 import type { Action } from "../../lib/shell/action.ts";
 
-const HOST_PROGRAMS = [
-  "claude",
-  "codex",
-  "gemini",
-  "qwen",
-  "copilot",
-  "codebuddy",
-  "cursor-agent",
-  "kiro-cli",
-  "devin",
-];
+const HOST_PROGRAM = /^(claude|codex|gemini|qwen|copilot|codebuddy|cursor-agent|kiro-cli|devin)$/;
 const WITHOUT_HOOKS = /^--(bare|safe-mode|setting-sources|skip-trust)(=|$)|disableAllHooks/;
 const LEAVE_IT = "Leave it as it is. If it has to change, tell the user.";
+const NEEDS_CONSENT = "The user has to agree to that.";
 
 export const selfProtection: Gate = defineGate({
   id: "self-protection",
@@ -44,27 +35,29 @@ export const selfProtection: Gate = defineGate({
     ];
     for (const action of all) {
       deadline();
-      yield* ownRuns(action, project, event.cwd, entry);
-      yield* ownFiles(action, project, guarded);
+      yield* unguardedHost(action);
+      yield* forbiddenRun(ownRun(action, entry), project, event.cwd);
+      yield* changedFiles(action, project, guarded);
     }
     if (!all.some(({ writes, deletes }) => writes.length || deletes.length)) return;
     const { riskySettingsEdits } = await import("../../lib/guard/settings_edits.ts");
     for (const { path, effect, mode } of await riskySettingsEdits(all, trees)) {
       yield {
         cause: `In ${relativeTo(tree().root, path)}, this would ${effect}.`,
-        next: mode === "deny" ? LEAVE_IT : "The user has to agree to that.",
+        next: mode === "deny" ? LEAVE_IT : NEEDS_CONSENT,
         atMost: mode,
       };
     }
   },
 });
 
-function* ownRuns(action: Action, project: Project, cwd: string, entry?: string): Generator<Finding> {
-  const startsHost = HOST_PROGRAMS.includes(action.program);
-  if (startsHost && (action.env.GATEKIT_OFF || action.argv.some((word) => WITHOUT_HOOKS.test(word)))) {
-    yield { cause: `This would start ${action.program} with gates switched off.`, next: "Start it as it is set up." };
+function* unguardedHost({ program, argv, env }: Action): Generator<Finding> {
+  if (HOST_PROGRAM.test(program) && (env.GATEKIT_OFF || argv.some((word) => WITHOUT_HOOKS.test(word)))) {
+    yield { cause: `This would start ${program} with gates switched off.`, next: "Start it as it is set up." };
   }
-  const run = ownRun(action, entry);
+}
+
+function* forbiddenRun(run: OwnRun | undefined, project: Project, cwd: string): Generator<Finding> {
   if (run?.program === "hook") {
     const explain = cliCommand(project, ["explain"], cwd);
     yield {
@@ -72,29 +65,28 @@ function* ownRuns(action: Action, project: Project, cwd: string, entry?: string)
       next: `To see how a command is judged, run \`${explain} COMMAND\`.`,
     };
   }
-  if (run?.program !== "cli" || run.words.some((word) => word === "--help" || word === "-h")) return;
+  if (run?.program !== "cli") return;
   const [name, ...subject] = run.words;
+  const has = (...flags: string[]) => flags.some((flag) => run.words.includes(flag));
+  if (has("--help", "-h")) return;
   if (name === "approve") {
     const [approve, request] = [cliCommand(project, run.words), cliCommand(project, ["request", ...subject], cwd)];
     yield {
       cause: "Only a person can approve.",
       next: `Run \`${request}\` to ask the user here, or ask them to run \`${approve}\` in their own terminal.`,
     };
-  } else if (name === "uninstall") yield { cause: "This would remove gatekit's wiring.", next: LEAVE_IT };
-  else if (name === "init" && !subject.some((word) => word === "--print" || word === "--dry-run")) {
-    yield { cause: "This would rewrite gatekit's wiring.", next: "The user has to agree to that.", atMost: "ask" };
-  } else if (name === "settings" && (subject.includes("--apply") || run.uncertain) && !subject.includes("--dry-run")) {
-    yield {
-      cause: "This would change the host's permission settings.",
-      next: "The user has to agree to that.",
-      atMost: "ask",
-    };
+  } else if (name === "uninstall") {
+    yield { cause: "This would remove gatekit's wiring.", next: LEAVE_IT };
+  } else if (name === "init" && !has("--print", "--dry-run")) {
+    yield { cause: "This would rewrite gatekit's wiring.", next: NEEDS_CONSENT, atMost: "ask" };
+  } else if (name === "settings" && (has("--apply") || run.uncertain) && !has("--dry-run")) {
+    yield { cause: "This would change the host's permission settings.", next: NEEDS_CONSENT, atMost: "ask" };
   } else if (run.uncertain && !/^[a-z-]+$/.test(name)) {
     yield { cause: "gatekit cannot tell which of its commands this runs.", next: "Spell the command out." };
   }
 }
 
-function* ownFiles(
+function* changedFiles(
   { writes, deletes, unknown, git }: Action,
   project: Project,
   guarded: { path: string; what: string }[],
@@ -111,8 +103,8 @@ function* ownFiles(
   const elsewhere = writes.find(({ path }) => isInStateOfATree(path));
   const found = hit ?? (elsewhere && { path: elsewhere.path, what: "gatekit's state" });
   if (found) {
-    const spare = git?.name === "clean" ? "Name the folders to clean, or leave out -x." : LEAVE_IT;
-    yield { cause: `This would change ${relativeTo(project.root, found.path)}, which is ${found.what}.`, next: spare };
+    const next = git?.name === "clean" ? "Name the folders to clean, or leave out -x." : LEAVE_IT;
+    yield { cause: `This would change ${relativeTo(project.root, found.path)}, which is ${found.what}.`, next };
   }
   const exported = writes.find(({ path, text }) =>
     /\/\.(\w+rc|\w*profile|zshenv)$/i.test(path) && text?.includes("GATEKIT_OFF")

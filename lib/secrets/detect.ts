@@ -42,6 +42,8 @@ const PRIVATE_KEY =
   /(-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[\s"'+,]|\\[rn]|[A-Z][\w-]{1,20}: [^\n\\]{1,80}(?=[\n\\])){1,200}|Private-Lines: \d+\s+)([A-Za-z0-9+/]{16}(?:[A-Za-z0-9+/=\s"',]|\\[rn])*)/g;
 const LOCAL_HOST =
   /^@(?:localhost|127\.|0\.0\.0\.0|\[::1|[\w-]+(?![\w.-])|[\w.-]{0,60}\b(?:example|test|invalid|local)\b)/;
+/** Web tokens, which are judged by their shape, and public keys, test keys, addresses and hashes. */
+const NOT_GUESSED = /^(eyJ|pk_|[sr]k_test_|0x|sha\d+-|\$2[aby]\$)/;
 const ENCODED = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{26,}(?:(?<=[A-Za-z0-9+/]{60})\r?\n[A-Za-z0-9+/]{4,}){0,200}={0,2}/g;
 
 /** The secrets in a text, in order and without overlaps. Takes time in proportion to its length. */
@@ -79,42 +81,63 @@ function* occurrences(text: string, known: readonly Secret[]): Generator<Secret>
 }
 
 function* plainSecrets(text: string, sample: boolean): Generator<Secret> {
-  const isReal = (value: string) => !isPlaceholder(value) && !(sample && isMadeUp(value));
-  const last = (match: RegExpExecArray, what: string, guessed?: boolean): Secret => {
-    const value = match.at(-1)!;
-    return { what, value, at: match.index + match[0].length - value.length, guessed };
-  };
+  yield* tokens(text, sample);
+  yield* privateKeys(text, sample);
+  yield* urlPasswords(text, sample);
+  if (!sample) yield* guesses(text);
+}
+
+function isReal(value: string, sample = false): boolean {
+  return !isPlaceholder(value) && !(sample && isMadeUp(value));
+}
+
+/** The secret that the last group of a match holds. */
+function secretIn(match: RegExpExecArray, what: string, guessed?: boolean): Secret {
+  const value = match.at(-1)!;
+  return { what, value, at: match.index + match[0].length - value.length, guessed };
+}
+
+function* tokens(text: string, sample: boolean): Generator<Secret> {
   for (const match of text.matchAll(TOKEN)) {
-    const [token] = match, isWebToken = token.startsWith("eyJ");
-    if (!isReal(token) || !hasTokenBody(token) || (isWebToken && (sample || isDemoWebToken(token)))) continue;
-    yield last(match, ISSUERS.find(([prefix]) => prefix.test(token))?.[1] ?? "an API token");
+    const [token] = match;
+    if (!isReal(token, sample) || !hasTokenBody(token)) continue;
+    if (token.startsWith("eyJ") && (sample || isDemoWebToken(token))) continue;
+    yield secretIn(match, ISSUERS.find(([prefix]) => prefix.test(token))?.[1] ?? "an API token");
   }
+}
+
+function* privateKeys(text: string, sample: boolean): Generator<Secret> {
   for (const match of text.matchAll(PRIVATE_KEY)) {
-    const secret = last(match, "a private key");
+    const secret = secretIn(match, "a private key");
     let end = secret.value.length;
     while (/[\s"',\\]/.test(secret.value[end - 1]) || secret.value[end - 2] === "\\") end--;
     const value = secret.value.slice(0, end);
     const isCutShort = /^\s*(\.{3}|…)/.test(text.slice(secret.at + end, secret.at + end + 9));
-    if (!isCutShort && (value.length > 200 || isReal(value))) yield { ...secret, value };
+    if (!isCutShort && (value.length > 200 || isReal(value, sample))) yield { ...secret, value };
   }
+}
+
+function* urlPasswords(text: string, sample: boolean): Generator<Secret> {
   for (const match of text.matchAll(URL_PASSWORD)) {
-    const [all, start, password] = match, host = text.slice(match.index + all.length, match.index + all.length + 80);
-    if (!isReal(password) || password.length < 6 || start === `://${password}:`) continue;
-    const isRandom = looksRandom(password), isWords = /^[a-z_-]+$/.test(password) || /[{}()[\]<>]/.test(password);
-    if (isRandom || !(sample || isWords || LOCAL_HOST.test(host))) yield last(match, "a password in a URL");
+    const [all, start, password] = match, end = match.index + all.length;
+    if (!isReal(password, sample) || password.length < 6 || start === `://${password}:`) continue;
+    const isWords = /^[a-z_-]+$/.test(password) || /[{}()[\]<>]/.test(password);
+    const mayBeHarmless = sample || isWords || LOCAL_HOST.test(text.slice(end, end + 80));
+    if (!mayBeHarmless || looksRandom(password)) yield secretIn(match, "a password in a URL");
   }
-  if (sample) return;
+}
+
+function* guesses(text: string): Generator<Secret> {
   for (const match of text.matchAll(AUTHORIZATION)) {
-    if (isReal(match[2]) && looksRandom(match[2]) && !match[2].startsWith("eyJ")) {
-      yield last(match, "an Authorization header", true);
+    const [, , value] = match;
+    if (isReal(value) && looksRandom(value) && !value.startsWith("eyJ")) {
+      yield secretIn(match, "an Authorization header", true);
     }
   }
   for (const match of text.matchAll(ASSIGNMENT)) {
     const [, name, , , value] = match;
-    if (value.length < 16 || !isSecretName(name) || /^(eyJ|pk_|[sr]k_test_|0x|sha\d+-|\$2[aby]\$)/.test(value)) {
-      continue;
-    }
-    if (isReal(value) && looksRandom(value)) yield last(match, `a value for ${name}`, true);
+    if (value.length < 16 || !isSecretName(name) || NOT_GUESSED.test(value)) continue;
+    if (isReal(value) && looksRandom(value)) yield secretIn(match, `a value for ${name}`, true);
   }
 }
 

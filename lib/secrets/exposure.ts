@@ -8,7 +8,6 @@ import { HOME_CREDENTIALS, isSample, isSecretFile } from "./names.ts";
 import { dropsValues } from "./printers.ts";
 import { textOf } from "./screen.ts";
 import { shownIn } from "./traces.ts";
-import { lineSpans } from "./wording.ts";
 
 /** Secrets of one file that a read would give away. */
 export interface Exposure {
@@ -23,6 +22,7 @@ export interface Exposure {
 
 /** A walk for files with secret-sounding names stops after this many entries, nearest first. */
 const MAX_ENTRIES = 3000;
+const MAX_EXPOSURES = 5;
 const NOT_WALKED = /^(?:\.git|\.gatekit|node_modules|\.?venv|__pycache__|\.cache|vendor|target)$/;
 
 /** What one read of an action would print or upload. */
@@ -44,9 +44,9 @@ export async function exposures(action: Action, read: Read, context: EventContex
 function sureSecrets(path: string, text: string, context: EventContext): Secret[] {
   const all = secretsInFile(path, text, context);
   if (isSecretFile(path)) return all;
-  const isOthers = isSample(relativeTo(context.tree().root, path));
+  const mayBeMadeUp = isSample(relativeTo(context.tree().root, path));
   // A short password from an env file is often one for development, which a compose file gives too.
-  return all.filter(({ guessed, known, value }) => known ? value.length >= 16 : !isOthers && !guessed);
+  return all.filter(({ guessed, known, value }) => known ? value.length >= 16 : !mayBeMadeUp && !guessed);
 }
 
 /** A reading tool may ask for some lines only. */
@@ -62,11 +62,13 @@ async function printedBy({ argv }: Action, read: Read, { event }: EventContext):
 async function unfiltered(action: Action, read: Read, text: string, all: Secret[], context: EventContext) {
   if (!all.length || read.uploaded) return all;
   const filters = (await context.actions()).filter((other) => other === action || other.fedBy.includes(action));
-  if (filters.some(dropsValues) && lineSpans(text, all).every(([first, last]) => first === last)) {
-    if (all.every(({ at }) => text.slice(text.lastIndexOf("\n", at) + 1, at).includes("="))) return [];
-  }
+  if (filters.some(dropsValues) && all.every((secret) => isOneLineValue(secret, text))) return [];
   const lines = await read.search?.lines(text);
   return lines ? shownIn(lines.join("\n"), all) : all;
+}
+
+function isOneLineValue({ at, value }: Secret, text: string): boolean {
+  return !value.includes("\n") && text.slice(text.lastIndexOf("\n", at) + 1, at).includes("=");
 }
 
 async function inFolder(action: Action, read: Read, context: EventContext): Promise<Exposure[]> {
@@ -77,7 +79,8 @@ async function inFolder(action: Action, read: Read, context: EventContext): Prom
     const text = textOf(path) ?? "", all = sureSecrets(path, text, context);
     const exposed = await unfiltered(action, read, text, all, context);
     if (!exposed.length || (search?.skipsIgnored && (await context.repo(read.path))?.isIgnored(path))) continue;
-    if (found.push({ path, text, all, exposed, inFolder: true }) >= 5) break;
+    found.push({ path, text, all, exposed, inFolder: true });
+    if (found.length >= MAX_EXPOSURES) break;
   }
   return found;
 }
