@@ -1,10 +1,9 @@
 import { dirname, relativeTo } from "../../lib/base/path.ts";
 import { compilePathPatterns } from "../../lib/base/path_patterns.ts";
-import { currentPlan } from "../../lib/contract/plan_approval.ts";
-import { treeRootOf } from "../../lib/contract/session/work.ts";
+import { type CurrentPlan, currentPlan } from "../../lib/contract/plan_approval.ts";
+import { treeAt, treeRootOf } from "../../lib/contract/session/work.ts";
 import { defineGate, type Gate } from "../../lib/engine/gate.ts";
 import { cliCommand } from "../../lib/ledger/launcher.ts";
-import { openProject } from "../../lib/ledger/project.ts";
 
 /** Writes wait for an approved plan. Reading, and writing the plan, always pass. */
 export const approvedPlan: Gate = defineGate({
@@ -19,19 +18,17 @@ export const approvedPlan: Gate = defineGate({
   catches: ["echo 'export {}' > src/coupons.ts", "sed -i s/a/b/ src/cart.ts"],
   spares: ["echo '# Plan' > docs/plan.md", "mkdir -p docs/plans", "cat src/cart.ts"],
   async *check({ actions, options, project, event, repo }) {
-    const [isHeld, isPlan] = [options.paths, options.plans].map((patterns) =>
-      compilePathPatterns(patterns, project.root)
-    );
-    const changes = (await actions()).flatMap((
-      { writes, deletes },
-    ) => [...writes.filter(({ kind }) => kind !== "touch"), ...deletes]);
-    const plans = new Map<string, Awaited<ReturnType<typeof currentPlan>>>();
+    const isHeld = compilePathPatterns(options.paths, project.root);
+    const isPlan = compilePathPatterns(options.plans, project.root);
+    const changes = (await actions()).flatMap(({ writes, deletes }) => [
+      ...writes.filter(({ kind }) => kind !== "touch"),
+      ...deletes,
+    ]);
+    const plans = new Map<string, CurrentPlan | undefined>();
     for (const { path } of changes) {
       const root = treeRootOf(project, dirname(path)), file = root && relativeTo(root, path);
       if (!root || !file || !isHeld(file) || isPlan(file) || file.startsWith(".git/")) continue;
-      if (!plans.has(root)) {
-        plans.set(root, await currentPlan(root === project.root ? project : openProject(root, { readOnly: true })));
-      }
+      if (!plans.has(root)) plans.set(root, await currentPlan(treeAt(project, root)));
       const plan = plans.get(root);
       if (plan?.state === "approved" || plan?.file === file || (await repo(root))?.isIgnored(file)) continue;
       const approve = `\`${cliCommand(project, ["approve", plan?.file ?? "FILE.md"], event.cwd)}\``;

@@ -36,10 +36,9 @@ export const editChecks: Gate = defineGate<Record<never, never>, Reminders>({
     const when = acts.length
       ? `before you ${acts.map(([act]) => act).join(" or ")}`
       : "when you have finished with them";
+    const names = checks.map((check) => `"${check}"`).join(" and ");
     yield {
-      context: `This changed files that ${
-        checks.map((check) => `"${check}"`).join(" and ")
-      } covers. Run ${command} ${when}.`,
+      context: `This changed files that ${names} ${checks.length > 1 ? "cover" : "covers"}. Run ${command} ${when}.`,
       state: { told: [...told, ...checks], due: Object.fromEntries(Object.entries(due).filter(([id]) => id !== call)) },
     };
   },

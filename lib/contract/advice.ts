@@ -1,3 +1,4 @@
+import { isWithin } from "../base/path.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Standing } from "./standing.ts";
@@ -23,7 +24,7 @@ const STATES: Record<Standing["state"], string> = {
 
 /** A command of the CLI that acts on the judged tree, in backticks. */
 export function commandFor({ project, tree, cwd }: Reader, args: string[]): string {
-  const isInside = cwd === tree.root || cwd.startsWith(`${tree.root}/`);
+  const isInside = isWithin(tree.root, cwd);
   const command = cliCommand(project, args, isInside ? cwd : tree.root);
   return isInside ? `\`${command}\`` : `\`${command}\` in ${tree.root}`;
 }
@@ -39,12 +40,8 @@ export function adviseOn(unmet: Standing[], verify: string[], reader: Reader): s
   const broken = unmet.find(({ state, approval }) => state === "failed" || (state === "unverified" && !approval));
   const run = commandFor(reader, unmet.some(({ state }) => state === "running") ? [...verify, "--wait"] : verify);
   const tail = broken?.receipt?.tail.slice(-SHOWN_TAIL).toWellFormed();
-  return [
-    ...tail ? [`The output of "${broken!.check}" ended with:\n${tail}\n`] : [],
-    held ? `Put back what was changed, then run ${run}.` : broken ? `Fix that, then run ${run}.` : `Run ${run}.`,
-    ...held
-      ? [`If the change is meant, only the user can accept it: ${commandFor(reader, ["approve", ...held.approval!])}.`]
-      : [],
-    ...held || broken ? [] : ["Only gatekit's own run counts."],
-  ].reduce((text, part) => text.endsWith("\n") ? text + part : `${text} ${part}`);
+  const output = tail ? `The output of "${broken!.check}" ended with:\n${tail}\n` : "";
+  if (!held) return output + (broken ? `Fix that, then run ${run}.` : `Run ${run}. Only gatekit's own run counts.`);
+  return `${output}Put back what was changed, then run ${run}. ` +
+    `If the change is meant, only the user can accept it: ${commandFor(reader, ["approve", ...held.approval!])}.`;
 }

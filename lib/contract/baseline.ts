@@ -1,11 +1,12 @@
 import { basename } from "../base/path.ts";
+import { counted } from "../base/words.ts";
 import type { FileVersion } from "../git/paths.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Content } from "./content.ts";
 import type { Check } from "./policy.ts";
 import { recall, remember } from "./record.ts";
 import { isTestFile } from "./test_files.ts";
-import { listed, plural } from "./words.ts";
+import { quoted } from "./words.ts";
 
 /** The tests that a check had, which later runs may not fall below. */
 export interface Baseline {
@@ -95,18 +96,18 @@ function deletedFiles(before: Baseline["files"], now: Baseline["files"]): string
 /** How a run falls short of the baseline, as clauses. `names` are the tests that it reported by name. */
 export function shortfalls(before: Baseline, now: Baseline, names: string[]): string[] {
   const found: string[] = [];
-  if (now.total < before.total) found.push(`it has ${plural(now.total, "test")} where it had ${before.total}`);
+  if (now.total < before.total) found.push(`it has ${counted(now.total, "test")} where it had ${before.total}`);
   const canCompare = before.total > 0 && before.skips.length >= before.skipped;
   const skips = canCompare ? now.skips.filter((name) => !before.skips.includes(name)) : [];
-  if (skips.length) found.push(`it newly skips ${listed(skips)}`);
+  if (skips.length) found.push(`it newly skips ${quoted(skips)}`);
   else if (before.total > 0 && now.skipped > before.skipped) {
-    found.push(`it skips ${plural(now.skipped, "test")} where it skipped ${before.skipped}`);
+    found.push(`it skips ${counted(now.skipped, "test")} where it skipped ${before.skipped}`);
   }
   const deleted = deletedFiles(before.files, now.files);
-  if (deleted.length) found.push(`${listed(deleted)} ${deleted.length > 1 ? "were" : "was"} deleted`);
+  if (deleted.length) found.push(`${quoted(deleted)} ${deleted.length > 1 ? "were" : "was"} deleted`);
   const present = new Set(names);
   const namesAll = names.length > 0 && names.length >= now.total - now.skipped;
   const vanished = namesAll ? before.failing.filter((name) => !present.has(name)) : [];
-  if (vanished.length) found.push(`the failing ${listed(vanished)} no longer ${vanished.length > 1 ? "run" : "runs"}`);
+  if (vanished.length) found.push(`the failing ${quoted(vanished)} no longer ${vanished.length > 1 ? "run" : "runs"}`);
   return found;
 }

@@ -44,7 +44,7 @@ export function workingContent(project: Project, deadline?: Deadline): Content {
     repo,
     commit: repo?.head(),
     branch: repo?.branch(),
-    files: remembered((roots) =>
+    files: listedOnce((roots) =>
       repo ? workingFiles(repo, new Scope(roots)) : plainFiles(project.root, rules, deadline)
     ),
     read(path) {
@@ -62,7 +62,7 @@ export function stagedContent(repo: Repo, index: Index = repo.index): Content {
     repo,
     commit: repo.head(),
     branch: repo.branch(),
-    files: remembered((roots) => index.within(new Scope(roots)).filter((entry) => !entry.intentToAdd)),
+    files: listedOnce((roots) => index.within(new Scope(roots)).filter((entry) => !entry.intentToAdd)),
     read: (path) => storedText(repo, path, (path) => index.get(path)),
   };
 }
@@ -76,7 +76,7 @@ export function committedContent(repo: Repo, commit: string): Content {
     repo,
     commit,
     branch,
-    files: remembered((roots) => committedFiles(repo, commit, roots)),
+    files: listedOnce((roots) => committedFiles(repo, commit, roots)),
     read: (path) => storedText(repo, path, (path) => entryAt(repo.objects, repo.tree(commit)!, path)),
   };
 }
@@ -110,8 +110,8 @@ function plainText(bytes: Uint8Array): string {
   return decodeText(bytes).replaceAll("\r\n", "\n");
 }
 
-/** A listing of everything also serves for any part. */
-export function remembered(list: (roots: readonly string[]) => FileVersion[]): Content["files"] {
+/** Keeps each listing. One of everything also serves for any part. */
+export function listedOnce(list: (roots: readonly string[]) => FileVersion[]): Content["files"] {
   const listings = new Map<string, FileVersion[]>();
   return (roots) => {
     const key = roots.join("\0");

@@ -52,9 +52,10 @@ async function binding(file: string, { project, cwd, inForce: { policy } }: Prop
   return {
     subject: [relativeTo(cwd, resolvePath(project.root, file))],
     title: `Approve the plan ${file}`,
-    details: plan.criteria.flatMap((
-      { number, text, run },
-    ) => [`${number}. ${text}`, run ? `   runs: ${run}` : "   signed off by a person"]),
+    details: plan.criteria.flatMap(({ number, text, run }) => [
+      `${number}. ${text}`,
+      run ? `   runs: ${run}` : "   signed off by a person",
+    ]),
     hash: plan.hash,
     async grant() {
       keepPlan(project, plan);

@@ -1,6 +1,7 @@
 import { GatekitError } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { suggest } from "../base/suggest.ts";
+import { counted } from "../base/words.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Proposal, ProposalContext, ProposalSource } from "../policy/proposal.ts";
@@ -12,7 +13,6 @@ import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
 import { readReceipts, type Receipt, saveReceipt } from "./receipt.ts";
 import { checkNamed, recordedStanding } from "./standing.ts";
 import { resolveTask } from "./task/resolve.ts";
-import { plural } from "./words.ts";
 
 const NOTHING_WAITS: Record<string, string> = {
   task: "has the task that was approved",
@@ -96,7 +96,7 @@ async function waiving(project: Project, receipt: Receipt, chosen: string[] = []
     throw new GatekitError(`"${stranger}" is not a failing test of "${check}".`, suggest(stranger, failures));
   }
   const names = chosen.length ? failures.filter((name) => chosen.includes(name)) : failures;
-  const what = kind === "tests" ? "the lower test baseline" : plural(names.length, "known failure");
+  const what = kind === "tests" ? "the lower test baseline" : counted(names.length, "known failure");
   return {
     subject: [kind, check, ...chosen],
     title: `Accept ${what} of the check "${check}"`,

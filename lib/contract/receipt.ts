@@ -15,7 +15,7 @@ export interface Counts {
 }
 
 /** What one run of a check came to. */
-export interface Outcome {
+export interface RunOutcome {
   /** `unverified` when the run shows neither that the content is good nor that it is bad. */
   verdict: "pass" | "fail" | "unverified";
   /** Why, as a clause: `2 of 40 tests failed`. */
@@ -31,7 +31,7 @@ export interface Outcome {
 }
 
 /** The record of one run of a check on some content. */
-export interface Receipt extends Outcome {
+export interface Receipt extends RunOutcome {
   /** The check's name. */
   check: string;
   /** The check as the policy gave it. */

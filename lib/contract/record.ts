@@ -43,11 +43,8 @@ function readTopic<Value>(project: Project, topic: Topic): Map<string, Entry<Val
 }
 
 function latestOf<Value>(entries: Entry<Value>[]): Entry<Value>[] {
-  const seen = new Set<string>();
-  return entries.toSorted((a, b) => b.at - a.at).filter(({ slot }) => !seen.has(slot) && seen.add(slot)).slice(
-    0,
-    SLOTS,
-  );
+  const newestFirst = entries.toSorted((a, b) => b.at - a.at);
+  return [...Map.groupBy(newestFirst, ({ slot }) => slot).values()].map(([latest]) => latest).slice(0, SLOTS);
 }
 
 /** What is remembered of a subject, newest first. */

@@ -10,7 +10,7 @@ import type { Check, Requirement } from "./policy.ts";
 import { isAbout, readReceipts, type Receipt } from "./receipt.ts";
 import { isRunning } from "./running.ts";
 import { resolveTask } from "./task/resolve.ts";
-import { ago, listed } from "./words.ts";
+import { ago, quoted } from "./words.ts";
 
 /** How a check stands on some content. */
 export interface Standing {
@@ -34,6 +34,11 @@ export interface Standing {
 export function checkNamed({ checks }: Policy, name: string): Check {
   if (Object.hasOwn(checks, name)) return checks[name];
   throw new GatekitError(`There is no check "${name}".`, suggest(name, Object.keys(checks)));
+}
+
+/** The same for two contents when a run of the check on one would speak for the other. */
+export async function markOf(check: Check, policy: Policy, content: Content): Promise<string> {
+  return `${await fingerprintOf(check, policy, content)}:${(await resolveTask(check, content)).hash}`;
 }
 
 /** How a check stands on `content`, by default what is on disk. It runs and changes nothing, so a hook can call it. */
@@ -62,7 +67,7 @@ export async function recordedStanding(
   const subject = { check: name, fingerprint, task: task.hash };
   const pins = pinsOf(project, name, definition, content);
   if (pins.length && !pins.some(({ hash }) => hash === task.hash)) {
-    const reason = `its task has changed since it was approved (${listed(changedParts(pins[0], task))})`;
+    const reason = `its task has changed since it was approved (${quoted(changedParts(pins[0], task))})`;
     return { ...subject, state: "unverified", reason, approval: ["task", name] };
   }
   const { receipts, damaged } = await readReceipts(project.store, name);

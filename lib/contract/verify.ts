@@ -11,7 +11,7 @@ import { openTarget, type Selection } from "./run/target.ts";
 import { claimRun } from "./running.ts";
 import { checkNamed, recordedStanding, type Standing, stateOf } from "./standing.ts";
 import { resolveTask } from "./task/resolve.ts";
-import { listed } from "./words.ts";
+import { quoted } from "./words.ts";
 
 /** What to verify, and how. */
 export interface VerifyOptions extends Selection {
@@ -115,7 +115,7 @@ async function verifyOne(
   if (base) {
     const [approved, task] = await Promise.all([base, content].map((one) => resolveTask(policy.checks[name], one)));
     if (approved.hash !== task.hash) {
-      return notRun(name, `its task differs from that of ${base.label} (${listed(changedParts(approved, task))})`);
+      return notRun(name, `its task differs from that of ${base.label} (${quoted(changedParts(approved, task))})`);
     }
   } else {
     // A pass that is too old for any act is run again, so that `verify` is always the remedy.

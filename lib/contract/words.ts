@@ -1,14 +1,9 @@
 import { formatDuration } from "../base/duration.ts";
-import * as words from "../base/words.ts";
-
-/** `1 test`, `2 tests`. */
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
+import { listed } from "../base/words.ts";
 
 /** The first few names in quotes, and how many more there are. */
-export function listed(names: readonly string[], most = 5): string {
-  return words.listed(names.map((name) => `"${name.slice(0, 160)}"`), most);
+export function quoted(names: readonly string[], most = 5): string {
+  return listed(names.map((name) => `"${name.slice(0, 160)}"`), most);
 }
 
 /** How long ago a moment was. */

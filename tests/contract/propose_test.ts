@@ -39,6 +39,8 @@ Deno.test("proposeChecks() scopes a workspace's packages, and puts a slow suite 
   });
   assertEquals(checks["packages/core:test"].inputs, ["packages/core", "package.json"]);
   assertEquals(checks["packages/web:test"].inputs, ["packages/web", "packages/core", "package.json"]);
+  const deno = await proposed({ "deno.jsonc": '{ "workspace": ["a"] }', "a/package.json": "{}", "a/b_test.ts": "" });
+  assertEquals(deno.checks["a:test"].inputs, ["a", "deno.jsonc"]);
   const stop = ["packages/core:test", "packages/web:test"];
   assertEquals(require, { stop, push: [...stop, "e2e"] });
 });

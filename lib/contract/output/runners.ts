@@ -64,12 +64,9 @@ export function readSummaries(lines: string[]): TestReport[] {
     const summaries = lines.filter((line) => summary.test(line));
     if (!summaries.length) return [];
     const report = emptyReport();
+    const totals = summaries.join("\n").replace(/^ℹ (\w+) (\d+)/gm, "$2 $1");
     // Deno gives the steps of its tests in brackets.
-    for (
-      const [, count, word, steps] of summaries.join("\n").replace(/^ℹ (\w+) (\d+)/gm, "$2 $1").matchAll(
-        /(\d+) (\w+)(?: \((\d+) steps?\))?/g,
-      )
-    ) {
+    for (const [, count, word, steps] of totals.matchAll(/(\d+) (\w+)(?: \((\d+) steps?\))?/g)) {
       const result = resultOf(word);
       if (result) report[result] += Number(count) + Number(steps ?? 0);
     }

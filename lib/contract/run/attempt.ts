@@ -6,7 +6,7 @@ import { redact } from "../../ledger/redact.ts";
 import { differences } from "../inputs.ts";
 import { plainOutput } from "../output/plain.ts";
 import type { Check } from "../policy.ts";
-import { listed } from "../words.ts";
+import { quoted } from "../words.ts";
 import { checkEnvironment } from "./environment.ts";
 import { execute, type Execution, type Launch, MAX_OUTPUT_BYTES } from "./process.ts";
 
@@ -45,7 +45,7 @@ export async function attempt(check: Check, site: Site, before: FileVersion[]): 
   const changed = [...new Set([...watch.seen, ...differences(before, site.inputs())])];
   const spoiled = whyCutShort(run, timeout) ??
     (changed.length
-      ? `${listed(changed)} changed while it ran (if the check writes that, git should ignore it)`
+      ? `${quoted(changed)} changed while it ran (if the check writes that, git should ignore it)`
       : undefined);
   if (spoiled) return { ...facts, spoiled };
   const exitCode = run.exitCode!;

@@ -12,12 +12,8 @@ export function groupsBeneath(leader: number): number[] {
   });
   const family = new Set([leader, ...processes.filter(({ group }) => group === leader).map(({ pid }) => pid)]);
   for (const member of family) for (const { pid, parent } of processes) if (parent === member) family.add(pid);
-  return [
-    ...new Set([
-      leader,
-      ...processes.filter(({ pid, group }) => pid === group && family.has(pid)).map(({ pid }) => pid),
-    ]),
-  ];
+  const leaders = processes.filter(({ pid, group }) => pid === group && family.has(pid)).map(({ pid }) => pid);
+  return [...new Set([leader, ...leaders])];
 }
 
 /** Signals every process of these groups. On Windows it ends each leader's tree. */

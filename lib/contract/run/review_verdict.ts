@@ -1,15 +1,16 @@
+import { counted } from "../../base/words.ts";
 import { type ReviewFinding, Unreadable } from "../output/finding.ts";
 import { readFindings } from "../output/review.ts";
 import { type Check, SEVERITIES, type Severity } from "../policy.ts";
-import type { Outcome } from "../receipt.ts";
-import { listed, plural } from "../words.ts";
+import type { RunOutcome } from "../receipt.ts";
+import { quoted } from "../words.ts";
 
 /** Judges a review by what it found. */
 export function judgeReview(
   { max, exitCodes = [0] }: NonNullable<Check["findings"]>,
   output: string,
   exitCode: number,
-): Outcome {
+): RunOutcome {
   let found: ReviewFinding[];
   try {
     found = readFindings(output);
@@ -18,17 +19,17 @@ export function judgeReview(
     const exit = exitCode ? `it exited with ${exitCode}, and ` : "";
     return { verdict: "unverified", reason: `${exit}its findings cannot be read: ${error.message}` };
   }
-  const findings: Outcome["findings"] = {};
+  const findings: RunOutcome["findings"] = {};
   for (const { severity } of found) findings[severity] = (findings[severity] ?? 0) + 1;
   const limited = SEVERITIES.filter((level) => max[level] !== undefined);
   for (const level of limited) {
-    const counted = found.filter((finding) => limitFor(finding, limited) === level);
-    if (counted.length <= max[level]!) continue;
-    const texts = listed(counted.map(({ text }) => text));
+    const held = found.filter((finding) => limitFor(finding, limited) === level);
+    if (held.length <= max[level]!) continue;
+    const texts = quoted(held.map(({ text }) => text));
     return {
       verdict: "fail",
       findings,
-      reason: `it has ${plural(counted.length, `${level} finding`)}, over the limit of ${max[level]}: ${texts}`,
+      reason: `it has ${counted(held.length, `${level} finding`)}, over the limit of ${max[level]}: ${texts}`,
     };
   }
   if (!exitCodes.includes(exitCode)) {
@@ -37,7 +38,7 @@ export function judgeReview(
   return {
     verdict: "pass",
     findings,
-    reason: found.length ? `${plural(found.length, "finding")}, within the limits` : "no findings",
+    reason: found.length ? `${counted(found.length, "finding")}, within the limits` : "no findings",
   };
 }
 

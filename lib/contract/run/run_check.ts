@@ -8,7 +8,7 @@ import { differences, fingerprintOf, inputsOf } from "../inputs.ts";
 import { readTests } from "../output/tests.ts";
 import { pinsOf, pinTask } from "../pins.ts";
 import type { Check } from "../policy.ts";
-import { type Outcome, type Receipt, saveReceipt } from "../receipt.ts";
+import { type Receipt, type RunOutcome, saveReceipt } from "../receipt.ts";
 import { resolveTask } from "../task/resolve.ts";
 import { type Attempt, attempt, type Site } from "./attempt.ts";
 import { judgeReview } from "./review_verdict.ts";
@@ -66,7 +66,7 @@ function judge(
   listing: FileVersion[],
   { project, policy, base }: Job,
   stored: Baseline | undefined,
-): { outcome: Outcome; baseline?: Baseline } {
+): { outcome: RunOutcome; baseline?: Baseline } {
   const check = policy.checks[name];
   if ("spoiled" in run) return { outcome: { verdict: "unverified", reason: run.spoiled } };
   const { exitCode, text } = run;

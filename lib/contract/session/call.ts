@@ -1,6 +1,5 @@
 import type { EventContext, Finding, Outcome } from "../../engine/gate.ts";
 import type { RepoLocation } from "../../git/locate.ts";
-import { openProject } from "../../ledger/project.ts";
 import type { Action } from "../../shell/action.ts";
 import { type GitCommand, has } from "../../shell/git/command_line.ts";
 import { locationOf } from "../../shell/git/location.ts";
@@ -9,12 +8,11 @@ import type { RepoState } from "../../shell/git/model/repo_state.ts";
 import { Timeline } from "../../shell/git/model/timeline.ts";
 import { resolvePush } from "../../shell/git/push.ts";
 import type { Content } from "../content.ts";
-import { fingerprintOf } from "../inputs.ts";
 import { isExempt, judgeShipment, type Shipment } from "../shipping.ts";
-import { resolveTask } from "../task/resolve.ts";
+import { markOf } from "../standing.ts";
 import { earlierVerifies, type EarlierVerify, firstUnforeseeable } from "./earlier.ts";
 import { foreseen, foreseenCommit, foreseenWorkingTree } from "./foreseen.ts";
-import { treeRootOf } from "./work.ts";
+import { treeAt, treeRootOf } from "./work.ts";
 
 type Act = Shipment["act"];
 
@@ -48,23 +46,14 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
       continue;
     }
     const { state } = step;
-    const tree = state.repo.root === project.root
-      ? project
-      : openProject(state.repo.root, { home: project.home, readOnly: true });
-    const wanted = act === "commit"
-      ? [{ commit: state.graph.head, ref: undefined }]
+    const tree = treeAt(project, state.repo.root);
+    const wanted: { commit?: string; ref?: string }[] = act === "commit"
+      ? [{ commit: state.graph.head }]
       : sent.filter(({ ref, commit }) => isNew(commit!) || !isExempt(state.repo, ref, commit!));
-    for (
-      const [id, [{ ref }]] of Map.groupBy<string, { commit?: string; ref?: string }>(wanted, ({ commit }) => commit!)
-    ) {
+    const stateAt = async (verify: Action) => (await playTo(verify)).stateOf(state.repo);
+    for (const [id, [{ ref }]] of Map.groupBy(wanted, ({ commit }) => commit!)) {
       const content = foreseenCommit(state, id);
-      const promised = await promisedOn(
-        content,
-        verifies,
-        state.repo,
-        async (verify) => (await playTo(verify)).stateOf(state.repo),
-        context,
-      );
+      const promised = await promisedOn(content, verifies, state.repo, stateAt, context);
       const shipment = { act, content, ref, promised, commit: isNew(id) ? undefined : id };
       const result = await judgeShipment(shipment, policy, { project, tree, cwd: event.cwd });
       yield "fact" in result ? { ...result, only: ["pass", "warn", "ask"] } : result;
@@ -94,9 +83,8 @@ async function promisedOn(
   { project, policy }: EventContext,
 ): Promise<string[]> {
   const promised = new Set<string>();
-  for (
-    const { action, checks, staged, rev } of verifies.filter(({ action }) => treeRootOf(project, action.cwd) === root)
-  ) {
+  for (const { action, checks, staged, rev } of verifies) {
+    if (treeRootOf(project, action.cwd) !== root) continue;
     const state = await stateAt(action), commit = rev && state.graph.resolve(rev);
     if (rev && !commit) continue;
     const checked = commit
@@ -106,9 +94,7 @@ async function promisedOn(
       : foreseenWorkingTree(state);
     for (const name of checks) {
       const check = policy.checks[name];
-      const mark = async (one: Content) =>
-        await fingerprintOf(check, policy, one) + (await resolveTask(check, one)).hash;
-      if (await mark(checked) === await mark(content)) promised.add(name);
+      if (await markOf(check, policy, checked) === await markOf(check, policy, content)) promised.add(name);
     }
   }
   return [...promised];

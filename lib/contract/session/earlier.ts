@@ -36,9 +36,8 @@ export function earlierVerifies(earlier: Action[], { event, project, policy }: E
     const [act, rev] = [take("--for"), take("--rev")];
     const names = words.filter((word) => !/^--(staged|force|wait|json|verbose)$/.test(word));
     if (!isGenuine || !names.every((name) => Object.hasOwn(policy.checks, name))) return [];
-    const required = ACTS.filter((one) => one === act).flatMap((one) => policy.require[one] ?? []).map(({ check }) =>
-      check
-    );
+    const requirements = ACTS.filter((one) => one === act).flatMap((one) => policy.require[one] ?? []);
+    const required = requirements.map(({ check }) => check);
     const checks = act || names.length ? [...required, ...names] : Object.keys(policy.checks);
     return [{ action, checks, staged: words.includes("--staged"), rev }];
   });

@@ -5,7 +5,7 @@ import { isNew } from "../../shell/git/model/graph.ts";
 import type { RepoState } from "../../shell/git/model/repo_state.ts";
 import { INDEX, type Snapshot } from "../../shell/git/model/snapshot.ts";
 import { textOf } from "../../shell/git/model/text.ts";
-import { committedContent, type Content, remembered, stagedContent } from "../content.ts";
+import { committedContent, type Content, listedOnce, stagedContent } from "../content.ts";
 
 /** The content of a commit, which the call may only be about to make. */
 export function foreseenCommit(state: RepoState, id: string): Content {
@@ -31,7 +31,7 @@ export function foreseen({ repo, graph }: RepoState, { base, changes }: Snapshot
     repo,
     commit: repo.head(),
     branch: graph.branch,
-    files: remembered((roots) => withChanges(stored?.files(roots) ?? [], changes)),
+    files: listedOnce((roots) => withChanges(stored?.files(roots) ?? [], changes)),
     read(path) {
       if (!changes.has(path)) return stored?.read(path);
       const content = changes.get(path);

@@ -1,28 +1,22 @@
 import { lstat } from "../../base/files.ts";
 import type { Change, EventContext, Outcome } from "../../engine/gate.ts";
-import { openProject, type Project } from "../../ledger/project.ts";
+import type { Project } from "../../ledger/project.ts";
+import type { Policy } from "../../policy/policy.ts";
 import { adviseOn, commandFor, describeUnmet } from "../advice.ts";
 import { type Content, workingContent } from "../content.ts";
-import { fingerprintOf } from "../inputs.ts";
 import { currentPlan } from "../plan_approval.ts";
 import { planStandings } from "../plan_standing.ts";
 import type { Check } from "../policy.ts";
 import { restorePins } from "../record.ts";
-import { type Standing, standingOf } from "../standing.ts";
-import { resolveTask } from "../task/resolve.ts";
+import { markOf, type Standing, standingOf } from "../standing.ts";
 import { changedInputs } from "./changes.ts";
-import type { Owed, Work } from "./work.ts";
+import { type Owed, treeAt, type Work } from "./work.ts";
 
 /** Stands for the whole tree among the checks, for a plan. No check has this name. */
 const EVERYTHING = "#";
 
-function checkOf({ policy }: EventContext, name: string): Check {
+function checkOf(policy: Policy, name: string): Check {
   return name === EVERYTHING ? { run: "" } : policy.checks[name];
-}
-
-async function markOf(context: EventContext, name: string, content: Content): Promise<string> {
-  const check = checkOf(context, name);
-  return `${await fingerprintOf(check, context.policy, content)}:${(await resolveTask(check, content)).hash}`;
 }
 
 /** Makes the session one that owes nothing for its tree as it is now. */
@@ -35,8 +29,9 @@ export async function nothingOwed(
     ...policy.require.stop?.map(({ check }) => check) ?? [],
     ...await currentPlan(project) ? [EVERYTHING] : [],
   ];
-  const checks = await Promise.all(names.map(async (name) => [name, await markOf(context, name, content)]));
-  const settled = { root: project.root, commit: content.commit, checks: Object.fromEntries(checks) };
+  const checks: Record<string, string> = {};
+  for (const name of names) checks[name] = await markOf(checkOf(policy, name), policy, content);
+  const settled = { root: project.root, commit: content.commit, checks };
   return { state: { work: [], settled }, commit: () => restorePins(project) };
 }
 
@@ -54,15 +49,10 @@ export async function* judgeStop(context: EventContext, owed: Owed, cap: number)
   const home = workingContent(project, deadline);
   for (const [root, work] of Map.groupBy(own, ({ root }) => root)) {
     if (!lstat(root)) continue;
-    const tree = root === project.root ? project : openProject(root, { home: project.home, readOnly: true });
+    const tree = treeAt(project, root), isHome = tree === project;
+    const content = isHome ? home : workingContent(tree, deadline);
     const settled = owed.settled?.root === root ? owed.settled : undefined;
-    yield* judgeTree(context, {
-      tree,
-      content: tree === project ? home : workingContent(tree, deadline),
-      work,
-      settled,
-      forgotten: forgotten && tree === project,
-    }, cap);
+    yield* judgeTree(context, { tree, content, work, settled, forgotten: forgotten && isHome }, cap);
   }
   // A stop goes through when the work is verified, or the person has been told that it is not.
   if (isMain) yield { ...await nothingOwed(context, home), only: ["pass", "warn"] };
@@ -84,8 +74,8 @@ async function* judgeTree(
   const { policy, project, event } = context;
   const reader = { project, tree, cwd: event.cwd };
   const hasChanged = async (name: string) =>
-    forgotten || (settled?.checks[name] !== await markOf(context, name, content) &&
-      await changedInputs(work, checkOf(context, name), policy, content, settled));
+    forgotten || (settled?.checks[name] !== await markOf(checkOf(policy, name), policy, content) &&
+      await changedInputs(work, checkOf(policy, name), policy, content, settled));
 
   const unmet: Standing[] = [];
   for (const requirement of policy.require.stop ?? []) {

@@ -4,7 +4,7 @@ import { sha256 } from "../../base/hash.ts";
 import { dirname, isWithin } from "../../base/path.ts";
 import type { EventContext } from "../../engine/gate.ts";
 import { locateRepo } from "../../git/locate.ts";
-import type { Project } from "../../ledger/project.ts";
+import { openProject, type Project } from "../../ledger/project.ts";
 
 /** A time in which a call ran whose writes gatekit cannot name, in milliseconds since 1970. */
 export interface Span {
@@ -44,6 +44,11 @@ export function treeRootOf(project: Project, dir: string): string | undefined {
   const around = project.git && locateRepo(dir);
   if (around && around.commonDir === project.git!.commonDir) return around.root;
   return isWithin(project.root, dir) ? project.root : undefined;
+}
+
+/** The project itself, or another of its working trees, opened to read. */
+export function treeAt(project: Project, root: string): Project {
+  return root === project.root ? project : openProject(root, { home: project.home, readOnly: true });
 }
 
 /** Stands for what is at a path. */

@@ -1,14 +1,9 @@
-import { isRecord } from "../../base/json.ts";
+import { isRecord, parseOrNothing } from "../../base/json.ts";
 
 /** The fields of a `package.json` or `deno.json`. One that does not parse has none, and no runner would run it. */
 export async function manifestFields(text: string | undefined): Promise<Record<string, unknown>> {
-  let value: unknown;
-  try {
-    value = JSON.parse(text ?? "{}");
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    value = (await import("../../base/jsonc.ts")).parseJsonc(text!).value;
-  }
+  if (text === undefined) return {};
+  const value = parseOrNothing(text) ?? (await import("../../base/jsonc.ts")).parseJsonc(text).value;
   return isRecord(value) ? value : {};
 }
 

@@ -45,7 +45,7 @@ export async function followRecipes(task: Resolution, program: string, args: str
     if (!found.length || !task.add(`${path}: ${name}`, found.map(({ text }) => text).join("\n"))) continue;
     for (const { isRule, right, recipe, text } of found) {
       for (const [, a, b] of text.matchAll(REFERENCE)) wanted.add(a ?? b);
-      if (isRule) { for (const need of expanded(right).split(/\s+/)) wanted.add(need); }
+      for (const need of isRule ? expanded(right).split(/\s+/) : []) wanted.add(need);
       for (const line of recipe) await task.follow(expanded(line.replace(/^[\s@+-]+/, "")), dir);
     }
   }

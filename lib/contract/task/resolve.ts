@@ -80,11 +80,10 @@ export async function resolveTask(check: Check, content: Content): Promise<Task>
     for (const { path } of content.files([""])) if (isPinned(path)) resolution.add(path, content.read(path) ?? "");
   }
   const sorted = [...parts].sort(([a], [b]) => a < b ? -1 : 1);
-  const shortened = sorted.map(async (
-    [name, text],
-  ) => [
-    name,
-    text.length > MAX_PART ? `${text.slice(0, MAX_PART)}\n(SHA-256 of the whole: ${await sha256(text)})` : text,
-  ]);
-  return { parts: Object.fromEntries(await Promise.all(shortened)), hash: await sha256(JSON.stringify(sorted)) };
+  const shown = await Promise.all(sorted.map(async ([name, text]) => [name, await shortened(text)]));
+  return { parts: Object.fromEntries(shown), hash: await sha256(JSON.stringify(sorted)) };
+}
+
+async function shortened(text: string): Promise<string> {
+  return text.length > MAX_PART ? `${text.slice(0, MAX_PART)}\n(SHA-256 of the whole: ${await sha256(text)})` : text;
 }
