@@ -1,6 +1,8 @@
 import type { Gate } from "../../lib/engine/gate.ts";
 import { definePreset } from "../../lib/engine/preset.ts";
 
+const NODE_MANAGERS = ["npm", "pnpm", "yarn", "bun"];
+
 /** A new dependency is code that nobody here has read. Installing what is already declared passes. */
 export const dependencyChanges: Gate = definePreset({
   id: "dependency-changes",
@@ -21,9 +23,7 @@ export const dependencyChanges: Gate = definePreset({
     commands: {
       type: "strings",
       default: [
-        ...["npm", "pnpm", "yarn", "bun"].flatMap((
-          tool,
-        ) => [`${tool} install *`, `${tool} uninstall`, `${tool} update`]),
+        ...NODE_MANAGERS.flatMap((tool) => [`${tool} install *`, `${tool} uninstall`, `${tool} update`]),
         ...["deno", "cargo", "uv", "poetry", "bundle"].flatMap((tool) => [`${tool} add`, `${tool} remove`]),
         ...["yarn upgrade", "cargo update", "poetry update", "go get", "composer require", "composer remove"],
       ],

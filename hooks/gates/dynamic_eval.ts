@@ -1,7 +1,7 @@
 import type { Gate } from "../../lib/engine/gate.ts";
 import { definePreset, writing } from "../../lib/engine/preset.ts";
-import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 import { COMMENT_LINE } from "../../lib/rules/source_files.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 
 const RUNS = "It runs text as code";
 const LOADS = "It can run code that the data holds";

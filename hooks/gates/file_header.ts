@@ -1,7 +1,7 @@
 import type { Gate } from "../../lib/engine/gate.ts";
 import { definePreset, writing } from "../../lib/engine/preset.ts";
-import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 import { SOURCE_FILES } from "../../lib/rules/source_files.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 
 /** An old file without the header can still be edited. */
 export const fileHeader: Gate = definePreset({

@@ -1,7 +1,7 @@
 import type { Gate } from "../../lib/engine/gate.ts";
 import { definePreset, writing } from "../../lib/engine/preset.ts";
-import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 import { COMMENT_LINE } from "../../lib/rules/source_files.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 
 /** State in one browser is lost to every other device, and open to every script on the page. */
 export const localStorageUse: Gate = definePreset({

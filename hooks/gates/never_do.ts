@@ -1,7 +1,7 @@
 import type { Gate } from "../../lib/engine/gate.ts";
 import { definePreset, writing } from "../../lib/engine/preset.ts";
-import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 import { SOURCE_FILES } from "../../lib/rules/source_files.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 
 /** The "NEVER DO" list of a project's instructions, as patterns and commands. */
 export const neverDo: Gate = definePreset({
@@ -12,7 +12,7 @@ export const neverDo: Gate = definePreset({
     patterns: {
       type: "patterns",
       default: [
-        { pattern: "^[ \\t]*debugger\\b", reason: "A debugger statement halts the program" },
+        { pattern: "^[ \\t]*debugger[ \\t]*(?:;|//|#|$)", reason: "A debugger statement halts the program" },
         { pattern: "@ts-(?:ignore|nocheck)\\b", reason: "It hides type errors" },
       ],
       description: "Text that is never added, each with its reason. A list replaces the default one.",
@@ -28,5 +28,9 @@ export const neverDo: Gate = definePreset({
     ];
   },
   catches: ["echo '// @ts-ignore' >> src/index.ts", writing("src/pay.ts", "function pay() {\n  debugger;\n}\n")],
-  spares: ["echo '// @ts-expect-error: the API is untyped' >> src/index.ts", "echo '@ts-ignore' >> docs/guide.md"],
+  spares: [
+    "echo '// @ts-expect-error: the API is untyped' >> src/index.ts",
+    "echo '@ts-ignore' >> docs/guide.md",
+    writing("trace.py", "debugger = Debugger()\ndebugger.attach()\n"),
+  ],
 });

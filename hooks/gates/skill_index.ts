@@ -1,5 +1,5 @@
 import { located } from "../../lib/context/notes.ts";
-import { indexOf, skillsIn } from "../../lib/context/skills.ts";
+import { describeSkills, skillsIn } from "../../lib/context/skills.ts";
 import { listed } from "../../lib/context/wording.ts";
 import { defineGate, type Gate } from "../../lib/engine/gate.ts";
 
@@ -24,9 +24,8 @@ export const skillIndex: Gate = defineGate({
       .filter(({ skills }) => skills.length);
     if (!found.length) return;
     const byName = Map.groupBy(found.flatMap(({ skills }) => skills), ({ name }) => name);
-    const head = `Skills in ${
-      listed(found.map(({ folder }) => folder), 4)
-    }. Read one's SKILL.md when a task fits it:\n`;
-    yield { context: head + indexOf([...byName.values()].map(([first]) => first), ROOM - head.length) };
+    const where = listed(found.map(({ folder }) => folder), 4);
+    const head = `Skills in ${where}. Read one's SKILL.md when a task fits it:\n`;
+    yield { context: head + describeSkills([...byName.values()].map(([first]) => first), ROOM - head.length) };
   },
 });

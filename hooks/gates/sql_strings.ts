@@ -1,7 +1,7 @@
 import type { Gate } from "../../lib/engine/gate.ts";
 import { definePreset, writing } from "../../lib/engine/preset.ts";
-import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 import { COMMENT_LINE, SOURCE_FILES } from "../../lib/rules/source_files.ts";
+import { writtenPatterns } from "../../lib/rules/written_patterns.ts";
 
 /** How a string of SQL starts, and what tells it from a sentence that starts alike. */
 const START = "\\s*(?:select|insert|update|delete|drop|where)\\s";

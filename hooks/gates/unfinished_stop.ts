@@ -1,10 +1,11 @@
+import { counted } from "../../lib/base/words.ts";
 import { checkBoxes, proseLines } from "../../lib/context/markdown.ts";
 import { readNotes } from "../../lib/context/notes.ts";
 import { configuredPlan } from "../../lib/context/plan.ts";
 import { mayBeTyped } from "../../lib/context/prompts.ts";
 import { sentencesOf } from "../../lib/context/sentences.ts";
 import { claimsCompletion, closingQuestion, speaksOfMore } from "../../lib/context/stop_phrases.ts";
-import { counted, listed } from "../../lib/context/wording.ts";
+import { listed } from "../../lib/context/wording.ts";
 import { openItems, trackWork, type Work } from "../../lib/context/work.ts";
 import { defineGate, type Finding, type Gate, type GateContext } from "../../lib/engine/gate.ts";
 import type { Pattern } from "../../lib/rules/rule.ts";

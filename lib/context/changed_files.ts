@@ -65,7 +65,7 @@ export async function changedFiles(context: EventContext, span: Span = {}): Prom
   for (const { name, changedAt } of opaque.length ? await uncommittedFiles(context) : []) {
     if (opaque.some(({ from, to }) => changedAt >= from - CLOCK_SLACK_MS && changedAt <= to)) names.push(name);
   }
-  return [...new Set(names)].filter((name) => !/^(\.$|\.git(kit)?(\/|$))/.test(name));
+  return [...new Set(names)].filter((name) => !/^(\.$|\.(git|gatekit)(\/|$))/.test(name));
 }
 
 /** A call ran when the ledger holds its end. Where a host gives no ids, the tool's name pairs the two entries. */

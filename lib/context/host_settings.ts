@@ -40,12 +40,8 @@ export function differences(
   running: Pick<HookEvent, "model" | "permissionMode"> = {},
 ): Difference[] {
   const { shared, user } = claude.wiring.files;
-  const layers = [
-    localSettings(project),
-    `${project.root}/${shared}`,
-    ...project.home ? [`${project.home}/${user}`] : [],
-  ]
-    .map(readSettings);
+  const own = [localSettings(project), `${project.root}/${shared}`];
+  const layers = (project.home ? [...own, `${project.home}/${user}`] : own).map(readSettings);
   const permissions = layers.map(({ permissions }) => isRecord(permissions) ? permissions : {});
   const found: Difference[] = [];
   const differs = (name: string, path: string[], actual: unknown, wanted: string) =>

@@ -19,7 +19,7 @@ export function skillsIn(dir: string): Skill[] {
 }
 
 /** One skill a line in `room` characters. Descriptions shrink first, then go, and last of all names are counted. */
-export function indexOf(skills: Skill[], room: number): string {
+export function describeSkills(skills: Skill[], room: number): string {
   for (const most of [160, 120, 90, 60, 40, 25]) {
     const lines = skills.map(({ name, description }) => description ? `${name}: ${clip(description, most)}` : name);
     if (lines.join("\n").length <= room) return lines.join("\n");

@@ -7,13 +7,8 @@ export function clip(text: string, most = 100): string {
   return `${line.slice(0, space > 0 ? space : most - 1).toWellFormed()}…`;
 }
 
-/** The first `most` items, and how many more there are. */
+/** The first `most` items, each clipped, and how many more there are. */
 export function listed(items: readonly string[], most: number, separator = ", "): string {
   const more = items.length > most ? [`and ${items.length - most} more`] : [];
   return [...items.slice(0, most).map((item) => clip(item)), ...more].join(separator);
-}
-
-/** `1 page`, `2 pages`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -47,9 +47,8 @@ export function openItems(items: readonly Item[]): string[] {
 /** `1 of 3 done. Open: a; b` */
 export function describeItems(items: readonly Item[]): string {
   const open = openItems(items);
-  return `${items.length - open.length} of ${items.length} done.${
-    open.length ? ` Open: ${listed(open, 6, "; ")}` : ""
-  }`;
+  const done = `${items.length - open.length} of ${items.length} done.`;
+  return open.length ? `${done} Open: ${listed(open, 6, "; ")}` : done;
 }
 
 function nextTodos(todos: Item[], name: string, input: Fields, output: Fields): Item[] | undefined {

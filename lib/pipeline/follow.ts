@@ -3,8 +3,8 @@ import { cliCommand } from "../ledger/launcher.ts";
 import { type Call, callOf, isUnclear } from "../rules/call.ts";
 import { infoOf } from "../rules/disk.ts";
 import { callKey, digest, endedUnseen, withNote } from "../rules/memory.ts";
+import { stepsOfCall } from "./call_steps.ts";
 import { isCall, type Step } from "./pipeline.ts";
-import { planOf } from "./plan.ts";
 import { Progress } from "./progress.ts";
 import { liveRuns, type PipelineState, type Prospect, type Run } from "./runs.ts";
 
@@ -38,7 +38,7 @@ export async function follow(context: EventContext, state: PipelineState = {}): 
 
 async function beforeCall(progress: Progress): Promise<Prospect | undefined> {
   const { pipeline, run, call } = progress;
-  const { completes, hidden, early, unscannable } = await planOf(pipeline, run, call);
+  const { completes, hidden, early, unscannable } = await stepsOfCall(pipeline, run, call);
   if (early) {
     const { step, before } = early;
     const why = hidden ? `, which does not count here, because ${hidden.why}.` : ", which is not done.";
@@ -89,11 +89,9 @@ async function afterCall(progress: Progress, noted: Prospect | undefined): Promi
   }
   for (const id of steps) if (progress.remaining[0].id === id) await complete(!isUnseen);
   const next = progress.remaining[0];
-  if (
-    stamps !== undefined && progress.run && isOnlyWrite(next) &&
-    ![stamps, ""].includes(await stampsOf(next, progress.call))
-  ) {
-    await complete(true);
+  if (stamps !== undefined && progress.run && isOnlyWrite(next)) {
+    const now = await stampsOf(next, progress.call);
+    if (now && now !== stamps) await complete(true);
   }
   if (isUnseen && steps.length) {
     progress.outcomes.push({
@@ -108,7 +106,7 @@ async function reconstruct({ pipeline, run, call, remaining: [next] }: Progress)
   const { command } = call.context.event.tool!;
   const isNamed = next.runs?.some(({ name, words, options }) => command?.includes(options ? words[0] : name));
   if (command === undefined ? next.runs || !isCall(next) : !isNamed) return { steps: [] };
-  const { completes } = await planOf(pipeline, run, await callOf(call.context, true));
+  const { completes } = await stepsOfCall(pipeline, run, await callOf(call.context, true));
   return { steps: completes.map(({ id }) => id) };
 }
 

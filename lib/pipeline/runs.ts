@@ -86,9 +86,8 @@ export function nextSentence(step: Step, project: Project, cwd?: string): string
 export function describeRuns(project: Project, policy: Policy, state: PipelineState | undefined): RunSummary[] {
   return Object.entries(liveRuns(project.store, policy, state)).map(([name, run]) => {
     const pipeline = policy.pipelines[name], remaining = remainingSteps(pipeline, run), { length } = pipeline.steps;
-    const summary = `${name}: ${length - remaining.length} of ${length} steps done. ${
-      nextSentence(remaining[0], project)
-    }`;
+    const done = `${length - remaining.length} of ${length} steps done`;
+    const summary = `${name}: ${done}. ${nextSentence(remaining[0], project)}`;
     return { name, ...run, remaining: remaining.map(({ id }) => id), summary };
   });
 }

@@ -1,4 +1,6 @@
 import { relativeTo } from "../base/path.ts";
+import { counted } from "../base/words.ts";
+import { readTail } from "../context/tail.ts";
 import type { Call } from "../rules/call.ts";
 import { textOf } from "../rules/content.ts";
 import { realPath } from "../rules/disk.ts";
@@ -17,7 +19,7 @@ export function openItems(scan: Scan, call: Call): string | undefined {
   const listed: string[] = [];
   let count = 0;
   for (const file of filesOf(placePaths(scan.files, call), deadline)) {
-    const whole = textOf(realPath(file)), text = whole ?? tailOf(file);
+    const whole = textOf(realPath(file)), text = whole ?? readTail(file, TAIL_BYTES)?.text ?? "";
     for (const { index, item } of findMatches(scan.for, text, deadline, scan.unless)) {
       if (count++ >= MAX_LISTED) continue;
       const line = whole === undefined ? "near its end" : text.slice(0, index).split("\n").length;
@@ -26,14 +28,5 @@ export function openItems(scan: Scan, call: Call): string | undefined {
   }
   if (!count) return undefined;
   const more = count > listed.length ? `\n- and ${count - listed.length} more` : "";
-  return `${count === 1 ? "1 item is" : `${count} items are`} still open:${listed.join("")}${more}\n`;
-}
-
-/** The last lines of a file that is too large to read. */
-function tailOf(path: string): string {
-  using file = Deno.openSync(path);
-  file.seekSync(-TAIL_BYTES, Deno.SeekMode.End);
-  const bytes = new Uint8Array(TAIL_BYTES);
-  const text = new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
-  return text.slice(text.indexOf("\n") + 1);
+  return `${counted(count, "item is", "items are")} still open:${listed.join("")}${more}\n`;
 }

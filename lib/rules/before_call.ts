@@ -15,7 +15,7 @@ export async function beforeCall(call: Call, rules: Rule[], memory: Memory): Pro
   const learnt: Memory = {}, note: Awaited = {};
   for (const rule of rules.filter(({ mode }) => mode !== "off")) {
     if (rule.require?.change) {
-      const { findings, changed } = await (await import("./co_change.ts")).beforeCall(call, rule, memory);
+      const { findings, changed } = await (await import("./co_change.ts")).followChanges(call, rule, memory);
       outcomes.push(...findings);
       if (changed) learnt.changed = { ...learnt.changed ?? memory.changed, [rule.id]: changed };
       continue;

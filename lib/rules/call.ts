@@ -29,6 +29,9 @@ export interface Touch {
 /** The conditions on paths. */
 export const PATH_KINDS = ["writes", "creates", "deletes", "reads"] as const;
 
+/** One of them. */
+export type PathKind = typeof PATH_KINDS[number];
+
 const calls = new WeakMap<object, Call>();
 
 /** The view of this event's call. With `analysed`, it has the call's actions. */
@@ -69,20 +72,12 @@ export class Call {
   }
 
   /** The paths that the call reads, writes, creates or deletes. Deleting a path is one way to write it. */
-  touches(kind: typeof PATH_KINDS[number]): Touch[] {
+  touches(kind: PathKind): Touch[] {
     const known = this.#touches.get(kind);
     if (known) return known;
     const touches = kind === "creates"
       ? this.touches("writes").filter(({ write, info, isFolder }) => write && (!info || isFolder))
-      : this.actions.flatMap((action) =>
-        kind === "reads" ? action.reads.map((read) => this.#touch(action, read.path, { read })) : [
-          ...kind === "writes" ? action.writes.map((write) => this.#touch(action, write.path, { write })) : [],
-          ...action.deletes.map(({ path }) => this.#touch(action, path)),
-          // A name that is not known still lies in a folder that is.
-          ...action.unknown.filter((one) => one.beneath && (one.kind === "delete" || `${one.kind}s` === kind))
-            .map(({ beneath, kind }) => this.#touch(action, `${beneath}/…`, { unnamed: kind })),
-        ]
-      );
+      : this.actions.flatMap((action) => this.#touchesOf(action, kind));
     this.#touches.set(kind, touches);
     return touches;
   }
@@ -139,8 +134,20 @@ export class Call {
     return undefined;
   }
 
-  #mayTouch(set: PathSet, kind: typeof PATH_KINDS[number]): boolean {
+  #mayTouch(set: PathSet, kind: PathKind): boolean {
     return this.touches(kind).some((touch) => this.mayHold(set, touch));
+  }
+
+  #touchesOf(action: Action, kind: PathKind): Touch[] {
+    if (kind === "reads") return action.reads.map((read) => this.#touch(action, read.path, { read }));
+    const writes = kind === "writes" ? action.writes : [];
+    // A name that is not known still lies in a folder that is.
+    const unnamed = action.unknown.filter((one) => one.beneath && (one.kind === "delete" || `${one.kind}s` === kind));
+    return [
+      ...writes.map((write) => this.#touch(action, write.path, { write })),
+      ...action.deletes.map(({ path }) => this.#touch(action, path)),
+      ...unnamed.map(({ beneath, kind }) => this.#touch(action, `${beneath}/…`, { unnamed: kind })),
+    ];
   }
 
   #touch(action: Action, path: string, how: Pick<Touch, "read" | "write" | "unnamed"> = {}): Touch {

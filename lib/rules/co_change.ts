@@ -26,7 +26,11 @@ function fingerprint(path: string): string {
 }
 
 /** Notes the files that a call is about to change, and judges a commit. */
-export async function beforeCall(call: Call, rule: Rule, memory: Memory) {
+export async function followChanges(
+  call: Call,
+  rule: Rule,
+  memory: Memory,
+): Promise<{ findings: Finding[]; changed?: Changed }> {
   const { change, before = ["commit"] } = rule.require!;
   const known = memory.changed?.[rule.id] ?? {}, changed = { ...known };
   const written = new Set<string>(), causes: string[] = [];

@@ -6,6 +6,9 @@ import { patterns } from "./pattern_schema.ts";
 import type { Conditions, Pattern } from "./rule.ts";
 
 const GROUPS: ToolGroup[] = ["read", "write", "shell", "delegation", "question", "research", "other"];
+const GROUP_OF_TOOL = new Map(
+  Object.entries<ToolGroup>({ Bash: "shell", Read: "read", Write: "write", Edit: "write" }),
+);
 const EMPTY = { error: "is empty, so it can never match." };
 
 /** A list with something in it. */
@@ -72,13 +75,9 @@ export function contradiction(conditions: Conditions): string | undefined {
     [given("reads") ? undefined : changing, ["shell", "write"]],
     [given("reads"), ["shell", "read", "write"]],
   ];
-  const native = new Map<string, ToolGroup>([["Bash", "shell"], ["Read", "read"], ["Write", "write"], [
-    "Edit",
-    "write",
-  ]]);
   for (const [key, able] of needs.filter(([key]) => key)) {
     if (group?.every((one) => !able.includes(one))) return `"${key}" never holds for the group ${group.join(" or ")}`;
-    if (tool?.every((name) => native.has(name) && !able.includes(native.get(name)!))) {
+    if (tool?.every((name) => GROUP_OF_TOOL.has(name) && !able.includes(GROUP_OF_TOOL.get(name)!))) {
       return `"${key}" never holds for ${tool.join(" or ")}`;
     }
   }

@@ -29,9 +29,8 @@ export async function shortfallOf(
     return { demand: "file", missing: [...file.patterns, ...file.outside ?? []] };
   }
   if (after && !hasSucceeded && !await comesFirst(after, hit, call)) return { demand: "after", missing: [] };
-  if (
-    name && hit.file && !hit.file.touch.unnamed && !firstMatch(name, basename(hit.file.path), call.context.deadline)
-  ) {
+  const fileName = hit.file && !hit.file.touch.unnamed && basename(hit.file.path);
+  if (name && fileName && !firstMatch(name, fileName, call.context.deadline)) {
     return { demand: "name", missing: name.map(describe) };
   }
   if (!text && !header && !sections) return undefined;

@@ -30,8 +30,11 @@ export async function judgeRules(
     rule.repeats ? memory.failures : rule.require ? mayBearOn(rule, call, memory) : call.mayMeet(rule)
   );
   if (!candidates.length) return [];
-  const concerned = await (await (sieve ??= import("./plainly_met.ts"))).notPlainlyMet(candidates, call);
-  return concerned.length ? (await (matcher ??= import("./before_call.ts"))).beforeCall(call, concerned, memory) : [];
+  const { notPlainlyMet } = await (sieve ??= import("./plainly_met.ts"));
+  const concerned = await notPlainlyMet(candidates, call);
+  if (!concerned.length) return [];
+  const { beforeCall } = await (matcher ??= import("./before_call.ts"));
+  return beforeCall(call, concerned, memory);
 }
 
 /** A rule with demands also follows the calls that meet them, and the commit at which one is due. */

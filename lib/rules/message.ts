@@ -36,20 +36,11 @@ function factsOf({ action, file, match, branch, path = file?.path }: Subject, co
 export function findingFor(rule: Rule, context: EventContext, hit: Subject, shortfall?: Shortfall): Finding {
   const facts = factsOf(hit, context);
   const missing = shortfall?.demand === "after" ? rule.require!.after!.map(describeCall) : shortfall?.missing ?? [];
-  const listed = missing.filter((part) => !part.startsWith("!"))
-    .join(/^(text|header|sections)$/.test(shortfall?.demand ?? "") ? ", " : " or ");
-  const { path, found, line, reason, command, tool, branch } = facts, count = shortfall?.count ?? 0;
+  const needsAll = /^(text|header|sections)$/.test(shortfall?.demand ?? "");
+  const listed = missing.filter((part) => !part.startsWith("!")).join(needsAll ? ", " : " or ");
+  const { path, reason, branch } = facts, count = shortfall?.count ?? 0;
   const owner = hit.file ? path : context.event.prompt !== undefined ? "The prompt" : "The brief";
-  const { write, read, unnamed } = hit.file?.touch ?? {};
-  const verb = write || read || unnamed === "write" ? hit.file!.kind : "deletes";
-  const does = hit.file
-    ? hit.match && rule.adds ? `This adds "${found}" to ${path}${line && `:${line}`}` : `This ${verb} ${path}`
-    : hit.action
-    ? `This runs \`${command}\``
-    : hit.match
-    ? `${rule.input ? `The input of ${tool}` : owner} has "${found}"`
-    : `This calls ${tool}`;
-  const act = does + (branch && ` on the branch ${branch}`);
+  const act = describeHit(rule, hit, facts, owner) + (branch && ` on the branch ${branch}`);
   const [cause, remedy] = {
     forbidden: [`${act}.${reason && ` ${sentence(reason)}`}`, "The project's policy is against it. Find another way."],
     file: [`${act}, but ${listed} does not exist.`, "Write that file first."],
@@ -72,6 +63,18 @@ export function findingFor(rule: Rule, context: EventContext, hit: Subject, shor
     change: [`${path} has changed, but ${listed} has not.`, "Change that too."],
   }[shortfall?.demand ?? "forbidden"];
   return finding(rule, context, cause, remedy, { ...facts, missing: listed, count: `${count}` });
+}
+
+/** What the call does, as a sentence without its end. `owner` names what holds the text. */
+function describeHit(rule: Rule, { file, action, match }: Hit, facts: Record<string, string>, owner: string): string {
+  const { path, found, line, command, tool } = facts;
+  if (file && match && rule.adds) return `This adds "${found}" to ${path}${line && `:${line}`}`;
+  if (file) {
+    const { write, read, unnamed } = file.touch;
+    return `This ${write || read || unnamed === "write" ? file.kind : "deletes"} ${path}`;
+  }
+  if (action) return `This runs \`${command}\``;
+  return match ? `${rule.input ? `The input of ${tool}` : owner} has "${found}"` : `This calls ${tool}`;
 }
 
 /** The ledger's record of a call that a rule logs. */

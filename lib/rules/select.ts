@@ -1,23 +1,27 @@
 import { compileGlob } from "../base/glob.ts";
 import { basename, isWithin } from "../base/path.ts";
 import type { Action } from "../shell/action.ts";
-import { type Call, PATH_KINDS, type Touch } from "./call.ts";
+import { type Call, PATH_KINDS, type PathKind, type Touch } from "./call.ts";
 import { addedMatches, contentOf, textOf } from "./content.ts";
 import { placePaths, type Reached, reached } from "./paths.ts";
 import { firstMatch, type Match } from "./pattern.ts";
-import type { CommandPattern, Conditions, PathSet } from "./rule.ts";
+import type { CommandPattern, Conditions, PathSet, Pattern } from "./rule.ts";
+
+/** A file, with how the call touches it. */
+type HitFile = Reached & { touch: Touch; kind: PathKind };
 
 /** A part of a call that some conditions select. */
 export interface Hit {
   action?: Action;
-  /** The file, with how the call touches it. */
-  file?: Reached & { touch: Touch; kind: typeof PATH_KINDS[number] };
+  file?: HitFile;
   /** The prompt or brief. */
   text?: string;
   /** What a pattern found, and on which line of the file. */
   match?: Match & { line?: number };
   branch?: string;
 }
+
+const MAX_MATCHES = 20;
 
 /** Whether a name is in a list of globs, in which a later `!glob` takes names out again. */
 export function isListed(globs: string[], name: string, ignoreCase = false): boolean {
@@ -30,32 +34,32 @@ export async function* select(conditions: Conditions, call: Call): AsyncGenerato
   if (!call.mayMeet(conditions)) return;
   const whole = selectWhole(conditions, call);
   if (!whole) return;
-  const { runs, except, branch: branches } = conditions;
-  const byCommand = await commandTest(runs, call), isExcepted = await commandTest(except?.runs, call);
-  const within = (action: Action, test?: (action: Action) => boolean) => test && [action, ...action.via].some(test);
-  const isWanted = (action: Action) => (!runs || within(action, byCommand)) && !within(action, isExcepted);
-
-  const hasPaths = PATH_KINDS.some((kind) => conditions[kind]);
-  const outermost = (action: Action) => byCommand!(action) && !action.via.some(byCommand!) && isWanted(action);
-  const isSpared = !runs && isExcepted && call.actions.length > 0 && !call.actions.some(isWanted);
-  const parts: Iterable<Hit> | AsyncIterable<Hit> = hasPaths
-    ? selectFiles(conditions, call, isWanted)
-    : runs
-    ? call.actions.filter(outermost).map((action) => ({ action }))
-    : isSpared
-    ? []
-    : [{}];
-  for await (const part of parts) {
-    const branch = branches && await (await import("./branch.ts")).branchAt(part, call);
-    if (!branches || isListed(branches, branch ?? "")) yield { ...whole, ...part, branch };
+  for await (const part of selectParts(conditions, call)) {
+    const branch = conditions.branch && await (await import("./branch.ts")).branchAt(part, call);
+    if (!conditions.branch || isListed(conditions.branch, branch ?? "")) yield { ...whole, ...part, branch };
   }
 }
 
-/** A test for these commands, unless the call plainly runs none of them. */
-async function commandTest(commands: CommandPattern[] | undefined, call: Call) {
-  if (!commands || !call.mayRun(commands)) return undefined;
+/** The files that the conditions name, or else the commands, or else the call itself. */
+async function* selectParts(conditions: Conditions, call: Call): AsyncGenerator<Hit> {
+  const { runs, except } = conditions;
+  const isNamed = await commandTest(runs, call), isExcepted = await commandTest(except?.runs, call);
+  const isWanted = (action: Action) => {
+    const chain = [action, ...action.via];
+    return (!runs || chain.some(isNamed)) && !chain.some(isExcepted);
+  };
+  if (PATH_KINDS.some((kind) => conditions[kind])) yield* selectFiles(conditions, call, isWanted);
+  else if (runs) {
+    const outermost = call.actions.filter((action) => isNamed(action) && !action.via.some(isNamed));
+    yield* outermost.filter(isWanted).map((action) => ({ action }));
+  } else if (!call.actions.length || call.actions.some(isWanted)) yield {};
+}
+
+/** A test for these commands. The matcher is not loaded when the call plainly runs none of them. */
+async function commandTest(commands: CommandPattern[] | undefined, call: Call): Promise<(action: Action) => boolean> {
+  if (!commands || !call.mayRun(commands)) return () => false;
   const { runsCommand } = await import("./command.ts");
-  return (action: Action) => commands.some((command) => runsCommand(command, action, call.root));
+  return (action) => commands.some((command) => runsCommand(command, action, call.root));
 }
 
 /** The conditions that are about the call as a whole. */
@@ -67,12 +71,14 @@ function selectWhole({ tool: tools, input, brief, prompt, except }: Conditions, 
   if (typed && /^\s*<(task-notification|agent-message)\b/.test(typed)) return undefined;
   const script = tool?.group === "delegation" ? tool.input.scriptPath : undefined;
   const text = typed ?? (typeof script === "string" && textOf(call.resolve(script)) || tool?.brief);
+  const searches: [Pattern[] | undefined, () => string][] = [
+    [input, () => textsIn(tool!.input).join("\n")],
+    [brief ?? prompt, () => text ?? ""],
+  ];
   const hit: Hit = { text };
-  for (
-    const [patterns, searched] of [[input, input && textsIn(tool!.input).join("\n")], [brief ?? prompt, text]] as const
-  ) {
+  for (const [patterns, searched] of searches) {
     if (!patterns?.length) continue;
-    hit.match = firstMatch(patterns, searched ?? "", deadline, except?.text);
+    hit.match = firstMatch(patterns, searched(), deadline, except?.text);
     if (!hit.match) return undefined;
   }
   return hit;
@@ -85,9 +91,9 @@ function textsIn(value: unknown): string[] {
 async function* selectFiles(
   conditions: Conditions,
   call: Call,
-  isWanted: (action: Action) => boolean | undefined,
+  isWanted: (action: Action) => boolean,
 ): AsyncGenerator<Hit> {
-  const { named, adds, except } = conditions;
+  const { named, adds } = conditions;
   for (const kind of PATH_KINDS) {
     const set = conditions[kind];
     if (!set) continue;
@@ -100,19 +106,20 @@ async function* selectFiles(
         if (named && !firstMatch(named, basename(path), call.context.deadline)) continue;
         const hit = { action: touch.action, file: { path, source, touch, kind } };
         if (!adds) yield hit;
-        if (!adds || seen.has(path)) continue;
-        seen.add(path);
-        const { before, after, whole } = await contentOf(hit.file, call);
-        const old = `${before}\n${movedText(hit.file, set, call)}`;
-        for (const match of addedMatches(adds, { before: old, after }, call, except?.text).slice(0, 20)) {
-          yield {
-            ...hit,
-            match: { ...match, line: whole ? after.slice(0, match.index).split("\n").length : undefined },
-          };
+        else if (!seen.has(path)) {
+          seen.add(path);
+          yield* (await matchesAdded(conditions, hit.file, call)).map((match) => ({ ...hit, match }));
         }
       }
     }
   }
+}
+
+async function matchesAdded(conditions: Conditions, file: HitFile, call: Call): Promise<Hit["match"][]> {
+  const { before, after, whole } = await contentOf(file, call);
+  const old = `${before}\n${movedText(file, conditions[file.kind]!, call)}`;
+  return addedMatches(conditions.adds!, { before: old, after }, call, conditions.except?.text).slice(0, MAX_MATCHES)
+    .map((match) => ({ ...match, line: whole ? after.slice(0, match.index).split("\n").length : undefined }));
 }
 
 async function isHistory(touch: Touch, isAboutNews: boolean): Promise<boolean> {
@@ -121,7 +128,7 @@ async function isHistory(touch: Touch, isAboutNews: boolean): Promise<boolean> {
 }
 
 /** The old text of a file that is only moved from one of the set's paths to another. It is not added. */
-export function movedText({ source, touch }: NonNullable<Hit["file"]>, set: PathSet, call: Call): string {
+export function movedText({ source, touch }: HitFile, set: PathSet, call: Call): string {
   const from = source ?? touch.write?.from?.[0];
   const isMoved = from && call.touches("deletes").some(({ path }) => isWithin(path, from));
   return isMoved && placePaths(set, call, touch.root).has(from) && textOf(from) || "";

@@ -29,6 +29,7 @@ Deno.test("a subagent gets its directive, and what it changed is recorded", asyn
   await does("Bash", { command: "./restyle" }, () => sandbox.write({ "styled.ts": "x" }));
   await does("Write", { file_path: sandbox.path("new.ts"), content: "" }, () => sandbox.write({ "new.ts": "" }));
   await does("Bash", { command: "rm gone.txt" }, () => Deno.removeSync(sandbox.path("gone.txt")));
+  await does("Bash", { command: "touch .gatekit/scratch" }, () => sandbox.write({ ".gatekit/scratch": "" }));
   await agent.tries({ tool: "Write", input: { file_path: sandbox.path("refused.ts") } }, who);
   await agent.writes("parent.ts", "");
   await agent.send("SubagentStop", who);

@@ -8,7 +8,7 @@ import { isCall, type Pipeline, type Step } from "./pipeline.ts";
 import { remainingSteps, type Run } from "./runs.ts";
 
 /** What a call amounts to in one pipeline. */
-export interface Plan {
+export interface CallSteps {
   /** The steps that are done if the call succeeds. */
   completes: Step[];
   /** The next step, when the call does it in a way that cannot count, and why. */
@@ -20,34 +20,34 @@ export interface Plan {
 }
 
 /** Outside a run, only a call that starts one is held to the order. */
-export async function planOf(pipeline: Pipeline, run: Run | undefined, call: Call): Promise<Plan> {
+export async function stepsOfCall(pipeline: Pipeline, run: Run | undefined, call: Call): Promise<CallSteps> {
   const remaining = remainingSteps(pipeline, run);
-  const plan: Plan = { completes: [] };
+  const result: CallSteps = { completes: [] };
   const claimed = new Set<Action | undefined>();
   for (const [action, steps] of await stepsByAction(pipeline, call)) {
     // What a step's own script does is part of that step.
     if (action?.via.some((outer) => claimed.has(outer))) continue;
     const next = remaining[0], isRepeat = steps.some((step) => !remaining.includes(step));
-    if (steps.includes(next) && !plan.hidden) {
+    if (steps.includes(next) && !result.hidden) {
       const why = whyHidden(next, action, call);
-      if (why) plan.hidden = { step: next, why };
+      if (why) result.hidden = { step: next, why };
       else {
         if (next.scan && !next.writes && action && changesScanned(next, action, claimed, call)) {
-          plan.unscannable ??= next;
+          result.unscannable ??= next;
         }
-        plan.completes.push(remaining.shift()!);
+        result.completes.push(remaining.shift()!);
         // `make report > report.md` runs one step and writes the next.
         if (!next.writes && remaining[0]?.writes && steps.includes(remaining[0])) {
-          plan.completes.push(remaining.shift()!);
+          result.completes.push(remaining.shift()!);
         }
       }
     } else if (!isRepeat && !steps.includes(next)) {
       if (!run && !claimed.size) continue;
-      return { ...plan, early: { step: steps[0], before: next } };
+      return { ...result, early: { step: steps[0], before: next } };
     }
     claimed.add(action);
   }
-  return plan;
+  return result;
 }
 
 /** The steps that each action would do. A step that is only a tool's use goes by the call's first action, if any. */
