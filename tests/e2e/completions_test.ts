@@ -31,7 +31,8 @@ for (const [name, { words, load }] of Object.entries(SHELLS)) {
     Deno.chmodSync(sandbox.path("bin/gatekit"), 0o755);
     sandbox.write({ script: (await gatekit(sandbox, ["completions", words[0]])).stdout });
     const path = `PATH=${sandbox.path("bin")}:${sandbox.env.PATH}`;
-    await using terminal = await Terminal.open(sandbox, ["env", path, ...words]);
+    // bash would write its history while the folder is being removed.
+    await using terminal = await Terminal.open(sandbox, ["env", path, "HISTFILE=", ...words]);
     await terminal.press(`${load}; gatekit ready`, "Enter");
     await terminal.shows(/got <ready>/);
     for (const [typed, expected] of Object.entries(COMPLETED)) {
