@@ -28,7 +28,9 @@ async function run([name = "help", ...args]: string[]): Promise<boolean> {
     print(`gatekit ${VERSION}`);
     return true;
   }
-  if (name.startsWith("-")) throw new UsageError(`${name} comes before any command.`, "Write: gatekit COMMAND [FLAGS]");
+  if (name.startsWith("-")) {
+    throw new UsageError(`A command must come before ${name}.`, "Write: gatekit COMMAND [FLAGS]");
+  }
   if (!Object.hasOwn(COMMANDS, name)) {
     throw new UsageError(`There is no command "${name}".`, suggest(name, Object.keys(COMMANDS)));
   }

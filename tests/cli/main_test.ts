@@ -15,7 +15,7 @@ Deno.test("a wrong call exits 2 and suggests the right one", async () => {
     [["init", "--host"], /needs a value/],
     [["doctor", "now"], /does not take "now"/],
     [["explain", "git", "clean", "-fd"], /Put the command in quotes/],
-    [["--json", "status"], /--json comes before any command/],
+    [["--json", "status"], /A command must come before --json/],
   ];
   await Promise.all(calls.map(async ([args, message]) => {
     const { code, stderr } = await gatekit(sandbox, args);
