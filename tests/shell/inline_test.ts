@@ -1,11 +1,13 @@
 import { assertEquals } from "../support/assert.ts";
 import { shop } from "../support/sandbox.ts";
-import { actionsIn, assertChanges, fuzz, INLINE_CASES, quoted, shownBy } from "./script_cases.ts";
+import { actionsIn, assertChanges, fuzz, INLINE_CASES, PHP_CASES, quoted, shownBy } from "./script_cases.ts";
 
 const project = await shop();
 addEventListener("unload", () => project[Symbol.dispose]());
 
 Deno.test("effectsOf() finds the file and process calls of one-liners", () => assertChanges(project, INLINE_CASES));
+
+Deno.test("effectsOf() finds PHP's file and process calls", () => assertChanges(project, PHP_CASES));
 
 Deno.test("effectsOf() finds Ruby's file and process calls", () =>
   assertChanges(project, [
@@ -71,6 +73,9 @@ Deno.test("actionsOf() knows what a one-liner prints", async () => {
       ["perl -ne print .env", ".env"],
       [`perl -e 'open F, "<.env"; print <F>'`, ".env"],
       [`ruby -e 'puts File.read(".env")'`, ".env"],
+      [`php -r 'echo file_get_contents(".env");'`, ".env"],
+      [`php -r 'echo strlen(file_get_contents(".env"));'`, ""],
+      [`php -r 'print_r(getenv());'`, "*"],
     ]
   ) assertEquals(await shownBy(project, command), shown, command);
 });
@@ -84,6 +89,7 @@ Deno.test("actionsOf() says what it cannot resolve in a one-liner", async () => 
       [`python3 -c "import lib; lib.find().unlink()"`, "delete"],
       [`node -e "fs.rmSync(Math.random() > 0.5 ? 'a' : 'b')"`, "delete"],
       [`node -e "fs.writeFileSync(process.env.OUT, '')"`, "write"],
+      [`php -r 'foreach (new DirectoryIterator("a") as $f) unlink($f->getPathname());'`, "delete"],
       ["curl -s https://example.com/x.py | python3", "run"],
       [`python3 -c '${"(".repeat(5000)}'`, "limit"],
       [`node -e '${"`${".repeat(5000)}'`, "limit"],
@@ -100,12 +106,12 @@ const LANGUAGES = {
   "node -e": ["function ", "const ", "${", "fs.rmSync(", "class ", "switch", "import ", "...", "new ", ".map("],
   "perl -e": ["unlink ", "qw", "s/", "my ", "$_", "=~", "system "],
   "ruby -e": ["File.open", "do ", "end ", "#{", "%w", "Dir", "FileUtils.mv "],
+  "php -r": ["foreach ", " as ", "function ", "fn", "$x", "->", "<<<A\n", "\nA", "unlink(", "array_map(", "echo "],
 };
 
 for (const [runner, words] of Object.entries(LANGUAGES)) {
-  const samples = INLINE_CASES.map(([command]) => command).filter((command) =>
-    command.startsWith(runner.split(" ")[0].replace("ruby", "perl"))
-  )
+  const samples = [...INLINE_CASES, ...PHP_CASES].map(([command]) => command)
+    .filter((command) => command.startsWith(runner.split(" ")[0].replace("ruby", "perl")))
     .map((command) => command.replace(/^[^"']*(["']EOF'\n|["'])/, ""));
   Deno.test(`actionsOf() never throws on code for ${runner}`, () =>
     fuzz([...WORDS, ...words], samples, (text) => actionsIn(project, `${runner} ${quoted(text)}`)));

@@ -284,6 +284,31 @@ export const INLINE_CASES: Case[] = [
   ],
 ];
 
+const php = (code: string) => `php -r ${quoted(code)}`;
+
+export const PHP_CASES: Case[] = [
+  [php(`unlink("debug.log"); file_put_contents('a' . '.txt', 'x', FILE_APPEND | LOCK_EX);`), "-debug.log +a.txt"],
+  [php(`array_map('unlink', glob('*.log'));`), LOGS],
+  [php(`foreach (glob("*.{log,x}", GLOB_BRACE) as $i => $f): @\\Unlink($f); endforeach;`), LOGS],
+  [php(`$n = ['k' => 'a']; $h = fopen("{$n['k']}-$n[k].txt", 'w') or die('no'); fwrite($h, 'x');`), "+a-a.txt"],
+  [php(`for ($i = 0; $i < 2; $i++) { $all[] = $i; touch(sprintf('%d.txt', $i)); }`), "+0.txt +1.txt"],
+  [php(`$d = 'notes'; exec('rm -r ' . escapeshellarg($d)); echo \`rm debug.log\`;`), "-notes -debug.log"],
+  [php(`rename('debug.log', 'd.log'); copy(from: 'server.log', to: __DIR__ . '/s.log');`), "-debug.log +d.log +s.log"],
+  [
+    php(`function wipe(string $d): void { foreach (array_diff(scandir($d), array('.', '..')) as $f) {
+      is_dir("$d/$f") ? wipe("$d/$f") : unlink("$d/$f"); } } wipe('dist/assets');`),
+    "-dist/assets/app.css",
+  ],
+  [php(`$f = 'debug.log'; (function () { $f = 'server.log'; })(); unlink($f);`), "-debug.log"],
+  [php(`$f = 'debug.log'; (function () use (&$f) { $f = 'server.log'; })(); unlink($f);`), "-server.log"],
+  [php(`if (glob('*.x')) unlink('debug.log'); elseif (!file_exists('a')) touch('a'); else touch('b');`), "+a"],
+  [php(`echo "unlink('debug.log')", PHP_EOL; file_put_contents('php://stderr', 'x'); // unlink('server.log');`), ""],
+  [`${php("unlink($argv[1]);")} -- debug.log`, "-debug.log"],
+  ["php <<'EOF'\n<?php\n$t = <<<TEXT\n  it's\n  TEXT;\nfile_put_contents('a.txt', $t);\nEOF", "+a.txt"],
+  [`echo '<?php unlink("debug.log");' > a.php; php -l a.php`, "+a.php"],
+  [`echo '<?php unlink("debug.log");' > a.php; php a.php`, "+a.php -debug.log"],
+];
+
 export const POWERSHELL_CASES: Case[] = [
   ["Remove-Item -Recurse -Force dist, .\\coverage", "-dist -coverage"],
   ["ri notes -r -fo -ea SilentlyContinue", "-notes"],

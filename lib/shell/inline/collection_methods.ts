@@ -18,12 +18,24 @@ import {
 type Method<T> = (plain: T, args: Value[], whole: Value, machine: Machine) => Value | void | Promise<Value | void>;
 
 /** Calls `callback` on each item, and pairs the items with the results. */
-export async function visit(machine: Machine, list: Value, callback: Value | undefined): Promise<[Value, Value][]> {
+async function visit(machine: Machine, list: Value, callback: Value | undefined): Promise<[Value, Value][]> {
   const pairs: [Value, Value][] = [];
   await machine.each(list, async (item, index) => {
     pairs.push([item, await machine.invoke(callback ?? UNKNOWN, [item, index])]);
   });
   return pairs;
+}
+
+/** What `callback` gives for each item. It is handed the item alone. */
+export async function mapped(machine: Machine, list: Value, callback: Value): Promise<Value[]> {
+  return (await visit(machine, list, ([item]) => machine.invoke(callback, [item]))).map(([, result]) => result);
+}
+
+/** The items that `callback` keeps, or may keep. */
+export async function filtered(machine: Machine, list: Value, callback: Value | undefined): Promise<Value[]> {
+  const pairs = await visit(machine, list, callback);
+  if (pairs.some(([, kept]) => machine.truth(kept) === undefined)) machine.world.exact = false;
+  return pairs.filter(([, kept]) => machine.truth(kept) !== false).map(([item]) => item);
 }
 
 /** A list in order. Where a key or a comparison decides, no position is known to hold a given item. */
@@ -78,11 +90,7 @@ export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value
     (await visit(machine, whole, callback)).map(([, result]) => result),
   flatMap: async (_, [callback], whole, machine) =>
     (await visit(machine, whole, callback)).flatMap(([, result]) => itemsOf(result) ?? [result]),
-  "filter select": async (_, [callback], whole, machine) => {
-    const pairs = await visit(machine, whole, callback);
-    if (pairs.some(([, kept]) => machine.truth(kept) === undefined)) machine.world.exact = false;
-    return pairs.filter(([, kept]) => machine.truth(kept) !== false).map(([item]) => item);
-  },
+  "filter select": (_, [callback], whole, machine) => filtered(machine, whole, callback),
   "some every": async (_, [callback], whole, machine) => {
     const truths = new Set((await visit(machine, whole, callback)).map(([, result]) => machine.truth(result)));
     return truths.size === 1 ? [...truths][0] ?? UNKNOWN : UNKNOWN;

@@ -4,7 +4,7 @@ import { parseJavaScript } from "./javascript_parser.ts";
 import { PROCESS_FUNCTIONS } from "./javascript_processes.ts";
 import { environment, input, output, pure, SHARED } from "./library_objects.ts";
 import type { Builtin, Language, Machine } from "./machine.ts";
-import { extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
+import { baseName, extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
 import { TEXT_METHODS } from "./text_methods.ts";
 import {
   bare,
@@ -49,9 +49,7 @@ const FUNCTIONS = byName<Builtin>({
   "path.normalize": pure(tidyPath),
   "path.dirname": pure((path) => folderOf(path) || "."),
   "path.extname": pure(extensionOf),
-  "path.basename": pure((path, ending = "") =>
-    ending && path.endsWith(ending) ? nameOf(path).slice(0, -ending.length) : nameOf(path)
-  ),
+  "path.basename": pure(baseName),
   "path.parse": pure((path) =>
     new Map(
       Object.entries({

@@ -1,6 +1,7 @@
-import { Parser, precedence } from "./parser.ts";
+import { BraceParser } from "./brace_parser.ts";
+import { precedence } from "./parser.ts";
 import { type Lexicon, Scanner } from "./tokens.ts";
-import { block, libraryCall, literal, member, type Node, operation, perhaps, UNKNOWN_NODE } from "./tree.ts";
+import { block, libraryCall, literal, member, type Node, operation, UNKNOWN_NODE } from "./tree.ts";
 
 const CONSTANTS = new Map([["true", true], ["false", false], ["null", null], ["undefined", null]]);
 const OPERATORS = precedence(
@@ -32,62 +33,14 @@ export function parseJavaScript(code: string): Node {
   return new JavaScriptParser(new Scanner(code, LEXICON).tokens()).program();
 }
 
-class JavaScriptParser extends Parser {
+class JavaScriptParser extends BraceParser {
   protected readonly operators = OPERATORS;
 
-  protected statement(): Node {
+  protected override statement(): Node {
     if (this.eat("export")) this.eat("default");
-    if (this.eat("{")) return this.statements(() => this.eat("}"));
     if (this.sees("const", "let", "var", "using")) return this.declarations();
     if (this.sees("import") && !["(", "."].includes(this.peek(1).text)) return this.imports();
-    if (this.eat("if")) {
-      const [test, then] = [this.condition(), this.body()];
-      return { type: "if", test, then, otherwise: this.eat("else") ? this.body() : undefined };
-    }
-    if (this.eat("for")) return this.loop();
-    if (this.eat("while")) return { type: "while", test: this.condition(), body: this.body() };
-    if (this.eat("switch")) return block(this.condition(), { type: "while", test: UNKNOWN_NODE, body: this.cases() });
-    if (this.eat("try")) return { type: "try", body: this.body(), handlers: this.handlers() };
-    if (this.eat("do", "finally")) return this.body();
-    if (this.sees("return", "break", "continue", "throw")) return this.jump(() => this.expression());
-    return this.expression();
-  }
-
-  /** Functions can be called above their declaration. */
-  protected override statements(done: () => boolean): Node {
-    const items = this.repeat(done, ";", () => this.statement());
-    const isFunction = (node: Node) => node.type === "assign" && node.value.type === "function";
-    return { type: "block", items: [...items.filter(isFunction), ...items] };
-  }
-
-  private body(): Node {
-    const start = this.at;
-    const body = this.sees(";") ? block() : this.repeat(() => this.at > start, "", () => this.statement())[0];
-    this.eat(";");
-    return body ?? block();
-  }
-
-  private condition(): Node {
-    return this.eat("(") ? this.parenthesized() : UNKNOWN_NODE;
-  }
-
-  private parenthesized(): Node {
-    return { type: "block", items: this.items(")", () => this.expression()) };
-  }
-
-  private cases(): Node {
-    this.eat("{");
-    const arms = this.repeat(() => this.eat("}"), "", () => {
-      this.items(":", () => this.next());
-      return perhaps(this.statements(() => this.sees("case", "default", "}")));
-    });
-    return { type: "block", items: arms };
-  }
-
-  private handlers(): Node[] {
-    if (!this.eat("catch")) return [];
-    this.condition();
-    return [this.body()];
+    return super.statement();
   }
 
   private declarations(): Node {
@@ -101,7 +54,7 @@ class JavaScriptParser extends Parser {
     return items.length === 1 ? items[0] : { type: "block", items };
   }
 
-  private loop(): Node {
+  protected loop(): Node {
     this.eat("await");
     this.eat("(");
     const first = this.sees("const", "let", "var", ";") || this.peek(1).text === "="
@@ -113,10 +66,7 @@ class JavaScriptParser extends Parser {
         : libraryCall("Object.keys", this.parenthesized());
       return { type: "each", target: first.type === "assign" ? first.target : first, source, body: this.body() };
     }
-    this.eat(";");
-    const test = this.expression();
-    this.eat(";");
-    return block(first, { type: "while", test, step: this.parenthesized(), body: this.body() });
+    return this.countingLoop(first);
   }
 
   private imports(): Node {
@@ -174,21 +124,17 @@ class JavaScriptParser extends Parser {
       else if (this.eat("=>")) return this.arrow([node]);
       else if (this.startsLine) return node;
       else if (this.eat("(")) node = { type: "call", callee: node, args: this.items(")", () => this.expression()) };
-      else if (this.eat("[")) {
-        node = {
-          type: "member",
-          object: node,
-          key: block(...this.items("]", () => this.expression())),
-        };
-      } else if (this.eat("++", "--")) node = this.counted(this.peek(-1).text, node);
+      else if (this.eat("[")) node = { type: "member", object: node, key: this.key() };
+      else if (this.eat("++", "--")) node = this.counted(this.peek(-1).text, node);
       else if (this.eat("as", "satisfies")) this.skipType();
       else if (this.peek().node && !this.peek().spaced) node = { type: "call", callee: node, args: [this.atom()] };
       else if (!this.eat("!")) return node;
     }
   }
 
-  private counted(operator: string, target: Node): Node {
-    return { type: "assign", target, value: operation(operator[0], target, literal(1)) };
+  /** After a `[`. */
+  private key(): Node {
+    return { type: "block", items: this.items("]", () => this.expression()) };
   }
 
   private primary(): Node {
@@ -202,7 +148,7 @@ class JavaScriptParser extends Parser {
     }
     if (this.eat("class")) {
       this.repeat(() => this.eat("{"), "", () => this.next());
-      return Parser.calledOnce(this.repeat(() => this.eat("}"), ";", () => this.property()[1]));
+      return BraceParser.calledOnce(this.repeat(() => this.eat("}"), ";", () => this.property()[1]));
     }
     if (!this.eat("(")) return this.atom();
     const items = this.parameters();
@@ -211,12 +157,10 @@ class JavaScriptParser extends Parser {
   }
 
   private property(): [Node, Node] {
-    if (this.sees("...")) return [{ type: "spread", value: UNKNOWN_NODE }, (this.at++, this.expression())];
+    if (this.eat("...")) return [{ type: "spread", value: UNKNOWN_NODE }, this.expression()];
     while (this.sees(...MODIFIERS) && this.peek(1).kind === "word") this.at++;
     const token = this.next();
-    const key = token.text === "["
-      ? block(...this.items("]", () => this.expression()))
-      : token.node ?? literal(token.text);
+    const key = token.text === "[" ? this.key() : token.node ?? literal(token.text);
     if (this.sees("(")) return [key, this.method()];
     return [key, this.eat(":", "as") ? this.expression() : this.assignment({ type: "name", name: token.text })];
   }

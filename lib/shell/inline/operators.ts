@@ -23,6 +23,7 @@ const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   "//": (left, right) => Math.floor(left / right),
   "%": (left, right) => left % right,
   "**": (left, right) => left ** right,
+  "|": (left, right) => left | right,
 };
 
 /** The value of a binary operator that evaluates both sides. */

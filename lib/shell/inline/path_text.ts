@@ -19,6 +19,12 @@ export function nameOf(path: string): string {
   return tidyPath(path).split("/").at(-1)!;
 }
 
+/** The last segment, without `ending` if it has that. */
+export function baseName(path: string, ending = ""): string {
+  const name = nameOf(path);
+  return ending && name.endsWith(ending) ? name.slice(0, -ending.length) : name;
+}
+
 /** All before the last segment; empty when there is nothing. */
 export function folderOf(path: string): string {
   const slash = path.lastIndexOf("/");

@@ -6,10 +6,12 @@ import type { CodeOptions } from "./run_code.ts";
 const PYTHON_OPTIONS = "c= m= W= X= V|version h|help";
 const NODE_OPTIONS = "e|eval= p|print r|require= import= loader= experimental-loader= input-type= env-file= run= " +
   "C|conditions= c|check v|version h|help test tsconfig=";
+const PHP_OPTIONS = "r|run= f|file= d|define= c= S= t= l|syntax-check v|version h|help";
 
 const LANGUAGES = {
   python: async () => (await import("./python.ts")).python,
   javascript: async () => (await import("./javascript.ts")).javascript,
+  php: async () => (await import("./php.ts")).php,
 };
 
 async function run(call: Invocation, name: keyof typeof LANGUAGES, code: Arg | undefined, options: CodeOptions) {
@@ -75,6 +77,16 @@ async function node(call: Invocation): Promise<Status | void> {
   else await runJavaScript(call, undefined, { args: options.operands });
 }
 
+async function php(call: Invocation): Promise<void> {
+  const options = parseOptions(call.args, PHP_OPTIONS, true), { operands, dashes } = options;
+  if (options.has("version", "help", "syntax-check")) return;
+  if (options.has("run")) return await run(call, "php", options.value("run"), { args: operands });
+  const file = options.value("file") ?? (dashes === 0 ? undefined : operands.shift());
+  if (file) await runFreshFile(call, "php", file, operands);
+  else if (options.given.every(({ name }) => name === "define")) await run(call, "php", undefined, { args: operands });
+  else call.action.opaque = true;
+}
+
 const lineEditor: Program = async (call) => (await import("./line_editors.ts")).runLineEditor(call);
 
 /** Interpreters whose one-liners and heredocs are looked into. */
@@ -84,6 +96,7 @@ export const programs: Programs = {
   nodejs: node,
   tsx: node,
   "ts-node": node,
+  php,
   perl: lineEditor,
   ruby: lineEditor,
 };

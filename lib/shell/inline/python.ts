@@ -1,5 +1,5 @@
 import { compileGlob } from "../../base/glob.ts";
-import { displayed, entriesOf, fromJson, sorted, toJson, visit } from "./collection_methods.ts";
+import { displayed, entriesOf, filtered, fromJson, mapped, sorted, toJson } from "./collection_methods.ts";
 import {
   environment,
   input,
@@ -198,10 +198,8 @@ const FUNCTIONS = byName<Builtin>({
   },
   zip: ([left, right]) =>
     itemsOf(left)?.map((item, index) => [item, itemsOf(right)?.[index] ?? UNKNOWN]) ?? derived(undefined, left, right),
-  map: async ([callback, list], machine) =>
-    (await visit(machine, list, ([item]) => machine.invoke(callback, [item]))).map(([, result]) => result),
-  filter: async ([callback, list], machine) =>
-    (await visit(machine, list, callback)).filter(([, kept]) => machine.truth(kept) !== false).map(([item]) => item),
+  map: ([callback, list], machine) => mapped(machine, list, callback),
+  filter: ([callback, list], machine) => filtered(machine, list, callback),
   "exec eval": SHARED.evaluate,
   "exit quit sys.exit os._exit": SHARED.exit,
   "__import__ importlib.import_module": pure((name) => new Library(name)),
