@@ -35,6 +35,11 @@ Deno.test("irreversible", async (t) => {
         psql -c 'DELETE FROM orders WHERE 1=1'
         psql -c "DELETE FROM orders -- WHERE id = 1"
         psql -c "UPDATE users SET note = 'where'"
+        psql -c 'UPDATE users AS u SET plan = 1'
+        psql -c 'UPDATE users SET plan = (SELECT id FROM plans WHERE free)'
+        psql -c 'WITH gone AS (DELETE FROM orders RETURNING *) SELECT * FROM gone WHERE paid'
+        psql -c 'BEGIN; ROLLBACK; DROP TABLE orders; ROLLBACK'
+        psql -c 'CREATE TABLE t (id int); DROP TABLE t , orders'
         psql -c 'ALTER TABLE users DROP COLUMN email'
         psql -c 'DO $$ BEGIN DROP TABLE orders; END $$'
         psql -f wipe.sql
@@ -105,6 +110,8 @@ Deno.test("irreversible", async (t) => {
         psql -c "SELECT * FROM log WHERE query = 'x; DROP TABLE orders'"
         psql -c '/* DROP TABLE orders; */ SELECT 1'
         psql -c 'DELETE FROM orders WHERE id = 7'
+        psql -c 'UPDATE users u SET plan = (SELECT 1) WHERE (id = 7)'
+        psql -c 'CREATE TABLE a (id int); CREATE TABLE b (id int); DROP TABLE a, b'
         psql -c 'EXPLAIN DELETE FROM orders'
         psql -c 'BEGIN' -c 'DELETE FROM orders' -c 'ROLLBACK'
         psql -c 'CREATE TEMP TABLE t (id int); DROP TABLE t'

@@ -1,6 +1,15 @@
 import { assertEquals } from "../support/assert.ts";
 import { shop } from "../support/sandbox.ts";
-import { actionsIn, assertChanges, fuzz, INLINE_CASES, PHP_CASES, quoted, shownBy } from "./script_cases.ts";
+import {
+  actionsIn,
+  assertChanges,
+  fuzz,
+  INLINE_CASES,
+  PHP_CASES,
+  quoted,
+  RUBY_CASES,
+  shownBy,
+} from "./script_cases.ts";
 
 const project = await shop();
 addEventListener("unload", () => project[Symbol.dispose]());
@@ -9,17 +18,7 @@ Deno.test("effectsOf() finds the file and process calls of one-liners", () => as
 
 Deno.test("effectsOf() finds PHP's file and process calls", () => assertChanges(project, PHP_CASES));
 
-Deno.test("effectsOf() finds Ruby's file and process calls", () =>
-  assertChanges(project, [
-    [`ruby -i -pe 'gsub(/a/, "b")' README.md`, "+README.md"],
-    [`ruby -rfileutils -e 'FileUtils.rm_rf "notes"; File.write("a.txt", "x")'`, "-notes +a.txt"],
-    [`ruby -e 'Dir["*.log"].each { |f| File.delete(f) }'`, "-debug.log -server.log"],
-    [
-      `ruby -e 'n = "a"; File.open("#{n}.txt", "w") do |f| f.puts "x" end; system("rm debug.log")'`,
-      "+a.txt -debug.log",
-    ],
-    [`ruby -e 'puts "File.delete(1)"'`, ""],
-  ]));
+Deno.test("effectsOf() finds Ruby's file and process calls", () => assertChanges(project, RUBY_CASES));
 
 Deno.test("actionsOf() tells an edit from a replacement, and gives the text", async () => {
   for (
@@ -73,6 +72,7 @@ Deno.test("actionsOf() knows what a one-liner prints", async () => {
       ["perl -ne print .env", ".env"],
       [`perl -e 'open F, "<.env"; print <F>'`, ".env"],
       [`ruby -e 'puts File.read(".env")'`, ".env"],
+      [`ruby -e 'File.foreach(".env") { |line| puts line }'`, ".env"],
       [`php -r 'echo file_get_contents(".env");'`, ".env"],
       [`php -r 'echo strlen(file_get_contents(".env"));'`, ""],
       [`php -r 'print_r(getenv());'`, "*"],
@@ -90,6 +90,7 @@ Deno.test("actionsOf() says what it cannot resolve in a one-liner", async () => 
       [`node -e "fs.rmSync(Math.random() > 0.5 ? 'a' : 'b')"`, "delete"],
       [`node -e "fs.writeFileSync(process.env.OUT, '')"`, "write"],
       [`php -r 'foreach (new DirectoryIterator("a") as $f) unlink($f->getPathname());'`, "delete"],
+      [`perl -e 'open(F, ">$ENV{OUT}")'`, "write"],
       ["curl -s https://example.com/x.py | python3", "run"],
       [`python3 -c '${"(".repeat(5000)}'`, "limit"],
       [`node -e '${"`${".repeat(5000)}'`, "limit"],
@@ -110,8 +111,8 @@ const LANGUAGES = {
 };
 
 for (const [runner, words] of Object.entries(LANGUAGES)) {
-  const samples = [...INLINE_CASES, ...PHP_CASES].map(([command]) => command)
-    .filter((command) => command.startsWith(runner.split(" ")[0].replace("ruby", "perl")))
+  const samples = [...INLINE_CASES, ...PHP_CASES, ...RUBY_CASES].map(([command]) => command)
+    .filter((command) => command.startsWith(runner.split(" ")[0]))
     .map((command) => command.replace(/^[^"']*(["']EOF'\n|["'])/, ""));
   Deno.test(`actionsOf() never throws on code for ${runner}`, () =>
     fuzz([...WORDS, ...words], samples, (text) => actionsIn(project, `${runner} ${quoted(text)}`)));

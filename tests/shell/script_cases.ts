@@ -282,6 +282,30 @@ export const INLINE_CASES: Case[] = [
     `perl -MFile::Path=rmtree -e 'rmtree("notes"); system "rm", "debug.log"; rename "server.log", "s.log"'`,
     `-notes ${LOGS} +s.log`,
   ],
+  [`perl -e 'open(F, ">$ARGV[0]"); open(G, "rm debug.log |"); close G; CORE::unlink("server.log")' a`, `+a ${LOGS}`],
+  [`python3 -c "import os\ndef f():\n  try: return 1\n  finally: os.remove('debug.log')\nf()"`, "-debug.log"],
+  [`node -e "(() => { try { return 1 } finally { fs.rmSync('debug.log') } })()"`, "-debug.log"],
+  [`python3 -c "import os\nf = 'a'\ndef g():\n  global f\n  f = 'debug.log'\ng()\nos.remove(f)"`, "-debug.log"],
+  [
+    `python3 -c "import os; a, *b, c = 1, 2, 3, 'debug.log'; b[-1] = 'server.log'; os.remove(c); os.remove(b[1])"`,
+    LOGS,
+  ],
+  [`python3 -c "import os; os.open('README.md', os.O_RDONLY | os.O_NONBLOCK); os.open('a', os.O_CREAT)"`, "+a"],
+  [`node -e "fs.rmSync('debug.log.bak'.split('.', 2).join('.'))"`, "-debug.log"],
+];
+
+export const RUBY_CASES: Case[] = [
+  [`ruby -i -pe 'gsub(/a/, "b")' README.md`, "+README.md"],
+  [`ruby -rfileutils -e 'FileUtils.rm_rf "notes"; File.write("a.txt", "x")'`, "-notes +a.txt"],
+  [`ruby -e 'Dir["*.log"].each { |f| File.delete(f) }'`, LOGS],
+  [`ruby -e 'File.delete(*Dir["*.log"])'`, LOGS],
+  [`ruby -e 'n = "a"; File.open("#{n}.txt", "w") do |f| f.puts "x" end; system("rm debug.log")'`, "+a.txt -debug.log"],
+  [`ruby -e 'File.open("a.txt", mode: "w") { }; File.open("README.md") { |f| f.read }'`, "+a.txt"],
+  [`ruby -e 'require "fileutils"; include FileUtils; rm_rf File.expand_path("notes")'`, "-notes"],
+  [`ruby -rpathname -e 'Pathname.new("notes").rmtree; Pathname("a.txt").write("x")'`, "-notes +a.txt"],
+  [`ruby -e 'Dir.chdir("notes") { File.delete("todo.txt") }; File.delete("debug.log")'`, "-notes/todo.txt -debug.log"],
+  [`ruby -C notes -e 'File.delete("todo.txt")'`, "-notes/todo.txt"],
+  [`ruby -e 'puts "File.delete(1)"'`, ""],
 ];
 
 const php = (code: string) => `php -r ${quoted(code)}`;
@@ -303,6 +327,7 @@ export const PHP_CASES: Case[] = [
   [php(`$f = 'debug.log'; (function () use (&$f) { $f = 'server.log'; })(); unlink($f);`), "-server.log"],
   [php(`if (glob('*.x')) unlink('debug.log'); elseif (!file_exists('a')) touch('a'); else touch('b');`), "+a"],
   [php(`echo "unlink('debug.log')", PHP_EOL; file_put_contents('php://stderr', 'x'); // unlink('server.log');`), ""],
+  [php(`new SplFileObject(getenv('NO_SUCH') ?: 'a.txt', 'w');`), "+a.txt"],
   [`${php("unlink($argv[1]);")} -- debug.log`, "-debug.log"],
   ["php <<'EOF'\n<?php\n$t = <<<TEXT\n  it's\n  TEXT;\nfile_put_contents('a.txt', $t);\nEOF", "+a.txt"],
   [`echo '<?php unlink("debug.log");' > a.php; php -l a.php`, "+a.php"],

@@ -17,9 +17,11 @@ export async function bind(binder: Binder, target: Node, value: Value, isLocal: 
     await bind(binder, target.target, bare(value) === null ? await binder.evaluate(target.value) : value, isLocal);
   } else if (target.type === "list") {
     const items = itemsOf(value), unknown = derived(undefined, items ? null : value);
+    const count = target.items.length, star = target.items.findIndex(({ type }) => type === "spread");
+    // What follows a starred name is counted from the end.
+    if (items && star >= 0) items.splice(star, 0, items.splice(star, Math.max(0, items.length - count + 1)));
     for (const [index, part] of target.items.entries()) {
-      if (part.type === "spread") await bind(binder, part.value, items?.slice(index) ?? unknown, isLocal);
-      else await bind(binder, part, items ? items[index] ?? null : unknown, isLocal);
+      await bind(binder, part.type === "spread" ? part.value : part, items ? items[index] ?? null : unknown, isLocal);
     }
   } else if (target.type === "record") {
     for (const [key, part] of target.entries) {
@@ -28,13 +30,18 @@ export async function bind(binder: Binder, target: Node, value: Value, isLocal: 
   } else if (target.type === "member") {
     const object = bare(await binder.evaluate(target.object)), key = bare(await binder.evaluate(target.key));
     if (object instanceof Map) object.set(textOf(key) ?? "", value);
-    else if (Array.isArray(object) && typeof key === "number" && key in object) object[key] = value;
-    else if (Array.isArray(object)) object.push(derived(undefined, value));
+    else if (Array.isArray(object)) setItem(object, key, value);
   } else if (target.type === "call" && target.callee.type === "member") {
     const splice = binder.memberOf(await binder.evaluate(target.callee.object), "splice", true);
     const [from = 0, to = Infinity] = await Array.fromAsync(target.args, (node) => binder.evaluate(node));
     await binder.invoke(splice, [from, operate("-", to, from), ...itemsOf(value) ?? [value]]);
   }
+}
+
+function setItem(list: Value[], key: Value | undefined, value: Value): void {
+  const index = typeof key !== "number" ? NaN : key < 0 ? list.length + key : key;
+  if (index in list) list[index] = value;
+  else list.push(derived(undefined, value));
 }
 
 /** Gives a function's parameters their arguments, by position or by name. */

@@ -12,8 +12,8 @@ export abstract class BraceParser extends Parser {
     if (this.eat("for")) return this.loop();
     if (this.eat("while")) return { type: "while", test: this.condition(), body: this.body() };
     if (this.eat("switch")) return block(this.condition(), { type: "while", test: UNKNOWN_NODE, body: this.cases() });
-    if (this.eat("try")) return { type: "try", body: this.body(), handlers: this.handlers() };
-    if (this.eat("do", "finally")) return this.body();
+    if (this.eat("try")) return this.attempt();
+    if (this.eat("do")) return this.body();
     if (this.sees("return", "break", "continue", "throw")) return this.jump(() => this.expression());
     return this.expression();
   }
@@ -74,12 +74,12 @@ export abstract class BraceParser extends Parser {
     return { type: "block", items: arms };
   }
 
-  private handlers(): Node[] {
-    const handlers: Node[] = [];
+  private attempt(): Node {
+    const body = this.body(), handlers: Node[] = [];
     while (this.eat("catch")) {
       this.condition();
       handlers.push(this.body());
     }
-    return handlers;
+    return { type: "try", body, handlers, cleanup: this.eat("finally") ? this.body() : undefined };
   }
 }

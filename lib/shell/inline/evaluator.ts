@@ -136,10 +136,7 @@ export class Evaluator implements Machine, Binder {
       case "while":
         return this.repeat(node);
       case "try":
-        await this.evaluate(node.body);
-        if (this.jump === "exit") this.jump = undefined;
-        for (const handler of this.jump ? [] : node.handlers) await this.perhaps(() => this.evaluate(handler));
-        return null;
+        return this.attempt(node);
       case "jump": {
         const value = node.value ? await this.evaluate(node.value) : null;
         if (node.kind === "return") this.returned = either(this.returned, value);
@@ -269,6 +266,16 @@ export class Evaluator implements Machine, Binder {
     if (truth !== undefined) return truth ? this.evaluate(then) : otherwise ? this.evaluate(otherwise) : null;
     const first = await this.perhaps(() => this.evaluate(then));
     return otherwise ? either(first, await this.perhaps(() => this.evaluate(otherwise))) : derived(undefined, first);
+  }
+
+  private async attempt({ body, handlers, cleanup }: Of<"try">): Promise<Value> {
+    await this.evaluate(body);
+    const jump = this.jump === "exit" ? undefined : this.jump;
+    this.jump = undefined;
+    for (const handler of jump ? [] : handlers) await this.perhaps(() => this.evaluate(handler));
+    if (cleanup) await this.evaluate(cleanup);
+    this.jump ??= jump;
+    return null;
   }
 
   /** Gives the values of its rounds, which is what a comprehension makes. */

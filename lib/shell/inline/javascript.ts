@@ -83,6 +83,13 @@ function member(object: Value, name: string, machine: Machine): Value | undefine
   if (name === "then" || name === "finally") return ([callback]) => machine.invoke(callback ?? UNKNOWN, [object]);
   if (name === "catch") return async (args) => (await machine.invoke(UNKNOWN, args), object);
   if (name === "replace") return (args) => TEXT_METHODS.replaceFirst(object, args);
+  if (name === "split") {
+    // Its limit drops the rest, where Python's keeps the rest in one piece.
+    return ([separator, limit]) => {
+      const pieces = TEXT_METHODS.split(object, [separator]);
+      return typeof limit === "number" && itemsOf(pieces)?.slice(0, limit) || pieces;
+    };
+  }
   // Only `fs` and `child_process` have names such as `rmSync`, however the script came by them.
   if (bare(object) !== undefined || !name.endsWith("Sync")) return undefined;
   const known = ["fs", "child_process"].map((module) => canonical(`${module}.${name}`)).find((full) =>

@@ -56,7 +56,7 @@ function stream(
       "read readFile text": read,
       readlines: async () => linesWithEnds(await read()),
       "readline gets": async () => derived(undefined, await read()),
-      "write writeSync writeFile appendFile print end": ([content = ""]) => write(content),
+      "write fwrite writeSync writeFile appendFile print end": ([content = ""]) => write(content),
       puts: ([content = ""]) => write(concatenate([content, "\n"])),
       writelines: ([lines]) => write(concatenate(itemsOf(lines) ?? [lines])),
       truncate: () => write(UNKNOWN),

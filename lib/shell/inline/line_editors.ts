@@ -15,9 +15,10 @@ export async function runLineEditor(call: Invocation): Promise<void> {
   const isPerl = call.name === "perl";
   const options = parseOptions(call.args, isPerl ? PERL_OPTIONS : RUBY_OPTIONS, true);
   if (options.has("version", "help", "c", "V")) return;
+  const cwd = isPerl ? undefined : options.value("C");
   const pieces = isPerl ? options.values("e", "E") : options.values("e");
   const script = pieces.length ? undefined : options.operands.shift();
-  const files = options.operands;
+  const files = options.operands.map((file) => cwd && file.text[0] !== "/" ? joinArgs([cwd, file], "/") : file);
   const code = joinArgs(pieces, "\n");
   const readsLines = options.has("n", "p", "a", "F") || /<(ARGV)?>|\bARGF\b|\bgets\b/.test(code.text);
   const edits = options.has("i") && readsLines && files.length > 0;
@@ -34,7 +35,7 @@ export async function runLineEditor(call: Invocation): Promise<void> {
   );
   const language: Language = { ...base, constants: { ...base.constants, ...lines } };
   if (script && script.text !== "-") call.action.opaque = true;
-  else await runCode(call, language, pieces.length ? code : undefined, { args: files, loose: true });
+  else await runCode(call, language, pieces.length ? code : undefined, { args: options.operands, cwd, loose: true });
 }
 
 function editInPlace(call: Invocation, file: Arg, backup: string | undefined, change: WriteOptions): void {

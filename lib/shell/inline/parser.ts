@@ -16,6 +16,8 @@ export function precedence(...levels: string[]): Map<string, number> {
  */
 export abstract class Parser {
   protected at = 0;
+  /** Variables that a function shares with the code around it, where it would otherwise have its own. */
+  protected readonly shared = new Set<string>();
   protected abstract readonly operators: Map<string, number>;
 
   constructor(protected readonly tokens: Token[]) {}
@@ -85,8 +87,15 @@ export abstract class Parser {
     const match = ASSIGNMENT.exec(this.peek().text);
     if (!match) return target;
     this.at++;
-    const value = read();
-    return { type: "assign", target, value: match[1] && match[1] !== ":" ? operation(match[1], target, value) : value };
+    const given = read(), value = match[1] && match[1] !== ":" ? operation(match[1], target, given) : given;
+    const isShared = target.type === "name" && this.shared.has(target.name);
+    return { type: "assign", target, value, declares: isShared ? false : undefined };
+  }
+
+  /** The names after `global`. */
+  protected share(): Node {
+    do this.shared.add(this.next().text); while (this.eat(","));
+    return block();
   }
 
   protected conditional(): Node {

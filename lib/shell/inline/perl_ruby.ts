@@ -1,18 +1,22 @@
-import { environment, input, openFile, output, SHARED, transfers, writeTo } from "./library_objects.ts";
+import { environment, input, openFile, output, pure, SHARED, transfers, writeTo } from "./library_objects.ts";
 import type { Builtin, Language, Machine } from "./machine.ts";
 import { joinPaths } from "./path_text.ts";
 import { parsePerlOrRuby } from "./perl_ruby_parser.ts";
 import { substitute } from "./text_methods.ts";
 import {
+  argOf,
   bare,
   byName,
   concatenate,
   derived,
+  FilePath,
   Instance,
   itemsOf,
   Library,
   option,
+  own,
   textOf,
+  Traced,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -46,9 +50,10 @@ function print(end: string): Builtin {
 }
 
 async function open([handle, how, ...rest]: Value[], machine: Machine): Promise<void> {
-  const spelled = textOf(how)?.trim(), [mark] = /^(\+?[<>]{1,2}|-?\|-?)?/.exec(spelled ?? "")!;
-  const target = rest[0] ?? spelled?.slice(mark.length).trim() ?? UNKNOWN;
-  if (mark.includes("|")) return void await machine.world.run(rest.length > 1 ? rest : target);
+  const spelled = argOf(how).text.trim(), [mark] = /^(\+?[<>]{1,2}|-?\|-?)?/.exec(spelled)!;
+  const named = spelled.slice(mark.length).replace(/\|$/, "").trim();
+  const target = rest[0] ?? (textOf(how) === undefined ? new Traced(undefined, { sketch: named }) : named);
+  if (mark.includes("|") || spelled.endsWith("|")) return void await machine.world.run(rest.length > 1 ? rest : target);
   const file = openFile(machine.world, target, { ">": "w", "+>": "w", ">>": "a", "+<": "r+" }[mark] ?? "r");
   if (handle instanceof Library) handles.set(machine, (handles.get(machine) ?? new Map()).set(handle.name, file));
 }
@@ -74,7 +79,7 @@ const COMMON = byName<Builtin>({
 /** Perl's file and process functions. */
 export const perl: Language = {
   parse: (code) => parsePerlOrRuby(code, true),
-  canonical: (name) => name.replace(/^File::\w+::/, ""),
+  canonical: (name) => name.replace(/^(File::\w+|CORE)::/, ""),
   functions: byName<Builtin>({
     ...COMMON,
     list: (args) => flatten(args),
@@ -107,37 +112,66 @@ export const perl: Language = {
   }),
 };
 
+async function openInRuby(args: Value[], { world }: Machine): Promise<Value | void> {
+  const [path, second] = args, last = args.at(-1);
+  const isAbsent = second === undefined || typeof second === "function" || bare(second) instanceof Map;
+  const file = openFile(world, path, textOf(isAbsent ? option(args, "mode") ?? "r" : second));
+  return typeof last === "function" ? await last([file]) : file;
+}
+
+/** With a block, the change lasts only as long as the block. */
+async function changeFolder([folder, block]: Value[], { world }: Machine): Promise<void> {
+  const before = world.absolute(".");
+  world.changeFolder(folder);
+  if (typeof block !== "function") return;
+  await block([folder]);
+  world.changeFolder(before);
+}
+
+const RUBY_FUNCTIONS = byName<Builtin>({
+  ...COMMON,
+  "File.read IO.read File.binread": SHARED.read,
+  "File.readlines IO.readlines File.foreach IO.foreach": async ([path, block], { world }) => {
+    const lines = derived(undefined, await world.read(path));
+    return typeof block === "function" ? await block([lines]) : lines;
+  },
+  "File.write IO.write File.binwrite": (args, { world }) =>
+    world.write(args[0], args[1] ?? UNKNOWN, textOf(option(args, "mode"))?.[0] === "a" ? "append" : "replace"),
+  "File.open File.new open": openInRuby,
+  "Pathname Pathname.new": pure((path) => new FilePath(path)),
+  "File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove": removesEach("file"),
+  "FileUtils.rm_r FileUtils.rm_rf FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry": removesEach(
+    "anything",
+  ),
+  "Dir.rmdir Dir.delete FileUtils.rmdir": removesEach("empty folder"),
+  "File.rename": transfers({ moves: true }),
+  "FileUtils.mv FileUtils.move": transfersEach(true),
+  "FileUtils.cp FileUtils.cp_r FileUtils.copy": transfersEach(false),
+  "FileUtils.touch": (args, { world }) => flatten(args).forEach((path) => world.touch(path)),
+  "FileUtils.mkdir_p Dir.mkdir": SHARED.makeFolder,
+  "File.truncate": SHARED.truncate,
+  "File.exist?": SHARED.exists,
+  "File.join": (args) => joinPaths(args),
+  "File.expand_path": ([path, from = "."], { world }) => world.absolute(joinPaths([from, world.expandHome(path)])),
+  "Dir.glob": glob,
+  "Dir.children": ([folder], { world }) => world.list(folder),
+  "Dir.chdir FileUtils.cd": changeFolder,
+  "Dir.home": SHARED.home,
+  "Dir.pwd": SHARED.cwd,
+});
+
+/** A Pathname's method is the function of that name in File or FileUtils. */
+function pathnameMethod(object: Value, name: string, machine: Machine): Value | undefined {
+  if (!(bare(object) instanceof FilePath)) return undefined;
+  const builtin = own(RUBY_FUNCTIONS, `File.${name}`) ?? own(RUBY_FUNCTIONS, `FileUtils.${name}`);
+  return builtin && ((args) => builtin([object, ...args], machine));
+}
+
 /** Ruby's File, FileUtils, Dir and Kernel. */
 export const ruby: Language = {
   parse: (code) => parsePerlOrRuby(code, false),
-  functions: byName<Builtin>({
-    ...COMMON,
-    "File.read IO.read File.binread": SHARED.read,
-    "File.readlines IO.readlines": async ([path], { world }) => derived(undefined, await world.read(path)),
-    "File.write IO.write File.binwrite": (args, { world }) =>
-      world.write(args[0], args[1] ?? UNKNOWN, textOf(option(args, "mode"))?.[0] === "a" ? "append" : "replace"),
-    "File.open File.new open": async (args, machine) => {
-      const [path, mode] = args, last = args.at(-1);
-      const file = openFile(machine.world, path, typeof bare(mode) === "string" ? textOf(mode) : "r");
-      return typeof last === "function" ? await last([file]) : file;
-    },
-    "File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove": removesEach("file"),
-    "FileUtils.rm_r FileUtils.rm_rf FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry": removesEach(
-      "anything",
-    ),
-    "Dir.rmdir Dir.delete FileUtils.rmdir": removesEach("empty folder"),
-    "File.rename": transfers({ moves: true }),
-    "FileUtils.mv FileUtils.move": transfersEach(true),
-    "FileUtils.cp FileUtils.cp_r FileUtils.copy": transfersEach(false),
-    "FileUtils.touch": (args, { world }) => flatten(args).forEach((path) => world.touch(path)),
-    "FileUtils.mkdir_p Dir.mkdir": SHARED.makeFolder,
-    "File.truncate": SHARED.truncate,
-    "File.exist?": SHARED.exists,
-    "File.join": (args) => joinPaths(args),
-    "Dir.glob": glob,
-    "Dir.home": SHARED.home,
-    "Dir.pwd": SHARED.cwd,
-  }),
+  functions: RUBY_FUNCTIONS,
+  member: pathnameMethod,
   constants: byName<(machine: Machine) => Value>({
     ENV: environment,
     ARGV: ({ args }) => args,

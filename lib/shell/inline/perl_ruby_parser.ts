@@ -12,9 +12,10 @@ const closer = (open: string) => CLOSERS[open] ?? open;
 function interpolated(scanner: Scanner, open: string, isPerl: boolean): Node {
   return scanner.string(closer(open), "all", () => {
     if (!isPerl) return scanner.take(/#\{/y) ? new PerlRubyParser(scanner.tokens(true), false).program() : undefined;
-    const [, variable, braced, plain] = scanner.take(/\$(?:ENV\{['"]?(\w+)['"]?\}|\{(\w+)\}|(\w+))/y) ?? [];
-    if (variable) return member({ type: "name", name: "$ENV" }, variable);
-    return braced ?? plain ? { type: "name", name: `$${braced ?? plain}` } : undefined;
+    const [, braced, plain, key] = scanner.take(/\$(?:\{(\w+)\}|(\w+)(?:[{[]['"]?(\w+)['"]?[}\]])?)/y) ?? [];
+    if (!(braced ?? plain)) return undefined;
+    const variable: Node = { type: "name", name: `$${braced ?? plain}` };
+    return key ? member(variable, key) : variable;
   });
 }
 
@@ -69,6 +70,7 @@ class PerlRubyParser extends Parser {
     if (this.eat("use", "require")) {
       return block(...this.repeat(() => this.closes || this.startsLine, "", () => (this.next(), UNKNOWN_NODE)));
     }
+    if (!this.isPerl && this.eat("include")) return { type: "importAll", name: this.next().text };
     if (this.eat("BEGIN", "END", "begin", "else")) return perhaps(this.body());
     if (this.eat("if", "unless", "elsif", "while", "until")) return block(this.logical(), perhaps(this.body()));
     if (this.isPerl && this.eat("for", "foreach")) {
@@ -108,6 +110,7 @@ class PerlRubyParser extends Parser {
   protected operand(): Node {
     this.eat("my", "our", "local", "\\", "&");
     if (this.eat("!", "not")) return operation("!", this.binary(Infinity));
+    if (!this.isPerl && this.eat("*")) return { type: "spread", value: this.binary(Infinity) };
     if (this.isPerl && this.sees("-") && /^[a-zA-Z]$/.test(this.peek(1).text)) {
       this.at++;
       return libraryCall(`-${this.next().text}`, this.startsArgument ? this.binary(Infinity) : TOPIC);

@@ -76,7 +76,7 @@ const FUNCTIONS = byName<Builtin>({
   parse_ini_file: async ([path], { world }) => derived(undefined, await world.read(path)),
   file_put_contents: ([path, data = UNKNOWN, flags], machine) =>
     writeTo(open(path, hasFlag(flags, APPEND) ? "a" : "w", machine), concatenate(itemsOf(data) ?? [data])),
-  "fopen gzopen": ([path, mode], machine) => open(path, textOf(mode), machine),
+  "fopen gzopen splfileobject": ([path, mode = "r"], machine) => open(path, textOf(mode), machine),
   "fwrite fputs gzwrite": ([file, data = UNKNOWN]) => writeTo(file, data),
   "fprintf fputcsv ftruncate": ([file, ...args]) => writeTo(file, derived(undefined, args)),
   stream_get_contents: ([file]) => contentOf(file),

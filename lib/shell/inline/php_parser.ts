@@ -43,8 +43,6 @@ export function parsePhp(code: string): Node {
 
 class PhpParser extends BraceParser {
   protected readonly operators = OPERATORS;
-  /** Variables that a function shares with the code around it, through `global` or `&`. */
-  private readonly shared = new Set<string>();
 
   protected override statement(): Node {
     if (this.eat("foreach")) return this.eachLoop();
@@ -54,9 +52,7 @@ class PhpParser extends BraceParser {
         items: this.repeat(() => this.sees(";", "}"), ",", () => this.expression()),
       });
     }
-    if (!this.eat("global")) return super.statement();
-    for (const { text } of this.items(";", () => this.next())) this.shared.add(text);
-    return block();
+    return this.eat("global") ? this.share() : super.statement();
   }
 
   protected override body(): Node {
@@ -64,10 +60,12 @@ class PhpParser extends BraceParser {
     return this.statements(() => this.sees("else", "elseif") || this.eat(...ENDS_SUITE));
   }
 
-  protected override assignment(target: Node, read?: () => Node): Node {
-    const node = super.assignment(target, read);
-    const isShared = target.type === "name" && this.shared.has(target.name);
-    return isShared && node.type === "assign" ? { ...node, declares: false } : node;
+  /** `a ?: b` is `a` unless that is false. */
+  protected override binary(above = 0): Node {
+    const left = super.binary(above);
+    if (above > 0 || !this.sees("?") || this.peek(1).text !== ":") return left;
+    this.at += 2;
+    return operation("||", left, this.expression());
   }
 
   protected loop(): Node {

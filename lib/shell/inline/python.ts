@@ -86,9 +86,20 @@ function range(args: Value[]): Value | undefined {
   return length <= MAX_RANGE ? Array.from({ length }, (_, index) => start + index * step) : undefined;
 }
 
-/** `os.open`. Flags joined by `|` are not known, and are taken to write. */
+/** The flags of `os.open`, with bits of gatekit's own. Those that change nothing in the file have none. */
+const OPEN_FLAGS = byName({
+  "O_RDONLY O_NONBLOCK O_CLOEXEC O_NOFOLLOW O_DIRECTORY O_SYNC": 0,
+  "O_WRONLY O_RDWR O_CREAT": 1,
+  O_APPEND: 2,
+  O_EXCL: 4,
+  O_TRUNC: 8,
+});
+
 function openDescriptor([path, flags]: Value[], { world }: Machine): Value {
-  return openFile(world, path, flags instanceof Library && flags.name === "os.O_RDONLY" ? "r" : "w");
+  if (typeof flags !== "number" || flags & OPEN_FLAGS.O_TRUNC) return openFile(world, path, "w");
+  if (flags & OPEN_FLAGS.O_EXCL) return openFile(world, path, "x");
+  if (flags & OPEN_FLAGS.O_APPEND) return openFile(world, path, "a");
+  return openFile(world, path, flags ? "w" : "r");
 }
 
 /** `fileinput.input`. With `inplace`, what the loop prints goes into the files. */
@@ -217,6 +228,7 @@ export const python: Language = {
   loopsOverKeys: true,
   functions: { ...FUNCTIONS, ...PROCESS_FUNCTIONS, ...REGEX_FUNCTIONS },
   constants: {
+    ...Object.fromEntries(Object.entries(OPEN_FLAGS).map(([name, bit]) => [`os.${name}`, () => bit])),
     __name__: () => "__main__",
     "os.sep": () => "/",
     "os.devnull": () => "/dev/null",

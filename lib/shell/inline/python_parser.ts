@@ -79,7 +79,8 @@ class PythonParser extends Parser {
     }
     if (this.eat("def")) return this.definition(indent);
     if (this.eat("class")) return this.classBody(indent);
-    if (this.eat("else", "finally")) return this.suite(indent);
+    if (this.eat("else")) return perhaps(this.suite(indent));
+    if (this.eat("global", "nonlocal")) return this.share();
     if (this.eat("import")) return this.imports();
     if (this.eat("from")) return this.imports(this.dotted());
     if (this.sees("case") && this.peek(1).text !== "=") return perhaps(this.suite(indent));
@@ -134,7 +135,9 @@ class PythonParser extends Parser {
     const body = this.suite(indent);
     const handlers: Node[] = [];
     while (this.clause("except", indent)) handlers.push(this.suite(indent));
-    return { type: "try", body, handlers };
+    const otherwise = this.clause("else", indent) ? this.suite(indent) : block();
+    const cleanup = this.clause("finally", indent) ? this.suite(indent) : undefined;
+    return { type: "try", body: block(body, otherwise), handlers, cleanup };
   }
 
   private definition(indent: number): Node {

@@ -10,6 +10,8 @@ import { World } from "./world.ts";
 export interface CodeOptions {
   /** The words after the code. */
   args?: Arg[];
+  /** The folder that the interpreter moves to first. */
+  cwd?: Arg;
   /** The value of its last expression is printed. */
   prints?: boolean;
   /** What it prints cannot be worked out exactly. */
@@ -30,9 +32,8 @@ export async function runCode(
   if (hasGaps && /^\s*"?[$`]/.test(text)) return call.unknown("run", `${call.name} runs code that is not known.`);
   const world = new World(call);
   world.exact = !options.loose;
-  const args = (options.args ?? []).map(({ text, known, origins, found }) =>
-    new Traced(known ? text : undefined, { origins, found })
-  );
+  if (options.cwd) world.changeFolder(valueOfArg(options.cwd));
+  const args = options.args?.map(valueOfArg) ?? [];
   try {
     const last = await new Evaluator(world, language, args, hasGaps).evaluate(language.parse(text));
     if (options.prints) world.print([last]);
@@ -41,4 +42,8 @@ export async function runCode(
     call.unknown("limit", `The code given to ${call.name} cannot be followed: ${error.message}.`);
   }
   world.flush();
+}
+
+function valueOfArg({ text, known, origins, found }: Arg): Traced {
+  return new Traced(known ? text : undefined, { origins, found });
 }

@@ -17,7 +17,7 @@ export type Node =
   | { type: "if"; test: Node; then: Node; otherwise?: Node }
   | { type: "each"; target: Node; source: Node; body: Node }
   | { type: "while"; test: Node; body: Node; step?: Node }
-  | { type: "try"; body: Node; handlers: Node[] }
+  | { type: "try"; body: Node; handlers: Node[]; cleanup?: Node }
   | { type: "jump"; kind: "return" | "break" | "continue" | "exit"; value?: Node };
 
 /** Code whose value is not worked out. */

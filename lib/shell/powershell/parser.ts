@@ -164,7 +164,7 @@ class Parser extends PipelineReader {
   private attempt(): Node {
     const body = this.body(), handlers: Node[] = [];
     while (this.eat(/catch\b[^{]*/iy, true)) handlers.push(this.body());
-    return block({ type: "try", body, handlers }, this.eat(/finally\b/iy, true) ? this.body() : block());
+    return { type: "try", body, handlers, cleanup: this.eat(/finally\b/iy, true) ? this.body() : undefined };
   }
 
   private definition(): Node {
