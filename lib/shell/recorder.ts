@@ -24,6 +24,24 @@ export function emptyAction(cwd: string): Action {
   return { program: "", argv: [], unresolved: [], cwd, env: {}, fedBy: [], via: [], ...effects, ...flags };
 }
 
+type WrittenFile = Extract<Entry, { kind: "file" }>;
+
+/** A file's parts are joined only when it is read, or a long run of appends would take quadratic time. */
+class Appended {
+  readonly kind = "file";
+  private joined?: Stream;
+
+  constructor(private earlier: { content: Stream }, private added: Stream) {}
+
+  get content(): Stream {
+    if (this.joined) return this.joined;
+    const parts = [this.added];
+    let file = this.earlier;
+    for (; file instanceof Appended && !file.joined; file = file.earlier) parts.push(file.added);
+    return this.joined = joinStreams([file.content, ...parts.reverse()]);
+  }
+}
+
 /** Records effects on an action, and applies them to the files that later actions see. */
 export class FileRecorder implements Recorder {
   /** What was read before this moment was safely taken in before any file is emptied for this action. */
@@ -86,15 +104,15 @@ export class FileRecorder implements Recorder {
     if (write.kind === "replace" && sources.some(({ read }) => read!.path === path)) write.kind = "edit";
     if (write.kind !== "edit" && content.ready !== undefined) write.text = content.ready;
     if (content.draft !== undefined) write.draft = content.draft;
-    // Keeping each `echo` of a long run of appends would make the run quadratic.
+    // Whoever reads the file has no use for each `echo` that went into it.
     const origins = content.origins.filter(({ action }) => action?.program !== "echo" && action?.program !== "printf");
-    let whole = { ...content, origins };
+    let file: WrittenFile = { kind: "file", content: { ...content, origins } };
     if (write.kind === "append" && before.kind(path)) {
       const old = before.locate(path);
-      whole = joinStreams([old.kind === "file" ? old.content : lazyStream(() => before.text(path)), whole]);
+      file = new Appended(old.kind === "file" ? old : { content: lazyStream(() => before.text(path)) }, file.content);
     }
-    if (write.kind !== "replace" || write.text === undefined) write.content = whole.text;
-    this.put(path, { kind: "file", content: whole });
+    if (write.kind !== "replace" || write.text === undefined) write.content = () => file.content.text();
+    this.put(path, file);
   }
 
   copy(source: Arg | string, target: Arg | string): void {

@@ -207,3 +207,13 @@ Deno.test("Delete tells a named target from a found one, and where a moved one w
     assertEquals([command, named, movedTo && sandbox.short(movedTo)], [command, expected[0], expected[1]]);
   }
 });
+
+Deno.test("each of a run of appends knows the whole file as it then is", async () => {
+  using sandbox = project();
+  const lines = Array.from({ length: 4000 }, (_, at) => `${at}\n`);
+  const actions = await sandbox.actions("echo start > n; for i in {0..3999}; do echo $i >> n; done");
+  const writes = actions.flatMap(({ writes }) => writes);
+  for (const count of [2000, 1, 4000]) {
+    assertEquals(await writes[count].content!(), `start\n${lines.slice(0, count).join("")}`);
+  }
+});

@@ -41,7 +41,8 @@ export class Call extends FileRecorder implements Invocation {
     const { action, state, stdin, frame: { session } } = this;
     checkLimit("steps", ++session.steps);
     this.deadline();
-    for (const [name, { exported, items }] of state.variables) {
+    // `export` hands its variables to no program, and a long run of them would take quadratic time.
+    for (const [name, { exported, items }] of this.name === "export" ? [] : state.variables) {
       if (exported && items.has("0")) action.env[name] = items.get("0")!.text;
     }
     if (state.channels.get(0)?.input) {
