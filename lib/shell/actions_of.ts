@@ -1,7 +1,8 @@
 import { resolvePath } from "../base/path.ts";
 import type { Action, ShellOptions } from "./action.ts";
 import { Call } from "./bash/call.ts";
-import { execute, interpret, launch } from "./bash/interpret.ts";
+import { launch } from "./bash/command.ts";
+import { execute, interpret } from "./bash/interpret.ts";
 import { type Frame, type Session, Shell } from "./bash/shell.ts";
 import { checkLimit, LimitReached } from "./limits.ts";
 import { emptyAction } from "./recorder.ts";
