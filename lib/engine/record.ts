@@ -38,10 +38,9 @@ function deliveryOf({ how: { origin }, context: { event } }: Hearing): LedgerEnt
   if (!origin) return undefined;
   const { host, session, name, agent, tool, prompt } = event;
   const paths = tool?.files.map((file) => "path" in file ? file.path : "");
-  const text = JSON.stringify([host, session, name, agent?.id, tool?.id, tool?.command ?? paths, prompt]).slice(
-    0,
-    2000,
-  );
+  const identity = [host, session, name, agent?.id, tool?.id, tool?.command ?? paths, prompt];
+  const text = JSON.stringify(identity).slice(0, 2000);
+  // FNV-1a, spelled out since every event needs it and `base/hash.ts` would be one more module to load.
   let key = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) key = Math.imul(key ^ text.charCodeAt(at), 0x01000193);
   return { key, origin, at: Date.now() };

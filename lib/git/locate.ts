@@ -1,4 +1,4 @@
-import { ifPresent, readable } from "../base/files.ts";
+import { ifPresent, ifVisible, lstat, readable } from "../base/files.ts";
 import { ancestors, resolvePath } from "../base/path.ts";
 
 /** Where a repository keeps its parts. */
@@ -23,7 +23,8 @@ export function locateRepo(dir: string): RepoLocation | undefined {
 /** The repository whose working tree starts exactly at `root`. */
 export function repoAt(root: string): RepoLocation | undefined {
   const dotGit = resolvePath(root, ".git");
-  const info = statIfOpen(dotGit);
+  // git finds no repository in a folder that the user may not open.
+  const info = ifVisible(() => Deno.statSync(dotGit));
   if (!info) return undefined;
   // Only the git directory of a linked working tree has a `commondir`.
   if (info.isDirectory) return hasHead(dotGit) ? { root, gitDir: dotGit, commonDir: dotGit } : undefined;
@@ -43,18 +44,8 @@ export function currentBranch({ gitDir }: RepoLocation): string | undefined {
   return name === ".invalid" ? undefined : name;
 }
 
-/** git finds no repository in a folder that the user may not open. */
-function statIfOpen(path: string): Deno.FileInfo | undefined {
-  try {
-    return ifPresent(() => Deno.statSync(path));
-  } catch (error) {
-    if (error instanceof Deno.errors.PermissionDenied) return undefined;
-    throw error;
-  }
-}
-
 function hasHead(gitDir: string): boolean {
-  return ifPresent(() => Deno.lstatSync(`${gitDir}/HEAD`)) !== undefined;
+  return lstat(`${gitDir}/HEAD`) !== undefined;
 }
 
 function firstLine(path: string): string | undefined {

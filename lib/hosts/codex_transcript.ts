@@ -30,7 +30,7 @@ export function workdirOf(transcript: string | undefined, id: string | undefined
 /** The exit code of a shell call that has ended. */
 export function exitCodeOf(transcript: string | undefined, id: string | undefined): number | undefined {
   const items = recordsOf(transcript, id).map((record) => record.item).filter(isRecord);
-  return items.findLast((item) => item.id === id && typeof item.exit_code === "number")?.exit_code as
-    | number
-    | undefined;
+  return items.filter((item) => item.id === id).map((item) => item.exit_code).findLast((code) =>
+    typeof code === "number"
+  );
 }

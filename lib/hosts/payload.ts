@@ -38,12 +38,11 @@ export function requiredRecord(fields: Fields, key: string): Fields {
   return value;
 }
 
-type Input = Record<string, unknown>;
 type Reading = Partial<ToolCall> & { group: ToolGroup };
 
-const shell = (input: Input): Reading => ({ group: "shell", command: requiredText(input, "command"), shell: "bash" });
+const shell = (input: Fields): Reading => ({ group: "shell", command: requiredText(input, "command"), shell: "bash" });
 
-const edit = (path: string, change: Input): FileOperation => ({
+const edit = (path: string, change: Fields): FileOperation => ({
   kind: "edit",
   path,
   text: optionalText(change, "new_string"),
@@ -52,7 +51,7 @@ const edit = (path: string, change: Input): FileOperation => ({
 });
 
 /** The tools behind most calls, whose fields are known and so are checked strictly. */
-const COMMON_TOOLS: Record<string, (input: Input) => Reading> = {
+const COMMON_TOOLS: Record<string, (input: Fields) => Reading> = {
   Bash: shell,
   PowerShell: (input) => ({ ...shell(input), shell: "powershell" }),
   Read: (input) => ({ group: "read", files: [{ kind: "read", path: requiredText(input, "file_path") }] }),
@@ -64,7 +63,7 @@ const COMMON_TOOLS: Record<string, (input: Input) => Reading> = {
 };
 
 /** Describes a call of any tool, native or MCP, in neutral terms. Throws when a common tool's fields are mistyped. */
-export async function toolCall(name: string, input: Input, id?: string): Promise<ToolCall> {
+export async function toolCall(name: string, input: Fields, id?: string): Promise<ToolCall> {
   const hasOtherFields = ("path" in input && !("file_path" in input)) || (name === "Write" && !("content" in input));
   const reading = Object.hasOwn(COMMON_TOOLS, name) && !hasOtherFields
     ? COMMON_TOOLS[name](input)

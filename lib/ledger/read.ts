@@ -1,5 +1,5 @@
 import { ifPresent } from "../base/files.ts";
-import { isRecord } from "../base/json.ts";
+import { isRecord, parseOrNothing } from "../base/json.ts";
 import { LEDGER_FILES } from "./append.ts";
 import type { LedgerEntry } from "./entry.ts";
 import type { Store } from "./store.ts";
@@ -42,12 +42,8 @@ export function parseEntry(line: string): LedgerEntry | undefined {
 
 /** The JSON object on one line, or undefined if the line is torn or holds something else. */
 export function parseRecord(line: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(line);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseOrNothing(line);
+  return isRecord(value) ? value : undefined;
 }
 
 const isText = (value: unknown) => typeof value === "string";

@@ -1,10 +1,4 @@
 // The interface that a program's handler is written against. Types only, so importing it costs nothing.
-//
-// `registry.ts` finds the handler for a name. The folders that it routes to export:
-//   git/program.ts            `git: Program`
-//   inline/programs.ts        `programs: Programs`   python (for any python*), node, nodejs, tsx, ts-node, ruby, perl
-//   powershell/programs.ts    `programs: Programs`   pwsh, powershell, cmd
-//   powershell/interpret.ts   `interpretPowerShell(text: string, call: Invocation): Promise<unknown>`
 import type { Deadline } from "../base/errors.ts";
 import type { Action, Delete, Read, Unknown, Write } from "./action.ts";
 
