@@ -2,7 +2,7 @@ import { basename, dirname, isWithin, resolvePath } from "../base/path.ts";
 import { locateRepo } from "../git/locate.ts";
 import type { Action } from "../shell/action.ts";
 import type { Casualty } from "../shell/git/model/disk.ts";
-import { type Timeline, timelineOf } from "../shell/git/model/timeline.ts";
+import { afterFailureOf, Timeline, timelineOf } from "../shell/git/model/timeline.ts";
 import { keepsMostOf } from "./changes.ts";
 import { doubtsOf } from "./doubts.ts";
 import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";
@@ -24,11 +24,26 @@ export interface LostWork {
   doubts: string[];
 }
 
+const MAX_FAILURES = 20;
+
+/** The ways that a call can go: with every step succeeding, and as far as the end of each branch for a failure. */
+export function coursesOf(situation: Situation): Situation[] {
+  const branches = Map.groupBy(situation.actions.filter(({ insteadOf }) => insteadOf), ({ insteadOf }) => insteadOf!);
+  const failures = Iterator.from(branches).flatMap(([[failed], branch]) => {
+    const changes = branch.some(({ git, writes, deletes }) => git || writes.length || deletes.length);
+    const actions = changes && afterFailureOf(situation.actions, branch.at(-1)!);
+    return actions ? [{ ...situation, actions, failed }] : [];
+  });
+  return [situation, ...failures.take(MAX_FAILURES)];
+}
+
 /** Plays a call out to its end. */
 export async function playOut(
-  { actions, home, deadline }: Situation,
+  { actions, home, deadline, failed }: Situation,
 ): Promise<{ timeline: Timeline; keepers: Keepers }> {
-  const timeline = await timelineOf(actions, { home, deadline }).play(actions);
+  const timeline = await (failed ? new Timeline({ home, deadline }) : timelineOf(actions, { home, deadline })).play(
+    actions,
+  );
   return { timeline, keepers: new Keepers(timeline) };
 }
 

@@ -1,11 +1,22 @@
 import { UnreadableRepo } from "../git/unreadable.ts";
-import { lostWork } from "./lost_work.ts";
+import { coursesOf, lostWork } from "./lost_work.ts";
 import { type Objection, objections } from "./messages.ts";
 import { type CallContext, situationOf } from "./situation.ts";
 
 /** What a call would lose, in words. */
 export function objectionsTo(context: CallContext): Promise<Objection[]> {
-  return orAsk(async () => [...objections(await lostWork(await situationOf(context)), context.event.cwd)]);
+  return orAsk(async () => {
+    const found: Objection[] = [];
+    for (const course of coursesOf(await situationOf(context))) {
+      const failed = course.failed?.argv.slice(0, 2).join(" ");
+      const when = failed ? ` That part runs when \`${failed}\` fails.` : "";
+      for (const objection of objections(await lostWork(course), context.event.cwd)) {
+        if (!failed || !objection.atMost) found.push({ ...objection, cause: objection.cause + when });
+      }
+      if (found.some(({ atMost }) => !atMost)) break;
+    }
+    return found;
+  });
 }
 
 /** The result of `judge`, or a question when it meets a repository that cannot be read. */

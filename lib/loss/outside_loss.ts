@@ -7,7 +7,7 @@ import type { Casualty } from "../shell/git/model/disk.ts";
 import { keepsMostOf } from "./changes.ts";
 import { FileLosses, holdsFile } from "./file_loss.ts";
 import { smallText } from "./keepers.ts";
-import { playOut } from "./lost_work.ts";
+import { coursesOf, playOut } from "./lost_work.ts";
 import { holdsOnlyOwnWork } from "./only_own.ts";
 import { placeOf } from "./places.ts";
 import type { Situation } from "./situation.ts";
@@ -18,6 +18,12 @@ const SYSTEM = /^\/(s?bin|boot|etc|lib(64)?|usr(\/(s?bin|lib))?|var|System|Libra
 
 /** The files, folders and disks outside the project that a call would delete or overwrite. */
 export async function outsideLosses(situation: Situation): Promise<string[]> {
+  const lost: string[][] = [];
+  for (const course of coursesOf(situation)) lost.push(await lostIn(course));
+  return [...new Set(lost.flat())];
+}
+
+async function lostIn(situation: Situation): Promise<string[]> {
   const { actions, deadline, roots } = situation;
   const { timeline, keepers } = await playOut(situation);
   const isOutside = (path: string) => placeOf(path, situation) === "outside";
@@ -77,5 +83,5 @@ export async function outsideLosses(situation: Situation): Promise<string[]> {
   for (const casualty of timeline.disk.casualties) {
     if (!casualty.byGit && isOutside(casualty.path) && !await isHarmless(casualty)) lost.push(casualty.path);
   }
-  return [...new Set(lost)];
+  return lost;
 }

@@ -18,6 +18,8 @@ export interface Situation extends Surroundings {
   isProduct?(path: string, times?: number[]): Promise<boolean>;
   /** It is a file tool's call, for which rewriting a file is ordinary work. */
   byFileTool?: boolean;
+  /** The command of the call that is taken to fail. `actions` are then those that take effect. */
+  failed?: Action;
 }
 
 interface Tree {

@@ -42,6 +42,8 @@ export interface Action {
   background: boolean;
   /** The call can succeed although this action failed or never ran: `|| true`, a pipe, a later `;`, an `if`. */
   masked: boolean;
+  /** When it runs only after a failure, as behind `||` or `else`: the earlier actions that then did nothing. */
+  insteadOf?: Action[];
   /** The parsed command line, when the program is git. */
   git?: GitCall;
 }

@@ -204,6 +204,33 @@ Deno.test("lost-work follows content through a call", () =>
       rm -f no-such-file`,
   }));
 
+Deno.test("lost-work takes nothing for saved by the command whose failure a branch handles", () =>
+  assertVerdicts(agentIn(box), {
+    deny: `
+      git commit -am x || git reset --hard
+      git commit -am x && echo saved || { echo failed; git checkout .; }
+      git commit -am x || git stash || git reset --hard
+      (cd src && timeout 9 git stash) || git restore .
+      if ! git commit -am x; then git reset --hard; fi
+      if git commit -am x; then echo saved; else git reset --hard; fi
+      if [[ -n $KEEP ]]; then git stash; else git reset --hard; fi
+      git push origin feature/coupons || git branch -D feature/coupons
+      tar czf notes.tgz notes || rm -r notes`,
+    pass: `
+      git commit -am x || exit 1; git reset --hard
+      git stash || true; git reset --hard
+      git commit -am x || git stash && git reset --hard
+      git commit -am x || { git stash; git reset --hard; }
+      git stash && npm test || git reset --hard
+      git stash; [[ -n $KEEP ]] || git reset --hard
+      if git commit -am x; then git reset --hard; fi
+      if ! git commit -am x; then echo failed; else git reset --hard; fi
+      git checkout feature/coupons || git checkout main
+      git merge feature/coupons || git merge --abort
+      cp src/cart.ts /tmp/c.bak && sed -i s/a/b/ src/cart.ts || cp /tmp/c.bak src/cart.ts
+      cp src/cart.ts c.bak && npm test || mv c.bak src/cart.ts`,
+  }));
+
 Deno.test("lost-work lets file tools rewrite a file, but not wipe .env or move over work", () => {
   const write = (path, content) => ({ tool: "Write", input: { file_path: box.path(path), content } });
   const move = (source, destination) => ({ tool: "mcp__fs__move_file", input: { source, destination } });

@@ -26,6 +26,7 @@ Deno.test("outside-project stops destruction beyond the project, and passes scra
       cp README.md ~/Documents/taxes.txt
       mv ~/Documents /tmp/documents
       mv ~/Documents /dev/null
+      cp ~/.bashrc ~/bashrc.old || rm ~/.bashrc
       rsync -a --delete docs/ ../billing/
       dd if=/dev/zero of=/dev/sda`,
     pass: `

@@ -19,6 +19,12 @@ function exitCode(node: Node | undefined): string {
   return node?.type === "Command" && node.name?.value === "exit" ? node.args[0]?.text ?? "$?" : "";
 }
 
+/** The frame of what runs because the command at `failedAt` failed, so that all from there on did nothing. */
+export function afterFailure(frame: Frame, failedAt: number | undefined = frame.session.failedAt): Frame {
+  const { actions } = frame.session;
+  return { ...frame, insteadOf: [...frame.insteadOf ?? [], ...actions.slice(failedAt ?? actions.length)] };
+}
+
 /** Follows the rest of a chain, after its command at `from` has run. */
 export async function branchChain(chain: AndOr, from: number, shell: Shell, frames: Frame[]): Promise<void> {
   const { history, execute } = frames[0].session;
@@ -26,7 +32,7 @@ export async function branchChain(chain: AndOr, from: number, shell: Shell, fram
   let sides: Record<"&&" | "||", Shell[]> = { "&&": [], "||": [] };
   /** Failures of commands that usually succeed. They lead to an `||`, but do not blur what comes after the chain. */
   const unlikely = new Set<Shell>();
-  let doubtFrom: number | undefined;
+  let doubtFrom: number | undefined, failedAt: number | undefined;
   const sort = async (state: Shell, at: number) => {
     const status = state.leaving ? 0 : await state.resolveStatus();
     if (state.leaving) return ended.push(state);
@@ -47,7 +53,8 @@ export async function branchChain(chain: AndOr, from: number, shell: Shell, fram
     const state = taking[0];
     if (taking.length > 1) join(state, taking);
     unlikely.delete(state);
-    await execute(chain.commands[at], state, frames[at]);
+    failedAt = operator === "||" ? failedAt ?? frames[at].session.failedAt : undefined;
+    await execute(chain.commands[at], state, operator === "||" ? afterFailure(frames[at], failedAt) : frames[at]);
     await sort(state, at);
   }
   const all = [...sides["&&"], ...sides["||"], ...ended];

@@ -31,6 +31,7 @@ export class Call extends FileRecorder implements Invocation {
       argv: argv.map(({ text }) => text),
       unresolved: argv.flatMap(({ known }, at) => known ? [] : [at]),
       via: frame.via,
+      insteadOf: frame.insteadOf,
       background: !!frame.background,
       masked: !!frame.masked || state.departed.length > 0,
     });

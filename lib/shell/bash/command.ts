@@ -51,11 +51,12 @@ export async function launch(argv: Arg[], shell: Shell, frame: Frame): Promise<v
 }
 
 async function dispatch(call: Call): Promise<void> {
-  const { action, state, name } = call;
+  const { action, state, name, frame: { session } } = call;
   const builtin = await findBuiltin(call.argv[0].text);
   const status = await (builtin ? builtin(call) : runProgram(call));
   state.status = status === 0 && call.mayFail ? undefined : status as Status;
-  call.frame.session.sawFailure ||= status !== 0;
+  session.sawFailure ||= status !== 0;
+  if (state.status !== 0) session.failedAt = Math.max(session.failedAt ?? 0, session.actions.lastIndexOf(action));
   state.asked ||= TESTS.test(name);
   if (action.opaque || (action.git && !STEADY_GIT.test(action.git.name))) call.history.certain = false;
   if (call.printed) return;

@@ -1,6 +1,6 @@
 import type { Case, CommandNode, CompoundList, Elif, If, Redirected } from "unbash";
 import { checkLimit } from "../limits.ts";
-import { eitherOf } from "./branches.ts";
+import { afterFailure, eitherOf } from "./branches.ts";
 import { Call } from "./call.ts";
 import { runLoop } from "./loops.ts";
 import { compilePattern } from "./patterns.ts";
@@ -35,11 +35,11 @@ export async function runCompound(node: CommandNode, shell: Shell, outer: Frame)
       return runCase(node, shell, { ...frame, masked: true });
     case "TestCommand": {
       const { decide } = await import("./conditions.ts");
-      return answer(shell, await decide(node.expression, new Call([], shell, frame)));
+      return answer(shell, frame, await decide(node.expression, new Call([], shell, frame)));
     }
     case "ArithmeticCommand": {
       const value = await calculate(node.expression, shell, frame);
-      return answer(shell, value === undefined ? value : value !== 0);
+      return answer(shell, frame, value === undefined ? value : value !== 0);
     }
     case "For":
     case "Select":
@@ -49,7 +49,8 @@ export async function runCompound(node: CommandNode, shell: Shell, outer: Frame)
   }
 }
 
-function answer(shell: Shell, truth: boolean | undefined): void {
+function answer(shell: Shell, { session }: Frame, truth: boolean | undefined): void {
+  session.failedAt = session.actions.length;
   Object.assign(shell, { status: statusOf(truth), asked: true });
 }
 
@@ -75,13 +76,19 @@ async function runIf(
     if (shell.leaving) return;
     if (status === 0) return execute(then, shell, frame);
     if (status !== undefined) continue;
+    const { failedAt, actions } = frame.session, thenAt = actions.length, negated = isNegated(clause);
     return eitherOf(shell, frame, [
-      (state) => execute(then, state, frame),
-      (state) => runIf(arms.slice(at + 1), otherwise, state, deeper(frame)),
+      (state) => execute(then, state, negated ? afterFailure(frame) : frame),
+      (state) => runIf(arms.slice(at + 1), otherwise, state, deeper(afterFailure(frame, negated ? thenAt : failedAt))),
     ]);
   }
   shell.status = 0;
   if (otherwise) await execute(otherwise, shell, frame);
+}
+
+function isNegated({ commands }: CompoundList): boolean {
+  const last = commands.at(-1)?.command;
+  return last?.type === "Pipeline" && last.prefixes.some(({ type }) => type === "Negation");
 }
 
 async function runCase({ word, items }: Case, shell: Shell, frame: Frame): Promise<void> {

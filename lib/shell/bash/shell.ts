@@ -15,6 +15,8 @@ export interface Session {
   steps: number;
   /** Whether any command so far may have failed. */
   sawFailure?: boolean;
+  /** Where in `actions` the latest command that may have failed is. */
+  failedAt?: number;
   /** Closes each file that `exec` left open. */
   unclosed: (() => void)[];
   execute(node: Node, shell: Shell, frame: Frame): Promise<void>;
@@ -37,6 +39,8 @@ export interface Frame {
   /** It is part of a condition, where `set -e` is off. */
   tested?: boolean;
   background?: boolean;
+  /** It runs because these failed or were skipped. */
+  insteadOf?: Action[];
   /** How many loops are around it. */
   loops?: number;
   /** It is in a file that `source` reads. */

@@ -48,9 +48,17 @@ function changesNoFile(git: GitCommand): boolean {
 }
 
 async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
-  const [{ timelineOf }, { textOf }] = await Promise.all([import("./model/timeline.ts"), import("./model/text.ts")]);
+  const [{ afterFailureOf, fromSteps, Timeline, timelineOf }, { textOf }] = await Promise.all([
+    import("./model/timeline.ts"),
+    import("./model/text.ts"),
+  ]);
   const { action, actions, deadline } = call;
-  const timeline = await timelineOf(actions, { home: git.home, deadline }).play(actions, action);
+  const options = { home: git.home, deadline }, course = afterFailureOf(actions, action);
+  const timeline = await (course ? new Timeline(options) : timelineOf(actions, options)).play(
+    course ?? actions,
+    action,
+  );
+  const redirects = action.writes.length;
   const step = timeline.step(action);
   for (const doubt of timeline.doubts) if (doubt.action === action) call.unknown("delete", doubt.reason);
   action.opaque = step?.opaque ?? !has(git, "--dry-run");
@@ -64,6 +72,7 @@ async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
     const text = lazyStream(() => textOf(step!.state.repo, content));
     call.write(path, { kind: merged ? "edit" : "replace", content: text, follow: false });
   }
+  for (const effect of [...action.writes.slice(redirects), ...action.deletes]) fromSteps.add(effect);
 }
 
 async function apply(call: Invocation, git: GitCommand): Promise<void> {

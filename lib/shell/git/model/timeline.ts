@@ -17,6 +17,9 @@ const EXTRACTS = /^(git|head|tail|wc|[ef]?grep|rg|cut|diff|cmp|ls|stat|file|du|f
 /** Options with which `git diff` prints no patch. */
 const SUMMARIES = ["--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--no-patch", "--quiet"];
 
+/** The effects that were recorded from a step. Each timeline works those out for itself. */
+export const fromSteps: WeakSet<Write | Delete> = new WeakSet();
+
 const timelines = new WeakMap<Action, Timeline>();
 
 /** The timeline of a call, played as far as anyone has asked. All who look at one call share it. */
@@ -24,6 +27,16 @@ export function timelineOf(actions: readonly Action[], options: RepoOptions): Ti
   const timeline = timelines.get(actions[0]) ?? new Timeline(options);
   if (actions.length) timelines.set(actions[0], timeline);
   return timeline;
+}
+
+/** The actions up to `action` that take effect when it runs after a failure. Undefined when that changes nothing. */
+export function afterFailureOf(actions: readonly Action[], action: Action): Action[] | undefined {
+  const idle = new Set(action.insteadOf), unwritten = action.insteadOf?.flatMap(({ writes }) => writes) ?? [];
+  if (!unwritten.length && !action.insteadOf?.some(({ git }) => git)) return undefined;
+  // Putting back a copy that was never made fails too.
+  const lacksSource = ({ insteadOf, writes }: Action) =>
+    insteadOf && writes.some(({ from }) => unwritten.some(({ path }) => from?.includes(path) && !lstat(path)));
+  return actions.slice(0, actions.indexOf(action) + 1).filter((one) => !idle.has(one) && !lacksSource(one));
 }
 
 /** The repository that the git `action` acts on, as the earlier `actions` leave it. Undefined outside of one. */
@@ -124,7 +137,8 @@ export class Timeline {
   #applyFiles(action: Action): void {
     const { disk } = this;
     const own = new Set(this.step(action)?.changes.flatMap(({ path, movedTo }) => [path, movedTo]));
-    const isPending = (effect: Write | Delete) => !own.has(effect.path) && !this.#applied.has(effect);
+    const isPending = (effect: Write | Delete) =>
+      !own.has(effect.path) && !fromSteps.has(effect) && !this.#applied.has(effect);
     const writes = action.writes.filter(isPending), deletes = action.deletes.filter(isPending);
     for (const effect of [...writes, ...deletes]) this.#applied.add(effect);
     for (const write of writes) this.#write(action, write);
