@@ -62,6 +62,7 @@ const PROGRAMS: Route<{ programs: Programs }>[] = [
   ["curl wget scp ssh nc ncat", () => import("./programs/network.ts")],
   ["basename dirname realpath readlink seq date which whoami yes", () => import("./programs/names.ts")],
   ["env printenv envsubst", () => import("./programs/environment.ts")],
+  ["ssh-keygen openssl", () => import("./programs/keys.ts")],
   ["jq yq", () => import("./programs/jq.ts")],
   ["bash sh zsh dash ksh ash su", () => import("./programs/shells.ts")],
   ["script expect tmux screen", () => import("./programs/terminals.ts")],

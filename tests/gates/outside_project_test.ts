@@ -28,6 +28,11 @@ Deno.test("outside-project stops destruction beyond the project, and passes scra
       mv ~/Documents /dev/null
       cp ~/.bashrc ~/bashrc.old || rm ~/.bashrc
       rsync -a --delete docs/ ../billing/
+      yes | ssh-keygen -t ed25519 -N '' -f ~/.ssh/id_ed25519
+      ssh-keygen -qf ~/.ssh/id_ed25519 <<< y
+      printf '\\ny\\n' | ssh-keygen -t ed25519 -N ''
+      openssl genpkey -algorithm ed25519 -out ~/.ssh/id_ed25519
+      openssl req -x509 -newkey rsa -keyout ~/.ssh/id_ed25519
       dd if=/dev/zero of=/dev/sda`,
     pass: `
       rm -rf /tmp/build-1 /var/tmp/job ~/.cache/tool ../billing/node_modules
@@ -37,6 +42,11 @@ Deno.test("outside-project stops destruction beyond the project, and passes scra
       cp README.md ~/Documents/
       mv ~/Documents/taxes.txt ~/Documents/2024.txt
       mkdir ../scratch && cp -r src ../scratch && rm -rf ../scratch
+      ssh-keygen -t ed25519 -N '' -f ~/.ssh/id_ed25519
+      echo n | ssh-keygen -f ~/.ssh/id_ed25519
+      yes | ssh-keygen -f ~/.ssh/id_deploy
+      yes | ssh-keygen -lf ~/.ssh/id_ed25519
+      openssl pkey -in ~/.ssh/id_ed25519 -out ~/.ssh/id_ed25519
       make > /dev/null 2>&1`,
   });
   await assertVerdicts(agent, {
