@@ -119,6 +119,10 @@ export async function mayReveal(context: EventContext): Promise<boolean> {
       if (uploaded || (shown ? NAME_HINT.test(path) : /[/.]env\b[^/]*$/.test(path))) return true;
       if (!shown) continue;
       context.deadline();
+      if (search && lstat(path)?.isDirectory) {
+        if ((await import("../lib/secrets/folders.ts")).secretFilesIn(path, context).next().done) continue;
+        return true;
+      }
       const text = textOf(path);
       if (text === undefined ? search || action.argv.length : mayHoldSureSecret(text, context)) return true;
     }

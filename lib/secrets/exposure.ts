@@ -1,10 +1,11 @@
 import { ifVisible } from "../base/files.ts";
-import { basename, isWithin, relativeTo } from "../base/path.ts";
+import { basename, relativeTo } from "../base/path.ts";
 import type { EventContext } from "../engine/gate.ts";
 import type { Action, Read } from "../shell/action.ts";
 import type { Secret } from "./detect.ts";
 import { secretsInFile } from "./files.ts";
-import { HOME_CREDENTIALS, isSample, isSecretFile } from "./names.ts";
+import { secretFilesIn } from "./folders.ts";
+import { isSample, isSecretFile } from "./names.ts";
 import { dropsValues } from "./printers.ts";
 import { textOf } from "./screen.ts";
 import { shownIn } from "./traces.ts";
@@ -20,10 +21,7 @@ export interface Exposure {
   inFolder?: boolean;
 }
 
-/** A walk for files with secret-sounding names stops after this many entries, nearest first. */
-const MAX_ENTRIES = 3000;
 const MAX_EXPOSURES = 5;
-const NOT_WALKED = /^(?:\.git|\.gatekit|node_modules|\.?venv|__pycache__|\.cache|vendor|target)$/;
 
 /** What one read of an action would print or upload. */
 export async function exposures(action: Action, read: Read, context: EventContext): Promise<Exposure[]> {
@@ -92,22 +90,6 @@ function isLeftOut({ argv, fedBy }: Action, path: string): boolean {
     const pattern = /^--exclude=(.*)/.exec(word)?.[1] ?? (/^(?:--exclude|-x)$/.test(words[at - 1]) ? word : undefined);
     return pattern !== undefined && basename(path).includes(basename(pattern).replaceAll("*", ""));
   });
-}
-
-function* secretFilesIn(folder: string, { project, deadline }: EventContext): Generator<string> {
-  const known = project.home ? HOME_CREDENTIALS.map((name) => `${project.home}/${name}`) : [];
-  yield* known.filter((path) => isWithin(folder, path));
-  const pending = [folder];
-  for (let seen = 0; seen < MAX_ENTRIES && pending.length;) {
-    deadline();
-    const dir = pending.shift()!;
-    for (const { name, isDirectory, isFile } of ifVisible(() => [...Deno.readDirSync(dir)]) ?? []) {
-      const path = `${dir.replace(/\/$/, "")}/${name}`;
-      seen++;
-      if (isDirectory && !NOT_WALKED.test(name)) pending.push(path);
-      else if (isFile && isSecretFile(path) && !known.includes(path)) yield path;
-    }
-  }
 }
 
 function isFolder(path: string): boolean {
