@@ -1,3 +1,5 @@
+import { deadlineIn } from "../../lib/base/errors.ts";
+import { actionsOf } from "../../lib/shell/actions_of.ts";
 import { assertEquals } from "../support/assert.ts";
 import { shop } from "../support/sandbox.ts";
 import {
@@ -98,6 +100,18 @@ Deno.test("actionsOf() says what it cannot resolve in a one-liner", async () => 
   ) {
     const kinds = (await actionsIn(project, command)).flatMap(({ unknown }) => unknown.map(({ kind }) => kind));
     assertEquals(kinds, [kind], command.slice(0, 80));
+  }
+});
+
+Deno.test("actionsOf() follows long chains in a one-liner, and in time", async () => {
+  for (
+    const command of [
+      `python3 -c 'import os; a${".member".repeat(40_000)}; os.remove("a")'`,
+      `node -e '${"if (0) {} else ".repeat(500)} fs.rmSync("a")'`,
+    ]
+  ) {
+    const [{ deletes }] = await actionsOf(command, { cwd: project.root, deadline: deadlineIn(10_000) });
+    assertEquals(deletes.map(({ path }) => path), [project.path("a")]);
   }
 });
 

@@ -83,6 +83,7 @@ Deno.test("actionsOf() says what it cannot resolve in PowerShell", async () => {
       ["Remove-Item 'notes", "syntax"],
       ["if ($x) { del a", "syntax"],
       ["(".repeat(5000), "limit"],
+      ["a" + " | a".repeat(600), "limit"],
     ]
   ) {
     assertEquals(

@@ -1,3 +1,5 @@
+import { deadlineIn } from "../../lib/base/errors.ts";
+import { actionsOf } from "../../lib/shell/actions_of.ts";
 import { assertEquals } from "../support/assert.ts";
 import { shop } from "../support/sandbox.ts";
 import { actionsIn, assertChanges, EXTRA_FILES, fuzz, quoted, shownBy, TASK_CASES } from "./script_cases.ts";
@@ -114,3 +116,28 @@ Deno.test("actionsOf() never throws on a justfile", () =>
     [JUSTFILE],
     (text) => actionsIn(project, `printf %s ${quoted(text)} > justfile; just; just c`),
   ));
+
+Deno.test("actionsOf() never throws on a manifest or a workspace", async () => {
+  const runs = [
+    ["package.json", "mono/package.json", "npm test; npm run wipe -ws; yarn workspaces run wipe; run-s '*'"],
+    ["deno.jsonc", "app/deno.jsonc", "deno task all; deno task -r 'gen:*'"],
+    ["pnpm-workspace.yaml", "mono/pnpm-workspace.yaml", "pnpm -F '...b' wipe"],
+  ] as const;
+  for (const [file, sample, command] of runs) {
+    // A pattern that starts at the root would search the whole disk.
+    const write = (text: string) => `printf %s ${quoted(text.replace(/(?<!\w)\//g, ""))} > ${file}`;
+    await fuzz(
+      ["null", "1", '"scripts":', '"tasks":', '"workspaces":', '"__proto__"', "packages:", "!", "**"],
+      [EXTRA_FILES[sample]],
+      (text) => actionsIn(project, `cd mono; ${write(text)}; ${command}`),
+    );
+  }
+});
+
+Deno.test("actionsOf() reads a long Makefile in time", async () => {
+  const words = Array.from({ length: 40_000 }, (_, index) => `w${index}`).join(" ");
+  const text = `A := ${words}\nB := $(join $(filter $(A),$(A)),$(A) x)\nx:\n\trm $(lastword $(B))\n`;
+  project.write({ "long/Makefile": text });
+  const actions = await actionsOf("make -C long", { cwd: project.root, deadline: deadlineIn(10_000) });
+  assertEquals(actions.at(-1)!.argv, ["rm", "x"]);
+});

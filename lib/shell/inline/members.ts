@@ -3,6 +3,9 @@ import type { Language, Machine } from "./machine.ts";
 import { matches, TEXT_METHODS } from "./text_methods.ts";
 import { bare, derived, Instance, Library, own, partOf, Pattern, textOf, UNKNOWN, type Value } from "./values.ts";
 
+/** No table has a longer name, and a chain of members would take time by the square of its length. */
+const LONGEST_NAME = 200;
+
 /** What a library's dotted name stands for. */
 export function libraryValue(spelled: string, language: Language, machine: Machine): Value {
   const name = language.canonical?.(spelled) ?? spelled;
@@ -18,7 +21,9 @@ export function memberOf(object: Value, key: Value, isCalled: boolean, language:
   if (found !== undefined) return found;
   const special = language.member?.(object, name, machine);
   if (special !== undefined) return special;
-  if (plain instanceof Library) return libraryValue(`${plain.name}.${name}`, language, machine);
+  if (plain instanceof Library) {
+    return plain.name.length > LONGEST_NAME ? UNKNOWN : libraryValue(`${plain.name}.${name}`, language, machine);
+  }
   if (isCalled) {
     const method = methodOf(object, name, machine);
     // A method that is not known may change what it is called on.

@@ -1,6 +1,7 @@
 import { basename, dirname } from "../../base/path.ts";
 import { argOf, byName, concatenate, fromTexts, own, textOf, UNKNOWN, type Value } from "../inline/values.ts";
 import { World } from "../inline/world.ts";
+import { checkLimit } from "../limits.ts";
 import type { Invocation } from "../program.ts";
 import { type CmdCommand, parseCmd } from "./cmd_syntax.ts";
 import { fullPath } from "./paths.ts";
@@ -90,8 +91,10 @@ export async function cmd(call: Invocation): Promise<void> {
     !known ? "%?%" : rest.length > 1 && text.includes(" ") ? `"${text}"` : text
   );
   const state: State = { location: call.cwd ?? UNKNOWN, variables: new Map() };
-  let input: Value | undefined;
+  let input: Value | undefined, stages = 0;
   for (const command of parseCmd(words.join(" "))) {
+    stages = input === undefined ? 1 : stages + 1;
+    checkLimit("stages", stages);
     const output = await runCmdCommand(call, command, state, input);
     input = command.piped ? output : undefined;
   }

@@ -16,6 +16,7 @@ import {
   type Value,
 } from "../inline/values.ts";
 import { type Launch, World } from "../inline/world.ts";
+import { checkLimit } from "../limits.ts";
 import { UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
 import { streamOf } from "../stream.ts";
@@ -150,6 +151,7 @@ class PowerShell implements Session {
   }
 
   private async pipeline([emits, masked, background, ...stages]: Value[]): Promise<Value> {
+    checkLimit("stages", stages.length);
     const outer = this.masked;
     let objects: Value[] | undefined;
     for (const [index, stage] of stages.entries()) {

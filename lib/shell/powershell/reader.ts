@@ -1,7 +1,7 @@
 import { libraryCall, literal, nested, type Node } from "../inline/tree.ts";
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "0": "\0", e: "\x1b", a: "\x07", b: "\b" };
-const VARIABLE = /\$(?:\{([^}]*)\}|((?:\w+:(?=\w))?\w+|[?$^]))/y;
+const VARIABLE = /\$(?:\{([^{}]*)\}|((?:\w+:(?=\w))?\w+|[?$^]))/y;
 const CONSTANTS = new Map([["true", true], ["false", false], ["null", null]]);
 
 /** Text that PowerShell would refuse. */

@@ -23,8 +23,16 @@ function eachWord(text: string, change: (word: string) => string): string {
   return wordsOf(text).map(change).filter(Boolean).join(" ");
 }
 
-function matchesAny(patterns: string, word: string): boolean {
-  return wordsOf(patterns).some((pattern) => stemOf(pattern, word) !== undefined);
+function filter(patterns: string, text: string, keepsMatches: boolean): string {
+  const listed = new Set(wordsOf(patterns)), withStems = [...listed].filter((pattern) => pattern.includes("%"));
+  const matches = (word: string) =>
+    listed.has(word) || withStems.some((pattern) => stemOf(pattern, word) !== undefined);
+  return wordsOf(text).filter((word) => matches(word) === keepsMatches).join(" ");
+}
+
+function join(left: string, right: string): string {
+  const [firsts, seconds] = [wordsOf(left), wordsOf(right)], length = Math.max(firsts.length, seconds.length);
+  return Array.from({ length }, (_, index) => (firsts[index] ?? "") + (seconds[index] ?? "")).join(" ");
 }
 
 function suffixOf(word: string): string {
@@ -41,8 +49,8 @@ export const TEXT_FUNCTIONS: Record<string, (...args: string[]) => string> = {
     }),
   strip: (text) => wordsOf(text).join(" "),
   findstring: (part, text) => text.includes(part) ? part : "",
-  filter: (patterns, text) => eachWord(text, (word) => matchesAny(patterns, word) ? word : ""),
-  "filter-out": (patterns, text) => eachWord(text, (word) => matchesAny(patterns, word) ? "" : word),
+  filter: (patterns, text) => filter(patterns, text, true),
+  "filter-out": (patterns, text) => filter(patterns, text, false),
   sort: (text) => [...new Set(wordsOf(text))].sort().join(" "),
   word: (index, text) => wordsOf(text)[Number(index) - 1] ?? "",
   wordlist: (from, to, text) => wordsOf(text).slice(Number(from) - 1, Number(to)).join(" "),
@@ -55,7 +63,7 @@ export const TEXT_FUNCTIONS: Record<string, (...args: string[]) => string> = {
   basename: (text) => eachWord(text, (word) => word.slice(0, word.length - suffixOf(word).length)),
   addsuffix: (suffix, text) => eachWord(text, (word) => word + suffix.trim()),
   addprefix: (prefix, text) => eachWord(text, (word) => prefix.trim() + word),
-  join: (left, right) => wordsOf(left).map((word, index) => word + (wordsOf(right)[index] ?? "")).join(" "),
+  join,
   info: (_) => "",
   warning: (_) => "",
   error: (_) => "",

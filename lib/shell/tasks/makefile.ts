@@ -31,6 +31,8 @@ interface Conditional {
   undecided: boolean;
 }
 
+const UNCONDITIONAL: Conditional = { active: true, settled: true, undecided: false };
+
 /** The assignment that a line makes, if it makes one. */
 export function readAssignment(line: string): Assignment | undefined {
   const at = indexOutside(line, ":=");
@@ -75,28 +77,29 @@ export class Makefile {
     let recipe: string[] | undefined;
     for (let at = 0; at < lines.length; at++) {
       this.call.deadline();
-      const active = conditionals.every(({ active }) => active);
+      const { active, undecided } = conditionals.at(-1) ?? UNCONDITIONAL;
       if (recipe && lines[at][0] === "\t") {
         if (active) recipe.push(lines[at].slice(1).replaceAll("\n\t", "\n"));
         continue;
       }
       const joined = lines[at].split("\\\n").map((part) => part.trim()).join(" ");
       const line = joined.replace(/(?<!\\)#.*/s, "").replaceAll("\\#", "#").trim();
-      if (!line || await this.conditional(line, conditionals, active)) continue;
+      if (!line || await this.conditional(line, conditionals)) continue;
       const [, defined, operator = "="] = /^(?:(?:export|override) +)*define +([^\s:+?!=]+) *(\S+)?/.exec(line) ?? [];
       if (defined) {
         const start = at + 1;
         while (at < lines.length && !/^\s*endef\b/.test(lines[at])) at++;
         if (active) await this.variables.assign(defined, operator, lines.slice(start, at).join("\n"));
-      } else if (active) recipe = await this.statement(line, conditionals.some(({ undecided }) => undecided));
+      } else if (active) recipe = await this.statement(line, undecided);
     }
   }
 
-  private async conditional(line: string, stack: Conditional[], active: boolean): Promise<boolean> {
+  private async conditional(line: string, stack: Conditional[]): Promise<boolean> {
     const [head, otherwise, keyword] = /^(?:endif\b|(else\b\s*)?(?:(ifn?eq|ifn?def)\b)?)/.exec(line)!;
     if (!head) return false;
     if (head === "endif") return Boolean(stack.pop());
-    if (!otherwise) stack.push({ active, settled: !active, undecided: false });
+    const outer = stack.at(-1) ?? UNCONDITIONAL;
+    if (!otherwise) stack.push({ ...outer, settled: !outer.active });
     const top = stack.at(-1);
     if (!top) return true;
     const holds = !top.settled && (!keyword || await this.test(keyword, line.slice(head.length).trim()));
