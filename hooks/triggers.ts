@@ -20,18 +20,19 @@ const changesFiles = ({ writes, deletes }: Action): boolean => writes.length > 0
 // The guards themselves.
 
 const OWN_ROOT = import.meta.dirname && resolvePath(import.meta.dirname, "..");
-const OWN_OR_HOST_PROGRAM = /^(gatekit|claude|codex|gemini|qwen|copilot|codebuddy|cursor-agent|kiro-cli|devin)/;
+const OWN_OR_HOST_PROGRAM = /^(gatekit|claude|codex|gemini|qwen|copilot|codebuddy|cursor-agent|kiro-cli|devin)/i;
 
 function mayRunGatekit({ program, argv }: Action): boolean {
   if (!/^(deno|node|bun|tsx)$/.test(program)) return OWN_OR_HOST_PROGRAM.test(program);
   return argv[1] !== "task" && argv[1] !== "test" && argv.some((word) => /gatekit|\.[cm]?[jt]s$/.test(word));
 }
 
-/** Settings and state lie in dot folders or outside the project. Only a team's entry script can be anywhere. */
+/** Settings and state lie in dot folders, behind a link or outside the project. A team's entry script can be anywhere. */
 function mayTouchGuards({ writes, deletes, unknown }: Action, { project }: EventContext): boolean {
   return deletes.length > 0 || unknown.length > 0 ||
     writes.some(({ path, from }) =>
       from || /^[./]|^\w:|\/\./.test(relativeTo(project.root, path)) || (OWN_ROOT && isWithin(OWN_ROOT, path)) ||
+      /\/(settings|hooks|config|gatekit)(\.local)?\.json$/i.test(path) ||
       !/\/hooks\/dispatch\.[jt]s$/.test(Deno.mainModule)
     );
 }
@@ -143,6 +144,7 @@ export async function mayWriteSecret(context: EventContext): Promise<boolean> {
   const { tool } = context.event;
   if (tool!.group !== "read" && mayHoldSecret(stringsIn(tool!.input).join("\n"), context)) return true;
   return (await context.actions()).some((action) =>
+    !/^(?:reset|restore|checkout|switch|stash|merge|rebase|pull|revert|cherry-pick)$/.test(action.git?.name ?? "") &&
     action.writes.some(({ path, text, draft, from, kind }) =>
       kind !== "touch" && (from || draft || NAME_HINT.test(`/${basename(path)}`) || text?.includes("[redacted]") ||
         (text === undefined ? action.argv.length : mayHoldSecret(text, context)))

@@ -1,6 +1,6 @@
 import type { Deadline } from "../base/errors.ts";
 import { decodeText, ifPresent } from "../base/files.ts";
-import { ancestors, basename, dirname, resolvePath } from "../base/path.ts";
+import { ancestors, basename, dirname, ignoresCase, resolvePath } from "../base/path.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 import type { FileKind, FileView, Stream } from "./program.ts";
 
@@ -138,7 +138,7 @@ export class Tree implements FileView {
       const next = name === ".." ? dirname(resolved) : name && name !== "." ? childOf(resolved, name) : resolved;
       const stays = hops >= SYMLINK_HOPS || !(follow || pending.length) || /^\/(dev|proc)(\/|$)/.test(next);
       const to = stays ? undefined : this.target(next);
-      if (to === undefined) resolved = next;
+      if (to === undefined) resolved = this.#spelled(next);
       else {
         hops++;
         const segments = (resolved[0] === "/" ? to : resolvePath(resolved, to)).split("/");
@@ -147,6 +147,12 @@ export class Tree implements FileView {
       }
     }
     return resolved;
+  }
+
+  /** Where letter case is ignored, the name that the disk has, so that one file has one path. */
+  #spelled(path: string): string {
+    if (!ignoresCase(path) || this.info(path)?.isSymlink !== false) return path;
+    return resolvePath(path, this.history.disk(path, Deno.realPathSync));
   }
 
   changed(path: string): boolean {
