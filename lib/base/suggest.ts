@@ -9,6 +9,8 @@ export function nearest(typed: string, valid: readonly string[]): string | undef
 
 /** `Did you mean "x"?`, or the list of valid names when none is close. */
 export function suggest(typed: string, valid: readonly string[]): string {
+  const twin = valid.find((name) => name !== typed && name.normalize() === typed.normalize());
+  if (twin) return `"${twin}" looks the same, but its accents are encoded differently. Copy one over the other.`;
   const name = nearest(typed, valid);
   if (name) return `Did you mean "${name}"?`;
   return valid.length ? `Use one of: ${valid.join(", ")}.` : "None is defined.";

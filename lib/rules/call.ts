@@ -100,9 +100,9 @@ export class Call {
   /** False only when the call runs none of these commands. */
   mayRun(commands: CommandPattern[]): boolean {
     if (this.context.event.tool?.command === undefined) return false;
-    const words = this.#words ??= new Set(this.actions.flatMap(wordsOf));
+    const words = this.#words ??= new Set(this.actions.flatMap(wordsOf).map((word) => word.normalize()));
     return commands.some(({ name, clues }) =>
-      (words.has(name) || name.includes("*")) && (!clues || clues.some((clue) => words.has(clue)))
+      (words.has(name.normalize()) || name.includes("*")) && (!clues || clues.some((clue) => words.has(clue)))
     );
   }
 

@@ -1,4 +1,4 @@
-import { compileGlob } from "../base/glob.ts";
+import { compileGlob, type GlobOptions } from "../base/glob.ts";
 import { relativeTo, resolvePath } from "../base/path.ts";
 import type { Action, GitCall } from "../shell/action.ts";
 import { canonicalName, scriptOf } from "./command_names.ts";
@@ -33,11 +33,11 @@ interface Word {
 /** Whether an action runs this command, perhaps with further arguments. `root` is where its paths start. */
 export function runsCommand(wanted: CommandPattern, action: Action, root: string): boolean {
   const samePath = (path: string, word: string) =>
-    realPath(resolvePath(root, path)) === realPath(resolvePath(action.cwd, word));
+    realPath(resolvePath(root, path)).normalize() === realPath(resolvePath(action.cwd, word)).normalize();
   const same = (want: string, word: string) =>
-    want === word ||
+    want.normalize() === word.normalize() ||
     (want.includes("*")
-      ? [word, relativeTo(root, resolvePath(action.cwd, word))].some(compileGlob(want))
+      ? [word, relativeTo(root, resolvePath(action.cwd, word))].some(glob(want))
       : /[./\\]/.test(want + word) && samePath(want, word));
 
   if (wanted.options) return action.git !== undefined && runsGit(wanted, action.git, same);
@@ -45,15 +45,21 @@ export function runsCommand(wanted: CommandPattern, action: Action, root: string
   if (wanted.script) {
     const isScript = script?.path !== undefined &&
       (wanted.script.includes("*")
-        ? compileGlob(resolvePath(root, wanted.script), { path: true })(resolvePath(action.cwd, script.path))
+        ? glob(resolvePath(root, wanted.script), { path: true })(resolvePath(action.cwd, script.path))
         : samePath(wanted.script, script.path));
     return isScript && hasWords(wanted, script.args, same);
   }
-  const isNamed = compileGlob(wanted.name);
+  const isNamed = glob(wanted.name);
   if (action.program && isNamed(canonicalName(action.program)) && hasWords(wanted, action.argv.slice(1), same)) {
     return true;
   }
   return script !== undefined && isNamed(script.name) && hasWords(wanted, script.args, same);
+}
+
+/** An accented letter is the same whether it was saved as one character or two. */
+function glob(pattern: string, options?: GlobOptions): (text: string) => boolean {
+  const matches = compileGlob(pattern.normalize(), options);
+  return (text) => matches(text.normalize());
 }
 
 type Same = (want: string, word: string) => boolean;

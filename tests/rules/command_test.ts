@@ -37,6 +37,8 @@ const CASES: [runs: unknown, catches: string[], spares: string[]][] = [
     "sh other.sh scripts/fetch.sh",
     "cd pkg && sh scripts/fetch.sh",
   ]],
+  ["sh de\u0301ployer.sh", ["sh d\u00e9ployer.sh", "./de\u0301ployer.sh"], ["sh deployer.sh"]],
+  ["make d\u00e9ploi*", ["make de\u0301ploiement"], ["make deploiement"]],
   ["git push --force", [
     "git push -f",
     "git -C pkg push -uf origin main",
