@@ -1,24 +1,14 @@
 import { ifPresent } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
-import { loadHosts } from "../hosts/registry.ts";
+import { HOME_SETTINGS, PROJECT_SETTINGS } from "../hosts/settings_names.ts";
 import { readInstall } from "../ledger/install.ts";
 import { ownFile } from "../ledger/launcher.ts";
 import { personalProject, type Project } from "../ledger/project.ts";
 
-/** The names of the hosts' settings files, from a project's root and from the home folder. */
-export async function settingsNames(): Promise<{ project: string[]; home: string[] }> {
-  const files = (await loadHosts()).map((host) => host.wiring.files);
-  return {
-    project: [...new Set(files.flatMap(({ local, shared, legacy }) => [local, shared, legacy ?? local]))],
-    home: files.map(({ user }) => user),
-  };
-}
-
 /** The settings files through which a host could run the hook for this project, whether or not they exist. */
-export async function settingsFiles({ root, home }: Project): Promise<string[]> {
-  const names = await settingsNames();
-  const personal = home ? names.home.map((name) => resolvePath(home, name)) : [];
-  return [...names.project.map((name) => resolvePath(root, name)), ...personal];
+export function settingsFiles({ root, home }: Project): string[] {
+  const personal = home ? HOME_SETTINGS.map((name) => resolvePath(home, name)) : [];
+  return [...PROJECT_SETTINGS.map((name) => resolvePath(root, name)), ...personal];
 }
 
 /** The folders that hold this project's state and approvals. */
@@ -53,9 +43,9 @@ export function programFiles(project: Project): string[] {
 }
 
 /** The single files whose change would weaken a guard: the hosts' settings, the entry script and git's own hooks. */
-export async function protectedFiles(project: Project): Promise<string[]> {
+export function protectedFiles(project: Project): string[] {
   const gitHooks = project.git
     ? ["pre-commit", "commit-msg", "pre-push"].map((name) => `${project.git!.commonDir}/hooks/${name}`)
     : [];
-  return [...await settingsFiles(project), ...gitHooks, entryScript(project)].filter((path) => path !== undefined);
+  return [...settingsFiles(project), ...gitHooks, entryScript(project)].filter((path) => path !== undefined);
 }

@@ -1,8 +1,9 @@
 import { lstat, readText } from "../base/files.ts";
 import { ignoresCase, isWithin } from "../base/path.ts";
+import { PROJECT_SETTINGS } from "../hosts/settings_names.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Action, Write } from "../shell/action.ts";
-import { settingsFiles, settingsNames } from "./protected.ts";
+import { settingsFiles } from "./protected.ts";
 import type { SettingsRisk } from "./settings_change.ts";
 
 /** Stands for content that cannot be worked out. */
@@ -16,11 +17,11 @@ export async function riskySettingsEdits(
   actions: Action[],
   trees: Project[],
 ): Promise<(SettingsRisk & { path: string })[]> {
-  const known = (await Promise.all(trees.map(settingsFiles))).flat();
-  const { project: names } = await settingsNames();
+  const known = trees.flatMap(settingsFiles);
   // A session that starts in a subfolder loads that folder's settings too.
   const isSettings = (path: string) =>
-    trees.some(({ root }) => isWithin(root, path)) && names.some((name) => folded(path).endsWith(`/${name}`));
+    trees.some(({ root }) => isWithin(root, path)) &&
+    PROJECT_SETTINGS.some((name) => folded(path).endsWith(`/${name}`));
   const touched = actions.flatMap(({ writes, deletes }) => [...writes, ...deletes].map(({ path }) => path));
   // Actions name a symlinked file by where it really is.
   const real = known.flatMap((path) => lstat(path) && readText(path) !== undefined ? Deno.realPathSync(path) : []);

@@ -29,7 +29,7 @@ export async function isCurrent(root: string, { path, hash, mode, symlink = fals
  */
 export function restore(project: Project, files: SavedFile[], named: readonly string[]): Promise<Restored> {
   return project.store.locked(async () => {
-    const guarded = await protectedFiles(project);
+    const guarded = protectedFiles(project);
     const plan = [];
     for (const file of files) {
       const target = targetOf(project, file, { named, guarded, files });
