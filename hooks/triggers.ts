@@ -6,7 +6,7 @@ import type { EventContext, LazyGate } from "../lib/engine/gate.ts";
 import type { OwnWork } from "../lib/loss/own_work.ts";
 import type { Memory } from "../lib/rules/memory.ts";
 import type { Rule } from "../lib/rules/rule.ts";
-import { envFiles, hasSecretShape, mayHoldSecret, stringsIn, textOf } from "../lib/secrets/screen.ts";
+import { envFiles, hasSecretShape, mayHoldSecret, restoresFiles, stringsIn, textOf } from "../lib/secrets/screen.ts";
 import type { Action } from "../lib/shell/action.ts";
 
 export type Trigger = NonNullable<LazyGate["when"]>;
@@ -27,13 +27,12 @@ function mayRunGatekit({ program, argv }: Action): boolean {
   return argv[1] !== "task" && argv[1] !== "test" && argv.some((word) => /gatekit|\.[cm]?[jt]s$/.test(word));
 }
 
-/** Settings and state lie in dot folders, behind a link or outside the project. A team's entry script can be anywhere. */
+/** Settings and state lie in dot folders or outside the project. A link's target or an entry script can be anywhere. */
 function mayTouchGuards({ writes, deletes, unknown }: Action, { project }: EventContext): boolean {
   return deletes.length > 0 || unknown.length > 0 ||
     writes.some(({ path, from }) =>
       from || /^[./]|^\w:|\/\./.test(relativeTo(project.root, path)) || (OWN_ROOT && isWithin(OWN_ROOT, path)) ||
-      /\/(settings|hooks|config|gatekit)(\.local)?\.json$/i.test(path) ||
-      !/\/hooks\/dispatch\.[jt]s$/.test(Deno.mainModule)
+      /(?<!\/package|\/tsconfig)\.jsonc?$/i.test(path) || !/\/hooks\/dispatch\.[jt]s$/.test(Deno.mainModule)
     );
 }
 
@@ -144,7 +143,7 @@ export async function mayWriteSecret(context: EventContext): Promise<boolean> {
   const { tool } = context.event;
   if (tool!.group !== "read" && mayHoldSecret(stringsIn(tool!.input).join("\n"), context)) return true;
   return (await context.actions()).some((action) =>
-    !/^(?:reset|restore|checkout|switch|stash|merge|rebase|pull|revert|cherry-pick)$/.test(action.git?.name ?? "") &&
+    !restoresFiles(action) &&
     action.writes.some(({ path, text, draft, from, kind }) =>
       kind !== "touch" && (from || draft || NAME_HINT.test(`/${basename(path)}`) || text?.includes("[redacted]") ||
         (text === undefined ? action.argv.length : mayHoldSecret(text, context)))

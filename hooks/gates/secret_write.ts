@@ -5,15 +5,12 @@ import { conceal, REDACTED } from "../../lib/ledger/redact.ts";
 import { addedSecrets, concealSecretsIn, isSecretVariable, secretsInFile } from "../../lib/secrets/files.ts";
 import { isSecretFile } from "../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "../../lib/secrets/options.ts";
-import { stringsIn, textOf } from "../../lib/secrets/screen.ts";
+import { restoresFiles, stringsIn, textOf } from "../../lib/secrets/screen.ts";
 import { shownIn } from "../../lib/secrets/traces.ts";
 import { describe, listOf } from "../../lib/secrets/wording.ts";
 import type { Action, Write } from "../../lib/shell/action.ts";
 
 type Context = GateContext<{ except: string[] }>;
-
-/** These write only what git holds already. */
-const RESTORES = /^(?:reset|restore|checkout|switch|stash|merge|rebase|pull|revert|cherry-pick)$/;
 
 /** Stops a secret from being added to a file that git tracks, or would track. */
 export const secretWrite: Gate = defineGate({
@@ -28,7 +25,7 @@ export const secretWrite: Gate = defineGate({
     const { tool, cwd } = context.event;
     concealSecretsIn(stringsIn(tool!.input).join("\n"), context);
     for (const action of await context.actions()) {
-      if (RESTORES.test(action.git?.name ?? "")) continue;
+      if (restoresFiles(action)) continue;
       for (const write of action.writes.filter(({ kind }) => kind !== "touch")) {
         const file = relativeTo(cwd, write.path);
         if (masksASecret(write, context)) {

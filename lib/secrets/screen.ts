@@ -2,6 +2,7 @@
 import { decodeText, ifVisible } from "../base/files.ts";
 import type { EventContext } from "../engine/gate.ts";
 import { TOKEN } from "../ledger/redact.ts";
+import type { Action } from "../shell/action.ts";
 
 const TEXT_HINT =
   /PRIVATE KEY|Private-Lines|:\/\/[^\s/@]{6,300}@|(?:secret|token|pass|pwd|key|auth|credential|salt|bearer)[\w-]{0,30}[^\w\n]{1,30}(?:\w{1,10}(?: | ?= ?)["'`]?)?(?=[^\s"'(]{16})[^\s"'(]{0,30}\d/i;
@@ -76,4 +77,9 @@ export function mayHoldSecret(text: string, context: EventContext): boolean {
 export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** Whether an action writes only what git holds already. */
+export function restoresFiles({ git }: Action): boolean {
+  return !!git && /^(?:reset|restore|checkout|switch|stash|merge|rebase|pull|revert|cherry-pick)$/.test(git.name);
 }

@@ -1,6 +1,6 @@
 import { Agent, type Call } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
-import { gatekit } from "../support/process.ts";
+import { gatekit, hook, preToolUse } from "../support/process.ts";
 import { CHECKOUT, repository, type Sandbox } from "../support/sandbox.ts";
 
 const SETTINGS = ".claude/settings.local.json";
@@ -158,4 +158,14 @@ Deno.test("the guard gates", async (t) => {
         "rm src/hooks/use_cart.ts",
       ],
     }));
+});
+
+Deno.test("the real hook guards settings that lie behind a link", async () => {
+  using sandbox = repository({ "agents/settings.json": "{}", "conf/gemini.json": "{}", ".gemini/keep": "" });
+  Deno.symlinkSync("agents", sandbox.path(".claude"));
+  Deno.symlinkSync("../conf/gemini.json", sandbox.path(".gemini/settings.json"));
+  for (const file_path of [".claude/settings.json", "conf/gemini.json"]) {
+    const call = { tool: "Write", input: { file_path, content: '{"disableAllHooks": true}' } };
+    assertEquals([file_path, (await hook(sandbox, preToolUse(sandbox, call))).decision], [file_path, "deny"]);
+  }
 });
