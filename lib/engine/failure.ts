@@ -4,6 +4,7 @@ import type { Host, Reply } from "../hosts/host.ts";
 import { appendEntry } from "../ledger/append.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
+import { PROBE_SESSION } from "../ledger/session.ts";
 import { messageFor } from "./answer.ts";
 
 /** The failure may be that time ran out, so the answer does not wait long for the ledger. */
@@ -35,7 +36,8 @@ export async function answerFailure(error: unknown, { host, hostName, project, s
   let text = messageFor(finding).slice(0, 2000);
   try {
     const entry = { event: name, host: host?.id, session, decision: denies ? "deny" : "pass" } as const;
-    const recording = project?.store.locked(() => appendEntry(project.store, { ...entry, findings: [finding] }));
+    const store = session === PROBE_SESSION ? undefined : project?.store;
+    const recording = store?.locked(() => appendEntry(store, { ...entry, findings: [finding] }));
     if (recording && await within(RECORDING_MS, recording) === TIMED_OUT) throw new Error("The ledger is locked.");
   } catch (unrecorded) {
     text += ` This could not be recorded: ${messageOf(unrecorded)}`;

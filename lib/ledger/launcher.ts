@@ -1,3 +1,4 @@
+import { GatekitError } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
@@ -46,10 +47,19 @@ export function cliCommand(project: Project, args: string[], cwd: string = proje
     const personal = launcherOf(personalProject(project));
     return shellWords([...personal ? [personal] : cliWords(), ...args]);
   }
-  const task = args[0] === "approve" && cwd === project.root ? readInstall(project)?.approveTask : undefined;
+  const task = args[0] === "approve" && cwd === project.root ? approveTaskOf(project) : undefined;
   if (!task) return shellWords([cwd === project.root ? `.gatekit/${LAUNCHER}` : launcher, ...args]);
   const separator = task[0] === "npm" && args.some((word) => word.startsWith("-")) ? ["--"] : [];
   return shellWords([...task, ...separator, ...args.slice(1)]);
+}
+
+/** A message must not fail over a record that a newer gatekit wrote. The launcher works too. */
+function approveTaskOf(project: Project): string[] | undefined {
+  try {
+    return readInstall(project)?.approveTask;
+  } catch (error) {
+    if (!(error instanceof GatekitError)) throw error;
+  }
 }
 
 function launcherOf(project: Project | undefined): string | undefined {

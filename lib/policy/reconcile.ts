@@ -32,17 +32,15 @@ export async function reconcile(
 ): Promise<PolicyInForce> {
   const notices = trouble ? [explain(trouble)] : [];
   /** State that cannot be read is a notice, and must not keep a call from being judged. */
-  function noting<T>(read: () => T): T | undefined {
+  function recorded(hash?: string): StoredPolicy | undefined {
     try {
-      return read();
+      return recordedPolicy(project, hash);
     } catch (error) {
       notices.push(explain(error));
     }
   }
-  const recorded = (hash?: string) => noting(() => recordedPolicy(project, hash));
-  const approve = `\`${noting(() => cliCommand(project, ["approve"])) ?? "gatekit approve"}\``;
   const draft = await readDraft(project, loadGates, !trouble);
-  const { chosen, file, notice } = await choose(project, draft, stored, recorded, approve);
+  const { chosen, file, notice } = await choose(project, draft, stored, recorded);
   const current = chosen && await upToDate(chosen, project, loadGates);
   const save = () => {
     if (file !== "current") draft.keep?.();
@@ -61,10 +59,10 @@ async function choose(
   { compiled, fault }: Draft,
   stored: StoredPolicy | undefined,
   recorded: (hash?: string) => StoredPolicy | undefined,
-  approve: string,
 ): Promise<Choice> {
   const latest = recorded();
   const standing = stored?.approved ? stored : latest ?? stored;
+  const approve = `\`${cliCommand(project, ["approve"])}\``;
   const holds = standing && POLICY_FILE in standing.sources
     ? `The ${standing.approved ? "approved" : "adopted"} policy stays in force`
     : "The defaults stay in force";

@@ -93,5 +93,5 @@ Deno.test("a newer record of the install does not stop every call while an edit 
   sandbox.write({ "gatekit.jsonc": "{}", ".gatekit/gatekit": "", ".gatekit/install.json": '{"version":99}' });
   const { verdict, notice } = await new Agent(sandbox).tries("ls");
   assertEquals(verdict, "pass");
-  assertMatch(notice, /written by a newer gatekit/);
+  assertMatch(notice, /\.gatekit\/gatekit approve/);
 });
