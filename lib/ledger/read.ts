@@ -8,6 +8,10 @@ import type { Store } from "./store.ts";
 export interface ReadOptions {
   /** Start at the latest entry and go back. */
   newestFirst?: boolean;
+  /** Stop after this many lines. */
+  lines?: number;
+  /** Pass over the lines without this text, which is far quicker than parsing them. */
+  holding?: string;
   /** Called for each line that is torn, or of a format that this version does not know. */
   onSkipped?: () => void;
   /** Called with the length of each line, for showing progress. */
@@ -21,12 +25,15 @@ const FINDING_MODES: unknown[] = ["observe", "warn", "ask", "deny"];
 
 /** Streams the ledger's entries, oldest first, holding one chunk in memory at a time. */
 export function* readLedger(store: Store, options: ReadOptions = {}): Generator<LedgerEntry> {
-  const { newestFirst, onSkipped, onRead } = options;
+  const { newestFirst, holding = "", onSkipped, onRead } = options;
+  let left = options.lines ?? Infinity;
   for (const name of newestFirst ? LEDGER_FILES : LEDGER_FILES.toReversed()) {
     using file = ifPresent(() => Deno.openSync(store.path(name)));
     if (!file) continue;
     for (const line of newestFirst ? linesBackward(file) : linesForward(file)) {
+      if (left-- <= 0) return;
       onRead?.(line.length + 1);
+      if (!line.includes(holding)) continue;
       const entry = parseEntry(line);
       if (entry) yield entry;
       else if (line.trim()) onSkipped?.();

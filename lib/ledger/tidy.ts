@@ -60,7 +60,7 @@ export function tidy(store: Store, current = ""): void {
 /** A session's file is written only when its state changes, so the ledger tells which ones are still at work. */
 function noteActivity(store: Store, sessions: Aged[]): void {
   const unseen = new Map(sessions.map((file) => [file.name, file]));
-  for (const { session = "", time } of readLedger(store, { newestFirst: true }).take(LEDGER_LINES)) {
+  for (const { session = "", time } of readLedger(store, { newestFirst: true, lines: LEDGER_LINES })) {
     const file = unseen.get(fileOf(session));
     if (!file || !unseen.delete(file.name) || Date.parse(time) <= file.at) continue;
     file.at = Date.parse(time);

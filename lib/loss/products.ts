@@ -32,7 +32,10 @@ export class Products {
   /** Whether a file was created, and last changed, while such a program ran. A lock file need only have changed. */
   async has(path: string, [created, changed] = timesOf(path)): Promise<boolean> {
     if (!this.session) return false;
-    this.#runs ??= runsOf(readLedger(this.store, { newestFirst: true }), this.session);
+    this.#runs ??= runsOf(
+      readLedger(this.store, { newestFirst: true, lines: MAX_ENTRIES, holding: JSON.stringify(this.session) }),
+      this.session,
+    );
     for (const time of [changed, isLockFile(basename(path)) ? changed : created]) {
       const run = this.#runs.find(({ start, end }) => start <= time && time < end);
       if (!run) return false;
@@ -52,7 +55,7 @@ function timesOf(path: string): number[] {
 
 function runsOf(newestFirst: Iterable<LedgerEntry>, ofSession: string): Run[] {
   const runs: Run[] = [], ends = new Map<string | undefined, number>();
-  for (const { session, event, tool, time, ms = 0, cwd, decision } of Iterator.from(newestFirst).take(MAX_ENTRIES)) {
+  for (const { session, event, tool, time, ms = 0, cwd, decision } of newestFirst) {
     if (session !== ofSession || !tool) continue;
     if (event.startsWith("PostToolUse")) ends.set(tool.id, Date.parse(time) - ms);
     if (event !== "PreToolUse") continue;
