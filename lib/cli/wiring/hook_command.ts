@@ -27,6 +27,7 @@ const V8_TUNING = [
   "--no-lazy",
   // A function or a regular expression that runs a few times is not worth watching, or machine code.
   "--invocation-count-for-feedback-allocation=200",
+  "--baseline-batch-compilation-threshold=65536",
   "--regexp-tier-up-ticks=50",
   // The process ends before collecting garbage would pay.
   "--min-semi-space-size=4",
