@@ -7,7 +7,8 @@ import type { HookEvent } from "../hosts/event.ts";
 import { toolCall } from "../hosts/payload.ts";
 import type { JudgedFinding, Verdict } from "../ledger/entry.ts";
 import type { Example } from "../policy/gate_info.ts";
-import { POLICY_FILE, type PolicyInForce, readSource } from "../policy/policy.ts";
+import type { PolicyInForce } from "../policy/policy.ts";
+import { POLICY_FILE, readSource } from "../policy/sources.ts";
 import { absolute, projectAt } from "./surroundings.ts";
 
 /** How `evaluate` judges. */

@@ -2,7 +2,7 @@ import { formatDuration } from "../base/duration.ts";
 import { loadHosts } from "../hosts/registry.ts";
 import type { Project } from "../ledger/project.ts";
 import { readGrants } from "../policy/grants.ts";
-import { settingOf } from "../policy/policy.ts";
+import { settingOf } from "../policy/modes.ts";
 import { type Command, JSON_FLAG } from "./command.ts";
 import { examineHost, type HostHealth } from "./doctor_host.ts";
 import { shortCommand } from "./on_path.ts";

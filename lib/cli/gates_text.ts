@@ -1,4 +1,5 @@
-import { type Mode, POLICY_FILE, type PolicyInForce } from "../policy/policy.ts";
+import type { Mode, PolicyInForce } from "../policy/policy.ts";
+import { POLICY_FILE } from "../policy/sources.ts";
 import { localTime } from "../report/describe.ts";
 import { formattedJson } from "../report/formatted_json.ts";
 import { exampleText, type GateReference, LOCKED } from "../report/gate_reference.ts";

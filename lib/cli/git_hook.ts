@@ -6,7 +6,7 @@ import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import { redact } from "../ledger/redact.ts";
 import { readGrants } from "../policy/grants.ts";
-import { settingOf } from "../policy/policy.ts";
+import { settingOf } from "../policy/modes.ts";
 import { type Command, UsageError } from "./command.ts";
 import { projectPolicy } from "./policy.ts";
 import { asText, printError } from "./terminal.ts";

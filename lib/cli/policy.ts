@@ -10,8 +10,9 @@ import type { HookEvent } from "../hosts/event.ts";
 import { toolCall } from "../hosts/payload.ts";
 import { readInstall } from "../ledger/install.ts";
 import { personalProject, type Project } from "../ledger/project.ts";
-import { type PolicyInForce, policyInForce } from "../policy/in_force.ts";
-import { POLICY_FILE } from "../policy/policy.ts";
+import { policyInForce } from "../policy/in_force.ts";
+import type { PolicyInForce } from "../policy/policy.ts";
+import { POLICY_FILE } from "../policy/sources.ts";
 import { recordApproval } from "../policy/record.ts";
 import { requireUsableState } from "./state.ts";
 

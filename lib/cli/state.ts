@@ -1,7 +1,7 @@
 import { readInstall } from "../ledger/install.ts";
 import type { Project } from "../ledger/project.ts";
 import { Store } from "../ledger/store.ts";
-import { POLICY_FORMAT } from "../policy/policy.ts";
+import { POLICY_FORMAT } from "../policy/in_force.ts";
 import { recordedPolicy } from "../policy/record.ts";
 
 /** Throws for state that a newer gatekit wrote. The hook has to judge on without it, but a command would mislead. */

@@ -9,7 +9,8 @@ import { commitNamed, requireRepo, selectedContent } from "../contract/run/targe
 import { type Verified, verifyChecks, type VerifyOptions } from "../contract/verify.ts";
 import { inputsOf } from "../contract/inputs.ts";
 import { cliCommand } from "../ledger/launcher.ts";
-import { type Policy, POLICY_FILE } from "../policy/policy.ts";
+import type { Policy } from "../policy/policy.ts";
+import { POLICY_FILE } from "../policy/sources.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "./command.ts";
 import { policyToVerify, projectGates } from "./policy.ts";
 import { standingJson } from "./standings.ts";

@@ -4,7 +4,8 @@ import { suggest } from "../base/suggest.ts";
 import { criterionCheck, type CurrentPlan } from "../contract/plan_approval.ts";
 import type { Act } from "../contract/policy.ts";
 import { cliCommand } from "../ledger/launcher.ts";
-import { type Policy, POLICY_FILE } from "../policy/policy.ts";
+import type { Policy } from "../policy/policy.ts";
+import { POLICY_FILE } from "../policy/sources.ts";
 import { type CliCall, UsageError } from "./command.ts";
 import { asText, printError } from "./terminal.ts";
 

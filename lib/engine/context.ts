@@ -4,7 +4,7 @@ import type { Repo } from "../git/repo.ts";
 import type { HookEvent } from "../hosts/event.ts";
 import { openProject, type Project } from "../ledger/project.ts";
 import type { Session } from "../ledger/session.ts";
-import type { PolicyInForce } from "../policy/in_force.ts";
+import type { PolicyInForce } from "../policy/policy.ts";
 import type { Action } from "../shell/action.ts";
 import type { EventContext, Gate, LazyGate } from "./gate.ts";
 

@@ -4,8 +4,7 @@ import type { EventName, HookEvent } from "../hosts/event.ts";
 import type { Fact, Verdict } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import type { GateInfo, OptionSpecs, OptionValues } from "../policy/gate_info.ts";
-import type { PolicyInForce } from "../policy/in_force.ts";
-import type { Mode, Policy } from "../policy/policy.ts";
+import type { Mode, Policy, PolicyInForce } from "../policy/policy.ts";
 import type { Action, Effects } from "../shell/action.ts";
 
 /** A function from an event to findings and proposed changes. It does not print, write, exit or know its host. */

@@ -1,5 +1,5 @@
 import { explain, GatekitError } from "../base/errors.ts";
-import { settingOf } from "../policy/policy.ts";
+import { settingOf } from "../policy/modes.ts";
 import type { GateRun, Hearing } from "./decision.ts";
 import type { EventContext, Gate, LazyGate, Outcome } from "./gate.ts";
 

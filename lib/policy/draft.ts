@@ -7,7 +7,8 @@ import { VERSION } from "../base/version.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Format } from "../ledger/store.ts";
 import type { GateInfo } from "./gate_info.ts";
-import { type CompiledPolicy, DEFAULT_POLICY, POLICY_FILE, readSource } from "./policy.ts";
+import { type CompiledPolicy, DEFAULT_POLICY } from "./policy.ts";
+import { POLICY_FILE, readSource } from "./sources.ts";
 
 /** Loads the definition of every gate. It is called only when a policy has to be compiled. */
 export type LoadGates = () => Promise<readonly GateInfo[]>;

@@ -1,10 +1,18 @@
 import { lstat } from "../base/files.ts";
+import { isRecord } from "../base/json.ts";
 import { VERSION } from "../base/version.ts";
 import { personalProject, type Project } from "../ledger/project.ts";
+import type { Format } from "../ledger/store.ts";
 import type { LoadGates } from "./draft.ts";
-import { POLICY_FORMAT, type PolicyInForce, sourcesAreCurrent, type StoredPolicy } from "./policy.ts";
+import type { PolicyInForce, StoredPolicy } from "./policy.ts";
+import { sourcesAreCurrent } from "./sources.ts";
 
-export type { PolicyInForce };
+/** How a policy is stored, in `.gatekit/` and in git's common directory alike. */
+export const POLICY_FORMAT: Format<StoredPolicy> = {
+  version: 1,
+  accepts: ({ sources, hash, policy, replacedOn }) =>
+    isRecord(sources) && typeof hash === "string" && isRecord(policy?.gates) && Array.isArray(replacedOn),
+};
 
 /** Finds the policy in force, and changes nothing. Usually that is one stored document and one comparison of text. */
 export async function policyInForce(project: Project, loadGates: LoadGates): Promise<PolicyInForce> {

@@ -2,7 +2,9 @@ import { explain } from "../base/errors.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
 import { mergePolicy } from "./merge.ts";
-import { DEFAULT_POLICY, POLICY_FORMAT, type PolicyInForce, sourcesAreCurrent } from "./policy.ts";
+import { POLICY_FORMAT } from "./in_force.ts";
+import { DEFAULT_POLICY, type PolicyInForce } from "./policy.ts";
+import { sourcesAreCurrent } from "./sources.ts";
 
 /** Lays a project's policy over the user's personal one. A project's policy that nobody approved goes beneath it. */
 export function overPersonal(own: PolicyInForce, folder: Project): PolicyInForce {

@@ -1,20 +1,9 @@
-import { GatekitError, messageOf } from "../base/errors.ts";
-import { ifPresent, readText } from "../base/files.ts";
-import { isRecord } from "../base/json.ts";
-import { resolvePath } from "../base/path.ts";
 import type { Check, Requirements } from "../contract/policy.ts";
-import type { Format } from "../ledger/store.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import type { Rule } from "../rules/rule.ts";
 
 /** What becomes of a gate's finding: nothing, a ledger line, a word to the agent, a question, or a refusal. */
 export type Mode = "off" | "observe" | "warn" | "ask" | "deny";
-
-/** The modes, from the mildest to the strictest. */
-export const MODES: readonly Mode[] = ["off", "observe", "warn", "ask", "deny"];
-
-/** The name of the policy file in a project's root. */
-export const POLICY_FILE = "gatekit.jsonc";
 
 /** What a policy says of one gate. Whatever it leaves out keeps the gate's default. */
 export interface GateSetting {
@@ -94,43 +83,4 @@ export interface PolicyInForce extends StoredPolicy {
   layers?: { project: Policy; personal: Policy };
   /** Stores what was worked out, so that the next hook need not. The caller holds the store's lock. */
   save?(): void;
-}
-
-/** How a policy is stored, in `.gatekit/` and in git's common directory alike. */
-export const POLICY_FORMAT: Format<StoredPolicy> = {
-  version: 1,
-  accepts: ({ sources, hash, policy, replacedOn }) =>
-    isRecord(sources) && typeof hash === "string" && isRecord(policy?.gates) && Array.isArray(replacedOn),
-};
-
-/** A policy that no person approved can tighten a gate that is on by default, but not loosen it or set its options. */
-export function settingOf(
-  gate: { id: string; mode: Mode },
-  { policy, approved, layers }: Pick<PolicyInForce, "policy" | "approved" | "layers">,
-): GateSetting & { mode: Mode } {
-  const setting = policy.gates[gate.id];
-  const mode = setting?.mode ?? gate.mode;
-  const isTrusted = approved || gate.mode === "off" || layers?.personal.gates[gate.id];
-  if (isTrusted) return { ...setting, options: setting?.options ?? {}, mode };
-  return { options: {}, mode: MODES.indexOf(mode) > MODES.indexOf(gate.mode) ? mode : gate.mode };
-}
-
-const MAX_POLICY_BYTES = 2 ** 21;
-
-/** The text of a policy file with plain line ends, so that a checkout on Windows has the same policy. */
-export function readSource(root: string, file: string): string | undefined {
-  const path = resolvePath(root, file);
-  try {
-    const info = ifPresent(() => Deno.statSync(path));
-    if (info && !info.isFile) throw new Error("it is not a plain file");
-    if (info && info.size > MAX_POLICY_BYTES) throw new Error(`it is larger than ${MAX_POLICY_BYTES / 2 ** 20} MB`);
-    return info && readText(path)?.replace(/\r\n?/g, "\n");
-  } catch (error) {
-    throw new GatekitError(`${file} cannot be read: ${messageOf(error)}.`, "Correct the file, then approve it.");
-  }
-}
-
-/** Whether the files on disk are the ones that a policy was compiled from. */
-export function sourcesAreCurrent(root: string, sources: Record<string, string>): boolean {
-  return [...new Set([POLICY_FILE, ...Object.keys(sources)])].every((file) => readSource(root, file) === sources[file]);
 }

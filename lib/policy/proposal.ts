@@ -1,6 +1,6 @@
 import type { Project } from "../ledger/project.ts";
 import type { GateInfo } from "./gate_info.ts";
-import type { PolicyInForce } from "./in_force.ts";
+import type { PolicyInForce } from "./policy.ts";
 
 /** Something that only a person can grant: at a terminal with `approve`, or in the host's dialog after `request`. */
 export interface Proposal {

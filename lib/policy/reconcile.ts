@@ -6,14 +6,9 @@ import { currentBranch } from "../git/locate.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
 import { defaultPolicy, type Draft, type LoadGates, readDraft } from "./draft.ts";
-import {
-  type CompiledPolicy,
-  DEFAULT_POLICY,
-  POLICY_FILE,
-  POLICY_FORMAT,
-  type PolicyInForce,
-  type StoredPolicy,
-} from "./policy.ts";
+import { POLICY_FORMAT } from "./in_force.ts";
+import { type CompiledPolicy, DEFAULT_POLICY, type PolicyInForce, type StoredPolicy } from "./policy.ts";
+import { POLICY_FILE } from "./sources.ts";
 import { recordedPolicy } from "./record.ts";
 
 interface Choice {

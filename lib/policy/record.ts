@@ -3,7 +3,8 @@ import { currentBranch } from "../git/locate.ts";
 import type { Project } from "../ledger/project.ts";
 import { type Format, Store } from "../ledger/store.ts";
 import { filesIn, KEPT, removeFiles, tidy } from "../ledger/tidy.ts";
-import { type CompiledPolicy, POLICY_FORMAT, type PolicyInForce, type StoredPolicy } from "./policy.ts";
+import { POLICY_FORMAT } from "./in_force.ts";
+import type { CompiledPolicy, PolicyInForce, StoredPolicy } from "./policy.ts";
 
 const LATEST_FORMAT: Format<{ hash: string }> = { version: 1, accepts: ({ hash }) => /^[0-9a-f]{64}$/.test(`${hash}`) };
 

@@ -1,7 +1,8 @@
 import type { Gate, LazyGate } from "../engine/gate.ts";
 import type { LedgerEntry } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
-import { type Policy, type PolicyInForce, settingOf } from "../policy/policy.ts";
+import { settingOf } from "../policy/modes.ts";
+import type { Policy, PolicyInForce } from "../policy/policy.ts";
 import { stops } from "../report/describe.ts";
 import type { Judgement } from "./rejudge.ts";
 import { modesUnder, stances } from "./stances.ts";

@@ -11,7 +11,7 @@ import { readSession } from "../../lib/ledger/session.ts";
 import { abandon } from "../../lib/pipeline/runs.ts";
 import { readDraft } from "../../lib/policy/draft.ts";
 import { readGrants } from "../../lib/policy/grants.ts";
-import { POLICY_FORMAT } from "../../lib/policy/policy.ts";
+import { POLICY_FORMAT } from "../../lib/policy/in_force.ts";
 import { recordedPolicy } from "../../lib/policy/record.ts";
 import { saveFiles } from "../../lib/undo/save.ts";
 import { listSaves } from "../../lib/undo/sweep.ts";
