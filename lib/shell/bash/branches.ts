@@ -3,7 +3,8 @@ import type { AndOr } from "unbash";
 import type { Arg } from "../program.ts";
 import { originsOf, streamOf } from "../stream.ts";
 import type { History } from "../tree.ts";
-import type { Frame, Node, Shell, Variable } from "./shell.ts";
+import type { Frame, Node } from "./frame.ts";
+import type { Shell, Variable } from "./shell.ts";
 
 /** Whether a node surely ends its shell with a failure, as the tail of `test || { echo failed; exit 1; }` does. */
 export function endsInFailure(node: Node | undefined): boolean {

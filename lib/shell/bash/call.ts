@@ -3,7 +3,8 @@ import { checkLimit } from "../limits.ts";
 import type { Arg, Invocation, Origin, Outcome, RunOptions, ScriptOptions, Stream, WriteOptions } from "../program.ts";
 import { emptyAction, FileRecorder } from "../recorder.ts";
 import { joinStreams, lazyStream, mapStream, originsOf, streamOf, toArg } from "../stream.ts";
-import { deeper, type Frame, type Shell } from "./shell.ts";
+import type { Frame } from "./frame.ts";
+import { deeper, type Shell } from "./shell.ts";
 
 const DESCRIPTOR = /^\/(?:dev\/(?:stdin|stdout|stderr|tty)|(?:dev|proc\/self)\/fd\/(\d+))$/;
 

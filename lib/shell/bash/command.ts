@@ -3,7 +3,8 @@ import type { Arg, Status } from "../program.ts";
 import { findBuiltin, findProgram, isKnown } from "../registry.ts";
 import { joinArgs, streamOf, streamOfArg } from "../stream.ts";
 import { Call } from "./call.ts";
-import type { Frame, Shell } from "./shell.ts";
+import type { Frame } from "./frame.ts";
+import type { Shell } from "./shell.ts";
 
 /** Commands that ask a question, so that failing is an ordinary answer. */
 const TESTS = /^(test|\[|[ef]?grep|rg|cmp|diff|command|type|which|hash|pgrep|read)$/;

@@ -5,7 +5,8 @@ import { Call } from "./call.ts";
 import { runLoop } from "./loops.ts";
 import { compilePattern } from "./patterns.ts";
 import { redirect } from "./redirects.ts";
-import { deeper, type Frame, runApart, type Shell } from "./shell.ts";
+import type { Frame } from "./frame.ts";
+import { deeper, runApart, type Shell } from "./shell.ts";
 import { isSure, statusOf } from "./truth.ts";
 import { calculate, expandPattern, expandText } from "./words.ts";
 

@@ -1,7 +1,8 @@
 import type { Command } from "unbash";
 import { arrive, eitherOf } from "./branches.ts";
 import type { Call } from "./call.ts";
-import { deeper, type Frame, type Shell } from "./shell.ts";
+import type { Frame } from "./frame.ts";
+import { deeper, type Shell } from "./shell.ts";
 
 /** Runs the shell function that a call names. */
 export async function runFunction(call: Call): Promise<void> {

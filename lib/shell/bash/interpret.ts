@@ -6,7 +6,8 @@ import { joinStreams } from "../stream.ts";
 import { Call } from "./call.ts";
 import { runCommand } from "./command.ts";
 import { readPlain } from "./plain.ts";
-import { type Frame, type Node, runApart, type Shell } from "./shell.ts";
+import type { Frame, Node } from "./frame.ts";
+import { runApart, type Shell } from "./shell.ts";
 
 /** Parses and follows shell text. */
 export async function interpret(text: string, shell: Shell, frame: Frame): Promise<void> {

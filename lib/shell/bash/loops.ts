@@ -3,7 +3,8 @@ import { checkLimit, LIMITS } from "../limits.ts";
 import type { Arg } from "../program.ts";
 import { originsOf } from "../stream.ts";
 import { arrive, eitherOf, sameState } from "./branches.ts";
-import type { Frame, Shell } from "./shell.ts";
+import type { Frame } from "./frame.ts";
+import type { Shell } from "./shell.ts";
 import { not, type Truth } from "./truth.ts";
 import { calculate, expandWords } from "./words.ts";
 

@@ -1,53 +1,7 @@
-import type { AndOr, CompoundList, Function as Definition, ParsedScript, PipelineNode } from "unbash";
-import type { Action } from "../action.ts";
+import type { Function as Definition } from "unbash";
 import { checkLimit } from "../limits.ts";
 import type { Arg, Status, Stream } from "../program.ts";
-import type { History } from "../tree.ts";
-
-/** Anything that can be executed. */
-export type Node = ParsedScript | CompoundList | AndOr | PipelineNode;
-
-/** What all the shells of one tool call share. The three functions let the parts call back without import cycles. */
-export interface Session {
-  actions: Action[];
-  history: History;
-  env: Map<string, string>;
-  steps: number;
-  /** Whether any command so far may have failed. */
-  sawFailure?: boolean;
-  /** Where in `actions` the latest command that may have failed is. */
-  failedAt?: number;
-  /** Closes each file that `exec` left open. */
-  unclosed: (() => void)[];
-  execute(node: Node, shell: Shell, frame: Frame): Promise<void>;
-  interpret(text: string, shell: Shell, frame: Frame): Promise<void>;
-  /** Runs a builtin or a program, never a function. */
-  launch(argv: Arg[], shell: Shell, frame: Frame): Promise<void>;
-}
-
-/** Where a command stands in the call. */
-export interface Frame {
-  session: Session;
-  via: Action[];
-  depth: number;
-  /** The scripts being run, to notice one that calls itself. */
-  scripts: string[];
-  /** Its status does not decide the call's. */
-  masked?: boolean;
-  /** Nor does the exit status of its shell. */
-  exitMasked?: boolean;
-  /** It is part of a condition, where `set -e` is off. */
-  tested?: boolean;
-  background?: boolean;
-  /** It runs because these failed or were skipped. */
-  insteadOf?: Action[];
-  /** How many loops are around it. */
-  loops?: number;
-  /** It is in a file that `source` reads. */
-  sourced?: boolean;
-  /** When the pipeline around it began. */
-  pipelineStart?: number;
-}
+import type { Frame, Node } from "./frame.ts";
 
 /** The other end of a file descriptor. */
 export interface Channel {

@@ -5,7 +5,8 @@ import { argOfStream, joinStreams, streamOf, toArg } from "../stream.ts";
 import type { Declaration, Values } from "./assignments.ts";
 import { type Expander, patternOf, type Piece, separators, splitFields, wordOf } from "./fields.ts";
 import { hasWildcard } from "./patterns.ts";
-import { deeper, type Frame, runApart, type Shell } from "./shell.ts";
+import type { Frame } from "./frame.ts";
+import { deeper, runApart, type Shell } from "./shell.ts";
 
 /** Process substitutions get descriptors from here up. */
 const FIRST_PIPE = 63;
