@@ -14,7 +14,7 @@ export async function fileActions(operations: FileOperation[], options: ShellOpt
   for (const operation of operations) {
     const call = new FileRecorder(emptyAction(cwd), cwd, history);
     actions.push(call.action);
-    if (operation.kind === "patch") await (await import("./patch.ts")).applyPatch(call, operation.text);
+    if (operation.kind === "patch") (await import("./patch.ts")).applyPatch(call, operation.text);
     else await record(call, operation, expand);
   }
   return actions;

@@ -16,7 +16,7 @@ export interface PatchOptions {
 }
 
 /** Records what a unified diff, or a patch in Codex's `*** Begin Patch` format, would change. */
-export function applyPatch(call: Recorder, text: string, options: PatchOptions = {}): Promise<void> {
+export function applyPatch(call: Recorder, text: string, options: PatchOptions = {}): void {
   const changes = parsePatch(text);
   if (!changes.length && options.only) call.write(options.only, { kind: "edit" });
   else if (!changes.length && text.trim()) call.unknown("write", "The patch is in a format that gatekit cannot read.");
@@ -24,7 +24,6 @@ export function applyPatch(call: Recorder, text: string, options: PatchOptions =
     call.deadline();
     record(call, options.reverse ? reversed(change) : change, options);
   }
-  return Promise.resolve();
 }
 
 function reversed({ from, to, hunks, ...rest }: FileChange): FileChange {

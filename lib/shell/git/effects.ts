@@ -87,7 +87,7 @@ async function apply(call: Invocation, git: GitCommand): Promise<void> {
     if (text === undefined) return call.unknown("write", "git apply is given a patch whose text is not known.");
     // The paths in git's own patches start at the top of the working tree.
     const dir = resolvePath(/^diff --git /m.test(text) ? root : git.dir, valueOf(git, "--directory"));
-    await applyPatch(call, text, { ...options, dir });
+    applyPatch(call, text, { ...options, dir });
   }
 }
 

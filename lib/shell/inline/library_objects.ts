@@ -1,5 +1,5 @@
 // Objects that every language's library has in some form.
-import type { Transfer } from "../transfer.ts";
+import type { Transfer } from "./transfer.ts";
 import { displayed } from "./collection_methods.ts";
 import type { Builtin, Machine } from "./machine.ts";
 import { linesWithEnds } from "./text_methods.ts";

@@ -2,7 +2,7 @@ import { resolvePath } from "../../base/path.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
 import type { Arg, Invocation, Outcome, RunOptions } from "../program.ts";
 import { streamOf, streamOfArg } from "../stream.ts";
-import { type Transfer, transfer } from "../transfer.ts";
+import { type Transfer, transfer } from "./transfer.ts";
 import { matchingPaths, type WildcardOptions } from "../wildcards.ts";
 import { argOf, bare, concatenate, derived, itemsOf, textOf, Traced, traceOf, UNKNOWN, type Value } from "./values.ts";
 

@@ -52,7 +52,7 @@ async function applyEnvelope(call: Invocation): Promise<void> {
 }
 
 async function apply(call: Invocation, patch: Arg, options: PatchOptions): Promise<void> {
-  if (patch.text) await (await import("../patch.ts")).applyPatch(call, patch.text, options);
+  if (patch.text) (await import("../patch.ts")).applyPatch(call, patch.text, options);
   else if (options.only) call.write(options.only, { kind: "edit" });
   else if (!patch.known) call.unknown("write", `${call.name} would apply a patch whose text is not known.`);
 }

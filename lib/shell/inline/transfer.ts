@@ -1,5 +1,6 @@
-import { basename, isWithin } from "../base/path.ts";
-import type { Arg, Recorder } from "./program.ts";
+// Libraries differ from `cp` and `mv`: some merge a folder that is moved onto another, so that is taken to happen.
+import { basename, isWithin } from "../../base/path.ts";
+import type { Arg, Recorder } from "../program.ts";
 
 /** How a library call or a cmdlet copies or moves. */
 export interface Transfer {
