@@ -1,6 +1,16 @@
-/** `1 file`, `2 files`. */
+/** `2,400`. Loading the locale data for `toLocaleString` would take as long as all the rest of `log`. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** `1 call`, `2,400 calls`. */
 export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
+  return `${grouped(count)} ${count === 1 ? one : many}`;
+}
+
+/** `once`, `3 times`. */
+export function times(count: number): string {
+  return count === 1 ? "once" : `${count} times`;
 }
 
 /** The first `most` items, and how many more there are. */

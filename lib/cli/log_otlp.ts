@@ -1,5 +1,5 @@
 import type { LedgerEntry } from "../ledger/entry.ts";
-import { counted } from "../report/describe.ts";
+import { counted } from "../base/words.ts";
 import { otlpRequest, postOtlp } from "../report/otlp.ts";
 import { type CliCall, UsageError } from "./command.ts";
 import type { LogOutput } from "./log_output.ts";

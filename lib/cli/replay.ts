@@ -10,7 +10,7 @@ import { POLICY_FILE } from "../policy/sources.ts";
 import { replay } from "../replay/replay.ts";
 import { ledgerSource } from "../replay/source.ts";
 import { transcriptSource } from "../replay/transcripts.ts";
-import { counted } from "../report/describe.ts";
+import { counted } from "../base/words.ts";
 import { type Command, JSON_FLAG, UsageError } from "./command.ts";
 import { entryFilter, limitOf, SPAN_FLAGS } from "./entry_filter.ts";
 import { projectGates } from "./policy.ts";

@@ -1,6 +1,7 @@
 import type { ReplayResult } from "../replay/replay.ts";
 import type { ChangedCall, GateResult } from "../replay/tally.ts";
-import { counted, grouped, localTime } from "../report/describe.ts";
+import { counted, grouped } from "../base/words.ts";
+import { localTime } from "../report/describe.ts";
 import { asLine, style, VERDICT_STYLE } from "./terminal.ts";
 
 /** What a replay found, for a person. `policy` says which policy was tried. */

@@ -1,6 +1,7 @@
 import { GatekitError, messageOf } from "../base/errors.ts";
 import { dirname, resolvePath } from "../base/path.ts";
-import { counted, skippedLines } from "../report/describe.ts";
+import { counted } from "../base/words.ts";
+import { skippedLines } from "../report/describe.ts";
 import { reportMarkdown } from "../report/markdown.ts";
 import { reportPage } from "../report/page.ts";
 import { summarize } from "../report/summary.ts";

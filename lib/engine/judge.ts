@@ -1,3 +1,4 @@
+import { times } from "../base/words.ts";
 import type { Abilities } from "../hosts/host.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Session } from "../ledger/session.ts";
@@ -87,8 +88,4 @@ function releaseOfStop(
     return letGo("nothing changed between two tries");
   }
   return tries[ANY_GATE]?.blocks >= MAX_STOP_CAP ? letGo(`it was sent back ${times(MAX_STOP_CAP)}`) : undefined;
-}
-
-function times(count: number): string {
-  return count === 1 ? "once" : `${count} times`;
 }

@@ -1,4 +1,5 @@
 import { quickHash } from "../base/hash.ts";
+import { counted } from "../base/words.ts";
 import type { JudgedFinding, LedgerEntry } from "../ledger/entry.ts";
 
 const ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -48,16 +49,6 @@ export function isOverridden({ changed }: JudgedFinding): boolean {
 /** Whether the gates had anything to say. */
 export function isNotable({ decision, findings, facts, notices }: LedgerEntry): boolean {
   return decision !== "pass" || Boolean(findings?.length || facts?.length || notices?.length);
-}
-
-/** `2,400`. Loading the locale data for `toLocaleString` would take as long as all the rest of `log`. */
-export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-/** `1 call`, `2,400 calls`. */
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${grouped(count)} ${count === 1 ? one : many}`;
 }
 
 /** Says that lines of the ledger were passed over, and why. */

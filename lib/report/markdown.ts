@@ -1,4 +1,5 @@
-import { counted, grouped, skippedLines, stoppingGates } from "./describe.ts";
+import { counted, grouped } from "../base/words.ts";
+import { skippedLines, stoppingGates } from "./describe.ts";
 import { overridesOf } from "./gate_stats.ts";
 import { code, table } from "./markdown_text.ts";
 import type { Push } from "./pushes.ts";

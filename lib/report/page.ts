@@ -1,5 +1,6 @@
 import { VERSION } from "../base/version.ts";
-import { counted, grouped, skippedLines } from "./describe.ts";
+import { counted, grouped } from "../base/words.ts";
+import { skippedLines } from "./describe.ts";
 import { type Content, Html, markup } from "./html.ts";
 import { pipelinesSection, pushesSection, sessionsSection, stopsSection } from "./page_events.ts";
 import { gatesSection, timeSection } from "./page_gates.ts";

@@ -1,6 +1,7 @@
 // The sections of the page on what happened: stops, sessions, pushes and pipelines.
 import { shellWords } from "../base/quote.ts";
-import { counted, grouped, stoppingGates } from "./describe.ts";
+import { counted, grouped } from "../base/words.ts";
+import { stoppingGates } from "./describe.ts";
 import { type Html, markup } from "./html.ts";
 import { card, leftOut, modeTag, reason, section, subject, tag, timeline, when } from "./page_parts.ts";
 import type { PipelineRun } from "./pipeline_runs.ts";

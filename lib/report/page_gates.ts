@@ -1,6 +1,6 @@
 // The sections of the page on the gates themselves: which are noisy, which are silent, and what they cost.
 import { formatDuration } from "../base/duration.ts";
-import { grouped } from "./describe.ts";
+import { grouped } from "../base/words.ts";
 import { hasFired, NOISY, overridesOf } from "./gate_stats.ts";
 import { type Content, type Html, markup } from "./html.ts";
 import { card, section, tag } from "./page_parts.ts";

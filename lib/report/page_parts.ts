@@ -1,5 +1,6 @@
 import type { JudgedFinding } from "../ledger/entry.ts";
-import { counted, localTime } from "./describe.ts";
+import { counted } from "../base/words.ts";
+import { localTime } from "./describe.ts";
 import { type Content, type Html, markup } from "./html.ts";
 import type { Moment } from "./moment.ts";
 import { minuteOf } from "./wording.ts";

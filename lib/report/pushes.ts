@@ -1,7 +1,8 @@
 import { isRecord } from "../base/json.ts";
 import type { Fact, LedgerEntry } from "../ledger/entry.ts";
 import { actionsOf } from "../shell/actions_of.ts";
-import { counted, stops } from "./describe.ts";
+import { counted } from "../base/words.ts";
+import { stops } from "./describe.ts";
 import { clipped, type Ending, type Moment, momentOf } from "./moment.ts";
 
 /** What one pushed commit rested on. */

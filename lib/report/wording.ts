@@ -1,6 +1,7 @@
 // The sentences that the page and the Markdown share.
 import { formatDuration } from "../base/duration.ts";
-import { counted, grouped, localTime } from "./describe.ts";
+import { counted, grouped } from "../base/words.ts";
+import { localTime } from "./describe.ts";
 import type { GateStat } from "./gate_stats.ts";
 import type { PipelineRun } from "./pipeline_runs.ts";
 import type { Evidence } from "./pushes.ts";

@@ -1,6 +1,7 @@
 import { readText } from "../base/files.ts";
 import { relativeTo, resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
+import { times } from "../base/words.ts";
 import type { Change, EventContext, Finding } from "../engine/gate.ts";
 import { redact } from "../ledger/redact.ts";
 import type { Shortfall } from "./demands.ts";
@@ -118,8 +119,4 @@ function describeCall({ runs, tool, group, reads, writes, creates, deletes }: Co
 
 function sentence(text: string): string {
   return /[.!?。]$/.test(text) ? text : `${text}.`;
-}
-
-function times(count: number): string {
-  return count === 1 ? "once" : `${count} times`;
 }
