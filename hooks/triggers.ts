@@ -94,7 +94,7 @@ export const reachesOutside: Trigger = anyAction(({ writes, deletes }, { project
 // Secrets, and what cannot be taken back.
 
 const NAME_HINT =
-  /env|secret|credential|token|passw|key|auth|\.(?:pem|p8|p12|pfx|jks|ppk|tfvars|tfstate)|\/\.[^/]+$|\/\.(?:ssh|aws|config|docker|kube|azure|m2|gradle|gnupg|composer|bundle)\/|shadow$/i;
+  /env|secret|credential|token|passw|key|auth|\.(?:pem|p8|p12|pfx|jks|ppk|tfvars|tfstate)|\/\.[^/.][^/]*$|\/\.(?:ssh|aws|config|docker|kube|azure|m2|gradle|gnupg|composer|bundle)\/|shadow$/i;
 const PRINTER_HINT =
   /token|secret|credential|passw|key|auth|decrypt|config|dotenv|\b(?:vault|op|pass|sops|bw|gopass)\b/i;
 

@@ -1,5 +1,5 @@
 import { GatekitError } from "../base/errors.ts";
-import { relativeTo, resolvePath } from "../base/path.ts";
+import { isWithin, resolvePath } from "../base/path.ts";
 import { suggest } from "../base/suggest.ts";
 import { criterionCheck, type CurrentPlan } from "../contract/plan_approval.ts";
 import type { Act } from "../contract/policy.ts";
@@ -20,7 +20,7 @@ export function chooseChecks(
   const isPlan = (word: string) => !all.includes(word) && /\.(md|markdown)$/i.test(word);
   for (const word of words) {
     if (!isPlan(word) && !all.includes(word)) throw new UsageError(`There is no check "${word}".`, suggest(word, all));
-    if (isPlan(word) && !(isApproved && plan.file === relativeTo(project.root, resolvePath(cwd, word)))) {
+    if (isPlan(word) && !(isApproved && isWithin(resolvePath(project.root, plan.file), resolvePath(cwd, word)))) {
       throw new GatekitError(
         `${word} is not approved as it is now.`,
         `Ask the user to run \`${cliCommand(project, ["approve", word], cwd)}\`.`,

@@ -103,8 +103,9 @@ export async function findProgram(name: string): Promise<Builtin | undefined> {
   return route ? (await route[1]()).programs[key] : findBuiltin(name);
 }
 
+/** `python3.12` is `python`. */
 function family(name: string): string {
-  return /^python[\d.]*$/.test(name) ? "python" : name;
+  return name.replace(/^(python|php|ruby|perl)[\d.]+$/, "$1");
 }
 
 function lists(names: string, name: string): boolean {

@@ -313,6 +313,7 @@ const php = (code: string) => `php -r ${quoted(code)}`;
 export const PHP_CASES: Case[] = [
   [php(`unlink("debug.log"); file_put_contents('a' . '.txt', 'x', FILE_APPEND | LOCK_EX);`), "-debug.log +a.txt"],
   [php(`array_map('unlink', glob('*.log'));`), LOGS],
+  [`php8.2 -r 'unlink("debug.log");'`, "-debug.log"],
   [php(`foreach (glob("*.{log,x}", GLOB_BRACE) as $i => $f): @\\Unlink($f); endforeach;`), LOGS],
   [php(`$n = ['k' => 'a']; $h = fopen("{$n['k']}-$n[k].txt", 'w') or die('no'); fwrite($h, 'x');`), "+a-a.txt"],
   [php(`for ($i = 0; $i < 2; $i++) { $all[] = $i; touch(sprintf('%d.txt', $i)); }`), "+0.txt +1.txt"],
