@@ -1,4 +1,5 @@
-// Times the installed hook beside an empty `deno run` and cc-safety-net. ROUNDS sets the number of runs of each.
+// Times the installed hook beside an empty `deno run` and cc-safety-net. ROUNDS sets the number of runs of each, and
+// NODES lists the programs to run the peer with, apart by colons.
 import { shellWords } from "../../lib/base/quote.ts";
 import { columns } from "../../lib/cli/terminal.ts";
 import { npmPackage } from "../e2e/support/tools.ts";
@@ -25,7 +26,17 @@ plain.write({ [`${plain.home}/empty.ts`]: "" });
 heavy.write({ "gatekit.jsonc": JSON.stringify(await heavyPolicy(), null, 2) });
 const [hook, heavyHook] = [await installedHook(plain), await installedHook(heavy)];
 const peerProgram = `${await npmPackage("cc-safety-net", "2.4.5")}/.bin/cc-safety-net`;
-const peer = shellWords(["exec", "node", peerProgram, "hook", "--claude-code"]);
+const nodes = Deno.env.get("NODES")?.split(":") ?? ["node"];
+
+/** The peer's two calls under one Node. */
+async function peerOn(node: string) {
+  const command = shellWords(["exec", node, peerProgram, "hook", "--claude-code"]);
+  const name = `cc-safety-net, Node ${(await plain.run([node, "--version"])).stdout.trim().slice(1)}`;
+  return [
+    { ...hook(`${name}: a plain command`, PLAIN, passes), command },
+    { ...hook(`${name}: ${RESET}`, RESET, denies), command },
+  ];
+}
 
 const results = await measure([
   {
@@ -43,8 +54,7 @@ const results = await measure([
     tool_response: { stdout: "ok" },
   }),
   hook(`Denied: ${RESET}`, RESET, denies, { session_id: "denied" }),
-  { ...hook("cc-safety-net: a plain command", PLAIN, passes), command: peer },
-  { ...hook(`cc-safety-net: ${RESET}`, RESET, denies), command: peer },
+  ...(await Promise.all(nodes.map(peerOn))).flat(),
 ]);
 
 const empty = results["empty deno run"];

@@ -52,13 +52,20 @@ async function peakMemory(contender: Contender) {
   return Number(err.trim().split("\n").at(-1)) / 1024;
 }
 
+/** A process runs faster or slower for the one before it, so none may always follow the same. */
+function shuffled<T>(items: T[]) {
+  return items.map((item) => ({ item, place: Math.random() })).sort((a, b) => a.place - b.place).map(({ item }) =>
+    item
+  );
+}
+
 /** Median time and peak memory of each contender, by name. Runs take turns, so that a busy moment hits all alike. */
 export async function measure(contenders: Contender[], rounds = Number(Deno.env.get("ROUNDS") ?? 40)) {
   const WARM_UP = 3;
   const times = contenders.map((): number[] => []);
   for (let round = -WARM_UP; round < rounds; round++) {
-    for (const [index, contender] of contenders.entries()) {
-      const { ms } = await runOnce(contender);
+    for (const index of shuffled([...contenders.keys()])) {
+      const { ms } = await runOnce(contenders[index]);
       if (round >= 0) times[index].push(ms);
     }
   }
