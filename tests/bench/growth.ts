@@ -50,6 +50,11 @@ const GROWING: Record<
     () => {},
     (count) => Array.from({ length: count }, (_, index) => `echo ${index} > out/${index}.txt`).join("\n"),
   ],
+  "appends to one file": [
+    500,
+    () => {},
+    (count) => Array.from({ length: count }, (_, index) => `cat >> notes.txt <<END\nline ${index}\nEND`).join("\n"),
+  ],
   "lines written": [
     5000,
     () => {},

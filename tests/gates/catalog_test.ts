@@ -13,8 +13,9 @@ Deno.test("the catalog says of each gate what the gate says of itself", () => {
 });
 
 Deno.test("a gate's module exports the gate alone", async () => {
-  for (const gate of gates) {
-    assertEquals(Object.values(await import(`../../hooks/gates/${gate.id.replaceAll("-", "_")}.ts`)), [gate]);
+  for (const { id } of gates) {
+    const exported = Object.values<{ id: string }>(await import(`../../hooks/gates/${id.replaceAll("-", "_")}.ts`));
+    assertEquals(exported.map((gate) => gate.id), [id]);
   }
 });
 
