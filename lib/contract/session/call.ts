@@ -19,6 +19,7 @@ type Act = Shipment["act"];
 /** Judges each commit or push of a call on the content that it would have by then. What cannot be told is refused. */
 export async function* judgeCall(act: Act, context: EventContext): AsyncGenerator<Outcome> {
   const { project, policy, event, deadline } = context;
+  if (!policy.require[act]?.length) return;
   const actions = await context.actions();
   const playTo = (action: Action) => new Timeline({ home: project.home, deadline }).play(actions, action);
   for (const [at, action] of actions.entries()) {
