@@ -4,6 +4,7 @@ import { lstat } from "../base/files.ts";
 import { isRecord } from "../base/json.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Format } from "../ledger/store.ts";
+import { tidy } from "../ledger/tidy.ts";
 import { sharedStore } from "../policy/record.ts";
 
 /** One thing that is remembered of a subject. */
@@ -73,6 +74,7 @@ export function mirrorRecords(project: Project, topics: Topic[] = TOPICS): void 
       const mirrored = shared.read(`${topic}.json`, FORMAT)?.subjects ?? {};
       if (JSON.stringify(subjects) !== JSON.stringify(mirrored)) shared.write(`${topic}.json`, FORMAT, { subjects });
     }
+    tidy(shared);
   } catch (error) {
     const isReadOnly = error instanceof Deno.errors.PermissionDenied || (error as { code?: string }).code === "EROFS";
     if (!isReadOnly) throw error;

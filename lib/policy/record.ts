@@ -28,6 +28,8 @@ export function putInForce(project: Project, compiled: CompiledPolicy): StoredPo
   const since = new Date(Math.max(Date.now(), Date.parse(recordedPolicy(project)?.since ?? "") + 1 || 0));
   const stored = { ...compiled, approved: true, since: since.toISOString(), replacedOn: [] };
   project.store.write("policy.json", POLICY_FORMAT, stored);
+  // No session ever starts in the personal policy's folder.
+  if (!project.git) tidy(project.store);
   return stored;
 }
 

@@ -1,6 +1,10 @@
 import { lstat } from "../../lib/base/files.ts";
+import { remember } from "../../lib/contract/record.ts";
+import { personalProject } from "../../lib/ledger/project.ts";
 import { newSession, writeSession } from "../../lib/ledger/session.ts";
 import { KEPT } from "../../lib/ledger/tidy.ts";
+import { defaultPolicy } from "../../lib/policy/draft.ts";
+import { putInForce } from "../../lib/policy/record.ts";
 import { Agent, approvePolicy, projectOf } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
@@ -43,6 +47,16 @@ Deno.test("only the latest approved policies are kept", async () => {
   assertEquals(filesBeneath(sandbox.path(".git/gatekit/policies")).length, KEPT.policies);
   Deno.removeSync(sandbox.path(".gatekit"), { recursive: true });
   assertEquals((await new Agent(sandbox).tries("git commit --no-verify")).verdict, "ask");
+});
+
+Deno.test("a draft in a store that no hook can write goes with the next write there", async () => {
+  using sandbox = repository();
+  const project = projectOf(sandbox), personal = personalProject(project)!;
+  const drafts = [sandbox.path(".git/gatekit/baselines.json.1.tmp"), `${personal.store.dir}/policy.json.1.tmp`];
+  for (const draft of drafts) backdate(sandbox.write({ [draft]: "" }).path(draft), 120_000);
+  remember(project, "baselines", "test", "main", {});
+  putInForce(personal, await defaultPolicy());
+  assertEquals(drafts.filter(lstat), []);
 });
 
 Deno.test("an ignore file that a kill left empty is written again", async () => {
