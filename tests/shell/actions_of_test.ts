@@ -130,6 +130,7 @@ Deno.test("actionsOf() takes every branch that it cannot decide", async () => {
       "rm ~/x": "~/x",
       "tool && cd src && rm x.ts": "src/x.ts",
       "cd missing && rm x": "missing/x",
+      "mkdir a b; cd a b; rm a.txt": "a.txt",
       "tool; cd made; rm x": "made/x",
       "for i in $(tool); do break; done; rm a.txt": "a.txt",
       "fd -e ts -x rm": "src/x.ts",

@@ -6,14 +6,14 @@ import { streamOf, toArg } from "../stream.ts";
 
 export const builtins: Builtins = {
   cd(call) {
-    const { state } = call, target = operandOf(call);
+    const { state } = call, [target] = operandsOf(call);
     if (target?.text !== "-") return enter(call, target ?? state.get("HOME"));
     const status = enter(call, state.get("OLDPWD"));
     printFolder(call, state.cwd);
     return status;
   },
   pushd(call) {
-    const { state } = call, { cwd, folders } = state, target = operandOf(call);
+    const { state } = call, { cwd, folders } = state, [target] = operandsOf(call);
     const status = enter(call, target ? /^[+-]\d/.test(target.text) ? undefined : target : argOf(folders.at(-1)));
     if (status !== 1) state.folders = [...target ? folders : folders.slice(0, -1), cwd];
     call.print(streamOf(undefined));
@@ -36,7 +36,9 @@ function enter(call: Call, target: Arg | undefined): Status {
   const { state, tree } = call, physical = target && call.path(target);
   const logical = physical && !isPhysical(call) ? resolvePath(state.cwd ?? state.lastKnown, target.text) : physical;
   const exists = logical !== undefined && tree.kind(tree.real(logical)) === "folder";
-  if (logical !== undefined && !exists && tree.certain && !target?.origins?.some(({ standIn }) => standIn)) {
+  const isMissing = !exists && tree.certain && !target?.origins?.some(({ standIn }) => standIn);
+  // Bash refuses a second operand, as from a glob or an unquoted space.
+  if (logical !== undefined && (isMissing || operandsOf(call).filter(({ known }) => known).length > 1)) {
     state.missedFolder = logical;
     return 1;
   }
@@ -46,8 +48,8 @@ function enter(call: Call, target: Arg | undefined): Status {
   return exists ? 0 : undefined;
 }
 
-function operandOf({ args }: Call): Arg | undefined {
-  return args.find(({ text }) => !/^-([LPe@n]+|-)$/.test(text));
+function operandsOf({ args }: Call): Arg[] {
+  return args.filter(({ text }) => !/^-([LPe@n]+|-)$/.test(text));
 }
 
 function isPhysical({ args }: Call): boolean {
