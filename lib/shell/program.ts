@@ -105,6 +105,8 @@ export interface Recorder {
   link(target: Arg | string, to: string): void;
   /** Makes a folder and its parents exist for later actions. */
   makeFolder(target: Arg | string): void;
+  /** The files show that the program fails. Its further effects are reported, but later actions do not see them. */
+  fail(): void;
   unknown(kind: Unknown["kind"], reason: string, beneath?: string): void;
 }
 

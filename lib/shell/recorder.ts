@@ -48,6 +48,8 @@ export class FileRecorder implements Recorder {
   protected started: number = now();
   /** One of its changes could be refused, so its success is not sure. */
   mayFail = false;
+  /** It fails, as far as the files show. */
+  failed = false;
 
   constructor(readonly action: Action, readonly cwd: string | undefined, readonly history: History) {}
 
@@ -138,13 +140,19 @@ export class FileRecorder implements Recorder {
     const path = this.file(target, "delete", false);
     if (path === undefined) return;
     this.action.deletes.push({ path, named: !toArg(target).found, ...details });
-    this.history.set(path, { kind: "gone" });
+    if (!this.failed) this.history.set(path, { kind: "gone" });
   }
 
   makeFolder(target: Arg | string): void {
     const path = this.path(target);
     if (path !== undefined && !this.tree.kind(path)) this.put(path, { kind: "folder" });
     else if (path === undefined || this.tree.kind(path) !== "folder") this.doubt();
+  }
+
+  fail(): void {
+    // After an unknown program, the files show nothing for sure.
+    this.failed ||= this.history.certain;
+    this.mayFail = true;
   }
 
   unknown(kind: Unknown["kind"], reason: string, beneath?: string): void {
@@ -159,6 +167,7 @@ export class FileRecorder implements Recorder {
   }
 
   private put(path: string, entry: Entry): void {
+    if (this.failed) return;
     if (path.split("/").length > LIMITS.folders) return this.doubt();
     const { tree } = this;
     if (tree.kind(dirname(path)) !== "folder") {

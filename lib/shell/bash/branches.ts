@@ -39,7 +39,7 @@ export async function branchChain(chain: AndOr, from: number, shell: Shell, fram
     if (state.leaving) return ended.push(state);
     if (state.missedFolder) await followMissedFolder(chain, at, state, frames);
     if (status !== undefined) return sides[status ? "||" : "&&"].push(state);
-    const failed = state.clone();
+    const failed = state.clone().unmoved();
     if (!state.asked) unlikely.add(failed);
     sides["&&"].push(Object.assign(state, { status: 0 }));
     sides["||"].push(failed);
@@ -51,6 +51,7 @@ export async function branchChain(chain: AndOr, from: number, shell: Shell, fram
     if (!taking.length) continue;
     sides = { ...sides, [operator]: [] };
     if ([...sides["&&"], ...sides["||"]].some((other) => !unlikely.has(other))) doubtFrom ??= history.log.length;
+    if (operator === "||" && doubtFrom !== undefined) unsettle(history, doubtFrom);
     const state = taking[0];
     if (taking.length > 1) join(state, taking);
     unlikely.delete(state);
@@ -118,9 +119,11 @@ function blend(shell: Shell, other: Shell): void {
     const [mine, theirs] = [shell.variables.get(name), other.variables.get(name)];
     if (!sameVariable(mine, theirs)) shell.variables.set(name, blur(name, mine, theirs));
   }
-  for (const [name, theirs] of other.functions) {
-    const bodies = [...new Set([...shell.functions.get(name)?.bodies ?? [], ...theirs.bodies])];
-    shell.functions.set(name, { ...theirs, bodies });
+  for (const name of new Set([...shell.functions.keys(), ...other.functions.keys()])) {
+    const [mine, theirs] = [shell.functions.get(name), other.functions.get(name)];
+    if (mine === theirs) continue;
+    const bodies = [...new Set([...mine?.bodies ?? [], ...theirs?.bodies ?? []])];
+    shell.functions.set(name, { ...theirs ?? mine, bodies, unsure: [mine, theirs].some((one) => !one || one.unsure) });
   }
   for (const flag of ["errexit", "pipefail"]) if (!other.flags.has(flag)) shell.flags.delete(flag);
   if (!sameArgs(shell.args, other.args)) shell.args = [{ text: "$@", known: false }];

@@ -58,7 +58,7 @@ async function dispatch(call: Call): Promise<void> {
   state.status = status === 0 && call.mayFail ? undefined : status as Status;
   session.sawFailure ||= status !== 0;
   if (state.status !== 0) session.failedAt = Math.max(session.failedAt ?? 0, session.actions.lastIndexOf(action));
-  state.asked ||= TESTS.test(name);
+  state.asked ||= call.failed || TESTS.test(name);
   if (action.opaque || (action.git && !STEADY_GIT.test(action.git.name))) call.history.certain = false;
   if (call.printed) return;
   call.print(builtin ? "" : streamOf(undefined, action.opaque && !SINKS.test(name) ? call.stdin.origins : []));

@@ -80,7 +80,8 @@ async function runIf(
     const { failedAt, actions } = frame.session, thenAt = actions.length, negated = isNegated(clause);
     return eitherOf(shell, frame, [
       (state) => execute(then, state, negated ? afterFailure(frame) : frame),
-      (state) => runIf(arms.slice(at + 1), otherwise, state, deeper(afterFailure(frame, negated ? thenAt : failedAt))),
+      (state) =>
+        runIf(arms.slice(at + 1), otherwise, state.unmoved(), deeper(afterFailure(frame, negated ? thenAt : failedAt))),
     ]);
   }
   shell.status = 0;

@@ -9,10 +9,11 @@ export async function runFunction(call: Call): Promise<void> {
   const { state } = call, { args, hidden } = state;
   call.action.program = "";
   Object.assign(state, { args: call.args, hidden: new Map() });
-  const frame = call.inner(), { bodies } = state.functions.get(call.argv[0].text)!;
+  const frame = call.inner(), { bodies, unsure } = state.functions.get(call.argv[0].text)!;
   const runs = bodies.map((body) => (shell: Shell) => frame.session.execute(body, shell, frame));
   await (runs.length === 1 ? runs[0](state) : eitherOf(state, frame, runs));
   arrive(state, "return");
+  if (unsure) state.status = undefined;
   for (const [name, old] of state.hidden!) old ? state.variables.set(name, old) : state.variables.delete(name);
   Object.assign(state, { args, hidden });
 }

@@ -26,7 +26,7 @@ export async function execute(node: Node, shell: Shell, frame: Frame): Promise<v
   if (node.type === "AndOr") return runChain(node, shell, frame);
   if (node.type === "Pipeline") return runPipeline(node, shell, frame);
   shell.asked = false;
-  shell.missedFolder = undefined;
+  shell.missedFolder = shell.formerFolder = undefined;
   if (node.type === "Command") await runCommand(node, shell, frame);
   else await (await import("./compound.ts")).runCompound(node, shell, frame);
 }
@@ -111,5 +111,6 @@ async function runPipeline({ commands, operators, prefixes }: Pipeline, shell: S
     status: status === undefined ? status : Number(!status),
     asked: true,
     missedFolder: undefined,
+    formerFolder: undefined,
   });
 }

@@ -54,6 +54,7 @@ function descriptorFor({ descriptor, operator }: Redirection, { state }: Call): 
 /** The file is emptied at once, before the command reads anything. What goes in is known only at the end. */
 function open(call: Call, target: Arg, appends: boolean, descriptor: number, closers: (() => void)[]): Channel {
   const before = call.tree, parts: Stream[] = [];
+  if (before.kind(call.path(target) ?? "") === "folder") call.fail();
   const write = call.write(target, { kind: appends ? "append" : "replace", text: "" });
   if (!write) return {};
   delete write.text;

@@ -42,8 +42,8 @@ const TRANSCRIPT: Channel = {
 /** The state of one shell process. */
 export class Shell {
   variables = new Map<string, Variable>();
-  /** A function has several bodies when undecided branches define it differently. */
-  functions = new Map<string, { bodies: Definition["body"][]; exported?: boolean }>();
+  /** Undecided branches can give a function several bodies, and leave it `unsure` whether there is one. */
+  functions = new Map<string, { bodies: Definition["body"][]; exported?: boolean; unsure?: boolean }>();
   aliases = new Map<string, string>();
   /** The options of `set -o` and `shopt` that are on. */
   flags = new Set<string>();
@@ -64,6 +64,8 @@ export class Shell {
   asked = false;
   /** Where the last command, a `cd`, failed to go. */
   missedFolder?: string;
+  /** Where the shell still is if the last command, a `cd` that may fail, did. */
+  formerFolder?: string;
   /** Set while the shell is leaving a loop, a function or itself. */
   leaving?: { kind: "break" | "continue" | "return" | "exit"; levels: number };
   /** Branches that may have left, to be joined where they arrive. */
@@ -86,6 +88,13 @@ export class Shell {
       hidden: hidden && new Map(hidden),
       departed: [],
     });
+  }
+
+  /** Takes back a `cd` that may have failed, for the branch in which it did. */
+  unmoved(): this {
+    this.cwd = this.formerFolder ?? this.cwd;
+    this.lastKnown = this.formerFolder ?? this.lastKnown;
+    return this;
   }
 
   subshell(): Shell {

@@ -43,6 +43,7 @@ function enter(call: Call, target: Arg | undefined): Status {
     return 1;
   }
   state.set("OLDPWD", argOf(state.cwd) ?? { text: "$OLDPWD", known: false });
+  if (!exists) state.formerFolder = state.cwd;
   state.cwd = logical;
   state.lastKnown = logical ?? state.lastKnown;
   return exists ? 0 : undefined;

@@ -43,4 +43,5 @@ function compress(call: Invocation, usual: string, unpacks: boolean, prints: boo
     call.write(target, { content: streamOf(undefined, call.read(file).origins) });
     if (!keeps) call.remove(file, { movedTo: path });
   }
+  if (!call.action.writes.length) call.fail();
 }

@@ -86,6 +86,9 @@ function eachPair(call: Invocation, options: Options, act: (source: Arg, target:
   const endsInSlash = target.text.endsWith("/") && !(sources.length === 1 && kindOf(call, sources[0]) === "folder");
   const intoFolder = !options.has("no-target-directory") &&
     (named || sources.length > 1 || endsInSlash || kindOf(call, target, follows) === "folder");
+  const isFolderMissing = intoFolder && call.path(target) !== undefined && kindOf(call, target) !== "folder";
+  // `install -D` makes the folder.
+  if (isFolderMissing && call.name !== "install") call.fail();
   for (const source of sources) {
     const name = options.has("parents") ? source.text : lastName(source.text);
     // A glob that matches nothing stays as it is, and names no file.
@@ -96,5 +99,7 @@ function eachPair(call: Invocation, options: Options, act: (source: Arg, target:
     const [made] = call.action.writes.slice(length), from = call.path(source);
     if (!made || (from && isWithin(from, made.path))) status = undefined;
   }
+  const didNothing = !call.action.writes.length && !call.action.deletes.length;
+  if (didNothing && !options.has("no-clobber", "u", "update")) call.fail();
   return status;
 }

@@ -32,14 +32,16 @@ export const programs: Programs = {
 function rm(call: Invocation): 0 | undefined {
   const options = parseOptions(call.args, "r|R|recursive f|force d|dir interactive=? help version v|verbose");
   if (options.has("help", "version")) return 0;
-  let status = options.has("force") ? 0 as const : succeedsOn(call, options.operands);
+  const status = options.has("force") ? 0 as const : succeedsOn(call, options.operands);
+  let refuses = false;
   for (const operand of options.operands) {
     const path = call.path(operand, false), { tree } = call;
     const stays = path !== undefined && tree.kind(path) === "folder" && !options.has("recursive") &&
       !(options.has("dir") && !tree.list(path).length) && options.operands.every(({ known }) => known);
-    if (stays) status = undefined;
+    if (stays) refuses = true;
     else call.remove(operand);
   }
+  if (refuses) call.fail();
   return status;
 }
 

@@ -1,7 +1,7 @@
 // Programs that write the files that they are given.
 import { dirname } from "../../base/path.ts";
 import { type Options, parseOptions } from "../options.ts";
-import type { Invocation, Programs } from "../program.ts";
+import type { Arg, Invocation, Programs } from "../program.ts";
 import { inputOf, linesOf, streamOf, succeedsOn, toArg } from "../stream.ts";
 import { childOf } from "../tree.ts";
 
@@ -23,7 +23,9 @@ export const programs: Programs = {
     const isNew = options.operands.map((folder) => call.path(folder)).every((path) =>
       path && !tree.kind(path) && tree.kind(dirname(path))
     );
-    for (const folder of options.operands) call.makeFolder(folder);
+    const isTaken = (folder: Arg) => tree.kind(call.path(folder) ?? "") === "file";
+    for (const folder of options.operands) if (!isTaken(folder)) call.makeFolder(folder);
+    if (options.operands.some(isTaken)) call.fail();
     return options.has("parents") || (isNew && tree.certain) ? 0 : undefined;
   },
   mkfifo: (call) => parseOptions(call.args, "m|mode=").operands.forEach((file) => call.write(file)),
