@@ -39,6 +39,18 @@ Deno.test("init merges, repeats as a no-op, and uninstall gives every byte back"
   assertEquals([sandbox.read(SETTINGS), sandbox.read("deno.jsonc")], [FOREIGN, manifest]);
 });
 
+Deno.test("where Deno is only on loan from npx, init names a command that works without it", async () => {
+  for (const [manifest, command] of [["deno.json", ".gatekit/gatekit approve"], ["package.json", "npm run approve"]]) {
+    using sandbox = repository({ [manifest]: "{}" });
+    const loan = `${sandbox.home}/.npm/_npx/1/node_modules/.bin`;
+    Deno.mkdirSync(loan, { recursive: true });
+    Deno.symlinkSync(Deno.execPath(), `${loan}/deno`);
+    const others = sandbox.env.PATH.split(":").filter((dir) => !lstat(`${dir}/deno`));
+    const init = await gatekit(sandbox, ["init", "--host", "claude"], { env: { PATH: [loan, ...others].join(":") } });
+    assertEquals(/After an edit, run `(.*)`/.exec(init.stdout)?.[1], command);
+  }
+});
+
 Deno.test("the hook works from a subfolder of an oddly named project with a broken deno.json", async () => {
   using sandbox = repository(
     { "deno.json": "{ broken", "sub/package.json": "{", "sub/a": "" },

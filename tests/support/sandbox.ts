@@ -25,9 +25,13 @@ export class Sandbox {
     Deno.mkdirSync(TEST_CACHE, { recursive: true });
     this.home = Deno.realPathSync(Deno.makeTempDirSync({ dir: TEST_CACHE, prefix: "home-" }));
     this.root = `${this.home}/code/${name}`;
+    // An installed Deno, however this one came: `init` does not count on one that lives in `node_modules`.
+    const denoBin = `${this.home}/.deno/bin`;
+    Deno.mkdirSync(denoBin, { recursive: true });
+    Deno.symlinkSync(Deno.execPath(), `${denoBin}/deno`);
     this.env = {
       HOME: this.home,
-      PATH: `${dirname(Deno.execPath())}:${Deno.env.get("PATH")}`,
+      PATH: `${denoBin}:${Deno.env.get("PATH")}`,
       LANG: "C.UTF-8",
       DENO_DIR: Deno.env.get("DENO_DIR") ?? `${cacheHome}/deno`,
       DENO_NO_UPDATE_CHECK: "1",
