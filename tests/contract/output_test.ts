@@ -40,6 +40,18 @@ Deno.test("readTests() reads what real runners print for two passes, a failure a
   }
 });
 
+Deno.test("readTests() names the same tests however long they took", () => {
+  for (const name of ["deno", "jest_verbose", "node_spec", "vitest_verbose"]) {
+    for (const time of ["921µs", "40ns", "1.5ms", "2s", "1m11s"]) {
+      assertEquals(
+        readTests(captured(name).replace(/[\d.]+ ?ms\b/g, time)),
+        readTests(captured(name)),
+        `${name}: ${time}`,
+      );
+    }
+  }
+});
+
 Deno.test("readTests() tells a run of no tests from output that is not about tests", () => {
   for (const runner of ["deno", "go", "jest", "node", "pytest", "vitest"]) {
     assertEquals(counts(captured(`${runner}_none`)), [0, 0, 0], runner);

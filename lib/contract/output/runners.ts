@@ -20,16 +20,16 @@ const RESULTS: Record<keyof Counts, RegExp> = {
 const RUNNERS: Record<string, Runner> = {
   deno: {
     summary: /^(ok|FAILED) \| \d+ passed/,
-    tests: [/^ *(?<name>\S.*) \.\.\. (?<mark>ok|FAILED|ignored|cancelled) (\(due to [^)]*\) )?\(\w+\)$/],
+    tests: [/^ *(?<name>\S.*) \.\.\. (?<mark>ok|FAILED|ignored|cancelled) (\(due to [^)]*\) )?\([^()]+\)$/],
     trouble: /\(uncaught error\)$/,
   },
   node: {
     summary: /^ℹ (pass|fail|cancelled|skipped|todo) \d+$/,
-    tests: [/^ *(?<mark>[✔✖﹣]) (?<name>.+) \([\d.]+ms\)( # .*)?$/],
+    tests: [/^ *(?<mark>[✔✖﹣]) (?<name>.+) \((\d+m)?[\d.]+[nµm]?s\)( # .*)?$/],
   },
   vitest: {
     summary: /^ *Tests {2}(\d+ \w+|no tests)/,
-    tests: [/^ *(?<mark>FAIL) {2}(?<name>.+ > .+)$/, /^ (?<mark>[✓↓]) (?<name>.+ > .+?)( \d+ms)?$/],
+    tests: [/^ *(?<mark>FAIL) {2}(?<name>.+ > .+)$/, /^ (?<mark>[✓↓]) (?<name>.+ > .+?)( (\d+m)?[\d.]+[nµm]?s)?$/],
     trouble: /^ *Errors {2}\d+ error|Failed Suites \d+/,
   },
   jest: {
@@ -53,7 +53,7 @@ const RUNNERS: Record<string, Runner> = {
     ],
     trouble: /^error: could not compile/,
   },
-  mocha: { summary: /^ {2}\d+ (passing \(\w+\)|failing|pending)$/, tests: [] },
+  mocha: { summary: /^ {2}\d+ (passing \([^()]+\)|failing|pending)$/, tests: [] },
 };
 
 const NO_TESTS = /^(error: No test modules found|No test(s| files) found, exiting|(=+ )?no tests ran in )/;
