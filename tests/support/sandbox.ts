@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { dirname } from "../../lib/base/path.ts";
 
 /** The root of this checkout. */
@@ -8,6 +9,18 @@ const cacheHome = Deno.env.get("XDG_CACHE_HOME") ??
 
 /** Holds throwaway projects and downloaded tools. Not the temporary folder, which gatekit treats as disposable. */
 export const TEST_CACHE = `${cacheHome}/gatekit-tests`;
+
+/** A folder for PATH with this Deno in it, however it came: `init` does not count on one that lives in `node_modules`. */
+function installedDeno() {
+  const bin = `${TEST_CACHE}/deno-${createHash("sha1").update(Deno.execPath()).digest("hex")}`;
+  Deno.mkdirSync(bin, { recursive: true });
+  try {
+    Deno.symlinkSync(Deno.execPath(), `${bin}/deno`);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+  }
+  return bin;
+}
 
 export interface RunOptions {
   cwd?: string;
@@ -25,13 +38,9 @@ export class Sandbox {
     Deno.mkdirSync(TEST_CACHE, { recursive: true });
     this.home = Deno.realPathSync(Deno.makeTempDirSync({ dir: TEST_CACHE, prefix: "home-" }));
     this.root = `${this.home}/code/${name}`;
-    // An installed Deno, however this one came: `init` does not count on one that lives in `node_modules`.
-    const denoBin = `${this.home}/.deno/bin`;
-    Deno.mkdirSync(denoBin, { recursive: true });
-    Deno.symlinkSync(Deno.execPath(), `${denoBin}/deno`);
     this.env = {
       HOME: this.home,
-      PATH: `${denoBin}:${Deno.env.get("PATH")}`,
+      PATH: `${installedDeno()}:${Deno.env.get("PATH")}`,
       LANG: "C.UTF-8",
       DENO_DIR: Deno.env.get("DENO_DIR") ?? `${cacheHome}/deno`,
       DENO_NO_UPDATE_CHECK: "1",
