@@ -9,6 +9,7 @@ import { checkLimit, LimitReached } from "./limits.ts";
 import { emptyAction } from "./recorder.ts";
 import { History } from "./tree.ts";
 // The rest of what a plain command needs, named here for the reason given in `hooks/dispatch.ts`.
+import "../base/sorted_map.ts";
 import "./bash/plain.ts";
 import "./git/command_line.ts";
 import "./git/program.ts";

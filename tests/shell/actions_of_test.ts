@@ -224,3 +224,23 @@ Deno.test("actionsOf() lists an archive that is on disk", async () => {
   assertEquals((await sandbox.effects("tar xf all.tgz -C out")).writes, ["out/src/x.ts", "out/a.txt"]);
   assertEquals((await sandbox.effects("unzip -o all.zip")).writes, ["src/x.ts"]);
 });
+
+Deno.test("actionsOf() gives each program the variables that are exported when it runs", async () => {
+  using sandbox = project();
+  const command = "export A=1; B=2; run; export B; C=3 run | run; (unset A; run); A=4; timeout 9 run; export -n B; run";
+  const runs = (await sandbox.actions(command)).filter(({ program }) => program === "run");
+  assertEquals(runs.map(({ env }) => env), [
+    { A: "1" },
+    { A: "1", B: "2", C: "3" },
+    { A: "1", B: "2" },
+    { B: "2" },
+    { A: "4", B: "2" },
+    { A: "4" },
+  ]);
+});
+
+Deno.test("actionsOf() keeps an array in order, and counts a negative position from its end", async () => {
+  using sandbox = project();
+  const actions = await sandbox.actions('a=(x y); a[10]=z; a[9]=w; a+=(u); a[-1]=v; unset "a[0]"; run "${a[@]}"');
+  assertEquals(actions.at(-1)!.argv, ["run", "y", "w", "z", "v"]);
+});

@@ -1,8 +1,8 @@
 import type { Assignment, Word } from "unbash";
 import type { Arg } from "../program.ts";
 import { joinArgs, toArg } from "../stream.ts";
-import type { Shell } from "./shell.ts";
-import { keysOf, referent, setItem, unknown } from "./variables.ts";
+import { itemsOf, type Shell } from "./shell.ts";
+import { endOf, keyAt, referent, setItem, unknown } from "./variables.ts";
 
 /** Expands the right side of an assignment. `words.ts` provides it. */
 export interface Values {
@@ -45,10 +45,10 @@ export async function settingOf({ name, append, index, value }: Assignment, valu
 export async function assign({ name, append, index, value }: Setting, shell: Shell, values: Values): Promise<void> {
   const old = shell.variables.get(referent(name, shell));
   const keyOf = async ({ text, known }: Arg) =>
-    !known ? undefined : old?.associative ? text : (await values.calculate(text))?.toString();
+    !known ? undefined : old?.associative ? text : keyAt(await values.calculate(text), old);
   if (Array.isArray(value)) {
-    const items = new Map(append ? old?.items : []);
-    let next = append && old ? Number(keysOf(old).at(-1) ?? -1) + 1 : 0, open = append && old?.open;
+    const items = append && old ? old.items.copy() : itemsOf();
+    let next = append ? endOf(old) : 0, open = append && old?.open;
     for (const item of value) {
       const key = (item.key && await keyOf(item.key)) ?? String(next);
       items.set(key, item.value);

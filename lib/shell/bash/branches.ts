@@ -4,7 +4,7 @@ import type { Arg } from "../program.ts";
 import { originsOf, streamOf } from "../stream.ts";
 import type { History } from "../tree.ts";
 import type { Frame, Node } from "./frame.ts";
-import type { Shell, Variable } from "./shell.ts";
+import { itemsOf, type Shell, type Variable } from "./shell.ts";
 
 /** Whether a node surely ends its shell with a failure, as the tail of `test || { echo failed; exit 1; }` does. */
 export function endsInFailure(node: Node | undefined): boolean {
@@ -115,13 +115,12 @@ export function arrive(shell: Shell, kind: "break" | "continue" | "return"): voi
 }
 
 function blend(shell: Shell, other: Shell): void {
-  for (const name of new Set([...shell.variables.keys(), ...other.variables.keys()])) {
+  for (const name of shell.variables.differences(other.variables)) {
     const [mine, theirs] = [shell.variables.get(name), other.variables.get(name)];
     if (!sameVariable(mine, theirs)) shell.variables.set(name, blur(name, mine, theirs));
   }
-  for (const name of new Set([...shell.functions.keys(), ...other.functions.keys()])) {
+  for (const name of shell.functions.differences(other.functions)) {
     const [mine, theirs] = [shell.functions.get(name), other.functions.get(name)];
-    if (mine === theirs) continue;
     const bodies = [...new Set([...mine?.bodies ?? [], ...theirs?.bodies ?? []])];
     shell.functions.set(name, { ...theirs ?? mine, bodies, unsure: [mine, theirs].some((one) => !one || one.unsure) });
   }
@@ -134,22 +133,28 @@ function blend(shell: Shell, other: Shell): void {
 
 /** Whether two shells would go on alike. */
 export function sameState(shell: Shell, other: Shell): boolean {
-  return shell.cwd === other.cwd && sameArgs(shell.args, other.args) && shell.variables.size === other.variables.size &&
-    [...shell.variables].every(([name, variable]) => sameVariable(variable, other.variables.get(name)));
+  return shell.cwd === other.cwd && sameArgs(shell.args, other.args) &&
+    shell.variables.differences(other.variables)
+      .every((name) => sameVariable(shell.variables.get(name), other.variables.get(name)));
 }
 
 function sameVariable(a: Variable | undefined, b: Variable | undefined): boolean {
-  return a === b || (!!a && !!b && a.open === b.open && sameArgs([...a.items.values()], [...b.items.values()]));
+  return !!a && !!b && a.open === b.open &&
+    a.items.differences(b.items).every((key) => sameArg(a.items.get(key), b.items.get(key)));
 }
 
 function sameArgs(a: Arg[], b: Arg[]): boolean {
-  return a.length === b.length && a.every((arg, at) => arg.known === b[at].known && arg.text === b[at].text);
+  return a.length === b.length && a.every((arg, at) => sameArg(arg, b[at]));
+}
+
+function sameArg(a: Arg | undefined, b: Arg | undefined): boolean {
+  return a?.known === b?.known && a?.text === b?.text;
 }
 
 function blur(name: string, ...versions: (Variable | undefined)[]): Variable {
-  const origins = originsOf(versions.flatMap((version) => [...version?.items.values() ?? []]));
+  const origins = originsOf(versions.flatMap((version) => version?.items.values() ?? []));
   const exported = versions.some((version) => version?.exported);
-  return { items: new Map([["0", { text: `$${name}`, known: false, origins }]]), exported, open: true };
+  return { items: itemsOf([["0", { text: `$${name}`, known: false, origins }]]), exported, open: true };
 }
 
 /** Changes since `start` may not have happened: what was removed is back, and what was rewritten is not known. */

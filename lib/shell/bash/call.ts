@@ -44,9 +44,7 @@ export class Call extends FileRecorder implements Invocation {
     checkLimit("steps", ++session.steps);
     this.deadline();
     // `export` hands its variables to no program, and a long run of them would take quadratic time.
-    for (const [name, { exported, items }] of this.name === "export" ? [] : state.variables) {
-      if (exported && items.has("0")) action.env[name] = items.get("0")!.text;
-    }
+    if (this.name !== "export") action.env = state.exports().texts;
     if (state.channels.get(0)?.input) {
       const text = stdin.ready ?? stdin.draft;
       Object.assign(action, text === undefined ? { input: stdin.text } : { stdin: text, input: stdin.text });
@@ -106,7 +104,7 @@ export class Call extends FileRecorder implements Invocation {
       shell.source = options.name;
       shell.name = options.name ?? shell.name;
       shell.flags = new Set(options.flags);
-      const settings = [...shell.variables].map(([name, { items }]) => [name, items.get("0")?.text]);
+      const settings = shell.variables.entries().map(([name, { items }]) => [name, items.get("0")?.text]);
       const key = JSON.stringify([shell.cwd, shell.args.map((arg) => arg.text), settings]) + script.text;
       if (frame.scripts.includes(key)) shell.status = undefined;
       else await this.evaluate(script, shell, { ...frame, scripts: [...frame.scripts, key] });

@@ -3,7 +3,7 @@ import type { Arg } from "../program.ts";
 import { joinArgs, originsOf, toArg } from "../stream.ts";
 import { type Expander, type Piece, separators, wordOf } from "./fields.ts";
 import type { Variable } from "./shell.ts";
-import { keysOf, lookUp, setItem } from "./variables.ts";
+import { keyAt, lookUp, setItem } from "./variables.ts";
 
 type Parameter = Pick<ParameterExpansionPart, "text" | "parameter"> & Partial<Omit<ParameterExpansionPart, "type">>;
 
@@ -51,14 +51,14 @@ async function select(
   spread: string | undefined,
   expander: Expander,
 ): Promise<Arg[]> {
-  const vague = { text: part.text, known: false, origins: originsOf([...variable.items.values()].slice(0, 100)) };
+  const vague = () => ({ text: part.text, known: false, origins: originsOf(variable.items.values().slice(0, 100)) });
   if (spread) {
-    const values = keysOf(variable).map((key) => part.prefix === "!" ? toArg(key) : variable.items.get(key)!);
-    return variable.open ? [...values.filter(({ known }) => known), vague] : values;
+    const values = variable.items.entries().map(([key, value]) => part.prefix === "!" ? toArg(key) : value);
+    return variable.open ? [...values.filter(({ known }) => known), vague()] : values;
   }
   const key = part.index ? await keyOf(part.index, variable, expander) : "0";
   const value = key === undefined ? undefined : variable.items.get(key);
-  return value ? [value] : key === undefined || variable.open ? [vague] : [];
+  return value ? [value] : key === undefined || variable.open ? [vague()] : [];
 }
 
 /** The key that a subscript names. */
@@ -69,9 +69,7 @@ export async function keyOf(
 ): Promise<string | undefined> {
   const { text, known } = wordOf(await expander.pieces(index, true));
   if (!known || variable?.associative) return known ? text : undefined;
-  const position = await expander.calculate(text);
-  if (position === undefined || position >= 0) return position?.toString();
-  return variable && !variable.open ? String(Number(keysOf(variable).at(-1)) + 1 + position) : undefined;
+  return keyAt(await expander.calculate(text), variable);
 }
 
 /** What `${name:-word}` and its kin give in place of the value. A variable that the call knows nothing of is unset. */

@@ -1,4 +1,5 @@
 import type { Function as Definition } from "unbash";
+import { SortedMap } from "../../base/sorted_map.ts";
 import { checkLimit } from "../limits.ts";
 import type { Arg, Status, Stream } from "../program.ts";
 import type { Frame, Node } from "./frame.ts";
@@ -14,13 +15,18 @@ export interface Channel {
 
 /** A scalar is the item "0". Variables are replaced, never changed, so that shells can share them. */
 export interface Variable {
-  items: ReadonlyMap<string, Arg>;
+  items: SortedMap<Arg>;
   exported?: boolean;
   /** It may hold items besides these. */
   open?: boolean;
   associative?: boolean;
   /** From `declare`: `i`, `l`, `u`, `n` and `r`. */
   attributes?: string;
+}
+
+/** A variable's items. Shorter keys come first, which puts an array's in order. */
+export function itemsOf(entries?: Iterable<readonly [string, Arg]>): SortedMap<Arg> {
+  return new SortedMap(entries, (a, b) => a.length === b.length ? a < b : a.length < b.length);
 }
 
 const TRANSCRIPT: Channel = {
@@ -41,9 +47,11 @@ const TRANSCRIPT: Channel = {
 
 /** The state of one shell process. */
 export class Shell {
-  variables = new Map<string, Variable>();
+  variables = new SortedMap<Variable>();
   /** Undecided branches can give a function several bodies, and leave it `unsure` whether there is one. */
-  functions = new Map<string, { bodies: Definition["body"][]; exported?: boolean; unsure?: boolean }>();
+  functions = new SortedMap<{ bodies: Definition["body"][]; exported?: boolean; unsure?: boolean }>();
+  /** What `exports` last gave, and for which variables. Copies of a shell share it. */
+  lastExports = { all: this.variables.copy(), variables: this.variables.copy(), texts: {} as Record<string, string> };
   aliases = new Map<string, string>();
   /** The options of `set -o` and `shopt` that are on. */
   flags = new Set<string>();
@@ -80,8 +88,8 @@ export class Shell {
   clone(): Shell {
     const { variables, functions, aliases, flags, channels, hidden } = this;
     return Object.assign(new Shell(this.cwd, this.inherited), this, {
-      variables: new Map(variables),
-      functions: new Map(functions),
+      variables: variables.copy(),
+      functions: functions.copy(),
       aliases: new Map(aliases),
       flags: new Set(flags),
       channels: new Map(channels),
@@ -104,10 +112,27 @@ export class Shell {
   /** The shell of another program: it gets only what is exported. */
   child(): Shell {
     const child = new Shell(this.cwd, this.inherited, this.lastKnown);
-    child.variables = new Map([...this.variables].filter(([, { exported }]) => exported));
-    child.functions = new Map([...this.functions].filter(([, { exported }]) => exported));
+    const { variables, texts } = this.exports();
+    child.variables = variables.copy();
+    child.lastExports = { all: variables.copy(), variables: variables.copy(), texts };
+    child.functions = new SortedMap(this.functions.entries().filter(([, { exported }]) => exported));
     child.channels = new Map(this.channels);
     return child;
+  }
+
+  /** The exported variables, and the scalars among them as text. Only what has changed is worked out again. */
+  exports(): { variables: SortedMap<Variable>; texts: Record<string, string> } {
+    const last = this.lastExports, { variables } = last;
+    const changed = this.variables.differences(last.all)
+      .filter((name) => variables.has(name) || this.variables.get(name)?.exported);
+    last.all = this.variables.copy();
+    if (changed.length) last.texts = { ...last.texts };
+    for (const name of changed) {
+      const variable = this.variables.get(name), value = variable?.exported && variable.items.get("0");
+      variable?.exported ? variables.set(name, variable) : variables.delete(name);
+      value ? last.texts[name] = value.text : delete last.texts[name];
+    }
+    return last;
   }
 
   /** A scalar's value. Undefined when it is unset, or when nothing is known of it. */
@@ -123,7 +148,7 @@ export class Shell {
     const old = this.variables.get(name);
     exported ??= old?.exported || this.inherited.has(name) || this.flags.has("allexport");
     this.variables.set(name, {
-      items: new Map(value && [["0", value]]),
+      items: itemsOf(value && [["0", value]]),
       exported,
       attributes: value && old?.attributes,
     });

@@ -1,6 +1,6 @@
 import type { Arg } from "../program.ts";
 import { toArg } from "../stream.ts";
-import type { Shell, Variable } from "./shell.ts";
+import { itemsOf, type Shell, type Variable } from "./shell.ts";
 
 /** Values that differ from run to run, but are never more than a harmless word. */
 const STAND_INS: Record<string, string> = {
@@ -61,12 +61,18 @@ export function unknown(name: string): Arg {
 
 /** An indexed array. */
 export function listOf(values: readonly Arg[]): Variable {
-  return { items: new Map(values.map((value, at) => [String(at), value])) };
+  return { items: itemsOf(values.map((value, at) => [String(at), value])) };
 }
 
-/** The keys of an array, in the order that bash expands them. */
-export function keysOf({ items, associative }: Variable): string[] {
-  return associative ? [...items.keys()] : [...items.keys()].sort((a, b) => Number(a) - Number(b));
+/** The position after an indexed array's last item. */
+export function endOf(variable: Variable | undefined): number {
+  return Number(variable?.items.lastKey ?? -1) + 1;
+}
+
+/** The key at a position of an indexed array. A negative one counts from the end. */
+export function keyAt(position: number | undefined, variable: Variable | undefined): string | undefined {
+  if (position === undefined || position >= 0) return position?.toString();
+  return variable && !variable.open && endOf(variable) >= -position ? String(endOf(variable) + position) : undefined;
 }
 
 /** Sets one item. With a key that is not known, every item may have changed. */
@@ -74,11 +80,11 @@ export function setItem(shell: Shell, spelled: string, key: string | undefined, 
   const name = referent(spelled, shell), old = shell.variables.get(name);
   if (old?.attributes?.includes("l")) value = { ...value, text: value.text.toLowerCase() };
   if (old?.attributes?.includes("u")) value = { ...value, text: value.text.toUpperCase() };
-  if (key === "0" && !old?.associative && (old?.items.size ?? 0) <= Number(old?.items.has("0") ?? 0)) {
+  if (key === "0" && !old?.associative && endOf(old) <= 1) {
     return shell.set(name, value);
   }
   const items = key === undefined
     ? listOf([{ ...value, ...unknown(name) }]).items
-    : new Map(old?.items).set(key, value);
+    : (old?.items.copy() ?? itemsOf()).set(key, value);
   shell.variables.set(name, { ...old, items, open: old?.open || key === undefined });
 }

@@ -1,5 +1,6 @@
 import { arrive } from "../bash/branches.ts";
 import type { Call } from "../bash/call.ts";
+import { itemsOf } from "../bash/shell.ts";
 import { parseOptions } from "../options.ts";
 import type { Arg, Status } from "../program.ts";
 import type { Builtins } from "../registry.ts";
@@ -63,19 +64,20 @@ async function source(call: Call): Promise<Status> {
   if (SETUP_FILE.test(file.text) || isMissing) return void (call.action.opaque = true);
   const key = JSON.stringify([path, given]), frame = call.inner();
   if (frame.scripts.includes(key)) return undefined;
-  const { args, source, variables } = state, before = new Map(variables);
+  const { args, source, variables } = state, before = variables.copy();
   Object.assign(state, { source: file.text, args: given.length ? given : args });
   const script = await argOfStream(content, `$(<${file.text})`);
   await call.evaluate(script, state, { ...frame, sourced: true, scripts: [...frame.scripts, key] });
   arrive(state, "return");
   Object.assign(state, { source, args: given.length ? args : state.args });
   // What the file assigned is the file's content.
-  for (const [name, variable] of state.variables) {
-    if (variable === before.get(name)) continue;
+  for (const name of state.variables.differences(before)) {
+    const variable = state.variables.get(name);
+    if (!variable) continue;
     const marked = (value: Arg) => joinArgs([value, { ...toArg(""), origins: content.origins }], "");
     state.variables.set(name, {
       ...variable,
-      items: new Map([...variable.items].map(([key, value]) => [key, marked(value)])),
+      items: itemsOf(variable.items.entries().map(([key, value]) => [key, marked(value)])),
     });
   }
   return state.status;
