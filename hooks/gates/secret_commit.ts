@@ -1,5 +1,5 @@
 import { decodeText, lstat } from "../../lib/base/files.ts";
-import { isWithin, relativeTo, resolvePath } from "../../lib/base/path.ts";
+import { comparable, isWithin, relativeTo, resolvePath } from "../../lib/base/path.ts";
 import { shellWords } from "../../lib/base/quote.ts";
 import { defineGate, type Finding, type Gate, type GateContext } from "../../lib/engine/gate.ts";
 import { IgnoreRules } from "../../lib/git/ignore.ts";
@@ -7,8 +7,9 @@ import { compilePathspec } from "../../lib/git/pathspec.ts";
 import { isSecretFile } from "../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "../../lib/secrets/options.ts";
 import { envFiles, mayHoldSecret, textOf } from "../../lib/secrets/screen.ts";
-import type { Action, GitCall } from "../../lib/shell/action.ts";
+import type { Delete, GitCall, Write } from "../../lib/shell/action.ts";
 import { has, wordsOf } from "../../lib/shell/git/command_line.ts";
+import { Timeline } from "../../lib/shell/git/model/timeline.ts";
 import { takenBy, type TakenFile } from "../../lib/shell/git/outlook.ts";
 
 type Context = GateContext<{ except: string[] }>;
@@ -28,32 +29,39 @@ export const secretCommit: Gate = defineGate({
   spares: ["git add -A && git commit -m 'Read the key from .env'", "git add .env.example"],
   async *check(context) {
     const actions = await context.actions(), reported = new Set<string>();
+    const timeline = new Timeline({ home: context.project.home, deadline: context.deadline });
+    const ignoreFile = `${context.tree().root}/.gitignore`;
+    const writes = actions.flatMap(({ writes }) => writes).filter(({ kind }) => kind !== "touch");
+    const lastWrites = new Map(writes.map((write) => [comparable(write.path), write]));
+    let ignoreChange: Write | Delete | undefined;
     for (const action of actions) {
-      const { git } = action, { project: { home }, deadline } = context;
-      if (!git) continue;
-      const changes = (await takenBy(actions, action, { home, deadline }))?.changes ?? [];
-      for (const file of [...changes.filter(({ deleted }) => !deleted), ...await ignoredEnvFiles(action, context)]) {
+      const changes = (await takenBy(actions, action, timeline))?.changes ?? [];
+      const ignored = action.git ? await ignoredEnvFiles(action.git, ignoreChange, context) : [];
+      for (const file of [...changes.filter(({ deleted }) => !deleted), ...ignored]) {
         if (reported.has(file.path) || reported.size >= MAX_FINDINGS) continue;
-        const problem = await problemWith(file, changes, context);
+        const problem = await problemWith(file, lastWrites.get(comparable(file.path)), changes, context);
         if (!problem || await isExcepted(file.path, context)) continue;
         reported.add(file.path);
-        yield finding(git, file.path, problem, context);
+        yield finding(action.git!, file.path, problem, context);
       }
+      ignoreChange = [...action.writes, ...action.deletes].findLast(({ path }) => isWithin(ignoreFile, path)) ??
+        ignoreChange;
     }
   },
 });
 
 /**
  * Env files that are ignored now, yet count as taken: git refuses one that is named, but its hint leads straight to
- * `-f`, and the call may itself take the line out of `.gitignore`.
+ * `-f`, and an earlier `change` in the call may take the line out of `.gitignore`.
  */
-async function ignoredEnvFiles(action: Action, context: Context): Promise<TakenFile[]> {
-  const git = action.git!, words = wordsOf(git), { root } = context.tree();
+async function ignoredEnvFiles(
+  git: GitCall,
+  change: Write | Delete | undefined,
+  context: Context,
+): Promise<TakenFile[]> {
+  const words = wordsOf(git), { root } = context.tree();
   if (!/^(?:add|update-index)$/.test(git.name) || has(git, "--dry-run", "--update")) return [];
   const paths = words.map((word) => resolvePath(git.dir, word));
-  const actions = await context.actions(), earlier = actions.slice(0, actions.indexOf(action));
-  const change = earlier.flatMap(({ writes, deletes }) => [...writes, ...deletes])
-    .findLast(({ path }) => isWithin(`${root}/.gitignore`, path));
   const rules = change && ("kind" in change ? await change.content?.() ?? change.text : "");
   if (rules !== undefined) {
     const ignores = new IgnoreRules(rules.split(/\r?\n/), false), { matches } = compilePathspec(words, root, git.dir);
@@ -68,12 +76,17 @@ async function ignoredEnvFiles(action: Action, context: Context): Promise<TakenF
     .map((path) => ({ path, deleted: false, sources: [], text: () => "", previous: () => "" }));
 }
 
-/** Why a file must not be taken, as the end of a sentence. */
-async function problemWith(file: TakenFile, all: TakenFile[], context: Context): Promise<string | undefined> {
+/** Why a file must not be taken, as the end of a sentence. `write` is the call's last one to it. */
+async function problemWith(
+  file: TakenFile,
+  write: Write | undefined,
+  all: TakenFile[],
+  context: Context,
+): Promise<string | undefined> {
   context.deadline();
   const { path, sources } = file;
   if (PERSONAL_ENV_FILE.test(path) && file.previous() === "") return "which is the place for secrets";
-  const text = file.text() ?? await writtenText(path, context);
+  const text = file.text() ?? await write?.content?.() ?? write?.text ?? write?.draft;
   const origin = sources.find(isSecretFile) ?? path;
   if (!isSecretFile(origin) && (!text || text.includes("\0") || !mayHoldSecret(text, context))) return undefined;
 
@@ -91,13 +104,6 @@ async function problemWith(file: TakenFile, all: TakenFile[], context: Context):
   const added = found.filter(({ value }) => !had.has(value));
   if (!added.length) return undefined;
   return `which adds ${describe(added)}${text ? ` (line ${lineSpans(text, added)[0][0]})` : ""}`;
-}
-
-async function writtenText(path: string, { actions }: Context): Promise<string | undefined> {
-  const write = (await actions()).flatMap(({ writes }) => writes).findLast((one) =>
-    isWithin(path, one.path) && one.kind !== "touch"
-  );
-  return await write?.content?.() ?? write?.text ?? write?.draft;
 }
 
 function finding(git: GitCall, path: string, problem: string, { event }: Context): Finding {

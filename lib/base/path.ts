@@ -64,9 +64,14 @@ export function ignoresCase(path: string): boolean {
   return Deno.build.os !== "linux" || DRIVE.test(path);
 }
 
+/** One spelling for all the paths that its file system takes for the same. */
+export function comparable(path: string): string {
+  return ignoresCase(path) ? path.normalize().toLowerCase() : path;
+}
+
 /** Whether `path` is `dir` or lies beneath it. */
 export function isWithin(dir: string, path: string): boolean {
-  if (ignoresCase(dir)) [dir, path] = [dir.normalize().toLowerCase(), path.normalize().toLowerCase()];
+  if (ignoresCase(dir)) [dir, path] = [comparable(dir), comparable(path)];
   return path === dir || path.startsWith(dir.endsWith("/") ? dir : `${dir}/`);
 }
 

@@ -17,8 +17,9 @@ export function lostHistory(state: RepoState, kept: (id: string) => boolean): Hi
   const { graph, repo, expired } = state;
   const losses: HistoryLoss[] = [];
   const seen = new Set<string>();
+  const [holders, lines] = graph.abandoned.length ? [[...new Set(liveTips(state))], mainLines(state)] : [[], []];
   for (const abandoned of graph.abandoned) {
-    const commits = missingCommits(state, abandoned.id, liveTips(state), mainLines(state))
+    const commits = missingCommits(state, abandoned.id, holders, lines)
       .filter(({ id }) => !seen.has(id) && seen.add(id));
     if (commits.length) losses.push({ kind: "commits", commits, ...abandoned });
   }

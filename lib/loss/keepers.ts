@@ -30,8 +30,11 @@ export class Keepers {
       const commits = state.graph.made.size
         ? state.graph.reach([...liveTips(state), ...state.graph.stashes], true).made
         : [];
-      for (const files of [state.index, ...commits.map(({ files }) => files)]) {
-        for (const content of files.changes.values()) this.#carry(content);
+      // Most of a commit is as in the one before it.
+      let seen = state.storedIndex.changes;
+      for (const { changes } of [state.index, ...commits.map(({ files }) => files)]) {
+        for (const path of changes.differences(seen)) this.#carry(changes.get(path));
+        seen = changes;
       }
     }
   }

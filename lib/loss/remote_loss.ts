@@ -3,6 +3,7 @@ import { counted } from "../base/words.ts";
 import type { Commit } from "../git/history.ts";
 import { shortName } from "../git/refs.ts";
 import type { RepoState } from "../shell/git/model/repo_state.ts";
+import { Timeline } from "../shell/git/model/timeline.ts";
 import { droppedBy, pushesOf, type PushUpdate } from "../shell/git/push.ts";
 import { defaultBranches, isCopy, mainLines, missingCommits, storedCommits } from "./commits.ts";
 import { listedCommits, type Objection } from "./messages.ts";
@@ -10,8 +11,9 @@ import type { Situation } from "./situation.ts";
 
 /** What the pushes of a call would remove from remotes, as far as the last fetch shows. */
 export async function* remoteLosses({ actions, home, deadline }: Situation): AsyncGenerator<Objection> {
+  const timeline = new Timeline({ home, deadline });
   for (const action of actions) {
-    const push = await pushesOf(actions, action, { home, deadline });
+    const push = await pushesOf(actions, action, timeline);
     if (!push) continue;
     const { state, updates } = push;
     const deleted = new Set(updates.filter(({ deleted }) => deleted).map(({ tracking }) => tracking));

@@ -31,7 +31,7 @@ export function foreseen({ repo, graph }: RepoState, { base, changes }: Snapshot
     repo,
     commit: repo.head(),
     branch: graph.branch,
-    files: listedOnce((roots) => withChanges(stored?.files(roots) ?? [], changes)),
+    files: listedOnce((roots) => withChanges(stored?.files(roots) ?? [], new Map(changes.entries()))),
     read(path) {
       if (!changes.has(path)) return stored?.read(path);
       const content = changes.get(path);

@@ -1,12 +1,11 @@
 // What an add or a commit would take, given the actions before it in the same call.
-import type { RepoOptions } from "../../git/repo.ts";
 import type { Action } from "../action.ts";
 import { type GitCommand, has } from "./command_line.ts";
 import { isPath } from "./model/disk.ts";
 import { Step } from "./model/step.ts";
 import { textOf } from "./model/text.ts";
-import { stateBefore } from "./model/timeline.ts";
-import { add, commit } from "./steps/commit.ts";
+import type { Timeline } from "./model/timeline.ts";
+import { add, stageCommit } from "./steps/commit.ts";
 
 /** A file that an add or a commit takes in, or whose deletion it takes in. */
 export interface TakenFile {
@@ -35,16 +34,17 @@ export interface Taken {
 export async function takenBy(
   actions: readonly Action[],
   action: Action,
-  options: RepoOptions = {},
+  timeline: Timeline,
 ): Promise<Taken | undefined> {
   const git = action.git as GitCommand | undefined;
   if (!git || !/^(add|commit)$/.test(git.name) || has(git, "--dry-run")) return undefined;
-  const state = await stateBefore(actions, action, options);
+  const state = await timeline.stateBefore(actions, action);
   if (!state) return undefined;
-  const current = () => git.name === "add" ? state.index : state.committed;
-  const before = current(), step = new Step(action, git, state, () => undefined);
-  (git.name === "add" ? add : commit)(step);
-  const after = current();
+  const { index, committed } = state, step = new Step(action, git, state, () => undefined);
+  if (git.name === "add") add(step);
+  const [before, after] = git.name === "add" ? [index, state.index] : [committed, stageCommit(step) ?? committed];
+  // The timeline plays this action itself when it goes on.
+  state.index = index;
   const changes = before.differences(after).map((path): TakenFile => {
     const [old, taken] = [before.get(path), after.get(path)];
     return {

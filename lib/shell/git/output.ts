@@ -1,12 +1,17 @@
 import { relativeTo } from "../../base/path.ts";
 import { currentBranch } from "../../git/locate.ts";
 import { UnreadableRepo } from "../../git/unreadable.ts";
+import type { Action } from "../action.ts";
 import type { Invocation } from "../program.ts";
 import { type GitCommand, wordsOf } from "./command_line.ts";
 import { locationOf } from "./location.ts";
+import type { Timeline } from "./model/timeline.ts";
 
 const LISTS =
   /^(rev-parse|symbolic-ref|merge-base|branch|tag|for-each-ref|ls-files|ls-tree|check-ignore|diff|status|show|cat-file|grep)$/;
+
+/** By a call's first action: where the last answer stopped, so that the next need not play the call from its start. */
+const idle = new WeakMap<Action, Timeline>();
 
 /** What a run of git prints, for the subcommands whose output feeds other programs. Undefined when it is not known. */
 export async function outputOf(call: Invocation, git: GitCommand): Promise<string | undefined> {
@@ -15,9 +20,9 @@ export async function outputOf(call: Invocation, git: GitCommand): Promise<strin
   const { root, gitDir, commonDir } = location;
   const question = [git.name, ...Object.keys(git.options), ...wordsOf(git)].join(" ");
   const below = relativeTo(root, git.dir).replace(/^\.$/, "");
-  const earlier = call.actions.slice(0, call.actions.indexOf(call.action));
-  const switched = earlier.some((action) => /^(checkout|switch|branch|rebase)$/.test(action.git?.name ?? ""));
-  const branch = switched ? undefined : currentBranch(location);
+  const branch = /--abbrev-ref|--show-current/.test(question) && !followsSwitch(call)
+    ? currentBranch(location)
+    : undefined;
   const answer = new Map([
     ["rev-parse --show-toplevel", root],
     ["rev-parse --git-dir", gitDir],
@@ -31,15 +36,25 @@ export async function outputOf(call: Invocation, git: GitCommand): Promise<strin
   ]).get(question);
   if (answer !== undefined) return `${answer}\n`;
   try {
-    const [{ stateBefore }, { listRefs }, { listFiles }] = await Promise.all([
+    const [{ Timeline }, { listRefs }, { listFiles }] = await Promise.all([
       import("./model/timeline.ts"),
       import("./list_refs.ts"),
       import("./list_files.ts"),
     ]);
-    const state = await stateBefore(call.actions, call.action, { home: git.home, deadline: call.deadline });
-    return state && (listRefs(git, state) ?? await listFiles(git, state, call.stdin));
+    const { actions, action, deadline } = call, last = idle.get(actions[0]);
+    const timeline = last?.isBefore(actions, action) ? last : new Timeline({ home: git.home, deadline });
+    idle.delete(actions[0]);
+    const state = await timeline.stateBefore(actions, action);
+    const output = state && (listRefs(git, state) ?? await listFiles(git, state, call.stdin));
+    idle.set(actions[0], timeline);
+    return output;
   } catch (error) {
     if (error instanceof UnreadableRepo) return undefined;
     throw error;
   }
+}
+
+function followsSwitch({ actions, action }: Invocation): boolean {
+  return actions.slice(0, actions.indexOf(action))
+    .some(({ git }) => /^(checkout|switch|branch|rebase)$/.test(git?.name ?? ""));
 }

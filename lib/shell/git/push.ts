@@ -1,10 +1,9 @@
 import type { Commit } from "../../git/history.ts";
 import { mapRef, parseRefspec, pushRemoteOf, type Refspec, trackingRef } from "../../git/remotes.ts";
-import type { RepoOptions } from "../../git/repo.ts";
 import type { Action } from "../action.ts";
 import { type GitCommand, has, valueOf, wordsOf } from "./command_line.ts";
 import type { RepoState } from "./model/repo_state.ts";
-import { stateBefore } from "./model/timeline.ts";
+import type { Timeline } from "./model/timeline.ts";
 
 /** One ref that a push would set or delete on a remote. */
 export interface PushUpdate {
@@ -31,10 +30,10 @@ export interface PushUpdate {
 export async function pushesOf(
   actions: readonly Action[],
   action: Action,
-  options: RepoOptions = {},
+  timeline: Timeline,
 ): Promise<{ state: RepoState; updates: PushUpdate[] } | undefined> {
   const git = action.git as GitCommand | undefined;
-  const state = git?.name === "push" && !has(git, "--dry-run") && await stateBefore(actions, action, options);
+  const state = git?.name === "push" && !has(git, "--dry-run") && await timeline.stateBefore(actions, action);
   return state ? { state, updates: resolvePush(git, state) } : undefined;
 }
 

@@ -1,5 +1,6 @@
 import { isWithin } from "../../../lib/base/path.ts";
 import { actionsOf } from "../../../lib/shell/actions_of.ts";
+import { Timeline } from "../../../lib/shell/git/model/timeline.ts";
 import { takenBy } from "../../../lib/shell/git/outlook.ts";
 import { pushesOf } from "../../../lib/shell/git/push.ts";
 import { assertEquals } from "../../support/assert.ts";
@@ -96,7 +97,7 @@ Deno.test("git() shows the files that it prints", async () => {
 Deno.test("takenBy() tells what an add or a commit takes after the earlier actions", async () => {
   const taken = async (command) => {
     const actions = await follow(command);
-    return (await takenBy(actions, actions.at(-1)!))!;
+    return (await takenBy(actions, actions.at(-1)!, new Timeline({})))!;
   };
   const modified = ["docs/release notes.md", "src/api/auth.ts", "src/api/routes.ts", "src/cart.ts"];
   for (
@@ -129,7 +130,7 @@ Deno.test("pushesOf() resolves a push to its updates", async () => {
     })
   ) {
     const actions = await follow(command);
-    const updates = (await pushesOf(actions, actions.at(-1)!))?.updates;
+    const updates = (await pushesOf(actions, actions.at(-1)!, new Timeline({})))?.updates;
     assertEquals(updates?.map(({ ref, commit, forced }) => [ref, commit, forced]), expected, command);
   }
 });

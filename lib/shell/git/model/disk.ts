@@ -1,5 +1,6 @@
 import { lstat } from "../../../base/files.ts";
-import { ancestors, isWithin } from "../../../base/path.ts";
+import { ancestors, comparable } from "../../../base/path.ts";
+import { SortedMap } from "../../../base/sorted_map.ts";
 import { namesIn } from "../../../git/folders.ts";
 import { MODE } from "../../../git/paths.ts";
 import type { Action } from "../../action.ts";
@@ -38,7 +39,8 @@ export class Disk {
   readonly casualties: Casualty[] = [];
   /** What the call has put at each path. The nearest entry at or above a path counts. */
   readonly changes: Map<string, Place> = new Map();
-  readonly #above = new Set<string>();
+  /** The keys of `changes`, so that those in one folder are found without a search. */
+  readonly #paths = new SortedMap<string>();
   #made = 0;
 
   locate(path: string): Place {
@@ -70,7 +72,9 @@ export class Disk {
 
   /** Content that nothing held before. */
   fresh(carries: string[], text?: string): Content {
-    return { mode: MODE.file, id: `new:${++this.#made}`, carries: [...new Set(carries)], text };
+    // Only what was there before the call can be lost, and the ids of all the drafts since would pile up.
+    const earlier = new Set(carries.filter((carried) => !carried.startsWith("new:")));
+    return { mode: MODE.file, id: `new:${++this.#made}`, carries: [...earlier], text };
   }
 
   /** Puts something at `path`. With a `cause`, what was there is noted as a casualty. */
@@ -78,9 +82,12 @@ export class Disk {
     for (const carried of cause ? this.carriedAt(path) : []) {
       if (isPath(carried)) this.casualties.push({ ...cause!, path: carried, deleted: place.kind === "gone" });
     }
-    for (const [inner] of this.#beneath(path)) this.changes.delete(inner);
+    for (const [inner] of this.#beneath(path)) {
+      this.changes.delete(inner);
+      this.#paths.delete(`${comparable(inner)}\0${inner}`);
+    }
+    if (!this.changes.has(path)) this.#paths.set(`${comparable(path)}\0${path}`, path);
     this.changes.set(path, place);
-    for (const above of ancestors(path)) if (above !== path) this.#above.add(above);
   }
 
   copy(from: string, to: string, cause?: Cause): void {
@@ -89,9 +96,16 @@ export class Disk {
     for (const [path, place] of inner) this.set(to + path.slice(from.length), place);
   }
 
-  /** The files beneath `dir` that the call has put there. */
-  *placedIn(dir: string): Generator<string> {
-    for (const [path, place] of this.#beneath(dir)) if (place.kind !== "gone") yield* this.filesAt(path);
+  /** Whether `changes` has this very path. */
+  isChanged(path: string): boolean {
+    return this.#paths.keys(`${comparable(path)}\0`).length > 0;
+  }
+
+  /** The keys of `changes` at, above and beneath `path`. */
+  touching(path: string): string[] {
+    if (!this.changes.size) return [];
+    const starts = [...ancestors(comparable(path))].map((above) => `${above}\0`);
+    return [...starts, comparable(path).replace(/\/?$/, "/")].flatMap((start) => this.#paths.values(start));
   }
 
   /** The files at and beneath `path` that come from one entry, leaving out any `.git`. */
@@ -103,7 +117,8 @@ export class Disk {
   }
 
   #beneath(dir: string): [string, Place][] {
-    return this.#above.has(dir) ? [...this.changes].filter(([path]) => path !== dir && isWithin(dir, path)) : [];
+    return this.#paths.values(comparable(dir).replace(/\/?$/, "/")).filter((path) => path !== dir)
+      .map((path) => [path, this.changes.get(path)!]);
   }
 }
 

@@ -59,7 +59,7 @@ export class RepoState {
 
   /** The tracked paths in scope whose file differs from the index, or is in conflict. */
   modified(scope: Scope): string[] {
-    const touched = [...this.disk.changes.keys()].filter((path) => isWithin(this.repo.root, path));
+    const touched = this.#touched(scope);
     return sorted([
       ...unstagedChanges(this.repo, scope).map(({ path }) => path),
       ...this.index.differences(this.storedIndex, scope),
@@ -77,7 +77,7 @@ export class RepoState {
     const whole = new Scope(stored.map(({ path }) => path));
     const later = [
       ...this.index.differences(this.storedIndex, scope),
-      ...Array.from(disk.placedIn(repo.root), (path) => repo.relative(path)),
+      ...this.#touched(scope).map((path) => repo.relative(path)).filter(Boolean).flatMap((path) => this.filesAt(path)),
     ].filter((path) => scope.has(path) && !whole.has(path) && !/(^|\/)\.git\//.test(path));
     return [
       ...stored,
@@ -97,5 +97,11 @@ export class RepoState {
       const [from, to] = pair.map((commit) => this.graph.filesOf(commit));
       return from.differences(to).map((path) => ({ path, before: from.get(path), after: to.get(path) }));
     });
+  }
+
+  /** The absolute paths in this working tree at which the call has changed something in scope. */
+  #touched(scope: Scope): string[] {
+    const paths = scope.roots.flatMap((root) => this.disk.touching(this.absolute(root)));
+    return [...new Set(paths)].filter((path) => isWithin(this.repo.root, path));
   }
 }

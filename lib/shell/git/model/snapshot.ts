@@ -1,3 +1,4 @@
+import { SortedMap } from "../../../base/sorted_map.ts";
 import { comparePaths, MODE, Scope } from "../../../git/paths.ts";
 import type { Repo } from "../../../git/repo.ts";
 import { stagedChanges } from "../../../git/status.ts";
@@ -12,9 +13,9 @@ export class Snapshot {
   readonly #repo: Repo;
   /** A tree's id, `INDEX`, or undefined for no files. */
   readonly base: string | undefined;
-  readonly changes: ReadonlyMap<string, Content | undefined>;
+  readonly changes: SortedMap<Content | undefined>;
 
-  constructor(repo: Repo, base?: string, changes: ReadonlyMap<string, Content | undefined> = new Map()) {
+  constructor(repo: Repo, base?: string, changes: SortedMap<Content | undefined> = new SortedMap()) {
     [this.#repo, this.base, this.changes] = [repo, base, changes];
   }
 
@@ -27,7 +28,7 @@ export class Snapshot {
 
   /** The same, with each of `paths` as `source` has it. */
   with(paths: readonly string[], source: (path: string) => Content | undefined): Snapshot {
-    const changes = new Map(this.changes);
+    const changes = this.changes.copy();
     for (const path of paths) changes.set(path, source(path));
     return new Snapshot(this.#repo, this.base, changes);
   }
@@ -38,7 +39,7 @@ export class Snapshot {
     const stored = this.base === INDEX
       ? index.within(scope)
       : [...this.base ? walkTree(objects, this.base, ({ path }) => scope.reaches(path)) : []];
-    const all = [...stored.map(({ path }) => path), ...this.changes.keys()];
+    const all = [...stored.map(({ path }) => path), ...this.#changed(scope)];
     return sorted(all).filter((path) => scope.has(path) && (!this.changes.has(path) || this.changes.get(path)));
   }
 
@@ -50,8 +51,16 @@ export class Snapshot {
       : a === INDEX || b === INDEX
       ? stagedChanges(this.#repo, a === INDEX ? b : a, scope)
       : diffTrees(this.#repo.objects, a, b, scope);
-    return sorted([...stored.map(({ path }) => path), ...this.changes.keys(), ...other.changes.keys()])
+    const changed = scope.has("")
+      ? this.changes.differences(other.changes)
+      : [...this.#changed(scope), ...other.#changed(scope)];
+    return sorted([...stored.map(({ path }) => path), ...changed])
       .filter((path) => scope.has(path) && !same(this.get(path), other.get(path)));
+  }
+
+  #changed({ roots }: Scope): string[] {
+    const { changes } = this;
+    return roots.flatMap((root) => [...changes.has(root) ? [root] : [], ...changes.keys(root && `${root}/`)]);
   }
 }
 

@@ -1,5 +1,5 @@
 import { lstat } from "../../../base/files.ts";
-import { isWithin } from "../../../base/path.ts";
+import { ancestors, isWithin } from "../../../base/path.ts";
 import { repoAt, type RepoLocation } from "../../../git/locate.ts";
 import { type RepoOptions, viewOf } from "../../../git/repo.ts";
 import { UnreadableRepo } from "../../../git/unreadable.ts";
@@ -39,16 +39,6 @@ export function afterFailureOf(actions: readonly Action[], action: Action): Acti
   return actions.slice(0, actions.indexOf(action) + 1).filter((one) => !idle.has(one) && !lacksSource(one));
 }
 
-/** The repository that the git `action` acts on, as the earlier `actions` leave it. Undefined outside of one. */
-export async function stateBefore(
-  actions: readonly Action[],
-  action: Action,
-  options: RepoOptions = {},
-): Promise<RepoState | undefined> {
-  const location = action.git && locationOf(action.git as GitCommand);
-  return location && (await new Timeline(options).play(actions, action)).stateOf(location);
-}
-
 /** Plays a call's actions out on the files and the repositories that they touch. Nothing is written. */
 export class Timeline {
   readonly disk: Disk = new Disk();
@@ -73,17 +63,29 @@ export class Timeline {
     return state;
   }
 
+  /** Plays on to the git `action`, and gives the repository that it acts on. Undefined outside of one. */
+  async stateBefore(actions: readonly Action[], action: Action): Promise<RepoState | undefined> {
+    const location = action.git && locationOf(action.git as GitCommand);
+    return location && (await this.play(actions, action)).stateOf(location);
+  }
+
+  /** Whether it can still stop before `action`. */
+  isBefore(actions: readonly Action[], action: Action): boolean {
+    return actions.includes(action, this.#played);
+  }
+
   /** Plays the actions before `end`, or all of them. */
   async play(actions: readonly Action[], end?: Action): Promise<this> {
-    for (const action of actions.slice(this.#played)) {
-      this.#players.set(action, await loadPlayer(action));
-      if (action === end) break;
+    // A program that runs others can record effects of its own after theirs.
+    for (const outer of actions[this.#played]?.via ?? []) if (this.#steps.has(outer)) this.#applyFiles(outer);
+    for (let at = this.#played; at < actions.length; at++) {
+      this.#players.set(actions[at], await loadPlayer(actions[at]));
+      if (actions[at] === end) break;
     }
     for (; this.#played < actions.length && actions[this.#played] !== end; this.#played++) {
       this.#options.deadline?.();
       this.#applyFiles(actions[this.#played]);
     }
-    // A program that runs others can record effects of its own after theirs.
     if (!end) { for (const action of actions) this.#applyFiles(action); }
     return this;
   }
@@ -128,10 +130,7 @@ export class Timeline {
   /** Whether the call itself makes the repository that `dir` is in, by a clone, an init or a new worktree. */
   #isNewRepository(dir: string, found: RepoLocation): boolean {
     if (!lstat(dir) && this.disk.kind(dir) !== "folder") return true;
-    return [...this.disk.changes.keys()].some((path) => {
-      const root = path.replace(/\/\.git$/, "");
-      return root !== path && isWithin(root, dir) && isWithin(found.root, root);
-    });
+    return [...ancestors(dir)].some((root) => isWithin(found.root, root) && this.disk.isChanged(`${root}/.git`));
   }
 
   #applyFiles(action: Action): void {

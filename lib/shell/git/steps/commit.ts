@@ -22,8 +22,19 @@ export function add(step: Step): void {
 }
 
 export function commit(step: Step): void {
-  const { state } = step, { graph, committed } = state, { head } = graph, words = wordsOf(step.git);
-  if (step.has("--short", "--porcelain", "--long")) return;
+  const { graph } = step.state, { head } = graph, files = stageCommit(step);
+  if (!files) return;
+  const amends = head !== undefined && step.has("--amend");
+  const merged = graph.get("MERGE_HEAD");
+  const parents = amends ? graph.parentsOf(head) : [head, merged].filter((id) => id !== undefined);
+  graph.moved.set("MERGE_HEAD", undefined);
+  graph.set("HEAD", graph.add({ parents, files, rewrites: amends ? [head] : [] }), true);
+}
+
+/** Stages what a commit takes by itself, and gives the commit's files. Undefined when none is made. */
+export function stageCommit(step: Step): Snapshot | undefined {
+  const { state } = step, { committed } = state, words = wordsOf(step.git);
+  if (step.has("--short", "--porcelain", "--long")) return undefined;
   const limited = step.hasPaths(words) || step.has("--only");
   let files: Snapshot = state.index;
   if (limited || step.has("--all", "--patch", "--interactive")) {
@@ -33,9 +44,5 @@ export function commit(step: Step): void {
     state.index = state.index.with(paths, (path) => state.working(path));
     files = limited && !step.has("--include") ? committed.with(paths, (path) => state.working(path)) : state.index;
   }
-  const amends = head !== undefined && step.has("--amend");
-  const merged = graph.get("MERGE_HEAD");
-  const parents = amends ? graph.parentsOf(head) : [head, merged].filter((id) => id !== undefined);
-  graph.moved.set("MERGE_HEAD", undefined);
-  graph.set("HEAD", graph.add({ parents, files, rewrites: amends ? [head] : [] }), true);
+  return files;
 }
