@@ -24,7 +24,9 @@ export const secretWrite: Gate = defineGate({
   async *check(context) {
     const { tool, cwd } = context.event;
     concealSecretsIn(stringsIn(tool!.input).join("\n"), context);
-    for (const action of await context.actions()) {
+    const actions = await context.actions();
+    const last = new Map(actions.flatMap(({ writes }) => writes).map((write) => [write.path, write]));
+    for (const action of actions) {
       if (restoresFiles(action)) continue;
       for (const write of action.writes.filter(({ kind }) => kind !== "touch")) {
         const file = relativeTo(cwd, write.path);
@@ -34,7 +36,9 @@ export const secretWrite: Gate = defineGate({
             next: "Edit only the lines that you mean to change.",
           };
         }
-        const added = await secretsAdded(action, write, context);
+        // Of many appends to a file, only the last is searched together with all before it.
+        const text = write.text ?? await ((last.get(write.path) !== write && write.added) || write.content)?.();
+        const added = await secretsAdded(action, write, text, context);
         if (!added || !await wouldTrack(write.path, context) || await isExcepted(write.path, context)) continue;
         yield {
           cause: `This would write ${added} into ${file}, which git does not ignore.`,
@@ -47,10 +51,14 @@ export const secretWrite: Gate = defineGate({
   },
 });
 
-/** What secrets a write adds, in words. Empty when it adds none. */
-async function secretsAdded(action: Action, write: Write, context: Context): Promise<string> {
+/** What secrets a write adds, in words. Empty when it adds none. `known` is its text. */
+async function secretsAdded(
+  action: Action,
+  write: Write,
+  known: string | undefined,
+  context: Context,
+): Promise<string> {
   const { path, from = [] } = write, before = () => textOf(path) ?? "";
-  const known = write.text ?? await write.content?.();
   const added = addedSecrets(path, known ?? write.draft ?? "", before, context);
   for (const { value } of added) conceal(value);
 

@@ -93,6 +93,8 @@ export interface Write {
   from?: string[];
   /** Works out the file's whole content after the write, where `text` does not give it. */
   content?: LazyText;
+  /** For an `append`, works out the text that is put in. */
+  added?: LazyText;
   /** Stands in for `text` when parts of it cannot be resolved. Those parts keep their source text. */
   draft?: string;
   /** For a `touch`, only the mode or owner changes. `Effects.writes` leaves it out. */

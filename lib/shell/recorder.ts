@@ -10,6 +10,9 @@ const NOT_FILES = /^\/dev\/(null|zero|full|u?random|tty|std(in|out|err)|fd\/\d+|
 /** No system opens a longer path, and walking up one takes time by the square of its length. */
 const LONGEST_PATH = 32_767;
 
+const REWRITERS = /^(sed|awk|perl|sort|grep|jq|cat|mv|cp)$/;
+const MANY_ORIGINS = 100;
+
 let clock = 0;
 
 /** A moment later than every read so far. */
@@ -40,6 +43,17 @@ class Appended {
     for (; file instanceof Appended && !file.joined; file = file.earlier) parts.push(file.added);
     return this.joined = joinStreams([file.content, ...parts.reverse()]);
   }
+}
+
+/** The origins that whoever reads a file has a use for: not each `echo`, nor each of hundreds of like rewrites. */
+function lasting(origins: Origin[]): Origin[] {
+  const seen = new Set<string>(), isLong = origins.length > MANY_ORIGINS;
+  return origins.filter(({ action, read, variable }) => {
+    if (action?.program === "echo" || action?.program === "printf") return false;
+    if (!isLong || variable || read?.search) return true;
+    const kind = read?.path ?? (action && !action.fedBy.length && REWRITERS.exec(action.program)?.[0]);
+    return !kind || (!seen.has(kind) && seen.add(kind));
+  });
 }
 
 /** Records effects on an action, and applies them to the files that later actions see. */
@@ -106,9 +120,8 @@ export class FileRecorder implements Recorder {
     if (write.kind === "replace" && sources.some(({ read }) => read!.path === path)) write.kind = "edit";
     if (write.kind !== "edit" && content.ready !== undefined) write.text = content.ready;
     if (content.draft !== undefined) write.draft = content.draft;
-    // Whoever reads the file has no use for each `echo` that went into it.
-    const origins = content.origins.filter(({ action }) => action?.program !== "echo" && action?.program !== "printf");
-    let file: WrittenFile = { kind: "file", content: { ...content, origins } };
+    if (write.kind === "append" && write.text === undefined) write.added = content.text;
+    let file: WrittenFile = { kind: "file", content: { ...content, origins: lasting(content.origins) } };
     if (write.kind === "append" && before.kind(path)) {
       const old = before.locate(path);
       file = new Appended(old.kind === "file" ? old : { content: lazyStream(() => before.text(path)) }, file.content);

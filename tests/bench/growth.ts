@@ -8,6 +8,10 @@ import { type Contender, measure, ratio } from "./measure.ts";
 
 const PLAIN = "git status --short && ls src | head -5";
 const line = (value: object) => `${JSON.stringify(value)}\n`;
+const lines = (command: (index: number) => string) => (count: number) =>
+  Array.from({ length: count }, (_, index) => command(index)).join("\n");
+const sources = (sandbox: Sandbox, count: number) =>
+  sandbox.write(times(count, (index) => [`src/${index}.ts`, `${index}`]));
 const times = (count: number, file: (index: number) => [string, string]) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => file(index)));
 
@@ -48,13 +52,17 @@ const GROWING: Record<
   "commands in a call": [
     500,
     () => {},
-    (count) => Array.from({ length: count }, (_, index) => `echo ${index} > out/${index}.txt`).join("\n"),
+    lines((index) => `echo ${index} > out/${index}.txt`),
   ],
   "appends to one file": [
     500,
     () => {},
-    (count) => Array.from({ length: count }, (_, index) => `cat >> notes.txt <<END\nline ${index}\nEND`).join("\n"),
+    lines((index) => `cat >> notes.txt <<END\nline ${index}\nEND`),
   ],
+  "variables and branches": [500, () => {}, lines((index) => `v${index}=1; all+=(x); if lint; then ls | wc; fi`)],
+  "rewrites of one file": [500, () => {}, lines((index) => `sed s/a${index}/b/ README.md > t && mv t README.md`)],
+  "files joined into one": [500, sources, lines((index) => `cat src/${index}.ts >> all.txt`)],
+  "files added to git": [500, sources, lines((index) => `git add src/${index}.ts`)],
   "lines written": [
     5000,
     () => {},
