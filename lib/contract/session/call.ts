@@ -21,7 +21,7 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
   const { project, policy, event, deadline } = context;
   if (!policy.require[act]?.length) return;
   const actions = await context.actions();
-  const playTo = (action: Action) => new Timeline({ home: project.home, deadline }).play(actions, action);
+  const options = { home: project.home, deadline }, timeline = new Timeline(options);
   for (const [at, action] of actions.entries()) {
     const git = action.git as GitCommand | undefined;
     if (!git || !isAct(act, git)) continue;
@@ -30,7 +30,7 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
     const isOurs = location !== undefined && location.commonDir === project.git?.commonDir;
     const mayBeOurs = git.adrift || follows(/^worktree$/);
     if (!isOurs && !mayBeOurs) continue;
-    const timeline = await playTo(action);
+    await timeline.play(actions, action);
     const updates = isOurs && git.name === "push" ? resolvePush(git, timeline.stateOf(location)) : [];
     const step = isOurs ? timeline.step(action) : undefined;
     // A repository that the call itself makes is not this project.
@@ -51,7 +51,7 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
     const wanted: { commit?: string; ref?: string }[] = act === "commit"
       ? [{ commit: state.graph.head }]
       : sent.filter(({ ref, commit }) => isNew(commit!) || !isExempt(state.repo, ref, commit!));
-    const stateAt = async (verify: Action) => (await playTo(verify)).stateOf(state.repo);
+    const stateAt = async (verify: Action) => (await new Timeline(options).play(actions, verify)).stateOf(state.repo);
     for (const [id, [{ ref }]] of Map.groupBy(wanted, ({ commit }) => commit!)) {
       const content = foreseenCommit(state, id);
       const promised = await promisedOn(content, verifies, state.repo, stateAt, context);
