@@ -231,6 +231,20 @@ Deno.test("lost-work takes nothing for saved by the command whose failure a bran
       cp src/cart.ts c.bak && npm test || mv c.bak src/cart.ts`,
   }));
 
+Deno.test("lost-work takes nothing for saved by hunks that are picked one by one", () =>
+  assertVerdicts(agentIn(box), {
+    deny: `
+      git add -p && git checkout .
+      git add -i; git restore src
+      git add -e && git commit -m part && git reset --hard
+      git commit -p -m part && git reset --hard`,
+    pass: `
+      git add -p && git commit -m part
+      git commit -p -m part && git stash && git reset --hard
+      git add -p && git add -u && git checkout .
+      git commit -ae -m all && git reset --hard`,
+  }));
+
 Deno.test("lost-work lets file tools rewrite a file, but not wipe .env or move over work", () => {
   const write = (path, content) => ({ tool: "Write", input: { file_path: box.path(path), content } });
   const move = (source, destination) => ({ tool: "mcp__fs__move_file", input: { source, destination } });

@@ -26,6 +26,8 @@ Deno.test("secret-commit judges what git would really take", async (t) => {
       echo ${GITHUB} >> README.md && git commit -am docs
       cat .env >> README.md && git commit README.md -m docs
       sed -i 's/3000/${SESSION}/' src/config.ts && git add -u
+      cat .env >> src/config.ts && git add -p
+      cat .env >> src/config.ts && git commit -p -m part
       rm .gitignore && git add -A
       sed -i '/^.env$/d' .gitignore && git add .
     `,

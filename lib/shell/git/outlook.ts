@@ -41,8 +41,12 @@ export async function takenBy(
   const state = await timeline.stateBefore(actions, action);
   if (!state) return undefined;
   const { index, committed } = state, step = new Step(action, git, state, () => undefined);
-  if (git.name === "add") add(step);
-  const [before, after] = git.name === "add" ? [index, state.index] : [committed, stageCommit(step) ?? committed];
+  // Of hunks that are picked one by one, all may be taken.
+  const whole = (path: string) => state.working(path);
+  if (git.name === "add") add(step, whole);
+  const [before, after] = git.name === "add"
+    ? [index, state.index]
+    : [committed, stageCommit(step, whole) ?? committed];
   // The timeline plays this action itself when it goes on.
   state.index = index;
   const changes = before.differences(after).map((path): TakenFile => {

@@ -1,8 +1,19 @@
 import { wordsOf } from "../command_line.ts";
+import { carriedBy, type Content } from "../model/disk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Step } from "../model/step.ts";
 
-export function add(step: Step): void {
+/** Gives what is staged for a path. */
+type Staging = (path: string) => Content | undefined;
+
+/** Hunks that are picked one by one may all be left out, so they count as saving nothing of the file. */
+function staging(step: Step): Staging {
+  const { state } = step,
+    picks = step.has("--patch", "--interactive") || (step.git.name === "add" && step.has("--edit"));
+  return (path) => picks ? state.disk.fresh(carriedBy(state.index.get(path))) : state.working(path);
+}
+
+export function add(step: Step, staged: Staging = staging(step)): void {
   const { state } = step, words = wordsOf(step.git);
   const everything = step.has("--all", "--update", "--patch", "--interactive", "--edit");
   if (!step.hasPaths(words) && !everything) return;
@@ -14,7 +25,7 @@ export function add(step: Step): void {
   const untracked = others.filter(({ ignored }) => !ignored || step.has("--force"))
     .flatMap(({ path, kind }) => kind === "folder" ? state.filesAt(path) : path);
   if (!step.has("--intent-to-add")) {
-    state.index = state.index.with([...tracked, ...untracked].filter(matches), (path) => state.working(path));
+    state.index = state.index.with([...tracked, ...untracked].filter(matches), staged);
   } else {
     const id = state.repo.objects.idOf(new Uint8Array());
     state.index = state.index.with(untracked.filter(matches), (path) => ({ mode: state.working(path)?.mode ?? 0, id }));
@@ -32,7 +43,7 @@ export function commit(step: Step): void {
 }
 
 /** Stages what a commit takes by itself, and gives the commit's files. Undefined when none is made. */
-export function stageCommit(step: Step): Snapshot | undefined {
+export function stageCommit(step: Step, staged: Staging = staging(step)): Snapshot | undefined {
   const { state } = step, { committed } = state, words = wordsOf(step.git);
   if (step.has("--short", "--porcelain", "--long")) return undefined;
   const limited = step.hasPaths(words) || step.has("--only");
@@ -41,8 +52,8 @@ export function stageCommit(step: Step): Snapshot | undefined {
     const { scope, matches } = step.select(words);
     const candidates = [...state.modified(scope), ...limited ? state.index.differences(committed, scope) : []];
     const paths = step.has("--only") && !step.hasPaths(words) ? [] : candidates.filter(matches);
-    state.index = state.index.with(paths, (path) => state.working(path));
-    files = limited && !step.has("--include") ? committed.with(paths, (path) => state.working(path)) : state.index;
+    state.index = state.index.with(paths, staged);
+    files = limited && !step.has("--include") ? committed.with(paths, staged) : state.index;
   }
   return files;
 }
