@@ -1,5 +1,5 @@
 import { wordsOf } from "../command_line.ts";
-import { carriedBy, type Content } from "../model/disk.ts";
+import type { Content } from "../model/disk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Step } from "../model/step.ts";
 
@@ -10,7 +10,7 @@ type Staging = (path: string) => Content | undefined;
 function staging(step: Step): Staging {
   const { state } = step,
     picks = step.has("--patch", "--interactive") || (step.git.name === "add" && step.has("--edit"));
-  return (path) => picks ? state.disk.fresh(carriedBy(state.index.get(path))) : state.working(path);
+  return (path) => picks ? state.disk.fresh([]) : state.working(path);
 }
 
 export function add(step: Step, staged: Staging = staging(step)): void {
