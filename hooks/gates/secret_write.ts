@@ -24,8 +24,7 @@ export const secretWrite: Gate = defineGate({
   async *check(context) {
     const { tool, cwd } = context.event;
     concealSecretsIn(stringsIn(tool!.input).join("\n"), context);
-    const actions = await context.actions();
-    const last = new Map(actions.flatMap(({ writes }) => writes).map((write) => [write.path, write]));
+    const actions = await context.actions(), continued = await continuedAppends(actions);
     for (const action of actions) {
       if (restoresFiles(action)) continue;
       for (const write of action.writes.filter(({ kind }) => kind !== "touch")) {
@@ -36,8 +35,7 @@ export const secretWrite: Gate = defineGate({
             next: "Edit only the lines that you mean to change.",
           };
         }
-        // Of many appends to a file, only the last is searched together with all before it.
-        const text = write.text ?? await ((last.get(write.path) !== write && write.added) || write.content)?.();
+        const text = write.text ?? await (continued.has(write) ? write.added : write.content)?.();
         const added = await secretsAdded(action, write, text, context);
         if (!added || !await wouldTrack(write.path, context) || await isExcepted(write.path, context)) continue;
         yield {
@@ -50,6 +48,24 @@ export const secretWrite: Gate = defineGate({
     }
   },
 });
+
+/** The appends that need not be searched with all before them, because a later one is, with them still in the file. */
+async function continuedAppends(actions: Action[]): Promise<Set<Write>> {
+  const continued = new Set<Write>(), searchedLater = new Set<string>();
+  const forget = ({ path }: { path: string }) => {
+    for (const file of searchedLater) if (isWithin(path, file)) searchedLater.delete(file);
+  };
+  for (const { writes, deletes } of actions.toReversed()) {
+    deletes.forEach(forget);
+    for (const write of writes.toReversed()) {
+      if (write.kind === "touch" || (write.kind === "append" && write.text !== undefined)) continue;
+      if (await write.added?.() === undefined) forget(write);
+      else if (searchedLater.has(write.path)) continued.add(write);
+      else searchedLater.add(write.path);
+    }
+  }
+  return continued;
+}
 
 /** What secrets a write adds, in words. Empty when it adds none. `known` is its text. */
 async function secretsAdded(

@@ -98,3 +98,12 @@ Deno.test("secret-write lets an env file be made from its template", async () =>
   using project = repository({ ".env.example": "SESSION_SECRET=shop-dev-2024\n" });
   await assertVerdicts(agentWith(project, "secret-write"), "pass", ["cp .env.example .env"]);
 });
+
+Deno.test("secret-write sees a secret that appends put together, whatever is done to the file next", async () => {
+  using project = repository({ "a.txt": GITHUB.slice(0, 12), "b.txt": `${GITHUB.slice(12)}\n`, "c.txt": "end\n" });
+  const next = ["true", "chmod 644 f.txt", "echo end >> f.txt", "lint >> f.txt", "rm f.txt", "cp c.txt f.txt"];
+  const joined = next.map((step) => `cat a.txt >> f.txt; cat b.txt >> f.txt; ${step}`);
+  const agent = agentWith(project, "secret-write");
+  await assertVerdicts(agent, "deny", [...joined, ...joined.map((command) => `${command}; cat c.txt >> f.txt`)]);
+  await assertVerdicts(agent, "pass", ["cat a.txt >> f.txt; cat c.txt >> f.txt; cat b.txt >> f.txt"]);
+});
