@@ -40,13 +40,12 @@ export async function takenBy(
   if (!git || !/^(add|commit)$/.test(git.name) || has(git, "--dry-run")) return undefined;
   const state = await timeline.stateBefore(actions, action);
   if (!state) return undefined;
-  const { index, committed } = state, step = new Step(action, git, state, () => undefined);
+  const { index } = state, before = git.name === "add" ? index : state.committed;
+  const step = new Step(action, git, state, () => undefined);
   // Of hunks that are picked one by one, all may be taken.
   const whole = (path: string) => state.working(path);
   if (git.name === "add") add(step, whole);
-  const [before, after] = git.name === "add"
-    ? [index, state.index]
-    : [committed, stageCommit(step, whole) ?? committed];
+  const after = git.name === "add" ? state.index : stageCommit(step, whole) ?? before;
   // The timeline plays this action itself when it goes on.
   state.index = index;
   const changes = before.differences(after).map((path): TakenFile => {
