@@ -44,20 +44,18 @@ export async function settingOf({ name, append, index, value }: Assignment, valu
 /** Makes an assignment. */
 export async function assign({ name, append, index, value }: Setting, shell: Shell, values: Values): Promise<void> {
   const old = shell.variables.get(referent(name, shell));
-  const keyOf = async ({ text, known }: Arg) =>
-    !known ? undefined : old?.associative ? text : keyAt(await values.calculate(text), old);
   if (Array.isArray(value)) {
     const items = append && old ? old.items.copy() : itemsOf();
     let next = append ? endOf(old) : 0, open = append && old?.open;
     for (const item of value) {
-      const key = (item.key && await keyOf(item.key)) ?? String(next);
+      const key = (item.key && await keyAt(item.key, old, values)) ?? String(next);
       items.set(key, item.value);
       next = Number(key) + 1;
       open ||= !item.value.known;
     }
     return void shell.variables.set(referent(name, shell), { ...old, items, open, exported: false });
   }
-  const key = index ? await keyOf(index) : "0";
+  const key = index ? await keyAt(index, old, values) : "0";
   const before = old
     ? old.items.get(key ?? "") ?? toArg("")
     : shell.get(name) ?? (/[a-z]/.test(name) ? toArg("") : unknown(name));

@@ -67,9 +67,7 @@ export async function keyOf(
   variable: Variable | undefined,
   expander: Expander,
 ): Promise<string | undefined> {
-  const { text, known } = wordOf(await expander.pieces(index, true));
-  if (!known || variable?.associative) return known ? text : undefined;
-  return keyAt(await expander.calculate(text), variable);
+  return keyAt(wordOf(await expander.pieces(index, true)), variable, expander);
 }
 
 /** What `${name:-word}` and its kin give in place of the value. A variable that the call knows nothing of is unset. */

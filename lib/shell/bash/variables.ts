@@ -69,8 +69,14 @@ export function endOf(variable: Variable | undefined): number {
   return Number(variable?.items.lastKey ?? -1) + 1;
 }
 
-/** The key at a position of an indexed array. A negative one counts from the end. */
-export function keyAt(position: number | undefined, variable: Variable | undefined): string | undefined {
+/** The key that an expanded subscript names. A negative position counts from the end. */
+export async function keyAt(
+  { text, known }: Arg,
+  variable: Variable | undefined,
+  arithmetic: { calculate(text: string): Promise<number | undefined> },
+): Promise<string | undefined> {
+  if (!known || variable?.associative) return known ? text : undefined;
+  const position = await arithmetic.calculate(text);
   if (position === undefined || position >= 0) return position?.toString();
   return variable && !variable.open && endOf(variable) >= -position ? String(endOf(variable) + position) : undefined;
 }
