@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { quickHash } from "../../lib/base/hash.ts";
 import { dirname } from "../../lib/base/path.ts";
 
 /** The root of this checkout. */
@@ -12,7 +12,7 @@ export const TEST_CACHE = `${cacheHome}/gatekit-tests`;
 
 /** A folder for PATH with this Deno in it, however it came: `init` does not count on one that lives in `node_modules`. */
 function installedDeno() {
-  const bin = `${TEST_CACHE}/deno-${createHash("sha1").update(Deno.execPath()).digest("hex")}`;
+  const bin = `${TEST_CACHE}/deno-${quickHash(Deno.execPath())}`;
   Deno.mkdirSync(bin, { recursive: true });
   try {
     Deno.symlinkSync(Deno.execPath(), `${bin}/deno`);

@@ -3,7 +3,7 @@ import type { RepoLocation } from "../../git/locate.ts";
 import type { Action } from "../../shell/action.ts";
 import { type GitCommand, has } from "../../shell/git/command_line.ts";
 import { locationOf } from "../../shell/git/location.ts";
-import { isNew } from "../../shell/git/model/graph.ts";
+import { isNew } from "../../shell/git/model/disk.ts";
 import type { RepoState } from "../../shell/git/model/repo_state.ts";
 import { Timeline } from "../../shell/git/model/timeline.ts";
 import { resolvePush } from "../../shell/git/push.ts";

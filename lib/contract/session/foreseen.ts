@@ -1,7 +1,7 @@
 // Content as it will be at some point in a call. A file that the call itself writes has an id that no receipt knows.
 import { Scope } from "../../git/paths.ts";
 import { withChanges } from "../../git/status.ts";
-import { isNew } from "../../shell/git/model/graph.ts";
+import { isNew } from "../../shell/git/model/disk.ts";
 import type { RepoState } from "../../shell/git/model/repo_state.ts";
 import { INDEX, type Snapshot } from "../../shell/git/model/snapshot.ts";
 import { textOf } from "../../shell/git/model/text.ts";

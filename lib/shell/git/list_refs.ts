@@ -3,7 +3,7 @@ import { currentBranch } from "../../git/locate.ts";
 import { shortName } from "../../git/refs.ts";
 import { fromLines } from "../stream.ts";
 import { type GitCommand, has, hasOnly, valueOf, wordsOf } from "./command_line.ts";
-import { isNew } from "./model/graph.ts";
+import { isNew } from "./model/disk.ts";
 import type { RepoState } from "./model/repo_state.ts";
 
 const FILTERS = ["--merged", "--no-merged", "--contains", "--list", "--format", "--no-color"];

@@ -4,6 +4,7 @@ import { SortedMap } from "../../../base/sorted_map.ts";
 import { namesIn } from "../../../git/folders.ts";
 import { MODE } from "../../../git/paths.ts";
 import type { Action } from "../../action.ts";
+import { childOf } from "../../tree.ts";
 
 /** What a file holds at some point in a call. */
 export interface Content {
@@ -73,7 +74,7 @@ export class Disk {
   /** Content that nothing held before. */
   fresh(carries: string[], text?: string): Content {
     // Only what was there before the call can be lost, and the ids of all the drafts since would pile up.
-    const earlier = new Set(carries.filter((carried) => !carried.startsWith("new:")));
+    const earlier = new Set(carries.filter((carried) => !isNew(carried)));
     return { mode: MODE.file, id: `new:${++this.#made}`, carries: [...earlier], text };
   }
 
@@ -84,9 +85,9 @@ export class Disk {
     }
     for (const [inner] of this.#beneath(path)) {
       this.changes.delete(inner);
-      this.#paths.delete(`${comparable(inner)}\0${inner}`);
+      this.#paths.delete(keyStart(inner) + inner);
     }
-    if (!this.changes.has(path)) this.#paths.set(`${comparable(path)}\0${path}`, path);
+    if (!this.changes.has(path)) this.#paths.set(keyStart(path) + path, path);
     this.changes.set(path, place);
   }
 
@@ -98,14 +99,14 @@ export class Disk {
 
   /** Whether `changes` has this very path. */
   isChanged(path: string): boolean {
-    return this.#paths.keys(`${comparable(path)}\0`).length > 0;
+    return this.#paths.keys(keyStart(path)).length > 0;
   }
 
   /** The keys of `changes` at, above and beneath `path`. */
   touching(path: string): string[] {
     if (!this.changes.size) return [];
-    const starts = [...ancestors(comparable(path))].map((above) => `${above}\0`);
-    return [...starts, comparable(path).replace(/\/?$/, "/")].flatMap((start) => this.#paths.values(start));
+    const starts = [...ancestors(path).map(keyStart), childOf(comparable(path), "")];
+    return starts.flatMap((start) => this.#paths.values(start));
   }
 
   /** The files at and beneath `path` that come from one entry, leaving out any `.git`. */
@@ -117,9 +118,14 @@ export class Disk {
   }
 
   #beneath(dir: string): [string, Place][] {
-    return this.#paths.values(comparable(dir).replace(/\/?$/, "/")).filter((path) => path !== dir)
+    return this.#paths.values(childOf(comparable(dir), "")).filter((path) => path !== dir)
       .map((path) => [path, this.changes.get(path)!]);
   }
+}
+
+/** How the keys of all the spellings of one path start. No longer path's key does. */
+function keyStart(path: string): string {
+  return `${comparable(path)}\0`;
 }
 
 /** All that lives on in some content, its own id included. */
@@ -130,6 +136,11 @@ export function carriedBy(content: Content | undefined): string[] {
 /** Whether two contents are the same, or both absent. */
 export function same(a?: Content, b?: Content): boolean {
   return a?.id === b?.id && a?.mode === b?.mode;
+}
+
+/** Whether the call makes up this commit or blob, so that the repository does not have it yet. */
+export function isNew(id: string): boolean {
+  return id.startsWith("new:");
 }
 
 /** Whether an item of `Content.carries` is a path, and not an id. */

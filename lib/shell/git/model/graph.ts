@@ -1,6 +1,7 @@
 import { shortName } from "../../../git/refs.ts";
 import type { Repo } from "../../../git/repo.ts";
 import { refNamed } from "../../../git/revision.ts";
+import { isNew } from "./disk.ts";
 import { Snapshot } from "./snapshot.ts";
 
 /** A commit that the call makes. */
@@ -16,11 +17,6 @@ export interface Abandoned {
   id: string;
   ref: string;
   how: "moved" | "deleted" | "left";
-}
-
-/** Whether the call makes up this commit or blob, so that the repository does not have it yet. */
-export function isNew(id: string): boolean {
-  return id.startsWith("new:");
 }
 
 /** A repository's refs, commits and stashes at some point in a call. */
