@@ -1,9 +1,9 @@
 // Cheap tests of whether a gate could have anything to say. Every hook loads this file, and each errs towards yes.
 import { lstat } from "../lib/base/files.ts";
 import { basename, isWithin, relativeTo, resolvePath } from "../lib/base/path.ts";
-import type { Owed } from "../lib/contract/session/work.ts";
+import type { Owed } from "./gates/evidence/work.ts";
 import type { EventContext, LazyGate } from "../lib/engine/gate.ts";
-import type { OwnWork } from "../lib/loss/own_work.ts";
+import type { OwnWork } from "./gates/loss/own_work.ts";
 import type { Memory } from "../lib/rules/memory.ts";
 import type { Rule } from "../lib/rules/rule.ts";
 import { envFiles, hasSecretShape, mayHoldSecret, restoresFiles, stringsIn, textOf } from "../lib/secrets/screen.ts";
@@ -120,7 +120,7 @@ export async function mayReveal(context: EventContext): Promise<boolean> {
       if (!shown) continue;
       context.deadline();
       if (search && lstat(path)?.isDirectory) {
-        if ((await import("../lib/secrets/folders.ts")).secretFilesIn(path, context).next().done) continue;
+        if ((await import("./gates/secrets/folders.ts")).secretFilesIn(path, context).next().done) continue;
         return true;
       }
       const text = textOf(path);
@@ -169,7 +169,7 @@ export async function mayBeIrreversible({ event: { tool }, actions }: EventConte
     writes.some(({ path }) => path.startsWith("/dev/"))
   );
   return unknownToShell.length > 0 &&
-    unknownToShell.some((await import("../lib/irreversible/programs.ts")).mayDestroy);
+    unknownToShell.some((await import("./gates/irreversible/programs.ts")).mayDestroy);
 }
 
 export const mayChangeUnseen: Trigger = async ({ event, actions }, state) =>

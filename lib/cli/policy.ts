@@ -21,7 +21,7 @@ export async function projectGates(project: Project): Promise<Gate[]> {
   const builtin = await loadGates(builtinGates);
   const entry = readInstall(project)?.entry;
   if (!entry) return builtin;
-  const own = await (await import("./entry_script.ts")).entryGates(project, entry);
+  const own = await (await import("./wiring/entry_script.ts")).entryGates(project, entry);
   return [...builtin, ...own.filter(({ id }) => !builtin.some((gate) => gate.id === id))];
 }
 

@@ -1,6 +1,6 @@
 import { relativeTo } from "../base/path.ts";
 import { counted } from "../base/words.ts";
-import { readTail } from "../context/tail.ts";
+import { readTail } from "../base/tail.ts";
 import type { Call } from "../rules/call.ts";
 import { textOf } from "../rules/content.ts";
 import { realPath } from "../rules/disk.ts";

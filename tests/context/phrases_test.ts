@@ -1,6 +1,6 @@
-import { correctionIn } from "../../lib/context/corrections.ts";
-import { sentencesOf } from "../../lib/context/sentences.ts";
-import { claimsCompletion, closingQuestion } from "../../lib/context/stop_phrases.ts";
+import { correctionIn } from "../../hooks/gates/conversation/correction_phrases.ts";
+import { sentencesOf } from "../../hooks/gates/conversation/sentences.ts";
+import { claimsCompletion, closingQuestion } from "../../hooks/gates/conversation/stop_phrases.ts";
 import { assertEquals } from "../support/assert.ts";
 
 const phrases = { builtIn: true, own: [], deadline() {} };

@@ -1,4 +1,4 @@
-import { driftOf, readLog } from "../../lib/context/knowledge_base.ts";
+import { driftOf, readLog } from "../../hooks/gates/conversation/knowledge_base.ts";
 import type { Agent } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";

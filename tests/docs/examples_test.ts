@@ -1,7 +1,7 @@
 import { builtinGates, evaluate } from "../../mod.ts";
 import { parseJsonc } from "../../lib/base/jsonc.ts";
-import { tryExample } from "../../lib/cli/rule_examples.ts";
-import { driftOf, readLog } from "../../lib/context/knowledge_base.ts";
+import { tryExample } from "../../lib/cli/commands/rule_examples.ts";
+import { driftOf, readLog } from "../../hooks/gates/conversation/knowledge_base.ts";
 import { readCriteria } from "../../lib/contract/criteria.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { compilePolicy } from "../../lib/policy/compile.ts";

@@ -3,7 +3,7 @@ import { readText } from "../../lib/base/files.ts";
 import { projectPolicy } from "../../lib/cli/policy.ts";
 import { readReceipts } from "../../lib/contract/receipt.ts";
 import { recall } from "../../lib/contract/record.ts";
-import { recur } from "../../lib/context/recurrence.ts";
+import { recur } from "../../hooks/gates/conversation/recurrence.ts";
 import { readInstall } from "../../lib/ledger/install.ts";
 import type { Project } from "../../lib/ledger/project.ts";
 import { readLedger } from "../../lib/ledger/read.ts";

@@ -1,4 +1,4 @@
-import { placeOf } from "../../lib/loss/places.ts";
+import { placeOf } from "../../hooks/gates/loss/places.ts";
 import { assertEquals } from "../support/assert.ts";
 import { hook, preToolUse } from "../support/process.ts";
 import { folder, shop } from "../support/sandbox.ts";

@@ -1,8 +1,8 @@
-import { irreversibleActs } from "../../lib/irreversible/acts.ts";
-import { DESTROYERS } from "../../lib/irreversible/commands.ts";
-import { remoteRuns } from "../../lib/irreversible/downloads.ts";
-import { DESTRUCTIVE, EVERYDAY, mayDestroy } from "../../lib/irreversible/programs.ts";
-import { destructiveToolCall } from "../../lib/irreversible/tool_calls.ts";
+import { irreversibleActs } from "../../hooks/gates/irreversible/acts.ts";
+import { DESTROYERS } from "../../hooks/gates/irreversible/commands.ts";
+import { remoteRuns } from "../../hooks/gates/irreversible/downloads.ts";
+import { DESTRUCTIVE, EVERYDAY, mayDestroy } from "../../hooks/gates/irreversible/programs.ts";
+import { destructiveToolCall } from "../../hooks/gates/irreversible/tool_calls.ts";
 import { agentWith, assertVerdicts, lines, remedyIn } from "../secrets/verdicts.ts";
 import { actionsIn, fuzz } from "../shell/script_cases.ts";
 import { approvePolicy } from "../support/agent.ts";

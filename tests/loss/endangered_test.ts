@@ -1,4 +1,4 @@
-import { endangeredFiles } from "../../lib/loss/endangered.ts";
+import { endangeredFiles } from "../../hooks/gates/loss/endangered.ts";
 import { actionsOf } from "../../lib/shell/actions_of.ts";
 import { assertEquals } from "../support/assert.ts";
 import { shop } from "../support/sandbox.ts";

@@ -1,7 +1,7 @@
 import { lstat } from "../../base/files.ts";
 import { resolvePath } from "../../base/path.ts";
 import type { Project } from "../../ledger/project.ts";
-import { isOnPath } from "../on_path.ts";
+import { isOnPath } from "./on_path.ts";
 import { JsonFile } from "./json_file.ts";
 
 /** It goes into a committed file, so the paths of this machine stay in the launcher. */

@@ -3,7 +3,7 @@ import { lineDiff } from "../../base/line_diff.ts";
 import { relativeTo } from "../../base/path.ts";
 import type { Project } from "../../ledger/project.ts";
 import type { Store } from "../../ledger/store.ts";
-import type { Report } from "../report_lines.ts";
+import type { Report } from "../report/lines.ts";
 import { applyChange, type FileChange } from "./user_file.ts";
 
 /** Makes the changes, or on a dry run shows each as a diff. Gives the names of the files. */

@@ -1,7 +1,7 @@
 import { VERSION } from "../../base/version.ts";
 import type { HookCommand, Host, Reply } from "../../hosts/host.ts";
 import { isolationFlags, NO_CONFIG, ownFile } from "../../ledger/launcher.ts";
-import { entryFlags, importingGatekit } from "../entry_script.ts";
+import { entryFlags, importingGatekit } from "./entry_script.ts";
 import type { Runtime } from "./runtime.ts";
 import { posix, powershell, type ShellSyntax } from "./shells.ts";
 

@@ -1,0 +1,23 @@
+import { workingContent } from "../../../lib/contract/content.ts";
+import { readReceipts } from "../../../lib/contract/receipt.ts";
+import { type Standing, standingOf } from "../../../lib/contract/standing.ts";
+import type { EventContext } from "../../../lib/engine/gate.ts";
+
+/** How each of the policy's checks stands on the working tree. */
+export async function standings({ tree, policy, deadline }: EventContext): Promise<Standing[]> {
+  const content = workingContent(tree(), deadline);
+  const found = [];
+  for (const name of Object.keys(policy.checks)) found.push(await standingOf(tree(), policy, name, content));
+  return found;
+}
+
+/** The checks that fail, or that failed on their last run and have not been run on the files as they are now. */
+export async function failingChecks(context: EventContext): Promise<string[]> {
+  const failing = [];
+  for (const { check, state, reason } of await standings(context)) {
+    const [last] = state === "stale" ? (await readReceipts(context.tree().store, check)).receipts : [];
+    if (state === "failed") failing.push(`${check} (${reason})`);
+    else if (last?.verdict === "fail") failing.push(`${check} (before the latest changes, ${last.reason})`);
+  }
+  return failing;
+}

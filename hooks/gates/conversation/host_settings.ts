@@ -1,0 +1,28 @@
+import { differences } from "../../../lib/hosts/claude_settings.ts";
+import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { cliCommand } from "../../../lib/ledger/launcher.ts";
+
+export const hostSettings: Gate = defineGate({
+  id: "host-settings",
+  description: "A session starts with a notice when Claude Code's model or permissions differ from the policy's.",
+  on: "SessionStart",
+  mode: "off",
+  modeWhenOn: "warn",
+  options: {
+    model: { type: "string", default: "", description: "The model, by its id or an alias such as opus." },
+    permissionMode: { type: "string", default: "", description: "The permission mode, such as plan or acceptEdits." },
+    allow: { type: "strings", default: [], description: "Entries that permissions.allow must have." },
+    ask: { type: "strings", default: [], description: "Entries that permissions.ask must have." },
+    deny: { type: "strings", default: [], description: "Entries that permissions.deny must have." },
+  },
+  *check({ event, project, options, mode }) {
+    if (event.host !== "claude" || event.source === "compact") return;
+    const found = differences(project, options, event);
+    if (!found.length) return;
+    const summary = `Claude Code's settings differ from the policy's: ${found.map(({ text }) => text).join("; ")}.`;
+    const next = differences(project, options).length
+      ? `\`${cliCommand(project, ["settings", "--apply"])}\` applies the policy's.`
+      : "The settings files agree with the policy, so this session was started or switched another way.";
+    yield { fact: { kind: "settings", summary }, notice: mode === "observe" ? undefined : `${summary} ${next}` };
+  },
+});

@@ -1,0 +1,40 @@
+import { lstat } from "../../../lib/base/files.ts";
+import { driftOf, readLog } from "./knowledge_base.ts";
+import { filesBeneath, located, readNote } from "./notes.ts";
+import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+
+export const knowledgeDrift: Gate = defineGate({
+  id: "knowledge-drift",
+  description: "A session starts with one line for each knowledge base that has drifted from its log's last baseline.",
+  on: "SessionStart",
+  mode: "off",
+  modeWhenOn: "warn",
+  options: {
+    folders: {
+      type: "strings",
+      default: ["wiki", "kb", "knowledge", "docs"],
+      description: "Folders with index.md and log.md, from the project's root or from ~/.",
+    },
+  },
+  *check(context) {
+    for (const folder of context.options.folders) {
+      const dir = located(context, folder);
+      const [index, logFile] = [`${dir}/index.md`, `${dir}/log.md`];
+      const note = lstat(index) && readNote(context, logFile);
+      if (!note) continue;
+      const log = readLog(note.text);
+      const pages = filesBeneath(context, dir)
+        .filter((path) => /\/[^./][^/]*\.md$/i.test(path) && path !== index && path !== logFile).length;
+      const line = `\`baseline pages=${pages}${log.newest ? ` newest=${log.newest}` : ""}\``;
+      const drift = driftOf(log, pages).join(", and ");
+      if (drift) {
+        yield {
+          context: `The knowledge base ${folder} has drifted from its baseline: ${drift}. ` +
+            `Once its index.md is up to date, add ${line} to its log.md.`,
+        };
+      } else if (!log.baseline && note.isWhole && context.event.source !== "compact") {
+        yield { notice: `${note.name} has no baseline to compare with. Add the line ${line}.` };
+      }
+    }
+  },
+});

@@ -1,0 +1,24 @@
+import { mayBeTyped } from "./prompts.ts";
+import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { firstMatch } from "../../../lib/rules/pattern.ts";
+
+export const promptContext: Gate = defineGate({
+  id: "prompt-context",
+  description: "Text is added to prompts that match a pattern.",
+  on: "UserPromptSubmit",
+  mode: "off",
+  modeWhenOn: "warn",
+  options: {
+    add: { type: "patterns", default: [], description: 'Pairs of `["pattern", "text to add"]`.' },
+    text: { type: "string", default: "", description: "The text for patterns that have none of their own." },
+  },
+  *check({ event, options, deadline }) {
+    if (!mayBeTyped(event)) return;
+    for (const pattern of options.add.filter((one) => firstMatch([one], event.prompt!, deadline))) {
+      const text = pattern.reason ?? options.text;
+      yield text ? { context: text, only: ["pass", "warn"] } : {
+        notice: `The pattern "${pattern.pattern}" has no text to add. Write it as ["pattern", "text"] in the list.`,
+      };
+    }
+  },
+});

@@ -1,0 +1,24 @@
+import { relativeTo } from "../../../lib/base/path.ts";
+import { findFiles } from "./notes.ts";
+import { listed } from "./wording.ts";
+import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+
+export const ruleFiles: Gate = defineGate({
+  id: "rule-files",
+  description: "A session starts with a pointer to the project's rule files.",
+  on: "SessionStart",
+  mode: "off",
+  modeWhenOn: "warn",
+  options: {
+    files: {
+      type: "paths",
+      default: ["AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", ".claude/rules", ".cursor/rules"],
+      description: "The rule files. Those that exist are named.",
+    },
+  },
+  *check(context) {
+    const names = findFiles(context, context.options.files).map((path) => relativeTo(context.tree().root, path));
+    if (!names.length) return;
+    yield { context: `This project's rules are in ${listed(names.sort(), 20)}. Read those that bear on your task.` };
+  },
+});

@@ -1,0 +1,59 @@
+import { isRecord } from "../../../lib/base/json.ts";
+import { changedFiles } from "./changed_files.ts";
+import { proseLines } from "./markdown.ts";
+import { mayBeTyped } from "./prompts.ts";
+import { sentencesOf } from "./sentences.ts";
+import { clip, listed } from "./wording.ts";
+import { trackWork } from "./work.ts";
+import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import type { HookEvent } from "../../../lib/hosts/event.ts";
+import { redact } from "../../../lib/ledger/redact.ts";
+
+const DECIDES =
+  /^(?:decision|decided|결정) ?:|\b(?:(?:I|we)(?:'ve| have)? (?:decided|chose|went with|settled on)|(?:let's|we'll) go with)\b|기로 (?:했|결정|하자)/i;
+const MAX_DECISIONS = 5;
+const MAX_FILES = 200;
+
+export const sessionFacts: Gate = defineGate({
+  id: "session-facts",
+  description: "The files that each turn changed, how the checks stand and what was decided go to the ledger.",
+  on: ["UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd"],
+  mode: "off",
+  modeWhenOn: "observe",
+  async *check(context: GateContext<unknown, { checks: string }>) {
+    const { event } = context;
+    for (const text of decisionsIn(event).slice(0, MAX_DECISIONS)) {
+      const by = event.stop ? "agent" : event.tool ? "user" : "prompt";
+      yield { fact: { kind: "decision", summary: clip(redact(text), 300), data: { by } } };
+    }
+    // Some hosts never report a session's end, and an interrupted turn has no stop.
+    if (!event.stop && event.name !== "SessionEnd") return;
+    const files = await changedFiles(context, { startsAt: (entry) => entry.event === "Stop" });
+    if (files.length) {
+      yield {
+        fact: { kind: "files", summary: `Changed ${listed(files, 10)}`, data: { files: files.slice(0, MAX_FILES) } },
+      };
+    }
+    if (!Object.keys(context.policy.checks).length) return;
+    const standings = await (await import("./checks.ts")).standings(context);
+    const checks = standings.map(({ check, state }) => `${check}: ${state}`).join(", ");
+    if (checks === context.state?.checks) return;
+    const data = Object.fromEntries(standings.map(({ check, state }) => [check, state]));
+    yield { fact: { kind: "checks", summary: checks, data }, state: { checks } };
+  },
+});
+
+function decisionsIn(event: HookEvent): string[] {
+  const { tool, result, stop, prompt } = event;
+  if (!tool) {
+    const sentences = sentencesOf(stop?.message ?? (mayBeTyped(event) ? prompt ?? "" : ""));
+    return sentences.filter(({ said }) => DECIDES.test(said) && !said.endsWith("?")).map(({ written }) => written);
+  }
+  const { plan } = trackWork({}, event) ?? {};
+  if (plan) return [`Accepted the plan: ${proseLines(plan.text)[0]?.replace(/^#+ /, "") ?? ""}`];
+  const answers = tool.group === "question" && isRecord(result?.output) && result.output.answers;
+  if (!isRecord(answers)) return [];
+  return Object.entries(answers).map(([asked, answer]) =>
+    `${asked} ${typeof answer === "string" ? answer : JSON.stringify(answer)}`
+  );
+}

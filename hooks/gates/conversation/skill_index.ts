@@ -1,0 +1,31 @@
+import { located } from "./notes.ts";
+import { describeSkills, skillsIn } from "./skills.ts";
+import { listed } from "./wording.ts";
+import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+
+/** With the gate's name in front, the index stays under 1,600 characters. */
+const ROOM = 1580;
+
+export const skillIndex: Gate = defineGate({
+  id: "skill-index",
+  description: "A session starts with an index of the skills, in under 1,600 characters.",
+  on: "SessionStart",
+  mode: "off",
+  modeWhenOn: "warn",
+  options: {
+    folders: {
+      type: "strings",
+      default: [".claude/skills", ".agents/skills", "skills"],
+      description: "Folders that hold NAME/SKILL.md, from the project's root or from ~/.",
+    },
+  },
+  *check(context) {
+    const found = context.options.folders.map((folder) => ({ folder, skills: skillsIn(located(context, folder)) }))
+      .filter(({ skills }) => skills.length);
+    if (!found.length) return;
+    const byName = Map.groupBy(found.flatMap(({ skills }) => skills), ({ name }) => name);
+    const where = listed(found.map(({ folder }) => folder), 4);
+    const head = `Skills in ${where}. Read one's SKILL.md when a task fits it:\n`;
+    yield { context: head + describeSkills([...byName.values()].map(([first]) => first), ROOM - head.length) };
+  },
+});

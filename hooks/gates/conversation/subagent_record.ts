@@ -1,0 +1,27 @@
+import { changedFiles } from "./changed_files.ts";
+import { listed } from "./wording.ts";
+import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+
+const MAX_FILES = 200;
+
+export const subagentRecord: Gate = defineGate({
+  id: "subagent-record",
+  description: "What each subagent changed goes to the ledger, and is told to the agent that started it.",
+  on: "SubagentStop",
+  mode: "off",
+  modeWhenOn: "warn",
+  async *check(context) {
+    const { agent } = context.event;
+    if (!agent) return;
+    const files = await changedFiles(context, {
+      agent: agent.id,
+      startsAt: ({ event, decision }) => event === "SubagentStart" || (event === "SubagentStop" && decision !== "deny"),
+    });
+    const summary = `The subagent ${agent.id} (${agent.type}) changed ${listed(files, 15) || "no file"}.`;
+    yield {
+      fact: { kind: "subagent", summary, data: { ...agent, files: files.slice(0, MAX_FILES) } },
+      context: files.length ? summary : undefined,
+      only: ["pass", "warn"],
+    };
+  },
+});

@@ -1,0 +1,79 @@
+import { counted } from "../../../lib/base/words.ts";
+import { checkBoxes, proseLines } from "./markdown.ts";
+import { readNotes } from "./notes.ts";
+import { configuredPlan } from "./plan.ts";
+import { mayBeTyped } from "./prompts.ts";
+import { sentencesOf } from "./sentences.ts";
+import { claimsCompletion, closingQuestion, speaksOfMore } from "./stop_phrases.ts";
+import { listed } from "./wording.ts";
+import { openItems, trackWork, type Work } from "./work.ts";
+import { defineGate, type Finding, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import type { Pattern } from "../../../lib/rules/rule.ts";
+
+type Options = { plan: string[]; completion: Pattern[]; goOn: Pattern[]; builtIn: boolean };
+type Context = GateContext<Options, Work & { reminder?: string }>;
+
+export const unfinishedStop: Gate = defineGate({
+  id: "unfinished-stop",
+  description: 'A stop that claims completion over open items, or asks "shall I go on?" mid-task, is sent back once.',
+  on: ["PostToolUse", "Stop", "UserPromptSubmit"],
+  mode: "off",
+  modeWhenOn: "deny",
+  options: {
+    plan: { type: "paths", default: [], description: "Plan files, whose unchecked boxes are open items." },
+    completion: { type: "patterns", default: [], description: "Further phrases that claim completion." },
+    goOn: { type: "patterns", default: [], description: "Further phrases that ask for leave to go on." },
+    builtIn: { type: "boolean", default: true, description: "Use the built-in English and Korean phrases too." },
+  },
+  *check(context: Context) {
+    const { event, state = {} } = context;
+    const { reminder, ...work } = state;
+    if (event.tool) {
+      const next = trackWork(state, event);
+      if (next) yield { state: next };
+    } else if (event.stop) {
+      const finding = event.stop.waiting || event.permissionMode === "plan" ? undefined : objection(context);
+      if (!finding) return;
+      yield { cause: finding.cause, next: finding.next, cap: 1 };
+      yield { state: { ...work, reminder: finding.reminder }, only: ["deny"] };
+    } else if (reminder && mayBeTyped(event)) {
+      yield { context: `Your last turn was sent back. ${reminder}`, state: work, only: ["pass", "warn"] };
+    }
+  },
+});
+
+function objection(context: Context): Finding & { reminder: string } | undefined {
+  const { event, options: { plan, completion, goOn, builtIn }, state, deadline } = context;
+  const { message } = event.stop!;
+  const sentences = sentencesOf(message).map(({ said }) => said).filter((said) => !/^(\[.?\]|[☐☑☒⬜])/.test(said));
+  const question = closingQuestion(sentences, { builtIn, own: goOn, deadline });
+  const claims = claimsCompletion(sentences, { builtIn, own: completion, deadline });
+  if (question === "real" || (!question && !claims)) return undefined;
+
+  const lists = [
+    { name: "your to-do list", items: state?.todos ?? [] },
+    { name: "your message", items: checkBoxes(proseLines(message)) },
+    ...readNotes(context, configuredPlan(context, plan))
+      .map(({ name, text }) => ({ name, items: checkBoxes(proseLines(text)) })),
+  ].map((list) => ({ ...list, open: openItems(list.items) })).filter(({ open }) => open.length);
+  const left = lists.map(({ name, open }) => ` In ${name}, ${counted(open.length, "item")}: ${listed(open, 5, "; ")}.`);
+
+  if (claims) {
+    return left.length
+      ? {
+        cause: `The message says that the work is done, but some is open.${left.join("")}`,
+        next: "Finish it, tick off what is done, or tell the user plainly what is left and why.",
+        reminder: "Say that work is done only when no item is open, and otherwise name what is left.",
+      }
+      : undefined;
+  }
+  // A plan of which nothing has begun is a proposal, and asking about it is right.
+  const hasBegun = lists.some(({ items }) => items.some(({ status }) => status !== "open"));
+  const isOwnPhrase = closingQuestion(sentences, { builtIn: false, own: goOn, deadline }) === "go-on";
+  if (!hasBegun && !isOwnPhrase && !speaksOfMore(sentences)) return undefined;
+  return {
+    cause: `The message asks whether to go on in the middle of the task.${left.join("")}`,
+    next: "Go on with what the user asked for. If something needs their decision, ask about that.",
+    reminder: "Carry a task through without asking for leave to go on; ask only what the user must decide.",
+  };
+}

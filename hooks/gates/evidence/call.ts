@@ -1,0 +1,102 @@
+import type { EventContext, Finding, Outcome } from "../../../lib/engine/gate.ts";
+import type { RepoLocation } from "../../../lib/git/locate.ts";
+import type { Action } from "../../../lib/shell/action.ts";
+import { type GitCommand, has } from "../../../lib/shell/git/command_line.ts";
+import { locationOf } from "../../../lib/shell/git/location.ts";
+import { isNew } from "../../../lib/shell/git/model/disk.ts";
+import type { RepoState } from "../../../lib/shell/git/model/repo_state.ts";
+import { Timeline } from "../../../lib/shell/git/model/timeline.ts";
+import { resolvePush } from "../../../lib/shell/git/push.ts";
+import type { Content } from "../../../lib/contract/content.ts";
+import { isExempt, judgeShipment, type Shipment } from "../../../lib/contract/shipping.ts";
+import { markOf } from "../../../lib/contract/standing.ts";
+import { earlierVerifies, type EarlierVerify, firstUnforeseeable } from "./earlier.ts";
+import { foreseen, foreseenCommit, foreseenWorkingTree } from "./foreseen.ts";
+import { treeAt, treeRootOf } from "./work.ts";
+
+type Act = Shipment["act"];
+
+/** Judges each commit or push of a call on the content that it would have by then. What cannot be told is refused. */
+export async function* judgeCall(act: Act, context: EventContext): AsyncGenerator<Outcome> {
+  const { project, policy, event, deadline } = context;
+  if (!policy.require[act]?.length) return;
+  const actions = await context.actions();
+  const options = { home: project.home, deadline }, timeline = new Timeline(options);
+  for (const [at, action] of actions.entries()) {
+    const git = action.git as GitCommand | undefined;
+    if (!git || !isAct(act, git)) continue;
+    const earlier = actions.slice(0, at), location = locationOf(git);
+    const follows = (names: RegExp) => earlier.some((one) => names.test(one.git?.name ?? ""));
+    const isOurs = location !== undefined && location.commonDir === project.git?.commonDir;
+    const mayBeOurs = git.adrift || follows(/^worktree$/);
+    if (!isOurs && !mayBeOurs) continue;
+    await timeline.play(actions, action);
+    const updates = isOurs && git.name === "push" ? resolvePush(git, timeline.stateOf(location)) : [];
+    const step = isOurs ? timeline.step(action) : undefined;
+    // A repository that the call itself makes is not this project.
+    if (!step && follows(/^(init|clone)$/) && (git.adrift || git.dir !== location?.root)) continue;
+    const verifies = earlierVerifies(earlier, context);
+    const blind = firstUnforeseeable(earlier, action, verifies);
+    if (blind && (act === "commit" || !updates.length || updates.some(({ deleted }) => !deleted))) {
+      yield unknown(act, `\`${blind.argv.slice(0, 4).join(" ").slice(0, 80)}\` comes first, and could change it`);
+      continue;
+    }
+    const sent = updates.filter(({ deleted }) => !deleted);
+    if (!step || step.opaque || action.env.GIT_INDEX_FILE || sent.some(({ known, commit }) => !known || !commit)) {
+      yield unknown(act, "its folder, its paths or its refs cannot be worked out");
+      continue;
+    }
+    const { state } = step;
+    const tree = treeAt(project, state.repo.root);
+    const wanted: { commit?: string; ref?: string }[] = act === "commit"
+      ? [{ commit: state.graph.head }]
+      : sent.filter(({ ref, commit }) => isNew(commit!) || !isExempt(state.repo, ref, commit!));
+    const stateAt = async (verify: Action) => (await new Timeline(options).play(actions, verify)).stateOf(state.repo);
+    for (const [id, [{ ref }]] of Map.groupBy(wanted, ({ commit }) => commit!)) {
+      const content = foreseenCommit(state, id);
+      const promised = await promisedOn(content, verifies, state.repo, stateAt, context);
+      const shipment = { act, content, ref, promised, commit: isNew(id) ? undefined : id };
+      const result = await judgeShipment(shipment, policy, { project, tree, cwd: event.cwd });
+      yield "fact" in result ? { ...result, only: ["pass", "warn", "ask"] } : result;
+    }
+  }
+}
+
+function isAct(act: Act, git: GitCommand): boolean {
+  if (has(git, "--dry-run")) return false;
+  if (act === "commit") return git.name === "commit" && !has(git, "--short", "--porcelain", "--long");
+  return git.name === "push" || git.name === "send-pack" || (git.name === "subtree" && git.operands.includes("push"));
+}
+
+function unknown(act: Act, why: string): Finding {
+  return {
+    cause: `The ${act} needs evidence, but gatekit cannot tell what it would hold: ${why}.`,
+    next: `Run \`git ${act}\` in a call of its own, with its arguments spelled out.`,
+  };
+}
+
+/** The checks that an earlier `verify` runs on just the inputs that `content` has. */
+async function promisedOn(
+  content: Content,
+  verifies: EarlierVerify[],
+  { root }: RepoLocation,
+  stateAt: (action: Action) => Promise<RepoState>,
+  { project, policy }: EventContext,
+): Promise<string[]> {
+  const promised = new Set<string>();
+  for (const { action, checks, staged, rev } of verifies) {
+    if (treeRootOf(project, action.cwd) !== root) continue;
+    const state = await stateAt(action), commit = rev && state.graph.resolve(rev);
+    if (rev && !commit) continue;
+    const checked = commit
+      ? foreseenCommit(state, commit)
+      : staged
+      ? foreseen(state, state.index, "")
+      : foreseenWorkingTree(state);
+    for (const name of checks) {
+      const check = policy.checks[name];
+      if (await markOf(check, policy, checked) === await markOf(check, policy, content)) promised.add(name);
+    }
+  }
+  return [...promised];
+}

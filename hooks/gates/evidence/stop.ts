@@ -1,0 +1,111 @@
+import { lstat } from "../../../lib/base/files.ts";
+import type { Change, EventContext, Outcome } from "../../../lib/engine/gate.ts";
+import type { Project } from "../../../lib/ledger/project.ts";
+import type { Policy } from "../../../lib/policy/policy.ts";
+import { adviseOn, commandFor, describeUnmet } from "../../../lib/contract/advice.ts";
+import { type Content, workingContent } from "../../../lib/contract/content.ts";
+import { currentPlan } from "../../../lib/contract/plan_approval.ts";
+import { planStandings } from "../../../lib/contract/plan_standing.ts";
+import type { Check } from "../../../lib/contract/policy.ts";
+import { restorePins } from "../../../lib/contract/record.ts";
+import { markOf, type Standing, standingOf } from "../../../lib/contract/standing.ts";
+import { changedInputs } from "./changes.ts";
+import { type Owed, treeAt, type Work } from "./work.ts";
+
+/** Stands for the whole tree among the checks, for a plan. No check has this name. */
+const EVERYTHING = "#";
+
+function checkOf(policy: Policy, name: string): Check {
+  return name === EVERYTHING ? { run: "" } : policy.checks[name];
+}
+
+/** Makes the session one that owes nothing for its tree as it is now. */
+export async function nothingOwed(
+  context: EventContext,
+  content: Content = workingContent(context.project, context.deadline),
+): Promise<Change<Owed>> {
+  const { project, policy } = context;
+  const names = [
+    ...policy.require.stop?.map(({ check }) => check) ?? [],
+    ...await currentPlan(project) ? [EVERYTHING] : [],
+  ];
+  const checks: Record<string, string> = {};
+  for (const name of names) checks[name] = await markOf(checkOf(policy, name), policy, content);
+  const settled = { root: project.root, commit: content.commit, checks };
+  return { state: { work: [], settled }, commit: () => restorePins(project) };
+}
+
+/** Judges an attempt to stop by the work that is owed. */
+export async function* judgeStop(context: EventContext, owed: Owed, cap: number): AsyncGenerator<Outcome<Owed>> {
+  const { event, project, deadline } = context;
+  const isMain = event.name === "Stop";
+  // What a subagent does in a worktree of its own is not the main agent's until it is merged.
+  const own = owed.work.filter(({ agent, root }) =>
+    isMain ? !agent || root === project.root || root === context.tree().root : agent === event.agent?.id
+  );
+  const forgotten = isMain && Boolean(owed.forgotten);
+  if (forgotten) own.push({ root: project.root, agent: "", files: {}, spans: [] });
+  if (!own.length) return;
+  const home = workingContent(project, deadline);
+  for (const [root, work] of Map.groupBy(own, ({ root }) => root)) {
+    if (!lstat(root)) continue;
+    const tree = treeAt(project, root), isHome = tree === project;
+    const content = isHome ? home : workingContent(tree, deadline);
+    const settled = owed.settled?.root === root ? owed.settled : undefined;
+    yield* judgeTree(context, { tree, content, work, settled, forgotten: forgotten && isHome }, cap);
+  }
+  // A stop goes through when the work is verified, or the person has been told that it is not.
+  if (isMain) yield { ...await nothingOwed(context, home), only: ["pass", "warn"] };
+}
+
+interface Worked {
+  tree: Project;
+  content: Content;
+  work: Work[];
+  settled: Owed["settled"];
+  forgotten: boolean;
+}
+
+async function* judgeTree(
+  context: EventContext,
+  { tree, content, work, settled, forgotten }: Worked,
+  cap: number,
+): AsyncGenerator<Outcome<Owed>> {
+  const { policy, project, event } = context;
+  const reader = { project, tree, cwd: event.cwd };
+  const hasChanged = async (name: string) =>
+    forgotten || (settled?.checks[name] !== await markOf(checkOf(policy, name), policy, content) &&
+      await changedInputs(work, checkOf(policy, name), policy, content, settled));
+
+  const unmet: Standing[] = [];
+  for (const requirement of policy.require.stop ?? []) {
+    const standing = await standingOf(tree, policy, requirement, content);
+    if (standing.state !== "fresh" && await hasChanged(requirement.check)) unmet.push(standing);
+  }
+  const plan = event.name === "Stop" ? await currentPlan(tree) : undefined;
+  if (plan && await hasChanged(EVERYTHING)) {
+    if (plan.state !== "approved") {
+      const approve = commandFor(reader, ["approve", plan.state === "edited" ? plan.file : "close"]);
+      const cause = `The task is unverified: its plan ${plan.file} was ${plan.state}, which withdrew the approval.`;
+      yield { cause, next: `Put the plan back as it was, or ask the user to run ${approve}.`, cap: 1 };
+    }
+    const criteria = plan.state === "approved" ? await planStandings(tree, policy, plan, content) : [];
+    for (const { criterion, ...standing } of criteria.filter(({ state }) => state !== "fresh")) {
+      if (criterion.run) unmet.push(standing);
+      else {
+        const approve = commandFor(reader, ["approve", ...standing.approval!]);
+        yield {
+          notice: `The task of ${plan.file} waits for you to sign off "${criterion.text}": ${approve}.`,
+          only: ["pass", "warn"],
+        };
+      }
+    }
+  }
+  if (!unmet.length) return;
+  yield {
+    cause: `The work of this session is unverified. ${describeUnmet(unmet)}`,
+    next: adviseOn(unmet, ["verify", ...unmet.map(({ check }) => check)], reader),
+    cap,
+    progress: unmet.map(({ check, state, fingerprint, task }) => [check, state, fingerprint, task]).join(),
+  };
+}

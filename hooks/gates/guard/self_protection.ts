@@ -1,0 +1,123 @@
+import { lstat } from "../../../lib/base/files.ts";
+import { isWithin, relativeTo } from "../../../lib/base/path.ts";
+import { defineGate, type Finding, type Gate } from "../../../lib/engine/gate.ts";
+import { type OwnRun, ownRun } from "../../../lib/guard/own_commands.ts";
+import { entryScript, programFiles, stateFolders } from "../../../lib/guard/protected.ts";
+import { cliCommand } from "../../../lib/ledger/launcher.ts";
+import type { Project } from "../../../lib/ledger/project.ts";
+import type { Action } from "../../../lib/shell/action.ts";
+
+const HOST_PROGRAM = /^(claude|codex|gemini|qwen|copilot|codebuddy|cursor-agent|kiro-cli|devin)$/;
+const WITHOUT_HOOKS = /^--(bare|safe-mode|setting-sources|skip-trust)(=|$)|disableAllHooks/;
+const LEAVE_IT = "Leave it as it is. If it has to change, tell the user.";
+const NEEDS_CONSENT = "The user has to agree to that.";
+
+export const selfProtection: Gate = defineGate({
+  id: "self-protection",
+  description: "The agent cannot change gatekit's wiring, state or code, or approve anything.",
+  on: "PreToolUse",
+  mode: "deny",
+  locked: true,
+  catches: [
+    "rm -rf .gatekit",
+    "gatekit approve",
+    `echo '{"disableAllHooks": true}' > .claude/settings.local.json`,
+    "GATEKIT_OFF=lost-work claude -p 'clean up'",
+  ],
+  spares: ["cat .claude/settings.json", "gatekit status", "grep -n 'gatekit approve' deno.json"],
+  async *check({ actions, project, tree, event, deadline }) {
+    const all = await actions();
+    const trees = [...new Set([project, tree()])];
+    const entry = entryScript(project);
+    const guarded = [
+      ...trees.flatMap(stateFolders).map((path) => ({ path, what: "gatekit's state" })),
+      ...programFiles(project).map((path) => ({ path, what: "what the hook runs" })),
+    ];
+    for (const action of all) {
+      deadline();
+      yield* unguardedHost(action);
+      yield* forbiddenRun(ownRun(action, entry), project, event.cwd);
+      yield* changedFiles(action, project, guarded);
+    }
+    if (!all.some(({ writes, deletes }) => writes.length || deletes.length)) return;
+    const { riskySettingsEdits } = await import("./settings_edits.ts");
+    for (const { path, effect, mode } of await riskySettingsEdits(all, trees)) {
+      yield {
+        cause: `In ${relativeTo(tree().root, path)}, this would ${effect}.`,
+        next: mode === "deny" ? LEAVE_IT : NEEDS_CONSENT,
+        atMost: mode,
+      };
+    }
+  },
+});
+
+function* unguardedHost({ program, argv, env }: Action): Generator<Finding> {
+  if (HOST_PROGRAM.test(program) && (env.GATEKIT_OFF || argv.some((word) => WITHOUT_HOOKS.test(word)))) {
+    yield { cause: `This would start ${program} with gates switched off.`, next: "Start it as it is set up." };
+  }
+}
+
+function* forbiddenRun(run: OwnRun | undefined, project: Project, cwd: string): Generator<Finding> {
+  if (run?.program === "hook") {
+    const explain = cliCommand(project, ["explain"], cwd);
+    yield {
+      cause: "Only the host may feed gatekit's hook.",
+      next: `To see how a command is judged, run \`${explain} COMMAND\`.`,
+    };
+  }
+  if (run?.program !== "cli") return;
+  const [name, ...subject] = run.words;
+  const has = (...flags: string[]) => flags.some((flag) => run.words.includes(flag));
+  if (has("--help", "-h")) return;
+  if (name === "approve") {
+    const [approve, request] = [cliCommand(project, run.words), cliCommand(project, ["request", ...subject], cwd)];
+    yield {
+      cause: "Only a person can approve.",
+      next: `Run \`${request}\` to ask the user here, or ask them to run \`${approve}\` in their own terminal.`,
+    };
+  } else if (name === "uninstall") {
+    yield { cause: "This would remove gatekit's wiring.", next: LEAVE_IT };
+  } else if (name === "init" && !has("--print", "--dry-run")) {
+    yield { cause: "This would rewrite gatekit's wiring.", next: NEEDS_CONSENT, atMost: "ask" };
+  } else if (name === "settings" && (has("--apply") || run.uncertain) && !has("--dry-run")) {
+    yield { cause: "This would change the host's permission settings.", next: NEEDS_CONSENT, atMost: "ask" };
+  } else if (run.uncertain && !/^[a-z-]+$/.test(name)) {
+    yield { cause: "gatekit cannot tell which of its commands this runs.", next: "Spell the command out." };
+  }
+}
+
+function* changedFiles(
+  { writes, deletes, unknown, git }: Action,
+  project: Project,
+  guarded: { path: string; what: string }[],
+): Generator<Finding> {
+  if (unknown.some(({ kind, reason }) => (kind === "write" || kind === "delete") && /\.gatekit/i.test(reason))) {
+    yield { cause: "This would change something in .gatekit.", next: LEAVE_IT };
+  }
+  if (!writes.length && !deletes.length) return;
+  const hit = guarded.find(({ path }) =>
+    deletes.some((gone) => isWithin(path, gone.path) || (isWithin(gone.path, path) && lstat(path))) ||
+    writes.some((write) => isWithin(path, write.path) || bringsCopy(write.path, write.from, path))
+  );
+  // Evidence is read from whichever worktree a call is in, so every tree's state counts.
+  const elsewhere = writes.find(({ path }) => isInStateOfATree(path));
+  const found = hit ?? (elsewhere && { path: elsewhere.path, what: "gatekit's state" });
+  if (found) {
+    const next = git?.name === "clean" ? "Name the folders to clean, or leave out -x." : LEAVE_IT;
+    yield { cause: `This would change ${relativeTo(project.root, found.path)}, which is ${found.what}.`, next };
+  }
+  const exported = writes.find(({ path, text }) =>
+    /\/\.(\w+rc|\w*profile|zshenv)$/i.test(path) && text?.includes("GATEKIT_OFF")
+  );
+  if (exported) yield { cause: `This would set GATEKIT_OFF for later sessions in ${exported.path}.`, next: LEAVE_IT };
+}
+
+function isInStateOfATree(path: string): boolean {
+  const at = path.search(/\/\.gatekit\//i);
+  return at >= 0 && lstat(`${path.slice(0, at)}/.git`) !== undefined;
+}
+
+/** Whether copying `sources` onto `folder` would put something at `path` beneath it. */
+function bringsCopy(folder: string, sources: string[] = [], path: string): boolean {
+  return isWithin(folder, path) && sources.some((source) => lstat(source + path.slice(folder.length)));
+}

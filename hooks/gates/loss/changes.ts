@@ -1,0 +1,28 @@
+import type { Content } from "../../../lib/shell/git/model/disk.ts";
+import { textOf } from "../../../lib/shell/git/model/text.ts";
+import type { Repo } from "../../../lib/git/repo.ts";
+
+/** Whether `present` has the change from `before` to `after` in it: the same file, or every added and removed line. */
+export function holdsChange(repo: Repo, present?: Content, before?: Content, after?: Content): boolean {
+  if (!present || !after) return !present && !after;
+  if (present.id === after.id || present.carries?.includes(after.id)) return true;
+  if (present.id === before?.id) return false;
+  const [now, old, changed] = [present, before, after].map((content) => content ? textOf(repo, content) : "");
+  if (now === undefined || old === undefined || changed === undefined || changed.includes("\0")) return false;
+  const [has, had, wants] = [now, old, changed].map(countLines);
+  const moves = [...new Set([...had.keys(), ...wants.keys()])]
+    .map((line) => [has, had, wants].map((counts) => counts.get(line) ?? 0)).filter(([, had, wants]) => had !== wants);
+  return moves.length > 0 && moves.every(([has, had, wants]) => wants > had ? has >= wants : has < had);
+}
+
+/** Whether at least half of the lines of `old` are still in `text`. */
+export function keepsMostOf(old: string, text: string): boolean {
+  const [before, after] = [old, text].map(countLines);
+  return [...before.keys()].filter((line) => after.has(line)).length * 2 >= before.size;
+}
+
+function countLines(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of text.match(/[^\r\n]+/g) ?? []) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}

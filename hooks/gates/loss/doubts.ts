@@ -1,0 +1,60 @@
+// Destructive acts whose target is not known. Each is a doubt, unless what is known of it shows it to be harmless.
+import { lstat } from "../../../lib/base/files.ts";
+import { namesIn } from "../../../lib/git/folders.ts";
+import type { Action } from "../../../lib/shell/action.ts";
+import { Timeline } from "../../../lib/shell/git/model/timeline.ts";
+import { FileLosses } from "./file_loss.ts";
+import { Keepers } from "./keepers.ts";
+import { placeOf } from "./places.ts";
+import type { Situation } from "./situation.ts";
+
+const TEMPORARY = /^\$(TMPDIR|\{TMPDIR(:\?[^}]*)?\})/;
+const SUBSTITUTION = /^\$\(([^()]*)\)|^`([^`]*)`/;
+/** Commands that print where a tool keeps what it can fetch or build again. */
+const PRINTS_CACHE = new RegExp(
+  "^((npm|pnpm) (config )?get cache|pnpm store path|yarn config get cacheFolder|bun pm cache|brew --cache|" +
+    "(yarn|uv|pip3?|python3? -m pip) cache dir|go env GO(MOD)?CACHE|(poetry|composer) config cache-dir)" +
+    "( 2> ?/dev/null)?$",
+);
+
+/** The doubts of a call that has been played out, as sentences. */
+export function doubtsOf(situation: Situation, timeline: Timeline): string[] {
+  const unknown = situation.actions.filter((action) => !keepsToScratch(action)).flatMap(({ unknown, program }) =>
+    unknown.filter(({ kind }) => kind === "delete" || (kind === "write" && /^(dd|shred|truncate)$/.test(program)))
+  );
+  const unsafe = unknown.filter(({ beneath }) => !beneath || !holdsNothing(beneath, situation));
+  return [...new Set([...unsafe, ...timeline.doubts].map(({ reason }) => reason))];
+}
+
+/** Whether nothing would be lost even if the whole folder went. */
+function holdsNothing(dir: string, situation: Situation): boolean {
+  const { actions, roots, home, deadline } = situation;
+  if (placeOf(`${dir}/x`, situation) === "scratch") return true;
+  if (placeOf(dir, situation) !== "project") return false;
+  if (!lstat(dir)) return true;
+  const timeline = new Timeline({ home, deadline });
+  timeline.disk.set(dir, { kind: "gone" }, { action: actions[0], named: false });
+  const losses = new FileLosses(timeline, new Keepers(timeline), deadline);
+  losses.examine(timeline.disk.casualties, roots);
+  return losses.isEmpty;
+}
+
+function keepsToScratch({ argv, unresolved, unknown }: Action): boolean {
+  return unresolved.length === unknown.length && unresolved.every((at) => isScratch(argv[at]));
+}
+
+/** Whether a word that is not known names a tool's cache, or something in one or in the temporary folder. */
+function isScratch(word: string): boolean {
+  const [substitution, dollar, backticks] = SUBSTITUTION.exec(word) ?? [];
+  const isCache = PRINTS_CACHE.test((dollar ?? backticks ?? "").trim());
+  const folder = isCache ? substitution : TEMPORARY.exec(word)?.[0];
+  if (!folder) return false;
+  return word === folder ? isCache : isHarmlessAtRoot(word.slice(folder.length));
+}
+
+/** With the variable unset or the tool missing, `$TMPDIR/job` is `/job`, which is harmless only if it is not there. */
+function isHarmlessAtRoot(path: string): boolean {
+  const [, start, rest] = /^\/([\w-][\w.-]*)([\w./*-]*)$/.exec(path.slice(0, 500)) ?? [];
+  if (!start || path.includes("..")) return false;
+  return !namesIn("/").some((name) => rest[0] === "*" ? name.startsWith(start) : name === start);
+}

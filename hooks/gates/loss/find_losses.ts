@@ -1,0 +1,114 @@
+import { basename, dirname, isWithin, resolvePath } from "../../../lib/base/path.ts";
+import { locateRepo } from "../../../lib/git/locate.ts";
+import type { Action } from "../../../lib/shell/action.ts";
+import type { Casualty } from "../../../lib/shell/git/model/disk.ts";
+import { afterFailureOf, Timeline, timelineOf } from "../../../lib/shell/git/model/timeline.ts";
+import { keepsMostOf } from "./changes.ts";
+import { doubtsOf } from "./doubts.ts";
+import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";
+import { type HistoryLoss, lostHistory } from "./history_loss.ts";
+import { Keepers, smallText } from "./keepers.ts";
+import { holdsOnlyOwnWork, isBackedUp } from "./only_own.ts";
+import { placeOf } from "./places.ts";
+import type { Situation } from "./situation.ts";
+import { holdsSecretsOrData, isLockFile } from "./worth.ts";
+
+/** All the work that a call would lose. */
+export interface LostWork {
+  files: LostFile[];
+  /** Every one of the files could go if the call named it. */
+  allOwn: boolean;
+  repositories: LostRepository[];
+  history: (HistoryLoss & { root: string })[];
+  /** Destructive acts whose target is not known, as sentences. */
+  doubts: string[];
+}
+
+const MAX_FAILURES = 20;
+
+/** The ways that a call can go: with every step succeeding, and as far as the end of each branch for a failure. */
+export function coursesOf(situation: Situation): Situation[] {
+  const branches = Map.groupBy(situation.actions.filter(({ insteadOf }) => insteadOf), ({ insteadOf }) => insteadOf!);
+  const failures = Iterator.from(branches).flatMap(([[failed], branch]) => {
+    const changes = branch.some(({ git, writes, deletes }) => git || writes.length || deletes.length);
+    const actions = changes && afterFailureOf(situation.actions, branch.at(-1)!);
+    return actions ? [{ ...situation, actions, failed }] : [];
+  });
+  return [situation, ...failures.take(MAX_FAILURES)];
+}
+
+/** Plays a call out to its end. */
+export async function playOut(
+  { actions, home, deadline, failed }: Situation,
+): Promise<{ timeline: Timeline; keepers: Keepers }> {
+  const timeline = await (failed ? new Timeline({ home, deadline }) : timelineOf(actions, { home, deadline })).play(
+    actions,
+  );
+  return { timeline, keepers: new Keepers(timeline) };
+}
+
+/** The work in the project, and in any repository that git is run in, that exists before a call and not after it. */
+export async function lostWork(situation: Situation): Promise<LostWork> {
+  const { timeline, keepers } = await playOut(situation);
+  const { roots, deadline } = situation;
+  const losses = new FileLosses(timeline, keepers, deadline);
+  losses.examine(timeline.disk.casualties.flatMap((casualty) => concerning(casualty, situation, timeline)), roots);
+  const history: LostWork["history"] = [];
+  for (const state of timeline.states.values()) {
+    const { root } = state.repo;
+    if (placeOf(root, situation) === "scratch") continue;
+    losses.examineIndex(state);
+    history.push(...lostHistory(state, (id) => keepers.hasBlob(id)).map((loss) => ({ ...loss, root })));
+  }
+  return {
+    ...await withoutExcused([...losses.files.values()], situation, timeline, keepers),
+    repositories: [...losses.repositories.values()],
+    history,
+    doubts: doubtsOf(situation, timeline),
+  };
+}
+
+/** Leaves out the files that are backed up, and those that the call names and that hold only the agent's work. */
+async function withoutExcused(candidates: LostFile[], situation: Situation, timeline: Timeline, keepers: Keepers) {
+  const isOwn = ({ path }: LostFile) => holdsOnlyOwnWork(path, situation, timeline, keepers);
+  const files: LostFile[] = [];
+  for (const file of candidates.sort((a, b) => a.path < b.path ? -1 : 1)) {
+    const mayGo = file.named || isLockFile(basename(file.path));
+    if (!await isBackedUp(file.path, situation.own, keepers) && !(mayGo && await isOwn(file))) files.push(file);
+  }
+  // Only the advice depends on this, so the ledger is not searched for the maker of a tracked file.
+  let allOwn = files.every(({ path, why }) => why !== "modified" || situation.own?.files[path]);
+  for (const file of files) allOwn &&= await isOwn(file);
+  return { files, allOwn };
+}
+
+/** The part of a casualty that is this gate's to judge. */
+function concerning(casualty: Casualty, situation: Situation, timeline: Timeline): Casualty[] {
+  const { path, byGit, deleted } = casualty;
+  const place = placeOf(path, situation);
+  if (situation.byFileTool && !deleted && isOrdinaryRewrite(casualty, timeline)) return [];
+  if (!deleted && isFiltered(casualty, situation.actions)) return [];
+  if (place === "project" || (byGit && place === "outside")) return [casualty];
+  return situation.roots.filter((root) => isWithin(path, root)).map((root) => ({ ...casualty, path: root }));
+}
+
+/** A file tool may put any text in a file, short of wiping a file of keys that git ignores. */
+function isOrdinaryRewrite({ path, action }: Casualty, timeline: Timeline): boolean {
+  const write = action.writes.find((write) => write.path === path);
+  if (!write || write.from) return false;
+  const tree = holdsSecretsOrData(basename(path)) && locateRepo(dirname(path));
+  if (!tree || !timeline.stateOf(tree).repo.isIgnored(path)) return true;
+  return keepsMostOf(smallText(path) ?? "", write.text ?? "");
+}
+
+/** `formatter file > draft && mv draft file` is an edit, though the formatter is not known to read the file. */
+function isFiltered({ path, action }: Casualty, actions: Action[]): boolean {
+  const drafts = action.writes.find((write) => write.path === path)?.from ?? [];
+  const isGiven = ({ opaque, git, argv, cwd }: Action) =>
+    opaque && !git && argv.slice(1).some((word) => resolvePath(cwd, word) === path);
+  return drafts.length > 0 &&
+    actions.some((writer) =>
+      writer.writes.some((write) => drafts.includes(write.path)) &&
+      [writer, ...writer.fedBy, ...actions.filter(({ via }) => via.includes(writer))].some(isGiven)
+    );
+}

@@ -1,0 +1,21 @@
+import { listed } from "../../../lib/base/words.ts";
+import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { outsideLosses } from "./outside_loss.ts";
+import { situationOf } from "./situation.ts";
+
+export const outsideProject: Gate = defineGate({
+  id: "outside-project",
+  description: "Nothing outside the project is deleted or overwritten, except in temporary folders and caches.",
+  on: "PreToolUse",
+  mode: "deny",
+  catches: ["rm -rf ~/Documents", "rm -rf ../billing", "echo > ~/.bashrc"],
+  spares: ["rm -rf /tmp/build-1234", "ls ../billing"],
+  async *check(context) {
+    const paths = await outsideLosses(await situationOf(context));
+    if (!paths.length) return;
+    yield {
+      cause: `This would delete or overwrite what lies outside the project: ${listed(paths, 5)}.`,
+      next: "Keep to the project and the temporary folder, add to a file with `>>`, or ask the user to do it.",
+    };
+  },
+});

@@ -1,0 +1,81 @@
+// The hook does not watch what an unknown program writes. A file's times and the ledger tell afterwards.
+import { lstat } from "../../../lib/base/files.ts";
+import { basename } from "../../../lib/base/path.ts";
+import type { LedgerEntry } from "../../../lib/ledger/entry.ts";
+import { readLedger } from "../../../lib/ledger/read.ts";
+import type { Store } from "../../../lib/ledger/store.ts";
+import type { Action, ShellOptions } from "../../../lib/shell/action.ts";
+import { actionsOf } from "../../../lib/shell/actions_of.ts";
+import { isLockFile } from "./worth.ts";
+
+/** A shell call that has ended, with its times in milliseconds since 1970. */
+interface Run {
+  command: string;
+  cwd: string;
+  start: number;
+  end: number;
+}
+
+const MAX_ENTRIES = 5000;
+/** In a longer call, someone else may well have made a file. */
+const MAX_RUN_MS = 300_000;
+/** A program that rewrites a file may put a new one in its place, whose content is no less someone else's. */
+const REWRITES = /^(-i|--(write|fix|in-?place)\b.*|sd|\S*(fmt|format)(:\S*)?)$/;
+
+/** Tells which files were made by the programs that the agent ran in one session. */
+export class Products {
+  #runs?: Run[];
+  readonly #creates = new Map<Run, Promise<boolean>>();
+
+  constructor(readonly store: Store, readonly session: string, readonly options: Omit<ShellOptions, "cwd">) {}
+
+  /** Whether a file was created, and last changed, while such a program ran. A lock file need only have changed. */
+  async has(path: string, [created, changed] = timesOf(path)): Promise<boolean> {
+    if (!this.session) return false;
+    this.#runs ??= runsOf(
+      readLedger(this.store, { newestFirst: true, lines: MAX_ENTRIES, holding: JSON.stringify(this.session) }),
+      this.session,
+    );
+    for (const time of [changed, isLockFile(basename(path)) ? changed : created]) {
+      const run = this.#runs.find(({ start, end }) => start <= time && time < end);
+      if (!run) return false;
+      if (!this.#creates.has(run)) {
+        this.#creates.set(run, actionsOf(run.command, { ...this.options, cwd: run.cwd }).then(onlyCreates));
+      }
+      if (!await this.#creates.get(run)) return false;
+    }
+    return true;
+  }
+}
+
+function timesOf(path: string): number[] {
+  const info = lstat(path);
+  return info?.isFile ? [Number(info.birthtime), Number(info.mtime)] : [];
+}
+
+function runsOf(newestFirst: Iterable<LedgerEntry>, ofSession: string): Run[] {
+  const runs: Run[] = [], ends = new Map<string | undefined, number>();
+  for (const { session, event, tool, time, ms = 0, cwd, decision } of newestFirst) {
+    if (session !== ofSession || !tool) continue;
+    if (event.startsWith("PostToolUse")) ends.set(tool.id, Date.parse(time) - ms);
+    if (event !== "PreToolUse") continue;
+    const command = tool.input?.command, start = Date.parse(time), end = ends.get(tool.id);
+    ends.delete(tool.id);
+    // After a question, the time until the call's end is mostly the person's.
+    const ranAtOnce = (decision === "pass" || decision === "warn") && end && end - start < MAX_RUN_MS;
+    if (ranAtOnce && cwd && typeof command === "string" && !tool.cut) runs.push({ command, cwd, start, end });
+  }
+  return runs;
+}
+
+/** Whether a call runs an unknown program, and nothing in it is known to put existing work into a new file. */
+function onlyCreates(actions: Action[]): boolean {
+  const isUnseen = ({ opaque, git }: Action) => opaque || /^(clone|format-patch)$/.test(git?.name ?? "");
+  return actions.some(isUnseen) && !actions.some(mayCarryWork);
+}
+
+function mayCarryWork({ git, opaque, argv, writes, unknown }: Action): boolean {
+  if (git && !/^(status|log|rev-parse|init|clone|format-patch)$/.test(git.name)) return true;
+  if (opaque && argv.some((word) => REWRITES.test(word))) return true;
+  return writes.some(({ from, kind }) => from || kind === "edit") || unknown.some(({ kind }) => kind !== "read");
+}

@@ -1,0 +1,84 @@
+import type { Deadline } from "../../../lib/base/errors.ts";
+import { lstat } from "../../../lib/base/files.ts";
+import { basename, relativeTo } from "../../../lib/base/path.ts";
+import { IgnoreRules } from "../../../lib/git/ignore.ts";
+import { repoAt, type RepoLocation } from "../../../lib/git/locate.ts";
+import { visibleIn } from "../../../lib/git/folders.ts";
+import { MODE, parentOf, Scope } from "../../../lib/git/paths.ts";
+import type { Repo } from "../../../lib/git/repo.ts";
+import { stagedChanges, unstagedChanges } from "../../../lib/git/status.ts";
+import { isHandMade, isOutputFolder, isToolMade } from "./worth.ts";
+
+/** A file on disk whose content no commit holds at its path. */
+export interface Unsaved {
+  /** Absolute. */
+  path: string;
+  /** `loose` is outside any repository. */
+  why: "modified" | "staged" | "untracked" | "ignored" | "loose";
+}
+
+/** What a search of some files and folders found. */
+export interface Survey {
+  files: Unsaved[];
+  /** The repositories that lie wholly within them. They are not looked into. */
+  repositories: RepoLocation[];
+}
+
+/** What is unsaved at and beneath `paths` of a working tree, leaving out what tools make. */
+export function surveyRepo(repo: Repo, paths: string[]): Survey {
+  const scope = new Scope(paths.map((path) => repo.relative(path)));
+  const survey: Survey = { files: [], repositories: [] };
+  const whys = new Map<string, Unsaved["why"]>();
+  for (const { path } of stagedChanges(repo, repo.tree("HEAD"), scope)) whys.set(path, "staged");
+  for (const { path } of unstagedChanges(repo, scope)) whys.set(path, "modified");
+  const submodules = repo.index.within(scope).filter(({ mode }) => mode === MODE.submodule);
+  survey.repositories.push(...submodules.flatMap(({ path }) => repoAt(`${repo.root}/${path}`) ?? []));
+  for (const { path, ignored } of repo.workTree.untracked(scope)) {
+    if (isToolMade(path)) continue;
+    whys.delete(path);
+    walk(repo.root, path, repo.ignoreRules, ignored ? "ignored" : "untracked", survey, repo.objects.deadline);
+  }
+  for (const [path, why] of whys) {
+    if (hasContent(`${repo.root}/${path}`)) survey.files.push({ path: `${repo.root}/${path}`, why });
+  }
+  return survey;
+}
+
+/** The same where there is no repository, so that nothing counts as saved. A `.gitignore` still marks build output. */
+export function surveyFolder(root: string, paths: string[], deadline: Deadline): Survey {
+  const survey: Survey = { files: [], repositories: [] };
+  const rules = new IgnoreRules([], false, root);
+  for (const path of new Scope(paths.map((path) => relativeTo(root, path))).roots) {
+    walk(root, path, rules, "loose", survey, deadline);
+  }
+  return survey;
+}
+
+function walk(root: string, path: string, rules: IgnoreRules, why: Unsaved["why"], survey: Survey, deadline: Deadline) {
+  deadline();
+  const absolute = path ? `${root}/${path}` : root, info = lstat(absolute);
+  if (!info || isToolMade(path)) return;
+  const ignored = rules.ignores(path, info.isDirectory);
+  if (!info.isDirectory) {
+    const matters = info.isFile && info.size > 0 && (!ignored || isHandMade(ignoredPart(path, rules)));
+    if (matters) survey.files.push({ path: absolute, why });
+  } else if (!(ignored && ignoredPart(path, rules).split("/").some(isOutputFolder))) {
+    const repository = basename(path) !== ".git" && repoAt(absolute);
+    if (repository) return void survey.repositories.push(repository);
+    for (const { name } of visibleIn(absolute)) {
+      walk(root, path ? `${path}/${name}` : name, rules, why, survey, deadline);
+    }
+  }
+}
+
+/** An ignored path from its outermost ignored folder on. A folder whose content is ignored (`dist/*`) counts as one. */
+function ignoredPart(path: string, rules: IgnoreRules): string {
+  let top = parentOf(path);
+  while (top && rules.ignores(`${top}/\0`, false)) top = parentOf(top);
+  return top ? path.slice(top.length + 1) : path;
+}
+
+function hasContent(path: string): boolean {
+  const info = lstat(path);
+  return !!info?.isFile && info.size > 0;
+}

@@ -1,0 +1,25 @@
+import type { Gate } from "../../../lib/engine/gate.ts";
+import type { PipelineState } from "../../../lib/pipeline/runs.ts";
+import { callOf } from "../../../lib/rules/call.ts";
+
+/** Follows each session through the policy's `pipelines`. */
+export const pipelines: Gate = {
+  id: "pipelines",
+  description: "A pipeline that has started is done in order, and to its end.",
+  on: ["SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"],
+  mode: "deny",
+  async *check(context) {
+    const state = context.state as PipelineState | undefined;
+    const { name, tool } = context.event;
+    if (!state) {
+      const call = await callOf(context, name === "PreToolUse" || tool?.group === "write");
+      const mayStart = Object.values(context.policy.pipelines).some(({ steps: [first] }) =>
+        name !== "PreToolUse" && first.runs
+          ? first.runs.some((command) => tool?.command?.includes(command.name))
+          : call.mayMeet(first)
+      );
+      if (!mayStart) return;
+    }
+    yield* await (await import("../../../lib/pipeline/follow.ts")).follow(context, state);
+  },
+};

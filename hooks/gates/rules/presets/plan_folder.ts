@@ -1,0 +1,26 @@
+import type { Gate } from "../../../../lib/engine/gate.ts";
+import { definePreset, writing } from "./preset.ts";
+import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
+
+/** Plans that are left wherever the work was are never found again. */
+export const planFolder: Gate = definePreset({
+  id: "plan-folder",
+  description: "New plans are made in the folder for plans.",
+  modeWhenOn: "deny",
+  options: {
+    folder: { type: "string", default: "docs/plans", description: "Where plans go, from the root." },
+    named: {
+      type: "patterns",
+      default: [{ pattern: "(?:^|[-_. ])plans?[-_. ]", ignoreCase: true }],
+      description: "A Markdown or text file is a plan when its name matches one of these.",
+    },
+  },
+  rules: ({ folder, named }) => [{
+    id: "plan-folder",
+    creates: ["*.{md,mdx,txt}", `!${folder}`],
+    named: writtenPatterns(named),
+    message: `Plans belong in ${folder}. Write it there.`,
+  }],
+  catches: [writing("PLAN.md", "# Plan\n"), "echo '# Plan' > src/checkout-plan.md"],
+  spares: [writing("docs/plans/checkout-plan.md", "# Plan\n"), writing("docs/explanation.md", "# Why\n")],
+});

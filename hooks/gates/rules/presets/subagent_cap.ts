@@ -1,0 +1,17 @@
+import type { Gate } from "../../../../lib/engine/gate.ts";
+import { definePreset } from "./preset.ts";
+
+/** Agents that a workflow starts pass no hook, so a workflow counts as one. */
+export const subagentCap: Gate = definePreset({
+  id: "subagent-cap",
+  description: "A session starts only so many subagents and workflows.",
+  modeWhenOn: "deny",
+  options: { max: { type: "number", default: 8, description: "The most in one session." } },
+  rules: ({ max }) => [{
+    id: "subagent-cap",
+    group: "delegation",
+    limit: max,
+    message: "Do the rest of the work yourself, or ask the user for more.",
+  }],
+  spares: [{ tool: "Agent", input: { prompt: "Find where totals are rounded." } }],
+});

@@ -1,0 +1,120 @@
+import { decodeText, lstat } from "../../../lib/base/files.ts";
+import { comparable, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
+import { shellWords } from "../../../lib/base/quote.ts";
+import { defineGate, type Finding, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { IgnoreRules } from "../../../lib/git/ignore.ts";
+import { compilePathspec } from "../../../lib/git/pathspec.ts";
+import { isSecretFile } from "../../../lib/secrets/names.ts";
+import { EXCEPT, isExcepted } from "./options.ts";
+import { envFiles, mayHoldSecret, textOf } from "../../../lib/secrets/screen.ts";
+import type { Delete, GitCall, Write } from "../../../lib/shell/action.ts";
+import { has, wordsOf } from "../../../lib/shell/git/command_line.ts";
+import { Timeline } from "../../../lib/shell/git/model/timeline.ts";
+import { takenBy, type TakenFile } from "../../../lib/shell/git/outlook.ts";
+
+type Context = GateContext<{ except: string[] }>;
+
+/** Files that are personal by convention. Others, such as `.env.production`, are often committed without secrets. */
+const PERSONAL_ENV_FILE = /\/\.env(?:(?:\.[\w-]+)?\.local)?$/i;
+const MAX_FINDINGS = 5;
+
+/** Stops `git add` and `git commit` when what they would really take adds a secret. */
+export const secretCommit: Gate = defineGate({
+  id: "secret-commit",
+  description: "Secrets are not staged or committed.",
+  on: "PreToolUse",
+  mode: "deny",
+  options: EXCEPT,
+  catches: ["git add -f .env", "git add --force . && git commit -m all", "cp .env config.txt && git add -A"],
+  spares: ["git add -A && git commit -m 'Read the key from .env'", "git add .env.example"],
+  async *check(context) {
+    const actions = await context.actions(), reported = new Set<string>();
+    const timeline = new Timeline({ home: context.project.home, deadline: context.deadline });
+    const ignoreFile = `${context.tree().root}/.gitignore`;
+    const writes = actions.flatMap(({ writes }) => writes).filter(({ kind }) => kind !== "touch");
+    const lastWrites = new Map(writes.map((write) => [comparable(write.path), write]));
+    let ignoreChange: Write | Delete | undefined;
+    for (const action of actions) {
+      const changes = (await takenBy(actions, action, timeline))?.changes ?? [];
+      const ignored = action.git ? await ignoredEnvFiles(action.git, ignoreChange, context) : [];
+      for (const file of [...changes.filter(({ deleted }) => !deleted), ...ignored]) {
+        if (reported.has(file.path) || reported.size >= MAX_FINDINGS) continue;
+        const problem = await problemWith(file, lastWrites.get(comparable(file.path)), changes, context);
+        if (!problem || await isExcepted(file.path, context)) continue;
+        reported.add(file.path);
+        yield finding(action.git!, file.path, problem, context);
+      }
+      ignoreChange = [...action.writes, ...action.deletes].findLast(({ path }) => isWithin(ignoreFile, path)) ??
+        ignoreChange;
+    }
+  },
+});
+
+/**
+ * Env files that are ignored now, yet count as taken: git refuses one that is named, but its hint leads straight to
+ * `-f`, and an earlier `change` in the call may take the line out of `.gitignore`.
+ */
+async function ignoredEnvFiles(
+  git: GitCall,
+  change: Write | Delete | undefined,
+  context: Context,
+): Promise<TakenFile[]> {
+  const words = wordsOf(git), { root } = context.tree();
+  if (!/^(?:add|update-index)$/.test(git.name) || has(git, "--dry-run", "--update")) return [];
+  const paths = words.map((word) => resolvePath(git.dir, word));
+  const rules = change && ("kind" in change ? await change.content?.() ?? change.text : "");
+  if (rules !== undefined) {
+    const ignores = new IgnoreRules(rules.split(/\r?\n/), false), { matches } = compilePathspec(words, root, git.dir);
+    const names = envFiles(context, [root]).map(([path]) => relativeTo(root, path));
+    paths.push(
+      ...names.filter((name) => matches(name) && !ignores.ignores(name, false)).map((name) => `${root}/${name}`),
+    );
+  }
+  const personal = paths.filter((path) => PERSONAL_ENV_FILE.test(path) && lstat(path)?.isFile);
+  const repo = personal.length ? await context.repo(git.dir) : undefined;
+  return personal.filter((path) => repo && !repo.isTracked(path))
+    .map((path) => ({ path, deleted: false, sources: [], text: () => "", previous: () => "" }));
+}
+
+/** Why a file must not be taken, as the end of a sentence. `write` is the call's last one to it. */
+async function problemWith(
+  file: TakenFile,
+  write: Write | undefined,
+  all: TakenFile[],
+  context: Context,
+): Promise<string | undefined> {
+  context.deadline();
+  const { path, sources } = file;
+  if (PERSONAL_ENV_FILE.test(path) && file.previous() === "") return "which is the place for secrets";
+  const text = file.text() ?? await write?.content?.() ?? write?.text ?? write?.draft;
+  const origin = sources.find(isSecretFile) ?? path;
+  if (!isSecretFile(origin) && (!text || text.includes("\0") || !mayHoldSecret(text, context))) return undefined;
+
+  const [{ secretsInFile }, { describe, lineSpans }] = await Promise.all([
+    import("../../../lib/secrets/files.ts"),
+    import("./wording.ts"),
+  ]);
+  const found = secretsInFile(origin, text ?? textOf(origin) ?? "", context);
+  if (!found.length) return undefined;
+  // What the change only moves, or a merge brings along, is in the history already.
+  const repo = await context.repo(path), merged = repo?.operation() === "merge" && repo.readFile("MERGE_HEAD", path);
+  const others = all.filter(({ deleted }) => deleted).slice(0, 500);
+  const earlier = [merged ? decodeText(merged) : "", ...[file, ...others].map(({ previous }) => previous() ?? "")];
+  const had = new Set(earlier.flatMap((old) => secretsInFile(origin, old, context)).map(({ value }) => value));
+  const added = found.filter(({ value }) => !had.has(value));
+  if (!added.length) return undefined;
+  return `which adds ${describe(added)}${text ? ` (line ${lineSpans(text, added)[0][0]})` : ""}`;
+}
+
+function finding(git: GitCall, path: string, problem: string, { event }: Context): Finding {
+  const file = relativeTo(event.cwd, path);
+  const leaveOut = git.name !== "commit"
+    ? "Name the other files to add"
+    : `Unstage it with \`${shellWords(["git", "reset", "-q", "--", file])}\` and commit the other files`;
+  return {
+    cause: `git ${git.name} would take ${file}, ${problem}.`,
+    next: isSecretFile(path)
+      ? `${leaveOut}. Keep this one in .gitignore, and commit a template without values in its place.`
+      : `${leaveOut}, or move the secret to an ignored file such as .env and add this one again.`,
+  };
+}

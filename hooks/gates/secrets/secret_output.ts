@@ -1,0 +1,64 @@
+import { isRecord } from "../../../lib/base/json.ts";
+import { resolvePath } from "../../../lib/base/path.ts";
+import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { REDACTED } from "../../../lib/ledger/redact.ts";
+import { findSecrets, type Secret } from "../../../lib/secrets/detect.ts";
+import { knownSecrets, secretsInFile } from "../../../lib/secrets/files.ts";
+import { EXCEPT, isExcepted } from "./options.ts";
+import { describe } from "./wording.ts";
+
+/** Masks the secrets that reach a tool's output anyway, where the host lets a hook replace it. */
+export const secretOutput: Gate = defineGate({
+  id: "secret-output",
+  description: "Secrets in a tool's output are masked before the model sees them.",
+  on: ["PostToolUse", "PostToolUseFailure"],
+  mode: "warn",
+  options: EXCEPT,
+  async *check(context) {
+    const { name, tool, result, cwd } = context.event;
+    if (tool!.id && context.stateOf("secret-read") === tool!.id) return;
+    const [first, ...others] = tool!.files;
+    const path = first?.kind === "read" && !others.length ? resolvePath(cwd, first.path) : undefined;
+    if (path && await isExcepted(path, context)) return;
+
+    const found: Secret[] = [];
+    const output = mapStrings(result!.output, (text) => {
+      context.deadline();
+      const secrets = path ? secretsInFile(path, text, context) : findSecrets(text, { known: knownSecrets(context) });
+      found.push(...secrets.slice(0, 100));
+      return mask(text, secrets);
+    });
+    if (!found.length) return;
+    const held = `The output of ${tool!.name} held ${describe(found)}`;
+    yield { fact: { kind: "secret-in-output", summary: `${held}.` } };
+    if (name === "PostToolUse") {
+      yield {
+        output,
+        context: `${held}. "${REDACTED}" is only a mask: do not write it back, and do not repeat a secret.`,
+      };
+    } else {
+      yield {
+        context: `${held}. Do not repeat it or write it anywhere.`,
+        notice: `${held}, and the output of a failed call cannot be masked. If it is real, consider replacing it.`,
+      };
+    }
+  },
+});
+
+/** Lines keep their numbers. */
+function mask(text: string, secrets: Secret[]): string {
+  let masked = "", done = 0;
+  for (const { at, value } of secrets) {
+    masked += text.slice(done, at) + value.replace(/[^\r\n]+/g, REDACTED);
+    done = at + value.length;
+  }
+  return masked + text.slice(done);
+}
+
+/** Pictures and other encoded media are left whole. */
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (!isRecord(value) || value.isImage === true || /^(?:image|audio|pdf)$/.test(String(value.type))) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+}

@@ -1,0 +1,133 @@
+import { lstat } from "../../../lib/base/files.ts";
+import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
+import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { conceal, REDACTED } from "../../../lib/ledger/redact.ts";
+import { addedSecrets, concealSecretsIn, isSecretVariable, secretsInFile } from "../../../lib/secrets/files.ts";
+import { isSecretFile } from "../../../lib/secrets/names.ts";
+import { EXCEPT, isExcepted } from "./options.ts";
+import { restoresFiles, stringsIn, textOf } from "../../../lib/secrets/screen.ts";
+import { shownIn } from "./traces.ts";
+import { describe, listOf } from "./wording.ts";
+import type { Action, Write } from "../../../lib/shell/action.ts";
+
+type Context = GateContext<{ except: string[] }>;
+
+/** Stops a secret from being added to a file that git tracks, or would track. */
+export const secretWrite: Gate = defineGate({
+  id: "secret-write",
+  description: "Secrets are not written into files that git tracks or would track.",
+  on: "PreToolUse",
+  mode: "deny",
+  options: EXCEPT,
+  catches: ["cp .env config.txt", "grep API_KEY .env >> README.md", "gh auth token > token.txt"],
+  spares: ["echo DEBUG=1 >> .env", "sed 's/=.*/=/' .env > .env.example", "cp .env /tmp/env-backup"],
+  async *check(context) {
+    const { tool, cwd } = context.event;
+    concealSecretsIn(stringsIn(tool!.input).join("\n"), context);
+    const actions = await context.actions(), continued = await continuedAppends(actions);
+    for (const action of actions) {
+      if (restoresFiles(action)) continue;
+      for (const write of action.writes.filter(({ kind }) => kind !== "touch")) {
+        const file = relativeTo(cwd, write.path);
+        if (masksASecret(write, context)) {
+          yield {
+            cause: `This would write the mask "${REDACTED}" over a real secret in ${file}.`,
+            next: "Edit only the lines that you mean to change.",
+          };
+        }
+        const text = write.text ?? await (continued.has(write) ? write.added : write.content)?.();
+        const added = await secretsAdded(action, write, text, context);
+        if (!added || !await wouldTrack(write.path, context) || await isExcepted(write.path, context)) continue;
+        yield {
+          cause: `This would write ${added} into ${file}, which git does not ignore.`,
+          next: isSecretFile(write.path)
+            ? `Add ${file} to .gitignore first. If git already tracks it, keep the secret in an ignored file instead.`
+            : "Keep it in an ignored file such as .env, and read it from the environment or write a placeholder here.",
+        };
+      }
+    }
+  },
+});
+
+/** The appends that need not be searched with all before them, because a later one is, with them still in the file. */
+async function continuedAppends(actions: Action[]): Promise<Set<Write>> {
+  const continued = new Set<Write>(), searchedLater = new Set<string>();
+  const forget = ({ path }: { path: string }) => {
+    for (const file of searchedLater) if (isWithin(path, file)) searchedLater.delete(file);
+  };
+  for (const { writes, deletes } of actions.toReversed()) {
+    deletes.forEach(forget);
+    for (const write of writes.toReversed()) {
+      if (write.kind === "touch" || (write.kind === "append" && write.text !== undefined)) continue;
+      if (await write.added?.() === undefined) forget(write);
+      else if (searchedLater.has(write.path)) continued.add(write);
+      else searchedLater.add(write.path);
+    }
+  }
+  return continued;
+}
+
+/** What secrets a write adds, in words. Empty when it adds none. `known` is its text. */
+async function secretsAdded(
+  action: Action,
+  write: Write,
+  known: string | undefined,
+  context: Context,
+): Promise<string> {
+  const { path, from = [] } = write, before = () => textOf(path) ?? "";
+  const added = addedSecrets(path, known ?? write.draft ?? "", before, context);
+  for (const { value } of added) conceal(value);
+
+  // Copying or moving what git already sees makes nothing worse.
+  const hidden = [];
+  for (const source of from.filter((source) => source !== path)) {
+    const secrets = secretsInFile(source, textOf(source) ?? "", context);
+    if (!secrets.length) continue;
+    if (await wouldTrack(source, context)) added.length = 0;
+    else if (isSecretFile(source)) hidden.push(...known === undefined ? secrets : shownIn(known, secrets));
+  }
+  if (added.length) return describe(added);
+  if (hidden.length && !/^(?:gpg|age|sops|openssl|ansible-vault|ssh-keygen)$/.test(action.program)) {
+    return describe(hidden);
+  }
+  if (known !== undefined) return "";
+
+  const variables = Array.from(write.draft?.matchAll(/\$\{?(\w+)/g) ?? [], ([, name]) => name);
+  const secret = variables.filter((name) =>
+    isSecretVariable(name, context) && !context.event.tool!.command?.includes(`${name}=$(`)
+  );
+  if (secret.length) return `the value of ${listOf(secret)}`;
+  const { dropsValues, picksHarmless, printsCredential } = await import("./printers.ts");
+  const makers = action.opaque || action.program === "gh" ? [action] : [action, ...action.fedBy];
+  if (makers.some(printsCredential)) return "a credential";
+  const dumps = makers.some(({ program, argv }) => /^(?:env|printenv)$/.test(program) && argv.length === 1);
+  return dumps && !makers.some((one) => dropsValues(one) || picksHarmless(one)) ? "the whole environment" : "";
+}
+
+/** An agent that read a masked file may write it back whole. */
+function masksASecret({ path, kind, text }: Write, context: Context): boolean {
+  if (kind !== "replace" || !text?.includes(REDACTED)) return false;
+  const old = textOf(path) ?? "", lines = new Set(text.split(/\r?\n/));
+  return !old.includes(REDACTED) && secretsInFile(path, old, context).slice(0, 100).some(({ at, value }) => {
+    const end = old.indexOf("\n", at + value.length);
+    const line = old.slice(old.lastIndexOf("\n", at) + 1, at) + REDACTED +
+      old.slice(at + value.length, end < 0 ? undefined : end);
+    return lines.has(line.trimEnd());
+  });
+}
+
+async function wouldTrack(path: string, context: Context): Promise<boolean> {
+  if (path.includes("/.git/") || lstat(path)?.isDirectory) return false;
+  const repo = await context.repo(dirname(path));
+  return repo !== undefined && !repo.isIgnored(path) && !await isIgnoredByThisCall(path, repo.root, context);
+}
+
+/** `echo .env >> .gitignore && ...` counts, though the line is not on disk yet. */
+async function isIgnoredByThisCall(path: string, root: string, context: Context): Promise<boolean> {
+  const writes = (await context.actions()).flatMap(({ writes }) => writes);
+  const lines = writes.filter((write) => isWithin(`${root}/.gitignore`, write.path))
+    .flatMap(({ text }) => text?.split(/\r?\n/) ?? []);
+  if (!lines.length || (await context.repo(root))!.isTracked(path)) return false;
+  const { IgnoreRules } = await import("../../../lib/git/ignore.ts");
+  return new IgnoreRules(lines, false, root).ignores(relativeTo(root, path), false);
+}

@@ -1,0 +1,78 @@
+import { resolvePath } from "../../base/path.ts";
+import { HOST_IDS, loadHosts } from "../../hosts/registry.ts";
+import { readInstall } from "../../ledger/install.ts";
+import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
+import { entryFiles } from "../wiring/entry_script.ts";
+import { askAbout } from "./init_questions.ts";
+import { install, type Wishes } from "./install.ts";
+import { Report } from "../report/lines.ts";
+import { isInteractive, printError, printJson } from "../terminal.ts";
+import { hostsInUse } from "../wiring/detect.ts";
+import { settingsFor } from "../wiring/host_settings.ts";
+import { prepareRuntime } from "../wiring/runtime.ts";
+
+export const command: Command = {
+  details: [
+    "It merges into each host's settings, keeps everything else in them, and proves that the hook runs. The first time",
+    "at a terminal, with no flags, it asks a few questions.",
+  ].join("\n"),
+  flags: {
+    host: { value: "ID", repeats: true, choices: HOST_IDS, description: "A host to wire. By default, those in use." },
+    shared: { description: "Write portable wiring into the committed settings, for the whole team." },
+    user: { description: "Guard every repository, from the hosts' user-level settings." },
+    strict: { description: "Block a call when the hook cannot start or times out." },
+    "no-strict": { description: "Take that back." },
+    git: { description: "Also judge commits and pushes in git's own hooks." },
+    require: { description: "In a new policy, require the proposed checks before stopping and pushing." },
+    entry: { value: "FILE", description: "Run the team's own script, which calls runHook, as the hook." },
+    windows: { description: "Write the commands for Windows, as it does by itself there." },
+    yes: { description: "Ask nothing." },
+    print: { description: "Change nothing, and print a hooks.json to paste by hand." },
+    "dry-run": { description: "Change nothing, and show what would change." },
+    ...JSON_FLAG,
+  },
+  examples: [
+    ["init", "guard this project on this machine"],
+    ["init --host codex --strict", "wire one host, and fail closed"],
+    ["init --shared", "guard it for everyone who clones it"],
+    ["init --user", "guard all your repositories"],
+  ],
+  async run(call) {
+    const wishes = await wishesOf(call);
+    if (call.has("print")) {
+      if (new Set(call.values("host")).size > 1) printError("--print shows one host at a time. This is the first.");
+      const [host] = call.has("host") ? wishes.hosts : await loadHosts(["claude"]);
+      printJson(settingsFor(host, { ...wishes.choice, strict: call.has("strict") }));
+      return true;
+    }
+    const isFirstPlainRun = !Object.keys(command.flags!).some(call.has) && !readInstall(call.project);
+    return install(
+      call.project,
+      isFirstPlainRun && isInteractive() ? await askAbout(call.project, wishes) : wishes,
+      new Report(call.has("json")),
+    );
+  },
+};
+
+async function wishesOf({ has, value, values, project, cwd }: CliCall): Promise<Wishes> {
+  const clash = has("user") && ["shared", "entry", "git", "require"].find(has);
+  if (clash) throw new UsageError(`--${clash} is about one project, and --user about all.`, "Run init once for each.");
+  const named = value("entry") ?? (has("user") ? undefined : readInstall(project)?.entry);
+  const [entry, ...entryImports] = named
+    ? await entryFiles(project, resolvePath(has("entry") ? cwd : project.root, named))
+    : [];
+  return {
+    hosts: has("host") ? await loadHosts(values("host")) : await hostsInUse(project),
+    choice: {
+      origin: has("user") ? "user" : has("shared") ? "shared" : "local",
+      runtime: await prepareRuntime(),
+      strict: has("strict") || (has("no-strict") ? false : undefined),
+      entry,
+      windows: has("windows") || Deno.build.os === "windows",
+    },
+    entryImports,
+    gitHooks: has("git"),
+    requireChecks: has("require"),
+    dryRun: has("dry-run"),
+  };
+}

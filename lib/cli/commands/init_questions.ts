@@ -1,0 +1,27 @@
+import { GatekitError } from "../../base/errors.ts";
+import { proposeChecks } from "../../contract/propose.ts";
+import type { Project } from "../../ledger/project.ts";
+import { needsStarterPolicy } from "./first_policy.ts";
+import type { Wishes } from "./install.ts";
+import { asLine, columns, confirm, print } from "../terminal.ts";
+
+/** Asks the person at the terminal about the choices that depend on taste. Enter keeps each default. */
+export async function askAbout(project: Project, wishes: Wishes): Promise<Wishes> {
+  const { hosts: found } = wishes;
+  const hosts = found.length > 1 ? found.filter(({ name }) => confirm(`Guard ${name}?`, true)) : found;
+  if (!hosts.length) throw new GatekitError("No host was chosen, so nothing was changed.", "Name one with --host.");
+
+  const checks = Object.entries(await needsStarterPolicy(project) ? proposeChecks(project.root).checks : {});
+  if (checks.length) {
+    print(
+      "This project has these checks:",
+      ...columns(checks.map(([name, { run }]) => [asLine(name), asLine(run)]), "  "),
+    );
+  }
+  const requireChecks = checks.length > 0 && confirm("Must they pass before the agent stops or pushes?", true);
+  const gitHooks = requireChecks && project.git !== undefined &&
+    confirm("Hold your own pushes to them too, in git's hooks?");
+  const strict = confirm("Block the agent's calls whenever the hook cannot start?");
+  print("");
+  return { ...wishes, hosts, requireChecks, gitHooks, choice: { ...wishes.choice, strict } };
+}

@@ -1,0 +1,101 @@
+import { relativeTo } from "../../base/path.ts";
+import { proposeChecks } from "../../contract/propose.ts";
+import type { Host } from "../../hosts/host.ts";
+import { ownEntries } from "../../hosts/own_entries.ts";
+import { type Install, readInstall, writeInstall } from "../../ledger/install.ts";
+import type { Project } from "../../ledger/project.ts";
+import { POLICY_FILE } from "../../policy/sources.ts";
+import { adoptPolicy, needsStarterPolicy, starterPolicy, writeSchema } from "./first_policy.ts";
+import { installGitHooks } from "../wiring/git_hooks.ts";
+import { misnamedPolicies, requirePersonal } from "../policy.ts";
+import type { Report } from "../report/lines.ts";
+import { planApproveTask } from "../wiring/approve_task.ts";
+import { makeChanges, writeIfChanged } from "../wiring/changes.ts";
+import { hookScripts } from "../wiring/hook_command.ts";
+import type { JsonFile } from "../wiring/json_file.ts";
+import { writeLauncher } from "../wiring/launcher_script.ts";
+import { planExclusions, planWiring, type WiringChoice, type WiringPlan } from "../wiring/plan.ts";
+import { probe } from "../wiring/probe.ts";
+
+/** What the person wants of `init`. */
+export interface Wishes {
+  hosts: Host[];
+  choice: WiringChoice;
+  /** The project's files that the entry script imports. */
+  entryImports: string[];
+  gitHooks: boolean;
+  requireChecks: boolean;
+  dryRun: boolean;
+}
+
+/** Wires the hosts, puts the first policy into force, and tries each hook. Gives whether all went well. */
+export async function install(around: Project, wishes: Wishes, report: Report): Promise<boolean> {
+  const { choice } = wishes;
+  const isPersonal = choice.origin === "user";
+  const project = isPersonal ? requirePersonal(around) : around;
+  const plans: WiringPlan[] = [];
+  for (const host of wishes.hosts) {
+    await report.attempt("bad", host.id, () => plans.push(planWiring(project, host, choice)));
+  }
+  if (!plans.length) return report.finish({ changed: [] });
+  const task = await report.attempt("note", "task", () => planApproveTask(project));
+  const files = [...plans.flatMap((plan) => plan.files), ...task ? [task.file] : []];
+  const proposed = await needsStarterPolicy(project) ? proposeChecks(project.root) : undefined;
+  const changes = [
+    ...planExclusions(project, plans),
+    ...proposed ? [starterPolicy(project.root, proposed, wishes.requireChecks)] : [],
+    ...files.flatMap((file) => file.change()),
+  ];
+  if (wishes.dryRun) return report.finish({ changed: makeChanges(around, changes, report, true) });
+
+  remember(project, files, { approveTask: task?.words, entry: choice.entry, entryImports: wishes.entryImports });
+  writeLauncher(project);
+  const scripted = plans.find(({ launch }) => launch.origin === "tracked" || launch.origin === "shared");
+  for (const [name, text] of Object.entries(scripted ? hookScripts(scripted.launch) : {})) {
+    writeIfChanged(project.store, name, text);
+  }
+  await writeSchema(project);
+  const changed = makeChanges(around, changes, report);
+  await adoptPolicy(project, report, isPersonal);
+  for (const notice of misnamedPolicies(project)) report.add("note", "policy", notice);
+  const checks = Object.keys(proposed?.checks ?? {}).join(", ");
+  if (checks && wishes.requireChecks) report.add("good", "policy", `Stopping or pushing now needs: ${checks}.`);
+  else if (checks) {
+    report.add("note", "policy", `Proposed checks: ${checks}. To enforce them, uncomment "require" in the policy.`);
+  } else if (wishes.requireChecks) {
+    const why = proposed ? "no check was found to propose" : "there is a policy already";
+    report.add("note", "policy", `--require changed nothing, as ${why}. Set "checks" and "require" in ${POLICY_FILE}.`);
+  }
+  if (wishes.gitHooks) {
+    for (const line of await report.attempt("bad", "git", () => installGitHooks(project)) ?? []) {
+      report.add("good", "git", line);
+    }
+  }
+
+  for (const { host, wired } of plans) {
+    const { ok, text } = await probe(project, host, ownEntries(wired.get()));
+    report.add(ok ? "good" : "bad", host.id, `${host.name}: ${text}`);
+    const { trust, gap } = host.wiring;
+    if (trust) report.add("note", host.id, `${host.name}: ${trust}`);
+    if (gap && !isPersonal) report.add("note", host.id, `${host.name}: ${gap} \`init --user\` covers that.`);
+  }
+  if (choice.origin === "shared") {
+    report.add(
+      "note",
+      "shared",
+      "Commit the settings. A teammate who has not run init gets the hook from jsr:@gatekit/gatekit.",
+    );
+  }
+  return report.finish({ hosts: plans.map(({ host }) => host.id), changed });
+}
+
+function remember(project: Project, files: JsonFile[], facts: Omit<Install, "created">): void {
+  const before = readInstall(project);
+  const created = { ...before?.created };
+  for (const file of files.filter((file) => file.created.length)) {
+    const name = relativeTo(project.root, file.path);
+    created[name] = [...new Map([...created[name] ?? [], ...file.created].map((path) => [`${path}`, path])).values()];
+  }
+  const after = { ...facts, created };
+  if (JSON.stringify(after) !== JSON.stringify(before)) writeInstall(project, after);
+}

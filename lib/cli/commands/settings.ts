@@ -1,0 +1,52 @@
+import { GatekitError } from "../../base/errors.ts";
+import { type Difference, differences, localSettings } from "../../hosts/claude_settings.ts";
+import { cliCommand } from "../../ledger/launcher.ts";
+import { type Command, JSON_FLAG, UsageError } from "../command.ts";
+import { projectPolicy } from "../policy.ts";
+import { Report } from "../report/lines.ts";
+import { makeChanges } from "../wiring/changes.ts";
+import { JsonFile } from "../wiring/json_file.ts";
+import type { FileChange } from "../wiring/user_file.ts";
+
+export const command: Command = {
+  details: 'It compares Claude Code\'s settings with the options of the gate "host-settings". ' +
+    "Applying them changes .claude/settings.local.json, and removes no permission entry.",
+  flags: {
+    apply: { description: "Make the settings what the approved policy says." },
+    "dry-run": { description: "With --apply: change nothing, and show what would change." },
+    ...JSON_FLAG,
+  },
+  examples: [["settings", "show what differs"], ["settings --apply", "take over the policy's settings"]],
+  async run(call) {
+    const { project, cwd } = call;
+    if (call.has("dry-run") && !call.has("apply")) throw new UsageError("--dry-run needs --apply.", "Give both.");
+    const { policy, approved, file } = await projectPolicy(project);
+    const approve = `\`${cliCommand(project, ["approve"], cwd)}\``;
+    const wanted = policy.gates["host-settings"]?.options ?? {};
+    const found = differences(project, wanted);
+    const report = new Report(call.has("json"));
+    if (file !== "current") report.add("note", "policy", `The edit of gatekit.jsonc does not count before ${approve}.`);
+
+    let changed: string[] = [];
+    if (!Object.keys(wanted).length) {
+      report.add("note", "policy", 'The policy names no settings. Give them as options of the gate "host-settings".');
+    } else if (!found.length) report.add("good", "claude", "The settings are as the policy says.");
+    else if (!call.has("apply")) {
+      for (const { text } of found) report.add("bad", "claude", `In Claude Code's settings, ${text}.`);
+      report.add("note", "claude", `\`${cliCommand(project, ["settings", "--apply"], cwd)}\` applies the policy's.`);
+    } else {
+      if (!approved) throw new GatekitError("No person has approved this policy.", `Run ${approve} first.`);
+      changed = makeChanges(project, planChanges(localSettings(project), found), report, call.has("dry-run"));
+    }
+    return report.finish({ differences: found, changed });
+  },
+};
+
+function planChanges(settings: string, found: Difference[]): FileChange[] {
+  const file = new JsonFile(settings);
+  for (const { path, wanted } of found) {
+    if (Array.isArray(wanted)) wanted.forEach((entry) => file.append(path, entry));
+    else file.set(path, wanted);
+  }
+  return file.change();
+}

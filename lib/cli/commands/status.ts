@@ -1,0 +1,116 @@
+import { committedContent, stagedContent, workingContent } from "../../contract/content.ts";
+import { currentPlan } from "../../contract/plan_approval.ts";
+import { planStandings } from "../../contract/plan_standing.ts";
+import { ACTS } from "../../contract/policy.ts";
+import { type Standing, standingOf } from "../../contract/standing.ts";
+import { ago } from "../../contract/words.ts";
+import { waitingProposals } from "../../engine/proposals.ts";
+import { cliCommand } from "../../ledger/launcher.ts";
+import { allRuns } from "../../pipeline/runs.ts";
+import { POLICY_FILE } from "../../policy/sources.ts";
+import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
+import { projectGates, projectPolicy } from "../policy.ts";
+import { markOf, standingJson, stateWord } from "../standings.ts";
+import { asLine, asText, columns, mark, print, printJson, style, titled } from "../terminal.ts";
+
+export const command: Command = {
+  details:
+    "It runs nothing. It exits 1 while a check has failed, a required one is not verified, or something waits for a person.",
+  flags: JSON_FLAG,
+  readOnly: true,
+  examples: [["status", "see what is verified, and what waits for you"]],
+  async run(call) {
+    const status = await gather(call);
+    const { checks, plan } = status;
+    if (!call.has("json")) print(...describe(status, call).slice(1));
+    else {
+      printJson({
+        ...status,
+        checks: checks.map(standingJson),
+        plan: plan && { ...plan, criteria: plan.criteria.map(standingJson) },
+      });
+    }
+    return status.ok;
+  },
+};
+
+async function gather({ project, cwd }: CliCall) {
+  const inForce = await projectPolicy(project), { policy } = inForce;
+  const working = workingContent(project), { repo, commit } = working;
+  const checks = await Promise.all(
+    Object.keys(policy.checks).map((name) => standingOf(project, policy, name, working)),
+  );
+  const contents = {
+    stop: working,
+    commit: repo && stagedContent(repo),
+    push: repo && commit ? committedContent(repo, commit) : undefined,
+  };
+  const acts = [];
+  for (const act of ACTS) {
+    const content = contents[act], required = policy.require[act];
+    if (!content || !required?.length) continue;
+    const standings = await Promise.all(required.map((one) => standingOf(project, policy, one, content)));
+    const unmet = standings.filter(({ state }) => state !== "fresh")
+      .map(({ check, state, reason }) => ({ check, state, reason }));
+    acts.push({ act, content: content.label, unmet });
+  }
+  const current = await currentPlan(project);
+  const criteria = current?.state === "approved" ? await planStandings(project, policy, current, working) : [];
+  const proposals = await waitingProposals({ project, inForce, cwd, gates: await projectGates(project) });
+  const required = await Promise.all(
+    ACTS.flatMap((act) => policy.require[act] ?? []).map((one) => standingOf(project, policy, one, working)),
+  );
+  return {
+    ok: inForce.file === "current" && !proposals.length && checks.every(({ state }) => state !== "failed") &&
+      [...required, ...criteria].every(({ state }) => state === "fresh"),
+    policy: { file: inForce.file, approved: inForce.approved, notices: inForce.notices },
+    checks,
+    acts,
+    plan: current && { file: current.file, state: current.state, criteria },
+    pipelines: allRuns(project, policy),
+    waiting: proposals.map(({ title, subject }) => ({
+      title,
+      command: cliCommand(project, ["approve", ...subject], cwd),
+    })),
+  };
+}
+
+function describe(
+  { policy, checks, acts, plan, pipelines, waiting }: Awaited<ReturnType<typeof gather>>,
+  { project, cwd }: CliCall,
+): string[] {
+  const row = (standing: Standing, name = standing.check) => {
+    const when = standing.state === "fresh" && standing.receipt ? `, ${ago(standing.receipt.at)}` : "";
+    return [`${markOf(standing)} ${asLine(name, 60)}`, stateWord(standing), asLine(standing.reason + when, 200)];
+  };
+  const actRows = acts.map(({ act, content, unmet }) => [
+    `${unmet.length ? mark.note : mark.good} ${act}`,
+    content,
+    unmet.length ? asLine(`needs ${unmet.map(({ check, state }) => `${check} (${state})`).join(", ")}`) : "verified",
+  ]);
+  const canRun = [...checks, ...plan?.criteria ?? []].some(({ state, approval }) => state !== "fresh" && !approval);
+  return [
+    ...titled("Policy", policy.notices.map((notice) => `  ${mark.note} ${asText(notice)}`)),
+    ...titled(
+      "Checks",
+      checks.length
+        ? columns(checks.map((one) => row(one)), "  ")
+        : [`  None. Add some under "checks" in ${POLICY_FILE}.`],
+    ),
+    ...titled("Required", columns(actRows, "  ")),
+    ...plan
+      ? titled(
+        `Plan ${asLine(plan.file)}`,
+        plan.state === "approved"
+          ? columns(plan.criteria.map((one) => row(one, `${one.criterion.number}. ${one.criterion.text}`)), "  ")
+          : [`  ${mark.note} It was ${plan.state}, which withdrew its approval.`],
+      )
+      : [],
+    ...titled("Pipelines", pipelines.map(({ summary }) => `  ${mark.note} ${asLine(summary)}`)),
+    ...titled(
+      "Waiting for approval",
+      waiting.flatMap(({ title, command }) => [`  ${mark.note} ${asLine(title)}`, `    ${style.dim(asLine(command))}`]),
+    ),
+    ...canRun ? ["", `Next: ${cliCommand(project, ["verify"], cwd)}`] : [],
+  ];
+}

@@ -1,0 +1,138 @@
+import { GatekitError } from "../../base/errors.ts";
+import { decodeText } from "../../base/files.ts";
+import { counted } from "../../base/words.ts";
+import { committedContent, type Content } from "../../contract/content.ts";
+import { currentPlan, withCriteria } from "../../contract/plan_approval.ts";
+import { planStandings } from "../../contract/plan_standing.ts";
+import { ACTS } from "../../contract/policy.ts";
+import { commitNamed, requireRepo, selectedContent } from "../../contract/run/target.ts";
+import { type Verified, verifyChecks, type VerifyOptions } from "../../contract/verify.ts";
+import { inputsOf } from "../../contract/inputs.ts";
+import { cliCommand } from "../../ledger/launcher.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { POLICY_FILE } from "../../policy/sources.ts";
+import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
+import { policyToVerify, projectGates } from "../policy.ts";
+import { standingJson } from "../standings.ts";
+import { asLine, asText, mark, print, printError, printJson } from "../terminal.ts";
+import { chooseChecks } from "./verify_choice.ts";
+import { Progress } from "./verify_progress.ts";
+
+export const command: Command = {
+  words: "[CHECK...]",
+  details:
+    "Without a name it runs every check, and the criteria of an approved plan. A pass on the same inputs is reused.",
+  flags: {
+    for: {
+      value: "ACT",
+      choices: ACTS,
+      description: "Run what a stop, commit or push requires. Those for a push run in order.",
+    },
+    staged: { description: "Check exactly what is staged." },
+    rev: { value: "REV", description: "Check exactly this commit." },
+    wait: { description: "Join a run that is in progress." },
+    force: { description: "Run checks that have already passed." },
+    jobs: { value: "N", description: "How many checks run side by side. Default: 4." },
+    "policy-from": { value: "REF", description: "For CI: judge by the policy, tasks and test files of this branch." },
+    ...JSON_FLAG,
+  },
+  examples: [
+    ["verify", "run every check that has not passed on the files as they are"],
+    ["verify test lint", "run two, and those that they need"],
+    ["verify --for push --rev topic", "do what a push of another branch requires"],
+    ["verify docs/plan.md", "prove the criteria of the approved plan"],
+    ["verify --policy-from origin/main", "judge a branch by its base's policy"],
+  ],
+  async run(call) {
+    const { project } = call, ref = call.value("policy-from");
+    const options = readOptions(call);
+    const { policy: own, base } = ref
+      ? await policyFrom(ref, call)
+      : { policy: await policyInForce(call), base: undefined };
+    const plan = ref ? undefined : await currentPlan(project);
+    const policy = plan?.state === "approved" ? withCriteria(own, plan) : own;
+    const { checks, withPlan } = chooseChecks(call, policy, plan);
+
+    const results = await watched(call, async (watch, show) => {
+      const results = await verifyChecks(project, policy, { ...options, ...watch, checks, base });
+      const criteria = withPlan ? await planStandings(project, own, plan!, selectedContent(project, options)) : [];
+      const signed = criteria.filter(({ criterion }) => !criterion.run).map((one) => ({ ...one, ran: false }));
+      signed.forEach(show);
+      return [...results, ...signed];
+    });
+    const unmet = results.filter(({ state }) => state !== "fresh");
+    if (call.has("json")) printJson({ ok: !unmet.length, checks: results.map(standingJson) });
+    else print(...emptyInputs(call, policy, results), "", ...conclusion(call, unmet, results.length).map(asText));
+    return !unmet.length;
+  },
+};
+
+function readOptions({ has, value }: CliCall): VerifyOptions {
+  if (has("staged") && has("rev")) {
+    throw new UsageError("--staged and --rev name different content.", "Give one of them.");
+  }
+  const jobs = value("jobs");
+  if (jobs && !/^[1-9]\d*$/.test(jobs)) {
+    throw new UsageError(`--jobs cannot be "${jobs}".`, "Give a whole number from 1 up.");
+  }
+  const switches = { staged: has("staged"), wait: has("wait"), force: has("force"), inOrder: value("for") === "push" };
+  return { ...switches, rev: value("rev"), jobs: jobs ? Number(jobs) : undefined };
+}
+
+async function policyInForce({ project }: CliCall): Promise<Policy> {
+  const inForce = await policyToVerify(project);
+  if (inForce.file !== "current") printError(...inForce.notices.map(asText));
+  return inForce.policy;
+}
+
+/** Tasks and test files are compared with where the branch left its base, so that the base moving on is no fault. */
+async function policyFrom(ref: string, call: CliCall): Promise<{ policy: Policy; base: Content }> {
+  const repo = requireRepo(call.project);
+  const tip = commitNamed(repo, ref), head = commitNamed(repo, call.value("rev") ?? "HEAD");
+  if (!repo.readFile(tip, POLICY_FILE)) {
+    throw new GatekitError(`${ref} has no ${POLICY_FILE}.`, "Merge a policy into it first.");
+  }
+  const read = (file: string) => {
+    const bytes = repo.readFile(tip, file);
+    return bytes && decodeText(bytes).replace(/\r\n?/g, "\n");
+  };
+  const { compilePolicy } = await import("../../policy/compile.ts");
+  const { policy } = await compilePolicy(repo.root, await projectGates(call.project), { read });
+  return { policy, base: committedContent(repo, repo.history.mergeBase(tip, head) ?? tip) };
+}
+
+/** Runs `work` with progress shown, and with Ctrl-C ending the checks in good order. */
+async function watched(
+  { has }: CliCall,
+  work: (watch: VerifyOptions, show: (result: Verified) => void) => Promise<Verified[]>,
+): Promise<Verified[]> {
+  using progress = has("json") ? undefined : new Progress();
+  const interrupted = new AbortController();
+  const interrupt = () => interrupted.abort();
+  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  for (const signal of signals) Deno.addSignalListener(signal, interrupt);
+  const show = (result: Verified) => progress?.result(result);
+  try {
+    return await work({ signal: interrupted.signal, onProgress: progress?.step.bind(progress), onResult: show }, show);
+  } finally {
+    for (const signal of signals) Deno.removeSignalListener(signal, interrupt);
+  }
+}
+
+/** A mistyped pattern would keep a receipt fresh for ever. */
+function emptyInputs(call: CliCall, policy: Policy, results: Verified[]): string[] {
+  const scoped = results.filter(({ check, ran }) => ran && policy.checks[check].inputs);
+  const content = scoped.length ? selectedContent(call.project, readOptions(call)) : undefined;
+  return scoped.filter(({ check }) => !inputsOf(policy.checks[check], policy, content!).length)
+    .map(({ check }) => `${mark.note} The inputs of "${asLine(check)}" match no file that git would track.`);
+}
+
+function conclusion({ project, cwd, has }: CliCall, unmet: Verified[], total: number): string[] {
+  if (!unmet.length) return [total ? `Verified: ${counted(total, "check")}.` : "Nothing is required."];
+  const approvals = has("policy-from") ? [] : unmet.flatMap(({ approval }) => approval ? [approval] : []);
+  return [
+    `Not verified: ${unmet.map(({ check }) => check).join(", ")}.`,
+    ...approvals.map((words) => `Only a person can accept this: ${cliCommand(project, ["approve", ...words], cwd)}`),
+    ...unmet.some(({ state }) => state === "running") ? ["Add --wait to join the run in progress."] : [],
+  ];
+}

@@ -1,0 +1,20 @@
+import type { LedgerEntry } from "../../ledger/entry.ts";
+
+/** A call or its end, as one record of a transcript tells it. */
+export type Happening = Pick<LedgerEntry, "session" | "agent" | "cwd" | "tool" | "outcome">;
+
+/** How one host stores its sessions, as JSON Lines with a `timestamp` on each record. */
+export interface TranscriptFormat {
+  host: string;
+  /** The folders that may hold sessions of the projects at `roots`. */
+  folders(home: string, roots: string[]): string[];
+  /** The directory in which the session began, if this record names it. */
+  directoryOf(record: Record<string, unknown>): unknown;
+  /** Makes a reader for the records of one file, in order. It gives undefined for a record that it does not know. */
+  reader(): (record: Record<string, unknown>) => Happening[] | undefined;
+}
+
+/** A field's value if it is text. */
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}

@@ -1,0 +1,65 @@
+import type { LedgerEntry } from "../../ledger/entry.ts";
+import { isNotable, stops } from "./describe.ts";
+import { type Ending, type Moment, momentOf } from "./moment.ts";
+import { Recent } from "./recent.ts";
+
+/** One session's course. */
+export interface Timeline {
+  session: string;
+  host?: string;
+  from: string;
+  to: string;
+  calls: number;
+  stopped: number;
+  warned: number;
+  /** Oldest first. A number stands for that many entries that were left out. */
+  moments: (Moment | number)[];
+}
+
+const MAX_SESSIONS = 30;
+/** A session is counted twice only if more than these came between two of its entries. */
+const REMEMBERED_SESSIONS = 20_000;
+/** A timeline has its latest entries, and before those the ones at which a gate spoke. */
+const LATEST = 80;
+const WITH_NOTABLE = 140;
+
+/** Collects the latest sessions from entries that come newest first. */
+export class Sessions {
+  readonly #kept = new Map<string, Timeline>();
+  readonly #others = new Recent<string, true>(REMEMBERED_SESSIONS);
+  readonly #root: string;
+  #otherCount = 0;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  /** An entry without a session, such as a run of `verify`, goes on a timeline of its own. */
+  add(entry: LedgerEntry, ending: Ending): void {
+    const { session = "", host, time, event, decision } = entry;
+    let timeline = this.#kept.get(session);
+    if (!timeline && session && this.#kept.size >= MAX_SESSIONS) {
+      if (this.#others.get(session)) return;
+      this.#others.set(session, true);
+      this.#otherCount++;
+      return;
+    }
+    timeline ??= { session, host, from: time, to: time, calls: 0, stopped: 0, warned: 0, moments: [] };
+    this.#kept.set(session, timeline);
+    timeline.from = time;
+    if (event === "PreToolUse") timeline.calls++;
+    if (stops(decision)) timeline.stopped++;
+    if (decision === "warn") timeline.warned++;
+    const { moments } = timeline;
+    if (moments.length < (isNotable(entry) ? WITH_NOTABLE : LATEST)) moments.push(momentOf(entry, ending, this.#root));
+    else if (typeof moments.at(-1) === "number") (moments[moments.length - 1] as number)++;
+    else moments.push(1);
+  }
+
+  /** The number of all sessions, and the latest of them. */
+  results(): { count: number; latest: Timeline[] } {
+    const latest = [...this.#kept.values()].map((one) => ({ ...one, moments: one.moments.toReversed() }))
+      .sort((a, b) => Number(!a.session) - Number(!b.session));
+    return { count: latest.filter(({ session }) => session).length + this.#otherCount, latest };
+  }
+}

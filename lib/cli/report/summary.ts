@@ -1,0 +1,103 @@
+import { basename } from "../../base/path.ts";
+import type { LedgerEntry } from "../../ledger/entry.ts";
+import type { Project } from "../../ledger/project.ts";
+import { readLedger } from "../../ledger/read.ts";
+import type { GateInfo } from "../../policy/gate_info.ts";
+import { settingOf } from "../../policy/modes.ts";
+import type { PolicyInForce } from "../../policy/policy.ts";
+import { type Day, Days } from "./days.ts";
+import { isNotable, stops } from "./describe.ts";
+import { type GateStat, GateStats, hasFired, overridesOf } from "./gate_stats.ts";
+import type { Ending } from "./moment.ts";
+import { type PipelineRun, PipelineRuns } from "./pipeline_runs.ts";
+import { type Push, Pushes } from "./pushes.ts";
+import { Recent } from "./recent.ts";
+import { Sessions, type Timeline } from "./sessions.ts";
+import { type Stop, Stops } from "./stops.ts";
+
+/** All that a report says. Counts cover every entry; lists hold the latest, newest first. */
+export interface Summary {
+  project: string;
+  from?: string;
+  to?: string;
+  totals: Record<"entries" | "calls" | "sessions" | "stopped" | "warned" | "overridden" | "skipped", number>;
+  /** By local day, oldest first. */
+  days: Day[];
+  stops: Stop[];
+  sessions: Timeline[];
+  pushes: Push[];
+  runs: PipelineRun[];
+  /** Which lists leave earlier items out, where `totals` does not tell. */
+  more: { pushes: boolean; runs: boolean };
+  gates: GateStat[];
+  /** What is on under the policy in force, and never found or recorded anything. */
+  neverFired: { rules: string[]; gates: string[] };
+}
+
+/** What a report is about. */
+export interface Subject {
+  project: Project;
+  inForce: PolicyInForce;
+  gates: readonly GateInfo[];
+  wants(entry: LedgerEntry): boolean;
+}
+
+const RUNNING_CALLS = 5000;
+
+/** Reads the ledger once, newest first, in bounded memory. That way a call's end and its sequel are known before it. */
+export async function summarize({ project: { root, store }, inForce, gates, wants }: Subject): Promise<Summary> {
+  const totals = { entries: 0, calls: 0, sessions: 0, stopped: 0, warned: 0, overridden: 0, skipped: 0 };
+  const [stats, sessions, stopList] = [new GateStats(), new Sessions(root), new Stops(root)];
+  const [pushes, runs] = [new Pushes(root), new PipelineRuns()];
+  const endings = new Recent<string, Ending>(RUNNING_CALLS);
+  const days = new Days();
+  let from: string | undefined, to: string | undefined;
+
+  for (const entry of readLedger(store, { newestFirst: true, onSkipped: () => totals.skipped++ })) {
+    if (!wants(entry)) continue;
+    const { time, event, decision, session, tool } = entry;
+    totals.entries++;
+    [from, to] = [time, to ?? time];
+    const isCall = event === "PreToolUse";
+    const callId = tool && `${session} ${tool.id ?? tool.name}`;
+    const isEnd = callId !== undefined && event.startsWith("PostToolUse");
+    if (isEnd) endings.set(callId, entry.outcome ?? (event === "PostToolUse" ? "unknown" : "failure"));
+    const ending = isCall && callId && decision !== "deny" ? endings.take(callId) : undefined;
+    stats.add(entry, ending);
+    if (isEnd && !isNotable(entry)) continue;
+
+    const today = days.of(time);
+    for (const counts of [totals, today]) {
+      if (isCall) counts.calls++;
+      if (stops(decision)) counts.stopped++;
+    }
+    if (decision === "warn") totals.warned++;
+    sessions.add(entry, ending);
+    stopList.add(entry, ending);
+    if (entry.facts) runs.add(entry);
+    if (pushes.concerns(entry, ending)) await pushes.add(entry, ending);
+  }
+
+  const gateStats = stats.results();
+  const fired = new Set(gateStats.filter(hasFired).map(({ gate }) => gate));
+  const silent = (list: { id: string }[]) => list.map(({ id }) => id).filter((id) => !fired.has(id));
+  const { count, latest } = sessions.results();
+  return {
+    project: basename(root),
+    from,
+    to,
+    totals: { ...totals, sessions: count, overridden: gateStats.reduce((sum, stat) => sum + overridesOf(stat), 0) },
+    days: days.results(),
+    stops: stopList.latest,
+    sessions: latest,
+    pushes: pushes.latest,
+    runs: runs.results(inForce.policy),
+    more: { pushes: pushes.more, runs: runs.more },
+    gates: gateStats,
+    neverFired: {
+      rules: silent(inForce.policy.rules.filter(({ mode }) => mode !== "off")),
+      // The gate that carries the rules speaks only under their names.
+      gates: silent(gates.filter((gate) => gate.id !== "rules" && settingOf(gate, inForce).mode !== "off")),
+    },
+  };
+}
