@@ -26,8 +26,9 @@ export type { Deadline } from "./lib/base/errors.ts";
 export type { Change, EventContext, Finding, Gate, GateContext, LazyGate, Outcome } from "./lib/engine/gate.ts";
 export type { EventName, HookEvent, ToolCall, ToolGroup, ToolResult } from "./lib/hosts/event.ts";
 export type { Fact, JudgedFinding, LedgerEntry, Verdict } from "./lib/ledger/entry.ts";
-export type { Example, GateInfo, OptionSpec, OptionSpecs, OptionTypes, OptionValues } from "./lib/policy/gate_info.ts";
-export type { Mode } from "./lib/policy/policy.ts";
+export type { GateInfo, OptionSpec, OptionSpecs, OptionTypes, OptionValues } from "./lib/policy/gate_info.ts";
+export type { Example } from "./lib/rules/rule.ts";
+export type { Mode } from "./lib/schema/mode.ts";
 export type { Pattern, WrittenRule } from "./lib/rules/rule.ts";
 export type {
   Action,

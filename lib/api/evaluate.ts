@@ -6,9 +6,10 @@ import { claude } from "../hosts/claude.ts";
 import type { HookEvent } from "../hosts/event.ts";
 import { toolCall } from "../hosts/payload.ts";
 import type { JudgedFinding, Verdict } from "../ledger/entry.ts";
-import type { Example } from "../policy/gate_info.ts";
+import type { Example } from "../rules/rule.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
-import { POLICY_FILE, readSource } from "../policy/sources.ts";
+import { readSource } from "../policy/sources.ts";
+import { POLICY_FILE } from "../ledger/project.ts";
 import { absolute, projectAt } from "./surroundings.ts";
 
 /** How `evaluate` judges. */

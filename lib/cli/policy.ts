@@ -12,7 +12,7 @@ import { readInstall } from "../ledger/install.ts";
 import { personalProject, type Project } from "../ledger/project.ts";
 import { policyInForce } from "../policy/in_force.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
-import { POLICY_FILE } from "../policy/sources.ts";
+import { POLICY_FILE } from "../ledger/project.ts";
 import { recordApproval } from "../policy/record.ts";
 import { requireUsableState } from "./state.ts";
 

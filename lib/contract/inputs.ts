@@ -2,15 +2,14 @@ import { sha256 } from "../base/hash.ts";
 import { basename, ignoresCase } from "../base/path.ts";
 import { compilePathPatterns } from "../base/path_patterns.ts";
 import { comparePaths, type FileVersion, MODE, sameVersion, Scope } from "../git/paths.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { Content } from "./content.ts";
-import type { Check } from "./policy.ts";
+import type { Check, Contract } from "./policy.ts";
 
 const BATCH = 2048;
 const fingerprints = new WeakMap<Content, Map<string, Promise<string>>>();
 
 /** Whether a path from the root is among a check's inputs. The reports that checks write never are. */
-export function inputTest(check: Check, { checks }: Policy): (path: string) => boolean {
+export function inputTest(check: Check, { checks }: Contract): (path: string) => boolean {
   const reports = new Set(Object.values(checks).flatMap(({ report }) => report ?? []));
   const matches = check.inputs && byKind(check.inputs);
   const roots = rootsOf(check);
@@ -47,7 +46,7 @@ function rootsOf({ inputs }: Check): string[] {
 }
 
 /** Where a check's inputs lie in some content, and which they are. A submodule counts whole when one lies inside it. */
-function selection(check: Check, policy: Policy, content: Content) {
+function selection(check: Check, policy: Contract, content: Content) {
   const isInput = inputTest(check, policy), roots = rootsOf(check);
   const submodules = [...content.read(".gitmodules")?.matchAll(/^[ \t]*path *= *(.+)/gm) ?? []].map(([, path]) => path)
     .filter((path) => roots.some((root) => !root || `${path}/`.startsWith(`${root}/`) || root.startsWith(`${path}/`)));
@@ -56,20 +55,20 @@ function selection(check: Check, policy: Policy, content: Content) {
 }
 
 /** A check's inputs in some content. */
-export function inputsOf(check: Check, policy: Policy, content: Content): FileVersion[] {
+export function inputsOf(check: Check, policy: Contract, content: Content): FileVersion[] {
   const { scope, includes } = selection(check, policy, content);
   return content.files(scope).filter(({ path }) => includes(path));
 }
 
 /** Whether two contents have the same inputs for a check. It costs less than their fingerprints. */
-export function sameInputs(check: Check, policy: Policy, one: Content, other: Content): boolean {
+export function sameInputs(check: Check, policy: Contract, one: Content, other: Content): boolean {
   const sides = [one, other].map((content) => selection(check, policy, content));
   const scope = new Scope(sides.flatMap(({ scope }) => scope)).roots;
   return !differences(one.files(scope), other.files(scope)).some((path) => sides.some((side) => side.includes(path)));
 }
 
 /** Stands for a check's inputs. It is the same for the same files on disk, in the index and in a commit. */
-export function fingerprintOf(check: Check, policy: Policy, content: Content): Promise<string> {
+export function fingerprintOf(check: Check, policy: Contract, content: Content): Promise<string> {
   const known = fingerprints.get(content) ?? new Map<string, Promise<string>>();
   const key = JSON.stringify(check.inputs ?? null);
   const fingerprint = known.get(key) ?? hashListing(inputsOf(check, policy, content));

@@ -1,8 +1,7 @@
 import { GatekitError } from "../base/errors.ts";
 import type { Project } from "../ledger/project.ts";
-import type { Policy } from "../policy/policy.ts";
 import { type Content, workingContent } from "./content.ts";
-import type { Check } from "./policy.ts";
+import type { Check, Contract } from "./policy.ts";
 import { recall, remember } from "./record.ts";
 import { resolveTask, type Task } from "./task/resolve.ts";
 
@@ -26,14 +25,14 @@ export function pinTask(project: Project, name: string, check: Check, { branch }
 }
 
 /** Pins the task behind each check as it is on disk. The caller holds the store's lock. */
-export async function pinTasks(project: Project, policy: Policy): Promise<void> {
+export async function pinTasks(project: Project, policy: Contract): Promise<void> {
   const checks = Object.entries(policy.checks);
   const content = checks.length ? workingContent(project) : undefined;
   for (const [name, check] of checks) pinTask(project, name, check, content!, await resolveTask(check, content!));
 }
 
 /** Lines that tell a person which tasks approving this policy would accept. Empty when none is new or changed. */
-export async function changedPins(project: Project, policy: Policy): Promise<string[]> {
+export async function changedPins(project: Project, policy: Contract): Promise<string[]> {
   const lines: string[] = [];
   let content: Content | undefined;
   for (const [name, check] of Object.entries(policy.checks)) {

@@ -3,9 +3,9 @@ import { sha256 } from "../base/hash.ts";
 import { resolvePath } from "../base/path.ts";
 import { currentBranch } from "../git/locate.ts";
 import type { Project } from "../ledger/project.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { Criterion } from "./criteria.ts";
 import { recall, remember } from "./record.ts";
+import type { Contract } from "./policy.ts";
 
 /** A plan as a person approved it. */
 export interface ApprovedPlan {
@@ -53,7 +53,7 @@ export function criterionCheck({ file }: ApprovedPlan, { number }: Criterion): s
 }
 
 /** The policy with a check for each command of a plan. */
-export function withCriteria(policy: Policy, plan: ApprovedPlan): Policy {
+export function withCriteria<Whole extends Contract>(policy: Whole, plan: ApprovedPlan): Whole {
   const checks = plan.criteria.flatMap((criterion) =>
     criterion.run ? [[criterionCheck(plan, criterion), { run: criterion.run }]] : []
   );

@@ -1,20 +1,20 @@
 import type { Project } from "../ledger/project.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { Content } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
 import type { Criterion } from "./criteria.ts";
 import { type ApprovedPlan, criterionCheck, withCriteria } from "./plan_approval.ts";
 import { type Standing, standingOf } from "./standing.ts";
+import type { Contract } from "./policy.ts";
 
 /** Stands for every file of some content. */
-export function wholeFingerprint(policy: Policy, content: Content): Promise<string> {
+export function wholeFingerprint(policy: Contract, content: Content): Promise<string> {
   return fingerprintOf({ run: "" }, policy, content);
 }
 
 /** How each criterion of a plan stands. The task passes when all are `fresh`. */
 export async function planStandings(
   project: Project,
-  policy: Policy,
+  policy: Contract,
   plan: ApprovedPlan,
   content: Content,
 ): Promise<(Standing & { criterion: Criterion })[]> {

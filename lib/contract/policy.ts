@@ -54,6 +54,14 @@ export type Act = typeof ACTS[number];
 /** The checks that each act depends on, in order. */
 export type Requirements = Partial<Record<Act, Requirement[]>>;
 
+/** The part of a policy that is about evidence. */
+export interface Contract {
+  /** The checks that `verify` runs, by name. */
+  checks: Record<string, Check>;
+  /** The checks that stopping, committing and pushing depend on. */
+  require: Requirements;
+}
+
 const OTHER_NAMES: Record<string, Severity> = {
   blocker: "critical",
   fatal: "critical",

@@ -5,7 +5,7 @@ import { isRecord } from "../base/json.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Format } from "../ledger/store.ts";
 import { tidy } from "../ledger/tidy.ts";
-import { sharedStore } from "../policy/record.ts";
+import { sharedStore } from "../ledger/project.ts";
 
 /** One thing that is remembered of a subject. */
 export interface Entry<Value> {

@@ -1,7 +1,14 @@
 import { suggest } from "../base/suggest.ts";
-import type { Policy } from "../policy/policy.ts";
-import { count, type CrossFault, duration, flag, oneOrMore, paths, section, text, z } from "../policy/values.ts";
-import { ACTS, type Check, type Requirement, type Requirements, SEVERITY_WORDS, severityOf } from "./policy.ts";
+import { count, type CrossFault, duration, flag, oneOrMore, paths, section, text, z } from "../schema/values.ts";
+import {
+  ACTS,
+  type Check,
+  type Contract,
+  type Requirement,
+  type Requirements,
+  SEVERITY_WORDS,
+  severityOf,
+} from "./policy.ts";
 
 interface ContractShape {
   checks: z.ZodOptional<z.ZodType<Record<string, Check>>>;
@@ -58,7 +65,7 @@ function checkSchema(): z.ZodType<Check> {
 }
 
 /** Faults that show only in the whole policy. */
-export function contractFaults({ checks, require }: Policy): CrossFault[] {
+export function contractFaults({ checks, require }: Contract): CrossFault[] {
   const names = Object.keys(checks);
   const undefinedName = (name: string, path: CrossFault["path"]): CrossFault[] =>
     names.includes(name)

@@ -1,11 +1,10 @@
-import type { Finding } from "../engine/gate.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Fact } from "../ledger/entry.ts";
-import type { Policy } from "../policy/policy.ts";
 import { adviseOn, describeUnmet, type Reader } from "./advice.ts";
 import { type Content, stagedContent, workingContent } from "./content.ts";
 import { sameInputs } from "./inputs.ts";
 import { type Standing, standingOf } from "./standing.ts";
+import type { Contract } from "./policy.ts";
 
 /** Content that is about to be committed or pushed. */
 export interface Shipment {
@@ -22,9 +21,9 @@ export interface Shipment {
 /** Judges a commit or a push: an objection, or the evidence on which it goes through. Gates and git hooks both use it. */
 export async function judgeShipment(
   shipment: Shipment,
-  policy: Policy,
+  policy: Contract,
   reader: Reader,
-): Promise<Finding | { fact: Omit<Fact, "gate"> }> {
+): Promise<{ cause: string; next: string } | { fact: Omit<Fact, "gate"> }> {
   const { act, content, commit, ref, promised = [] } = shipment;
   const required = (policy.require[act] ?? []).filter(({ check }) => !promised.includes(check));
   const standings = await Promise.all(required.map((one) => standingOf(reader.tree, policy, one, content)));
@@ -55,7 +54,7 @@ export async function judgeShipment(
 function remedy(
   { act, content, commit }: Shipment,
   unmet: Standing[],
-  policy: Policy,
+  policy: Contract,
   reader: Reader,
 ): string {
   const equals = (other: Content) =>

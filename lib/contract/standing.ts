@@ -2,11 +2,10 @@ import { formatDuration } from "../base/duration.ts";
 import { GatekitError } from "../base/errors.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Project } from "../ledger/project.ts";
-import type { Policy } from "../policy/policy.ts";
 import { type Content, workingContent } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
 import { changedParts, pinsOf } from "./pins.ts";
-import type { Check, Requirement } from "./policy.ts";
+import type { Check, Contract, Requirement } from "./policy.ts";
 import { isAbout, readReceipts, type Receipt } from "./receipt.ts";
 import { isRunning } from "./running.ts";
 import { resolveTask } from "./task/resolve.ts";
@@ -31,20 +30,20 @@ export interface Standing {
 }
 
 /** The check of this name. Throws when the policy has none. */
-export function checkNamed({ checks }: Policy, name: string): Check {
+export function checkNamed({ checks }: Contract, name: string): Check {
   if (Object.hasOwn(checks, name)) return checks[name];
   throw new GatekitError(`There is no check "${name}".`, suggest(name, Object.keys(checks)));
 }
 
 /** The same for two contents when a run of the check on one would speak for the other. */
-export async function markOf(check: Check, policy: Policy, content: Content): Promise<string> {
+export async function markOf(check: Check, policy: Contract, content: Content): Promise<string> {
   return `${await fingerprintOf(check, policy, content)}:${(await resolveTask(check, content)).hash}`;
 }
 
 /** How a check stands on `content`, by default what is on disk. It runs and changes nothing, so a hook can call it. */
 export async function standingOf(
   project: Project,
-  policy: Policy,
+  policy: Contract,
   wanted: string | Requirement,
   content: Content = workingContent(project),
 ): Promise<Standing> {
@@ -57,7 +56,7 @@ export async function standingOf(
 /** As `standingOf`, by the receipts alone: a run in progress is not looked for. */
 export async function recordedStanding(
   project: Project,
-  policy: Policy,
+  policy: Contract,
   { check: name, within = Infinity }: Requirement,
   content: Content,
 ): Promise<Standing> {

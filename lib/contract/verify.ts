@@ -1,10 +1,9 @@
 import { appendEntry } from "../ledger/append.ts";
 import type { Project } from "../ledger/project.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { Content } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
 import { changedParts } from "./pins.ts";
-import { ACTS, type Requirement } from "./policy.ts";
+import { ACTS, type Contract, type Requirement } from "./policy.ts";
 import { mirrorRecords } from "./record.ts";
 import { type Job, runCheck } from "./run/run_check.ts";
 import { openTarget, type Selection } from "./run/target.ts";
@@ -42,7 +41,11 @@ export interface Verified extends Standing {
 }
 
 /** Runs checks, keeps their receipts and records the run in the ledger. It prints nothing. */
-export async function verifyChecks(project: Project, policy: Policy, options: VerifyOptions = {}): Promise<Verified[]> {
+export async function verifyChecks(
+  project: Project,
+  policy: Contract,
+  options: VerifyOptions = {},
+): Promise<Verified[]> {
   const names = (options.checks ?? Object.keys(policy.checks)).map((one) => typeof one === "string" ? one : one.check);
   const order = withNeeds(policy, names);
   await using target = openTarget(project, options);
@@ -81,7 +84,7 @@ export async function verifyChecks(project: Project, policy: Policy, options: Ve
 }
 
 /** The checks, each after those that it needs. */
-function withNeeds(policy: Policy, names: string[]): string[] {
+function withNeeds(policy: Contract, names: string[]): string[] {
   const order = new Set<string>();
   const add = (name: string) => {
     if (order.has(name)) return;

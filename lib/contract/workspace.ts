@@ -5,7 +5,7 @@ import { isRecord } from "../base/json.ts";
 import { parseJsonc } from "../base/jsonc.ts";
 import { basename } from "../base/path.ts";
 import { parentOf } from "../git/paths.ts";
-import { POLICY_FILE } from "../policy/sources.ts";
+import { POLICY_FILE } from "../ledger/project.ts";
 
 /** A folder with a manifest. `files` are paths from it. */
 export interface Package {

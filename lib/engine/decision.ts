@@ -2,7 +2,8 @@ import type { Abilities, Answer } from "../hosts/host.ts";
 import type { Fact, JudgedFinding, Verdict } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Session } from "../ledger/session.ts";
-import type { Mode, PolicyInForce } from "../policy/policy.ts";
+import type { PolicyInForce } from "../policy/policy.ts";
+import type { Mode } from "../schema/mode.ts";
 import type { EventContext, Gate, LazyGate, Outcome } from "./gate.ts";
 
 /** How to judge an event. */

@@ -4,7 +4,8 @@ import type { EventName, HookEvent } from "../hosts/event.ts";
 import type { Fact, Verdict } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import type { GateInfo, OptionSpecs, OptionValues } from "../policy/gate_info.ts";
-import type { Mode, Policy, PolicyInForce } from "../policy/policy.ts";
+import type { Policy, PolicyInForce } from "../policy/policy.ts";
+import type { Mode } from "../schema/mode.ts";
 import type { Action, Effects } from "../shell/action.ts";
 
 /** A function from an event to findings and proposed changes. It does not print, write, exit or know its host. */
@@ -16,6 +17,12 @@ export interface Gate<Specs extends OptionSpecs = OptionSpecs, State = unknown> 
   /** Judges one event. Throwing counts as a finding before a tool call, and as a notice elsewhere. */
   check(context: GateContext<OptionValues<Specs>, State>): Iterable<Outcome<State>> | AsyncIterable<Outcome<State>>;
 }
+
+/** A built-in gate, less what its family's manifest states. */
+export type GateBody<Specs extends OptionSpecs = OptionSpecs, State = unknown> = Omit<
+  Gate<Specs, State>,
+  "id" | "on" | "mode"
+>;
 
 /** A gate that is loaded only for the events that could concern it. */
 export interface LazyGate {
@@ -59,6 +66,8 @@ export interface EventContext {
 
 /** What one gate is given. */
 export interface GateContext<Options = Record<string, unknown>, State = unknown> extends EventContext {
+  /** The gate's id. */
+  id: string;
   /** The gate's options: the policy's over the defaults. */
   options: Options;
   /** The gate's mode under the policy. */
@@ -135,4 +144,11 @@ export function defineGate<Specs extends OptionSpecs = Record<never, never>, Sta
   const reserved = ["mode", "promoteAfter"].find((name) => name in (gate.options ?? {}));
   if (reserved) throw new TypeError(`Cannot define gate "${gate.id}": every gate already has the option "${reserved}"`);
   return gate as unknown as Gate;
+}
+
+/** Declares the body of a built-in gate, and types its options from their descriptions. */
+export function gateBody<Specs extends OptionSpecs = Record<never, never>, State = unknown>(
+  body: GateBody<Specs, State>,
+): GateBody {
+  return body as unknown as GateBody;
 }

@@ -3,8 +3,8 @@ import type { Abilities } from "../hosts/host.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Session } from "../ledger/session.ts";
 import type { Grants } from "../policy/grants.ts";
-import { MODES } from "../policy/modes.ts";
-import type { Mode } from "../policy/policy.ts";
+import { MODES } from "../schema/mode.ts";
+import type { Mode } from "../schema/mode.ts";
 import type { GateRun } from "./decision.ts";
 import type { EventContext, Finding } from "./gate.ts";
 

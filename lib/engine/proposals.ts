@@ -1,7 +1,7 @@
 import { GatekitError } from "../base/errors.ts";
-import { contractProposals } from "../contract/proposals.ts";
+import { contractProposals } from "../policy/check_proposals.ts";
 import type { Fact } from "../ledger/entry.ts";
-import { pipelineProposals } from "../pipeline/proposals.ts";
+import { pipelineProposals } from "../policy/pipeline_proposals.ts";
 import { callProposals, pauseProposals } from "../policy/exception_proposals.ts";
 import { policyProposals } from "../policy/policy_proposals.ts";
 import type { Proposal, ProposalContext, ProposalSource } from "../policy/proposal.ts";

@@ -27,7 +27,7 @@ export async function runGate(
     const defaults = Object.entries(gate.options ?? {}).map(([option, spec]) => [option, spec.default]);
     const options = { ...Object.fromEntries(defaults), ...chosen };
     const checking = (async () => {
-      for await (const outcome of gate.check({ ...context, options, mode, state })) run.outcomes.push(outcome);
+      for await (const outcome of gate.check({ ...context, id, options, mode, state })) run.outcomes.push(outcome);
     })();
     // The gates of the catalog wait for nothing that may never come.
     await ("load" in entry ? checking : inTime(checking, until));

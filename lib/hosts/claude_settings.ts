@@ -3,9 +3,8 @@ import { isRecord } from "../base/json.ts";
 import { parseJsonc } from "../base/jsonc.ts";
 import type { HookEvent } from "./event.ts";
 import { claude } from "./claude.ts";
-import type { Project } from "../ledger/project.ts";
 import { readTail } from "../base/tail.ts";
-import { listed } from "../../hooks/gates/conversation/wording.ts";
+import { listed } from "../base/words.ts";
 
 /** The settings that a policy wants of Claude Code. What it leaves out or empty is not compared. */
 export interface WantedSettings {
@@ -29,13 +28,13 @@ export interface Difference {
 const MAX_SETTINGS_BYTES = 2 ** 22;
 
 /** The file that overrides the others, and that git does not share. */
-export function localSettings({ root }: Project): string {
+export function localSettings({ root }: { root: string }): string {
   return `${root}/${claude.wiring.files.local}`;
 }
 
 /** Compares the policy with the settings files, and with what a running session reports of itself. */
 export function differences(
-  project: Project,
+  project: { root: string; home?: string },
   wanted: WantedSettings,
   running: Pick<HookEvent, "model" | "permissionMode"> = {},
 ): Difference[] {

@@ -3,6 +3,9 @@ import { ancestors, isWindowsPath, resolvePath } from "../base/path.ts";
 import { locateRepo, type RepoLocation } from "../git/locate.ts";
 import { Store } from "./store.ts";
 
+/** The name of the policy file in a project's root. */
+export const POLICY_FILE = "gatekit.jsonc";
+
 /**
  * A working tree that gatekit guards, and the surroundings that a hook cannot ask the environment for.
  *
@@ -36,7 +39,7 @@ export function openProject(dir: string, { home, tmp, readOnly }: ProjectOptions
   const start = resolvePath(dir, dir);
   const git = locateRepo(start);
   const root = git?.root ??
-    [...ancestors(start)].find((above) => lstat(`${above}/.gatekit`) || lstat(`${above}/gatekit.jsonc`)) ?? start;
+    [...ancestors(start)].find((above) => lstat(`${above}/.gatekit`) || lstat(`${above}/${POLICY_FILE}`)) ?? start;
   const absolute = (path?: string) => path ? resolvePath(isWindowsPath(path) ? path : root, path) : undefined;
   const store = new Store(resolvePath(root, ".gatekit"), { readOnly });
   return { root, git, store, home: absolute(home), tmp: absolute(tmp) };
@@ -49,4 +52,9 @@ export function personalProject(
 ): Project | undefined {
   const root = home && resolvePath(home, ".config/gatekit");
   return root ? { root, store: new Store(`${root}/.gatekit`, { readOnly }), home, tmp } : undefined;
+}
+
+/** The store that a repository's worktrees share. The hook can only read it. */
+export function sharedStore(project: Project, { readOnly = true }: { readOnly?: boolean } = {}): Store | undefined {
+  return project.git && new Store(`${project.git.commonDir}/gatekit`, { readOnly });
 }

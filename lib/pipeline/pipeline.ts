@@ -1,4 +1,4 @@
-import type { Mode } from "../policy/policy.ts";
+import type { Mode } from "../schema/mode.ts";
 import type { Conditions, PathSet, Pattern } from "../rules/rule.ts";
 
 /** Steps that must happen in order. */
@@ -51,4 +51,10 @@ export function instruction(step: Step, verify: (check: string) => string): stri
     check && `get \`${verify(check)}\` to pass`,
   ];
   return [`${parts.filter(Boolean).join(", and ")}.`, message].filter(Boolean).join(" ");
+}
+
+/** The part of a policy that is about pipelines. */
+export interface Pipelines {
+  /** Ordered steps, by the pipeline's name. */
+  pipelines: Record<string, Pipeline>;
 }

@@ -3,8 +3,7 @@ import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
 import { readSession } from "../ledger/session.ts";
 import type { Format, Store } from "../ledger/store.ts";
-import type { Policy } from "../policy/policy.ts";
-import { instruction, type Pipeline, type Step } from "./pipeline.ts";
+import { instruction, type Pipeline, type Pipelines, type Step } from "./pipeline.ts";
 
 /** One session's way through a pipeline. */
 export interface Run {
@@ -68,7 +67,7 @@ export function remainingSteps({ steps }: Pipeline, run?: Run): Step[] {
 }
 
 /** The runs of a session that are not abandoned, and whose pipeline is still in the policy with steps to do. */
-export function liveRuns(store: Store, { pipelines }: Policy, state?: PipelineState): Record<string, Run> {
+export function liveRuns(store: Store, { pipelines }: Pipelines, state?: PipelineState): Record<string, Run> {
   const runs = Object.entries(state?.runs ?? {});
   const abandoned = runs.length ? store.read(ABANDONED, FORMAT)?.ids : undefined;
   return Object.fromEntries(runs.filter(([name, run]) => {
@@ -83,7 +82,7 @@ export function nextSentence(step: Step, project: Project, cwd?: string): string
 }
 
 /** One session's runs. In a gate, `state` is `context.stateOf("pipelines")`. */
-export function describeRuns(project: Project, policy: Policy, state: PipelineState | undefined): RunSummary[] {
+export function describeRuns(project: Project, policy: Pipelines, state: PipelineState | undefined): RunSummary[] {
   return Object.entries(liveRuns(project.store, policy, state)).map(([name, run]) => {
     const pipeline = policy.pipelines[name], remaining = remainingSteps(pipeline, run), { length } = pipeline.steps;
     const done = `${length - remaining.length} of ${length} steps done`;
@@ -93,7 +92,7 @@ export function describeRuns(project: Project, policy: Policy, state: PipelineSt
 }
 
 /** The runs of every session of a project, oldest first. */
-export function allRuns(project: Project, policy: Policy): RunSummary[] {
+export function allRuns(project: Project, policy: Pipelines): RunSummary[] {
   if (!Object.keys(policy.pipelines).length) return [];
   const { store } = project;
   const files = ifPresent(() => [...Deno.readDirSync(store.path("sessions"))]) ?? [];

@@ -1,12 +1,11 @@
 import { suggest } from "../base/suggest.ts";
-import type { Policy } from "../policy/policy.ts";
-import { count, type CrossFault, mode, section, text, z } from "../policy/values.ts";
+import { count, type CrossFault, mode, section, text, z } from "../schema/values.ts";
 import { commands } from "../rules/command_schema.ts";
 import { contradiction, names, some } from "../rules/conditions_schema.ts";
 import { pathSet } from "../rules/path_schema.ts";
 import { patterns, refuse } from "../rules/pattern_schema.ts";
 import { identifier } from "../rules/schema.ts";
-import { isCall, type Pipeline, type Step } from "./pipeline.ts";
+import { isCall, type Pipeline, type Pipelines, type Step } from "./pipeline.ts";
 
 /** This area's keys of a policy file. */
 export function pipelinesShape(): { pipelines: z.ZodType<Record<string, Pipeline> | undefined> } {
@@ -54,7 +53,7 @@ function stepSchema(): z.ZodType<Step> {
 }
 
 /** Faults that show only in the whole policy. */
-export function pipelineFaults({ pipelines, checks }: Policy): CrossFault[] {
+export function pipelineFaults({ pipelines, checks }: Pipelines & { checks: object }): CrossFault[] {
   return Object.entries(pipelines).flatMap(([name, { steps }]) =>
     steps.flatMap(({ check }, at) =>
       check === undefined || Object.hasOwn(checks, check) ? [] : [{

@@ -3,15 +3,16 @@ import { isRecord } from "../base/json.ts";
 import { type ParsedJsonc, parseJsonc } from "../base/jsonc.ts";
 import { dirname, relativeTo, resolvePath } from "../base/path.ts";
 import { VERSION } from "../base/version.ts";
-import { expandPresets } from "../rules/presets.ts";
+import { expandPresets } from "./presets.ts";
 import type { GateInfo } from "./gate_info.ts";
 import { mergePolicy } from "./merge.ts";
 import { type CompiledPolicy, DEFAULT_POLICY, type PolicyInForce } from "./policy.ts";
-import { POLICY_FILE, readSource } from "./sources.ts";
+import { readSource } from "./sources.ts";
+import { POLICY_FILE } from "../ledger/project.ts";
 import { describeFault, faultsOf, PolicyError, type PolicyProblem, wordIssue } from "./problems.ts";
 import { crossFaults, policySchema } from "./schema.ts";
 import { encodingFault, syntaxFault } from "./text_faults.ts";
-import type { CrossFault } from "./values.ts";
+import type { CrossFault } from "../schema/values.ts";
 
 /** Where a policy comes from. */
 export interface CompileOptions {

@@ -8,7 +8,8 @@ import type { Project } from "../ledger/project.ts";
 import type { Format } from "../ledger/store.ts";
 import type { GateInfo } from "./gate_info.ts";
 import { type CompiledPolicy, DEFAULT_POLICY } from "./policy.ts";
-import { POLICY_FILE, readSource } from "./sources.ts";
+import { readSource } from "./sources.ts";
+import { POLICY_FILE } from "../ledger/project.ts";
 
 /** Loads the definition of every gate. It is called only when a policy has to be compiled. */
 export type LoadGates = () => Promise<readonly GateInfo[]>;

@@ -1,5 +1,5 @@
-import type { Pattern, WrittenRule } from "../rules/rule.ts";
-import type { Mode } from "./policy.ts";
+import type { Example, Pattern, WrittenRule } from "../rules/rule.ts";
+import type { Mode } from "../schema/mode.ts";
 
 /** The value that each type of option has when a gate reads it. */
 export interface OptionTypes {
@@ -34,9 +34,6 @@ export type OptionSpecs = Record<string, OptionSpec>;
 
 /** The values of a gate's options. */
 export type OptionValues<Specs extends OptionSpecs> = { [Name in keyof Specs]: OptionTypes[Specs[Name]["type"]] };
-
-/** A call that shows what a gate is for: a shell command, or another tool with its input. */
-export type Example = string | { tool: string; input: Record<string, unknown> };
 
 /** All that a policy, a schema or a reference needs to know of a gate. */
 export interface GateInfo<Specs extends OptionSpecs = OptionSpecs> {

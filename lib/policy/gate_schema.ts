@@ -3,7 +3,7 @@ import { patterns } from "../rules/pattern_schema.ts";
 import { writtenPatterns } from "../rules/written_patterns.ts";
 import type { GateInfo, OptionSpec, OptionSpecs, OptionTypes, OptionValues } from "./gate_info.ts";
 import type { GateSetting } from "./policy.ts";
-import { count, duration, flag, mode, oneOf, oneOrMore, paths, section, text, z } from "./values.ts";
+import { count, duration, flag, mode, oneOf, oneOrMore, paths, section, text, z } from "../schema/values.ts";
 
 const OPTION_SCHEMAS: { [Type in keyof OptionTypes]: () => z.ZodType<OptionTypes[Type]> } = {
   boolean: flag,

@@ -1,7 +1,5 @@
-import type { GateSetting, Mode, PolicyInForce } from "./policy.ts";
-
-/** The modes, from the mildest to the strictest. */
-export const MODES: readonly Mode[] = ["off", "observe", "warn", "ask", "deny"];
+import type { GateSetting, PolicyInForce } from "./policy.ts";
+import { type Mode, MODES } from "../schema/mode.ts";
 
 /** A policy that no person approved can tighten a gate that is on by default, but not loosen it or set its options. */
 export function settingOf(

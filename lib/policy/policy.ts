@@ -1,9 +1,7 @@
-import type { Check, Requirements } from "../contract/policy.ts";
-import type { Pipeline } from "../pipeline/pipeline.ts";
+import type { Contract } from "../contract/policy.ts";
+import type { Pipelines } from "../pipeline/pipeline.ts";
 import type { Rule } from "../rules/rule.ts";
-
-/** What becomes of a gate's finding: nothing, a ledger line, a word to the agent, a question, or a refusal. */
-export type Mode = "off" | "observe" | "warn" | "ask" | "deny";
+import type { Mode } from "../schema/mode.ts";
 
 /** What a policy says of one gate. Whatever it leaves out keeps the gate's default. */
 export interface GateSetting {
@@ -22,19 +20,13 @@ export interface GateSetting {
  *
  * @internal
  */
-export interface Policy {
+export interface Policy extends Contract, Pipelines {
   /** Settings by gate id. */
   gates: Record<string, GateSetting>;
   /** Nobody is there to answer, so every question becomes a denial. */
   unattended: boolean;
-  /** The checks that `verify` runs, by name. */
-  checks: Record<string, Check>;
-  /** The checks that stopping, committing and pushing depend on. */
-  require: Requirements;
   /** The project's own rules. */
   rules: Rule[];
-  /** Ordered steps, by the pipeline's name. */
-  pipelines: Record<string, Pipeline>;
 }
 
 /** The policy of a project that has none. */

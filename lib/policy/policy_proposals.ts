@@ -1,7 +1,7 @@
 import { sha256 } from "../base/hash.ts";
 import { lineDiff } from "../base/line_diff.ts";
 import { changedPins, pinTasks } from "../contract/pins.ts";
-import { POLICY_FILE } from "./sources.ts";
+import { POLICY_FILE } from "../ledger/project.ts";
 import type { Proposal, ProposalContext, ProposalSource } from "./proposal.ts";
 import { putInForce } from "./record.ts";
 

@@ -1,6 +1,6 @@
 import { GatekitError } from "../base/errors.ts";
 import { quoteValue } from "../base/json.ts";
-import type { CrossFault, z } from "./values.ts";
+import type { CrossFault, z } from "../schema/values.ts";
 
 /** One fault in a policy file. */
 export interface PolicyProblem {

@@ -8,7 +8,7 @@ import type { Project } from "../ledger/project.ts";
 import { defaultPolicy, type Draft, type LoadGates, readDraft } from "./draft.ts";
 import { POLICY_FORMAT } from "./in_force.ts";
 import { type CompiledPolicy, DEFAULT_POLICY, type PolicyInForce, type StoredPolicy } from "./policy.ts";
-import { POLICY_FILE } from "./sources.ts";
+import { POLICY_FILE } from "../ledger/project.ts";
 import { recordedPolicy } from "./record.ts";
 
 interface Choice {

@@ -1,17 +1,12 @@
 // What people approved, by hash, in git's common directory. It outlives `.gatekit/` and serves every worktree.
 import { currentBranch } from "../git/locate.ts";
-import type { Project } from "../ledger/project.ts";
-import { type Format, Store } from "../ledger/store.ts";
+import { type Project, sharedStore } from "../ledger/project.ts";
+import type { Format } from "../ledger/store.ts";
 import { filesIn, KEPT, removeFiles, tidy } from "../ledger/tidy.ts";
 import { POLICY_FORMAT } from "./in_force.ts";
 import type { CompiledPolicy, PolicyInForce, StoredPolicy } from "./policy.ts";
 
 const LATEST_FORMAT: Format<{ hash: string }> = { version: 1, accepts: ({ hash }) => /^[0-9a-f]{64}$/.test(`${hash}`) };
-
-/** The store that a repository's worktrees share. The hook can only read it. */
-export function sharedStore(project: Project, { readOnly = true }: { readOnly?: boolean } = {}): Store | undefined {
-  return project.git && new Store(`${project.git.commonDir}/gatekit`, { readOnly });
-}
 
 /** The approved policy with this hash, or without one the policy that was approved last. */
 export function recordedPolicy(project: Project, hash?: string): StoredPolicy | undefined {

@@ -1,10 +1,10 @@
 import { contractFaults, contractShape } from "../contract/schema.ts";
 import { pipelineFaults, pipelinesShape } from "../pipeline/schema.ts";
-import { ruleFaults, rulesShape } from "../rules/schema.ts";
+import { rulesShape } from "../rules/schema.ts";
 import type { GateInfo } from "./gate_info.ts";
 import { gatesSchema } from "./gate_schema.ts";
 import type { Policy } from "./policy.ts";
-import { count, type CrossFault, flag, oneOrMore, section, text, z } from "./values.ts";
+import { count, type CrossFault, flag, oneOrMore, section, text, z } from "../schema/values.ts";
 
 /** One file's part of a policy. */
 export type PolicyLayer = Partial<Policy> & { extends?: string[] };
@@ -36,4 +36,13 @@ export function policyJsonSchema(gates: readonly GateInfo[]): Record<string, unk
 /** Checks what the schema of one file cannot. */
 export function crossFaults(policy: Policy, gates: readonly GateInfo[]): CrossFault[] {
   return [...contractFaults(policy), ...ruleFaults(policy, gates), ...pipelineFaults(policy)];
+}
+
+/** Faults that show only in the whole policy. A preset that is off leaves its id free. */
+function ruleFaults(policy: Policy, gates: readonly GateInfo[]): CrossFault[] {
+  const isOn = ({ id, mode }: GateInfo) => (policy.gates[id]?.mode ?? mode) !== "off";
+  return policy.rules.filter(({ id }) => gates.some((gate) => gate.id === id && isOn(gate))).map(({ id }) => ({
+    path: ["rules", id, "id"],
+    message: `is "${id}", which is the id of a gate. Messages and pauses could not tell them apart; rename the rule.`,
+  }));
 }

@@ -1,9 +1,7 @@
 import { GatekitError, messageOf } from "../base/errors.ts";
 import { ifPresent, readText } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
-
-/** The name of the policy file in a project's root. */
-export const POLICY_FILE = "gatekit.jsonc";
+import { POLICY_FILE } from "../ledger/project.ts";
 
 const MAX_POLICY_BYTES = 2 ** 21;
 

@@ -1,6 +1,6 @@
 import { parse } from "shell-quote";
 import { basename } from "../base/path.ts";
-import { oneOrMore, section, text, z } from "../policy/values.ts";
+import { oneOrMore, section, text, z } from "../schema/values.ts";
 import { parseSubcommand } from "../shell/git/command_line.ts";
 import { PACKAGE_MANAGER, PACKAGE_VERBS } from "./command.ts";
 import { canonicalName, scriptOf } from "./command_names.ts";

@@ -1,5 +1,5 @@
 import type { ToolGroup } from "../hosts/event.ts";
-import { oneOf, oneOrMore, section, text, z } from "../policy/values.ts";
+import { oneOf, oneOrMore, section, text, z } from "../schema/values.ts";
 import { commands } from "./command_schema.ts";
 import { compilePathSet, pathSet } from "./path_schema.ts";
 import { patterns } from "./pattern_schema.ts";

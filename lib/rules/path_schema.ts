@@ -1,5 +1,5 @@
 import { compilePathPatterns } from "../base/path_patterns.ts";
-import { paths, type z } from "../policy/values.ts";
+import { paths, type z } from "../schema/values.ts";
 import { refuse } from "./pattern_schema.ts";
 import type { PathSet } from "./rule.ts";
 

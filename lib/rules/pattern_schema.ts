@@ -1,4 +1,4 @@
-import { flag, oneOrMore, section, text, z } from "../policy/values.ts";
+import { flag, oneOrMore, section, text, z } from "../schema/values.ts";
 import { compilePattern, literal } from "./compile_pattern.ts";
 import type { Pattern } from "./rule.ts";
 

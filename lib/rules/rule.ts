@@ -1,6 +1,5 @@
 import type { ToolGroup } from "../hosts/event.ts";
-import type { Example } from "../policy/gate_info.ts";
-import type { Mode } from "../policy/policy.ts";
+import type { Mode } from "../schema/mode.ts";
 
 /** A regular expression that was checked when the policy was compiled. */
 export interface Pattern {
@@ -148,3 +147,6 @@ export interface Rule extends Conditions {
 
 /** A rule as a policy spells it. */
 export type WrittenRule = { id: string } & Record<string, unknown>;
+
+/** A call that shows what a gate is for: a shell command, or another tool with its input. */
+export type Example = string | { tool: string; input: Record<string, unknown> };

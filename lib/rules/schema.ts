@@ -1,6 +1,5 @@
-import type { Example, GateInfo } from "../policy/gate_info.ts";
-import type { Policy } from "../policy/policy.ts";
-import { count, type CrossFault, flag, mode, oneOf, oneOrMore, section, text, z } from "../policy/values.ts";
+import type { Example } from "./rule.ts";
+import { count, flag, mode, oneOf, oneOrMore, section, text, z } from "../schema/values.ts";
 import { commands } from "./command_schema.ts";
 import { completed, conditionsShape, contradiction, some } from "./conditions_schema.ts";
 import { pathSet } from "./path_schema.ts";
@@ -17,15 +16,6 @@ export function rulesShape(): { rules: z.ZodType<Rule[] | undefined> } {
     return list;
   });
   return { rules: rules.optional().describe("The project's own rules.") };
-}
-
-/** Faults that show only in the whole policy. A preset that is off leaves its id free. */
-export function ruleFaults(policy: Policy, gates: readonly GateInfo[]): CrossFault[] {
-  const isOn = ({ id, mode }: GateInfo) => (policy.gates[id]?.mode ?? mode) !== "off";
-  return policy.rules.filter(({ id }) => gates.some((gate) => gate.id === id && isOn(gate))).map(({ id }) => ({
-    path: ["rules", id, "id"],
-    message: `is "${id}", which is the id of a gate. Messages and pauses could not tell them apart; rename the rule.`,
-  }));
 }
 
 /** A name that can stand in a message, on a command line and in `GATEKIT_OFF`. */

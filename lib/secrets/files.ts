@@ -1,9 +1,8 @@
 import { basename, dirname, isWithin, relativeTo } from "../base/path.ts";
-import type { EventContext } from "../engine/gate.ts";
 import { conceal, isSecretName } from "../ledger/redact.ts";
 import { findSecrets, type Secret, withoutOverlaps } from "./detect.ts";
 import { isEnvFile, isKeyStore, isSample, isSecretFile } from "./names.ts";
-import { envFiles, mayHoldSecret, textOf } from "./screen.ts";
+import { envFiles, mayHoldSecret, type SecretsContext, textOf } from "./screen.ts";
 import { isPlaceholder, looksRandom } from "./values.ts";
 
 /** One `name=value` of an env, INI, YAML, JSON, TOML or XML file, or of `.netrc`. */
@@ -74,7 +73,7 @@ function bareValues(path: string, text: string): Secret[] {
 const knownByEvent = new WeakMap<object, Secret[]>();
 
 /** The secrets in the project's own env files that are distinct enough to be recognised anywhere. */
-export function knownSecrets(context: EventContext): Secret[] {
+export function knownSecrets(context: SecretsContext): Secret[] {
   if (!knownByEvent.has(context.event)) {
     const known = envFiles(context).filter(([path]) => isEnvFile(path) && !/\.(test|ci)$/.test(path))
       .flatMap(([path, text]) =>
@@ -90,7 +89,7 @@ export function knownSecrets(context: EventContext): Secret[] {
 }
 
 /** The secrets in `text`, judged as the content of the file at `path`. */
-export function secretsInFile(path: string, text: string, context: EventContext): Secret[] {
+export function secretsInFile(path: string, text: string, context: SecretsContext): Secret[] {
   context.deadline();
   if (!text) return [];
   const { root } = context.tree();
@@ -103,18 +102,18 @@ export function secretsInFile(path: string, text: string, context: EventContext)
 }
 
 /** Keeps the secrets that a text spells out from the ledger and from messages, also those that no pattern knows. */
-export function concealSecretsIn(text: string, context: EventContext): void {
+export function concealSecretsIn(text: string, context: SecretsContext): void {
   if (!mayHoldSecret(text, context)) return;
   for (const { value } of findSecrets(text, { known: knownSecrets(context) })) conceal(value);
 }
 
 /** Whether a variable would hold a secret, by its name or because an env file of the project gives it one. */
-export function isSecretVariable(name: string, context: EventContext): boolean {
+export function isSecretVariable(name: string, context: SecretsContext): boolean {
   return isSecretName(name) || knownSecrets(context).some((secret) => secret.name === name);
 }
 
 /** The secrets that `after` holds and `before` does not. */
-export function addedSecrets(path: string, after: string, before: () => string, context: EventContext): Secret[] {
+export function addedSecrets(path: string, after: string, before: () => string, context: SecretsContext): Secret[] {
   const found = secretsInFile(path, after, context);
   if (!found.length) return found;
   const had = new Set(secretsInFile(path, before(), context).map(({ value }) => value));

@@ -1,8 +1,15 @@
 // A quick look for secrets in a text, which comes before the thorough one. It errs on the side of yes.
 import { decodeText, ifVisible } from "../base/files.ts";
-import type { EventContext } from "../engine/gate.ts";
 import { TOKEN } from "../ledger/redact.ts";
 import type { Action } from "../shell/action.ts";
+import type { Deadline } from "../base/errors.ts";
+
+/** Where to look for the project's own secrets. What is found is remembered for each `event`. */
+export interface SecretsContext {
+  event: { cwd: string };
+  tree(): { root: string };
+  deadline: Deadline;
+}
 
 const TEXT_HINT =
   /PRIVATE KEY|Private-Lines|:\/\/[^\s/@]{6,300}@|(?:secret|token|pass|pwd|key|auth|credential|salt|bearer)[\w-]{0,30}[^\w\n]{1,30}(?:\w{1,10}(?: | ?= ?)["'`]?)?(?=[^\s"'(]{16})[^\s"'(]{0,30}\d/i;
@@ -21,7 +28,7 @@ const envFilesByEvent = new WeakMap<object, Map<string, [path: string, text: str
 
 /** The path and text of each env file in some folders: by default the project's root and the call's directory. */
 export function envFiles(
-  { event, tree }: EventContext,
+  { event, tree }: SecretsContext,
   dirs: string[] = [tree().root, event.cwd],
 ): [path: string, text: string][] {
   const byDir = envFilesByEvent.get(event) ?? envFilesByEvent.set(event, new Map()).get(event)!;
@@ -56,7 +63,7 @@ export function hasSecretShape(text: string): boolean {
 }
 
 /** Whether a text could hold a secret, of the project's own or any other. */
-export function mayHoldSecret(text: string, context: EventContext): boolean {
+export function mayHoldSecret(text: string, context: SecretsContext): boolean {
   if (!/\S{8}/.test(text)) return false;
   if (hasSecretShape(text)) return true;
   const mayBeEncoded = /[A-Z\d][a-z]{0,3}[A-Z\d][A-Za-z\d+/]{8}/.test(text);

@@ -8,15 +8,6 @@ import { Shell } from "./bash/shell.ts";
 import { checkLimit, LimitReached } from "./limits.ts";
 import { emptyAction } from "./recorder.ts";
 import { History } from "./tree.ts";
-// The rest of what a plain command needs, named here for the reason given in `hooks/dispatch.ts`.
-import "../base/sorted_map.ts";
-import "./bash/plain.ts";
-import "./git/command_line.ts";
-import "./git/program.ts";
-import "./options.ts";
-import "./programs/pagers.ts";
-import "./registry.ts";
-import "./stream.ts";
 
 /**
  * The actions that a shell command would take, in order. Nothing is executed. A command that does not parse, or is

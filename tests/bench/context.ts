@@ -1,5 +1,5 @@
 // What the context gates add to a passing call, and whether a larger transcript adds more.
-import { contextGates } from "../../hooks/catalog.ts";
+import { conversationGates } from "../../hooks/gates/conversation/manifest.ts";
 import { approvePolicy, ledgerOf } from "../support/agent.ts";
 import { CHECKOUT, repository, type Sandbox } from "../support/sandbox.ts";
 import { installedHook, passes } from "./installed.ts";
@@ -11,7 +11,7 @@ using defaults = repository();
 using allOn = repository();
 const hooks = new Map([[defaults, await installedHook(defaults)], [allOn, await installedHook(allOn)]]);
 await approvePolicy(defaults, {});
-await approvePolicy(allOn, { gates: Object.fromEntries(contextGates.map(({ id }) => [id, true])) });
+await approvePolicy(allOn, { gates: Object.fromEntries(conversationGates.map(({ id }) => [id, true])) });
 for (const [name, text] of Object.entries(transcripts)) allOn.write({ [`${allOn.home}/${name}`]: text });
 
 function contender(sandbox: Sandbox, event: string, transcript = "2 MB"): Contender {

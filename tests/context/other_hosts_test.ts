@@ -1,4 +1,4 @@
-import { contextGates } from "../../hooks/catalog.ts";
+import { conversationGates } from "../../hooks/gates/conversation/manifest.ts";
 import { processEvent } from "../../lib/engine/process_event.ts";
 import type { EventName, HookEvent } from "../../lib/hosts/event.ts";
 import { loadHost } from "../../lib/hosts/registry.ts";
@@ -12,7 +12,7 @@ async function sessionOn(host: string, sandbox: Sandbox) {
   const { can } = await loadHost(host);
   return async (name: EventName, fields: Partial<HookEvent> = {}) => {
     const event = { name, host, session: host, cwd: sandbox.root, ...fields };
-    const how = { project: projectOf(sandbox), gates: contextGates, can, commit: true };
+    const how = { project: projectOf(sandbox), gates: conversationGates, can, commit: true };
     return (await processEvent(event, how)).answer.context ?? "";
   };
 }

@@ -1,9 +1,9 @@
-import { contextGates } from "../../hooks/catalog.ts";
+import { conversationGates } from "../../hooks/gates/conversation/manifest.ts";
 import { Agent, approvePolicy, ledgerOf } from "../support/agent.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
 /** A new session that only the context gates judge. */
-export const session = (sandbox: Sandbox) => new Agent(sandbox, undefined, contextGates);
+export const session = (sandbox: Sandbox) => new Agent(sandbox, undefined, conversationGates);
 
 /** Puts these gate settings into force, and starts a session. */
 export async function agentWith(sandbox: Sandbox, gates: object) {

@@ -1,6 +1,6 @@
 import { projectGates, projectPolicy } from "../../lib/cli/policy.ts";
 import { pinTasks } from "../../lib/contract/pins.ts";
-import { contractProposals } from "../../lib/contract/proposals.ts";
+import { contractProposals } from "../../lib/policy/check_proposals.ts";
 import { standingOf } from "../../lib/contract/standing.ts";
 import { verifyChecks, type VerifyOptions } from "../../lib/contract/verify.ts";
 import { approvePolicy, projectOf } from "../support/agent.ts";

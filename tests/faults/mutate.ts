@@ -1,17 +1,16 @@
 // Breaks each gate in a copy of the tree, and reports those that no quick test misses: `mutate.ts [GATE...]`.
-import {
-  builtinGates,
-  contextGates,
-  evidenceGates,
-  guardGates,
-  lossGates,
-  processGates,
-  secretGates,
-} from "../../hooks/catalog.ts";
+import { builtinGates } from "../../hooks/catalog.ts";
+import { conversationGates } from "../../hooks/gates/conversation/manifest.ts";
+import { ruleGates } from "../../hooks/gates/rules/manifest.ts";
+import { evidenceGates } from "../../hooks/gates/evidence/manifest.ts";
+import { secretGates } from "../../hooks/gates/secrets/manifest.ts";
+import { lossGates } from "../../hooks/gates/loss/manifest.ts";
+import { guardGates } from "../../hooks/gates/guard/manifest.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { CHECKOUT, folder } from "../support/sandbox.ts";
 import { filesBeneath } from "./stored_files.ts";
 import { show } from "./tally.ts";
+import { irreversibleGates } from "../../hooks/gates/irreversible/manifest.ts";
 
 const EXAMPLES_TEST = "tests/gates/catalog_test.ts";
 const MUTATIONS = {
@@ -52,11 +51,12 @@ async function passesUnbroken(file: string) {
 /** Each part of the catalog, and the folders that test its gates. */
 const PARTS = [
   [guardGates, /\/gates\//],
-  [lossGates, /\/gates\//],
-  [secretGates, /secrets|irreversible|undo/],
+  [lossGates, /\/gates\/|undo/],
+  [secretGates, /secrets/],
+  [irreversibleGates, /irreversible/],
   [evidenceGates, /contract/],
-  [processGates, /rules|pipeline/],
-  [contextGates, /context/],
+  [ruleGates, /rules|pipeline/],
+  [conversationGates, /context/],
 ] as const;
 
 /** The test files of a gate's part, and others that are named for it. The likeliest to notice come first. */

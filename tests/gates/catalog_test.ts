@@ -6,17 +6,8 @@ import { shop } from "../support/sandbox.ts";
 
 const gates = await loadGates(builtinGates);
 
-Deno.test("the catalog says of each gate what the gate says of itself", () => {
-  const facts = ({ id, on, mode }: { id: string; on: unknown; mode: string }) => [id, [on].flat().sort(), mode];
-  assertEquals(builtinGates.map(facts), gates.map(facts));
+Deno.test("no two families use one id", () => {
   assertEquals(new Set(gates.map(({ id }) => id)).size, gates.length);
-});
-
-Deno.test("a gate's module exports the gate alone", async () => {
-  for (const { id } of gates) {
-    const exported = Object.values<{ id: string }>(await import(`../../hooks/gates/${id.replaceAll("-", "_")}.ts`));
-    assertEquals(exported.map((gate) => gate.id), [id]);
-  }
 });
 
 Deno.test("each gate catches and spares its own examples", async () => {

@@ -1,4 +1,4 @@
-import { lossGates } from "../../hooks/catalog.ts";
+import { lossGates } from "../../hooks/gates/loss/manifest.ts";
 import { Agent, type Call } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import type { Sandbox } from "../support/sandbox.ts";

@@ -1,8 +1,8 @@
-import { processGates } from "../../hooks/catalog.ts";
+import { ruleGates } from "../../hooks/gates/rules/manifest.ts";
 import { processEvent } from "../../lib/engine/process_event.ts";
 import { claude } from "../../lib/hosts/claude.ts";
 import { toolCall } from "../../lib/hosts/payload.ts";
-import { pipelineProposals } from "../../lib/pipeline/proposals.ts";
+import { pipelineProposals } from "../../lib/policy/pipeline_proposals.ts";
 import { allRuns } from "../../lib/pipeline/runs.ts";
 import { projectPolicy } from "../../lib/cli/policy.ts";
 import { assertJudges, faultsOf, session, write } from "../rules/support.ts";
@@ -169,7 +169,7 @@ Deno.test("the example's scan judges each item, and lists those that are left", 
 
 Deno.test("where a host never reports success, the order holds and the person is told", async () => {
   using sandbox = await notes();
-  const how = { project: projectOf(sandbox), gates: processGates, can: claude.can, commit: true };
+  const how = { project: projectOf(sandbox), gates: ruleGates, can: claude.can, commit: true };
   const event = { host: "other", session: "s", cwd: sandbox.root, tool: await toolCall("Bash", { command: FETCH }) };
   await processEvent({ ...event, name: "PreToolUse" }, how);
   const { answer, facts } = await processEvent({

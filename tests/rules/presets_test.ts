@@ -1,4 +1,4 @@
-import { processGates } from "../../hooks/catalog.ts";
+import { ruleGates } from "../../hooks/gates/rules/manifest.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { optionValues } from "../../lib/policy/gate_schema.ts";
 import { approvePolicy, ledgerOf } from "../support/agent.ts";
@@ -6,7 +6,7 @@ import { assert, assertEquals, assertNotMatch } from "../support/assert.ts";
 import { repository, shop } from "../support/sandbox.ts";
 import { assertJudges, session, write } from "./support.ts";
 
-const presets = (await loadGates(processGates)).filter((gate) => gate.rules);
+const presets = (await loadGates(ruleGates)).filter((gate) => gate.rules);
 
 Deno.test("each preset judges its examples, and its printed rules judge alike as a user's own", async () => {
   using project = await shop();

@@ -1,4 +1,5 @@
-import { builtinGates, processGates } from "../../hooks/catalog.ts";
+import { builtinGates } from "../../hooks/catalog.ts";
+import { ruleGates } from "../../hooks/gates/rules/manifest.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { compilePolicy } from "../../lib/policy/compile.ts";
 import { PolicyError } from "../../lib/policy/problems.ts";
@@ -8,7 +9,7 @@ import type { Sandbox } from "../support/sandbox.ts";
 
 /** A session that only rules, pipelines and presets judge. */
 export function session(sandbox: Sandbox, id?: string) {
-  return new Agent(sandbox, id, processGates);
+  return new Agent(sandbox, id, ruleGates);
 }
 
 /** Puts one rule into force, and starts a session. */

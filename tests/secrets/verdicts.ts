@@ -1,11 +1,11 @@
-import { secretGates } from "../../hooks/catalog.ts";
+import { builtinGates } from "../../hooks/catalog.ts";
 import { Agent, type Call } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
 /** A session in which only these gates run. */
 export function agentWith(sandbox: Sandbox, ...ids: string[]) {
-  return new Agent(sandbox, crypto.randomUUID(), secretGates.filter(({ id }) => ids.includes(id)));
+  return new Agent(sandbox, crypto.randomUUID(), builtinGates.filter(({ id }) => ids.includes(id)));
 }
 
 /** The calls of a table with one command a line. `⏎` is a line break. */

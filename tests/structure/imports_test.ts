@@ -25,32 +25,21 @@ const IMPORTS = [...SOURCES].flatMap(([from, text]): Import[] => {
 
 const areaOf = (path: string) => /^lib\/(\w+)\//.exec(path)?.[1] ?? path.split("/")[0];
 
-/** What each area may load. `cli`, `api` and `hooks` stand on top, and may load anything beneath them. */
-const MAY_LOAD: Record<string, (area: string) => boolean> = {
-  base: () => false,
-  git: (area) => area === "base",
-  shell: (area) => area === "base" || area === "git",
-  hosts: (area) => area === "base",
-  ledger: (area) => area === "base" || area === "git",
-  hooks: (area) => area !== "cli" && area !== "api",
-  cli: (area) => area !== "api",
-  api: () => true,
-  "mod.ts": () => true,
-  replay: (area) => !["cli", "api", "hooks"].includes(area),
-};
+/** A folder may import only those before it, types included. */
+const ORDER = [
+  ...["base", "git", "shell", "simulate", "hosts", "ledger", "guard", "undo", "journal", "schema", "secrets", "rules"],
+  ...["pipeline", "contract", "policy", "engine", "hooks", "cli", "api", "mod.ts"],
+];
 
-Deno.test("imports point one way", () => {
-  const isUnderEngine = (area: string) => !["cli", "api", "hooks", "engine"].includes(area);
-  const wrong = IMPORTS.filter(({ from, to, kind }) => {
-    const [importer, imported] = [areaOf(from), areaOf(to)];
-    if (!SOURCES.has(to) || importer === imported) return false;
-    // Types cost nothing and run nothing, but the lowest layers do not even know of gates or hosts.
-    if (kind === "type" && !["base", "git", "shell"].includes(importer)) {
-      return ["cli", "api"].includes(imported) && importer !== "mod.ts";
-    }
-    return !(MAY_LOAD[importer] ?? isUnderEngine)(imported);
-  });
-  assertEquals(wrong, []);
+Deno.test("folders import each other in one order", () => {
+  assertEquals([...SOURCES.keys()].filter((path) => !ORDER.includes(areaOf(path))), []);
+  const rank = (path: string) => ORDER.indexOf(areaOf(path));
+  assertEquals(IMPORTS.filter(({ from, to }) => SOURCES.has(to) && rank(to) > rank(from)), []);
+});
+
+Deno.test("no family of gates imports another", () => {
+  const familyOf = (path: string) => /^hooks\/gates\/(\w+)/.exec(path)?.[1];
+  assertEquals(IMPORTS.filter(({ from, to }) => familyOf(from) && familyOf(to) && familyOf(from) !== familyOf(to)), []);
 });
 
 Deno.test("no module imports itself through others", () => {
@@ -83,8 +72,7 @@ Deno.test("no export is dead", () => {
   const users = new Map(
     [...SOURCES, ...sourcesIn("tests", "docs")].map(([path, text]) => [path, new Set(text.match(/\w+/g))]),
   );
-  // The catalog takes a gate's one export, whatever its name.
-  const dead = [...SOURCES].filter(([path]) => !path.startsWith("hooks/gates/")).flatMap(([path, text]) =>
+  const dead = [...SOURCES].flatMap(([path, text]) =>
     [...text.matchAll(/^export (?:async )?(function\*?|const|class|interface|type) (\w+)/gm)]
       // A type that a signature in its own file names is part of that interface.
       .filter(([, kind, name]) => !/interface|type/.test(kind) || text.split(new RegExp(`\\b${name}\\b`)).length <= 2)

@@ -1,4 +1,4 @@
-import type { Gate, GateContext } from "../../../lib/engine/gate.ts";
+import type { GateBody, GateContext } from "../../../lib/engine/gate.ts";
 
 type Options = { at: number; againAt: number; window: number; calls: number };
 
@@ -17,12 +17,9 @@ const USUAL_WINDOW = 200_000;
 const QUIET_BYTES = 2 ** 16;
 const BYTES_PER_TOKEN = 4;
 
-// Without a transcript it runs after every call, so it spares the import of `defineGate`.
-export const compactAdvice: Gate = {
-  id: "compact-advice",
+// Without a transcript it runs after every call, so it spares the import of `gateBody`.
+export const gate: GateBody = {
   description: "Advises compacting at a good moment as the context fills, at most twice between two compactions.",
-  on: ["PostToolUse", "Stop", "PreCompact", "PostCompact", "SessionStart"],
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     at: { type: "number", default: 70, description: "The percentage of the window at which to advise." },

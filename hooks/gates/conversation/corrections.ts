@@ -3,7 +3,7 @@ import { correctionIn, tellingWords } from "./correction_phrases.ts";
 import { mayBeTyped } from "./prompts.ts";
 import { recur } from "./recurrence.ts";
 import { clip } from "./wording.ts";
-import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { redact } from "../../../lib/ledger/redact.ts";
 import type { Pattern } from "../../../lib/rules/rule.ts";
 
@@ -11,11 +11,8 @@ type Options = { phrases: Pattern[]; builtIn: boolean; suggestAfter: number };
 
 const MAX_SCHEDULED = 50;
 
-export const corrections: Gate = defineGate({
-  id: "corrections",
+export const gate: GateBody = gateBody({
   description: "The user's corrections go to the ledger, and one that recurs brings the suggestion to write a rule.",
-  on: ["UserPromptSubmit", "PreToolUse"],
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     phrases: { type: "patterns", default: [], description: "Further phrases that mark a correction." },

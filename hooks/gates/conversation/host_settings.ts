@@ -1,12 +1,9 @@
 import { differences } from "../../../lib/hosts/claude_settings.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
 
-export const hostSettings: Gate = defineGate({
-  id: "host-settings",
+export const gate: GateBody = gateBody({
   description: "A session starts with a notice when Claude Code's model or permissions differ from the policy's.",
-  on: "SessionStart",
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     model: { type: "string", default: "", description: "The model, by its id or an alias such as opus." },

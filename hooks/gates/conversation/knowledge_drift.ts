@@ -1,13 +1,10 @@
 import { lstat } from "../../../lib/base/files.ts";
 import { driftOf, readLog } from "./knowledge_base.ts";
 import { filesBeneath, located, readNote } from "./notes.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
-export const knowledgeDrift: Gate = defineGate({
-  id: "knowledge-drift",
+export const gate: GateBody = gateBody({
   description: "A session starts with one line for each knowledge base that has drifted from its log's last baseline.",
-  on: "SessionStart",
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     folders: {

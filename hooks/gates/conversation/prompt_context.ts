@@ -1,12 +1,9 @@
 import { mayBeTyped } from "./prompts.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { firstMatch } from "../../../lib/rules/pattern.ts";
 
-export const promptContext: Gate = defineGate({
-  id: "prompt-context",
+export const gate: GateBody = gateBody({
   description: "Text is added to prompts that match a pattern.",
-  on: "UserPromptSubmit",
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     add: { type: "patterns", default: [], description: 'Pairs of `["pattern", "text to add"]`.' },

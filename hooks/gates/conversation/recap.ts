@@ -1,6 +1,6 @@
 import { trackWork, type Work } from "./work.ts";
 import type { Snapshot } from "./recap_text.ts";
-import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 
 interface State extends Work {
   snapshot?: Snapshot;
@@ -8,11 +8,8 @@ interface State extends Work {
   toldOn?: string;
 }
 
-export const recap: Gate = defineGate({
-  id: "recap",
+export const gate: GateBody = gateBody({
   description: "After compaction the agent is told its plan, to-dos, pipeline step, failing checks and changed files.",
-  on: ["PostToolUse", "PreCompact", "PostCompact", "SessionStart"],
-  mode: "warn",
   options: {
     plan: { type: "paths", default: [], description: "The plan files. Without any: PLAN.md, plan.md or task_plan.md." },
   },

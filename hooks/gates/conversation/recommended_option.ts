@@ -1,17 +1,14 @@
 import { isRecord } from "../../../lib/base/json.ts";
 import { clip } from "./wording.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 const asking = (...labels: string[]) => ({
   tool: "AskUserQuestion",
   input: { questions: [{ question: "Which database?", options: labels.map((label) => ({ label })) }] },
 });
 
-export const recommendedOption: Gate = defineGate({
-  id: "recommended-option",
+export const gate: GateBody = gateBody({
   description: 'A question to the user marks one option "(Recommended)".',
-  on: "PreToolUse",
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     markers: {

@@ -1,12 +1,9 @@
 import { recur } from "./recurrence.ts";
-import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { readSession } from "../../../lib/ledger/session.ts";
 
-export const recurringWarnings: Gate = defineGate({
-  id: "recurring-warnings",
+export const gate: GateBody = gateBody({
   description: "When a gate or rule keeps warning, in one session or over several, gatekit suggests hardening it.",
-  on: "Stop",
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     suggestAfter: { type: "number", default: 3, description: "How many warnings of one gate bring a suggestion." },

@@ -1,13 +1,10 @@
 import { relativeTo } from "../../../lib/base/path.ts";
 import { findFiles } from "./notes.ts";
 import { listed } from "./wording.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
-export const ruleFiles: Gate = defineGate({
-  id: "rule-files",
+export const gate: GateBody = gateBody({
   description: "A session starts with a pointer to the project's rule files.",
-  on: "SessionStart",
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     files: {

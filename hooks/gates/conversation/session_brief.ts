@@ -2,13 +2,10 @@ import { proseLines } from "./markdown.ts";
 import { type Note, readNotes } from "./notes.ts";
 import { configuredPlan, describePlan, USUAL_PLANS } from "./plan.ts";
 import { clip } from "./wording.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
-export const sessionBrief: Gate = defineGate({
-  id: "session-brief",
+export const gate: GateBody = gateBody({
   description: "A session starts with a summary of the plan and the memory files.",
-  on: "SessionStart",
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     plan: { type: "paths", default: [], description: "The plan files. Without any: PLAN.md, plan.md or task_plan.md." },

@@ -5,7 +5,7 @@ import { mayBeTyped } from "./prompts.ts";
 import { sentencesOf } from "./sentences.ts";
 import { clip, listed } from "./wording.ts";
 import { trackWork } from "./work.ts";
-import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import type { HookEvent } from "../../../lib/hosts/event.ts";
 import { redact } from "../../../lib/ledger/redact.ts";
 
@@ -14,11 +14,8 @@ const DECIDES =
 const MAX_DECISIONS = 5;
 const MAX_FILES = 200;
 
-export const sessionFacts: Gate = defineGate({
-  id: "session-facts",
+export const gate: GateBody = gateBody({
   description: "The files that each turn changed, how the checks stand and what was decided go to the ledger.",
-  on: ["UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd"],
-  mode: "off",
   modeWhenOn: "observe",
   async *check(context: GateContext<unknown, { checks: string }>) {
     const { event } = context;

@@ -1,16 +1,13 @@
 import { located } from "./notes.ts";
 import { describeSkills, skillsIn } from "./skills.ts";
 import { listed } from "./wording.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 /** With the gate's name in front, the index stays under 1,600 characters. */
 const ROOM = 1580;
 
-export const skillIndex: Gate = defineGate({
-  id: "skill-index",
+export const gate: GateBody = gateBody({
   description: "A session starts with an index of the skills, in under 1,600 characters.",
-  on: "SessionStart",
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     folders: {

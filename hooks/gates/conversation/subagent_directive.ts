@@ -1,12 +1,9 @@
 import { carriesContext } from "./host_abilities.ts";
 import { readNotes } from "./notes.ts";
-import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 
-export const subagentDirective: Gate = defineGate({
-  id: "subagent-directive",
+export const gate: GateBody = gateBody({
   description: "Each subagent is given a directive as it starts.",
-  on: ["SubagentStart", "PostToolUse"],
-  mode: "off",
   modeWhenOn: "warn",
   options: {
     text: {

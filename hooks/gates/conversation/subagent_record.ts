@@ -1,14 +1,11 @@
 import { changedFiles } from "./changed_files.ts";
 import { listed } from "./wording.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 const MAX_FILES = 200;
 
-export const subagentRecord: Gate = defineGate({
-  id: "subagent-record",
+export const gate: GateBody = gateBody({
   description: "What each subagent changed goes to the ledger, and is told to the agent that started it.",
-  on: "SubagentStop",
-  mode: "off",
   modeWhenOn: "warn",
   async *check(context) {
     const { agent } = context.event;

@@ -7,17 +7,14 @@ import { sentencesOf } from "./sentences.ts";
 import { claimsCompletion, closingQuestion, speaksOfMore } from "./stop_phrases.ts";
 import { listed } from "./wording.ts";
 import { openItems, trackWork, type Work } from "./work.ts";
-import { defineGate, type Finding, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import type { Pattern } from "../../../lib/rules/rule.ts";
 
 type Options = { plan: string[]; completion: Pattern[]; goOn: Pattern[]; builtIn: boolean };
 type Context = GateContext<Options, Work & { reminder?: string }>;
 
-export const unfinishedStop: Gate = defineGate({
-  id: "unfinished-stop",
+export const gate: GateBody = gateBody({
   description: 'A stop that claims completion over open items, or asks "shall I go on?" mid-task, is sent back once.',
-  on: ["PostToolUse", "Stop", "UserPromptSubmit"],
-  mode: "off",
   modeWhenOn: "deny",
   options: {
     plan: { type: "paths", default: [], description: "Plan files, whose unchecked boxes are open items." },

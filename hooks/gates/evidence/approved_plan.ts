@@ -2,15 +2,12 @@ import { dirname, relativeTo } from "../../../lib/base/path.ts";
 import { compilePathPatterns } from "../../../lib/base/path_patterns.ts";
 import { type CurrentPlan, currentPlan } from "../../../lib/contract/plan_approval.ts";
 import { treeAt, treeRootOf } from "./work.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
 
 /** Writes wait for an approved plan. Reading, and writing the plan, always pass. */
-export const approvedPlan: Gate = defineGate({
-  id: "approved-plan",
+export const gate: GateBody = gateBody({
   description: "Files are written only while a person's approval of a plan holds.",
-  on: "PreToolUse",
-  mode: "off",
   options: {
     paths: { type: "paths", default: ["**"], description: "The files that wait for a plan." },
     plans: { type: "paths", default: ["*.md"], description: "Where a plan may be written." },

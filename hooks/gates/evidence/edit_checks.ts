@@ -1,7 +1,7 @@
 import { dirname, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { inputTest } from "../../../lib/contract/inputs.ts";
 import { treeRootOf } from "./work.ts";
-import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 
 interface Reminders {
   /** The checks that have been pointed out. */
@@ -11,11 +11,8 @@ interface Reminders {
 }
 
 /** A check that is scoped by `inputs` is pointed out once, after the first edit of one of them. */
-export const editChecks: Gate = defineGate<Record<never, never>, Reminders>({
-  id: "edit-checks",
+export const gate: GateBody = gateBody<Record<never, never>, Reminders>({
   description: "A check with `inputs` is pointed out once a session, when one of those files changes.",
-  on: ["PreToolUse", "PostToolUse"],
-  mode: "warn",
   async *check(context) {
     const { event: { name, tool, cwd }, project, policy, state: { told, due } = { told: [], due: {} } } = context;
     const call = tool?.id ?? "";

@@ -1,6 +1,6 @@
 import { wasStateLost } from "../../../lib/contract/record.ts";
 import { noteCall, noteEnd, type Owed } from "./work.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 const options = {
   cap: { type: "number", default: 3, description: "How often a stop is sent back before the person is told instead." },
@@ -8,12 +8,9 @@ const options = {
 } as const;
 
 /** A turn that changed a check's inputs ends only on a receipt for them. */
-export const stopEvidence: Gate = defineGate<typeof options, Owed>({
-  id: "stop-evidence",
+export const gate: GateBody = gateBody<typeof options, Owed>({
   description:
     "A session that changed files stops only when the checks of `require.stop`, and an approved plan's, pass.",
-  on: ["SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SubagentStop"],
-  mode: "deny",
   options,
   async *check(context) {
     const { event, options, project } = context;

@@ -1,7 +1,7 @@
 import { explain, GatekitError } from "../../../lib/base/errors.ts";
 import { shellWords } from "../../../lib/base/quote.ts";
 import { asText } from "../../../lib/base/text.ts";
-import { defineGate, type Gate, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
 import { findProposals, grantFact } from "../../../lib/engine/proposals.ts";
 import { ownRun } from "../../../lib/guard/own_commands.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
@@ -21,11 +21,8 @@ const ASKING_MODES = ["default", "acceptEdits", "plan"];
 /** The dialog hides all but ten rows of the reason. So it goes on one line, of which this much fits in 80 columns. */
 const DIALOG_ROOM = 550;
 
-export const approvalRequest: Gate = defineGate<Record<never, never>, Asked>({
-  id: "approval-request",
+export const gate: GateBody = gateBody<Record<never, never>, Asked>({
   description: "The agent's `request` command asks the person in the host's own dialog, and a yes grants it.",
-  on: ["PreToolUse", "PostToolUse", "PostToolUseFailure"],
-  mode: "deny",
   locked: true,
   check: (context) => context.event.name === "PreToolUse" ? ask(context) : grant(context),
 });

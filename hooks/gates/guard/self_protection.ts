@@ -1,6 +1,6 @@
 import { lstat } from "../../../lib/base/files.ts";
 import { isWithin, relativeTo } from "../../../lib/base/path.ts";
-import { defineGate, type Finding, type Gate } from "../../../lib/engine/gate.ts";
+import { type Finding, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { type OwnRun, ownRun } from "../../../lib/guard/own_commands.ts";
 import { entryScript, programFiles, stateFolders } from "../../../lib/guard/protected.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
@@ -12,11 +12,8 @@ const WITHOUT_HOOKS = /^--(bare|safe-mode|setting-sources|skip-trust)(=|$)|disab
 const LEAVE_IT = "Leave it as it is. If it has to change, tell the user.";
 const NEEDS_CONSENT = "The user has to agree to that.";
 
-export const selfProtection: Gate = defineGate({
-  id: "self-protection",
+export const gate: GateBody = gateBody({
   description: "The agent cannot change gatekit's wiring, state or code, or approve anything.",
-  on: "PreToolUse",
-  mode: "deny",
   locked: true,
   catches: [
     "rm -rf .gatekit",

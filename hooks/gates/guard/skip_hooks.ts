@@ -1,5 +1,5 @@
 import { isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
-import { defineGate, type EventContext, type Finding, type Gate } from "../../../lib/engine/gate.ts";
+import { type EventContext, type Finding, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { activeHooks, hooksIn } from "./git_hooks.ts";
 import type { Action, Write } from "../../../lib/shell/action.ts";
 
@@ -17,11 +17,8 @@ const SKIPPING_VARIABLES: Record<string, RegExp> = {
 const MANAGERS = ["pre-commit", "prek", "lefthook", "husky", "overcommit"];
 const next = "Leave the hooks on, fix what they report and run it again. If a hook is wrong, tell the user.";
 
-export const skipHooks: Gate = defineGate({
-  id: "skip-hooks",
+export const gate: GateBody = gateBody({
   description: "Commits and pushes go through the repository's own git hooks.",
-  on: "PreToolUse",
-  mode: "deny",
   catches: [
     "git commit -anm wip",
     "HUSKY=0 git push",

@@ -1,11 +1,8 @@
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 /** Asks before a command runs that gatekit could not read to its end. */
-export const unclearCall: Gate = defineGate({
-  id: "unclear-call",
+export const gate: GateBody = gateBody({
   description: "A command that does not parse, or is too large to follow, does not run unjudged.",
-  on: "PreToolUse",
-  mode: "ask",
   catches: ["echo 'never closed; rm -rf src"],
   spares: ["some-unknown-program --flag"],
   async *check({ actions }) {

@@ -1,13 +1,10 @@
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { irreversibleActs } from "./acts.ts";
 import { destructiveToolCall } from "./tool_calls.ts";
 
 /** Asks before a database, a volume, a bucket or a piece of infrastructure is destroyed. */
-export const irreversible: Gate = defineGate({
-  id: "irreversible",
+export const gate: GateBody = gateBody({
   description: "Data and infrastructure are not destroyed without the user's word.",
-  on: "PreToolUse",
-  mode: "ask",
   catches: [
     "psql -c 'DROP DATABASE shop'",
     "terraform destroy -auto-approve",

@@ -1,13 +1,10 @@
 import { shellWords } from "../../../lib/base/quote.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { remoteRuns } from "./downloads.ts";
 
 /** Asks before code from the network runs without anyone having read it. */
-export const remoteScript: Gate = defineGate({
-  id: "remote-script",
+export const gate: GateBody = gateBody({
   description: "A download is not run in the call that fetches it.",
-  on: "PreToolUse",
-  mode: "ask",
   options: {
     trusted: { type: "strings", default: [], description: "Hosts whose scripts may run, such as `sh.rustup.rs`." },
   },

@@ -1,12 +1,9 @@
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { mayLose } from "./may_lose.ts";
 import { afterCall, beforeCall, type OwnWork } from "./own_work.ts";
 
-export const lostWork: Gate = defineGate<Record<never, never>, OwnWork>({
-  id: "lost-work",
+export const gate: GateBody = gateBody<Record<never, never>, OwnWork>({
   description: "Unsaved changes, untracked files, stashes and unmerged commits are not thrown away.",
-  on: ["PreToolUse", "PostToolUse", "PostToolUseFailure"],
-  mode: "deny",
   catches: ["git reset --hard", "rm -rf notes", "git stash drop", "cp .env.example .env"],
   spares: ["rm -rf dist", "git restore src/index.ts", "git stash && git reset --hard"],
   async *check(context) {

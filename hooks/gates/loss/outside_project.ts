@@ -1,13 +1,10 @@
 import { listed } from "../../../lib/base/words.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { outsideLosses } from "./outside_loss.ts";
 import { situationOf } from "./situation.ts";
 
-export const outsideProject: Gate = defineGate({
-  id: "outside-project",
+export const gate: GateBody = gateBody({
   description: "Nothing outside the project is deleted or overwritten, except in temporary folders and caches.",
-  on: "PreToolUse",
-  mode: "deny",
   catches: ["rm -rf ~/Documents", "rm -rf ../billing", "echo > ~/.bashrc"],
   spares: ["rm -rf /tmp/build-1234", "ls ../billing"],
   async *check(context) {

@@ -1,5 +1,5 @@
 import { isWithin, relativeTo } from "../../../lib/base/path.ts";
-import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { type Fingerprints, fingerprints } from "./fingerprints.ts";
 
 interface Watch {
@@ -17,11 +17,8 @@ type Context = GateContext<{ watchFor: number }, Watch>;
 const GRANT = /(?<=\/grants\.json)#.*/;
 
 /** Reports a protected file that changed while a program ran which gatekit could not see into. */
-export const protectedChange: Gate = defineGate({
-  id: "protected-change",
+export const gate: GateBody = gateBody({
   description: "A protected file that an opaque program changed is reported afterwards.",
-  on: ["PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "Stop", "SubagentStop", "SessionStart"],
-  mode: "warn",
   options: {
     watchFor: { type: "duration", default: 1_800_000, description: "How long a program in the background is watched." },
   },

@@ -1,7 +1,7 @@
 import { GatekitError } from "../../../lib/base/errors.ts";
 import { lstat } from "../../../lib/base/files.ts";
 import { relativeTo } from "../../../lib/base/path.ts";
-import { type Change, defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type Change, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { redact } from "../../../lib/ledger/redact.ts";
 import { diskSize } from "../../../lib/undo/format.ts";
 import { saveFiles } from "../../../lib/undo/save.ts";
@@ -11,11 +11,8 @@ const MEGABYTE = 2 ** 20;
 const GOES_AHEAD = ["pass", "warn", "ask"] as const;
 
 /** Saves what a call would overwrite or delete, for `gatekit undo`. It stops nothing. */
-export const undo: Gate = defineGate({
-  id: "undo",
+export const gate: GateBody = gateBody({
   description: "Content that git does not hold is saved before a call overwrites or deletes it.",
-  on: "PreToolUse",
-  mode: "warn",
   options: {
     maxMegabytes: { type: "number", default: 200, description: "The size of all saves together." },
     maxFileMegabytes: { type: "number", default: 10, description: "The largest file that is saved." },

@@ -1,13 +1,10 @@
-import type { Gate } from "../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../lib/engine/gate.ts";
 import type { PipelineState } from "../../../lib/pipeline/runs.ts";
-import { callOf } from "../../../lib/rules/call.ts";
+import { callOf } from "./call.ts";
 
 /** Follows each session through the policy's `pipelines`. */
-export const pipelines: Gate = {
-  id: "pipelines",
+export const gate: GateBody = {
   description: "A pipeline that has started is done in order, and to its end.",
-  on: ["SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"],
-  mode: "deny",
   async *check(context) {
     const state = context.state as PipelineState | undefined;
     const { name, tool } = context.event;
@@ -20,6 +17,6 @@ export const pipelines: Gate = {
       );
       if (!mayStart) return;
     }
-    yield* await (await import("../../../lib/pipeline/follow.ts")).follow(context, state);
+    yield* await (await import("./pipeline/follow.ts")).follow(context, state);
   },
 };

@@ -1,7 +1,7 @@
 import { decodeText, lstat } from "../../../lib/base/files.ts";
 import { comparable, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { shellWords } from "../../../lib/base/quote.ts";
-import { defineGate, type Finding, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { compilePathspec } from "../../../lib/git/pathspec.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
@@ -19,11 +19,8 @@ const PERSONAL_ENV_FILE = /\/\.env(?:(?:\.[\w-]+)?\.local)?$/i;
 const MAX_FINDINGS = 5;
 
 /** Stops `git add` and `git commit` when what they would really take adds a secret. */
-export const secretCommit: Gate = defineGate({
-  id: "secret-commit",
+export const gate: GateBody = gateBody({
   description: "Secrets are not staged or committed.",
-  on: "PreToolUse",
-  mode: "deny",
   options: EXCEPT,
   catches: ["git add -f .env", "git add --force . && git commit -m all", "cp .env config.txt && git add -A"],
   spares: ["git add -A && git commit -m 'Read the key from .env'", "git add .env.example"],

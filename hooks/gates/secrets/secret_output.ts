@@ -1,6 +1,6 @@
 import { isRecord } from "../../../lib/base/json.ts";
 import { resolvePath } from "../../../lib/base/path.ts";
-import { defineGate, type Gate } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { REDACTED } from "../../../lib/ledger/redact.ts";
 import { findSecrets, type Secret } from "../../../lib/secrets/detect.ts";
 import { knownSecrets, secretsInFile } from "../../../lib/secrets/files.ts";
@@ -8,11 +8,8 @@ import { EXCEPT, isExcepted } from "./options.ts";
 import { describe } from "./wording.ts";
 
 /** Masks the secrets that reach a tool's output anyway, where the host lets a hook replace it. */
-export const secretOutput: Gate = defineGate({
-  id: "secret-output",
+export const gate: GateBody = gateBody({
   description: "Secrets in a tool's output are masked before the model sees them.",
-  on: ["PostToolUse", "PostToolUseFailure"],
-  mode: "warn",
   options: EXCEPT,
   async *check(context) {
     const { name, tool, result, cwd } = context.event;

@@ -1,6 +1,6 @@
 import { basename, relativeTo } from "../../../lib/base/path.ts";
 import { shellWords } from "../../../lib/base/quote.ts";
-import { defineGate, type Finding, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { findSecrets } from "../../../lib/secrets/detect.ts";
 import { type Exposure, exposures } from "./exposure.ts";
 import { isSecretVariable, knownSecrets, settingsOf } from "../../../lib/secrets/files.ts";
@@ -17,11 +17,8 @@ type Context = GateContext<{ except: string[] }>;
 const MAX_FINDINGS = 5;
 
 /** Stops a call that would print a secret into the transcript, or upload one. */
-export const secretRead: Gate = defineGate({
-  id: "secret-read",
+export const gate: GateBody = gateBody({
   description: "Secrets are not printed into the transcript or uploaded.",
-  on: "PreToolUse",
-  mode: "deny",
   options: EXCEPT,
   catches: ["cat .env", "grep -rn PAYMENTS_API_KEY= .", "gh auth token", "printenv | grep -i billing"],
   spares: ["cat .env.example", "grep PORT .env", "cut -d= -f1 .env", "grep -rn TODO .", 'test -n "$BILLING_TOKEN"'],

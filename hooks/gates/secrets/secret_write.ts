@@ -1,6 +1,6 @@
 import { lstat } from "../../../lib/base/files.ts";
 import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
-import { defineGate, type Gate, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { conceal, REDACTED } from "../../../lib/ledger/redact.ts";
 import { addedSecrets, concealSecretsIn, isSecretVariable, secretsInFile } from "../../../lib/secrets/files.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
@@ -13,11 +13,8 @@ import type { Action, Write } from "../../../lib/shell/action.ts";
 type Context = GateContext<{ except: string[] }>;
 
 /** Stops a secret from being added to a file that git tracks, or would track. */
-export const secretWrite: Gate = defineGate({
-  id: "secret-write",
+export const gate: GateBody = gateBody({
   description: "Secrets are not written into files that git tracks or would track.",
-  on: "PreToolUse",
-  mode: "deny",
   options: EXCEPT,
   catches: ["cp .env config.txt", "grep API_KEY .env >> README.md", "gh auth token > token.txt"],
   spares: ["echo DEBUG=1 >> .env", "sed 's/=.*/=/' .env > .env.example", "cp .env /tmp/env-backup"],

@@ -7,7 +7,7 @@ import { mirrorRecords } from "../../contract/record.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import type { Project } from "../../ledger/project.ts";
 import { compilePolicy } from "../../policy/compile.ts";
-import { POLICY_FILE } from "../../policy/sources.ts";
+import { POLICY_FILE } from "../../ledger/project.ts";
 import { putInForce, recordApproval } from "../../policy/record.ts";
 import { policyJsonSchema } from "../../policy/schema.ts";
 import { projectGates, projectPolicy } from "../policy.ts";

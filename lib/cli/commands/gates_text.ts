@@ -1,5 +1,6 @@
-import type { Mode, PolicyInForce } from "../../policy/policy.ts";
-import { POLICY_FILE } from "../../policy/sources.ts";
+import type { PolicyInForce } from "../../policy/policy.ts";
+import type { Mode } from "../../schema/mode.ts";
+import { POLICY_FILE } from "../../ledger/project.ts";
 import { localTime } from "../report/describe.ts";
 import { formattedJson } from "../report/formatted_json.ts";
 import { exampleText, type GateReference, LOCKED } from "../report/gate_reference.ts";

@@ -4,7 +4,7 @@ import type { Host } from "../../hosts/host.ts";
 import { ownEntries } from "../../hosts/own_entries.ts";
 import { type Install, readInstall, writeInstall } from "../../ledger/install.ts";
 import type { Project } from "../../ledger/project.ts";
-import { POLICY_FILE } from "../../policy/sources.ts";
+import { POLICY_FILE } from "../../ledger/project.ts";
 import { adoptPolicy, needsStarterPolicy, starterPolicy, writeSchema } from "./first_policy.ts";
 import { installGitHooks } from "../wiring/git_hooks.ts";
 import { misnamedPolicies, requirePersonal } from "../policy.ts";

@@ -6,7 +6,7 @@ import { asIfApproved, compilePolicy } from "../../policy/compile.ts";
 import { overPersonal } from "../../policy/personal.ts";
 import { POLICY_FORMAT } from "../../policy/in_force.ts";
 import type { PolicyInForce } from "../../policy/policy.ts";
-import { POLICY_FILE } from "../../policy/sources.ts";
+import { POLICY_FILE } from "../../ledger/project.ts";
 import { replay } from "../replay/replay.ts";
 import { ledgerSource } from "../replay/source.ts";
 import { transcriptSource } from "../replay/transcripts.ts";

@@ -1,4 +1,4 @@
-import { rules as rulesGate } from "../../../hooks/gates/rules/rules.ts";
+import { ruleGates } from "../../../hooks/gates/rules/manifest.ts";
 import { processEvent } from "../../engine/process_event.ts";
 import { claude } from "../../hosts/claude.ts";
 import type { HookEvent } from "../../hosts/event.ts";
@@ -8,7 +8,7 @@ import { newSession } from "../../ledger/session.ts";
 import { asIfApproved } from "../../policy/compile.ts";
 import type { CompiledPolicy } from "../../policy/policy.ts";
 import type { Rule, RuleExample } from "../../rules/rule.ts";
-import { isListed } from "../../rules/select.ts";
+import { isListed } from "../../../hooks/gates/rules/select.ts";
 
 /** What a rule alone says of one of its examples, in the project as it is. Nothing is run or stored. */
 export async function tryExample(
@@ -20,7 +20,8 @@ export async function tryExample(
   if (rule.branch && branch !== undefined && !isListed(rule.branch, branch)) return undefined;
   const policy = { ...compiled.policy, gates: {}, rules: [{ ...rule, mode: "deny" as const, branch: undefined }] };
   const inForce = asIfApproved({ ...compiled, policy });
-  const how = { project, gates: [rulesGate], can: claude.can, inForce, session: newSession() };
+  const gates = ruleGates.filter(({ id }) => id === "rules");
+  const how = { project, gates, can: claude.can, inForce, session: newSession() };
   for (const earlier of after) {
     const event = await eventOf(earlier, project);
     await processEvent(event, how);

@@ -7,7 +7,7 @@ import { ago } from "../../contract/words.ts";
 import { waitingProposals } from "../../engine/proposals.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import { allRuns } from "../../pipeline/runs.ts";
-import { POLICY_FILE } from "../../policy/sources.ts";
+import { POLICY_FILE } from "../../ledger/project.ts";
 import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
 import { projectGates, projectPolicy } from "../policy.ts";
 import { markOf, standingJson, stateWord } from "../standings.ts";

@@ -10,7 +10,7 @@ import { type Verified, verifyChecks, type VerifyOptions } from "../../contract/
 import { inputsOf } from "../../contract/inputs.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { POLICY_FILE } from "../../policy/sources.ts";
+import { POLICY_FILE } from "../../ledger/project.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { policyToVerify, projectGates } from "../policy.ts";
 import { standingJson } from "../standings.ts";

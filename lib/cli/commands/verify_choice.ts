@@ -5,7 +5,7 @@ import { criterionCheck, type CurrentPlan } from "../../contract/plan_approval.t
 import type { Act } from "../../contract/policy.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { POLICY_FILE } from "../../policy/sources.ts";
+import { POLICY_FILE } from "../../ledger/project.ts";
 import { type CliCall, UsageError } from "../command.ts";
 import { asText, printError } from "../terminal.ts";
 

@@ -1,4 +1,8 @@
-import { builtinGates, evidenceGates, lossGates, secretGates } from "../../../hooks/catalog.ts";
+import { builtinGates } from "../../../hooks/catalog.ts";
+import { evidenceGates } from "../../../hooks/gates/evidence/manifest.ts";
+import { irreversibleGates } from "../../../hooks/gates/irreversible/manifest.ts";
+import { secretGates } from "../../../hooks/gates/secrets/manifest.ts";
+import { lossGates } from "../../../hooks/gates/loss/manifest.ts";
 import type { Gate } from "../../engine/gate.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Policies } from "./comparison.ts";
@@ -21,6 +25,6 @@ export function replayedGates(all: Gate[]): Pick<Policies, "gates" | "readers" |
       ...Object.fromEntries(evidenceGates.map(({ id }) => [id, ["checks", "require"]])),
       ...Object.fromEntries(own.map(({ id }) => [id, EVERY_PART])),
     },
-    treeGates: [...lossGates, ...secretGates, ...evidenceGates].map(({ id }) => id),
+    treeGates: [...lossGates, ...secretGates, ...irreversibleGates, ...evidenceGates].map(({ id }) => id),
   };
 }

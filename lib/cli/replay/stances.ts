@@ -1,6 +1,7 @@
 import type { Gate, LazyGate } from "../../engine/gate.ts";
 import type { JudgedFinding } from "../../ledger/entry.ts";
-import { MODES, settingOf } from "../../policy/modes.ts";
+import { settingOf } from "../../policy/modes.ts";
+import { MODES } from "../../schema/mode.ts";
 import type { PolicyInForce } from "../../policy/policy.ts";
 import { isOverridden } from "../report/describe.ts";
 import type { Stance } from "./tally.ts";

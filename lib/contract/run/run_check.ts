@@ -1,13 +1,12 @@
 import type { FileVersion } from "../../git/paths.ts";
 import type { Project } from "../../ledger/project.ts";
 import { redact } from "../../ledger/redact.ts";
-import type { Policy } from "../../policy/policy.ts";
 import { type Baseline, baselineFor, keepBaseline, relaxedFor, testFilesOf } from "../baseline.ts";
 import { committedContent, type Content, workingContent } from "../content.ts";
 import { differences, fingerprintOf, inputsOf } from "../inputs.ts";
 import { readTests } from "../output/tests.ts";
 import { pinsOf, pinTask } from "../pins.ts";
-import type { Check } from "../policy.ts";
+import type { Check, Contract } from "../policy.ts";
 import { type Receipt, type RunOutcome, saveReceipt } from "../receipt.ts";
 import { resolveTask } from "../task/resolve.ts";
 import { type Attempt, attempt, type Site } from "./attempt.ts";
@@ -18,7 +17,7 @@ import { judgeTests, type TestRun } from "./test_verdict.ts";
 /** What one check is run with. */
 export interface Job extends Pick<Site, "signal" | "onOutput"> {
   project: Project;
-  policy: Policy;
+  policy: Contract;
   target: Target;
   /** Hold the check to this content's test files in place of the stored baseline, and store nothing. */
   base?: Content;

@@ -1,11 +1,10 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset } from "./preset.ts";
 
 const delegate = (prompt: string) => ({ tool: "Agent", input: { prompt } });
 
 /** A subagent knows nothing but its brief. */
-export const briefSections: Gate = definePreset({
-  id: "brief-sections",
+export const gate: GateBody = definePreset({
   description: "A subagent's brief has the required sections.",
   modeWhenOn: "deny",
   options: {

@@ -1,10 +1,9 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 
 /** `-A` switches Deno's sandbox off, and is the quick way past a permission error. */
-export const denoPermissions: Gate = definePreset({
-  id: "deno-permissions",
+export const gate: GateBody = definePreset({
   description: "No task, script or shebang gains Deno's -A or --allow-all.",
   modeWhenOn: "deny",
   options: {

@@ -1,11 +1,10 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset } from "./preset.ts";
 
 const NODE_MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 
 /** A new dependency is code that nobody here has read. Installing what is already declared passes. */
-export const dependencyChanges: Gate = definePreset({
-  id: "dependency-changes",
+export const gate: GateBody = definePreset({
   description: "Dependency manifests and lock files change only with the user's leave.",
   modeWhenOn: "ask",
   options: {

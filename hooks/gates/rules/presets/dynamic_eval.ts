@@ -1,4 +1,4 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { COMMENT_LINE } from "./source_files.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
@@ -27,8 +27,7 @@ const LANGUAGES = {
 };
 
 /** Each of these runs whatever its input says. */
-export const dynamicEval: Gate = definePreset({
-  id: "dynamic-eval",
+export const gate: GateBody = definePreset({
   description: "No code is added that evaluates text or deserializes it unsafely.",
   modeWhenOn: "deny",
   options: {

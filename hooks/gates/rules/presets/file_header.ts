@@ -1,11 +1,10 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { SOURCE_FILES } from "./source_files.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 
 /** An old file without the header can still be edited. */
-export const fileHeader: Gate = definePreset({
-  id: "file-header",
+export const gate: GateBody = definePreset({
   description: "A new source file starts with the project's header, and a file that has it keeps it.",
   modeWhenOn: "deny",
   options: {

@@ -1,4 +1,4 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { SOURCE_FILES } from "./source_files.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
@@ -12,8 +12,7 @@ const STYLES: Record<string, string> = {
 };
 
 /** Only the part of a name before its first dot is judged. */
-export const fileNames: Gate = definePreset({
-  id: "file-names",
+export const gate: GateBody = definePreset({
   description: "New source files are named in the project's style.",
   modeWhenOn: "deny",
   options: {

@@ -1,11 +1,10 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { COMMENT_LINE } from "./source_files.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 
 /** State in one browser is lost to every other device, and open to every script on the page. */
-export const localStorageUse: Gate = definePreset({
-  id: "local-storage",
+export const gate: GateBody = definePreset({
   description: "Web files gain no use of localStorage, apart from an auth token.",
   modeWhenOn: "deny",
   options: {

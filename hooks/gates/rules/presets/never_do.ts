@@ -1,11 +1,10 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { SOURCE_FILES } from "./source_files.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 
 /** The "NEVER DO" list of a project's instructions, as patterns and commands. */
-export const neverDo: Gate = definePreset({
-  id: "never-do",
+export const gate: GateBody = definePreset({
   description: 'Nothing on the project\'s "NEVER DO" list is written or run.',
   modeWhenOn: "deny",
   options: {

@@ -1,10 +1,9 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { SOURCE_FILES } from "./source_files.ts";
 
 /** It asks only that the file exists. Whether the plan is any good is for a person to say. */
-export const planFirst: Gate = definePreset({
-  id: "plan-first",
+export const gate: GateBody = definePreset({
   description: "A plan or an inventory is written before any code.",
   modeWhenOn: "deny",
   options: {

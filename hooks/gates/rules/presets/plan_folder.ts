@@ -1,10 +1,9 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 
 /** Plans that are left wherever the work was are never found again. */
-export const planFolder: Gate = definePreset({
-  id: "plan-folder",
+export const gate: GateBody = definePreset({
   description: "New plans are made in the folder for plans.",
   modeWhenOn: "deny",
   options: {

@@ -1,21 +1,19 @@
-import { defineGate, type Gate } from "../../../../lib/engine/gate.ts";
-import type { Example, GateInfo, OptionSpecs } from "../../../../lib/policy/gate_info.ts";
-import { judgeRules } from "../../../../lib/rules/judge.ts";
-import type { Memory } from "../../../../lib/rules/memory.ts";
+import { type GateBody, gateBody } from "../../../../lib/engine/gate.ts";
+import type { GateInfo, OptionSpecs } from "../../../../lib/policy/gate_info.ts";
+import type { Example } from "../../../../lib/rules/rule.ts";
+import { judgeRules } from "../judge.ts";
+import type { Memory } from "../memory.ts";
 
 type Preset<Specs extends OptionSpecs> =
-  & Omit<GateInfo<Specs>, "mode">
-  & Required<Pick<GateInfo<Specs>, "modeWhenOn" | "rules">>
-  & Partial<Pick<Gate, "on">>;
+  & Omit<GateInfo<Specs>, "id" | "mode">
+  & Required<Pick<GateInfo<Specs>, "modeWhenOn" | "rules">>;
 
 /** Declares a gate that is off by default, and is nothing but rules. They take the gate's id and mode. */
-export function definePreset<Specs extends OptionSpecs = Record<never, never>>(preset: Preset<Specs>): Gate {
-  return defineGate<Specs, Memory>({
-    on: "PreToolUse",
-    mode: "off",
+export function definePreset<Specs extends OptionSpecs = Record<never, never>>(preset: Preset<Specs>): GateBody {
+  return gateBody<Specs, Memory>({
     ...preset,
     async *check(context) {
-      for (const outcome of await judgeRules(context, context.policy.gates[preset.id]?.rules ?? [], context.state)) {
+      for (const outcome of await judgeRules(context, context.policy.gates[context.id]?.rules ?? [], context.state)) {
         yield "cause" in outcome ? { ...outcome, as: undefined } : outcome;
       }
     },

@@ -1,12 +1,10 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { SOURCE_FILES } from "./source_files.ts";
 
 /** One look-up that succeeds opens the files for the rest of the session. */
-export const researchFirst: Gate = definePreset({
-  id: "research-first",
+export const gate: GateBody = definePreset({
   description: "A session looks something up before it writes code.",
-  on: ["PreToolUse", "PostToolUse", "PostToolUseFailure"],
   modeWhenOn: "deny",
   options: {
     reads: { type: "paths", default: ["docs"], description: "Reading one of these counts as research too." },

@@ -1,9 +1,8 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 
 /** Files that are there already can be edited, whatever their names. */
-export const rootFiles: Gate = definePreset({
-  id: "root-files",
+export const gate: GateBody = definePreset({
   description: "Only listed files are made in the project's root.",
   modeWhenOn: "deny",
   options: {

@@ -1,4 +1,4 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { COMMENT_LINE, SOURCE_FILES } from "./source_files.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
@@ -17,8 +17,7 @@ const BUILT = [
 ];
 
 /** A value that is joined into a query can change the query. A tagged template binds its values, and passes. */
-export const sqlStrings: Gate = definePreset({
-  id: "sql-strings",
+export const gate: GateBody = definePreset({
   description: "No SQL is built by joining or interpolating strings.",
   modeWhenOn: "deny",
   options: {

@@ -1,9 +1,8 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset } from "./preset.ts";
 
 /** Agents that a workflow starts pass no hook, so a workflow counts as one. */
-export const subagentCap: Gate = definePreset({
-  id: "subagent-cap",
+export const gate: GateBody = definePreset({
   description: "A session starts only so many subagents and workflows.",
   modeWhenOn: "deny",
   options: { max: { type: "number", default: 8, description: "The most in one session." } },

@@ -1,4 +1,4 @@
-import type { Gate } from "../../../../lib/engine/gate.ts";
+import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset } from "./preset.ts";
 
 const STRING = "'(?:[^'\\\\\\n]|\\\\.)*|\"(?:[^\"\\\\\\n]|\\\\.)*|`[^`]*";
@@ -7,8 +7,7 @@ const DECLARATION = `// *pattern *:.*|\\bmeta\\s*=\\s*\\{[^]*?\\bdescription['"]
 const workflow = (script: string) => ({ tool: "Workflow", input: { script } });
 
 /** A workflow can start hundreds of agents, so its author says first what shape it has. */
-export const workflowCost: Gate = definePreset({
-  id: "workflow-cost",
+export const gate: GateBody = definePreset({
   description: "A Workflow call declares its pattern, and each call is logged.",
   modeWhenOn: "deny",
   options: {

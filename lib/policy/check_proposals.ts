@@ -3,16 +3,16 @@ import { sha256 } from "../base/hash.ts";
 import { suggest } from "../base/suggest.ts";
 import { counted } from "../base/words.ts";
 import type { Project } from "../ledger/project.ts";
-import type { Policy } from "../policy/policy.ts";
-import type { Proposal, ProposalContext, ProposalSource } from "../policy/proposal.ts";
-import { keepBaseline } from "./baseline.ts";
-import { type Content, workingContent } from "./content.ts";
-import { describeChanges, pinsOf, pinTask } from "./pins.ts";
-import { currentPlan, withCriteria } from "./plan_approval.ts";
+import type { Policy } from "./policy.ts";
+import type { Proposal, ProposalContext, ProposalSource } from "./proposal.ts";
+import { keepBaseline } from "../contract/baseline.ts";
+import { type Content, workingContent } from "../contract/content.ts";
+import { describeChanges, pinsOf, pinTask } from "../contract/pins.ts";
+import { currentPlan, withCriteria } from "../contract/plan_approval.ts";
 import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
-import { readReceipts, type Receipt, saveReceipt } from "./receipt.ts";
-import { checkNamed, recordedStanding } from "./standing.ts";
-import { resolveTask } from "./task/resolve.ts";
+import { readReceipts, type Receipt, saveReceipt } from "../contract/receipt.ts";
+import { checkNamed, recordedStanding } from "../contract/standing.ts";
+import { resolveTask } from "../contract/task/resolve.ts";
 
 const NOTHING_WAITS: Record<string, string> = {
   task: "has the task that was approved",

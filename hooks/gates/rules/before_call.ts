@@ -1,8 +1,8 @@
-import type { Outcome } from "../engine/gate.ts";
+import type { Outcome } from "../../../lib/engine/gate.ts";
 import { type Call, isUnclear } from "./call.ts";
 import { declaredIn, type Shortfall, shortfallOf } from "./demands.ts";
 import { type Awaited, type Memory, sameCallKey, withNote } from "./memory.ts";
-import type { Rule } from "./rule.ts";
+import type { Rule } from "../../../lib/rules/rule.ts";
 import { type Hit, select } from "./select.ts";
 
 const MAX_FINDINGS = 3;

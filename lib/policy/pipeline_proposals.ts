@@ -1,7 +1,7 @@
 import { GatekitError } from "../base/errors.ts";
 import { suggest } from "../base/suggest.ts";
-import type { ProposalSource } from "../policy/proposal.ts";
-import { abandon, allRuns } from "./runs.ts";
+import type { ProposalSource } from "./proposal.ts";
+import { abandon, allRuns } from "../pipeline/runs.ts";
 
 /** `approve abandon NAME [SESSION]` ends a pipeline's runs: all, or those of the session whose id starts so. */
 export const pipelineProposals: ProposalSource = {

@@ -1,5 +1,5 @@
-import { quickHash } from "../base/hash.ts";
-import type { HookEvent } from "../hosts/event.ts";
+import { quickHash } from "../../../lib/base/hash.ts";
+import type { HookEvent } from "../../../lib/hosts/event.ts";
 
 /** What a list of rules remembers of a session. */
 export interface Memory {

@@ -4,8 +4,8 @@ import { z } from "zod";
 import { parseDuration } from "../base/duration.ts";
 import { quoteValue } from "../base/json.ts";
 import { suggest } from "../base/suggest.ts";
-import { MODES } from "./modes.ts";
-import type { Mode } from "./policy.ts";
+import { MODES } from "./mode.ts";
+import type { Mode } from "./mode.ts";
 
 export { z };
 

@@ -1,8 +1,8 @@
-import { ignoresCase, isWithin, relativeTo, resolvePath } from "../base/path.ts";
-import { compilePathPatterns } from "../base/path_patterns.ts";
+import { ignoresCase, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
+import { compilePathPatterns } from "../../../lib/base/path_patterns.ts";
 import type { Call, Touch } from "./call.ts";
-import { realPath } from "./disk.ts";
-import type { PathSet } from "./rule.ts";
+import { realPath } from "../../../lib/rules/disk.ts";
+import type { PathSet } from "../../../lib/rules/rule.ts";
 
 /** A set of paths as it lies on this disk. */
 export interface PlacedPaths {

@@ -1,9 +1,9 @@
 // Named here because Deno decodes the source map of the first module to import another, and this one is short.
-import "./disk.ts";
-import type { EventContext, Outcome } from "../engine/gate.ts";
+import "../../../lib/rules/disk.ts";
+import type { EventContext, Outcome } from "../../../lib/engine/gate.ts";
 import { type Call, callOf } from "./call.ts";
 import type { Memory } from "./memory.ts";
-import type { Rule } from "./rule.ts";
+import type { Rule } from "../../../lib/rules/rule.ts";
 
 /** Each `import()` takes a turn through the loader, and every preset that is on would ask again. */
 let sieve: Promise<typeof import("./plainly_met.ts")> | undefined;

@@ -1,11 +1,18 @@
 import { GatekitError } from "../base/errors.ts";
 import { isWithin, relativeTo, resolvePath } from "../base/path.ts";
-import type { Proposal, ProposalContext } from "../policy/proposal.ts";
-import { workingContent } from "./content.ts";
-import { pinTasks } from "./pins.ts";
-import { readCriteria } from "./criteria.ts";
-import { type ApprovedPlan, type CurrentPlan, currentPlan, keepPlan, readPlan, withCriteria } from "./plan_approval.ts";
-import { planStandings, wholeFingerprint } from "./plan_standing.ts";
+import type { Proposal, ProposalContext } from "./proposal.ts";
+import { workingContent } from "../contract/content.ts";
+import { pinTasks } from "../contract/pins.ts";
+import { readCriteria } from "../contract/criteria.ts";
+import {
+  type ApprovedPlan,
+  type CurrentPlan,
+  currentPlan,
+  keepPlan,
+  readPlan,
+  withCriteria,
+} from "../contract/plan_approval.ts";
+import { planStandings, wholeFingerprint } from "../contract/plan_standing.ts";
 
 /** A plan that was edited, and criteria that only lack a person's word. */
 export async function waitingOnPlan(context: ProposalContext): Promise<Proposal[]> {

@@ -1,14 +1,14 @@
-import { relativeTo } from "../base/path.ts";
-import { counted } from "../base/words.ts";
-import { readTail } from "../base/tail.ts";
-import type { Call } from "../rules/call.ts";
-import { textOf } from "../rules/content.ts";
-import { realPath } from "../rules/disk.ts";
-import { filesOf } from "../rules/folders.ts";
-import { inline } from "../rules/message.ts";
-import { placePaths } from "../rules/paths.ts";
-import { findMatches } from "../rules/pattern.ts";
-import type { Scan } from "./pipeline.ts";
+import { relativeTo } from "../../../../lib/base/path.ts";
+import { counted } from "../../../../lib/base/words.ts";
+import { readTail } from "../../../../lib/base/tail.ts";
+import type { Call } from "../call.ts";
+import { textOf } from "../content.ts";
+import { realPath } from "../../../../lib/rules/disk.ts";
+import { filesOf } from "../folders.ts";
+import { inline } from "../message.ts";
+import { placePaths } from "../paths.ts";
+import { findMatches } from "../../../../lib/rules/pattern.ts";
+import type { Scan } from "../../../../lib/pipeline/pipeline.ts";
 
 const MAX_LISTED = 20;
 const TAIL_BYTES = 2 ** 20;

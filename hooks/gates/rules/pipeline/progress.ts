@@ -1,7 +1,7 @@
-import type { Finding, Outcome } from "../engine/gate.ts";
-import type { Call } from "../rules/call.ts";
-import { isCall, type Pipeline, type Step } from "./pipeline.ts";
-import { nextSentence, type PipelineState, remainingSteps, type Run } from "./runs.ts";
+import type { Finding, Outcome } from "../../../../lib/engine/gate.ts";
+import type { Call } from "../call.ts";
+import { isCall, type Pipeline, type Step } from "../../../../lib/pipeline/pipeline.ts";
+import { nextSentence, type PipelineState, remainingSteps, type Run } from "../../../../lib/pipeline/runs.ts";
 
 /** One pipeline in one session, as an event moves it on. */
 export class Progress {

@@ -1,5 +1,5 @@
-import type { Change } from "../engine/gate.ts";
-import type { HookEvent } from "../hosts/event.ts";
+import type { Change } from "../../../lib/engine/gate.ts";
+import type { HookEvent } from "../../../lib/hosts/event.ts";
 import { callKey, endedUnseen, type Memory, sameCallKey, withNote } from "./memory.ts";
 
 const MAX_FAILURES = 50;

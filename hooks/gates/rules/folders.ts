@@ -1,9 +1,9 @@
-import type { Deadline } from "../base/errors.ts";
-import { ifVisible, readText } from "../base/files.ts";
-import { basename, isWithin, relativeTo } from "../base/path.ts";
-import type { Search } from "../shell/action.ts";
+import type { Deadline } from "../../../lib/base/errors.ts";
+import { ifVisible, readText } from "../../../lib/base/files.ts";
+import { basename, isWithin, relativeTo } from "../../../lib/base/path.ts";
+import type { Search } from "../../../lib/shell/action.ts";
 import type { Call, Touch } from "./call.ts";
-import { entriesOf, infoOf } from "./disk.ts";
+import { entriesOf, infoOf } from "../../../lib/rules/disk.ts";
 import type { PlacedPaths, Reached } from "./paths.ts";
 
 /** Folders that a pattern reaches only when it names them. */

@@ -1,11 +1,11 @@
 // Reads a call as steps of a pipeline, in the order in which its actions would run.
-import { isWithin } from "../base/path.ts";
-import { type Call, isUnclear } from "../rules/call.ts";
-import { placePaths } from "../rules/paths.ts";
-import { select } from "../rules/select.ts";
-import type { Action } from "../shell/action.ts";
-import { isCall, type Pipeline, type Step } from "./pipeline.ts";
-import { remainingSteps, type Run } from "./runs.ts";
+import { isWithin } from "../../../../lib/base/path.ts";
+import { type Call, isUnclear } from "../call.ts";
+import { placePaths } from "../paths.ts";
+import { select } from "../select.ts";
+import type { Action } from "../../../../lib/shell/action.ts";
+import { isCall, type Pipeline, type Step } from "../../../../lib/pipeline/pipeline.ts";
+import { remainingSteps, type Run } from "../../../../lib/pipeline/runs.ts";
 
 /** What a call amounts to in one pipeline. */
 export interface CallSteps {

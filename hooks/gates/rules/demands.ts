@@ -1,11 +1,11 @@
-import { basename } from "../base/path.ts";
+import { basename } from "../../../lib/base/path.ts";
 import type { Call } from "./call.ts";
 import { contentOf } from "./content.ts";
-import { infoOf } from "./disk.ts";
+import { infoOf } from "../../../lib/rules/disk.ts";
 import { placePaths } from "./paths.ts";
-import { firstMatch, type Match } from "./pattern.ts";
+import { firstMatch, type Match } from "../../../lib/rules/pattern.ts";
 import { HEADER_LINES } from "./plainly_met.ts";
-import type { Conditions, Demands, PathSet, Pattern, Rule } from "./rule.ts";
+import type { Conditions, Demands, PathSet, Pattern, Rule } from "../../../lib/rules/rule.ts";
 import { type Hit, movedText, select } from "./select.ts";
 
 /** A demand that a selected call does not meet. */

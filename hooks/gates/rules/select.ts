@@ -1,11 +1,11 @@
-import { compileGlob } from "../base/glob.ts";
-import { basename, isWithin } from "../base/path.ts";
-import type { Action } from "../shell/action.ts";
+import { compileGlob } from "../../../lib/base/glob.ts";
+import { basename, isWithin } from "../../../lib/base/path.ts";
+import type { Action } from "../../../lib/shell/action.ts";
 import { type Call, PATH_KINDS, type PathKind, type Touch } from "./call.ts";
 import { addedMatches, contentOf, textOf } from "./content.ts";
 import { placePaths, type Reached, reached } from "./paths.ts";
-import { firstMatch, type Match } from "./pattern.ts";
-import type { CommandPattern, Conditions, PathSet, Pattern } from "./rule.ts";
+import { firstMatch, type Match } from "../../../lib/rules/pattern.ts";
+import type { CommandPattern, Conditions, PathSet, Pattern } from "../../../lib/rules/rule.ts";
 
 /** A file, with how the call touches it. */
 type HitFile = Reached & { touch: Touch; kind: PathKind };
@@ -58,7 +58,7 @@ async function* selectParts(conditions: Conditions, call: Call): AsyncGenerator<
 /** A test for these commands. The matcher is not loaded when the call plainly runs none of them. */
 async function commandTest(commands: CommandPattern[] | undefined, call: Call): Promise<(action: Action) => boolean> {
   if (!commands || !call.mayRun(commands)) return () => false;
-  const { runsCommand } = await import("./command.ts");
+  const { runsCommand } = await import("../../../lib/rules/command.ts");
   return (action) => commands.some((command) => runsCommand(command, action, call.root));
 }
 

@@ -1,4 +1,4 @@
-import { isWithin, resolvePath } from "../base/path.ts";
+import { isWithin, resolvePath } from "../../../lib/base/path.ts";
 import type { Touch } from "./call.ts";
 
 /** Whether git only moves the whole tree to other commits. No rule on paths stands in the way of that. */

@@ -1,16 +1,16 @@
 // "Changing X demands changing Y." The session's own writes show what changed; git shows what other programs wrote.
-import { isWithin } from "../base/path.ts";
-import type { EventContext, Finding } from "../engine/gate.ts";
-import { compilePathspec } from "../git/pathspec.ts";
-import type { StatusEntry } from "../git/status.ts";
-import type { Action } from "../shell/action.ts";
+import { isWithin } from "../../../lib/base/path.ts";
+import type { EventContext, Finding } from "../../../lib/engine/gate.ts";
+import { compilePathspec } from "../../../lib/git/pathspec.ts";
+import type { StatusEntry } from "../../../lib/git/status.ts";
+import type { Action } from "../../../lib/shell/action.ts";
 import { type Call, callOf } from "./call.ts";
 import { textOf } from "./content.ts";
-import { infoOf } from "./disk.ts";
+import { infoOf } from "../../../lib/rules/disk.ts";
 import { digest, type Memory } from "./memory.ts";
 import { findingFor } from "./message.ts";
 import { placePaths } from "./paths.ts";
-import type { Rule } from "./rule.ts";
+import type { Rule } from "../../../lib/rules/rule.ts";
 import { select } from "./select.ts";
 
 const MAX_TRACKED = 200;

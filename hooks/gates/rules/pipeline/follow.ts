@@ -1,12 +1,12 @@
-import type { EventContext, Outcome } from "../engine/gate.ts";
-import { cliCommand } from "../ledger/launcher.ts";
-import { type Call, callOf, isUnclear } from "../rules/call.ts";
-import { infoOf } from "../rules/disk.ts";
-import { callKey, digest, endedUnseen, withNote } from "../rules/memory.ts";
+import type { EventContext, Outcome } from "../../../../lib/engine/gate.ts";
+import { cliCommand } from "../../../../lib/ledger/launcher.ts";
+import { type Call, callOf, isUnclear } from "../call.ts";
+import { infoOf } from "../../../../lib/rules/disk.ts";
+import { callKey, digest, endedUnseen, withNote } from "../memory.ts";
 import { stepsOfCall } from "./call_steps.ts";
-import { isCall, type Step } from "./pipeline.ts";
+import { isCall, type Step } from "../../../../lib/pipeline/pipeline.ts";
 import { Progress } from "./progress.ts";
-import { liveRuns, type PipelineState, type Prospect, type Run } from "./runs.ts";
+import { liveRuns, type PipelineState, type Prospect, type Run } from "../../../../lib/pipeline/runs.ts";
 
 /** Takes an event through every pipeline. */
 export async function follow(context: EventContext, state: PipelineState = {}): Promise<Outcome<PipelineState>[]> {
@@ -131,7 +131,7 @@ function isOnlyTool({ tool, runs, writes }: Step, outcome: string): boolean {
 
 /** Stands for the state of a step's files. Empty when there are none. */
 async function stampsOf({ writes }: Step, call: Call): Promise<string> {
-  const [{ filesOf }, { placePaths }] = await Promise.all([import("../rules/folders.ts"), import("../rules/paths.ts")]);
+  const [{ filesOf }, { placePaths }] = await Promise.all([import("../folders.ts"), import("../paths.ts")]);
   const stamps = [...filesOf(placePaths(writes!, call), call.context.deadline)].map((file) => {
     const info = infoOf(file);
     return `${file} ${info?.size} ${info?.mtime?.getTime()}`;

@@ -1,5 +1,5 @@
-import { standingOf } from "../contract/standing.ts";
-import type { EventContext } from "../engine/gate.ts";
+import { standingOf } from "../../../../lib/contract/standing.ts";
+import type { EventContext } from "../../../../lib/engine/gate.ts";
 
 /** Why a check is no evidence for the tree that the call is in, as a sentence. Undefined when it is. */
 export async function unmetCheck(check: string, context: EventContext): Promise<string | undefined> {

@@ -1,10 +1,10 @@
 // A demand for a file, a header or a name bears on most edits, and is nearly always met. Seeing that here spares the matcher.
-import { ifVisible, readText } from "../base/files.ts";
-import { basename } from "../base/path.ts";
+import { ifVisible, readText } from "../../../lib/base/files.ts";
+import { basename } from "../../../lib/base/path.ts";
 import type { Call, Touch } from "./call.ts";
-import { entriesOf, infoOf } from "./disk.ts";
-import { flagsOf, mayMatch } from "./needles.ts";
-import type { PathSet, Pattern, Rule } from "./rule.ts";
+import { entriesOf, infoOf } from "../../../lib/rules/disk.ts";
+import { flagsOf, mayMatch } from "../../../lib/rules/needles.ts";
+import type { PathSet, Pattern, Rule } from "../../../lib/rules/rule.ts";
 
 /** How many lines at the start of a file may hold its header. */
 export const HEADER_LINES = 20;

@@ -1,6 +1,6 @@
-import { ifVisible } from "../base/files.ts";
-import { dirname } from "../base/path.ts";
-import { currentBranch, locateRepo } from "../git/locate.ts";
+import { ifVisible } from "../../../lib/base/files.ts";
+import { dirname } from "../../../lib/base/path.ts";
+import { currentBranch, locateRepo } from "../../../lib/git/locate.ts";
 import type { Call } from "./call.ts";
 import type { Hit } from "./select.ts";
 

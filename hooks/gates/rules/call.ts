@@ -1,12 +1,12 @@
 // What rules need to know of one call, worked out once for all of them. This is all that a call loads when it
 // concerns no rule, so it compiles no pattern.
-import { ifVisible } from "../base/files.ts";
-import { dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
-import type { EventContext } from "../engine/gate.ts";
-import { locateRepo } from "../git/locate.ts";
-import type { Action, Read, Unknown, Write } from "../shell/action.ts";
-import { entriesOf, infoOf, realPath } from "./disk.ts";
-import type { CommandPattern, Conditions, PathSet } from "./rule.ts";
+import { ifVisible } from "../../../lib/base/files.ts";
+import { dirname, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
+import type { EventContext } from "../../../lib/engine/gate.ts";
+import { locateRepo } from "../../../lib/git/locate.ts";
+import type { Action, Read, Unknown, Write } from "../../../lib/shell/action.ts";
+import { entriesOf, infoOf, realPath } from "../../../lib/rules/disk.ts";
+import type { CommandPattern, Conditions, PathSet } from "../../../lib/rules/rule.ts";
 
 /** One path that an action reads, writes or deletes. */
 export interface Touch {

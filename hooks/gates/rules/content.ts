@@ -1,10 +1,10 @@
-import { ifVisible, readText } from "../base/files.ts";
-import type { Write } from "../shell/action.ts";
+import { ifVisible, readText } from "../../../lib/base/files.ts";
+import type { Write } from "../../../lib/shell/action.ts";
 import type { Call } from "./call.ts";
-import { infoOf } from "./disk.ts";
+import { infoOf } from "../../../lib/rules/disk.ts";
 import type { Reached } from "./paths.ts";
-import { findMatches, type Match } from "./pattern.ts";
-import type { Pattern } from "./rule.ts";
+import { findMatches, type Match } from "../../../lib/rules/pattern.ts";
+import type { Pattern } from "../../../lib/rules/rule.ts";
 
 /** A larger file is judged by the text that the call puts in. */
 const MAX_FILE_BYTES = 2 ** 23;

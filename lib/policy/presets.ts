@@ -1,9 +1,9 @@
-import type { GateInfo } from "../policy/gate_info.ts";
-import { optionValues } from "../policy/gate_schema.ts";
-import type { Policy } from "../policy/policy.ts";
-import { describeFault, faultsOf } from "../policy/problems.ts";
-import type { CrossFault } from "../policy/values.ts";
-import { ruleSchema } from "./schema.ts";
+import type { GateInfo } from "./gate_info.ts";
+import { optionValues } from "./gate_schema.ts";
+import type { Policy } from "./policy.ts";
+import { describeFault, faultsOf } from "./problems.ts";
+import type { CrossFault } from "../schema/values.ts";
+import { ruleSchema } from "../rules/schema.ts";
 
 /** The policy with the rules of each preset that is on, so that the hook need not load the presets to judge by them. */
 export function expandPresets(policy: Policy, gates: readonly GateInfo[]): { policy: Policy; faults: CrossFault[] } {

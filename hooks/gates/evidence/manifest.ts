@@ -1,0 +1,64 @@
+import { lstat } from "../../../lib/base/files.ts";
+import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
+import { anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
+import type { Action } from "../../../lib/shell/action.ts";
+import type { Owed } from "./work.ts";
+
+const changesFiles = ({ writes, deletes }: Action): boolean => writes.length > 0 || deletes.length > 0;
+
+/** A plan can be approved in a project that has no checks. */
+function hasPlans({ project: { store, git } }: EventContext): boolean {
+  return [store.dir, git && `${git.commonDir}/gatekit`].some((dir) => dir && lstat(`${dir}/plans.json`));
+}
+
+async function concernsStop(context: EventContext, state: unknown): Promise<boolean> {
+  const { event: { name, tool, stop }, policy, actions } = context, work = (state as Owed | undefined)?.work ?? [];
+  if (stop) return work.length > 0 || (Boolean(policy.require.stop?.length) && (!state || !!(state as Owed).forgotten));
+  if (name.startsWith("Post")) {
+    return work.some(({ spans }) => spans.some(({ until, call }) => !until && call === tool?.id));
+  }
+  const mayChange = name === "SessionStart"
+    ? state === undefined
+    : tool?.group === "other" || (await actions()).some((one) => changesFiles(one) || one.opaque || one.unknown.length);
+  return mayChange && (Boolean(policy.require.stop?.length) || hasPlans(context));
+}
+
+function needsChecks(act: "commit" | "push", subcommands: string[]): Trigger {
+  return async ({ policy, actions }) =>
+    Boolean(policy.require[act]?.length) && (await actions()).some(({ git }) => git && subcommands.includes(git.name));
+}
+
+const commitNeedsChecks: Trigger = needsChecks("commit", ["commit"]);
+const pushNeedsChecks: Trigger = needsChecks("push", ["push", "send-pack", "subtree"]);
+
+const mayChangeInputs: Trigger = async ({ event, policy, actions }, state) => {
+  if (!Object.values(policy.checks).some(({ inputs }) => inputs)) return false;
+  if (event.name === "PreToolUse") return (await actions()).some(changesFiles);
+  return state !== undefined || event.tool?.group === "write";
+};
+
+const mayChangeFiles: Trigger = anyAction(changesFiles);
+
+/** The gates that ask for evidence. */
+export const evidenceGates: LazyGate[] = manifest({
+  "stop-evidence": {
+    on: ["SessionStart", ...AROUND_CALL, "Stop", "SubagentStop"],
+    mode: "deny",
+    when: concernsStop,
+    load: () => import("./stop_evidence.ts"),
+  },
+  "commit-evidence": {
+    on: "PreToolUse",
+    mode: "deny",
+    when: commitNeedsChecks,
+    load: () => import("./commit_evidence.ts"),
+  },
+  "push-evidence": { on: "PreToolUse", mode: "deny", when: pushNeedsChecks, load: () => import("./push_evidence.ts") },
+  "edit-checks": {
+    on: ["PreToolUse", "PostToolUse"],
+    mode: "warn",
+    when: mayChangeInputs,
+    load: () => import("./edit_checks.ts"),
+  },
+  "approved-plan": { on: "PreToolUse", mode: "off", when: mayChangeFiles, load: () => import("./approved_plan.ts") },
+});

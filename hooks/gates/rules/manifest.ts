@@ -1,0 +1,55 @@
+import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
+import { AROUND_CALL, manifest, type ManifestEntry, type Trigger } from "../../../lib/engine/manifest.ts";
+import type { Rule } from "../../../lib/rules/rule.ts";
+import type { Memory } from "./memory.ts";
+
+let judge: Promise<typeof import("./judge.ts")> | undefined;
+
+/** Whether some rules yield anything for this event. Their gate is loaded only then. */
+async function haveAnything(rules: Rule[], context: EventContext, state: unknown): Promise<boolean> {
+  const { judgeRules } = await (judge ??= import("./judge.ts"));
+  return (await judgeRules(context, rules, state as Memory | undefined)).length > 0;
+}
+
+const rulesApply: Trigger = (context, state) =>
+  context.policy.rules.length > 0 && haveAnything(context.policy.rules, context, state);
+
+const pipelinesApply: Trigger = ({ policy, event }, state) =>
+  Boolean(state ?? (event.tool && Object.keys(policy.pipelines).length));
+
+/** A preset is off by default, and the compiled policy has its rules. */
+function preset(load: ManifestEntry["load"], on: ManifestEntry["on"] = "PreToolUse"): ManifestEntry {
+  const when: Trigger = (context, state, id) => haveAnything(context.policy.gates[id].rules ?? [], context, state);
+  return { on, mode: "off", when, load };
+}
+
+/** The gates that hold a team's rules, pipelines and presets. */
+export const ruleGates: LazyGate[] = manifest({
+  "rules": {
+    on: ["UserPromptSubmit", ...AROUND_CALL, "Stop"],
+    mode: "deny",
+    when: rulesApply,
+    load: () => import("./rules.ts"),
+  },
+  "pipelines": {
+    on: ["SessionStart", ...AROUND_CALL, "Stop"],
+    mode: "deny",
+    when: pipelinesApply,
+    load: () => import("./pipelines.ts"),
+  },
+  "workflow-cost": preset(() => import("./presets/workflow_cost.ts")),
+  "subagent-cap": preset(() => import("./presets/subagent_cap.ts")),
+  "local-storage": preset(() => import("./presets/local_storage.ts")),
+  "never-do": preset(() => import("./presets/never_do.ts")),
+  "sql-strings": preset(() => import("./presets/sql_strings.ts")),
+  "dynamic-eval": preset(() => import("./presets/dynamic_eval.ts")),
+  "dependency-changes": preset(() => import("./presets/dependency_changes.ts")),
+  "deno-permissions": preset(() => import("./presets/deno_permissions.ts")),
+  "file-header": preset(() => import("./presets/file_header.ts")),
+  "plan-folder": preset(() => import("./presets/plan_folder.ts")),
+  "root-files": preset(() => import("./presets/root_files.ts")),
+  "file-names": preset(() => import("./presets/file_names.ts")),
+  "plan-first": preset(() => import("./presets/plan_first.ts")),
+  "research-first": preset(() => import("./presets/research_first.ts"), AROUND_CALL),
+  "brief-sections": preset(() => import("./presets/brief_sections.ts")),
+});
