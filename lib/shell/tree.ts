@@ -14,6 +14,13 @@ export type Entry =
 /** A path that no action has changed, or a copy of one. */
 type OnDisk = { kind: "disk"; path: string };
 
+/** Files that stand in for the disk, such as those of a commit. It has no symlinks and no times. Paths are absolute. */
+export interface Snapshot {
+  kind(path: string): FileKind | undefined;
+  list(folder: string): string[];
+  text(path: string): string | undefined;
+}
+
 const SYMLINK_HOPS = 40;
 const UNREADABLE = ["PermissionDenied", "NotCapable", "FilesystemLoop", "IsADirectory"];
 
@@ -28,7 +35,7 @@ export class History {
   /** Whether the log and the disk together are all that there is to know. */
   certain = true;
 
-  constructor(readonly deadline: Deadline) {}
+  constructor(readonly deadline: Deadline, readonly snapshot?: Snapshot) {}
 
   set(path: string, entry: Entry): void {
     if (!this.times.has(path)) this.times.set(path, []);
@@ -45,7 +52,7 @@ export class History {
   /** Reads the disk. What may not be read counts as missing, but no branch is decided by that. */
   disk<T>(path: string, read: (path: string) => T): T | undefined {
     try {
-      return path.includes("\0") ? undefined : ifPresent(() => read(path));
+      return this.snapshot || path.includes("\0") ? undefined : ifPresent(() => read(path));
     } catch (error) {
       if (!UNREADABLE.includes((error as Error).name)) throw error;
       this.certain = false;
@@ -76,6 +83,7 @@ export class Tree implements FileView {
   kind(path: string): FileKind | undefined {
     const entry = this.locate(path), { kinds } = this.history;
     if (entry.kind !== "disk") return entry.kind === "gone" ? undefined : entry.kind;
+    if (this.history.snapshot) return this.history.snapshot.kind(entry.path);
     if (!kinds.has(entry.path)) kinds.set(entry.path, kindOf(this.history.disk(entry.path, Deno.lstatSync)));
     return kinds.get(entry.path);
   }
@@ -86,6 +94,7 @@ export class Tree implements FileView {
     const entry = this.locate(path, (source) => this.history.names.get(source)?.forEach((name) => names.add(name)));
     const untouched = !names.size;
     if (entry.kind === "disk") {
+      this.history.snapshot?.list(entry.path).forEach((name) => names.add(name));
       for (const child of this.history.disk(entry.path, (folder) => [...Deno.readDirSync(folder)]) ?? []) {
         this.history.kinds.set(childOf(entry.path, child.name), kindOf(child));
         names.add(child.name);
@@ -110,6 +119,7 @@ export class Tree implements FileView {
     const entry = this.locate(this.real(path));
     if (entry.kind === "file") return await entry.content.text();
     if (entry.kind !== "disk") return undefined;
+    if (this.history.snapshot) return this.history.snapshot.text(entry.path);
     const info = this.history.disk(entry.path, Deno.statSync);
     if (!info?.isFile || info.size > LIMITS.file) return undefined;
     return this.history.disk(entry.path, (file) => decodeText(Deno.readFileSync(file)));
