@@ -1,44 +1,58 @@
+// The package's index loads some twenty modules, of which this needs two.
+import { diffArrays } from "diff/lib/diff/array.js";
+
 const CONTEXT_LINES = 2;
-/** Past this many pairs of lines the changed middle is shown whole, which is still true, only longer. */
-const MAX_PAIRS = 4_000_000;
+/** The search takes the square of this. Past it the changed middle is one hunk, which is still true, only longer. */
+const MAX_EDITS = 2000;
+
+/** A run of lines that gave way to another. Either may be empty. Positions count from 0. */
+export interface Hunk {
+  oldStart: number;
+  removed: string[];
+  newStart: number;
+  added: string[];
+}
+
+/** What turns the lines `old` into `fresh`, in order. A hunk has no context around it. */
+export function hunksBetween(old: string[], fresh: string[]): Hunk[] {
+  const runs = diffArrays(old, fresh, { maxEditLength: MAX_EDITS });
+  if (!runs) return [changedMiddle(old, fresh)];
+  const hunks: Hunk[] = [];
+  let oldStart = 0, newStart = 0, open: Hunk | undefined;
+  for (const { added, removed, value } of runs) {
+    if (added || removed) {
+      if (!open) hunks.push(open = { oldStart, removed: [], newStart, added: [] });
+      open[added ? "added" : "removed"] = value;
+    } else open = undefined;
+    if (!added) oldStart += value.length;
+    if (!removed) newStart += value.length;
+  }
+  return hunks;
+}
+
+/** The lines between those that two texts share at their start and at their end. */
+function changedMiddle(old: string[], fresh: string[]): Hunk {
+  const shorter = Math.min(old.length, fresh.length);
+  let head = 0, tail = 0;
+  while (head < shorter && old[head] === fresh[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
+  const middle = (lines: string[]) => lines.slice(head, lines.length - tail);
+  return { oldStart: head, removed: middle(old), newStart: head, added: middle(fresh) };
+}
 
 /** The lines that differ between two texts, marked `-` and `+`, with a little of what surrounds them. */
 export function lineDiff(before: string, after: string): string[] {
   const [old, fresh] = [before, after].map((text) => text ? text.replace(/\r?\n$/, "").split(/\r?\n/) : []);
-  let head = 0, tail = 0;
-  const shorter = Math.min(old.length, fresh.length);
-  while (head < shorter && old[head] === fresh[head]) head++;
-  while (head + tail < shorter && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-  const lines = [
-    ...old.slice(0, head).map((line) => `  ${line}`),
-    ...align(old.slice(head, old.length - tail), fresh.slice(head, fresh.length - tail)),
-    ...old.slice(old.length - tail).map((line) => `  ${line}`),
-  ];
-  const isShown = (at: number) =>
-    lines.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).some((line) => line[0] !== " ");
-  return lines.flatMap((line, at) => isShown(at) ? line : at > 0 && isShown(at - 1) ? "  …" : []);
-}
-
-/** Keeps a longest common subsequence. */
-function align(old: string[], fresh: string[]): string[] {
-  if (old.length * fresh.length > MAX_PAIRS) {
+  const marked = (sign: string, lines: string[]) => lines.map((line) => `${sign} ${line}`);
+  return hunksBetween(old, fresh).flatMap(({ oldStart, removed, added }, at, hunks) => {
+    const next = hunks.at(at + 1), kept = old.slice(oldStart + removed.length, next?.oldStart);
+    const leadIn = next ? kept.slice(-CONTEXT_LINES) : [];
+    const isLong = kept.length > CONTEXT_LINES + leadIn.length;
     return [
-      ...old.map((line) => `- ${line}`),
-      ...fresh.map((line) => `+ ${line}`),
+      ...marked(" ", at ? [] : old.slice(Math.max(0, oldStart - CONTEXT_LINES), oldStart)),
+      ...marked("-", removed),
+      ...marked("+", added),
+      ...marked(" ", isLong ? [...kept.slice(0, CONTEXT_LINES), "…", ...leadIn] : kept),
     ];
-  }
-  const common = Array.from({ length: old.length + 1 }, () => new Uint32Array(fresh.length + 1));
-  for (let i = old.length - 1; i >= 0; i--) {
-    for (let j = fresh.length - 1; j >= 0; j--) {
-      common[i][j] = old[i] === fresh[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
-    }
-  }
-  const lines: string[] = [];
-  for (let i = 0, j = 0; i < old.length || j < fresh.length;) {
-    if (old[i] === fresh[j]) lines.push(`  ${old[(j++, i++)]}`);
-    else if (j === fresh.length || (i < old.length && common[i + 1][j] >= common[i][j + 1])) {
-      lines.push(`- ${old[i++]}`);
-    } else lines.push(`+ ${fresh[j++]}`);
-  }
-  return lines;
+  });
 }

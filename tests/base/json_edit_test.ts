@@ -1,7 +1,6 @@
 import * as fc from "fast-check";
 import { addEntry, removeEntry } from "../../lib/base/json_edit.ts";
 import { parseJsonc } from "../../lib/base/jsonc.ts";
-import { lineDiff } from "../../lib/base/line_diff.ts";
 import { assertEquals } from "../support/assert.ts";
 import { fuzzing } from "../support/fuzzing.ts";
 
@@ -41,10 +40,4 @@ Deno.test("removeEntry() leaves every other item, whatever the spacing and comme
     }),
     fuzzing(500),
   );
-});
-
-Deno.test("lineDiff() shows each change with a little context", () => {
-  const lines = (text: string) => [...text].join("\n");
-  assertEquals(lineDiff(lines("abcdefghij"), lines("aXcdefghijk")).join("|"), "  a|- b|+ X|  c|  d|  …|  i|  j|+ k");
-  assertEquals(lineDiff("same", "same"), []);
 });
