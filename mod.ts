@@ -20,7 +20,7 @@ export { testGate, type TestGateOptions } from "./lib/api/test_gate.ts";
 export { type CheckResult, verify, type VerifyOptions } from "./lib/api/verify.ts";
 export { defineGate } from "./lib/engine/gate.ts";
 export { type HookOptions, runHook } from "./lib/engine/run_hook.ts";
-export { effectsOf } from "./lib/shell/effects_of.ts";
+export { effectsOf } from "./lib/simulate/effects_of.ts";
 
 export type { Deadline } from "./lib/base/errors.ts";
 export type { Change, EventContext, Finding, Gate, GateContext, LazyGate, Outcome } from "./lib/engine/gate.ts";

@@ -33,7 +33,7 @@ export function eventContext({ event, project, inForce, deadline, gates, session
     const { tool, cwd } = event;
     const options = { cwd, deadline, env: { ...home && { HOME: home }, ...tmp && { TMPDIR: tmp } } };
     if (tool?.command !== undefined) {
-      return (await import("../shell/actions_of.ts")).actionsOf(tool.command, { ...options, shell: tool.shell });
+      return (await import("../simulate/actions_of.ts")).actionsOf(tool.command, { ...options, shell: tool.shell });
     }
     return tool?.files.length ? (await import("../shell/file_actions.ts")).fileActions(tool.files, options) : [];
   }
@@ -52,7 +52,7 @@ export function eventContext({ event, project, inForce, deadline, gates, session
     deadline,
     tree: () => tree ??= treeOfCall(),
     actions: () => actions ??= analyse(),
-    effects: async () => (await import("../shell/effects_of.ts")).flatten(await context.actions()),
+    effects: async () => (await import("../simulate/effects_of.ts")).flatten(await context.actions()),
     async repo(dir = event.cwd) {
       const { openRepo } = await import("../git/repo.ts");
       const root = locateRepo(dir)?.root;

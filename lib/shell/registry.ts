@@ -1,7 +1,7 @@
 // Which module knows a program. A module is loaded only when one of its programs runs.
 import type { Call } from "./bash/call.ts";
 import { git } from "./git/program.ts";
-import type { Program, Programs, Status } from "./program.ts";
+import type { Program, Status } from "./program.ts";
 import { programs as pagers } from "./programs/pagers.ts";
 import { lazyStream } from "./stream.ts";
 
@@ -24,7 +24,7 @@ const BUILTINS: Route<{ builtins: Builtins }>[] = [
   ["exit return break continue eval source . exec command builtin", () => import("./builtins/flow.ts")],
 ];
 
-const PROGRAMS: Route<{ programs: Programs }>[] = [
+const PROGRAMS: Route<{ programs: Builtins }>[] = [
   ["git", () => Promise.resolve({ programs: { git } })],
   ["npm pnpm yarn bun", () => import("./tasks/package_managers.ts")],
   ["deno", () => import("./tasks/deno.ts")],

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { ifVisible, lstat } from "../../lib/base/files.ts";
-import { effectsOf } from "../../lib/shell/effects_of.ts";
+import { effectsOf } from "../../lib/simulate/effects_of.ts";
 import { differences, filesIn } from "../shell/compare.ts";
 import { assert, assertEquals } from "../support/assert.ts";
 import { folder, type Sandbox } from "../support/sandbox.ts";

@@ -1,4 +1,4 @@
-import { actionsOf } from "../../lib/shell/actions_of.ts";
+import { actionsOf } from "../../lib/simulate/actions_of.ts";
 import { LIMITS } from "../../lib/shell/limits.ts";
 import { assertEquals } from "../support/assert.ts";
 import { project } from "./project.ts";

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { deadlineIn, GatekitError } from "../../lib/base/errors.ts";
-import { actionsOf } from "../../lib/shell/actions_of.ts";
+import { actionsOf } from "../../lib/simulate/actions_of.ts";
 import { LIMITS } from "../../lib/shell/limits.ts";
 import { assertEquals, assertRejects } from "../support/assert.ts";
 import { programNames, project } from "./project.ts";

@@ -1,5 +1,5 @@
 import type { FileOperation } from "../../lib/shell/action.ts";
-import { flatten } from "../../lib/shell/effects_of.ts";
+import { flatten } from "../../lib/simulate/effects_of.ts";
 import { fileActions } from "../../lib/shell/file_actions.ts";
 import { assertEquals } from "../support/assert.ts";
 import { project } from "./project.ts";

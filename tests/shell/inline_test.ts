@@ -1,5 +1,5 @@
 import { deadlineIn } from "../../lib/base/errors.ts";
-import { actionsOf } from "../../lib/shell/actions_of.ts";
+import { actionsOf } from "../../lib/simulate/actions_of.ts";
 import { assertEquals } from "../support/assert.ts";
 import { shop } from "../support/sandbox.ts";
 import {

@@ -1,4 +1,4 @@
-import { effectsOf } from "../../lib/shell/effects_of.ts";
+import { effectsOf } from "../../lib/simulate/effects_of.ts";
 import { assertEquals } from "../support/assert.ts";
 import { shop } from "../support/sandbox.ts";
 import { actionsIn, assertChanges, EXTRA_FILES, fuzz, POWERSHELL_CASES, quoted, shownBy } from "./script_cases.ts";

@@ -1,6 +1,6 @@
 import type { Action } from "../../lib/shell/action.ts";
-import { actionsOf } from "../../lib/shell/actions_of.ts";
-import { flatten } from "../../lib/shell/effects_of.ts";
+import { actionsOf } from "../../lib/simulate/actions_of.ts";
+import { flatten } from "../../lib/simulate/effects_of.ts";
 import { folder } from "../support/sandbox.ts";
 
 /** A small project, with shorthands for what a command would do in it. */

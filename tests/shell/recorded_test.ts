@@ -1,4 +1,4 @@
-import { effectsOf } from "../../lib/shell/effects_of.ts";
+import { effectsOf } from "../../lib/simulate/effects_of.ts";
 import { assertEquals } from "../support/assert.ts";
 import { CHECKOUT, shop } from "../support/sandbox.ts";
 import { differences, filesIn } from "./compare.ts";

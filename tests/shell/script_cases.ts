@@ -1,8 +1,8 @@
 // Commands for the project of `shop()`, each with what it changes: `+path` is written, `-path` is deleted.
 // The quick tests hold `effectsOf` to these answers, and tests/e2e holds the real programs to them.
 import * as fc from "fast-check";
-import { actionsOf } from "../../lib/shell/actions_of.ts";
-import { effectsOf } from "../../lib/shell/effects_of.ts";
+import { actionsOf } from "../../lib/simulate/actions_of.ts";
+import { effectsOf } from "../../lib/simulate/effects_of.ts";
 import { relativeTo } from "../../lib/base/path.ts";
 import { assert } from "../support/assert.ts";
 import type { Sandbox } from "../support/sandbox.ts";

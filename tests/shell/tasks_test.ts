@@ -1,5 +1,5 @@
 import { deadlineIn } from "../../lib/base/errors.ts";
-import { actionsOf } from "../../lib/shell/actions_of.ts";
+import { actionsOf } from "../../lib/simulate/actions_of.ts";
 import { assertEquals } from "../support/assert.ts";
 import { shop } from "../support/sandbox.ts";
 import { actionsIn, assertChanges, EXTRA_FILES, fuzz, quoted, shownBy, TASK_CASES } from "./script_cases.ts";

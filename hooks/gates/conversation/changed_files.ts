@@ -53,7 +53,7 @@ export async function changedFiles(context: EventContext, span: Span = {}): Prom
     const actions = command === undefined
       ? await (await import("../../../lib/shell/file_actions.ts")).fileActions(files, options)
       : isJudged
-      ? await (await import("../../../lib/shell/actions_of.ts")).actionsOf(command, options)
+      ? await (await import("../../../lib/simulate/actions_of.ts")).actionsOf(command, options)
       : [];
     paths.push(...actions.flatMap(({ writes, deletes }) => [...writes, ...deletes].map(({ path }) => path)));
     if (!isJudged || actions.some((action) => action.opaque || action.unknown.length)) opaque.push(call);

@@ -1,10 +1,10 @@
 // Content as it will be at some point in a call. A file that the call itself writes has an id that no receipt knows.
 import { Scope } from "../../../lib/git/paths.ts";
 import { withChanges } from "../../../lib/git/status.ts";
-import { isNew } from "../../../lib/shell/git/model/disk.ts";
-import type { RepoState } from "../../../lib/shell/git/model/repo_state.ts";
-import { INDEX, type Snapshot } from "../../../lib/shell/git/model/snapshot.ts";
-import { textOf } from "../../../lib/shell/git/model/text.ts";
+import { isNew } from "../../../lib/simulate/disk.ts";
+import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
+import { INDEX, type Snapshot } from "../../../lib/simulate/git/snapshot.ts";
+import { textOf } from "../../../lib/simulate/git/text.ts";
 import { committedContent, type Content, listedOnce, stagedContent } from "../../../lib/contract/content.ts";
 
 /** The content of a commit, which the call may only be about to make. */

@@ -38,7 +38,7 @@ export async function irreversibleActs(actions: Action[], setting: Setting, dept
     }
     const remote = depth < 3 && remoteScript(action);
     if (remote) {
-      const { actionsOf } = await import("../../../lib/shell/actions_of.ts");
+      const { actionsOf } = await import("../../../lib/simulate/actions_of.ts");
       const inner = await actionsOf(remote, { cwd: action.cwd, deadline: setting.deadline });
       acts.push(...await irreversibleActs(inner, setting, depth + 1));
     }

@@ -1,5 +1,5 @@
-import type { Content } from "../../../lib/shell/git/model/disk.ts";
-import { textOf } from "../../../lib/shell/git/model/text.ts";
+import type { Content } from "../../../lib/simulate/disk.ts";
+import { textOf } from "../../../lib/simulate/git/text.ts";
 import type { Repo } from "../../../lib/git/repo.ts";
 
 /** Whether `present` has the change from `before` to `after` in it: the same file, or every added and removed line. */

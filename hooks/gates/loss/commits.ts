@@ -1,7 +1,7 @@
 import type { Commit } from "../../../lib/git/history.ts";
 import { Refs } from "../../../lib/git/refs.ts";
 import { diffTrees } from "../../../lib/git/trees.ts";
-import type { RepoState } from "../../../lib/shell/git/model/repo_state.ts";
+import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import { holdsChange } from "./changes.ts";
 
 /** How many commits of a branch are searched for a copy or a squash of others. */

@@ -2,7 +2,7 @@
 import { lstat } from "../../../lib/base/files.ts";
 import { namesIn } from "../../../lib/git/folders.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import { Timeline } from "../../../lib/shell/git/model/timeline.ts";
+import { Timeline } from "../../../lib/simulate/timeline.ts";
 import { FileLosses } from "./file_loss.ts";
 import { Keepers } from "./keepers.ts";
 import { placeOf } from "./places.ts";

@@ -4,9 +4,9 @@ import { ancestors, basename, isWithin, relativeTo } from "../../../lib/base/pat
 import type { RepoLocation } from "../../../lib/git/locate.ts";
 import { namesIn } from "../../../lib/git/folders.ts";
 import { MODE } from "../../../lib/git/paths.ts";
-import type { Casualty } from "../../../lib/shell/git/model/disk.ts";
-import type { RepoState } from "../../../lib/shell/git/model/repo_state.ts";
-import type { Timeline } from "../../../lib/shell/git/model/timeline.ts";
+import type { Casualty } from "../../../lib/simulate/disk.ts";
+import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
+import type { Timeline } from "../../../lib/simulate/timeline.ts";
 import { onlyHere } from "./history_loss.ts";
 import { type Keepers, smallText } from "./keepers.ts";
 import { byTree } from "./trees.ts";

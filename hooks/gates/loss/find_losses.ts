@@ -1,8 +1,8 @@
 import { basename, dirname, isWithin, resolvePath } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import type { Casualty } from "../../../lib/shell/git/model/disk.ts";
-import { afterFailureOf, Timeline, timelineOf } from "../../../lib/shell/git/model/timeline.ts";
+import type { Casualty } from "../../../lib/simulate/disk.ts";
+import { afterFailureOf, Timeline, timelineOf } from "../../../lib/simulate/timeline.ts";
 import { keepsMostOf } from "./changes.ts";
 import { doubtsOf } from "./doubts.ts";
 import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";

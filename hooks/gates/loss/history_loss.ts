@@ -1,7 +1,7 @@
 import { counted } from "../../../lib/base/words.ts";
 import type { Commit } from "../../../lib/git/history.ts";
-import type { Abandoned } from "../../../lib/shell/git/model/graph.ts";
-import type { RepoState } from "../../../lib/shell/git/model/repo_state.ts";
+import type { Abandoned } from "../../../lib/simulate/git/graph.ts";
+import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import { holdsChange } from "./changes.ts";
 import { liveTips, mainLines, missingCommits, storedCommits } from "./commits.ts";
 

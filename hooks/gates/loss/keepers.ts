@@ -1,9 +1,9 @@
 import { lstat } from "../../../lib/base/files.ts";
 import { ancestors } from "../../../lib/base/path.ts";
-import { carriedBy, type Content, isPath } from "../../../lib/shell/git/model/disk.ts";
-import type { RepoState } from "../../../lib/shell/git/model/repo_state.ts";
-import type { Snapshot } from "../../../lib/shell/git/model/snapshot.ts";
-import type { Timeline } from "../../../lib/shell/git/model/timeline.ts";
+import { carriedBy, type Content, isPath } from "../../../lib/simulate/disk.ts";
+import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
+import type { Snapshot } from "../../../lib/simulate/git/snapshot.ts";
+import type { Timeline } from "../../../lib/simulate/timeline.ts";
 import { liveTips, nearbyCommits, storedCommits } from "./commits.ts";
 
 /** The refs that hold the other side of an operation in progress. */

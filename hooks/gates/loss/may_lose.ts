@@ -13,5 +13,6 @@ export async function mayLose(action: Action, byFileTool: boolean): Promise<bool
   const switches = git && /^(checkout|switch|worktree)$/.test(git.name) &&
     !("-b" in git.options || "--create" in git.options);
   if (overwrites || switches) return true;
-  return (!!git || fedBy.some(({ git }) => git)) && (await import("../../../lib/shell/git/risk.ts")).canDiscard(action);
+  return (!!git || fedBy.some(({ git }) => git)) &&
+    (await import("../../../lib/simulate/git/risk.ts")).canDiscard(action);
 }

@@ -3,7 +3,7 @@ import { sha256 } from "../../../lib/base/hash.ts";
 import { basename, dirname } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import { MODE } from "../../../lib/git/paths.ts";
-import type { Timeline } from "../../../lib/shell/git/model/timeline.ts";
+import type { Timeline } from "../../../lib/simulate/timeline.ts";
 import type { Keepers } from "./keepers.ts";
 import { hashOf, type OwnWork, recordOf, type Source, type Written } from "./own_work.ts";
 import type { Situation } from "./situation.ts";

@@ -3,7 +3,7 @@ import { isWithin, resolvePath } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import { namesIn } from "../../../lib/git/folders.ts";
 import type { Write } from "../../../lib/shell/action.ts";
-import type { Casualty } from "../../../lib/shell/git/model/disk.ts";
+import type { Casualty } from "../../../lib/simulate/disk.ts";
 import { keepsMostOf } from "./changes.ts";
 import { FileLosses, holdsFile } from "./file_loss.ts";
 import { smallText } from "./keepers.ts";

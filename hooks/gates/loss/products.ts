@@ -5,7 +5,7 @@ import type { LedgerEntry } from "../../../lib/ledger/entry.ts";
 import { readLedger } from "../../../lib/ledger/read.ts";
 import type { Store } from "../../../lib/ledger/store.ts";
 import type { Action, ShellOptions } from "../../../lib/shell/action.ts";
-import { actionsOf } from "../../../lib/shell/actions_of.ts";
+import { actionsOf } from "../../../lib/simulate/actions_of.ts";
 import { isLockFile } from "./worth.ts";
 
 /** A shell call that has ended, with its times in milliseconds since 1970. */

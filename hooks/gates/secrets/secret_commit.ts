@@ -9,8 +9,8 @@ import { EXCEPT, isExcepted } from "./options.ts";
 import { envFiles, mayHoldSecret, textOf } from "../../../lib/secrets/screen.ts";
 import type { Delete, GitCall, Write } from "../../../lib/shell/action.ts";
 import { has, wordsOf } from "../../../lib/shell/git/command_line.ts";
-import { Timeline } from "../../../lib/shell/git/model/timeline.ts";
-import { takenBy, type TakenFile } from "../../../lib/shell/git/outlook.ts";
+import { Timeline } from "../../../lib/simulate/timeline.ts";
+import { takenBy, type TakenFile } from "../../../lib/simulate/git/staging.ts";
 
 type Context = GateContext<{ except: string[] }>;
 

@@ -1,7 +1,7 @@
 import { relativeTo } from "../../base/path.ts";
 import { shellWords } from "../../base/quote.ts";
 import { redact } from "../../ledger/redact.ts";
-import { effectsOf } from "../../shell/effects_of.ts";
+import { effectsOf } from "../../simulate/effects_of.ts";
 import { type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { evaluateCommand, projectPolicy } from "../policy.ts";
 import { asLine, asText, columns, print, printError, style, VERDICT_STYLE } from "../terminal.ts";

@@ -1,6 +1,6 @@
 import { isRecord } from "../../base/json.ts";
 import type { Fact, LedgerEntry } from "../../ledger/entry.ts";
-import { actionsOf } from "../../shell/actions_of.ts";
+import { actionsOf } from "../../simulate/actions_of.ts";
 import { counted } from "../../base/words.ts";
 import { stops } from "./describe.ts";
 import { clipped, type Ending, type Moment, momentOf } from "./moment.ts";

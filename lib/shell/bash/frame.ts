@@ -1,5 +1,6 @@
 import type { AndOr, CompoundList, ParsedScript, PipelineNode } from "unbash";
 import type { Action } from "../action.ts";
+import type { GitSimulator } from "../git/program.ts";
 import type { Arg } from "../program.ts";
 import type { History } from "../tree.ts";
 import type { Shell } from "./shell.ts";
@@ -12,6 +13,7 @@ export interface Session {
   actions: Action[];
   history: History;
   env: Map<string, string>;
+  git: GitSimulator;
   steps: number;
   /** Whether any command so far may have failed. */
   sawFailure?: boolean;

@@ -1,4 +1,5 @@
 import { resolvePath } from "../../base/path.ts";
+import type { Call } from "../bash/call.ts";
 import type { Arg, Invocation, Status } from "../program.ts";
 import { type GitCommand, isBuiltIn, parseSubcommand } from "./command_line.ts";
 
@@ -12,8 +13,16 @@ const CHANGES_FILES = new RegExp(
 /** Subcommands that can print files that they are given. */
 const PRINTS_FILES = /^(show|diff|log|blame|annotate|cat-file|grep)$/;
 
+/** What git does with a repository, which its command line alone does not tell. */
+export interface GitSimulator {
+  /** Records what the subcommand does to files outside git's own folder. */
+  recordEffects(call: Invocation, git: GitCommand): Promise<void>;
+  /** What it prints. Undefined when that is not known. */
+  outputOf(call: Invocation, git: GitCommand): Promise<string | undefined>;
+}
+
 /** Parses a run of git. The repository is read only for a subcommand that changes files, or when its output is used. */
-export async function git(call: Invocation): Promise<Status> {
+export async function git(call: Call): Promise<Status> {
   const { command, words } = readGlobalOptions(call, call.args);
   let rest = words;
   for (const expanded = new Set<string>(); rest.length && !isBuiltIn(rest[0].text);) {
@@ -37,8 +46,8 @@ export async function git(call: Invocation): Promise<Status> {
   for (const file of command.options["--output"] ?? []) {
     call.write({ text: resolvePath(command.dir, file), known: !command.unresolved.includes(file) });
   }
-  const output = async () => (await import("./output.ts")).outputOf(call, command);
-  if (CHANGES_FILES.test(command.name)) await (await import("./effects.ts")).recordEffects(call, command);
+  const simulator = call.frame.session.git, output = () => simulator.outputOf(call, command);
+  if (CHANGES_FILES.test(command.name)) await simulator.recordEffects(call, command);
   if (PRINTS_FILES.test(command.name) && (command.operands.length || command.paths || command.name === "grep")) {
     (await import("./reads.ts")).printFiles(call, command, output);
   } else call.print(output);

@@ -1,8 +1,8 @@
 import { isWithin } from "../../../lib/base/path.ts";
-import { actionsOf } from "../../../lib/shell/actions_of.ts";
-import { Timeline } from "../../../lib/shell/git/model/timeline.ts";
-import { takenBy } from "../../../lib/shell/git/outlook.ts";
-import { pushesOf } from "../../../lib/shell/git/push.ts";
+import { actionsOf } from "../../../lib/simulate/actions_of.ts";
+import { Timeline } from "../../../lib/simulate/timeline.ts";
+import { takenBy } from "../../../lib/simulate/git/staging.ts";
+import { pushesOf } from "../../../lib/simulate/git/push.ts";
 import { assertEquals } from "../../support/assert.ts";
 import { repository, shop } from "../../support/sandbox.ts";
 

@@ -1,4 +1,4 @@
-import type { Action, Effects, ShellOptions } from "./action.ts";
+import type { Action, Effects, ShellOptions } from "../shell/action.ts";
 
 /**
  * What a shell command would run, read, write and delete. Nothing is executed.

@@ -1,9 +1,9 @@
 import type { Commit } from "../../git/history.ts";
 import { mapRef, parseRefspec, pushRemoteOf, type Refspec, trackingRef } from "../../git/remotes.ts";
-import type { Action } from "../action.ts";
-import { type GitCommand, has, valueOf, wordsOf } from "./command_line.ts";
-import type { RepoState } from "./model/repo_state.ts";
-import type { Timeline } from "./model/timeline.ts";
+import type { Action } from "../../shell/action.ts";
+import { type GitCommand, has, valueOf, wordsOf } from "../../shell/git/command_line.ts";
+import type { RepoState } from "./repo_state.ts";
+import type { Timeline } from "../timeline.ts";
 
 /** One ref that a push would set or delete on a remote. */
 export interface PushUpdate {

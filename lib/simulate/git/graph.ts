@@ -1,7 +1,7 @@
-import { shortName } from "../../../git/refs.ts";
-import type { Repo } from "../../../git/repo.ts";
-import { refNamed } from "../../../git/revision.ts";
-import { isNew } from "./disk.ts";
+import { shortName } from "../../git/refs.ts";
+import type { Repo } from "../../git/repo.ts";
+import { refNamed } from "../../git/revision.ts";
+import { isNew } from "../disk.ts";
 import { Snapshot } from "./snapshot.ts";
 
 /** A commit that the call makes. */

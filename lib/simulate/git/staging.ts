@@ -1,10 +1,10 @@
 // What an add or a commit would take, given the actions before it in the same call.
-import type { Action } from "../action.ts";
-import { type GitCommand, has } from "./command_line.ts";
-import { isPath } from "./model/disk.ts";
-import { Step } from "./model/step.ts";
-import { textOf } from "./model/text.ts";
-import type { Timeline } from "./model/timeline.ts";
+import type { Action } from "../../shell/action.ts";
+import { type GitCommand, has } from "../../shell/git/command_line.ts";
+import { isPath } from "../disk.ts";
+import { Step } from "./step.ts";
+import { textOf } from "./text.ts";
+import type { Timeline } from "../timeline.ts";
 import { add, stageCommit } from "./steps/commit.ts";
 
 /** A file that an add or a commit takes in, or whose deletion it takes in. */

@@ -1,9 +1,9 @@
-import { SortedMap } from "../../../base/sorted_map.ts";
-import { comparePaths, MODE, Scope } from "../../../git/paths.ts";
-import type { Repo } from "../../../git/repo.ts";
-import { stagedChanges } from "../../../git/status.ts";
-import { diffTrees, entryAt, walkTree } from "../../../git/trees.ts";
-import { type Content, same } from "./disk.ts";
+import { SortedMap } from "../../base/sorted_map.ts";
+import { comparePaths, MODE, Scope } from "../../git/paths.ts";
+import type { Repo } from "../../git/repo.ts";
+import { stagedChanges } from "../../git/status.ts";
+import { diffTrees, entryAt, walkTree } from "../../git/trees.ts";
+import { type Content, same } from "../disk.ts";
 
 /** The base of a snapshot that starts from the index as it is before the call. */
 export const INDEX = "index";

@@ -1,7 +1,7 @@
-import { wordsOf } from "../command_line.ts";
-import type { Content } from "../model/disk.ts";
-import type { Snapshot } from "../model/snapshot.ts";
-import type { Step } from "../model/step.ts";
+import { wordsOf } from "../../../shell/git/command_line.ts";
+import type { Content } from "../../disk.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Step } from "../step.ts";
 
 /** Gives what is staged for a path. */
 type Staging = (path: string) => Content | undefined;

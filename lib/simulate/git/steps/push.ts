@@ -1,4 +1,4 @@
-import type { Step } from "../model/step.ts";
+import type { Step } from "../step.ts";
 import { droppedBy, resolvePush } from "../push.ts";
 
 /** Moves the refs that mirror a remote's, for each update that the remote would accept. */

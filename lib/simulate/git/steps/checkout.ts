@@ -1,5 +1,5 @@
-import { valueOf, wordsOf } from "../command_line.ts";
-import type { Step } from "../model/step.ts";
+import { valueOf, wordsOf } from "../../../shell/git/command_line.ts";
+import type { Step } from "../step.ts";
 import { restorePaths } from "./restore.ts";
 import { carryTo, forceTo } from "./trees.ts";
 

@@ -1,16 +1,16 @@
-import { lstat } from "../../../base/files.ts";
-import { ancestors, isWithin } from "../../../base/path.ts";
-import { repoAt, type RepoLocation } from "../../../git/locate.ts";
-import { type RepoOptions, viewOf } from "../../../git/repo.ts";
-import { UnreadableRepo } from "../../../git/unreadable.ts";
-import type { Action, Delete, Write } from "../../action.ts";
-import { type GitCommand, has } from "../command_line.ts";
-import { locationOf } from "../location.ts";
-import { canDiscard, reversedDiff, unpackedArchive } from "../risk.ts";
-import { loadPlayer, type Player } from "../steps/table.ts";
+import { lstat } from "../base/files.ts";
+import { ancestors, isWithin } from "../base/path.ts";
+import { repoAt, type RepoLocation } from "../git/locate.ts";
+import { type RepoOptions, viewOf } from "../git/repo.ts";
+import { UnreadableRepo } from "../git/unreadable.ts";
+import type { Action, Delete, Write } from "../shell/action.ts";
+import { type GitCommand, has } from "../shell/git/command_line.ts";
+import { locationOf } from "../shell/git/location.ts";
+import { canDiscard, reversedDiff, unpackedArchive } from "./git/risk.ts";
+import { loadPlayer, type Player } from "./git/steps/table.ts";
 import { carriedBy, Disk } from "./disk.ts";
-import { RepoState } from "./repo_state.ts";
-import { Step } from "./step.ts";
+import { RepoState } from "./git/repo_state.ts";
+import { Step } from "./git/step.ts";
 
 /** Programs whose output does not stand in for the files that they read. */
 const EXTRACTS = /^(git|head|tail|wc|[ef]?grep|rg|cut|diff|cmp|ls|stat|file|du|find|\w*sum)$/;

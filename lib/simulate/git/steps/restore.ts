@@ -1,9 +1,9 @@
 // Subcommands that put stored content back over files.
 import { MODE, Scope } from "../../../git/paths.ts";
-import { valueOf, wordsOf } from "../command_line.ts";
-import { same } from "../model/disk.ts";
-import { Snapshot, sorted } from "../model/snapshot.ts";
-import type { Step } from "../model/step.ts";
+import { valueOf, wordsOf } from "../../../shell/git/command_line.ts";
+import { same } from "../../disk.ts";
+import { Snapshot, sorted } from "../snapshot.ts";
+import type { Step } from "../step.ts";
 import { carryTo, forceTo } from "./trees.ts";
 
 interface Restoring {

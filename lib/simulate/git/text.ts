@@ -1,8 +1,8 @@
-import { decodeText, lstat } from "../../../base/files.ts";
-import { MODE } from "../../../git/paths.ts";
-import type { Repo } from "../../../git/repo.ts";
-import { UnreadableRepo } from "../../../git/unreadable.ts";
-import { type Content, isNew } from "./disk.ts";
+import { decodeText, lstat } from "../../base/files.ts";
+import { MODE } from "../../git/paths.ts";
+import type { Repo } from "../../git/repo.ts";
+import { UnreadableRepo } from "../../git/unreadable.ts";
+import { type Content, isNew } from "../disk.ts";
 
 const MAX_BYTES = 16 << 20;
 

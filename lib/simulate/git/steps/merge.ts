@@ -1,8 +1,8 @@
 // Subcommands that bring in other commits. git refuses to run them over local changes, so they lose none.
-import { valueOf } from "../command_line.ts";
-import { carriedBy } from "../model/disk.ts";
-import type { Snapshot } from "../model/snapshot.ts";
-import type { Step } from "../model/step.ts";
+import { valueOf } from "../../../shell/git/command_line.ts";
+import { carriedBy } from "../../disk.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Step } from "../step.ts";
 import { carryTo, forceTo, worthFollowing } from "./trees.ts";
 
 export function merge(step: Step): void {

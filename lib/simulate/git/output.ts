@@ -1,11 +1,11 @@
 import { relativeTo } from "../../base/path.ts";
 import { currentBranch } from "../../git/locate.ts";
 import { UnreadableRepo } from "../../git/unreadable.ts";
-import type { Action } from "../action.ts";
-import type { Invocation } from "../program.ts";
-import { type GitCommand, wordsOf } from "./command_line.ts";
-import { locationOf } from "./location.ts";
-import type { Timeline } from "./model/timeline.ts";
+import type { Action } from "../../shell/action.ts";
+import type { Invocation } from "../../shell/program.ts";
+import { type GitCommand, wordsOf } from "../../shell/git/command_line.ts";
+import { locationOf } from "../../shell/git/location.ts";
+import type { Timeline } from "../timeline.ts";
 
 const LISTS =
   /^(rev-parse|symbolic-ref|merge-base|branch|tag|for-each-ref|ls-files|ls-tree|check-ignore|diff|status|show|cat-file|grep)$/;
@@ -37,7 +37,7 @@ export async function outputOf(call: Invocation, git: GitCommand): Promise<strin
   if (answer !== undefined) return `${answer}\n`;
   try {
     const [{ Timeline }, { listRefs }, { listFiles }] = await Promise.all([
-      import("./model/timeline.ts"),
+      import("../timeline.ts"),
       import("./list_refs.ts"),
       import("./list_files.ts"),
     ]);

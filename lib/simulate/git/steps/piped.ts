@@ -1,6 +1,6 @@
 // Pipes that put git's own output back over the files.
-import { wordsOf } from "../command_line.ts";
-import { Step } from "../model/step.ts";
+import { wordsOf } from "../../../shell/git/command_line.ts";
+import { Step } from "../step.ts";
 import { reversedDiff } from "../risk.ts";
 import { restorePaths } from "./restore.ts";
 

@@ -1,9 +1,9 @@
-import { isWithin, resolvePath } from "../../../base/path.ts";
-import { comparePaths, MODE, Scope } from "../../../git/paths.ts";
-import type { Repo } from "../../../git/repo.ts";
-import { unstagedChanges } from "../../../git/status.ts";
-import type { Untracked } from "../../../git/work_tree.ts";
-import { type Content, type Disk, same } from "./disk.ts";
+import { isWithin, resolvePath } from "../../base/path.ts";
+import { comparePaths, MODE, Scope } from "../../git/paths.ts";
+import type { Repo } from "../../git/repo.ts";
+import { unstagedChanges } from "../../git/status.ts";
+import type { Untracked } from "../../git/work_tree.ts";
+import { type Content, type Disk, same } from "../disk.ts";
 import { Graph } from "./graph.ts";
 import { INDEX, Snapshot, sorted } from "./snapshot.ts";
 

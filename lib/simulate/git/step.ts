@@ -1,14 +1,14 @@
-import { readText } from "../../../base/files.ts";
-import { resolvePath } from "../../../base/path.ts";
-import { MODE, Scope } from "../../../git/paths.ts";
-import { compilePathspec, type Pathspec } from "../../../git/pathspec.ts";
-import type { Action } from "../../action.ts";
-import { type GitCommand, has, valueOf, wordsOf } from "../command_line.ts";
-import { carriedBy, type Content, same } from "./disk.ts";
+import { readText } from "../../base/files.ts";
+import { resolvePath } from "../../base/path.ts";
+import { MODE, Scope } from "../../git/paths.ts";
+import { compilePathspec, type Pathspec } from "../../git/pathspec.ts";
+import type { Action } from "../../shell/action.ts";
+import { type GitCommand, has, valueOf, wordsOf } from "../../shell/git/command_line.ts";
+import { carriedBy, type Content, same } from "../disk.ts";
 import type { RepoState } from "./repo_state.ts";
 
 /** A change that git makes on disk. The path is absolute. With neither `content` nor `movedTo` it is a deletion. */
-export interface FileChange {
+export interface WorkTreeChange {
   path: string;
   content?: Content;
   /** The new content takes in the old. */
@@ -19,7 +19,7 @@ export interface FileChange {
 
 /** One run of git, as it is played out on a `RepoState`. */
 export class Step {
-  readonly changes: FileChange[] = [];
+  readonly changes: WorkTreeChange[] = [];
   /** Destructive acts whose target is not known, as sentences. */
   readonly doubts: string[] = [];
   /** It changes files that cannot be told, in a way that loses nothing. */

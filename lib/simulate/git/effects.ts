@@ -1,8 +1,8 @@
 import { basename, resolvePath } from "../../base/path.ts";
-import type { Arg, Invocation } from "../program.ts";
-import { lazyStream } from "../stream.ts";
-import { type GitCommand, has, valueOf, wordsOf } from "./command_line.ts";
-import { locationOf } from "./location.ts";
+import type { Arg, Invocation } from "../../shell/program.ts";
+import { lazyStream } from "../../shell/stream.ts";
+import { type GitCommand, has, valueOf, wordsOf } from "../../shell/git/command_line.ts";
+import { locationOf } from "../../shell/git/location.ts";
 import { appliesToFiles, reversedDiff } from "./risk.ts";
 
 /** Records what a subcommand does to files outside git's own folder. */
@@ -49,8 +49,8 @@ function changesNoFile(git: GitCommand): boolean {
 
 async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
   const [{ afterFailureOf, fromSteps, Timeline, timelineOf }, { textOf }] = await Promise.all([
-    import("./model/timeline.ts"),
-    import("./model/text.ts"),
+    import("../timeline.ts"),
+    import("./text.ts"),
   ]);
   const { action, actions, deadline } = call;
   const options = { home: git.home, deadline }, course = afterFailureOf(actions, action);
@@ -77,7 +77,7 @@ async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
 
 async function apply(call: Invocation, git: GitCommand): Promise<void> {
   if (!appliesToFiles(git)) return;
-  const { applyPatch } = await import("../patch.ts");
+  const { applyPatch } = await import("../../shell/patch.ts");
   const root = locationOf(git)?.root ?? git.dir;
   const options = { strip: Number(valueOf(git, "-p") ?? 1), reverse: has(git, "--reverse") };
   const files = wordsOf(git);

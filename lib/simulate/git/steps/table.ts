@@ -1,5 +1,5 @@
-import type { Action } from "../../action.ts";
-import type { Step } from "../model/step.ts";
+import type { Action } from "../../../shell/action.ts";
+import type { Step } from "../step.ts";
 import { reversedDiff, unpackedArchive } from "../risk.ts";
 
 /** Does to a repository's state what a run of git would do. */

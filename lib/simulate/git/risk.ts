@@ -1,8 +1,8 @@
 // Tests on the command line alone. Triggers use them, so they read no repository.
 import { lstat } from "../../base/files.ts";
 import { resolvePath } from "../../base/path.ts";
-import type { Action } from "../action.ts";
-import { type GitCommand, has } from "./command_line.ts";
+import type { Action } from "../../shell/action.ts";
+import { type GitCommand, has } from "../../shell/git/command_line.ts";
 
 /** For each subcommand, whether this use of it could throw work away. */
 const DISCARDS: Record<string, (git: GitCommand) => boolean> = {

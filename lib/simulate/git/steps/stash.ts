@@ -1,7 +1,7 @@
 import { MODE } from "../../../git/paths.ts";
-import { same } from "../model/disk.ts";
-import { sorted } from "../model/snapshot.ts";
-import type { Step } from "../model/step.ts";
+import { same } from "../../disk.ts";
+import { sorted } from "../snapshot.ts";
+import type { Step } from "../step.ts";
 
 export function stash(step: Step): void {
   const { graph } = step.state, [verb = "push", ...rest] = step.git.operands;

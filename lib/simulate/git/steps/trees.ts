@@ -1,9 +1,9 @@
 // The two ways in which git brings the index and the working tree to another commit.
 import { MODE, Scope } from "../../../git/paths.ts";
-import { same } from "../model/disk.ts";
-import type { RepoState } from "../model/repo_state.ts";
-import { type Snapshot, sorted } from "../model/snapshot.ts";
-import type { Step } from "../model/step.ts";
+import { same } from "../../disk.ts";
+import type { RepoState } from "../repo_state.ts";
+import { type Snapshot, sorted } from "../snapshot.ts";
+import type { Step } from "../step.ts";
 
 const MAX_FOLLOWED = 2000;
 

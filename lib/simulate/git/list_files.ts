@@ -2,14 +2,14 @@ import { isWithin, resolvePath } from "../../base/path.ts";
 import { Scope } from "../../git/paths.ts";
 import { compilePathspec } from "../../git/pathspec.ts";
 import type { Untracked } from "../../git/work_tree.ts";
-import type { Stream } from "../program.ts";
-import { fromLines, linesOf } from "../stream.ts";
-import { type GitCommand, has, hasOnly, valueOf, wordsOf } from "./command_line.ts";
-import { parseGrep } from "./grep.ts";
-import { type Content, same } from "./model/disk.ts";
-import type { RepoState } from "./model/repo_state.ts";
-import { sorted } from "./model/snapshot.ts";
-import { textOf } from "./model/text.ts";
+import type { Stream } from "../../shell/program.ts";
+import { fromLines, linesOf } from "../../shell/stream.ts";
+import { type GitCommand, has, hasOnly, valueOf, wordsOf } from "../../shell/git/command_line.ts";
+import { parseGrep } from "../../shell/git/grep.ts";
+import { type Content, same } from "../disk.ts";
+import type { RepoState } from "./repo_state.ts";
+import { sorted } from "./snapshot.ts";
+import { textOf } from "./text.ts";
 
 /** The output of the subcommands that print paths or a stored file. Undefined for options that are not followed. */
 export async function listFiles(git: GitCommand, state: RepoState, stdin: Stream): Promise<string | undefined> {
@@ -105,7 +105,7 @@ function diffNames(git: GitCommand, state: RepoState): string[] | undefined {
 }
 
 async function grepNames(git: GitCommand, state: RepoState): Promise<string[] | undefined> {
-  const { selectLines } = await import("../text/search.ts");
+  const { selectLines } = await import("../../shell/text/search.ts");
   const { query, words } = parseGrep(git);
   if (!has(git, "--files-with-matches") || has(git, "--untracked", "--no-index", "--cached", "-f")) return undefined;
   const { scope, matches } = compilePathspec(words.length ? words : ["."], state.repo.root, git.dir);

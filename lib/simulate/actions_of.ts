@@ -1,13 +1,20 @@
 import { resolvePath } from "../base/path.ts";
-import type { Action, ShellOptions } from "./action.ts";
-import { Call } from "./bash/call.ts";
-import { launch } from "./bash/command.ts";
-import { execute, interpret } from "./bash/interpret.ts";
-import type { Frame, Session } from "./bash/frame.ts";
-import { Shell } from "./bash/shell.ts";
-import { checkLimit, LimitReached } from "./limits.ts";
-import { emptyAction } from "./recorder.ts";
-import { History } from "./tree.ts";
+import type { Action, ShellOptions } from "../shell/action.ts";
+import { Call } from "../shell/bash/call.ts";
+import { launch } from "../shell/bash/command.ts";
+import { execute, interpret } from "../shell/bash/interpret.ts";
+import type { Frame, Session } from "../shell/bash/frame.ts";
+import { Shell } from "../shell/bash/shell.ts";
+import type { GitSimulator } from "../shell/git/program.ts";
+import { checkLimit, LimitReached } from "../shell/limits.ts";
+import { emptyAction } from "../shell/recorder.ts";
+import { History } from "../shell/tree.ts";
+
+/** Most runs of git change no file and feed no program, so the simulator is loaded on demand. */
+const git: GitSimulator = {
+  recordEffects: async (call, command) => (await import("./git/effects.ts")).recordEffects(call, command),
+  outputOf: async (call, command) => (await import("./git/output.ts")).outputOf(call, command),
+};
 
 /**
  * The actions that a shell command would take, in order. Nothing is executed. A command that does not parse, or is
@@ -16,7 +23,7 @@ import { History } from "./tree.ts";
 export async function actionsOf(command: string, options: ShellOptions): Promise<Action[]> {
   const history = new History(options.deadline ?? (() => {}));
   const cwd = resolvePath(options.cwd), env = new Map(Object.entries(options.env ?? {}));
-  const session: Session = { actions: [], history, env, steps: 0, unclosed: [], execute, interpret, launch };
+  const session: Session = { actions: [], history, env, git, steps: 0, unclosed: [], execute, interpret, launch };
   const frame: Frame = { session, via: [], depth: 0, scripts: [] };
   const shell = new Shell(cwd, env);
   history.certain = history.view().kind(cwd) !== undefined;
@@ -36,5 +43,5 @@ export async function actionsOf(command: string, options: ShellOptions): Promise
 
 async function powershell(command: string, root: Call): Promise<void> {
   checkLimit("text", command.length);
-  await (await import("./powershell/interpret.ts")).interpretPowerShell(command, root);
+  await (await import("../shell/powershell/interpret.ts")).interpretPowerShell(command, root);
 }

@@ -2,9 +2,9 @@
 import { basename, resolvePath } from "../../../base/path.ts";
 import { IgnoreRules } from "../../../git/ignore.ts";
 import { parentOf, Scope } from "../../../git/paths.ts";
-import { wordsOf } from "../command_line.ts";
-import { same } from "../model/disk.ts";
-import type { Step } from "../model/step.ts";
+import { wordsOf } from "../../../shell/git/command_line.ts";
+import { same } from "../../disk.ts";
+import type { Step } from "../step.ts";
 
 export function clean(step: Step): void {
   const { git, state } = step, { repo } = state;

@@ -1,10 +1,10 @@
-import { lstat } from "../../../base/files.ts";
-import { ancestors, comparable } from "../../../base/path.ts";
-import { SortedMap } from "../../../base/sorted_map.ts";
-import { namesIn } from "../../../git/folders.ts";
-import { MODE } from "../../../git/paths.ts";
-import type { Action } from "../../action.ts";
-import { childOf } from "../../tree.ts";
+import { lstat } from "../base/files.ts";
+import { ancestors, comparable } from "../base/path.ts";
+import { SortedMap } from "../base/sorted_map.ts";
+import { namesIn } from "../git/folders.ts";
+import { MODE } from "../git/paths.ts";
+import type { Action } from "../shell/action.ts";
+import { childOf } from "../shell/tree.ts";
 
 /** What a file holds at some point in a call. */
 export interface Content {

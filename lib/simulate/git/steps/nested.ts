@@ -1,9 +1,9 @@
 // Subcommands that act on other working trees.
 import { basename, resolvePath } from "../../../base/path.ts";
 import { MODE, Scope } from "../../../git/paths.ts";
-import { valueOf, wordsOf } from "../command_line.ts";
-import type { RepoState } from "../model/repo_state.ts";
-import type { Step } from "../model/step.ts";
+import { valueOf, wordsOf } from "../../../shell/git/command_line.ts";
+import type { RepoState } from "../repo_state.ts";
+import type { Step } from "../step.ts";
 import { point } from "./refs.ts";
 import { forceSubmodule, forceTo } from "./trees.ts";
 

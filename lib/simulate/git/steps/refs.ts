@@ -1,7 +1,7 @@
 // Subcommands that move or delete refs, and those that empty git's own safety net.
 import { parseRefspec } from "../../../git/remotes.ts";
-import { valueOf, wordsOf } from "../command_line.ts";
-import type { Step } from "../model/step.ts";
+import { valueOf, wordsOf } from "../../../shell/git/command_line.ts";
+import type { Step } from "../step.ts";
 
 const LISTS = ["--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--show-current"];
 const AT_ONCE = /^(now|all|0|[01][. ]?(second|minute|hour)s?([. ]ago)?)$/;

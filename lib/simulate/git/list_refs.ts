@@ -1,10 +1,10 @@
 import { compileGlob } from "../../base/glob.ts";
 import { currentBranch } from "../../git/locate.ts";
 import { shortName } from "../../git/refs.ts";
-import { fromLines } from "../stream.ts";
-import { type GitCommand, has, hasOnly, valueOf, wordsOf } from "./command_line.ts";
-import { isNew } from "./model/disk.ts";
-import type { RepoState } from "./model/repo_state.ts";
+import { fromLines } from "../../shell/stream.ts";
+import { type GitCommand, has, hasOnly, valueOf, wordsOf } from "../../shell/git/command_line.ts";
+import { isNew } from "../disk.ts";
+import type { RepoState } from "./repo_state.ts";
 
 const FILTERS = ["--merged", "--no-merged", "--contains", "--list", "--format", "--no-color"];
 
