@@ -1,6 +1,7 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { hunksBetween, lineDiff } from "../../lib/base/line_diff.ts";
 import { assertEquals } from "../support/assert.ts";
+import { fuzzing } from "../support/fuzzing.ts";
 
 Deno.test("lineDiff() shows each change with a little context", () => {
   const shown = (before: string, after: string) => lineDiff([...before].join("\n"), [...after].join("\n")).join("|");
@@ -18,7 +19,7 @@ Deno.test("hunksBetween() gives hunks that turn one text into the other, either 
       assertEquals(hunks.reduce((all, h) => all.toSpliced(h.oldStart, h.removed.length, ...h.added), old), fresh);
       assertEquals(hunks.reduce((all, h) => all.toSpliced(h.newStart, h.added.length, ...h.removed), fresh), old);
     }),
-    { seed: 1, numRuns: 500 },
+    fuzzing(500),
   );
 });
 
