@@ -10,6 +10,8 @@ export function ifPresent<T>(read: () => T): T | undefined {
   } catch (error) {
     if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
     if ((error as { code?: string }).code === "ENAMETOOLONG") return undefined;
+    // No file has such a name. Deno says NotFound for the empty one only to a process that has every permission.
+    if (/^Empty path|unexpected NUL/.test((error as Error).message)) return undefined;
     // Deno hides /proc, /sys and /dev from a process that may only read. Nothing there is anyone's work.
     if (error instanceof Deno.errors.NotCapable && error.message.includes("all access")) return undefined;
     throw error;
@@ -50,6 +52,14 @@ export function decodeText(bytes: Uint8Array): string {
 /** The text of a file that a person may have saved, or undefined when there is none. */
 export function readText(path: string): string | undefined {
   return ifPresent(() => decodeText(Deno.readFileSync(readable(path))));
+}
+
+/** The text of a regular file that this user can read, unless it has over `maxBytes`. */
+export function readSmallText(path: string, maxBytes: number = 4_000_000): string | undefined {
+  return ifVisible(() => {
+    const { isFile, size } = Deno.statSync(path);
+    return isFile && size <= maxBytes ? decodeText(Deno.readFileSync(path)) : undefined;
+  });
 }
 
 /** Writes every byte, which one call of `writeSync` need not do. */

@@ -1,6 +1,6 @@
 import type { Fact, Verdict } from "../ledger/entry.ts";
 import type { Session } from "../ledger/session.ts";
-import type { GateRun, Settlement } from "./decision.ts";
+import type { GateRun, PendingDecision } from "./decision.ts";
 import type { Change } from "./gate.ts";
 
 /** What the gates want said besides their findings. */
@@ -16,9 +16,9 @@ export function applyChanges(
   verdict: Verdict,
   session: Session,
   switchedOff: readonly string[],
-): { facts: Fact[]; commits: Settlement["commits"]; texts: Texts } {
+): { facts: Fact[]; commits: PendingDecision["commits"]; texts: Texts } {
   const facts: Fact[] = [];
-  const commits: Settlement["commits"] = [];
+  const commits: PendingDecision["commits"] = [];
   const texts: Texts = { context: [], notices: [] };
   for (const { id, mode, locked, outcomes } of runs) {
     const speaks = mode !== "observe" && (locked || !switchedOff.includes(id));

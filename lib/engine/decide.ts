@@ -3,18 +3,18 @@ import type { HookEvent } from "../hosts/event.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Session } from "../ledger/session.ts";
 import { type Grants, readGrants, writeGrants } from "../policy/grants.ts";
-import { composeAnswer } from "./answer.ts";
+import { composeAnswer } from "./compose_answer.ts";
 import { applyChanges } from "./changes.ts";
-import type { GateRun, Settlement } from "./decision.ts";
+import type { GateRun, PendingDecision } from "./decision.ts";
 import type { Finding } from "./gate.ts";
-import { ANY_GATE, type Circumstances, judge } from "./judge.ts";
+import { ANY_GATE, applyPolicy, type DecisionInputs } from "./apply_policy.ts";
 
 /** Turns what the gates yielded into one decision, and brings `given.session` up to date. */
 export async function decide(
   runs: GateRun[],
   notices: string[],
-  given: Omit<Circumstances, "grants" | "call">,
-): Promise<Settlement> {
+  given: Omit<DecisionInputs, "grants" | "call">,
+): Promise<PendingDecision> {
   const { context: { event, project }, session } = given;
   const found = runs.flatMap((run) =>
     run.outcomes.filter((one) => "cause" in one).map((finding) => ({ run, finding }))
@@ -22,7 +22,7 @@ export async function decide(
   const call = found.length && event.name === "PreToolUse" ? await hashOfCall(event) : undefined;
   const grants: Grants = found.length && given.remembers ? readGrants(project.store) : { calls: {}, pauses: {} };
   const judged = found.flatMap(({ run, finding }) => {
-    const result = judge(finding, run, { ...given, grants, call });
+    const result = applyPolicy(finding, run, { ...given, grants, call });
     return result ? [{ run, finding, result }] : [];
   });
   const findings = judged.map(({ result }) => result);

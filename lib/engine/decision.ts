@@ -7,7 +7,7 @@ import type { Mode } from "../schema/mode.ts";
 import type { EventContext, Gate, LazyGate, Outcome } from "./gate.ts";
 
 /** How to judge an event. */
-export interface Processing {
+export interface ProcessOptions {
   project: Project;
   gates: readonly (Gate | LazyGate)[];
   can: Abilities;
@@ -34,8 +34,8 @@ export interface GateRun {
 }
 
 /** An event whose gates have run, and which waits for its decision. */
-export interface Hearing {
-  how: Processing;
+export interface Evaluation {
+  how: ProcessOptions;
   context: EventContext;
   /** When the work began, on the monotonic clock. */
   started: number;
@@ -46,7 +46,7 @@ export interface Hearing {
   session: Session;
   runs: Map<Gate | LazyGate, GateRun>;
   /** Why `.gatekit/` cannot be used. */
-  trouble?: unknown;
+  storeError?: unknown;
 }
 
 /** What gatekit made of an event. */
@@ -64,7 +64,7 @@ export interface Decision {
 }
 
 /** A decision, and the writes besides the session's that go with it. */
-export interface Settlement {
+export interface PendingDecision {
   decision: Decision;
   commits: { gate: string; run: () => void | Promise<void> }[];
   /** Uses up the one-time approval that let the call through. It must succeed before the answer is given. */

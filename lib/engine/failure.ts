@@ -5,7 +5,7 @@ import { appendEntry } from "../ledger/append.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import { PROBE_SESSION } from "../ledger/session.ts";
-import { messageFor } from "./answer.ts";
+import { messageFor } from "./compose_answer.ts";
 
 /** The failure may be that time ran out, so the answer does not wait long for the ledger. */
 const RECORDING_MS = 2000;
@@ -23,7 +23,7 @@ export interface Attempt {
  * The hook's one error boundary. A tool call that could not be judged is denied, and so is an event that might be
  * one. Any other event passes with a notice.
  */
-export async function answerFailure(error: unknown, { host, hostName, project, session }: Attempt): Promise<Reply> {
+export async function failureReply(error: unknown, { host, hostName, project, session }: Attempt): Promise<Reply> {
   const name = hostName === undefined ? "PreToolUse" : host ? host.events[hostName] : hostName;
   if (name === undefined) return {};
   const denies = /pre_?tool|beforetool/i.test(name);

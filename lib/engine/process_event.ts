@@ -3,23 +3,23 @@ import type { HookEvent } from "../hosts/event.ts";
 import { newSession, PROBE_SESSION, readSession } from "../ledger/session.ts";
 import { policyInForce } from "../policy/in_force.ts";
 import { eventContext, loadGates } from "./context.ts";
-import type { Decision, Hearing, Processing } from "./decision.ts";
-import { isEcho, record, silence } from "./record.ts";
+import type { Decision, Evaluation, ProcessOptions } from "./decision.ts";
+import { isDuplicate, record, silentPass } from "./record.ts";
 import { concerns, runGate } from "./run_gate.ts";
 
 /** With the wait for the lock, this stays under the 30 seconds after which a host would let the call through. */
 const JUDGING_MS = 15_000;
 
 /** Takes one event through the gates to a decision. The hook, the CLI and the library all come this way. */
-export async function processEvent(event: HookEvent, how: Processing): Promise<Decision> {
+export async function processEvent(event: HookEvent, how: ProcessOptions): Promise<Decision> {
   const started = performance.now();
   const { project, gates } = how;
   const deadline = deadlineIn(JUDGING_MS);
   const inForce = how.inForce ?? await policyInForce(project, () => loadGates(gates));
-  const context = eventContext({ event, project, inForce, deadline, gates, session: () => hearing.session });
+  const context = eventContext({ event, project, inForce, deadline, gates, session: () => evaluation.session });
   const notices = [...inForce.notices];
   if (!event.session && how.commit) notices.push("The host gave no session id, so nothing is remembered of this one.");
-  const hearing: Hearing = {
+  const evaluation: Evaluation = {
     how,
     context,
     started,
@@ -29,37 +29,42 @@ export async function processEvent(event: HookEvent, how: Processing): Promise<D
     runs: new Map(),
   };
   try {
-    if (!how.session) hearing.session = readSession(project.store, event.session);
+    if (!how.session) evaluation.session = readSession(project.store, event.session);
   } catch (error) {
-    hearing.trouble = error;
+    evaluation.storeError = error;
   }
   // Several hosts hand the reason for a blocked stop back as a prompt.
-  if (Object.keys(hearing.session.stops[""] ?? {}).some((id) => event.prompt?.includes(`[${id}] `))) return silence();
+  if (Object.keys(evaluation.session.stops[""] ?? {}).some((id) => event.prompt?.includes(`[${id}] `))) {
+    return silentPass();
+  }
 
   for (const gate of gates.filter((gate) => concerns(gate, context))) {
-    const run = await runGate(gate, hearing);
-    if (run) hearing.runs.set(gate, run);
+    const run = await runGate(gate, evaluation);
+    if (run) evaluation.runs.set(gate, run);
   }
 
   // Most events end here, with one line in the ledger and none of the code that words an answer or stores state.
-  if (isUneventful(hearing)) {
+  if (isUneventful(evaluation)) {
     try {
       if (how.commit) {
         await project.store.locked(() =>
-          event.session === PROBE_SESSION || isEcho(hearing) || record(hearing, silence())
+          event.session === PROBE_SESSION || isDuplicate(evaluation) || record(evaluation, silentPass())
         );
       }
-      return silence();
+      return silentPass();
     } catch (error) {
-      hearing.trouble = error;
+      evaluation.storeError = error;
     }
   }
-  return (await import("./conclude.ts")).conclude(hearing);
+  return (await import("./decide_and_store.ts")).decideAndStore(evaluation);
 }
 
-function isUneventful({ context: { event, project, inForce }, session, notices, runs, trouble }: Hearing): boolean {
+function isUneventful(
+  { context: { event, project, inForce }, session, notices, runs, storeError }: Evaluation,
+): boolean {
   const { told, undelivered } = session;
-  return !trouble && !event.stop && event.name !== "SessionStart" && !inForce.save && !project.store.problems.length &&
+  return !storeError && !event.stop && event.name !== "SessionStart" && !inForce.save &&
+    !project.store.problems.length &&
     !undelivered.context.length && !undelivered.notices.length && notices.every((notice) => told.includes(notice)) &&
     [...runs.values()].every(({ outcomes }) => !outcomes.length);
 }

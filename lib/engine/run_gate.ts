@@ -1,6 +1,6 @@
 import { explain, GatekitError } from "../base/errors.ts";
 import { settingOf } from "../policy/modes.ts";
-import type { GateRun, Hearing } from "./decision.ts";
+import type { Evaluation, GateRun } from "./decision.ts";
 import type { EventContext, Gate, LazyGate, Outcome } from "./gate.ts";
 
 /** Whether a gate is on, and runs on this kind of event. */
@@ -12,7 +12,7 @@ export function concerns(gate: Gate | LazyGate, { event: { name }, inForce }: Ev
 /** Runs a gate, unless its trigger says no. A gate that fails is never silent, and never stops the others. */
 export async function runGate(
   entry: Gate | LazyGate,
-  { context, until }: Pick<Hearing, "context" | "until">,
+  { context, until }: Pick<Evaluation, "context" | "until">,
 ): Promise<GateRun | undefined> {
   const { id } = entry;
   const { mode, promoteAfter, options: chosen } = settingOf(entry, context.inForce);

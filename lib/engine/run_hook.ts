@@ -4,7 +4,7 @@ import { isRecord, parseOrNothing } from "../base/json.ts";
 import { unreadable } from "../hosts/payload.ts";
 import type { Reply } from "../hosts/host.ts";
 import type { Gate, LazyGate } from "./gate.ts";
-import { respond } from "./respond.ts";
+import { handlePayload } from "./handle_payload.ts";
 
 /** How to run a hook process. */
 export interface HookOptions {
@@ -32,7 +32,7 @@ const SHORTEST_WAIT_MS = 3000;
 export async function runHook({ gates }: HookOptions): Promise<void> {
   // A file that is not there is an exception, several times a call, and nobody sees a hook's stack traces.
   Object.assign(Error, { stackTraceLimit: 0 });
-  const reply = Deno.args[0] === "--describe" ? describe(gates) : await answerEvent(gates);
+  const reply = Deno.args[0] === "--describe" ? describe(gates) : await handleStdin(gates);
   for (const [stream, text] of [[Deno.stdout, reply.stdout], [Deno.stderr, reply.stderr]] as const) {
     if (!text) continue;
     const bytes = new TextEncoder().encode(`${text}\n`);
@@ -48,7 +48,7 @@ function describe(gates: HookOptions["gates"]): Reply {
   return { stdout: JSON.stringify(gates.filter((gate) => !("load" in gate))) };
 }
 
-function answerEvent(gates: HookOptions["gates"]): Promise<Reply> {
+function handleStdin(gates: HookOptions["gates"]): Promise<Reply> {
   const given: Record<string, string | undefined> = {};
   for (let at = 0; at < Deno.args.length; at++) {
     const [name, joined] = Deno.args[at].split(/=(.*)/s);
@@ -56,7 +56,7 @@ function answerEvent(gates: HookOptions["gates"]): Promise<Reply> {
     else given[name.startsWith("-") ? "unknown" : "event"] = name;
   }
   const { contract = "claude", origin = "local", unknown, ...rest } = given;
-  return respond({ ...rest, gates, contract, origin, cwd: Deno.cwd(), confined: true }, () => {
+  return handlePayload({ ...rest, gates, contract, origin, cwd: Deno.cwd(), confined: true }, () => {
     if (unknown) throw new GatekitError(`The hook was started with the unknown flag ${unknown}.`, "Run init again.");
     return readPayload();
   });

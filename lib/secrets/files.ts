@@ -1,8 +1,9 @@
+import { readSmallText } from "../base/files.ts";
 import { basename, dirname, isWithin, relativeTo } from "../base/path.ts";
 import { conceal, isSecretName } from "../ledger/redact.ts";
 import { findSecrets, type Secret, withoutOverlaps } from "./detect.ts";
 import { isEnvFile, isKeyStore, isSample, isSecretFile } from "./names.ts";
-import { envFiles, mayHoldSecret, type SecretsContext, textOf } from "./screen.ts";
+import { envFiles, mayHoldSecret, type SecretsContext } from "./screen.ts";
 import { isPlaceholder, looksRandom } from "./values.ts";
 
 /** One `name=value` of an env, INI, YAML, JSON, TOML or XML file, or of `.netrc`. */
@@ -54,7 +55,7 @@ function secretsInSecretFile(path: string, text: string): Secret[] {
     if (holder?.at <= secret.at && secret.at < holder.at + holder.value.length) secret.name ??= holder.name;
   }
   if (!found.length || !isEnvFile(path)) return found;
-  const templates = TEMPLATES.map((name) => textOf(`${dirname(path)}/${name}`) ?? "").join("\n");
+  const templates = TEMPLATES.map((name) => readSmallText(`${dirname(path)}/${name}`) ?? "").join("\n");
   const isPublic = new Set(settingsOf(templates).map(({ value }) => value));
   for (const { value } of findSecrets(templates)) isPublic.delete(value);
   return found.filter(({ value }) => !isPublic.has(value));

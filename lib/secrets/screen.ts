@@ -1,5 +1,5 @@
 // A quick look for secrets in a text, which comes before the thorough one. It errs on the side of yes.
-import { decodeText, ifVisible } from "../base/files.ts";
+import { ifVisible, readSmallText } from "../base/files.ts";
 import { TOKEN } from "../ledger/redact.ts";
 import type { Action } from "../shell/action.ts";
 import type { Deadline } from "../base/errors.ts";
@@ -16,14 +16,6 @@ const TEXT_HINT =
 const ENCODED_HINT = /(?<![A-Za-z0-9])(?:(?=[A-Za-z0-9]{26})[a-z]{0,9}[A-Z][A-Za-z]{0,30}\d|(?:[2-7][\da-f]){20})/;
 const ENV_FILES = ["", ".local", ".development", ".development.local", ".production", ".production.local", ".test"];
 
-/** The text of a regular file, unless it is too large to search for secrets. */
-export function textOf(path: string, maxBytes = 4_000_000): string | undefined {
-  return ifVisible(() => {
-    const { isFile, size } = Deno.statSync(path);
-    return isFile && size <= maxBytes ? decodeText(Deno.readFileSync(path)) : undefined;
-  });
-}
-
 const envFilesByEvent = new WeakMap<object, Map<string, [path: string, text: string][]>>();
 
 /** The path and text of each env file in some folders: by default the project's root and the call's directory. */
@@ -34,7 +26,10 @@ export function envFiles(
   const byDir = envFilesByEvent.get(event) ?? envFilesByEvent.set(event, new Map()).get(event)!;
   return [...new Set(dirs)].flatMap((dir) => {
     if (!byDir.has(dir)) {
-      byDir.set(dir, envFileNames(dir).map((name) => [`${dir}/${name}`, textOf(`${dir}/${name}`, 200_000) ?? ""]));
+      byDir.set(
+        dir,
+        envFileNames(dir).map((name) => [`${dir}/${name}`, readSmallText(`${dir}/${name}`, 200_000) ?? ""]),
+      );
     }
     return byDir.get(dir)!;
   });

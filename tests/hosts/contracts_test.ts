@@ -1,5 +1,5 @@
 import { builtinGates } from "../../hooks/catalog.ts";
-import { respond } from "../../lib/engine/respond.ts";
+import { handlePayload } from "../../lib/engine/handle_payload.ts";
 import type { Reply } from "../../lib/hosts/host.ts";
 import { loadHost } from "../../lib/hosts/registry.ts";
 import { approvePolicy, ledgerOf } from "../support/agent.ts";
@@ -21,7 +21,7 @@ async function project() {
 }
 
 function send(sandbox: Sandbox, contract: string, payload: object, origin = "local") {
-  return respond(
+  return handlePayload(
     { gates: builtinGates, contract, origin, cwd: sandbox.root, home: sandbox.home, confined: true },
     () => ({ ...payload }),
   );

@@ -1,9 +1,9 @@
-import { lstat } from "../../../lib/base/files.ts";
+import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { isWithin } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import { isHost, loadHost } from "../../../lib/hosts/registry.ts";
 import { readGrants } from "../../../lib/policy/grants.ts";
-import { envFiles, textOf } from "../../../lib/secrets/screen.ts";
+import { envFiles } from "../../../lib/secrets/screen.ts";
 
 /** A short stand-in for the content of each protected file that exists, by absolute path. */
 export type Fingerprints = Record<string, string>;
@@ -23,7 +23,7 @@ export async function fingerprints(context: EventContext, earlier: Fingerprints 
   for (const path of paths) {
     const info = lstat(path);
     if (!info) continue;
-    const text = textOf(path, MAX_HASHED), runs = (info.mode ?? 0) & 0o100;
+    const text = readSmallText(path, MAX_HASHED), runs = (info.mode ?? 0) & 0o100;
     const content = text !== undefined && path.endsWith("/settings.local.json") ? withoutAnswers(text) : text;
     prints[path] = `${runs}:${content === undefined ? stamp(info) : hash(content)}`;
   }

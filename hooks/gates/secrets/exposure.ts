@@ -1,4 +1,4 @@
-import { ifVisible } from "../../../lib/base/files.ts";
+import { ifVisible, readSmallText } from "../../../lib/base/files.ts";
 import { basename, relativeTo } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
@@ -7,7 +7,6 @@ import { secretsInFile } from "../../../lib/secrets/files.ts";
 import { secretFilesIn } from "./folders.ts";
 import { isSample, isSecretFile } from "../../../lib/secrets/names.ts";
 import { dropsValues } from "./printers.ts";
-import { textOf } from "../../../lib/secrets/screen.ts";
 import { shownIn } from "./traces.ts";
 
 /** Secrets of one file that a read would give away. */
@@ -26,7 +25,7 @@ const MAX_EXPOSURES = 5;
 /** What one read of an action would print or upload. */
 export async function exposures(action: Action, read: Read, context: EventContext): Promise<Exposure[]> {
   if (isFolder(read.path)) return action.git && !read.search ? [] : await inFolder(action, read, context);
-  const { path } = read, onDisk = textOf(path);
+  const { path } = read, onDisk = readSmallText(path);
   const printed = read.uploaded ? undefined : await printedBy(action, read, context);
   // git prints other versions than the one on disk, and an earlier step of the call may make the file.
   for (const text of new Set([onDisk, action.git || onDisk === undefined ? printed : undefined])) {
@@ -74,7 +73,7 @@ async function inFolder(action: Action, read: Read, context: EventContext): Prom
   for (const path of secretFilesIn(read.path, context)) {
     if (search?.skipsHidden && /(?:^|\/)\./.test(relativeTo(read.path, path))) continue;
     if (search ? !await search.includes(path) : isLeftOut(action, path)) continue;
-    const text = textOf(path) ?? "", all = sureSecrets(path, text, context);
+    const text = readSmallText(path) ?? "", all = sureSecrets(path, text, context);
     const exposed = await unfiltered(action, read, text, all, context);
     if (!exposed.length || (search?.skipsIgnored && (await context.repo(read.path))?.isIgnored(path))) continue;
     found.push({ path, text, all, exposed, inFolder: true });

@@ -1,10 +1,11 @@
 // Ways for a file's content to get out that the shell analysis does not mark as printed or uploaded.
+import { readSmallText } from "../../../lib/base/files.ts";
 import { dirname, resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
 import { isEnvFile } from "../../../lib/secrets/names.ts";
 import { type CommandTable, isListed } from "./printers.ts";
-import { envFiles, textOf } from "../../../lib/secrets/screen.ts";
+import { envFiles } from "../../../lib/secrets/screen.ts";
 
 /** Commands that upload the files among their arguments. */
 const UPLOADERS: CommandTable = [
@@ -65,9 +66,11 @@ function composed(action: Action): Read[] {
   if (!action.shown || !isListed(COMPOSERS, action)) return [];
   const given = action.argv.filter((_, at) => /^(?:-f|--file)$/.test(action.argv[at - 1]));
   return (given.length ? given : COMPOSE_FILES).map((name) => resolvePath(action.cwd, name)).flatMap((file) => {
-    const text = textOf(file, 200_000) ?? "", dotEnv = `${dirname(file)}/.env`;
+    const text = readSmallText(file, 200_000) ?? "", dotEnv = `${dirname(file)}/.env`;
     const names = new Set(text.match(/(?<=\$\{?)\w+/g));
-    const used = textOf(dotEnv)?.split("\n").filter((line) => names.has(/(\w+)=/.exec(line.slice(0, 200))?.[1] ?? ""));
+    const used = readSmallText(dotEnv)?.split("\n").filter((line) =>
+      names.has(/(\w+)=/.exec(line.slice(0, 200))?.[1] ?? "")
+    );
     const loaded = text.includes("env_file") ? text.split(/[\s"'[\],]+/).filter((word) => isEnvFile(`/${word}`)) : [];
     return [
       ...loaded.map((word) => ({ path: resolvePath(dirname(file), word), shown: true })),

@@ -1,15 +1,8 @@
-import { lstat } from "../../../lib/base/files.ts";
+import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { basename } from "../../../lib/base/path.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { AFTER_CALL, anyAction, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
-import {
-  envFiles,
-  hasSecretShape,
-  mayHoldSecret,
-  restoresFiles,
-  stringsIn,
-  textOf,
-} from "../../../lib/secrets/screen.ts";
+import { envFiles, hasSecretShape, mayHoldSecret, restoresFiles, stringsIn } from "../../../lib/secrets/screen.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 
 const NAME_HINT =
@@ -42,7 +35,7 @@ async function mayReveal(context: EventContext): Promise<boolean> {
         if ((await import("./folders.ts")).secretFilesIn(path, context).next().done) continue;
         return true;
       }
-      const text = textOf(path);
+      const text = readSmallText(path);
       if (text === undefined ? search || action.argv.length : mayHoldSureSecret(text, context)) return true;
     }
   }
@@ -55,7 +48,7 @@ function mayHoldSureSecret(text: string, context: EventContext): boolean {
 }
 
 function hasUnignoredEnvFile(context: EventContext): boolean {
-  return envFiles(context).length > 0 && !textOf(`${context.tree().root}/.gitignore`)?.includes(".env");
+  return envFiles(context).length > 0 && !readSmallText(`${context.tree().root}/.gitignore`)?.includes(".env");
 }
 
 async function mayWriteSecret(context: EventContext): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { decodeText, lstat } from "../../../lib/base/files.ts";
+import { decodeText, lstat, readSmallText } from "../../../lib/base/files.ts";
 import { comparable, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { shellWords } from "../../../lib/base/quote.ts";
 import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
@@ -6,7 +6,7 @@ import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { compilePathspec } from "../../../lib/git/pathspec.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
-import { envFiles, mayHoldSecret, textOf } from "../../../lib/secrets/screen.ts";
+import { envFiles, mayHoldSecret } from "../../../lib/secrets/screen.ts";
 import type { Delete, GitCall, Write } from "../../../lib/shell/action.ts";
 import { has, wordsOf } from "../../../lib/shell/git/command_line.ts";
 import { Timeline } from "../../../lib/simulate/timeline.ts";
@@ -91,7 +91,7 @@ async function problemWith(
     import("../../../lib/secrets/files.ts"),
     import("./wording.ts"),
   ]);
-  const found = secretsInFile(origin, text ?? textOf(origin) ?? "", context);
+  const found = secretsInFile(origin, text ?? readSmallText(origin) ?? "", context);
   if (!found.length) return undefined;
   // What the change only moves, or a merge brings along, is in the history already.
   const repo = await context.repo(path), merged = repo?.operation() === "merge" && repo.readFile("MERGE_HEAD", path);

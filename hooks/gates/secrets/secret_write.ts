@@ -1,11 +1,11 @@
-import { lstat } from "../../../lib/base/files.ts";
+import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
 import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { conceal, REDACTED } from "../../../lib/ledger/redact.ts";
 import { addedSecrets, concealSecretsIn, isSecretVariable, secretsInFile } from "../../../lib/secrets/files.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
-import { restoresFiles, stringsIn, textOf } from "../../../lib/secrets/screen.ts";
+import { restoresFiles, stringsIn } from "../../../lib/secrets/screen.ts";
 import { shownIn } from "./traces.ts";
 import { describe, listOf } from "./wording.ts";
 import type { Action, Write } from "../../../lib/shell/action.ts";
@@ -71,14 +71,14 @@ async function secretsAdded(
   known: string | undefined,
   context: Context,
 ): Promise<string> {
-  const { path, from = [] } = write, before = () => textOf(path) ?? "";
+  const { path, from = [] } = write, before = () => readSmallText(path) ?? "";
   const added = addedSecrets(path, known ?? write.draft ?? "", before, context);
   for (const { value } of added) conceal(value);
 
   // Copying or moving what git already sees makes nothing worse.
   const hidden = [];
   for (const source of from.filter((source) => source !== path)) {
-    const secrets = secretsInFile(source, textOf(source) ?? "", context);
+    const secrets = secretsInFile(source, readSmallText(source) ?? "", context);
     if (!secrets.length) continue;
     if (await wouldTrack(source, context)) added.length = 0;
     else if (isSecretFile(source)) hidden.push(...known === undefined ? secrets : shownIn(known, secrets));
@@ -104,7 +104,7 @@ async function secretsAdded(
 /** An agent that read a masked file may write it back whole. */
 function masksASecret({ path, kind, text }: Write, context: Context): boolean {
   if (kind !== "replace" || !text?.includes(REDACTED)) return false;
-  const old = textOf(path) ?? "", lines = new Set(text.split(/\r?\n/));
+  const old = readSmallText(path) ?? "", lines = new Set(text.split(/\r?\n/));
   return !old.includes(REDACTED) && secretsInFile(path, old, context).slice(0, 100).some(({ at, value }) => {
     const end = old.indexOf("\n", at + value.length);
     const line = old.slice(old.lastIndexOf("\n", at) + 1, at) + REDACTED +

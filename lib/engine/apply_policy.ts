@@ -9,7 +9,7 @@ import type { GateRun } from "./decision.ts";
 import type { EventContext, Finding } from "./gate.ts";
 
 /** All that bears on what becomes of a finding. */
-export interface Circumstances {
+export interface DecisionInputs {
   context: EventContext;
   session: Session;
   /** Counts in `session` will be kept, so a cap on stops can work. */
@@ -32,7 +32,7 @@ const DEFAULT_STOP_CAP = 3;
 const MAX_STOP_CAP = 7;
 
 /** Applies the policy, the person's exceptions and the host's limits to a finding. */
-export function judge(finding: Finding, run: GateRun, now: Circumstances): JudgedFinding | undefined {
+export function applyPolicy(finding: Finding, run: GateRun, now: DecisionInputs): JudgedFinding | undefined {
   const { id: gate, mode: set, promoteAfter } = finding.as ?? run;
   const ceiling = MODES.indexOf(finding.atMost ?? "deny");
   // Setting the gate that carries rules to `warn` softens them all.
@@ -64,7 +64,7 @@ export function judge(finding: Finding, run: GateRun, now: Circumstances): Judge
   return { gate, mode, cause: finding.cause, next: finding.next, changed };
 }
 
-function exceptionFor(ids: string[], { switchedOff, grants, call }: Circumstances): Softening | undefined {
+function exceptionFor(ids: string[], { switchedOff, grants, call }: DecisionInputs): Softening | undefined {
   if (ids.some((id) => switchedOff.includes(id))) return { by: "switch", note: "GATEKIT_OFF names this gate." };
   const pause = ids.map((id) => Object.hasOwn(grants.pauses, id) && grants.pauses[id]).find(Boolean);
   if (pause) return { by: "pause", note: `A person paused this gate until ${new Date(pause.until).toISOString()}.` };
@@ -76,7 +76,7 @@ function exceptionFor(ids: string[], { switchedOff, grants, call }: Circumstance
 function releaseOfStop(
   gate: string,
   finding: Finding,
-  { context, session, remembers }: Circumstances,
+  { context, session, remembers }: DecisionInputs,
 ): Softening | undefined {
   const { stop, agent } = context.event;
   const letGo = (why: string): Softening => ({ by: "cap", note: `The agent was let go: ${why}.` });

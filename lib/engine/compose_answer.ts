@@ -4,7 +4,7 @@ import { redact } from "../ledger/redact.ts";
 import { CODE_LENGTH } from "../policy/grants.ts";
 import type { Texts } from "./changes.ts";
 import type { Decision } from "./decision.ts";
-import type { Circumstances } from "./judge.ts";
+import type { DecisionInputs } from "./apply_policy.ts";
 
 /** Past this, hosts give the model only a preview. */
 const MAX_TEXT = 10_000;
@@ -20,7 +20,7 @@ export function messageFor({ gate, cause, next, changed }: JudgedFinding): strin
 export async function composeAnswer(
   { verdict, findings, call }: Pick<Decision, "verdict" | "findings" | "call">,
   texts: Texts,
-  { context: { event, project }, session, can }: Pick<Circumstances, "context" | "session" | "can">,
+  { context: { event, project }, session, can }: Pick<DecisionInputs, "context" | "session" | "can">,
 ): Promise<Answer> {
   const answer: Answer = {};
   const messages = (...modes: string[]) =>

@@ -1,75 +1,77 @@
 import { explain } from "../base/errors.ts";
 import { newSession, PROBE_SESSION, readSession, writeSession } from "../ledger/session.ts";
 import { applyChanges } from "./changes.ts";
-import type { Decision, Hearing, Settlement } from "./decision.ts";
-import { isEcho, record, silence } from "./record.ts";
+import type { Decision, Evaluation, PendingDecision } from "./decision.ts";
+import { isDuplicate, record, silentPass } from "./record.ts";
 import { runGate } from "./run_gate.ts";
 
 /** What a gate yields when it only takes notes. */
 const NOTE_KEYS = ["state", "commit", "only"];
 
 /** Reaches the decision and, if asked to, makes it stick. When nothing can be stored, the gates still decide. */
-export async function conclude(hearing: Hearing): Promise<Decision> {
-  const { how } = hearing;
+export async function decideAndStore(evaluation: Evaluation): Promise<Decision> {
+  const { how } = evaluation;
   try {
-    if (hearing.trouble) throw hearing.trouble;
+    if (evaluation.storeError) throw evaluation.storeError;
     // Loading a module takes longer than all else that is done under the lock.
-    if (hasWords(hearing)) await import("./decide.ts");
-    return how.commit ? await how.project.store.locked(() => commit(hearing)) : (await settle(hearing, true)).decision;
+    if (hasMessages(evaluation)) await import("./decide.ts");
+    return how.commit
+      ? await how.project.store.locked(() => commit(evaluation))
+      : (await pendingDecision(evaluation, true)).decision;
   } catch (error) {
-    const { gates, warned } = hearing.session;
-    hearing.session = { ...newSession(), gates, warned };
+    const { gates, warned } = evaluation.session;
+    evaluation.session = { ...newSession(), gates, warned };
     const isLocked = error instanceof (await import("../ledger/lock_queue.ts")).LockHeld;
-    if (!hearing.notices.includes(explain(error))) {
+    if (!evaluation.notices.includes(explain(error))) {
       const lost = isLocked ? "remembered" : "recorded";
-      hearing.notices.push(`The gates still judge, but nothing can be ${lost}: ${explain(error)}`);
+      evaluation.notices.push(`The gates still judge, but nothing can be ${lost}: ${explain(error)}`);
     }
-    const { decision } = await settle(hearing, false);
+    const { decision } = await pendingDecision(evaluation, false);
     // A line is appended in one write, so it is whole even without the lock.
-    if (isLocked) record(hearing, decision);
+    if (isLocked) record(evaluation, decision);
     return decision;
   }
 }
 
 /** Whether there is more to do than to keep the gates' notes. */
-function hasWords({ context: { event, project }, session, notices, runs }: Hearing): boolean {
+function hasMessages({ context: { event, project }, session, notices, runs }: Evaluation): boolean {
   const waiting = [project.store.problems, ...Object.values(session.undelivered)];
   return event.stop !== undefined || waiting.some((texts) => texts.length) ||
     notices.some((notice) => !session.told.includes(notice)) ||
     [...runs.values()].some(({ outcomes }) => outcomes.flatMap(Object.keys).some((key) => !NOTE_KEYS.includes(key)));
 }
 
-async function settle(hearing: Hearing, remembers: boolean): Promise<Settlement> {
-  const { how: { can, switchedOff = [] }, context, session } = hearing;
-  const runs = [...hearing.runs.values()];
-  const speaks = hasWords(hearing);
-  const untold = hearing.notices.filter((notice) => !session.told.includes(notice));
+async function pendingDecision(evaluation: Evaluation, remembers: boolean): Promise<PendingDecision> {
+  const { how: { can, switchedOff = [] }, context, session } = evaluation;
+  const runs = [...evaluation.runs.values()];
+  const speaks = hasMessages(evaluation);
+  const untold = evaluation.notices.filter((notice) => !session.told.includes(notice));
   session.told = [...session.told, ...untold].slice(-20);
-  if (!speaks) return { decision: silence(), commits: applyChanges(runs, "pass", session, switchedOff).commits };
+  if (!speaks) return { decision: silentPass(), commits: applyChanges(runs, "pass", session, switchedOff).commits };
   const notices = untold.map((notice) => `[gatekit] ${notice}`);
   return (await import("./decide.ts")).decide(runs, notices, { context, session, remembers, can, switchedOff });
 }
 
 /** Runs under the store's lock. */
-async function commit(hearing: Hearing): Promise<Decision> {
-  const { context, runs, how: { can } } = hearing;
+async function commit(evaluation: Evaluation): Promise<Decision> {
+  const { context, runs, how: { can } } = evaluation;
   const { event, project: { store }, inForce } = context;
-  if (isEcho(hearing)) {
+  if (isDuplicate(evaluation)) {
     // The other hook ran the built-in gates. A team's own gates are only in this one.
     for (const gate of runs.keys()) if ("load" in gate) runs.delete(gate);
-    if (!runs.size) return silence();
+    if (!runs.size) return silentPass();
   }
-  const judgedOn = hearing.session;
-  const session = hearing.session = readSession(store, event.session);
+  const judgedOn = evaluation.session;
+  const session = evaluation.session = readSession(store, event.session);
   // Another hook of this session may have finished meanwhile. A gate whose state it changed judges again.
   for (const gate of runs.keys()) {
     if (JSON.stringify(judgedOn.gates[gate.id]) === JSON.stringify(session.gates[gate.id])) continue;
-    const again = await runGate(gate, hearing);
+    const again = await runGate(gate, evaluation);
     if (again) runs.set(gate, again);
     else runs.delete(gate);
   }
   const before = JSON.stringify(session);
-  const { decision, commits, spendGrant } = await settle(hearing, event.session !== "");
+  const { decision, commits, spendGrant } = await pendingDecision(evaluation, event.session !== "");
   if (event.session === PROBE_SESSION) return decision;
   spendGrant?.();
   inForce.save?.();
@@ -87,6 +89,6 @@ async function commit(hearing: Hearing): Promise<Decision> {
     }
   }
   if (JSON.stringify(session) !== before) writeSession(store, event.session, session);
-  record(hearing, decision);
+  record(evaluation, decision);
   return decision;
 }

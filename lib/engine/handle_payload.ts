@@ -31,16 +31,16 @@ export interface Setup {
 type ReadPayload = () => Record<string, unknown> | Promise<Record<string, unknown>>;
 
 /** Takes one payload to one reply in its host's own form. It never throws. */
-export async function respond(setup: Setup, readPayload: ReadPayload): Promise<Reply> {
+export async function handlePayload(setup: Setup, readPayload: ReadPayload): Promise<Reply> {
   const attempt: Attempt = { hostName: setup.event };
   try {
-    return await answer(setup, readPayload, attempt);
+    return await decodeAndProcess(setup, readPayload, attempt);
   } catch (error) {
-    return (await import("./failure.ts")).answerFailure(error, attempt);
+    return (await import("./failure.ts")).failureReply(error, attempt);
   }
 }
 
-async function answer(setup: Setup, readPayload: ReadPayload, attempt: Attempt): Promise<Reply> {
+async function decodeAndProcess(setup: Setup, readPayload: ReadPayload, attempt: Attempt): Promise<Reply> {
   const wiredFor = attempt.host = await loadHost(setup.contract);
   const cwd = resolvePath(setup.cwd, setup.cwd);
   const project = attempt.project = openProject(cwd, { home: setup.home, tmp: setup.tmp });
