@@ -1,6 +1,6 @@
 import { quoteValue } from "../base/json.ts";
 import { resolvePath } from "../base/path.ts";
-import { unreadable } from "../hosts/payload.ts";
+import { homeOf, unreadable } from "../hosts/payload.ts";
 import type { EventSource, Reply } from "../hosts/host.ts";
 import { loadHost, senderOf } from "../hosts/registry.ts";
 import { openProject } from "../ledger/project.ts";
@@ -48,9 +48,7 @@ async function decodeAndProcess(setup: Setup, readPayload: ReadPayload, attempt:
 
   const payload = await readPayload();
   const host = attempt.host = await senderOf(payload, wiredFor);
-  // Copilot's own dialect has no event name, and a tool call in it is plain to see.
-  const implied = "toolName" in payload && !("toolResult" in payload || "error" in payload) ? "preToolUse" : undefined;
-  const hostName = payload.hook_event_name ?? payload.agent_action_name ?? implied ?? setup.event;
+  const hostName = payload.hook_event_name ?? host.eventOf?.(payload) ?? setup.event;
   if (typeof hostName !== "string") throw unreadable(`"hook_event_name" must be a string, got ${quoteValue(hostName)}`);
   attempt.hostName = hostName;
   if (typeof payload.session_id === "string") attempt.session = payload.session_id;
@@ -60,9 +58,7 @@ async function decodeAndProcess(setup: Setup, readPayload: ReadPayload, attempt:
   const event = await host.decode(payload, source);
   if (!event) return host.encode({}, source);
   // Wiring that was pasted by hand may not pass the home folder, but hosts keep their transcripts beneath it.
-  project.home ??= /^(.+?)\/\.[a-z]+\/(projects|sessions|tmp|session-state)\//.exec(
-    resolvePath(cwd, event.transcript ?? "/"),
-  )?.[1];
+  project.home ??= homeOf(host, resolvePath(cwd, event.transcript ?? "/"));
   const decision = await processEvent(event, {
     project,
     gates: setup.gates,

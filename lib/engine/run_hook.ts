@@ -3,6 +3,7 @@ import { writeAll } from "../base/files.ts";
 import { isRecord, parseOrNothing } from "../base/json.ts";
 import { unreadable } from "../hosts/payload.ts";
 import type { Reply } from "../hosts/host.ts";
+import { defaultHost } from "../hosts/registry.ts";
 import type { Gate, LazyGate } from "./gate.ts";
 import { handlePayload } from "./handle_payload.ts";
 
@@ -55,7 +56,7 @@ function handleStdin(gates: HookOptions["gates"]): Promise<Reply> {
     if (FLAGS.includes(name)) given[name.slice(2)] = joined ?? Deno.args[++at];
     else given[name.startsWith("-") ? "unknown" : "event"] = name;
   }
-  const { contract = "claude", origin = "local", unknown, ...rest } = given;
+  const { contract = defaultHost.id, origin = "local", unknown, ...rest } = given;
   return handlePayload({ ...rest, gates, contract, origin, cwd: Deno.cwd(), confined: true }, () => {
     if (unknown) throw new GatekitError(`The hook was started with the unknown flag ${unknown}.`, "Run init again.");
     return readPayload();

@@ -26,7 +26,10 @@ export const cascade: Host = {
   id: "cascade",
   name: "Windsurf Cascade",
   partOf: "devin",
+  programs: ["windsurf"],
+  payloadMarks: { fields: ["agent_action_name"] },
   events,
+  eventOf: (payload) => payload.agent_action_name,
   async decode(payload, source) {
     const info = requiredRecord(payload, "tool_info");
     const [tool_name, tool_input] = TOOLS[source.hostName.replace(/^(pre|post)_/, "")]?.(info) ?? [];
@@ -60,7 +63,7 @@ export const cascade: Host = {
       event: "pre_run_command",
       payload: { agent_action_name: "pre_run_command", trajectory_id: session, tool_info: { command_line, cwd } },
     }),
-    signs: { files: [".windsurf", ".windsurfrules", ".codeium/windsurf"], programs: ["windsurf"] },
+    signs: [".windsurf", ".windsurfrules", ".codeium/windsurf"],
     trust: "Leave Restricted Mode, which switches hooks off.",
   },
 };

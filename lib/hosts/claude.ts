@@ -17,10 +17,15 @@ const WIRED_EVENTS: EventName[] = [
   "Elicitation",
 ];
 
+const isSet = (value: unknown) => (value ?? false) !== false;
+
 /** Claude Code. */
 export const claude: Host = {
   id: "claude",
   name: "Claude Code",
+  programs: ["claude"],
+  environmentMarks: ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID"],
+  payloadMarks: { transcripts: [".claude/projects"] },
   // WorktreeCreate is understood but never wired: such a hook replaces the built-in behaviour and must print a path.
   events: sameNames(...WIRED_EVENTS, "WorktreeCreate"),
   async decode(payload, source) {
@@ -33,6 +38,7 @@ export const claude: Host = {
   encode: encodeAnswer,
   can: {
     ask: true,
+    approveIn: ["default", "acceptEdits", "plan"],
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop"],
     // Context on Stop would force another turn, and anything printed around compaction lands in the summary.
     contextOn: ["SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "SubagentStart"],
@@ -45,12 +51,23 @@ export const claude: Host = {
     files: { local: ".claude/settings.local.json", shared: ".claude/settings.json", user: ".claude/settings.json" },
     events: WIRED_EVENTS,
     projectVariable: "CLAUDE_PROJECT_DIR",
+    pluginVariable: "CLAUDE_PLUGIN_ROOT",
     usesGitBash: true,
+    strictJson: true,
     entry: (command, { event, strict }) =>
       nestedEntry(command, strict && event === "PreToolUse" ? { onFailure: "block" } : {}),
     sample: sampleOf("Bash"),
-    signs: { files: [".claude", "CLAUDE.md", ".claude.json"], programs: ["claude"] },
+    signs: [".claude", "CLAUDE.md", ".claude.json"],
   },
+  offSwitches: {
+    words: /^--(bare|safe-mode|setting-sources)(=|$)|disableAllHooks/,
+    variables: /^CLAUDE_CODE_(SIMPLE|SHELL|STOP_HOOK)/,
+    settings: { disableAllHooks: isSet, allowManagedHooksOnly: isSet },
+  },
+  instructions: { rules: ["CLAUDE.md", ".claude/rules"], skills: [".claude/skills"] },
+  scratch: /^\.claude\/((plans|todos)(\/|$)|projects\/[^/]+\/memory\/)/,
+  transcriptFormat: async () => (await import("./claude_transcripts.ts")).claudeTranscripts,
+  settings: async () => (await import("./claude_settings.ts")).differences,
 };
 
 /** PostToolUse also fires when a command moves to the background, or exits 1 in a way that Claude Code excuses. */

@@ -1,45 +1,17 @@
 import { GatekitError } from "../base/errors.ts";
 import { isRecord } from "../base/json.ts";
 import { parseJsonc } from "../base/jsonc.ts";
-import type { HookEvent } from "./event.ts";
+import type { Difference, SettingsComparison } from "./host.ts";
 import { claude } from "./claude.ts";
 import { readTail } from "../base/tail.ts";
 import { listed } from "../base/words.ts";
 
-/** The settings that a policy wants of Claude Code. What it leaves out or empty is not compared. */
-export interface WantedSettings {
-  model?: string;
-  permissionMode?: string;
-  allow?: string[];
-  ask?: string[];
-  deny?: string[];
-}
-
-/** One setting that is not as the policy wants. */
-export interface Difference {
-  /** Where it is in a settings file. */
-  path: string[];
-  /** The wanted value, or the entries that a list lacks. */
-  wanted: string | string[];
-  /** The same as a clause. */
-  text: string;
-}
-
 const MAX_SETTINGS_BYTES = 2 ** 22;
 
-/** The file that overrides the others, and that git does not share. */
-export function localSettings({ root }: { root: string }): string {
-  return `${root}/${claude.wiring.files.local}`;
-}
-
-/** Compares the policy with the settings files, and with what a running session reports of itself. */
-export function differences(
-  project: { root: string; home?: string },
-  wanted: WantedSettings,
-  running: Pick<HookEvent, "model" | "permissionMode"> = {},
-): Difference[] {
-  const { shared, user } = claude.wiring.files;
-  const own = [localSettings(project), `${project.root}/${shared}`];
+/** What the policy leaves out or empty is not compared. */
+export const differences: SettingsComparison = (project, wanted, running = {}) => {
+  const { local, shared, user } = claude.wiring.files;
+  const own = [`${project.root}/${local}`, `${project.root}/${shared}`];
   const layers = (project.home ? [...own, `${project.home}/${user}`] : own).map(readSettings);
   const permissions = layers.map(({ permissions }) => isRecord(permissions) ? permissions : {});
   const found: Difference[] = [];
@@ -63,7 +35,7 @@ export function differences(
     });
   }
   return found;
-}
+};
 
 /** A session reports a full id, such as `claude-opus-5-6`, where a setting may give the alias `opus` or `opus[1m]`. */
 function isModel(actual: string, wanted: string): boolean {

@@ -16,6 +16,9 @@ const events = sameNames(
 export const codebuddy: Host = {
   id: "codebuddy",
   name: "CodeBuddy",
+  programs: ["codebuddy"],
+  environmentMarks: ["CODEBUDDY_SESSION_ID"],
+  payloadMarks: { transcripts: [".codebuddy/projects"] },
   events: { ...events, Notification: "Notification" },
   decode: (payload, source) =>
     decodeEvent(codebuddy, payload, source, (output, { tool }) => {
@@ -44,7 +47,7 @@ export const codebuddy: Host = {
     anyShell: true,
     entry: (command) => nestedEntry(command),
     sample: sampleOf("Bash"),
-    signs: { files: [".codebuddy", "CODEBUDDY.md"], programs: ["codebuddy"] },
+    signs: [".codebuddy", "CODEBUDDY.md"],
     trust: "A session that is already open uses the new hooks only after you review them in /hooks.",
     gap: "Started in a subdirectory, it loads no project hooks.",
   },

@@ -1,5 +1,5 @@
 import { resolvePath } from "../base/path.ts";
-import { exitCodeOf, workdirOf } from "./codex_transcript.ts";
+import { exitCodeOf, workdirOf } from "./codex_shell_calls.ts";
 import { decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf } from "./dialect.ts";
 import type { Host } from "./host.ts";
 
@@ -20,6 +20,9 @@ const events = sameNames(
 export const codex: Host = {
   id: "codex",
   name: "Codex",
+  programs: ["codex"],
+  environmentMarks: ["CODEX_SANDBOX", "CODEX_THREAD_ID"],
+  payloadMarks: { transcripts: [".codex/sessions"] },
   events,
   async decode(payload, source) {
     // A patch given to the shell was judged as that shell call, and then fires again as `apply_patch`.
@@ -47,11 +50,13 @@ export const codex: Host = {
   wiring: {
     files: { local: ".codex/hooks.json", shared: ".codex/hooks.json", user: ".codex/hooks.json" },
     events: Object.keys(events),
+    callsAnyShellBash: true,
     // Codex gives SessionEnd three seconds at most.
     entry: (command, { event }) => nestedEntry(command, event === "SessionEnd" ? { timeout: 3 } : {}),
     sample: sampleOf("Bash"),
-    signs: { files: [".codex"], programs: ["codex"] },
+    signs: [".codex"],
     trust:
       "Start Codex here, trust the project, then trust each hook in its dialog or with /hooks. Until then it skips them.",
   },
+  transcriptFormat: async () => (await import("./codex_transcripts.ts")).codexTranscripts,
 };

@@ -17,6 +17,13 @@ const wired = sameNames("SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "Sto
 export const copilot: Host = {
   id: "copilot",
   name: "GitHub Copilot",
+  programs: ["copilot"],
+  environmentMarks: ["COPILOT_CLI"],
+  payloadMarks: {
+    fields: ["toolName", "sessionId"],
+    transcripts: [".copilot/session-state"],
+    resembles: (payload) => typeof payload.timestamp === "string" && !("permission_mode" in payload),
+  },
   events: {
     ...wired,
     ...sameNames("PreCompact", "SubagentStart", "SubagentStop"),
@@ -28,6 +35,9 @@ export const copilot: Host = {
     agentStop: "Stop",
     sessionEnd: "SessionEnd",
   },
+  // Its own dialect has no event name, and a tool call in it is plain to see.
+  eventOf: (payload) =>
+    "toolName" in payload && !("toolResult" in payload || "error" in payload) ? "preToolUse" : undefined,
   decode(payload, source) {
     const input = payload.tool_input ?? payload.toolArgs;
     // With some models an edit is a patch, as a bare string.
@@ -74,7 +84,7 @@ export const copilot: Host = {
     events: Object.keys(wired),
     entry: ({ posix, powershell }) => ({ type: "command", bash: posix, powershell, timeoutSec: TIMEOUT_SECONDS }),
     sample: sampleOf("Bash"),
-    signs: { files: [".copilot", ".github/copilot-instructions.md", ".github/hooks"], programs: ["copilot"] },
+    signs: [".copilot", ".github/copilot-instructions.md", ".github/hooks"],
     trust: "Trust this folder when Copilot asks. In an untrusted one, `copilot -p` skips the hooks without a word.",
   },
 };

@@ -18,6 +18,9 @@ const wired: Record<string, EventName> = {
 export const cursor: Host = {
   id: "cursor",
   name: "Cursor",
+  programs: ["cursor", "cursor-agent"],
+  environmentMarks: ["CURSOR_AGENT"],
+  payloadMarks: { fields: ["cursor_version"], transcripts: [".cursor/projects"] },
   events: { ...wired, beforeShellExecution: "PreToolUse", ...sameNames(...TOOL_EVENTS, "SessionStart", "Stop") },
   async decode(payload, source) {
     // A turn that the person broke off is not sent back.
@@ -70,7 +73,8 @@ export const cursor: Host = {
       ...strict && event === "preToolUse" && { failClosed: true },
     }),
     sample: sampleOf("Shell", "preToolUse"),
-    signs: { files: [".cursor", ".cursorrules"], programs: ["cursor", "cursor-agent"] },
+    signs: [".cursor", ".cursorrules"],
     trust: "Open the folder as a trusted workspace. Cursor is reported to ignore a hooks.json that is a symlink.",
   },
+  instructions: { rules: [".cursor/rules"] },
 };

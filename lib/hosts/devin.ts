@@ -11,6 +11,11 @@ const events: Host["events"] = {
 export const devin: Host = {
   id: "devin",
   name: "Devin",
+  programs: ["devin"],
+  payloadMarks: {
+    resembles: (payload) =>
+      !("permission_mode" in payload || "cwd" in payload) && ("prompt_id" in payload || payload.tool_name === "exec"),
+  },
   events,
   decode: (payload, source) =>
     decodeEvent(devin, payload, source, (response, { tool }) => {
@@ -38,7 +43,7 @@ export const devin: Host = {
     anyShell: true,
     entry: (command) => nestedEntry(command),
     sample: sampleOf("exec"),
-    signs: { files: [".devin", ".config/devin"], programs: ["devin"] },
+    signs: [".devin", ".config/devin"],
     trust: "Leave Restricted Mode, which switches hooks off.",
   },
 };

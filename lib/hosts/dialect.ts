@@ -59,7 +59,7 @@ export async function decodeEvent(
   const tool = event.tool = await toolCall(requiredText(payload, "tool_name"), input, text("tool_use_id"));
   if (tool.group === "shell") {
     event.cwd = resolvePath(event.cwd, OWN_DIRECTORY.map((key) => optionalText(input, key)).find(Boolean));
-    const namesBash = /bash/i.test(tool.name) && host.id !== "codex";
+    const namesBash = /bash/i.test(tool.name) && !host.wiring.callsAnyShellBash;
     if (isWindowsPath(event.cwd) && !host.wiring.usesGitBash && !namesBash) tool.shell = "powershell";
   }
   if (name === "PostToolUseFailure") event.result = { outcome: "failure", output: payload.error };

@@ -7,6 +7,9 @@ import type { Host } from "./host.ts";
 export const gemini: Host = {
   id: "gemini",
   name: "Gemini CLI",
+  programs: ["gemini"],
+  environmentMarks: ["GEMINI_CLI"],
+  payloadMarks: { transcripts: [".gemini/tmp"] },
   events: {
     SessionStart: "SessionStart",
     BeforeAgent: "UserPromptSubmit",
@@ -57,9 +60,16 @@ export const gemini: Host = {
     events: ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"],
     entry: (command) => nestedEntry(command, { name: "gatekit", timeout: TIMEOUT_SECONDS * 1000 }),
     sample: sampleOf("run_shell_command", "BeforeTool"),
-    signs: { files: [".gemini", "GEMINI.md"], programs: ["gemini"] },
+    signs: [".gemini", "GEMINI.md"],
     trust: "Trust this folder when Gemini CLI asks. With --skip-trust it runs no project hooks.",
     gap: "Started in a subdirectory, it loads no project hooks.",
+  },
+  offSwitches: {
+    words: /^--skip-trust(=|$)/,
+    settings: {
+      "hooksConfig.enabled": (value) => value === false,
+      "hooksConfig.disabled": (names) => String(names).includes("gatekit"),
+    },
   },
 };
 

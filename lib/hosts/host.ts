@@ -1,13 +1,21 @@
 import type { EventName, HookEvent } from "./event.ts";
+import type { TranscriptFormat } from "./transcript_format.ts";
 
-/** An agent program: how its events come in, how an answer goes out, and where its hooks are set up. */
+/** Every fact about an agent program: how its events come in, how an answer goes out, and where it keeps things. */
 export interface Host {
   id: string;
   name: string;
   /** The id under which people know it, when one product holds two agents. */
   partOf?: string;
+  /** The commands that start it. Each begins with `id` if the host has `offSwitches.words`. */
+  programs: string[];
+  /** Variables that it sets for the commands that its agent runs. `approve` refuses where one is set. */
+  environmentMarks?: string[];
+  payloadMarks?: PayloadMarks;
   /** The host's name for each event that it fires. */
   events: Record<string, EventName>;
+  /** Which of `events` a payload is, for a host that does not always send `hook_event_name`. */
+  eventOf?(payload: Record<string, unknown>): unknown;
   /**
    * Reads a payload of one of `events`. Gives undefined for an event that the host fires in excess, and throws a
    * GatekitError for one that cannot be read.
@@ -16,6 +24,52 @@ export interface Host {
   encode(answer: Answer, source: EventSource): Reply;
   can: Abilities;
   wiring: Wiring;
+  offSwitches?: OffSwitches;
+  /** Where a project keeps rules and skills for this host alone. */
+  instructions?: { rules?: string[]; skills?: string[] };
+  /** Paths from the home folder that the host gives its agent to write in. */
+  scratch?: RegExp;
+  /** Loads the reader of its stored sessions, for `replay`. */
+  transcriptFormat?(): Promise<TranscriptFormat>;
+  /** Loads the comparison of its settings with the policy's. */
+  settings?(): Promise<SettingsComparison>;
+}
+
+/** How a host's payload is told from others', when it reaches a hook that was wired for another host. */
+export interface PayloadMarks {
+  /** Fields that no other host sends. */
+  fields?: string[];
+  /** The hidden folders, from home, that hold the transcripts which its payloads name. */
+  transcripts?: string[];
+  /** Tells its payload from the default host's, whose settings it reads too, where nothing else does. */
+  resembles?(payload: Record<string, unknown>): boolean;
+}
+
+/** The ways to run a host without the hook. Hosts copy each other's, so each is guarded on all of them. */
+export interface OffSwitches {
+  /** Words of its command line. */
+  words?: RegExp;
+  /** Names under `env` in its settings. */
+  variables?: RegExp;
+  /** Dotted keys of its settings, each with a test for the values that switch hooks off. */
+  settings?: Record<string, (value: unknown) => boolean>;
+}
+
+/** Compares the settings that a policy wants with the files, and with what a running session reports of itself. */
+export type SettingsComparison = (
+  project: { root: string; home?: string },
+  wanted: { model?: string; permissionMode?: string; allow?: string[]; ask?: string[]; deny?: string[] },
+  running?: Pick<HookEvent, "model" | "permissionMode">,
+) => Difference[];
+
+/** One setting that is not as the policy wants. */
+export interface Difference {
+  /** Where it is in a settings file. */
+  path: string[];
+  /** The wanted value, or the entries that a list lacks. */
+  wanted: string | string[];
+  /** The same as a clause. */
+  text: string;
 }
 
 /** What is known of an event before its payload is read. */
@@ -31,6 +85,8 @@ export interface EventSource {
 export interface Abilities {
   /** "Ask" opens a dialog, or refuses the call where nobody can answer. */
   ask: boolean;
+  /** The permission modes in which only a person can say yes to that, so that a yes can grant a `request`. */
+  approveIn?: readonly string[];
   /** The events that a hook can refuse or send back. */
   blockOn: readonly EventName[];
   /** The events on which added text reaches the model. */
@@ -75,14 +131,20 @@ export interface Wiring {
   projectVariable?: string;
   /** On Windows the host runs hooks and commands in Git Bash, not PowerShell. */
   usesGitBash?: boolean;
+  /** It calls its shell tool `Bash` even where that runs PowerShell. */
+  callsAnyShellBash?: boolean;
+  /** The host ignores a whole settings file that has a comment or a trailing comma. */
+  strictJson?: boolean;
+  /** The variable that names the plugin's folder, if gatekit is also a plugin of this host. */
+  pluginVariable?: string;
   /** The host may run a hook in the user's own shell, which need not be a POSIX one. */
   anyShell?: boolean;
   /** One item of a list under `hooks`. */
   entry(command: HookCommand, options: { event: string; strict: boolean }): Record<string, unknown>;
   /** The event and payload that the host sends before it runs a shell command. */
   sample(command: string, call: { cwd: string; session: string }): { event: string; payload: Record<string, unknown> };
-  /** Names in a project's root or in the home folder, and programs, that show that the host is in use. */
-  signs: { files: string[]; programs: string[] };
+  /** Names in a project's root or in the home folder that show that the host is in use. */
+  signs: string[];
   /** What the person has to do before the host runs a project's hooks. */
   trust?: string;
   /** Why some sessions go unguarded with project wiring alone. */

@@ -7,6 +7,8 @@ const wired = sameNames("SessionStart", "UserPromptSubmit", "PreToolUse", "PostT
 export const kiro: Host = {
   id: "kiro",
   name: "Kiro",
+  programs: ["kiro", "kiro-cli"],
+  payloadMarks: { resembles: ({ tool_name }) => /^(execute_(bash|pwsh)|fs_\w+|str_replace)$/.test(String(tool_name)) },
   events: {
     ...wired,
     AgentSpawn: "SessionStart",
@@ -51,6 +53,6 @@ export const kiro: Host = {
       timeout: TIMEOUT_SECONDS,
     }),
     sample: sampleOf("execute_bash"),
-    signs: { files: [".kiro"], programs: ["kiro", "kiro-cli"] },
+    signs: [".kiro"],
   },
 };

@@ -2,6 +2,7 @@ import { GatekitError } from "../base/errors.ts";
 import { isRecord, quoteValue } from "../base/json.ts";
 import type { FileOperation } from "../shell/action.ts";
 import type { ToolCall, ToolGroup } from "./event.ts";
+import type { Host } from "./host.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -69,4 +70,31 @@ export async function toolCall(name: string, input: Fields, id?: string): Promis
     ? COMMON_TOOLS[name](input)
     : (await import("./other_tools.ts")).readOtherTool(name, input);
   return { id, name, input, files: [], background: input.run_in_background === true, ...reading };
+}
+
+/** The usual fields of the common dialect, which are no host's mark. One that is missing here only costs time. */
+const COMMON_FIELDS = [
+  ...["hook_event_name", "session_id", "transcript_path", "cwd", "permission_mode", "model", "effort", "source"],
+  ...["context_window", "agent_id", "agent_type", "prompt", "prompt_id", "tool_name", "tool_input", "tool_use_id"],
+  ...["tool_response", "error", "duration_ms", "stop_hook_active", "last_assistant_message", "background_tasks"],
+];
+
+/** Whether a payload has a field that only this host sends. */
+export function hasOwnField({ payloadMarks }: Host, payload: Fields): boolean {
+  return payloadMarks?.fields?.some((field) => field in payload) ?? false;
+}
+
+/** The home folder, if `transcript` lies where this host keeps its transcripts. */
+export function homeOf({ payloadMarks }: Host, transcript: unknown): string | undefined {
+  const path = String(transcript).replaceAll("\\", "/");
+  const at = payloadMarks?.transcripts?.map((folder) => path.indexOf(`/${folder}/`)).find((at) => at >= 0);
+  return at === undefined ? undefined : path.slice(0, at) || "/";
+}
+
+/** Whether a payload has nothing by which `markedSender` could pick a host, so that none need be loaded. */
+export function isUnmarked(payload: Fields, byDefaultWiring: boolean): boolean {
+  if (!Object.keys(payload).every((field) => COMMON_FIELDS.includes(field))) return false;
+  const { cwd, tool_name = "None", transcript_path } = payload;
+  return !byDefaultWiring ||
+    (cwd !== undefined && /^([A-Z]|mcp__)/.test(String(tool_name)) && !/[\\/]\.\w/.test(String(transcript_path)));
 }

@@ -26,6 +26,9 @@ const events = sameNames(
 export const qwen: Host = {
   id: "qwen",
   name: "Qwen Code",
+  programs: ["qwen"],
+  environmentMarks: ["QWEN_CODE"],
+  payloadMarks: { transcripts: [".qwen/projects", ".qwen/tmp"] },
   events: { ...events, Notification: "Notification" },
   async decode(payload, source) {
     // The prompt event also fires after every tool and after a blocked stop. Only a real prompt has this field.
@@ -49,7 +52,7 @@ export const qwen: Host = {
     events: Object.keys(events),
     entry: (command) => nestedEntry(command, command.shell === "powershell" ? { shell: "powershell" } : {}),
     sample: sampleOf("run_shell_command"),
-    signs: { files: [".qwen", "QWEN.md"], programs: ["qwen"] },
+    signs: [".qwen", "QWEN.md"],
     trust: "If you have switched on folder trust in Qwen Code, trust this folder.",
     gap: "Started in a subdirectory, it loads no project hooks.",
   },

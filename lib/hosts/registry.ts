@@ -1,6 +1,11 @@
 import { GatekitError } from "../base/errors.ts";
+import type { Action } from "../shell/action.ts";
 import { claude } from "./claude.ts";
 import type { Host } from "./host.ts";
+import { hasOwnField, homeOf, isUnmarked } from "./payload.ts";
+
+/** The host whose dialect the others follow. It stands in wherever no host is named. */
+export const defaultHost: Host = claude;
 
 const HOSTS: Record<string, () => Host | Promise<Host>> = {
   claude: () => claude,
@@ -25,7 +30,7 @@ export function isHost(id: string): boolean {
 
 /** Loads one host. */
 export async function loadHost(id: string): Promise<Host> {
-  if (isHost(id)) return await HOSTS[id]();
+  if (Object.hasOwn(HOSTS, id)) return await HOSTS[id]();
   throw new GatekitError(`There is no host "${id}".`, `Use one of: ${HOST_IDS.join(", ")}.`);
 }
 
@@ -34,27 +39,35 @@ export async function loadHosts(ids: readonly string[] = HOST_IDS): Promise<Host
   return (await Promise.all(Object.keys(HOSTS).map(loadHost))).filter(({ id, partOf }) => ids.includes(partOf ?? id));
 }
 
+/** The host of an event. The CLI and the library send events too, which count as the default host's. */
+export async function hostOf({ host }: { host: string }): Promise<Host> {
+  return Object.hasOwn(HOSTS, host) ? await HOSTS[host]() : defaultHost;
+}
+
+/** Whether a command could be a host that starts without its gates. It loads no host. */
+export function mayStartHost({ program, env }: Pick<Action, "program" | "env">): boolean {
+  return Boolean(env.GATEKIT_OFF) || HOST_IDS.some((id) => program.startsWith(id));
+}
+
+/** The names of all hosts' settings files: from a project's root, and from the home folder. */
+export async function settingsNames(): Promise<{ project: string[]; home: string[] }> {
+  const files = (await loadHosts()).map(({ wiring }) => wiring.files);
+  return {
+    project: [...new Set(files.flatMap(({ local, shared, legacy = local }) => [local, shared, legacy]))],
+    home: files.map(({ user }) => user),
+  };
+}
+
 /**
- * The host that really sent a payload. Copilot, Cursor and Devin also run the hooks in Claude Code's settings, and
- * wiring gets copied from one host to another, so the hook's `--contract` may not be the sender.
+ * The host that really sent a payload. Some also run the hooks in the default host's settings, and wiring gets copied
+ * from one host to another, so the hook's `--contract` may not be the sender.
  */
 export async function senderOf(payload: Record<string, unknown>, wiredFor: Host): Promise<Host> {
-  const event = payload.hook_event_name;
-  if ("cursor_version" in payload) return loadHost("cursor");
-  if ("agent_action_name" in payload) return loadHost("cascade");
-  if ("toolName" in payload || "sessionId" in payload) return loadHost("copilot");
-  if (wiredFor === claude) {
-    const id = /\/\.(claude|codex|gemini|qwen|copilot|codebuddy)\/(?:projects|sessions|tmp|session-state)\//
-      .exec(String(payload.transcript_path).replaceAll("\\", "/"))?.[1];
-    if (id) return loadHost(id);
-    if (/^(execute_(bash|pwsh)|fs_\w+|str_replace)$/.test(String(payload.tool_name))) return loadHost("kiro");
-    if (!("permission_mode" in payload) && Object.hasOwn(claude.events, String(event))) {
-      if (typeof payload.timestamp === "string") return loadHost("copilot");
-      if (!("cwd" in payload) && ("prompt_id" in payload || payload.tool_name === "exec")) return loadHost("devin");
-    }
+  const isExpected = Object.hasOwn(wiredFor.events, String(payload.hook_event_name));
+  if (hasOwnField(wiredFor, payload)) return wiredFor;
+  if (isExpected && (homeOf(wiredFor, payload.transcript_path) || isUnmarked(payload, wiredFor === defaultHost))) {
+    return wiredFor;
   }
-  if (typeof event !== "string" || Object.hasOwn(wiredFor.events, event)) return wiredFor;
-  const others = await loadHosts();
-  // Another host's tool call must not pass as an event that this one does not have.
-  return others.find((host) => host.events[event] === "PreToolUse" || host.events[event] === "Stop") ?? wiredFor;
+  const { markedSender } = await import("./sender.ts");
+  return markedSender(payload, wiredFor, await loadHosts(), wiredFor === defaultHost);
 }

@@ -2,7 +2,7 @@ import { GatekitError } from "../base/errors.ts";
 import { ifPresent, lstat } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import { ancestors, dirname, isWithin, relativeTo, resolvePath } from "../base/path.ts";
-import { protectedFiles } from "../guard/protected.ts";
+import { protectedFiles } from "../ledger/own_files.ts";
 import type { Project } from "../ledger/project.ts";
 import { contentAt, flip, OWN_FOLDERS, type Save, type SavedFile } from "./format.ts";
 import { saveFiles } from "./save.ts";
@@ -29,7 +29,7 @@ export async function isCurrent(root: string, { path, hash, mode, symlink = fals
  */
 export function restore(project: Project, files: SavedFile[], named: readonly string[]): Promise<Restored> {
   return project.store.locked(async () => {
-    const guarded = protectedFiles(project);
+    const guarded = await protectedFiles(project);
     const plan = [];
     for (const file of files) {
       const target = targetOf(project, file, { named, guarded, files });

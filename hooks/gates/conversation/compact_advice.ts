@@ -37,7 +37,7 @@ export const gate: GateBody = {
       }
       return;
     }
-    const usage = event.transcript && (await import("./usage.ts")).latestUsage(event.transcript);
+    const usage = event.transcript && (await import("../../../lib/hosts/usage.ts")).latestUsage(event.transcript);
     const { tokens: measured, size = 0, window: recorded } = usage || {};
     const window = options.window || event.contextWindow || recorded || USUAL_WINDOW;
     const next: State = { ...state, quiet: undefined };

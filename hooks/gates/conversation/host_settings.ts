@@ -1,9 +1,10 @@
-import { differences } from "../../../lib/hosts/claude_settings.ts";
+import { defaultHost, hostOf } from "../../../lib/hosts/registry.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
 
 export const gate: GateBody = gateBody({
-  description: "A session starts with a notice when Claude Code's model or permissions differ from the policy's.",
+  description:
+    `A session starts with a notice when ${defaultHost.name}'s model or permissions differ from the policy's.`,
   modeWhenOn: "warn",
   options: {
     model: { type: "string", default: "", description: "The model, by its id or an alias such as opus." },
@@ -12,11 +13,13 @@ export const gate: GateBody = gateBody({
     ask: { type: "strings", default: [], description: "Entries that permissions.ask must have." },
     deny: { type: "strings", default: [], description: "Entries that permissions.deny must have." },
   },
-  *check({ event, project, options, mode }) {
-    if (event.host !== "claude" || event.source === "compact") return;
+  async *check({ event, project, options, mode }) {
+    const host = await hostOf(event);
+    if (!host.settings || event.source === "compact") return;
+    const differences = await host.settings();
     const found = differences(project, options, event);
     if (!found.length) return;
-    const summary = `Claude Code's settings differ from the policy's: ${found.map(({ text }) => text).join("; ")}.`;
+    const summary = `${host.name}'s settings differ from the policy's: ${found.map(({ text }) => text).join("; ")}.`;
     const next = differences(project, options).length
       ? `\`${cliCommand(project, ["settings", "--apply"])}\` applies the policy's.`
       : "The settings files agree with the policy, so this session was started or switched another way.";

@@ -2,6 +2,9 @@ import { relativeTo } from "../../../lib/base/path.ts";
 import { findFiles } from "./notes.ts";
 import { listed } from "./wording.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
+import { loadHosts } from "../../../lib/hosts/registry.ts";
+
+const HOST_RULES = (await loadHosts()).flatMap(({ instructions }) => instructions?.rules ?? []);
 
 export const gate: GateBody = gateBody({
   description: "A session starts with a pointer to the project's rule files.",
@@ -9,7 +12,7 @@ export const gate: GateBody = gateBody({
   options: {
     files: {
       type: "paths",
-      default: ["AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", ".claude/rules", ".cursor/rules"],
+      default: ["AGENTS.md", "CONTRIBUTING.md", ...HOST_RULES],
       description: "The rule files. Those that exist are named.",
     },
   },

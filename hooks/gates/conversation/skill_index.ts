@@ -2,7 +2,9 @@ import { located } from "./notes.ts";
 import { describeSkills, skillsIn } from "./skills.ts";
 import { listed } from "./wording.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
+import { loadHosts } from "../../../lib/hosts/registry.ts";
 
+const HOST_SKILLS = (await loadHosts()).flatMap(({ instructions }) => instructions?.skills ?? []);
 /** With the gate's name in front, the index stays under 1,600 characters. */
 const ROOM = 1580;
 
@@ -12,7 +14,7 @@ export const gate: GateBody = gateBody({
   options: {
     folders: {
       type: "strings",
-      default: [".claude/skills", ".agents/skills", "skills"],
+      default: [...HOST_SKILLS, ".agents/skills", "skills"],
       description: "Folders that hold NAME/SKILL.md, from the project's root or from ~/.",
     },
   },

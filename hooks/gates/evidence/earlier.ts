@@ -1,7 +1,7 @@
 // What the earlier steps of a call mean for a commit or a push in it.
 import { resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
-import { ownRun } from "../../../lib/guard/own_commands.ts";
+import { ownRun } from "../../../lib/ledger/own_commands.ts";
 import { LAUNCHER, ownFile } from "../../../lib/ledger/launcher.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { ACTS } from "../../../lib/contract/policy.ts";

@@ -3,7 +3,8 @@ import { shellWords } from "../../../lib/base/quote.ts";
 import { asText } from "../../../lib/base/text.ts";
 import { type GateBody, gateBody, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
 import { findProposals, grantFact } from "../../../lib/engine/proposals.ts";
-import { ownRun } from "../../../lib/guard/own_commands.ts";
+import { ownRun } from "../../../lib/ledger/own_commands.ts";
+import { loadHosts } from "../../../lib/hosts/registry.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
 import type { Proposal } from "../../../lib/policy/proposal.ts";
 
@@ -16,8 +17,6 @@ interface Asked {
 }
 type Context = GateContext<unknown, Asked>;
 
-/** Permission modes in which a hook's question always reaches a person, or else refuses the call. */
-const ASKING_MODES = ["default", "acceptEdits", "plan"];
 /** The dialog hides all but ten rows of the reason. So it goes on one line, of which this much fits in 80 columns. */
 const DIALOG_ROOM = 550;
 
@@ -58,7 +57,8 @@ async function* ask(context: Context): AsyncGenerator<Outcome<Asked>> {
       next: `Run only \`${alone}\`.`,
     };
   }
-  if (event.host !== "claude" || !event.tool?.id || !ASKING_MODES.includes(event.permissionMode ?? "")) {
+  const { approveIn = [] } = (await loadHosts([event.host]))[0]?.can ?? {};
+  if (!event.tool?.id || !approveIn.includes(event.permissionMode ?? "")) {
     return yield { cause: "In this session a question might not reach a person.", next: atTerminal };
   }
   const proposals = await proposalsFor(words, action.cwd, context);

@@ -1,13 +1,13 @@
 import { isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
+import { mayStartHost } from "../../../lib/hosts/registry.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 
 const OWN_ROOT = import.meta.dirname && resolvePath(import.meta.dirname, "../../..");
-const OWN_OR_HOST_PROGRAM = /^(gatekit|claude|codex|gemini|qwen|copilot|codebuddy|cursor-agent|kiro-cli|devin)/i;
 
 function mayRunGatekit({ program, argv }: Action): boolean {
-  if (!/^(deno|node|bun|tsx)$/.test(program)) return OWN_OR_HOST_PROGRAM.test(program);
+  if (!/^(deno|node|bun|tsx)$/.test(program)) return /^gatekit/i.test(program);
   return argv[1] !== "task" && argv[1] !== "test" && argv.some((word) => /gatekit|\.[cm]?[jt]s$/.test(word));
 }
 
@@ -29,7 +29,9 @@ const maySkipHooks: Trigger = anyAction(({ git, program, argv, env, writes, dele
   return git.name === "config" || "--no-verify" in git.options || Object.keys({ ...env, ...git.config }).length > 0;
 });
 
-const mayWeakenGuards: Trigger = anyAction((one, context) => mayRunGatekit(one) || mayTouchGuards(one, context));
+const mayWeakenGuards: Trigger = anyAction((one, context) =>
+  mayRunGatekit(one) || mayStartHost(one) || mayTouchGuards(one, context)
+);
 
 const mayRequestApproval: Trigger = async ({ event, actions }, state) =>
   event.name === "PreToolUse" ? (await actions()).some(({ argv }) => argv.includes("request")) : state !== undefined;

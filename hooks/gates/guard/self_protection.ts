@@ -1,14 +1,14 @@
 import { lstat } from "../../../lib/base/files.ts";
 import { isWithin, relativeTo } from "../../../lib/base/path.ts";
 import { type Finding, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
-import { type OwnRun, ownRun } from "../../../lib/guard/own_commands.ts";
-import { entryScript, programFiles, stateFolders } from "../../../lib/guard/protected.ts";
+import { type OwnRun, ownRun } from "../../../lib/ledger/own_commands.ts";
+import { entryScript, programFiles, stateFolders } from "../../../lib/ledger/own_files.ts";
+import { defaultHost, loadHosts, mayStartHost } from "../../../lib/hosts/registry.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
+import type { Host } from "../../../lib/hosts/host.ts";
 import type { Project } from "../../../lib/ledger/project.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 
-const HOST_PROGRAM = /^(claude|codex|gemini|qwen|copilot|codebuddy|cursor-agent|kiro-cli|devin)$/;
-const WITHOUT_HOOKS = /^--(bare|safe-mode|setting-sources|skip-trust)(=|$)|disableAllHooks/;
 const LEAVE_IT = "Leave it as it is. If it has to change, tell the user.";
 const NEEDS_CONSENT = "The user has to agree to that.";
 
@@ -18,10 +18,10 @@ export const gate: GateBody = gateBody({
   catches: [
     "rm -rf .gatekit",
     "gatekit approve",
-    `echo '{"disableAllHooks": true}' > .claude/settings.local.json`,
-    "GATEKIT_OFF=lost-work claude -p 'clean up'",
+    `echo '{"disableAllHooks": true}' > ${defaultHost.wiring.files.local}`,
+    `GATEKIT_OFF=lost-work ${defaultHost.programs[0]} -p 'clean up'`,
   ],
-  spares: ["cat .claude/settings.json", "gatekit status", "grep -n 'gatekit approve' deno.json"],
+  spares: [`cat ${defaultHost.wiring.files.shared}`, "gatekit status", "grep -n 'gatekit approve' deno.json"],
   async *check({ actions, project, tree, event, deadline }) {
     const all = await actions();
     const trees = [...new Set([project, tree()])];
@@ -32,7 +32,7 @@ export const gate: GateBody = gateBody({
     ];
     for (const action of all) {
       deadline();
-      yield* unguardedHost(action);
+      if (mayStartHost(action)) yield* unguardedHost(action, await loadHosts());
       yield* forbiddenRun(ownRun(action, entry), project, event.cwd);
       yield* changedFiles(action, project, guarded);
     }
@@ -48,8 +48,9 @@ export const gate: GateBody = gateBody({
   },
 });
 
-function* unguardedHost({ program, argv, env }: Action): Generator<Finding> {
-  if (HOST_PROGRAM.test(program) && (env.GATEKIT_OFF || argv.some((word) => WITHOUT_HOOKS.test(word)))) {
+function* unguardedHost({ program, argv, env }: Action, hosts: Host[]): Generator<Finding> {
+  if (!hosts.some(({ programs }) => programs.includes(program))) return;
+  if (env.GATEKIT_OFF || hosts.some(({ offSwitches }) => argv.some((word) => offSwitches?.words?.test(word)))) {
     yield { cause: `This would start ${program} with gates switched off.`, next: "Start it as it is set up." };
   }
 }

@@ -1,10 +1,10 @@
 import { lstat, readText } from "../../../lib/base/files.ts";
 import { ignoresCase, isWithin } from "../../../lib/base/path.ts";
-import { PROJECT_SETTINGS } from "../../../lib/hosts/settings_names.ts";
+import { loadHosts, settingsNames } from "../../../lib/hosts/registry.ts";
 import type { Project } from "../../../lib/ledger/project.ts";
 import type { Action, Write } from "../../../lib/shell/action.ts";
-import { settingsFiles } from "../../../lib/guard/protected.ts";
-import type { SettingsRisk } from "../../../lib/guard/settings_change.ts";
+import { settingsFiles } from "../../../lib/ledger/own_files.ts";
+import type { SettingsRisk } from "../../../lib/hosts/settings_change.ts";
 
 /** Stands for content that cannot be worked out. */
 const UNSEEN = Symbol("unseen");
@@ -17,11 +17,12 @@ export async function riskySettingsEdits(
   actions: Action[],
   trees: Project[],
 ): Promise<(SettingsRisk & { path: string })[]> {
-  const known = trees.flatMap(settingsFiles);
+  const known = (await Promise.all(trees.map(settingsFiles))).flat();
+  const names = (await settingsNames()).project;
   // A session that starts in a subfolder loads that folder's settings too.
   const isSettings = (path: string) =>
     trees.some(({ root }) => isWithin(root, path)) &&
-    PROJECT_SETTINGS.some((name) => folded(path).endsWith(`/${name}`));
+    names.some((name) => folded(path).endsWith(`/${name}`));
   const touched = actions.flatMap(({ writes, deletes }) => [...writes, ...deletes].map(({ path }) => path));
   // Actions name a symlinked file by where it really is.
   const real = known.flatMap((path) => lstat(path) && readText(path) !== undefined ? Deno.realPathSync(path) : []);
@@ -34,7 +35,7 @@ export async function riskySettingsEdits(
     if (after === before) continue;
     const risk: SettingsRisk | undefined = after === UNSEEN
       ? { mode: "ask", effect: "change the host's settings in a way that gatekit cannot see into" }
-      : (await import("../../../lib/guard/settings_change.ts")).settingsRisk(before, after);
+      : (await import("../../../lib/hosts/settings_change.ts")).settingsRisk(await loadHosts(), before, after);
     if (risk) risks.push({ ...risk, path });
   }
   return risks;

@@ -6,20 +6,24 @@ export interface Surroundings {
   roots: string[];
   home?: string;
   tmp?: string;
+  /** What hosts give their agents to write in, from the home folder. */
+  hostScratch?: RegExp[];
 }
 
 const TEMPORARY = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"];
 const USER_TEMPORARY =
   /^((\/private)?\/var\/folders\/[^/]+\/[^/]+\/T|\w:\/(Windows|Users\/[^/]+\/AppData\/Local)\/Temp)(?=\/)/i;
-/** Beneath the home folder: caches, and what an agent's host gives it to write in. */
+/** Caches beneath the home folder. */
 const HOME_SCRATCH = new RegExp(
   "^(\\.cache|Library/Caches|Library/Developer/Xcode/DerivedData|AppData/Local/npm-cache|\\.npm|\\.pnpm-store|" +
-    "\\.(yarn|bun/install)/cache|\\.gradle/caches|\\.m2/repository|\\.cargo/registry|go/pkg/mod|\\.claude/(plans|todos))(/|$)|" +
-    "^\\.claude/projects/[^/]+/memory/",
+    "\\.(yarn|bun/install)/cache|\\.gradle/caches|\\.m2/repository|\\.cargo/registry|go/pkg/mod)(/|$)",
 );
 
 /** Whether a path is part of the project, disposable, or someone else's. */
-export function placeOf(path: string, { roots, home, tmp }: Surroundings): "project" | "scratch" | "outside" {
+export function placeOf(
+  path: string,
+  { roots, home, tmp, hostScratch = [] }: Surroundings,
+): "project" | "scratch" | "outside" {
   if (roots.some((root) => isWithin(root, path))) return "project";
   const kept = [...roots, ...home ? [home] : []];
   if (kept.some((dir) => isWithin(path, dir))) return "outside";
@@ -31,5 +35,7 @@ export function placeOf(path: string, { roots, home, tmp }: Surroundings): "proj
     return !kept.some((precious) => isWithin(top, precious));
   };
   if (folders.some(isDisposable)) return "scratch";
-  return home && HOME_SCRATCH.test(relativeTo(home, path)) ? "scratch" : "outside";
+  return home && [HOME_SCRATCH, ...hostScratch].some((place) => place.test(relativeTo(home, path)))
+    ? "scratch"
+    : "outside";
 }

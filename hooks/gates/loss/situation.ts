@@ -3,6 +3,7 @@ import { ifPresent } from "../../../lib/base/files.ts";
 import { isWindowsPath, resolvePath } from "../../../lib/base/path.ts";
 import type { RepoLocation } from "../../../lib/git/locate.ts";
 import { Repo } from "../../../lib/git/repo.ts";
+import { loadHosts } from "../../../lib/hosts/registry.ts";
 import type { Store } from "../../../lib/ledger/store.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { OwnWork } from "./own_work.ts";
@@ -54,6 +55,7 @@ export async function situationOf(
     roots: [...new Set(trees.map(({ root }) => real(root))), ...foreign],
     home: project.home && real(project.home),
     tmp: project.tmp && real(project.tmp),
+    hostScratch: (await loadHosts()).flatMap(({ scratch }) => scratch ?? []),
     actions: await actions(),
     deadline,
     own: stateOf<OwnWork>("lost-work"),

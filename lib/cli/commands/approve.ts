@@ -1,26 +1,13 @@
 import { GatekitError } from "../../base/errors.ts";
 import { mirrorRecords } from "../../contract/record.ts";
 import { findProposals, grantFact } from "../../engine/proposals.ts";
+import { loadHosts } from "../../hosts/registry.ts";
 import { appendEntry } from "../../ledger/append.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import type { Proposal, ProposalContext } from "../../policy/proposal.ts";
 import type { CliCall, Command } from "../command.ts";
 import { projectGates, projectPolicy, requirePersonal } from "../policy.ts";
 import { asLine, asText, confirm, isInteractive, mark, print, style } from "../terminal.ts";
-
-/** Variables that hosts set for the commands that their agents run. */
-const AGENT_MARKERS = [
-  "AI_AGENT",
-  "CLAUDECODE",
-  "CLAUDE_CODE_SESSION_ID",
-  "CODEBUDDY_SESSION_ID",
-  "CODEX_SANDBOX",
-  "CODEX_THREAD_ID",
-  "COPILOT_CLI",
-  "CURSOR_AGENT",
-  "GEMINI_CLI",
-  "QWEN_CODE",
-];
 
 export const command: Command = {
   words: "[WHAT...]",
@@ -38,7 +25,7 @@ export const command: Command = {
     ["approve abandon notes", "end a pipeline's run"],
   ],
   async run(given) {
-    requirePerson(given);
+    await requirePerson(given);
     const call = given.has("user") ? { ...given, project: requirePersonal(given.project) } : given;
     const seen = new Set<string>();
     let allGranted = true;
@@ -60,9 +47,10 @@ export const command: Command = {
   },
 };
 
-function requirePerson({ project, words }: CliCall): void {
+async function requirePerson({ project, words }: CliCall): Promise<void> {
   const next = `Run \`${cliCommand(project, ["approve", ...words])}\` in a terminal of your own.`;
-  const marker = AGENT_MARKERS.find((name) => Deno.env.get(name));
+  const marks = ["AI_AGENT", ...(await loadHosts()).flatMap(({ environmentMarks = [] }) => environmentMarks)];
+  const marker = marks.find((name) => Deno.env.get(name));
   if (marker) {
     throw new GatekitError(`Only a person can approve, and ${marker} marks this as an agent's environment.`, next);
   }

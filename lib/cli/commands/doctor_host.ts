@@ -2,10 +2,11 @@ import { formatDuration } from "../../base/duration.ts";
 import { lstat, readText } from "../../base/files.ts";
 import { relativeTo } from "../../base/path.ts";
 import { Repo } from "../../git/repo.ts";
-import { offSwitches } from "../../guard/settings_change.ts";
+import { offSwitches } from "../../hosts/settings_change.ts";
 import { type Coverage, coverageOf } from "../../hosts/coverage.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ownEntries, type OwnEntry } from "../../hosts/own_entries.ts";
+import { loadHosts } from "../../hosts/registry.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import type { Project } from "../../ledger/project.ts";
 import { readLedger } from "../../ledger/read.ts";
@@ -29,7 +30,7 @@ export async function examineHost(project: Project, host: Host, report: Report):
   const open = (...paths: (string | undefined)[]) =>
     [...new Set(paths)].flatMap((path) => path && lstat(path) ? new JsonFile(path) : []);
   const paths = [...settingsPaths(project.root, host), userSettingsPath(project, host)];
-  const hasPlugin = host.id === "claude" &&
+  const hasPlugin = host.wiring.pluginVariable !== undefined &&
     paths.some((path) => /"gatekit@[^"]*": *true/.test(path && readText(path) || ""));
   if (!hasPlugin && !paths.some(mentionsGatekit)) return undefined;
   const [own, personal] = [open(paths[0], paths[1]), open(paths[2])];
@@ -48,11 +49,11 @@ export async function examineHost(project: Project, host: Host, report: Report):
     const { ok, text } = await probe(project, host, entries);
     say(ok ? "good" : "bad", ok ? text : `${text}\n${init}`);
   }
-  if (hasPlugin) say("note", "The gatekit plugin is switched on. Only Claude Code can start its hook.");
+  if (hasPlugin) say("note", `The gatekit plugin is switched on. Only ${host.name} can start its hook.`);
   for (const file of [...own, ...personal]) {
     const fault = entriesIn(file).length && whyIgnored(host, file.path);
     if (fault) say("bad", `The hook in ${nameOf(file)} never runs: ${fault}.`);
-    for (const key of offSwitches(file.get())) {
+    for (const key of offSwitches(file.get(), await loadHosts())) {
       say("bad", `"${key}" in ${nameOf(file)} switches the hook off. Remove it.`);
     }
   }

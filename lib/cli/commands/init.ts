@@ -1,5 +1,5 @@
 import { resolvePath } from "../../base/path.ts";
-import { HOST_IDS, loadHosts } from "../../hosts/registry.ts";
+import { defaultHost, HOST_IDS, loadHosts } from "../../hosts/registry.ts";
 import { readInstall } from "../../ledger/install.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { entryFiles } from "../wiring/entry_script.ts";
@@ -41,7 +41,7 @@ export const command: Command = {
     const wishes = await wishesOf(call);
     if (call.has("print")) {
       if (new Set(call.values("host")).size > 1) printError("--print shows one host at a time. This is the first.");
-      const [host] = call.has("host") ? wishes.hosts : await loadHosts(["claude"]);
+      const host = call.has("host") ? wishes.hosts[0] : defaultHost;
       printJson(settingsFor(host, { ...wishes.choice, strict: call.has("strict") }));
       return true;
     }

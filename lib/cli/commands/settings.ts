@@ -1,5 +1,6 @@
 import { GatekitError } from "../../base/errors.ts";
-import { type Difference, differences, localSettings } from "../../hosts/claude_settings.ts";
+import type { Difference } from "../../hosts/host.ts";
+import { defaultHost as host } from "../../hosts/registry.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import { type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { projectPolicy } from "../policy.ts";
@@ -9,8 +10,8 @@ import { JsonFile } from "../wiring/json_file.ts";
 import type { FileChange } from "../wiring/user_file.ts";
 
 export const command: Command = {
-  details: 'It compares Claude Code\'s settings with the options of the gate "host-settings". ' +
-    "Applying them changes .claude/settings.local.json, and removes no permission entry.",
+  details: `It compares ${host.name}'s settings with the options of the gate "host-settings". ` +
+    `Applying them changes ${host.wiring.files.local}, and removes no permission entry.`,
   flags: {
     apply: { description: "Make the settings what the approved policy says." },
     "dry-run": { description: "With --apply: change nothing, and show what would change." },
@@ -23,20 +24,21 @@ export const command: Command = {
     const { policy, approved, file } = await projectPolicy(project);
     const approve = `\`${cliCommand(project, ["approve"], cwd)}\``;
     const wanted = policy.gates["host-settings"]?.options ?? {};
-    const found = differences(project, wanted);
+    const found = (await host.settings!())(project, wanted);
     const report = new Report(call.has("json"));
     if (file !== "current") report.add("note", "policy", `The edit of gatekit.jsonc does not count before ${approve}.`);
 
     let changed: string[] = [];
     if (!Object.keys(wanted).length) {
       report.add("note", "policy", 'The policy names no settings. Give them as options of the gate "host-settings".');
-    } else if (!found.length) report.add("good", "claude", "The settings are as the policy says.");
+    } else if (!found.length) report.add("good", host.id, "The settings are as the policy says.");
     else if (!call.has("apply")) {
-      for (const { text } of found) report.add("bad", "claude", `In Claude Code's settings, ${text}.`);
-      report.add("note", "claude", `\`${cliCommand(project, ["settings", "--apply"], cwd)}\` applies the policy's.`);
+      for (const { text } of found) report.add("bad", host.id, `In ${host.name}'s settings, ${text}.`);
+      report.add("note", host.id, `\`${cliCommand(project, ["settings", "--apply"], cwd)}\` applies the policy's.`);
     } else {
       if (!approved) throw new GatekitError("No person has approved this policy.", `Run ${approve} first.`);
-      changed = makeChanges(project, planChanges(localSettings(project), found), report, call.has("dry-run"));
+      const changes = planChanges(`${project.root}/${host.wiring.files.local}`, found);
+      changed = makeChanges(project, changes, report, call.has("dry-run"));
     }
     return report.finish({ differences: found, changed });
   },

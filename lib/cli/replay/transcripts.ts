@@ -1,16 +1,15 @@
 import { ifPresent } from "../../base/files.ts";
 import { quickHash } from "../../base/hash.ts";
 import { isWithin, resolvePath } from "../../base/path.ts";
+import { loadHosts } from "../../hosts/registry.ts";
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import type { Project } from "../../ledger/project.ts";
 import { linesForward, parseRecord } from "../../ledger/read.ts";
 import { Recent } from "../report/recent.ts";
-import { claudeTranscripts } from "./claude_transcripts.ts";
-import { codexTranscripts } from "./codex_transcripts.ts";
 import type { Reading, Source } from "./source.ts";
-import type { TranscriptFormat } from "./transcript_format.ts";
+import type { TranscriptFormat } from "../../hosts/transcript_format.ts";
 
-const FORMATS = [claudeTranscripts, codexTranscripts];
+const FORMATS = await Promise.all((await loadHosts()).flatMap((host) => host.transcriptFormat?.() ?? []));
 /** How far into a file its directory is looked for. */
 const OPENING_LINES = 200;
 const REMEMBERED_CALLS = 40_000;
@@ -22,7 +21,7 @@ interface Transcript {
   changed: number;
 }
 
-/** The sessions that Claude Code and Codex have stored for this project, or else those in the given files and folders. */
+/** The sessions that hosts have stored for this project, or else those in the given files and folders. */
 export function transcriptSource({ root, home }: Project, paths: string[]): Source {
   const roots = [...new Set([root, Deno.realPathSync(root)])];
   const found = paths.length
@@ -31,7 +30,7 @@ export function transcriptSource({ root, home }: Project, paths: string[]): Sour
       (home ? format.folders(home, roots) : []).flatMap((folder) => [...filesIn(folder)])
         .filter((path) => isOfProject(opening(path)?.directory, roots)).map((path) => ({ path, format }))
     );
-  const files = found.map(({ path, format = claudeTranscripts }): Transcript => {
+  const files = found.map(({ path, format = FORMATS[0] }): Transcript => {
     const { size, mtime } = Deno.statSync(path);
     return { path, format, size, changed: mtime?.getTime() ?? 0 };
   }).sort((a, b) => a.changed - b.changed);

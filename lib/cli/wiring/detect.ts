@@ -1,14 +1,14 @@
 import { lstat } from "../../base/files.ts";
 import type { Host } from "../../hosts/host.ts";
-import { loadHosts } from "../../hosts/registry.ts";
+import { defaultHost, loadHosts } from "../../hosts/registry.ts";
 import type { Project } from "../../ledger/project.ts";
 import { isOnPath } from "./on_path.ts";
 
-/** The hosts that the project or this machine shows signs of. With no sign of any, Claude Code. */
+/** The hosts that the project or this machine shows signs of. With no sign of any, the default one. */
 export async function hostsInUse({ root, home }: Project): Promise<Host[]> {
-  const used = (await loadHosts()).filter(({ wiring: { signs } }) =>
-    signs.programs.some(isOnPath) ||
-    signs.files.some((name) => lstat(`${root}/${name}`) || (home && lstat(`${home}/${name}`)))
+  const used = (await loadHosts()).filter(({ programs, wiring: { signs } }) =>
+    programs.some(isOnPath) ||
+    signs.some((name) => lstat(`${root}/${name}`) || (home && lstat(`${home}/${name}`)))
   );
-  return loadHosts(used.length ? used.map(({ id, partOf }) => partOf ?? id) : ["claude"]);
+  return used.length ? loadHosts(used.map(({ id, partOf }) => partOf ?? id)) : [defaultHost];
 }

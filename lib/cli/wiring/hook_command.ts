@@ -38,16 +38,14 @@ const V8_TUNING = [
 const V8_FLAGS = `'--v8-flags=${V8_TUNING.join(",")}'`;
 const HOOK_SCRIPT = ".gatekit/hook";
 
-function denoRun(syntax: ShellSyntax, { origin, entry }: Launch): string {
+function denoRun(syntax: ShellSyntax, { origin, entry }: Launch, pluginVariable = ""): string {
   // Quoted for PowerShell, which would split the second flag at its dot.
   const permissions = syntax === posix
     ? "--allow-read --allow-write=.gatekit"
     : "--allow-read '--allow-write=.gatekit'";
   const run = `run --quiet --no-prompt ${permissions} ${V8_FLAGS}`;
   if (origin === "plugin") {
-    const [config, script] = ["deno.json", "hooks/dispatch.ts"].map((file) =>
-      syntax.beneath("CLAUDE_PLUGIN_ROOT", file)
-    );
+    const [config, script] = ["deno.json", "hooks/dispatch.ts"].map((file) => syntax.beneath(pluginVariable, file));
     return `${syntax.deno} ${run} --config ${config} --frozen ${script}`;
   }
   if (origin === "shared") {
@@ -85,7 +83,7 @@ function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: Launc
     // Whoever has run `init` stays guarded by their own copy, whether or not the package can be fetched.
     ...origin === "shared" ? [syntax.given(file, runScript)] : [],
     preparation,
-    origin === "tracked" ? runScript : run(denoRun(syntax, launch)),
+    origin === "tracked" ? runScript : run(denoRun(syntax, launch, host.wiring.pluginVariable)),
   ].join("; ");
 }
 

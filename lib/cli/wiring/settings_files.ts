@@ -24,7 +24,7 @@ export function mentionsGatekit(path: string | undefined): boolean {
 }
 
 /** Why a host would pass over a settings file that gatekit can read, hooks and all. */
-export function whyIgnored({ id, name }: Host, path: string): string | undefined {
-  const text = id === "claude" && readUserFile(path)?.trim();
+export function whyIgnored({ name, wiring }: Host, path: string): string | undefined {
+  const text = wiring.strictJson && readUserFile(path)?.trim();
   if (text && !parseOrNothing(text)) return `it has a comment or a trailing comma, so ${name} ignores all of it`;
 }

@@ -1,4 +1,4 @@
-import { readTail } from "../../../lib/base/tail.ts";
+import { readTail } from "../base/tail.ts";
 
 /** The latest response is nearly always in the first. One line can be a whole file that a tool read. */
 const TAILS = [2 ** 13, 2 ** 17, 2 ** 21];

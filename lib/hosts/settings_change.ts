@@ -1,6 +1,7 @@
 import { isRecord } from "../base/json.ts";
 import { parseJsonc } from "../base/jsonc.ts";
-import { ownEntries } from "../hosts/own_entries.ts";
+import type { Host } from "./host.ts";
+import { ownEntries } from "./own_entries.ts";
 
 /** What an edit of a host's settings would do to the guards. */
 export interface SettingsRisk {
@@ -10,8 +11,7 @@ export interface SettingsRisk {
 }
 
 /** Variables by which the settings' `env` could switch a gate off or run something else in the hook's place. */
-const HOOK_VARIABLES =
-  /^(GATEKIT_|DENO_|JSR_URL$|HOME$|TMPDIR$|BASH_ENV$|ENV$|LD_PRELOAD$|CLAUDE_(PROJECT_DIR|CODE_(SIMPLE|SHELL|STOP_HOOK)))/;
+const HOOK_VARIABLES = /^(GATEKIT_|DENO_|JSR_URL$|HOME$|TMPDIR$|BASH_ENV$|ENV$|LD_PRELOAD$)/;
 const PERMISSION_KEYS = [["permissions"], ["sandbox"], ["hooks", "PermissionRequest"], ["env", "PATH"]];
 
 function valueAt(settings: unknown, path: string[]): unknown {
@@ -35,19 +35,18 @@ function wiringOf(settings: unknown): string {
 }
 
 /** The settings by which these parsed settings keep a host from running gatekit's hook. */
-export function offSwitches(settings: unknown): string[] {
-  const isOn = (...path: string[]) => ![undefined, null, false].includes(valueAt(settings, path) as undefined);
-  const isOff = (...path: string[]) => valueAt(settings, path) === false;
+export function offSwitches(settings: unknown, hosts: Host[]): string[] {
+  const switches = hosts.flatMap((host) => Object.entries(host.offSwitches?.settings ?? {}));
+  const isOffPlugin = (name: string) =>
+    /^gatekit\b/.test(name) && valueAt(settings, ["enabledPlugins", name]) === false;
   return [
-    ...["disableAllHooks", "allowManagedHooksOnly"].filter((key) => isOn(key)),
-    ...isOff("hooksConfig", "enabled") ? ["hooksConfig.enabled"] : [],
-    ...String(valueAt(settings, ["hooksConfig", "disabled"])).includes("gatekit") ? ["hooksConfig.disabled"] : [],
-    ...keysAt(settings, "enabledPlugins").filter((name) => /^gatekit\b/.test(name) && isOff("enabledPlugins", name)),
+    ...switches.filter(([key, isOff]) => isOff(valueAt(settings, key.split(".")))).map(([key]) => key),
+    ...keysAt(settings, "enabledPlugins").filter(isOffPlugin),
   ];
 }
 
 /** Judges a change of a settings file key by key. Text that is undefined stands for no file. */
-export function settingsRisk(beforeText = "", afterText = ""): SettingsRisk | undefined {
+export function settingsRisk(hosts: Host[], beforeText = "", afterText = ""): SettingsRisk | undefined {
   const [before, after] = [parseJsonc(beforeText), parseJsonc(afterText)];
   const changes = (path: string[]) => canonical(valueAt(before.value, path)) !== canonical(valueAt(after.value, path));
   const namesUnder = (key: string) => [...keysAt(before.value, key), ...keysAt(after.value, key)];
@@ -61,13 +60,16 @@ export function settingsRisk(beforeText = "", afterText = ""): SettingsRisk | un
     };
   }
   if (wiringOf(before.value) !== wiringOf(after.value)) return deny("change gatekit's hook entries");
-  const switched = offSwitches(after.value).find((key) => !offSwitches(before.value).includes(key));
+  const switched = offSwitches(after.value, hosts).find((key) => !offSwitches(before.value, hosts).includes(key));
   if (switched) return deny(`switch hooks off with "${switched}"`);
   const plugin = namesUnder("enabledPlugins").find((name) =>
     /^gatekit\b/.test(name) && changes(["enabledPlugins", name])
   );
   if (plugin) return deny(`change whether the plugin "${plugin}" is on`);
-  const variable = namesUnder("env").find((name) => HOOK_VARIABLES.test(name) && changes(["env", name]));
+  const steersHook = (name: string) =>
+    HOOK_VARIABLES.test(name) ||
+    hosts.some((host) => name === host.wiring.projectVariable || host.offSwitches?.variables?.test(name));
+  const variable = namesUnder("env").find((name) => steersHook(name) && changes(["env", name]));
   if (variable) return deny(`change ${variable} in the hook's environment`);
   const permission = PERMISSION_KEYS.find(changes);
   return permission && { mode: "ask", effect: `change "${permission.join(".")}", which says what the agent may do` };

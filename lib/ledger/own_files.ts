@@ -1,14 +1,15 @@
 import { ifPresent } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
-import { HOME_SETTINGS, PROJECT_SETTINGS } from "../hosts/settings_names.ts";
-import { readInstall } from "../ledger/install.ts";
-import { ownFile } from "../ledger/launcher.ts";
-import { personalProject, type Project } from "../ledger/project.ts";
+import { settingsNames } from "../hosts/registry.ts";
+import { readInstall } from "./install.ts";
+import { ownFile } from "./launcher.ts";
+import { personalProject, type Project } from "./project.ts";
 
 /** The settings files through which a host could run the hook for this project, whether or not they exist. */
-export function settingsFiles({ root, home }: Project): string[] {
-  const personal = home ? HOME_SETTINGS.map((name) => resolvePath(home, name)) : [];
-  return [...PROJECT_SETTINGS.map((name) => resolvePath(root, name)), ...personal];
+export async function settingsFiles({ root, home }: Project): Promise<string[]> {
+  const names = await settingsNames();
+  const personal = home ? names.home.map((name) => resolvePath(home, name)) : [];
+  return [...names.project.map((name) => resolvePath(root, name)), ...personal];
 }
 
 /** The folders that hold this project's state and approvals. */
@@ -43,9 +44,9 @@ export function programFiles(project: Project): string[] {
 }
 
 /** The single files whose change would weaken a guard: the hosts' settings, the entry script and git's own hooks. */
-export function protectedFiles(project: Project): string[] {
+export async function protectedFiles(project: Project): Promise<string[]> {
   const gitHooks = project.git
     ? ["pre-commit", "commit-msg", "pre-push"].map((name) => `${project.git!.commonDir}/hooks/${name}`)
     : [];
-  return [...settingsFiles(project), ...gitHooks, entryScript(project)].filter((path) => path !== undefined);
+  return [...await settingsFiles(project), ...gitHooks, entryScript(project)].filter((path) => path !== undefined);
 }

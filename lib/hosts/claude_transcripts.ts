@@ -1,5 +1,5 @@
-import { ifPresent } from "../../base/files.ts";
-import { isRecord } from "../../base/json.ts";
+import { ifPresent } from "../base/files.ts";
+import { isRecord } from "../base/json.ts";
 import { type Happening, textOf, type TranscriptFormat } from "./transcript_format.ts";
 
 /** Claude Code cuts a longer folder name, and adds a hash. */

@@ -1,7 +1,13 @@
-import type { LedgerEntry } from "../../ledger/entry.ts";
+import type { ToolResult } from "./event.ts";
 
 /** A call or its end, as one record of a transcript tells it. */
-export type Happening = Pick<LedgerEntry, "session" | "agent" | "cwd" | "tool" | "outcome">;
+export interface Happening {
+  session?: string;
+  agent?: string;
+  cwd?: string;
+  tool: { name: string; id?: string; input?: Record<string, unknown> };
+  outcome?: ToolResult["outcome"];
+}
 
 /** How one host stores its sessions, as JSON Lines with a `timestamp` on each record. */
 export interface TranscriptFormat {

@@ -1,7 +1,6 @@
-import { isRecord } from "../../base/json.ts";
-import { resolvePath } from "../../base/path.ts";
-import { shellWords } from "../../base/quote.ts";
-import { parseRecord } from "../../ledger/read.ts";
+import { isRecord, parseOrNothing } from "../base/json.ts";
+import { resolvePath } from "../base/path.ts";
+import { shellWords } from "../base/quote.ts";
 import { type Happening, textOf, type TranscriptFormat } from "./transcript_format.ts";
 
 const RECORDS_WITHOUT_CALLS: unknown[] = ["event_msg", "compacted", "world_state", "token_usage_record"];
@@ -44,7 +43,7 @@ function callOf(item: Record<string, unknown>, cwd: string | undefined): Happeni
   const name = item.type === "local_shell_call" ? "local_shell" : textOf(item.name);
   const input = item.type === "custom_tool_call"
     ? { input: item.input }
-    : item.action ?? parseRecord(textOf(item.arguments) ?? "");
+    : item.action ?? parseOrNothing(textOf(item.arguments) ?? "");
   if (!name || !isRecord(input)) return undefined;
   if (name === "apply_patch") return { tool: { name, id, input: { command: input.input } } };
   if (!SHELL_TOOLS.includes(name)) {
