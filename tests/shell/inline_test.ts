@@ -103,6 +103,12 @@ Deno.test("actionsOf() says what it cannot resolve in a one-liner", async () => 
   }
 });
 
+Deno.test("effectsOf() reads on past a part of the code that the shell left unexpanded", () =>
+  assertChanges(project, [
+    [`python3 -c "import os; n = \${COUNT} + $(wc -l); os.remove('debug.log')"`, "-debug.log"],
+    [`node -e "if (\${COUNT} > 1) fs.rmSync('debug.log'); fs.rmSync(\${NAME})"`, "-debug.log ?"],
+  ]));
+
 Deno.test("actionsOf() follows long chains in a one-liner, and in time", async () => {
   for (
     const command of [

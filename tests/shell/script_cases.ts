@@ -143,6 +143,20 @@ const python = (code: string) => `python3 - <<'EOF'\n${code}\nEOF`;
 const node = (code: string) => `node --input-type=module <<'EOF'\n${code}\nEOF`;
 
 export const INLINE_CASES: Case[] = [
+  [
+    python("import os\nif not 1 and 0 or 1: os.remove('debug.log')\nif 0 and not 0 or 1: os.remove('server.log')"),
+    LOGS,
+  ],
+  [python("import os\r\n\f\r\nos.remove('\\144ebug\\x2elog')\r\n"), "-debug.log"],
+  [
+    python("import os\nn = 'debug.log'\ndef a():\n    global n\ndef b():\n    n = 'README.md'\na(); b(); os.remove(n)"),
+    "-debug.log",
+  ],
+  [node("import fs from 'fs'; const [, name] = ['README.md', 'debug\\u{2e}log']; fs.rmSync(name)"), "-debug.log"],
+  [
+    `deno eval "type A = { a: string }; const all = new Map<string, A>(); const first = <T,>(list: T[]): T => list[0]!; Deno.removeSync(first<string>(['debug.log'] as const))"`,
+    "-debug.log",
+  ],
   [`python3 -c "print('os.remove(1)') # open('a','w')"`, ""],
   [`python3 -c "open('debug.log', mode='a').write('x'); open('README.md').read()"`, "+debug.log"],
   [`python3 -c "from os import remove as r; r('debug.log')"`, "-debug.log"],

@@ -1,7 +1,8 @@
 // The methods of lists and dictionaries.
-import type { Machine } from "./machine.ts";
+import type { Interpreter } from "./language.ts";
 import { contains } from "./operators.ts";
 import {
+  asText,
   bare,
   byName,
   concatenate,
@@ -9,40 +10,44 @@ import {
   itemsOf,
   MAX_ITEMS,
   partOf,
-  textOf,
   Traced,
   UNKNOWN,
   type Value,
 } from "./values.ts";
 
-type Method<T> = (plain: T, args: Value[], whole: Value, machine: Machine) => Value | void | Promise<Value | void>;
+type Method<T> = (
+  plain: T,
+  args: Value[],
+  whole: Value,
+  interpreter: Interpreter,
+) => Value | void | Promise<Value | void>;
 
 /** Calls `callback` on each item, and pairs the items with the results. */
-async function visit(machine: Machine, list: Value, callback: Value | undefined): Promise<[Value, Value][]> {
+async function visit(interpreter: Interpreter, list: Value, callback: Value | undefined): Promise<[Value, Value][]> {
   const pairs: [Value, Value][] = [];
-  await machine.each(list, async (item, index) => {
-    pairs.push([item, await machine.invoke(callback ?? UNKNOWN, [item, index])]);
+  await interpreter.each(list, async (item, index) => {
+    pairs.push([item, await interpreter.invoke(callback ?? UNKNOWN, [item, index])]);
   });
   return pairs;
 }
 
 /** What `callback` gives for each item. It is handed the item alone. */
-export async function mapped(machine: Machine, list: Value, callback: Value): Promise<Value[]> {
-  return (await visit(machine, list, ([item]) => machine.invoke(callback, [item]))).map(([, result]) => result);
+export async function mapped(interpreter: Interpreter, list: Value, callback: Value): Promise<Value[]> {
+  return (await visit(interpreter, list, ([item]) => interpreter.invoke(callback, [item]))).map(([, result]) => result);
 }
 
 /** The items that `callback` keeps, or may keep. */
-export async function filtered(machine: Machine, list: Value, callback: Value | undefined): Promise<Value[]> {
-  const pairs = await visit(machine, list, callback);
-  if (pairs.some(([, kept]) => machine.truth(kept) === undefined)) machine.world.exact = false;
-  return pairs.filter(([, kept]) => machine.truth(kept) !== false).map(([item]) => item);
+export async function filtered(interpreter: Interpreter, list: Value, callback: Value | undefined): Promise<Value[]> {
+  const pairs = await visit(interpreter, list, callback);
+  if (pairs.some(([, kept]) => interpreter.truth(kept) === undefined)) interpreter.runtime.exact = false;
+  return pairs.filter(([, kept]) => interpreter.truth(kept) !== false).map(([item]) => item);
 }
 
 /** A list in order. Where a key or a comparison decides, no position is known to hold a given item. */
 export function sorted(list: Value, isPlain: boolean): Value {
   const items = itemsOf(list);
-  if (!items || !isPlain || items.some((item) => textOf(item) === undefined)) return derived(undefined, list);
-  const key = (item: Value) => typeof item === "number" ? item : textOf(item)!;
+  if (!items || !isPlain || items.some((item) => asText(item) === undefined)) return derived(undefined, list);
+  const key = (item: Value) => typeof item === "number" ? item : asText(item)!;
   return items.sort((a, b) => key(a) < key(b) ? -1 : 1);
 }
 
@@ -63,13 +68,13 @@ export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value
   "push append add": (list, args) => insert(list, list.length, 0, args),
   extend: (list, [more]) => insert(list, list.length, 0, itemsOf(more) ?? [more]),
   unshift: (list, args) => insert(list, 0, 0, args),
-  insert: (list, [at, item]) => insert(list, Number(textOf(at)), 0, [item]),
-  splice: (list, [at, count, ...items]) => insert(list, Number(textOf(at)), Number(textOf(count) ?? Infinity), items),
+  insert: (list, [at, item]) => insert(list, Number(asText(at)), 0, [item]),
+  splice: (list, [at, count, ...items]) => insert(list, Number(asText(at)), Number(asText(count) ?? Infinity), items),
   remove: (list, [item]) => {
-    const at = list.findIndex((other) => textOf(other) !== undefined && textOf(other) === textOf(item));
+    const at = list.findIndex((other) => asText(other) !== undefined && asText(other) === asText(item));
     if (at >= 0) list.splice(at, 1);
   },
-  pop: (list, [at = -1], whole) => partOf(whole, list.splice(Number(textOf(at)), 1)[0]),
+  pop: (list, [at = -1], whole) => partOf(whole, list.splice(Number(asText(at)), 1)[0]),
   shift: (list, _, whole) => partOf(whole, list.shift()),
   at: (list, [at], whole) => typeof at === "number" ? partOf(whole, list.at(at)) : derived(undefined, whole),
   slice: (list, args, whole) =>
@@ -84,15 +89,15 @@ export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value
     return result;
   },
   "includes has include?": (_, [item], whole) => contains(whole, item),
-  join: (_, [separator = ","], whole) => concatenate(itemsOf(whole)!, textOf(separator)),
+  join: (_, [separator = ","], whole) => concatenate(itemsOf(whole)!, asText(separator)),
   entries: (_, __, whole) => itemsOf(whole)!.map((item, index) => [index, item]),
-  "map forEach each": async (_, [callback], whole, machine) =>
-    (await visit(machine, whole, callback)).map(([, result]) => result),
-  flatMap: async (_, [callback], whole, machine) =>
-    (await visit(machine, whole, callback)).flatMap(([, result]) => itemsOf(result) ?? [result]),
-  "filter select": (_, [callback], whole, machine) => filtered(machine, whole, callback),
-  "some every": async (_, [callback], whole, machine) => {
-    const truths = new Set((await visit(machine, whole, callback)).map(([, result]) => machine.truth(result)));
+  "map forEach each": async (_, [callback], whole, interpreter) =>
+    (await visit(interpreter, whole, callback)).map(([, result]) => result),
+  flatMap: async (_, [callback], whole, interpreter) =>
+    (await visit(interpreter, whole, callback)).flatMap(([, result]) => itemsOf(result) ?? [result]),
+  "filter select": (_, [callback], whole, interpreter) => filtered(interpreter, whole, callback),
+  "some every": async (_, [callback], whole, interpreter) => {
+    const truths = new Set((await visit(interpreter, whole, callback)).map(([, result]) => interpreter.truth(result)));
     return truths.size === 1 ? [...truths][0] ?? UNKNOWN : UNKNOWN;
   },
 });
@@ -100,20 +105,20 @@ export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value
 /** Dictionary methods by name. */
 export const DICTIONARY_METHODS: Record<string, Method<Map<string, Value>>> = byName<Method<Map<string, Value>>>({
   get: (map, [key, fallback = null], whole) => {
-    const name = textOf(key);
+    const name = asText(key);
     if (name === undefined) return derived(undefined, whole);
     return map.has(name) ? partOf(whole, map.get(name)) : fallback;
   },
   setdefault: (map, [key, fallback = null], whole) => {
-    const name = textOf(key) ?? "";
+    const name = asText(key) ?? "";
     if (!map.has(name)) map.set(name, fallback);
     return partOf(whole, map.get(name));
   },
   update: (map, args) =>
     args.map(bare).forEach((more) => more instanceof Map && more.forEach((value, key) => map.set(key, value))),
   "pop delete": (map, [key], whole) => {
-    const value = map.get(textOf(key) ?? "");
-    map.delete(textOf(key) ?? "");
+    const value = map.get(asText(key) ?? "");
+    map.delete(asText(key) ?? "");
     return partOf(whole, value);
   },
   keys: (_, __, whole) => entriesOf(whole, "keys"),
@@ -123,7 +128,7 @@ export const DICTIONARY_METHODS: Record<string, Method<Map<string, Value>>> = by
 
 /** JSON text as a value. */
 export function fromJson(source: Value | undefined): Value {
-  const text = textOf(source);
+  const text = asText(source);
   try {
     const revive = (_: string, value: Value) => value?.constructor === Object ? new Map(Object.entries(value)) : value;
     return derived(text === undefined ? undefined : JSON.parse(text, revive), source);

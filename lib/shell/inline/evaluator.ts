@@ -1,11 +1,12 @@
 import { bind, type Binder, bindParameters } from "./binding.ts";
-import type { Language, Machine } from "./machine.ts";
+import type { Interpreter, Language } from "./language.ts";
 import { libraryValue, memberOf } from "./members.ts";
 import { operate } from "./operators.ts";
 import { either, Scope } from "./scope.ts";
 import { linesWithEnds } from "./text_methods.ts";
 import { LimitError, type Node } from "./tree.ts";
 import {
+  asText,
   bare,
   type Callable,
   concatenate,
@@ -20,12 +21,11 @@ import {
   partOf,
   Pattern,
   Sequence,
-  textOf,
   truthOf,
   UNKNOWN,
   type Value,
 } from "./values.ts";
-import type { World } from "./world.ts";
+import type { Runtime } from "./runtime.ts";
 
 /** Past this many steps a loop's body is followed once more, for all the rounds that are left. */
 const EXACT_STEPS = 60_000;
@@ -35,7 +35,7 @@ const MAX_CALL_DEPTH = 40;
 type Of<Type extends Node["type"]> = Node & { type: Type };
 
 /** Follows a script with the values that can be known, and takes both ways where a test cannot be decided. */
-export class Evaluator implements Machine, Binder {
+export class Evaluator implements Interpreter, Binder {
   private scope = new Scope();
   private jump?: Of<"jump">["kind"];
   private returned?: Value;
@@ -45,7 +45,7 @@ export class Evaluator implements Machine, Binder {
   private readonly starred: string[] = [];
 
   /** With `hasGaps`, the shell left parts of the code unexpanded, so a string that holds one is not known. */
-  constructor(readonly world: World, private language: Language, readonly args: Value[], private hasGaps = false) {}
+  constructor(readonly runtime: Runtime, private language: Language, readonly args: Value[], private hasGaps = false) {}
 
   truth(value: Value | undefined): boolean | undefined {
     return truthOf(value, this.language.emptyIsFalse ?? false);
@@ -70,11 +70,11 @@ export class Evaluator implements Machine, Binder {
   }
 
   async evaluateText(code: Value | undefined): Promise<Value> {
-    const text = textOf(code), { call } = this.world;
+    const text = asText(code), { call } = this.runtime;
     if (text !== undefined) {
       if (this.evaluating.has(text)) return UNKNOWN;
       this.evaluating.add(text);
-      return await this.evaluate(this.language.parse(text)).finally(() => this.evaluating.delete(text));
+      return await this.evaluate(this.language.parse(text, call.deadline)).finally(() => this.evaluating.delete(text));
     }
     call.unknown("run", `${call.name} evaluates code that is not known.`);
     return derived(undefined, code);
@@ -84,7 +84,7 @@ export class Evaluator implements Machine, Binder {
     // Yielding first keeps a long chain of operators or calls off the stack.
     await undefined;
     if (++this.steps > MAX_STEPS) throw new LimitError(`it takes more than ${MAX_STEPS} steps`);
-    if (this.steps % 64 === 0) this.world.call.deadline();
+    if (this.steps % 64 === 0) this.runtime.call.deadline();
     switch (node.type) {
       case "literal":
         return this.hasGaps && /[$`]/.test(String(node.value)) ? UNKNOWN : node.value;
@@ -132,11 +132,11 @@ export class Evaluator implements Machine, Binder {
       case "if":
         return this.branch(node);
       case "each":
-        return this.loop(node);
+        return this.eachLoop(node);
       case "while":
-        return this.repeat(node);
+        return this.whileLoop(node);
       case "try":
-        return this.attempt(node);
+        return this.tryStatement(node);
       case "jump": {
         const value = node.value ? await this.evaluate(node.value) : null;
         if (node.kind === "return") this.returned = either(this.returned, value);
@@ -185,7 +185,7 @@ export class Evaluator implements Machine, Binder {
   }
 
   private perhaps<T>(run: () => Promise<T>): Promise<T> {
-    this.world.exact = false;
+    this.runtime.exact = false;
     const jump = this.jump;
     return this.scope.tentatively(run).finally(() => this.jump = jump);
   }
@@ -214,7 +214,7 @@ export class Evaluator implements Machine, Binder {
     const record = new Map<string, Value>(), spread: Value[] = [];
     for (const [key, node] of entries) {
       const value = await this.evaluate(node), plain = bare(value);
-      if (key.type !== "spread") record.set(textOf(await this.evaluate(key)) ?? "", value);
+      if (key.type !== "spread") record.set(asText(await this.evaluate(key)) ?? "", value);
       else if (plain instanceof Map) plain.forEach((inner, name) => record.set(name, partOf(value, inner)));
       if (key.type === "spread") spread.push(value);
     }
@@ -268,7 +268,7 @@ export class Evaluator implements Machine, Binder {
     return otherwise ? either(first, await this.perhaps(() => this.evaluate(otherwise))) : derived(undefined, first);
   }
 
-  private async attempt({ body, handlers, cleanup }: Of<"try">): Promise<Value> {
+  private async tryStatement({ body, handlers, cleanup }: Of<"try">): Promise<Value> {
     await this.evaluate(body);
     const jump = this.jump === "exit" ? undefined : this.jump;
     this.jump = undefined;
@@ -279,7 +279,7 @@ export class Evaluator implements Machine, Binder {
   }
 
   /** Gives the values of its rounds, which is what a comprehension makes. */
-  private async loop({ target, source, body }: Of<"each">): Promise<Value> {
+  private async eachLoop({ target, source, body }: Of<"each">): Promise<Value> {
     const results: Value[][] = [];
     let isWhole = true;
     await this.each(await this.evaluate(source), async (item, index) => {
@@ -294,7 +294,7 @@ export class Evaluator implements Machine, Binder {
     return isWhole ? results.flat() : derived(undefined, results);
   }
 
-  private async repeat({ test, body, step }: Of<"while">): Promise<Value> {
+  private async whileLoop({ test, body, step }: Of<"while">): Promise<Value> {
     const round = async () => {
       await this.evaluate(body);
       if (this.jump === "continue") this.jump = undefined;

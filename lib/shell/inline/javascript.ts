@@ -1,12 +1,13 @@
 import { entriesOf, fromJson, toJson } from "./collection_methods.ts";
 import { FILE_FUNCTIONS } from "./javascript_files.ts";
-import { parseJavaScript } from "./javascript_parser.ts";
+import { parseJavaScript } from "./javascript_syntax.ts";
 import { PROCESS_FUNCTIONS } from "./javascript_processes.ts";
 import { environment, input, output, pure, SHARED } from "./library_objects.ts";
-import type { Builtin, Language, Machine } from "./machine.ts";
+import type { Builtin, Interpreter, Language } from "./language.ts";
 import { baseName, extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
 import { TEXT_METHODS } from "./text_methods.ts";
 import {
+  asText,
   bare,
   byName,
   derived,
@@ -15,7 +16,6 @@ import {
   Library,
   own,
   Pattern,
-  textOf,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -28,9 +28,9 @@ function canonical(name: string): string {
     .replace(/[./](promises|posix|default)$|Sync$/, "");
 }
 
-async function load([specifier]: Value[], { world }: Machine): Promise<Value> {
-  const name = textOf(specifier);
-  if (name?.endsWith(".json")) return fromJson(await world.read(name));
+async function load([specifier]: Value[], { runtime }: Interpreter): Promise<Value> {
+  const name = asText(specifier);
+  if (name?.endsWith(".json")) return fromJson(await runtime.read(name));
   return name === undefined ? UNKNOWN : new Library(canonical(name));
 }
 
@@ -38,14 +38,14 @@ const FUNCTIONS = byName<Builtin>({
   "require import process.getBuiltinModule": load,
   "module.createRequire": () => new Library("require"),
   "console.log console.info console.debug console.dir console.table": SHARED.print,
-  "console.error console.warn": (args, { world }) => world.print(args, "\n", 2),
+  "console.error console.warn": (args, { runtime }) => runtime.print(args, "\n", 2),
   "process.cwd Deno.cwd": SHARED.cwd,
   "process.chdir Deno.chdir": SHARED.changeFolder,
   "process.exit Deno.exit": SHARED.exit,
   "os.homedir": SHARED.home,
   "os.tmpdir": SHARED.temporaryFolder,
   "path.join": pure((...parts) => tidyPath(parts.filter(Boolean).join("/"))),
-  "path.resolve": (args, { world }) => world.absolute(joinPaths(args)),
+  "path.resolve": (args, { runtime }) => runtime.absolute(joinPaths(args)),
   "path.normalize": pure(tidyPath),
   "path.dirname": pure((path) => folderOf(path) || "."),
   "path.extname": pure(extensionOf),
@@ -67,21 +67,21 @@ const FUNCTIONS = byName<Builtin>({
   "Object.entries": ([object]) => entriesOf(object, "entries"),
   "String util.promisify Promise.all Promise.allSettled Promise.resolve Object.freeze": SHARED.same,
   "Buffer.from": ([text, encoding = "utf8"]) =>
-    /^utf-?8$/.test(textOf(encoding) ?? "") ? text : derived(undefined, text),
+    /^utf-?8$/.test(asText(encoding) ?? "") ? text : derived(undefined, text),
   "TextEncoder TextDecoder": () => new Instance((name) => /^(en|de)code$/.test(name) ? ([text]) => text : undefined),
-  "Array.from Array.fromAsync Set": ([list = [], callback], machine) =>
-    callback ? machine.invoke(derived(undefined, list), [callback]) : itemsOf(list) ?? derived(undefined, list),
+  "Array.from Array.fromAsync Set": ([list = [], callback], interpreter) =>
+    callback ? interpreter.invoke(derived(undefined, list), [callback]) : itemsOf(list) ?? derived(undefined, list),
   RegExp: pure((source, flags = "") => new Pattern(source, flags)),
-  Boolean: ([value], machine) => machine.truth(value),
+  Boolean: ([value], interpreter) => interpreter.truth(value),
   eval: SHARED.evaluate,
 });
 
 const ALL_FUNCTIONS = { ...FUNCTIONS, ...FILE_FUNCTIONS, ...PROCESS_FUNCTIONS };
 
-function member(object: Value, name: string, machine: Machine): Value | undefined {
+function member(object: Value, name: string, interpreter: Interpreter): Value | undefined {
   // A promise is taken to be its result.
-  if (name === "then" || name === "finally") return ([callback]) => machine.invoke(callback ?? UNKNOWN, [object]);
-  if (name === "catch") return async (args) => (await machine.invoke(UNKNOWN, args), object);
+  if (name === "then" || name === "finally") return ([callback]) => interpreter.invoke(callback ?? UNKNOWN, [object]);
+  if (name === "catch") return async (args) => (await interpreter.invoke(UNKNOWN, args), object);
   if (name === "replace") return (args) => TEXT_METHODS.replaceFirst(object, args);
   if (name === "split") {
     // Its limit drops the rest, where Python's keeps the rest in one piece.
@@ -102,7 +102,7 @@ function member(object: Value, name: string, machine: Machine): Value | undefine
 export const javascript: Language = {
   parse: parseJavaScript,
   functions: ALL_FUNCTIONS,
-  constants: byName<(machine: Machine) => Value>({
+  constants: byName<(interpreter: Interpreter) => Value>({
     "process.env Deno.env Bun.env": environment,
     "process.argv Bun.argv": ({ args }) => ["node", ...args],
     "Deno.args": ({ args }) => args,

@@ -1,14 +1,14 @@
 // child_process, Deno.Command and Bun's spawn. A name here has lost its `Sync`.
-import type { Builtin, Machine } from "./machine.ts";
-import { bare, byName, concatenate, instance, itemsOf, option, textOf, UNKNOWN, type Value } from "./values.ts";
+import type { Builtin, Interpreter } from "./language.ts";
+import { asText, bare, byName, concatenate, instance, itemsOf, option, UNKNOWN, type Value } from "./values.ts";
 
-async function launch(command: Value, args: Value[], machine: Machine, isInherited = false): Promise<Value> {
+async function launch(command: Value, args: Value[], interpreter: Interpreter, isInherited = false): Promise<Value> {
   const stdio = option(args, "stdio") ?? option(args, "stdout");
-  const capture = stdio === undefined ? !isInherited : textOf(itemsOf(stdio)?.[1] ?? stdio) !== "inherit";
+  const capture = stdio === undefined ? !isInherited : asText(itemsOf(stdio)?.[1] ?? stdio) !== "inherit";
   const [cwd, input, env] = ["cwd", "input", "env"].map((name) => option(args, name));
-  const output = await machine.world.run(command, { cwd, input, env, capture });
+  const output = await interpreter.runtime.run(command, { cwd, input, env, capture });
   const callback = args.findLast((arg) => typeof arg === "function");
-  if (callback) await machine.invoke(callback, [UNKNOWN, output, UNKNOWN]);
+  if (callback) await interpreter.invoke(callback, [UNKNOWN, output, UNKNOWN]);
   return output;
 }
 
@@ -22,21 +22,22 @@ function result(output: Value): Value {
   return instance(byName({ "stdout output #trace": output, "status code success stderr": UNKNOWN }));
 }
 
-function spawn(args: Value[], machine: Machine): Promise<Value> {
+function spawn(args: Value[], interpreter: Interpreter): Promise<Value> {
   const words = wordsOf(args[0], args[1]);
-  return launch(option(args, "shell") ? concatenate(words, " ") : words, args, machine);
+  return launch(option(args, "shell") ? concatenate(words, " ") : words, args, interpreter);
 }
 
 /** Functions by dotted name. */
 export const PROCESS_FUNCTIONS: Record<string, Builtin> = byName<Builtin>({
-  "child_process.exec": (args, machine) => launch(args[0], args, machine),
+  "child_process.exec": (args, interpreter) => launch(args[0], args, interpreter),
   "child_process.execFile": spawn,
-  "child_process.spawn": async (args, machine) => result(await spawn(args, machine)),
-  "Deno.Command": (args, machine) => {
+  "child_process.spawn": async (args, interpreter) => result(await spawn(args, interpreter)),
+  "Deno.Command": (args, interpreter) => {
     const start = (isInherited: boolean) => async () =>
-      result(await launch(wordsOf(args[0], option(args, "args")), args, machine, isInherited));
+      result(await launch(wordsOf(args[0], option(args, "args")), args, interpreter, isInherited));
     return instance({ output: start(false), outputSync: start(false), spawn: start(true) });
   },
-  "Deno.run Bun.spawn": async (args, machine) => result(await launch(option(args, "cmd") ?? args[0], args, machine)),
-  "Bun.$ bun.$ zx.$": (args, machine) => launch(args[0], [], machine, true),
+  "Deno.run Bun.spawn": async (args, interpreter) =>
+    result(await launch(option(args, "cmd") ?? args[0], args, interpreter)),
+  "Bun.$ bun.$ zx.$": (args, interpreter) => launch(args[0], [], interpreter, true),
 });

@@ -1,10 +1,11 @@
 // Objects that every language's library has in some form.
 import type { Transfer } from "./transfer.ts";
 import { displayed } from "./collection_methods.ts";
-import type { Builtin, Machine } from "./machine.ts";
+import type { Builtin, Interpreter } from "./language.ts";
 import { linesWithEnds } from "./text_methods.ts";
 import {
   argument,
+  asText,
   byName,
   type Callable,
   concatenate,
@@ -15,35 +16,34 @@ import {
   itemsOf,
   orDefault,
   own,
-  textOf,
   UNKNOWN,
   type Value,
 } from "./values.ts";
-import type { Removable, World } from "./world.ts";
+import type { Removable, Runtime } from "./runtime.ts";
 
 /** An open file. `mode` is as for C's `fopen`; one that is not known is taken to overwrite. */
-export function openFile(world: World, target: Value | undefined, mode: string | undefined): Instance {
+export function openFile(runtime: Runtime, target: Value | undefined, mode: string | undefined): Instance {
   const writes = mode === undefined || /[wax+]/.test(mode);
-  const absolute = textOf(target) === undefined || typeof target === "number" ? target : world.absolute(target);
+  const absolute = asText(target) === undefined || typeof target === "number" ? target : runtime.absolute(target);
   const later = mode?.[0] === "r" ? "edit" : "append";
-  const write = (content: Value) => writes ? world.write(absolute, content, later, write) : undefined;
-  const isRefused = mode?.includes("x") && world.is(absolute) === true;
+  const write = (content: Value) => writes ? runtime.write(absolute, content, later, write) : undefined;
+  const isRefused = mode?.includes("x") && runtime.is(absolute) === true;
   if (writes && later === "append" && !isRefused) {
-    world.write(absolute, "", mode?.includes("a") ? "append" : "replace", write);
+    runtime.write(absolute, "", mode?.includes("a") ? "append" : "replace", write);
   }
   let content: Promise<Value> | undefined;
-  const read = () => content ??= writes && later === "append" ? Promise.resolve(UNKNOWN) : world.read(absolute);
-  return stream(read, isRefused ? () => {} : write, { name: target ?? UNKNOWN, close: () => world.flush() });
+  const read = () => content ??= writes && later === "append" ? Promise.resolve(UNKNOWN) : runtime.read(absolute);
+  return stream(read, isRefused ? () => {} : write, { name: target ?? UNKNOWN, close: () => runtime.flush() });
 }
 
 /** Standard output or error. */
-export function output(descriptor: number): (machine: Machine) => Value {
-  return ({ world }) => stream(() => UNKNOWN, (content) => world.print([content], "", descriptor));
+export function output(descriptor: number): (interpreter: Interpreter) => Value {
+  return ({ runtime }) => stream(() => UNKNOWN, (content) => runtime.print([content], "", descriptor));
 }
 
 /** Standard input. */
-export function input({ world }: Machine): Value {
-  return stream(() => world.input(), () => {});
+export function input({ runtime }: Interpreter): Value {
+  return stream(() => runtime.input(), () => {});
 }
 
 function stream(
@@ -80,33 +80,33 @@ export async function writeTo(file: Value | undefined, content: Value): Promise<
 }
 
 /** `getenv(name, default)`. */
-export function readVariable(world: World, [name, fallback]: Value[]): Value {
-  const value = world.variable(name);
+export function readVariable(runtime: Runtime, [name, fallback]: Value[]): Value {
+  const value = runtime.variable(name);
   return orDefault(value, fallback) ?? value;
 }
 
 /** The environment, as a dictionary or through Deno's methods. */
-export function environment({ world }: Machine): Value {
-  const all = world.variable(undefined);
+export function environment({ runtime }: Interpreter): Value {
+  const all = runtime.variable(undefined);
   const members = byName<Value>({
     "#trace": all,
-    "get fetch": (args) => readVariable(world, args),
+    "get fetch": (args) => readVariable(runtime, args),
     "copy toObject to_h": () => self,
     "items values each inspect": () => all,
     "keys has set setdefault update pop delete key?": () => UNKNOWN,
   });
-  const self: Instance = new Instance((name) => own(members, name) ?? world.variable(name));
+  const self: Instance = new Instance((name) => own(members, name) ?? runtime.variable(name));
   return self;
 }
 
 /** A function that removes its first argument. */
 export function removes(takes: Removable): Builtin {
-  return (args, { world }) => world.remove(argument(args, 0, "path", "name"), takes);
+  return (args, { runtime }) => runtime.remove(argument(args, 0, "path", "name"), takes);
 }
 
 /** A function that copies or moves its first argument to its second. */
 export function transfers(how: Transfer): Builtin {
-  return (args, { world }) => world.transfer(argument(args, 0, "src"), argument(args, 1, "dst"), how);
+  return (args, { runtime }) => runtime.transfer(argument(args, 0, "src"), argument(args, 1, "dst"), how);
 }
 
 /** A function of text alone. */
@@ -118,23 +118,24 @@ export function pure(change: (...texts: string[]) => Value | undefined): Builtin
 export const SHARED = {
   same: ([value]) => value,
   hidesInput: () => UNKNOWN,
-  exit: (_, machine) => machine.exit(),
-  evaluate: ([code], machine) => machine.evaluateText(code),
-  cwd: (_, { world }) => world.absolute("."),
-  home: (_, { world }) => world.variable("HOME"),
-  temporaryFolder: (_, { world }) => world.temporaryFolder,
-  changeFolder: ([path], { world }) => world.changeFolder(path),
-  makeFolder: ([path], { world }) => world.makeFolder(path),
-  absolute: ([path], { world }) => world.absolute(path),
-  exists: ([path], { world }) => world.is(path),
-  isFile: ([path], { world }) => world.is(path, "file"),
-  isFolder: ([path], { world }) => world.is(path, "folder"),
-  read: ([path], { world }) => world.read(path),
-  truncate: ([path, size = 0], { world }) => size === 0 ? world.write(path, "") : world.write(path, UNKNOWN, "edit"),
-  touch: ([path], { world }) => world.is(path) === false ? undefined : world.touch(path),
-  changeMode: ([path], { world }) => world.touch(path, true),
-  link: ([, path], { world }) => world.is(path) === true ? undefined : world.write(path, UNKNOWN),
-  print: (args, { world }) => world.print(args.map(displayed)),
+  exit: (_, interpreter) => interpreter.exit(),
+  evaluate: ([code], interpreter) => interpreter.evaluateText(code),
+  cwd: (_, { runtime }) => runtime.absolute("."),
+  home: (_, { runtime }) => runtime.variable("HOME"),
+  temporaryFolder: (_, { runtime }) => runtime.temporaryFolder,
+  changeFolder: ([path], { runtime }) => runtime.changeFolder(path),
+  makeFolder: ([path], { runtime }) => runtime.makeFolder(path),
+  absolute: ([path], { runtime }) => runtime.absolute(path),
+  exists: ([path], { runtime }) => runtime.is(path),
+  isFile: ([path], { runtime }) => runtime.is(path, "file"),
+  isFolder: ([path], { runtime }) => runtime.is(path, "folder"),
+  read: ([path], { runtime }) => runtime.read(path),
+  truncate: ([path, size = 0], { runtime }) =>
+    size === 0 ? runtime.write(path, "") : runtime.write(path, UNKNOWN, "edit"),
+  touch: ([path], { runtime }) => runtime.is(path) === false ? undefined : runtime.touch(path),
+  changeMode: ([path], { runtime }) => runtime.touch(path, true),
+  link: ([, path], { runtime }) => runtime.is(path) === true ? undefined : runtime.write(path, UNKNOWN),
+  print: (args, { runtime }) => runtime.print(args.map(displayed)),
   quoteForShell: ([word]) =>
-    textOf(word) === undefined ? word : fromTexts([word], (text) => `'${text.replaceAll("'", "'\\''")}'`),
+    asText(word) === undefined ? word : fromTexts([word], (text) => `'${text.replaceAll("'", "'\\''")}'`),
 } satisfies Record<string, Builtin>;

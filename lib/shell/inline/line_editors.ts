@@ -2,7 +2,7 @@
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, WriteOptions } from "../program.ts";
 import { inputsOf, joinArgs, originsOf, streamOf } from "../stream.ts";
-import type { Language } from "./machine.ts";
+import type { Language } from "./language.ts";
 import { perl, ruby } from "./perl_ruby.ts";
 import { runCode } from "./run_code.ts";
 import { Traced } from "./values.ts";
@@ -35,7 +35,11 @@ export async function runLineEditor(call: Invocation): Promise<void> {
   );
   const language: Language = { ...base, constants: { ...base.constants, ...lines } };
   if (script && script.text !== "-") call.action.opaque = true;
-  else await runCode(call, language, pieces.length ? code : undefined, { args: options.operands, cwd, loose: true });
+  else {await runCode(call, language, pieces.length ? code : undefined, {
+      args: options.operands,
+      cwd,
+      inexactOutput: true,
+    });}
 }
 
 function editInPlace(call: Invocation, file: Arg, backup: string | undefined, change: WriteOptions): void {

@@ -1,9 +1,9 @@
 import type { Token } from "./tokens.ts";
-import { block, nested, type Node, operation, UNKNOWN_NODE } from "./tree.ts";
+import { nested, type Node, operation, UNKNOWN_NODE } from "./tree.ts";
 
-const END: Token = { kind: "end", text: "", indent: -1 };
+const END: Token = { kind: "end", text: "", startsLine: true };
 const CLOSERS = new Set([")", "]", "}"]);
-const ASSIGNMENT = /^(:|\*\*|\/\/|<<|>>|&&|\|\||\?\?|[-+*/%&|^.])?=$/;
+const ASSIGNMENT = /^(\*\*|\/\/|<<|>>|&&|\|\||\?\?|[-+*/%&|^.])?=$/;
 
 /** Binary operators from the loosest to the tightest, a level a string. */
 export function precedence(...levels: string[]): Map<string, number> {
@@ -11,13 +11,11 @@ export function precedence(...levels: string[]): Map<string, number> {
 }
 
 /**
- * What the languages' parsers share. They pass over syntax that they do not know instead of failing, so the calls
+ * What the parsers of Perl, Ruby and PHP share. They pass over syntax that they do not know instead of failing, so the calls
  * around it are still found.
  */
 export abstract class Parser {
   protected at = 0;
-  /** Variables that a function shares with the code around it, where it would otherwise have its own. */
-  protected readonly shared = new Set<string>();
   protected abstract readonly operators: Map<string, number>;
 
   constructor(protected readonly tokens: Token[]) {}
@@ -49,7 +47,7 @@ export abstract class Parser {
   }
 
   protected get startsLine(): boolean {
-    return this.peek().indent !== undefined;
+    return this.peek().startsLine ?? false;
   }
 
   /** Whether no operand can start here. */
@@ -83,19 +81,12 @@ export abstract class Parser {
     return nested(() => this.assignment(this.conditional()));
   }
 
-  protected assignment(target: Node, read: () => Node = () => this.expression()): Node {
+  protected assignment(target: Node): Node {
     const match = ASSIGNMENT.exec(this.peek().text);
     if (!match) return target;
     this.at++;
-    const given = read(), value = match[1] && match[1] !== ":" ? operation(match[1], target, given) : given;
-    const isShared = target.type === "name" && this.shared.has(target.name);
-    return { type: "assign", target, value, declares: isShared ? false : undefined };
-  }
-
-  /** The names after `global`. */
-  protected share(): Node {
-    do this.shared.add(this.next().text); while (this.eat(","));
-    return block();
+    const given = this.expression(), value = match[1] ? operation(match[1], target, given) : given;
+    return { type: "assign", target, value };
   }
 
   protected conditional(): Node {
@@ -105,23 +96,12 @@ export abstract class Parser {
     return { type: "if", test, then, otherwise: this.eat(":") ? this.expression() : UNKNOWN_NODE };
   }
 
-  /** Whether the token here carries on the expression before it. */
-  protected get continues(): boolean {
-    return true;
-  }
-
   protected binary(above = 0): Node {
     let left = nested(() => this.operand());
-    for (let level; (level = this.operators.get(this.peek().text) ?? 0) > above && this.continues;) {
+    for (let level; (level = this.operators.get(this.peek().text) ?? 0) > above;) {
       left = operation(this.next().text, left, this.binary(level));
     }
     return left;
-  }
-
-  /** A statement that leaves a loop or a function. One that raises an error ends the script, unless it is caught. */
-  protected jump(read: () => Node): Node {
-    const word = this.next().text, kind = word === "return" || word === "break" || word === "continue" ? word : "exit";
-    return { type: "jump", kind, value: this.startsLine ? undefined : read() };
   }
 
   /** A literal, a name, or nothing. */
@@ -129,10 +109,5 @@ export abstract class Parser {
     if (this.closes) return UNKNOWN_NODE;
     const { kind, text, node } = this.next();
     return node ?? (kind === "word" ? { type: "name", name: text } : UNKNOWN_NODE);
-  }
-
-  /** A class is not modelled: each of its methods counts as called, with arguments that are not known. */
-  protected static calledOnce(methods: Node[]): Node {
-    return block({ type: "call", callee: UNKNOWN_NODE, args: methods }, UNKNOWN_NODE);
   }
 }

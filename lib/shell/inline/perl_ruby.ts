@@ -1,10 +1,11 @@
 import { environment, input, openFile, output, pure, SHARED, transfers, writeTo } from "./library_objects.ts";
-import type { Builtin, Language, Machine } from "./machine.ts";
+import type { Builtin, Interpreter, Language } from "./language.ts";
 import { joinPaths } from "./path_text.ts";
 import { parsePerlOrRuby } from "./perl_ruby_parser.ts";
 import { substitute } from "./text_methods.ts";
 import {
   argOf,
+  asText,
   bare,
   byName,
   concatenate,
@@ -15,62 +16,66 @@ import {
   Library,
   option,
   own,
-  textOf,
   Traced,
   UNKNOWN,
   type Value,
 } from "./values.ts";
-import type { Removable } from "./world.ts";
+import type { Removable } from "./runtime.ts";
 
 /** Perl's handles, by the name that `open` was given for them. */
-const handles = new WeakMap<Machine, Map<string, Value>>();
+const handles = new WeakMap<Interpreter, Map<string, Value>>();
 
 function flatten(args: Value[]): Value[] {
   return args.filter((arg) => !(arg instanceof Map)).flatMap((arg) => itemsOf(arg) ?? [arg]);
 }
 
 function removesEach(takes: Removable): Builtin {
-  return (args, { world }) => flatten(args).forEach((path) => world.remove(path, takes));
+  return (args, { runtime }) => flatten(args).forEach((path) => runtime.remove(path, takes));
 }
 
 function transfersEach(moves: boolean): Builtin {
-  return ([from, to], { world }) => flatten([from]).forEach((path) => world.transfer(path, to, { moves, into: true }));
+  return ([from, to], { runtime }) =>
+    flatten([from]).forEach((path) => runtime.transfer(path, to, { moves, into: true }));
 }
 
-function handleOf(handle: Value | undefined, machine: Machine): Value | undefined {
-  if (handle instanceof Library) return handles.get(machine)?.get(handle.name);
+function handleOf(handle: Value | undefined, interpreter: Interpreter): Value | undefined {
+  if (handle instanceof Library) return handles.get(interpreter)?.get(handle.name);
   return handle instanceof Instance ? handle : undefined;
 }
 
 function print(end: string): Builtin {
-  return (args, machine) => {
-    const file = args.length > 1 ? handleOf(args[0], machine) : undefined;
-    return file ? writeTo(file, concatenate([...args.slice(1), end])) : machine.world.print(args, end);
+  return (args, interpreter) => {
+    const file = args.length > 1 ? handleOf(args[0], interpreter) : undefined;
+    return file ? writeTo(file, concatenate([...args.slice(1), end])) : interpreter.runtime.print(args, end);
   };
 }
 
-async function open([handle, how, ...rest]: Value[], machine: Machine): Promise<void> {
+async function open([handle, how, ...rest]: Value[], interpreter: Interpreter): Promise<void> {
   const spelled = argOf(how).text.trim(), [mark] = /^(\+?[<>]{1,2}|-?\|-?)?/.exec(spelled)!;
   const named = spelled.slice(mark.length).replace(/\|$/, "").trim();
-  const target = rest[0] ?? (textOf(how) === undefined ? new Traced(undefined, { sketch: named }) : named);
-  if (mark.includes("|") || spelled.endsWith("|")) return void await machine.world.run(rest.length > 1 ? rest : target);
-  const file = openFile(machine.world, target, { ">": "w", "+>": "w", ">>": "a", "+<": "r+" }[mark] ?? "r");
-  if (handle instanceof Library) handles.set(machine, (handles.get(machine) ?? new Map()).set(handle.name, file));
+  const target = rest[0] ?? (asText(how) === undefined ? new Traced(undefined, { draft: named }) : named);
+  if (mark.includes("|") || spelled.endsWith("|")) {
+    return void await interpreter.runtime.run(rest.length > 1 ? rest : target);
+  }
+  const file = openFile(interpreter.runtime, target, { ">": "w", "+>": "w", ">>": "a", "+<": "r+" }[mark] ?? "r");
+  if (handle instanceof Library) {
+    handles.set(interpreter, (handles.get(interpreter) ?? new Map()).set(handle.name, file));
+  }
 }
 
-const glob: Builtin = async ([pattern, callback], machine) => {
-  const paths = machine.world.glob(".", pattern, { recursive: true, braces: true }) ?? UNKNOWN;
-  if (typeof callback === "function") await machine.each(paths, async (path) => void await callback([path]));
+const glob: Builtin = async ([pattern, callback], interpreter) => {
+  const paths = interpreter.runtime.glob(".", pattern, { recursive: true, braces: true }) ?? UNKNOWN;
+  if (typeof callback === "function") await interpreter.each(paths, async (path) => void await callback([path]));
   return paths;
 };
 
 const COMMON = byName<Builtin>({
-  "system exec spawn": async (args, { world }) => {
+  "system exec spawn": async (args, { runtime }) => {
     const words = flatten(args);
-    await world.run(words.length > 1 ? words : words[0], { cwd: option(args, "chdir") });
+    await runtime.run(words.length > 1 ? words : words[0], { cwd: option(args, "chdir") });
   },
-  readpipe: ([command], { world }) => world.run(command, { capture: true }),
-  eval: ([code], machine) => typeof code === "function" ? code([]) : machine.evaluateText(code),
+  readpipe: ([command], { runtime }) => runtime.run(command, { capture: true }),
+  eval: ([code], interpreter) => typeof code === "function" ? code([]) : interpreter.evaluateText(code),
   "print printf": print(""),
   "say puts p pp": print("\n"),
   "length defined exists keys": SHARED.hidesInput,
@@ -85,8 +90,8 @@ export const perl: Language = {
     list: (args) => flatten(args),
     substitute: ([put, text = UNKNOWN]) => substitute(text, UNKNOWN, put, 1),
     open,
-    readline: async ([handle], machine) => {
-      const file = handleOf(handle, machine);
+    readline: async ([handle], interpreter) => {
+      const file = handleOf(handle, interpreter);
       return derived(undefined, file instanceof Instance ? await file.content() : handle);
     },
     glob,
@@ -103,7 +108,7 @@ export const perl: Language = {
     "-f": SHARED.isFile,
     "-d": SHARED.isFolder,
   }),
-  constants: byName<(machine: Machine) => Value>({
+  constants: byName<(interpreter: Interpreter) => Value>({
     "$ENV %ENV": environment,
     "$ARGV @ARGV": ({ args }) => args,
     STDIN: input,
@@ -112,31 +117,31 @@ export const perl: Language = {
   }),
 };
 
-async function openInRuby(args: Value[], { world }: Machine): Promise<Value | void> {
+async function openInRuby(args: Value[], { runtime }: Interpreter): Promise<Value | void> {
   const [path, second] = args, last = args.at(-1);
   const isAbsent = second === undefined || typeof second === "function" || bare(second) instanceof Map;
-  const file = openFile(world, path, textOf(isAbsent ? option(args, "mode") ?? "r" : second));
+  const file = openFile(runtime, path, asText(isAbsent ? option(args, "mode") ?? "r" : second));
   return typeof last === "function" ? await last([file]) : file;
 }
 
 /** With a block, the change lasts only as long as the block. */
-async function changeFolder([folder, block]: Value[], { world }: Machine): Promise<void> {
-  const before = world.absolute(".");
-  world.changeFolder(folder);
+async function changeFolder([folder, block]: Value[], { runtime }: Interpreter): Promise<void> {
+  const before = runtime.absolute(".");
+  runtime.changeFolder(folder);
   if (typeof block !== "function") return;
   await block([folder]);
-  world.changeFolder(before);
+  runtime.changeFolder(before);
 }
 
 const RUBY_FUNCTIONS = byName<Builtin>({
   ...COMMON,
   "File.read IO.read File.binread": SHARED.read,
-  "File.readlines IO.readlines File.foreach IO.foreach": async ([path, block], { world }) => {
-    const lines = derived(undefined, await world.read(path));
+  "File.readlines IO.readlines File.foreach IO.foreach": async ([path, block], { runtime }) => {
+    const lines = derived(undefined, await runtime.read(path));
     return typeof block === "function" ? await block([lines]) : lines;
   },
-  "File.write IO.write File.binwrite": (args, { world }) =>
-    world.write(args[0], args[1] ?? UNKNOWN, textOf(option(args, "mode"))?.[0] === "a" ? "append" : "replace"),
+  "File.write IO.write File.binwrite": (args, { runtime }) =>
+    runtime.write(args[0], args[1] ?? UNKNOWN, asText(option(args, "mode"))?.[0] === "a" ? "append" : "replace"),
   "File.open File.new open": openInRuby,
   "Pathname Pathname.new": pure((path) => new FilePath(path)),
   "File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove": removesEach("file"),
@@ -147,24 +152,25 @@ const RUBY_FUNCTIONS = byName<Builtin>({
   "File.rename": transfers({ moves: true }),
   "FileUtils.mv FileUtils.move": transfersEach(true),
   "FileUtils.cp FileUtils.cp_r FileUtils.copy": transfersEach(false),
-  "FileUtils.touch": (args, { world }) => flatten(args).forEach((path) => world.touch(path)),
+  "FileUtils.touch": (args, { runtime }) => flatten(args).forEach((path) => runtime.touch(path)),
   "FileUtils.mkdir_p Dir.mkdir": SHARED.makeFolder,
   "File.truncate": SHARED.truncate,
   "File.exist?": SHARED.exists,
   "File.join": (args) => joinPaths(args),
-  "File.expand_path": ([path, from = "."], { world }) => world.absolute(joinPaths([from, world.expandHome(path)])),
+  "File.expand_path": ([path, from = "."], { runtime }) =>
+    runtime.absolute(joinPaths([from, runtime.expandHome(path)])),
   "Dir.glob": glob,
-  "Dir.children": ([folder], { world }) => world.list(folder),
+  "Dir.children": ([folder], { runtime }) => runtime.list(folder),
   "Dir.chdir FileUtils.cd": changeFolder,
   "Dir.home": SHARED.home,
   "Dir.pwd": SHARED.cwd,
 });
 
 /** A Pathname's method is the function of that name in File or FileUtils. */
-function pathnameMethod(object: Value, name: string, machine: Machine): Value | undefined {
+function pathnameMethod(object: Value, name: string, interpreter: Interpreter): Value | undefined {
   if (!(bare(object) instanceof FilePath)) return undefined;
   const builtin = own(RUBY_FUNCTIONS, `File.${name}`) ?? own(RUBY_FUNCTIONS, `FileUtils.${name}`);
-  return builtin && ((args) => builtin([object, ...args], machine));
+  return builtin && ((args) => builtin([object, ...args], interpreter));
 }
 
 /** Ruby's File, FileUtils, Dir and Kernel. */
@@ -172,7 +178,7 @@ export const ruby: Language = {
   parse: (code) => parsePerlOrRuby(code, false),
   functions: RUBY_FUNCTIONS,
   member: pathnameMethod,
-  constants: byName<(machine: Machine) => Value>({
+  constants: byName<(interpreter: Interpreter) => Value>({
     ENV: environment,
     ARGV: ({ args }) => args,
     "STDIN $stdin": input,

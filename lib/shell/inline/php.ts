@@ -1,11 +1,12 @@
 import { displayed, filtered, fromJson, mapped, toJson } from "./collection_methods.ts";
 import { environment, input, openFile, output, pure, removes, SHARED, transfers, writeTo } from "./library_objects.ts";
-import type { Builtin, Language, Machine } from "./machine.ts";
+import type { Builtin, Interpreter, Language } from "./language.ts";
 import { contains, operate } from "./operators.ts";
 import { baseName, folderOf } from "./path_text.ts";
 import { parsePhp } from "./php_parser.ts";
 import { linesWithEnds, TEXT_METHODS } from "./text_methods.ts";
 import {
+  asText,
   bare,
   byName,
   concatenate,
@@ -14,7 +15,6 @@ import {
   itemsOf,
   Library,
   partOf,
-  textOf,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -32,10 +32,10 @@ function hasFlag(flags: Value | undefined, flag: number): boolean {
 }
 
 /** A file, a standard stream, or an address such as `https://...`, which is no file. */
-function open(path: Value, mode: string | undefined, machine: Machine): Value {
-  const name = textOf(path) ?? "";
-  if (/^\w+:\/\//.test(name)) return STREAMS[name]?.(machine) ?? UNKNOWN;
-  return openFile(machine.world, path, mode?.replace(/^c/, "r+"));
+function open(path: Value, mode: string | undefined, interpreter: Interpreter): Value {
+  const name = asText(path) ?? "";
+  if (/^\w+:\/\//.test(name)) return STREAMS[name]?.(interpreter) ?? UNKNOWN;
+  return openFile(interpreter.runtime, path, mode?.replace(/^c/, "r+"));
 }
 
 function contentOf(file: Value | undefined): Value | Promise<Value> {
@@ -62,21 +62,22 @@ const format = ([template = UNKNOWN, ...values]: Value[]) => operate("%", templa
 
 const FUNCTIONS = byName<Builtin>({
   entries,
-  echo: (args, { world }) => world.print(args, ""),
-  printf: (args, { world }) => world.print([format(args)], ""),
-  "print_r var_dump var_export": ([value = UNKNOWN], { world }) => world.print([derived(undefined, displayed(value))]),
-  "readfile highlight_file": async ([path], machine) =>
-    machine.world.print([await contentOf(open(path, "r", machine))], ""),
-  phpinfo: (_, { world }) => world.print([world.variable(undefined)]),
-  file_get_contents: ([path], machine) => contentOf(open(path, "r", machine)),
-  file: async ([path, flags], machine) => {
-    const text = await contentOf(open(path, "r", machine));
+  echo: (args, { runtime }) => runtime.print(args, ""),
+  printf: (args, { runtime }) => runtime.print([format(args)], ""),
+  "print_r var_dump var_export": ([value = UNKNOWN], { runtime }) =>
+    runtime.print([derived(undefined, displayed(value))]),
+  "readfile highlight_file": async ([path], interpreter) =>
+    interpreter.runtime.print([await contentOf(open(path, "r", interpreter))], ""),
+  phpinfo: (_, { runtime }) => runtime.print([runtime.variable(undefined)]),
+  file_get_contents: ([path], interpreter) => contentOf(open(path, "r", interpreter)),
+  file: async ([path, flags], interpreter) => {
+    const text = await contentOf(open(path, "r", interpreter));
     return hasFlag(flags, IGNORE_NEW_LINES) ? TEXT_METHODS.splitlines(text, []) : linesWithEnds(text);
   },
-  parse_ini_file: async ([path], { world }) => derived(undefined, await world.read(path)),
-  file_put_contents: ([path, data = UNKNOWN, flags], machine) =>
-    writeTo(open(path, hasFlag(flags, APPEND) ? "a" : "w", machine), concatenate(itemsOf(data) ?? [data])),
-  "fopen gzopen splfileobject": ([path, mode = "r"], machine) => open(path, textOf(mode), machine),
+  parse_ini_file: async ([path], { runtime }) => derived(undefined, await runtime.read(path)),
+  file_put_contents: ([path, data = UNKNOWN, flags], interpreter) =>
+    writeTo(open(path, hasFlag(flags, APPEND) ? "a" : "w", interpreter), concatenate(itemsOf(data) ?? [data])),
+  "fopen gzopen splfileobject": ([path, mode = "r"], interpreter) => open(path, asText(mode), interpreter),
   "fwrite fputs gzwrite": ([file, data = UNKNOWN]) => writeTo(file, data),
   "fprintf fputcsv ftruncate": ([file, ...args]) => writeTo(file, derived(undefined, args)),
   stream_get_contents: ([file]) => contentOf(file),
@@ -84,8 +85,9 @@ const FUNCTIONS = byName<Builtin>({
   unlink: removes("file"),
   rmdir: removes("empty folder"),
   rename: transfers({ moves: true }),
-  copy: ([from, to], { world }) => textOf(from)?.includes("://") ? world.write(to, UNKNOWN) : world.transfer(from, to),
-  touch: ([path], { world }) => world.touch(path),
+  copy: ([from, to], { runtime }) =>
+    asText(from)?.includes("://") ? runtime.write(to, UNKNOWN) : runtime.transfer(from, to),
+  touch: ([path], { runtime }) => runtime.touch(path),
   chmod: SHARED.changeMode,
   "symlink link": SHARED.link,
   mkdir: SHARED.makeFolder,
@@ -96,18 +98,18 @@ const FUNCTIONS = byName<Builtin>({
   is_file: SHARED.isFile,
   is_dir: SHARED.isFolder,
   sys_get_temp_dir: SHARED.temporaryFolder,
-  tempnam: ([folder, prefix = ""], { world }) => world.scratch(false, concatenate([folder, prefix], "/")),
-  glob: ([pattern, flags], { world }) =>
-    world.glob(".", pattern, { braces: hasFlag(flags, BRACE) })
-      ?.filter((path) => !hasFlag(flags, ONLY_FOLDERS) || world.is(path, "folder")),
-  scandir: ([folder], { world }) => {
-    const names = world.list(folder);
+  tempnam: ([folder, prefix = ""], { runtime }) => runtime.scratch(false, concatenate([folder, prefix], "/")),
+  glob: ([pattern, flags], { runtime }) =>
+    runtime.glob(".", pattern, { braces: hasFlag(flags, BRACE) })
+      ?.filter((path) => !hasFlag(flags, ONLY_FOLDERS) || runtime.is(path, "folder")),
+  scandir: ([folder], { runtime }) => {
+    const names = runtime.list(folder);
     return names && [".", "..", ...names];
   },
-  "system passthru": async ([command], { world }) => void await world.run(command),
-  "exec shell_exec popen proc_open": ([command], { world }) => world.run(command, { capture: true }),
+  "system passthru": async ([command], { runtime }) => void await runtime.run(command),
+  "exec shell_exec popen proc_open": ([command], { runtime }) => runtime.run(command, { capture: true }),
   escapeshellarg: SHARED.quoteForShell,
-  getenv: ([name], { world }) => world.variable(name),
+  getenv: ([name], { runtime }) => runtime.variable(name),
   eval: SHARED.evaluate,
   "exit die": SHARED.exit,
   basename: pure(baseName),
@@ -128,10 +130,10 @@ const FUNCTIONS = byName<Builtin>({
   array_diff: ([list, others]) =>
     itemsOf(list)?.filter((item) => contains(others, item) !== true) ?? derived(undefined, list),
   array_merge: (lists) => lists.flatMap((list) => itemsOf(list) ?? [derived(undefined, list)]),
-  array_map: ([callback, list], machine) => mapped(machine, list, callable(callback)),
-  array_walk: ([list, callback], machine) => mapped(machine, list, callable(callback)),
-  array_filter: ([list, callback = ([item]) => item], machine) => filtered(machine, list, callable(callback)),
-  call_user_func: ([callback, ...args], machine) => machine.invoke(callable(callback), args),
+  array_map: ([callback, list], interpreter) => mapped(interpreter, list, callable(callback)),
+  array_walk: ([list, callback], interpreter) => mapped(interpreter, list, callable(callback)),
+  array_filter: ([list, callback = ([item]) => item], interpreter) => filtered(interpreter, list, callable(callback)),
+  call_user_func: ([callback, ...args], interpreter) => interpreter.invoke(callable(callback), args),
   "strlen isset empty array_keys md5 sha1 hash": SHARED.hidesInput,
 });
 
@@ -142,7 +144,7 @@ export const php: Language = {
   emptyIsFalse: true,
   assignsLocally: true,
   functions: FUNCTIONS,
-  constants: byName<(machine: Machine) => Value>({
+  constants: byName<(interpreter: Interpreter) => Value>({
     true: () => true,
     false: () => false,
     null: () => null,

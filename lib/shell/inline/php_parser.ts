@@ -1,10 +1,9 @@
-import { BraceParser } from "./brace_parser.ts";
 import { precedence } from "./parser.ts";
+import { PhpStatements } from "./php_statements.ts";
 import { type Lexicon, Scanner } from "./tokens.ts";
-import { block, libraryCall, literal, member, type Node, operation, UNKNOWN_NODE } from "./tree.ts";
+import { block, classOf, increment, libraryCall, literal, member, type Node, operation, UNKNOWN_NODE } from "./tree.ts";
 
 const OPERATORS = precedence("or", "and", "?? ||", "&&", "| ^ &", "== != === !==", "< > <= >=", ".", "+ -", "* / % **");
-const ENDS_SUITE = "endif endfor endforeach endwhile".split(" ");
 const CAST = /^(string|int|float|bool|array|object)$/;
 
 const LEXICON: Lexicon = {
@@ -41,24 +40,8 @@ export function parsePhp(code: string): Node {
   return new PhpParser(new Scanner(code, LEXICON).tokens()).program();
 }
 
-class PhpParser extends BraceParser {
+class PhpParser extends PhpStatements {
   protected readonly operators = OPERATORS;
-
-  protected override statement(): Node {
-    if (this.eat("foreach")) return this.eachLoop();
-    if (this.eat("echo")) {
-      return libraryCall("echo", {
-        type: "template",
-        items: this.repeat(() => this.sees(";", "}"), ",", () => this.expression()),
-      });
-    }
-    return this.eat("global") ? this.share() : super.statement();
-  }
-
-  protected override body(): Node {
-    if (!this.eat(":")) return super.body();
-    return this.statements(() => this.sees("else", "elseif") || this.eat(...ENDS_SUITE));
-  }
 
   /** `a ?: b` is `a` unless that is false. */
   protected override binary(above = 0): Node {
@@ -68,27 +51,13 @@ class PhpParser extends BraceParser {
     return operation("||", left, this.expression());
   }
 
-  protected loop(): Node {
-    this.eat("(");
-    return this.countingLoop({ type: "block", items: this.repeat(() => this.sees(";"), ",", () => this.expression()) });
-  }
-
-  private eachLoop(): Node {
-    this.eat("(");
-    const source = libraryCall("entries", this.expression());
-    this.eat("as");
-    const first = this.operand(), items = this.eat("=>") ? [first, this.operand()] : [UNKNOWN_NODE, first];
-    this.eat(")");
-    return { type: "each", target: { type: "list", items }, source, body: this.body() };
-  }
-
   protected operand(): Node {
     if (this.eat("&")) this.shared.add(this.peek().text);
     if (this.eat("@", "new", "static", "+")) return this.binary(Infinity);
     if (this.eat("!")) return operation("!", this.binary(Infinity));
     if (this.eat("-")) return operation("-", literal(0), this.binary(Infinity));
     if (this.eat("...")) return { type: "spread", value: this.expression() };
-    if (this.eat("++", "--")) return this.counted(this.peek(-1).text, this.binary(Infinity));
+    if (this.eat("++", "--")) return increment(this.peek(-1).text, this.binary(Infinity));
     if (this.eat("print")) return libraryCall("echo", this.expression());
     if (this.eat("function", "fn")) return this.definition();
     let node = this.primary();
@@ -97,7 +66,7 @@ class PhpParser extends BraceParser {
       if (this.eat("->", "::")) node = member(node, this.next().text);
       else if (this.eat("(")) node = { type: "call", callee: node, args: this.items(")", () => this.argument()) };
       else if (this.eat("[")) node = this.subscript(node);
-      else if (this.eat("++", "--")) node = this.counted(this.peek(-1).text, node);
+      else if (this.eat("++", "--")) node = increment(this.peek(-1).text, node);
       else return node;
     }
   }
@@ -109,7 +78,7 @@ class PhpParser extends BraceParser {
     if (this.eat("class")) {
       this.repeat(() => this.eat("{"), "", () => this.next());
       const members = this.repeat(() => this.eat("}"), ";", () => this.expression());
-      return BraceParser.calledOnce(members.map((node) => node.type === "assign" ? node.value : node));
+      return classOf(members);
     }
     if (!this.eat("(")) return this.atom();
     if (!CAST.test(this.peek().text) || this.peek(1).text !== ")") return this.parenthesized();

@@ -12,15 +12,16 @@ import {
   transfers,
   writeTo,
 } from "./library_objects.ts";
-import type { Builtin, Language, Machine } from "./machine.ts";
+import type { Builtin, Interpreter, Language } from "./language.ts";
 import { extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
-import { parsePython } from "./python_parser.ts";
+import { parsePython } from "./python_syntax.ts";
 import { pathMember, pathOf } from "./python_paths.ts";
 import { PROCESS_FUNCTIONS } from "./python_processes.ts";
 import { REGEX_FUNCTIONS } from "./python_regex.ts";
 import { linesWithEnds } from "./text_methods.ts";
 import {
   argument,
+  asText,
   bare,
   byName,
   concatenate,
@@ -32,50 +33,49 @@ import {
   option,
   positional,
   Sequence,
-  textOf,
   UNKNOWN,
   type Value,
 } from "./values.ts";
-import type { World } from "./world.ts";
+import type { Runtime } from "./runtime.ts";
 
 const MAX_RANGE = 10_000;
 
 const contentOf = (file: Value | undefined) => file instanceof Instance ? file.content() : file ?? UNKNOWN;
 
-async function print(args: Value[], { world }: Machine): Promise<void> {
+async function print(args: Value[], { runtime }: Interpreter): Promise<void> {
   const text = concatenate([
-    concatenate(positional(args).map(displayed), textOf(option(args, "sep")) ?? " "),
+    concatenate(positional(args).map(displayed), asText(option(args, "sep")) ?? " "),
     option(args, "end") ?? "\n",
   ]);
   const file = option(args, "file");
   if (file instanceof Instance) await writeTo(file, text);
-  else world.print([text], "");
+  else runtime.print([text], "");
 }
 
-function glob(args: Value[], machine: Machine): Value | undefined {
-  const recursive = machine.truth(option(args, "recursive") ?? false) !== false;
-  return machine.world.glob(option(args, "root_dir") ?? ".", argument(args, 0, "pathname"), { recursive });
+function glob(args: Value[], interpreter: Interpreter): Value | undefined {
+  const recursive = interpreter.truth(option(args, "recursive") ?? false) !== false;
+  return interpreter.runtime.glob(option(args, "root_dir") ?? ".", argument(args, 0, "pathname"), { recursive });
 }
 
 /** `os.walk`. A loop prunes it by changing the list of folders. */
-function* walk(folder: Value, world: World, isTopDown: boolean): Generator<Value> {
-  const listing = world.list(folder);
+function* walk(folder: Value, runtime: Runtime, isTopDown: boolean): Generator<Value> {
+  const listing = runtime.list(folder);
   if (!listing) return yield UNKNOWN;
-  const names = Map.groupBy(listing, (name) => world.is(joinPaths([folder, name]), "folder") === true);
+  const names = Map.groupBy(listing, (name) => runtime.is(joinPaths([folder, name]), "folder") === true);
   const folders = names.get(true) ?? [], entry = [folder, folders, names.get(false) ?? []];
   if (isTopDown) yield entry;
   for (const name of folders) {
-    const inner = concatenate([folder, name], textOf(folder)!.endsWith("/") ? "" : "/");
-    const path = world.call.path(world.locate(inner), false);
-    if (!path || world.call.tree.kind(path) !== "link") yield* walk(inner, world, isTopDown);
+    const inner = concatenate([folder, name], asText(folder)!.endsWith("/") ? "" : "/");
+    const path = runtime.call.path(runtime.locate(inner), false);
+    if (!path || runtime.call.tree.kind(path) !== "link") yield* walk(inner, runtime, isTopDown);
   }
   if (!isTopDown) yield entry;
 }
 
-function scan([folder = "."]: Value[], { world }: Machine): Value | undefined {
-  return world.list(folder)?.map((name) => {
+function scan([folder = "."]: Value[], { runtime }: Interpreter): Value | undefined {
+  return runtime.list(folder)?.map((name) => {
     const path = joinPaths([folder, name]);
-    return instance({ name, path, is_file: () => world.is(path, "file"), is_dir: () => world.is(path, "folder") });
+    return instance({ name, path, is_file: () => runtime.is(path, "file"), is_dir: () => runtime.is(path, "folder") });
   });
 }
 
@@ -95,23 +95,23 @@ const OPEN_FLAGS = byName({
   O_TRUNC: 8,
 });
 
-function openDescriptor([path, flags]: Value[], { world }: Machine): Value {
-  if (typeof flags !== "number" || flags & OPEN_FLAGS.O_TRUNC) return openFile(world, path, "w");
-  if (flags & OPEN_FLAGS.O_EXCL) return openFile(world, path, "x");
-  if (flags & OPEN_FLAGS.O_APPEND) return openFile(world, path, "a");
-  return openFile(world, path, flags ? "w" : "r");
+function openDescriptor([path, flags]: Value[], { runtime }: Interpreter): Value {
+  if (typeof flags !== "number" || flags & OPEN_FLAGS.O_TRUNC) return openFile(runtime, path, "w");
+  if (flags & OPEN_FLAGS.O_EXCL) return openFile(runtime, path, "x");
+  if (flags & OPEN_FLAGS.O_APPEND) return openFile(runtime, path, "a");
+  return openFile(runtime, path, flags ? "w" : "r");
 }
 
 /** `fileinput.input`. With `inplace`, what the loop prints goes into the files. */
-async function readLines(args: Value[], machine: Machine): Promise<Value> {
-  const { world } = machine, given = argument(args, 0, "files") ?? machine.args;
+async function readLines(args: Value[], interpreter: Interpreter): Promise<Value> {
+  const { runtime } = interpreter, given = argument(args, 0, "files") ?? interpreter.args;
   const lines: Value[] = [], suffix = option(args, "backup");
   for (const file of itemsOf(given) ?? [given]) {
-    if (machine.truth(argument(args, 1, "inplace") ?? false) === false) {
-      lines.push(derived(undefined, await world.read(file)));
+    if (interpreter.truth(argument(args, 1, "inplace") ?? false) === false) {
+      lines.push(derived(undefined, await runtime.read(file)));
     } else {
-      if (textOf(suffix)) world.transfer(file, concatenate([file, suffix!]));
-      world.write(file, UNKNOWN, "edit");
+      if (asText(suffix)) runtime.transfer(file, concatenate([file, suffix!]));
+      runtime.write(file, UNKNOWN, "edit");
     }
   }
   return derived(undefined, lines);
@@ -125,18 +125,21 @@ async function listOf([source = []]: Value[]): Promise<Value> {
 
 const FUNCTIONS = byName<Builtin>({
   "print pprint.pprint pprint.pp": print,
-  "open io.open codecs.open gzip.open bz2.open lzma.open": (args, { world }) =>
-    openFile(world, argument(args, 0, "file"), textOf(argument(args, 1, "mode") ?? "r")),
-  "zipfile.ZipFile tarfile.open": (args, { world }) => {
-    if (/^[wax]/.test(textOf(argument(args, 1, "mode")) ?? "")) world.write(argument(args, 0, "file", "name"), UNKNOWN);
+  "open io.open codecs.open gzip.open bz2.open lzma.open": (args, { runtime }) =>
+    openFile(runtime, argument(args, 0, "file"), asText(argument(args, 1, "mode") ?? "r")),
+  "zipfile.ZipFile tarfile.open": (args, { runtime }) => {
+    if (/^[wax]/.test(asText(argument(args, 1, "mode")) ?? "")) {
+      runtime.write(argument(args, 0, "file", "name"), UNKNOWN);
+    }
   },
-  "shutil.make_archive": ([base, format], { world }) => {
-    const ending = textOf(format)?.replace(/^(gz|xz)tar$/, "tar.$1").replace("bztar", "tar.bz2");
-    world.write(concatenate([base, ".", ending ?? UNKNOWN]), UNKNOWN);
+  "shutil.make_archive": ([base, format], { runtime }) => {
+    const ending = asText(format)?.replace(/^(gz|xz)tar$/, "tar.$1").replace("bztar", "tar.bz2");
+    runtime.write(concatenate([base, ".", ending ?? UNKNOWN]), UNKNOWN);
   },
-  "urllib.request.urlretrieve": ([, path], { world }) => path === undefined ? undefined : world.write(path, UNKNOWN),
+  "urllib.request.urlretrieve": ([, path], { runtime }) =>
+    path === undefined ? undefined : runtime.write(path, UNKNOWN),
   "fileinput.input fileinput.FileInput": readLines,
-  "dotenv.dotenv_values": ([path = ".env"], { world }) => world.read(path).then((text) => derived(undefined, text)),
+  "dotenv.dotenv_values": ([path = ".env"], { runtime }) => runtime.read(path).then((text) => derived(undefined, text)),
   "os.remove os.unlink": removes("file"),
   "os.rmdir os.removedirs": removes("empty folder"),
   "shutil.rmtree": removes("anything"),
@@ -155,36 +158,36 @@ const FUNCTIONS = byName<Builtin>({
   "os.mkdir os.makedirs": SHARED.makeFolder,
   "os.chdir": SHARED.changeFolder,
   "os.getcwd": SHARED.cwd,
-  "os.getenv": (args, { world }) => readVariable(world, args),
-  "os.listdir": ([folder = "."], { world }) => world.list(folder),
+  "os.getenv": (args, { runtime }) => readVariable(runtime, args),
+  "os.listdir": ([folder = "."], { runtime }) => runtime.list(folder),
   "os.scandir": scan,
-  "os.walk": (args, { world }) => new Sequence(walk(args[0], world, argument(args, 1, "topdown") !== false)),
+  "os.walk": (args, { runtime }) => new Sequence(walk(args[0], runtime, argument(args, 1, "topdown") !== false)),
   "glob.glob glob.iglob": glob,
   "fnmatch.fnmatch": pure((name, pattern) => compileGlob(pattern)(name)),
   "fnmatch.filter": ([names, pattern]) =>
-    textOf(pattern) === undefined
+    asText(pattern) === undefined
       ? undefined
-      : itemsOf(names)?.filter((name) => compileGlob(textOf(pattern)!)(textOf(name) ?? "")),
+      : itemsOf(names)?.filter((name) => compileGlob(asText(pattern)!)(asText(name) ?? "")),
   "os.path.join": (args) => joinPaths(args),
   "os.path.basename": pure(nameOf),
   "os.path.dirname": pure(folderOf),
   "os.path.normpath": pure(tidyPath),
   "os.path.splitext": pure((path) => [withoutExtension(path), extensionOf(path)]),
   "os.path.abspath os.path.realpath": SHARED.absolute,
-  "os.path.expanduser": ([path], { world }) => world.expandHome(path),
+  "os.path.expanduser": ([path], { runtime }) => runtime.expandHome(path),
   "os.path.exists os.path.lexists": SHARED.exists,
   "os.path.isfile": SHARED.isFile,
   "os.path.isdir": SHARED.isFolder,
   "pathlib.Path pathlib.PurePath pathlib.PosixPath": (args) => pathOf(...args),
-  "pathlib.Path.cwd": (_, { world }) => pathOf(world.absolute(".")),
-  "pathlib.Path.home": (_, { world }) => pathOf(world.variable("HOME")),
+  "pathlib.Path.cwd": (_, { runtime }) => pathOf(runtime.absolute(".")),
+  "pathlib.Path.home": (_, { runtime }) => pathOf(runtime.variable("HOME")),
   "pathlib.Path.unlink": removes("file"),
   "tempfile.gettempdir": SHARED.temporaryFolder,
-  "tempfile.mkdtemp": (_, { world }) => world.scratch(true),
-  "tempfile.TemporaryDirectory": (_, { world }) => world.scratch(true),
-  "tempfile.mktemp": (_, { world }) => world.scratch(false),
-  "tempfile.mkstemp": (_, { world }) => [UNKNOWN, world.scratch(false)],
-  "tempfile.NamedTemporaryFile": (_, { world }) => openFile(world, world.scratch(false), "w"),
+  "tempfile.mkdtemp": (_, { runtime }) => runtime.scratch(true),
+  "tempfile.TemporaryDirectory": (_, { runtime }) => runtime.scratch(true),
+  "tempfile.mktemp": (_, { runtime }) => runtime.scratch(false),
+  "tempfile.mkstemp": (_, { runtime }) => [UNKNOWN, runtime.scratch(false)],
+  "tempfile.NamedTemporaryFile": (_, { runtime }) => openFile(runtime, runtime.scratch(false), "w"),
   "json.loads": ([text]) => fromJson(text),
   "json.load": async ([file]) => fromJson(await contentOf(file)),
   "json.dumps": (args) => toJson(args[0], option(args, "indent")),
@@ -193,10 +196,10 @@ const FUNCTIONS = byName<Builtin>({
     await writeTo(file, derived(undefined, value));
     return derived(undefined, value);
   },
-  "str os.fspath": ([value = ""]) => derived(textOf(value), value),
+  "str os.fspath": ([value = ""]) => derived(asText(value), value),
   int: pure((text) => /^\d+$/.test(text) ? Number(text) : undefined),
   format: pure((text, width) => /^0\d\d?d?$/.test(width) ? text.padStart(parseInt(width), "0") : undefined),
-  len: ([value]) => itemsOf(value)?.length ?? textOf(value)?.length,
+  len: ([value]) => itemsOf(value)?.length ?? asText(value)?.length,
   "bool any all isinstance type hash hashlib.sha256 hashlib.sha1 hashlib.md5": SHARED.hidesInput,
   "list tuple set iter": listOf,
   dict: ([first = new Map()]) => bare(first) instanceof Map ? first : derived(undefined, first),
@@ -204,19 +207,19 @@ const FUNCTIONS = byName<Builtin>({
   reversed: ([list]) => itemsOf(list)?.reverse() ?? derived(undefined, list),
   range,
   enumerate: async (args) => {
-    const list = await listOf(args), start = Number(textOf(argument(args, 1, "start") ?? 0));
+    const list = await listOf(args), start = Number(asText(argument(args, 1, "start") ?? 0));
     return itemsOf(list)?.map((item, index) => [start + index, item]) ?? list;
   },
   zip: ([left, right]) =>
     itemsOf(left)?.map((item, index) => [item, itemsOf(right)?.[index] ?? UNKNOWN]) ?? derived(undefined, left, right),
-  map: ([callback, list], machine) => mapped(machine, list, callback),
-  filter: ([callback, list], machine) => filtered(machine, list, callback),
+  map: ([callback, list], interpreter) => mapped(interpreter, list, callback),
+  filter: ([callback, list], interpreter) => filtered(interpreter, list, callback),
   "exec eval": SHARED.evaluate,
   "exit quit sys.exit os._exit": SHARED.exit,
   "__import__ importlib.import_module": pure((name) => new Library(name)),
   getattr: ([module, name]) =>
-    module instanceof Library && textOf(name)
-      ? new Library(`${module.name}.${textOf(name)}`)
+    module instanceof Library && asText(name)
+      ? new Library(`${module.name}.${asText(name)}`)
       : derived(undefined, module),
 });
 

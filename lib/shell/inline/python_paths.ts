@@ -1,9 +1,10 @@
 // pathlib.
 import { openFile } from "./library_objects.ts";
-import type { Machine } from "./machine.ts";
+import type { Interpreter } from "./language.ts";
 import { extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
 import {
   argument,
+  asText,
   bare,
   byName,
   concatenate,
@@ -11,21 +12,20 @@ import {
   FilePath,
   fromTexts,
   own,
-  textOf,
   UNKNOWN,
   type Value,
 } from "./values.ts";
-import type { World } from "./world.ts";
+import type { Runtime } from "./runtime.ts";
 
-type Method = (path: Value, args: Value[], world: World) => Value | void | Promise<Value>;
+type Method = (path: Value, args: Value[], runtime: Runtime) => Value | void | Promise<Value>;
 
 /** `Path(...)`. */
 export function pathOf(...parts: Value[]): Value {
   return joinPaths(parts, (text) => new FilePath(text));
 }
 
-function glob(path: Value, pattern: Value, world: World): Value {
-  return world.glob(path, pattern, { recursive: true, hidden: true })?.map((name) => pathOf(path, name)) ?? UNKNOWN;
+function glob(path: Value, pattern: Value, runtime: Runtime): Value {
+  return runtime.glob(path, pattern, { recursive: true, hidden: true })?.map((name) => pathOf(path, name)) ?? UNKNOWN;
 }
 
 function sibling(path: string, name: string): FilePath {
@@ -41,25 +41,25 @@ const PROPERTIES: Record<string, (path: string) => Value> = {
 };
 
 const METHODS = byName<Method>({
-  "read_text read_bytes": (path, _, world) => world.read(path),
-  "write_text write_bytes": (path, args, world) => world.write(path, argument(args, 0, "data") ?? UNKNOWN),
-  open: (path, args, world) => openFile(world, path, textOf(argument(args, 0, "mode") ?? "r")),
-  unlink: (path, _, world) => world.remove(path, "file"),
-  rmdir: (path, _, world) => world.remove(path, "empty folder"),
-  "touch symlink_to hardlink_to": (path, _, world) => world.touch(path),
-  chmod: (path, _, world) => world.touch(path, true),
-  mkdir: (path, _, world) => world.makeFolder(path),
-  "rename replace": (path, [to], world) => (world.transfer(path, to, { moves: true }), pathOf(to)),
-  exists: (path, _, world) => world.is(path),
-  is_file: (path, _, world) => world.is(path, "file"),
-  is_dir: (path, _, world) => world.is(path, "folder"),
-  iterdir: (path, _, world) => glob(path, "*", world),
-  glob: (path, [pattern], world) => glob(path, pattern, world),
-  rglob: (path, [pattern], world) => glob(path, concatenate(["**/", pattern]), world),
-  "resolve absolute": (path, _, world) => pathOf(world.absolute(path)),
-  expanduser: (path, _, world) => pathOf(world.expandHome(path)),
+  "read_text read_bytes": (path, _, runtime) => runtime.read(path),
+  "write_text write_bytes": (path, args, runtime) => runtime.write(path, argument(args, 0, "data") ?? UNKNOWN),
+  open: (path, args, runtime) => openFile(runtime, path, asText(argument(args, 0, "mode") ?? "r")),
+  unlink: (path, _, runtime) => runtime.remove(path, "file"),
+  rmdir: (path, _, runtime) => runtime.remove(path, "empty folder"),
+  "touch symlink_to hardlink_to": (path, _, runtime) => runtime.touch(path),
+  chmod: (path, _, runtime) => runtime.touch(path, true),
+  mkdir: (path, _, runtime) => runtime.makeFolder(path),
+  "rename replace": (path, [to], runtime) => (runtime.transfer(path, to, { moves: true }), pathOf(to)),
+  exists: (path, _, runtime) => runtime.is(path),
+  is_file: (path, _, runtime) => runtime.is(path, "file"),
+  is_dir: (path, _, runtime) => runtime.is(path, "folder"),
+  iterdir: (path, _, runtime) => glob(path, "*", runtime),
+  glob: (path, [pattern], runtime) => glob(path, pattern, runtime),
+  rglob: (path, [pattern], runtime) => glob(path, concatenate(["**/", pattern]), runtime),
+  "resolve absolute": (path, _, runtime) => pathOf(runtime.absolute(path)),
+  expanduser: (path, _, runtime) => pathOf(runtime.expandHome(path)),
   joinpath: (path, args) => pathOf(path, ...args),
-  as_posix: (path) => derived(textOf(path), path),
+  as_posix: (path) => derived(asText(path), path),
   with_name: (path, args) => fromTexts([path, ...args], sibling),
   with_stem: (path, args) => fromTexts([path, ...args], (text, stem) => sibling(text, stem + extensionOf(text))),
   with_suffix: (path, args) =>
@@ -76,9 +76,9 @@ const METHODS = byName<Method>({
 const TELLING = /^(unlink|(read|write)_(text|bytes))$/;
 
 /** A property or method of a path. */
-export function pathMember(object: Value, name: string, { world }: Machine): Value | undefined {
+export function pathMember(object: Value, name: string, { runtime }: Interpreter): Value | undefined {
   const plain = bare(object);
   if (!(plain instanceof FilePath) && !(plain === undefined && TELLING.test(name))) return undefined;
   const property = own(PROPERTIES, name), method = own(METHODS, name);
-  return property ? fromTexts([object], property) : method && ((args) => method(object, args, world));
+  return property ? fromTexts([object], property) : method && ((args) => method(object, args, runtime));
 }

@@ -1,9 +1,10 @@
 // Python's `re`.
 import { boundedRegex } from "./bounded_regex.ts";
-import type { Builtin } from "./machine.ts";
+import type { Builtin } from "./language.ts";
 import { matches, substitute } from "./text_methods.ts";
 import {
   argument,
+  asText,
   derived,
   Instance,
   instance,
@@ -12,7 +13,6 @@ import {
   own,
   Pattern,
   positional,
-  textOf,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -20,7 +20,7 @@ import {
 const FLAGS: Record<string, string> = { I: "i", IGNORECASE: "i", M: "m", MULTILINE: "m", S: "s", DOTALL: "s" };
 
 function patternOf(source: Value | undefined, flag: Value | undefined, frame = "%", more = ""): Value {
-  const text = textOf(source),
+  const text = asText(source),
     flags = flag === undefined ? "" : flag instanceof Library ? own(FLAGS, flag.name.slice(3)) : undefined;
   if (text === undefined || flags === undefined) return UNKNOWN;
   // Python's `$` also matches before a final line end.
@@ -37,9 +37,9 @@ function search(frame: string): Builtin {
 }
 
 /** Gives the new text and the number of changes. */
-const replace: Builtin = async (args, machine) => {
-  const [source, to, subject] = args, count = argument(args, 3, "count") ?? 0, text = textOf(subject), put = textOf(to);
-  if (typeof to === "function") await machine.invoke(derived(undefined, subject), [to]);
+const replace: Builtin = async (args, interpreter) => {
+  const [source, to, subject] = args, count = argument(args, 3, "count") ?? 0, text = asText(subject), put = asText(to);
+  if (typeof to === "function") await interpreter.invoke(derived(undefined, subject), [to]);
   const pattern = count === 0 || count === 1
     ? patternOf(source, argument(args, 4, "flags"), "%", count ? "" : "g")
     : UNKNOWN;
@@ -56,20 +56,20 @@ const BY_METHOD: Record<string, Builtin> = {
   match: search("(?<![^])(?:%)"),
   fullmatch: search("^(?:%)$"),
   subn: replace,
-  sub: async (args, machine) => (await replace(args, machine) as Value[])[0],
+  sub: async (args, interpreter) => (await replace(args, interpreter) as Value[])[0],
 };
 
 /** Functions by dotted name. */
 export const REGEX_FUNCTIONS: Record<string, Builtin> = {
   ...Object.fromEntries(Object.entries(BY_METHOD).map(([name, builtin]) => [`re.${name}`, builtin])),
-  "re.compile": (given, machine) =>
+  "re.compile": (given, interpreter) =>
     new Instance((name) => {
       const method = own(BY_METHOD, name), flags = argument(given, 1, "flags");
       return method && ((args) => {
         const named = new Keywords(args.find((arg) => arg instanceof Keywords));
         return method(
           [given[0], ...positional(args), flags === undefined ? named : named.set("flags", flags)],
-          machine,
+          interpreter,
         );
       });
     }),

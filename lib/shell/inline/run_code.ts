@@ -1,10 +1,10 @@
 import type { Arg, Invocation } from "../program.ts";
 import { argOfStream } from "../stream.ts";
 import { Evaluator } from "./evaluator.ts";
-import type { Language } from "./machine.ts";
+import type { Language } from "./language.ts";
 import { LimitError } from "./tree.ts";
 import { Traced } from "./values.ts";
-import { World } from "./world.ts";
+import { Runtime } from "./runtime.ts";
 
 /** How a piece of code is run. */
 export interface CodeOptions {
@@ -15,7 +15,7 @@ export interface CodeOptions {
   /** The value of its last expression is printed. */
   prints?: boolean;
   /** What it prints cannot be worked out exactly. */
-  loose?: boolean;
+  inexactOutput?: boolean;
 }
 
 /** Records what `code` would do. Without `code`, it is taken from standard input. */
@@ -30,18 +30,18 @@ export async function runCode(
   const { text, known } = code ?? await argOfStream(call.stdin, "$");
   const hasGaps = !known;
   if (hasGaps && /^\s*"?[$`]/.test(text)) return call.unknown("run", `${call.name} runs code that is not known.`);
-  const world = new World(call);
-  world.exact = !options.loose;
-  if (options.cwd) world.changeFolder(valueOfArg(options.cwd));
+  const runtime = new Runtime(call);
+  runtime.exact = !options.inexactOutput;
+  if (options.cwd) runtime.changeFolder(valueOfArg(options.cwd));
   const args = options.args?.map(valueOfArg) ?? [];
   try {
-    const last = await new Evaluator(world, language, args, hasGaps).evaluate(language.parse(text));
-    if (options.prints) world.print([last]);
+    const last = await new Evaluator(runtime, language, args, hasGaps).evaluate(language.parse(text, call.deadline));
+    if (options.prints) runtime.print([last]);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     call.unknown("limit", `The code given to ${call.name} cannot be followed: ${error.message}.`);
   }
-  world.flush();
+  runtime.flush();
 }
 
 function valueOfArg({ text, known, origins, found }: Arg): Traced {

@@ -1,7 +1,7 @@
 import { bare, derived, type Value } from "./values.ts";
 
 /** The values that variables had before a stretch of code that may not run. */
-type Journal = Map<Scope, Map<string, Value | undefined>>;
+type EarlierValues = Map<Scope, Map<string, Value | undefined>>;
 
 /** A value that is one or the other. */
 export function either(first: Value | undefined, second: Value): Value {
@@ -12,10 +12,10 @@ export function either(first: Value | undefined, second: Value): Value {
 /** The variables of a function or a script. */
 export class Scope {
   private readonly variables = new Map<string, Value>();
-  private readonly journals: Journal[];
+  private readonly branches: EarlierValues[];
 
   constructor(private readonly outer?: Scope) {
-    this.journals = outer?.journals ?? [];
+    this.branches = outer?.branches ?? [];
   }
 
   get(name: string): Value | undefined {
@@ -24,16 +24,16 @@ export class Scope {
 
   set(name: string, value: Value, isLocal: boolean): void {
     const scope = isLocal ? this : this.holder(name) ?? this;
-    const journal = this.journals.at(-1), earlier = journal?.get(scope) ?? new Map();
-    if (!earlier.has(name)) journal?.set(scope, earlier.set(name, scope.variables.get(name)));
+    const branch = this.branches.at(-1), earlier = branch?.get(scope) ?? new Map();
+    if (!earlier.has(name)) branch?.set(scope, earlier.set(name, scope.variables.get(name)));
     scope.variables.set(name, value);
   }
 
   /** Runs code that may or may not run. Afterwards, a variable that it changed holds either value. */
   async tentatively<T>(run: () => Promise<T>): Promise<T> {
-    this.journals.push(new Map());
+    this.branches.push(new Map());
     const result = await run();
-    for (const [scope, earlier] of this.journals.pop()!) {
+    for (const [scope, earlier] of this.branches.pop()!) {
       for (const [name, old] of earlier) {
         const now = scope.variables.get(name)!;
         if (old !== undefined) scope.variables.set(name, old);

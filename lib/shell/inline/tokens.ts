@@ -5,8 +5,8 @@ export interface Token {
   kind: "word" | "mark" | "value" | "end";
   text: string;
   node?: Node;
-  /** The column, when the token is the first of its line. */
-  indent?: number;
+  /** It is the first of its line. */
+  startsLine?: boolean;
   /** White space comes before it. */
   spaced?: boolean;
 }
@@ -20,11 +20,11 @@ export interface Lexicon {
   quoted(scanner: Scanner): Node | undefined;
 }
 
-const NUMBER = /0[xob][\da-f_]+|\d[\d_]*(\.\d+)?(e[+-]?\d+)?n?/iy;
-const MARK = /\.\.\.?|[=!]==?|[=!]~|=>|->|::|:=|\?\.(?!\d)|\+\+|--|(\*\*|\/\/|<<|>>|&&|\|\||\?\?|[-+*/%&|^<>.])=?|[^]/y;
+const NUMBER = /0[xob][\da-f_]+|\d[\d_]*(\.\d+)?(e[+-]?\d+)?/iy;
+const MARK = /\.\.\.?|[=!]==?|[=!]~|=>|->|::|\+\+|--|(\*\*|\/\/|<<|>>|&&|\|\||\?\?|[-+*/%&|^<>.])=?|[^]/y;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "0": "\0", "\n": "" };
 const BEFORE_OPERAND =
-  /^(return|typeof|case|in|of|if|unless|while|until|and|or|not|when|split|grep|print|unlink|for|foreach)$/;
+  /^(return|case|in|of|if|unless|while|until|and|or|not|when|split|grep|print|unlink|for|foreach)$/;
 
 /** Splits code into tokens. It accepts any text. */
 export class Scanner {
@@ -51,15 +51,15 @@ export class Scanner {
   tokens(interpolated = false): Token[] {
     const tokens: Token[] = [];
     this.previous = undefined;
-    for (let braces = 0, line = this.at ? undefined : 0;; line = undefined) {
+    for (let braces = 0, startsLine = this.at === 0;; startsLine = false) {
       const start = this.at;
       while (this.take(/[^\S\n]+|\\\r?\n|\n/y) || this.take(this.lexicon.comment)) {
         if (this.text[this.at - 1] === "\n" && !/\\\r?\n$/.test(this.text.slice(Math.max(0, this.at - 3), this.at))) {
-          line = this.at;
+          startsLine = true;
         }
       }
       if (this.at >= this.text.length) return tokens;
-      const place = { indent: line === undefined ? undefined : this.at - line, spaced: this.at > start };
+      const place = { startsLine, spaced: this.at > start };
       const token = this.previous = { ...this.token(), ...place };
       if (token.text === "{") braces++;
       if (token.text === "}" && braces-- === 0 && interpolated) return tokens;
@@ -71,7 +71,7 @@ export class Scanner {
     const node = nested(() => this.lexicon.quoted(this));
     if (node) return { kind: "value", text: "", node };
     const number = this.take(NUMBER);
-    if (number) return { kind: "value", text: "", node: literal(Number(number[0].replace(/[_n]/g, ""))) };
+    if (number) return { kind: "value", text: "", node: literal(Number(number[0].replaceAll("_", ""))) };
     const word = this.take(this.lexicon.word);
     return word ? { kind: "word", text: word[0] } : { kind: "mark", text: this.take(MARK)![0] };
   }

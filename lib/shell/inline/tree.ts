@@ -69,3 +69,30 @@ export function operation(operator: string, ...operands: Node[]): Node {
 export function perhaps(then: Node): Node {
   return { type: "if", test: UNKNOWN_NODE, then };
 }
+
+/** A variable, or else the library's name. */
+export function variable(name: string): Node {
+  return { type: "name", name };
+}
+
+/** `++` or `--`, before or after its target. */
+export function increment(operator: string, target: Node): Node {
+  return { type: "assign", target, value: operation(operator[0], target, literal(1)) };
+}
+
+/** Statements whose functions can be called above their declaration. */
+export function hoisted(items: Node[]): Node {
+  const isFunction = (node: Node) => node.type === "assign" && node.value.type === "function";
+  return { type: "block", items: [...items.filter(isFunction), ...items] };
+}
+
+/** A `switch`, each of whose cases may run. The loop is there for a `break` to leave. */
+export function switchOf(subject: Node, cases: Node[]): Node {
+  return block(subject, { type: "while", test: UNKNOWN_NODE, body: { type: "block", items: cases.map(perhaps) } });
+}
+
+/** A class is not modelled: each of its methods counts as called, with arguments that are not known. */
+export function classOf(members: Node[]): Node {
+  const args = members.map((node) => node.type === "assign" ? node.value : node);
+  return block({ type: "call", callee: UNKNOWN_NODE, args }, UNKNOWN_NODE);
+}

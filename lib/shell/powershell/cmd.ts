@@ -1,6 +1,6 @@
 import { basename, dirname } from "../../base/path.ts";
-import { argOf, byName, concatenate, fromTexts, own, textOf, UNKNOWN, type Value } from "../inline/values.ts";
-import { World } from "../inline/world.ts";
+import { argOf, asText, byName, concatenate, fromTexts, own, UNKNOWN, type Value } from "../inline/values.ts";
+import { Runtime } from "../inline/runtime.ts";
 import { checkLimit } from "../limits.ts";
 import type { Invocation } from "../program.ts";
 import { type CmdCommand, parseCmd } from "./cmd_syntax.ts";
@@ -16,71 +16,71 @@ interface State {
 
 /** A command of cmd's own. It gives its output. `flags` are in lower case, without their slashes. */
 type Internal = (
-  world: World,
+  runtime: Runtime,
   operands: Value[],
   flags: string[],
   state: State,
 ) => Value | void | Promise<Value | void>;
 
 /** With `deep`, the last part of the path is looked for in every folder beneath. */
-function matching(world: World, path: Value, deep = false): Value[] {
-  const whole = fullPath(path, world), text = textOf(whole);
+function matching(runtime: Runtime, path: Value, deep = false): Value[] {
+  const whole = fullPath(path, runtime), text = asText(whole);
   if (text === undefined || (!deep && !/[*?]/.test(basename(text)))) return [whole];
   const pattern = `${deep ? "**/" : ""}${basename(text).replace("*.*", "*").replaceAll("[", "[[]")}`;
-  const names = world.glob(dirname(text), pattern, { hidden: true, recursive: true, ignoreCase: true }) ?? [UNKNOWN];
+  const names = runtime.glob(dirname(text), pattern, { hidden: true, recursive: true, ignoreCase: true }) ?? [UNKNOWN];
   return names.map((name) => concatenate([dirname(text), name], "/"));
 }
 
 function transfers(moves: boolean): Internal {
-  return (world, [from, to = "."]) => {
-    for (const path of matching(world, from)) world.transfer(path, fullPath(to, world), { moves, into: true });
+  return (runtime, [from, to = "."]) => {
+    for (const path of matching(runtime, from)) runtime.transfer(path, fullPath(to, runtime), { moves, into: true });
   };
 }
 
 const INTERNAL = byName<Internal>({
-  "del erase": (world, paths, flags) => {
+  "del erase": (runtime, paths, flags) => {
     for (const path of paths) {
-      const pattern = world.is(fullPath(path, world), "folder") === true ? concatenate([path, "/*"]) : path;
-      for (const file of matching(world, pattern, flags.includes("s"))) world.remove(file, "file");
+      const pattern = runtime.is(fullPath(path, runtime), "folder") === true ? concatenate([path, "/*"]) : path;
+      for (const file of matching(runtime, pattern, flags.includes("s"))) runtime.remove(file, "file");
     }
   },
-  "rd rmdir": (world, paths, flags) =>
-    paths.forEach((path) => world.remove(fullPath(path, world), flags.includes("s") ? "anything" : "empty folder")),
+  "rd rmdir": (runtime, paths, flags) =>
+    paths.forEach((path) => runtime.remove(fullPath(path, runtime), flags.includes("s") ? "anything" : "empty folder")),
   copy: transfers(false),
   move: transfers(true),
-  xcopy: (world, [from, to = "."]) => {
-    for (const path of matching(world, from)) {
-      world.transfer(path, fullPath(to, world), { into: world.is(path, "folder") !== true });
+  xcopy: (runtime, [from, to = "."]) => {
+    for (const path of matching(runtime, from)) {
+      runtime.transfer(path, fullPath(to, runtime), { into: runtime.is(path, "folder") !== true });
     }
   },
-  "ren rename": (world, [from, name]) => {
+  "ren rename": (runtime, [from, name]) => {
     const to = fromTexts(
-      [fullPath(from, world), name],
+      [fullPath(from, runtime), name],
       (path, text) => /[*?]/.test(text) ? undefined : `${dirname(path)}/${text}`,
     );
-    for (const path of matching(world, from)) world.transfer(path, to, { moves: true, keeps: true });
+    for (const path of matching(runtime, from)) runtime.transfer(path, to, { moves: true, keeps: true });
   },
-  "md mkdir": (world, paths) => paths.forEach((path) => world.makeFolder(fullPath(path, world))),
-  "cd chdir pushd": (world, [path = "."], _, state) => void (state.location = fullPath(path, world)),
-  type: async (world, paths) =>
+  "md mkdir": (runtime, paths) => paths.forEach((path) => runtime.makeFolder(fullPath(path, runtime))),
+  "cd chdir pushd": (runtime, [path = "."], _, state) => void (state.location = fullPath(path, runtime)),
+  type: async (runtime, paths) =>
     concatenate(
       await Array.fromAsync(
-        paths.filter((path) => !isNul(path)).flatMap((path) => matching(world, path)),
-        (path) => world.read(path),
+        paths.filter((path) => !isNul(path)).flatMap((path) => matching(runtime, path)),
+        (path) => runtime.read(path),
       ),
     ),
   "echo echo.": (_, words) => concatenate([concatenate(words, " "), "\n"]),
-  set: (world, words, _, { variables }) => {
-    const [, name, value] = /^([^=]+)=(.*)$/s.exec(textOf(concatenate(words, " ")) ?? "") ?? [];
+  set: (runtime, words, _, { variables }) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(asText(concatenate(words, " ")) ?? "") ?? [];
     if (name) variables.set(name.toUpperCase(), value);
-    else if (words.every((word) => textOf(word) !== undefined)) return world.variable(words[0]);
+    else if (words.every((word) => asText(word) !== undefined)) return runtime.variable(words[0]);
   },
   "dir cls ver": () => UNKNOWN,
   "rem exit setlocal endlocal": () => "",
 });
 
 function isNul(path: Value): boolean {
-  return /^nul$/i.test(textOf(path) ?? "");
+  return /^nul$/i.test(asText(path) ?? "");
 }
 
 /** `cmd /c`. Git Bash users write `//c`. */
@@ -100,8 +100,8 @@ export async function cmd(call: Invocation): Promise<void> {
   }
 }
 
-function expandVariables(word: string, { location, variables }: State, world: World): Value {
-  const valueOf = (name: string) => name === "CD" ? location : variables.get(name) ?? world.variable(name);
+function expandVariables(word: string, { location, variables }: State, runtime: Runtime): Value {
+  const valueOf = (name: string) => name === "CD" ? location : variables.get(name) ?? runtime.variable(name);
   const parts = word.split(/(%[^%\s]+%|%%?~?\w+$)/);
   return concatenate(parts.map((part, index) => index % 2 ? valueOf(part.replaceAll("%", "").toUpperCase()) : part));
 }
@@ -118,26 +118,26 @@ async function runCmdCommand(
   state: State,
   input?: Value,
 ): Promise<Value> {
-  const outer = new World(call);
+  const outer = new Runtime(call);
   const expand = (word: string) => expandVariables(word, state, outer);
-  const argv = withoutGuard(words).map(expand), name = textOf(argv[0])?.toLowerCase().replace(/^@/, "") ?? "";
+  const argv = withoutGuard(words).map(expand), name = asText(argv[0])?.toLowerCase().replace(/^@/, "") ?? "";
   const internal = own(INTERNAL, name), capture = piped || redirects.some(({ mark }) => /^1?>/.test(mark));
-  const world = internal || redirects.length
-    ? new World(call.step(internal ? argv.map(argOf) : [], { cwd: argOf(state.location) }))
+  const runtime = internal || redirects.length
+    ? new Runtime(call.step(internal ? argv.map(argOf) : [], { cwd: argOf(state.location) }))
     : outer;
-  const isFlag = (word: Value) => !name.startsWith("echo") && /^(\/\/?-?[a-z](:\S*)?)+$/i.test(textOf(word) ?? "");
-  const flags = argv.filter(isFlag).flatMap((word) => textOf(word)!.toLowerCase().split("/"));
+  const isFlag = (word: Value) => !name.startsWith("echo") && /^(\/\/?-?[a-z](:\S*)?)+$/i.test(asText(word) ?? "");
+  const flags = argv.filter(isFlag).flatMap((word) => asText(word)!.toLowerCase().split("/"));
   const output = internal
-    ? await internal(world, argv.slice(1).filter((word) => !isFlag(word)), flags, state) ?? ""
+    ? await internal(runtime, argv.slice(1).filter((word) => !isFlag(word)), flags, state) ?? ""
     : await outer.run(argv, { cwd: state.location, env: state.variables, input, capture });
   for (const { mark, file } of redirects.filter(({ mark, file }) => mark !== "<" && !isNul(file))) {
-    world.write(
-      fullPath(expand(file), world),
+    runtime.write(
+      fullPath(expand(file), runtime),
       mark[0] === "2" ? UNKNOWN : output,
       mark.endsWith(">>") ? "append" : "replace",
     );
   }
-  if (internal && !capture) world.print([output], "");
-  world.flush();
+  if (internal && !capture) runtime.print([output], "");
+  runtime.flush();
   return output;
 }

@@ -1,5 +1,5 @@
 import type { Value } from "../inline/values.ts";
-import type { World } from "../inline/world.ts";
+import type { Runtime } from "../inline/runtime.ts";
 import type { Parameters } from "./parameters.ts";
 import type { Session } from "./session.ts";
 
@@ -9,7 +9,7 @@ export interface Use {
   /** What comes down the pipeline. Undefined for the first stage. */
   input?: Value[];
   /** Records on this cmdlet's own action. */
-  world: World;
+  runtime: Runtime;
   session: Session;
 }
 

@@ -1,18 +1,18 @@
 // Cmdlets that read, write and print text.
 import { fromJson } from "../inline/collection_methods.ts";
-import { bare, concatenate, derived, FilePath, instance, textOf, UNKNOWN, type Value } from "../inline/values.ts";
+import { asText, bare, concatenate, derived, FilePath, instance, UNKNOWN, type Value } from "../inline/values.ts";
 import { alike, type Cmdlet, type Use } from "./cmdlet.ts";
 import { asLines, formatted, fromText, objectsOf } from "./objects.ts";
 import { applyOperator } from "./operators.ts";
 import { environmentName, FILTERS, fullPath, givenPaths, targets } from "./paths.ts";
 
 async function read(use: Use): Promise<Value[]> {
-  const { parameters, world, session } = use, variable = environmentName(givenPaths(use)[0]);
+  const { parameters, runtime, session } = use, variable = environmentName(givenPaths(use)[0]);
   if (variable) return [session.variable(variable)];
   const [head, tail] = [parameters.get("totalcount", "head", "first"), parameters.get("tail", "last")].map((count) =>
-    Number(textOf(count))
+    Number(asText(count))
   );
-  const texts = await Array.fromAsync(targets(use), (path) => world.read(path));
+  const texts = await Array.fromAsync(targets(use), (path) => runtime.read(path));
   return parameters.has("raw")
     ? texts
     : texts.flatMap((text) => fromText(text).slice(tail ? -tail : 0, head || undefined));
@@ -21,13 +21,13 @@ async function read(use: Use): Promise<Value[]> {
 /** `formats` is for cmdlets that lay objects out as tables, so that only strings come out as they are. */
 function writes(appends: boolean, formats = false): Cmdlet["run"] {
   return (use) => {
-    const { parameters, world, input } = use, named = parameters.get("literalpath", "path", "filepath");
+    const { parameters, runtime, input } = use, named = parameters.get("literalpath", "path", "filepath");
     const given = parameters.get("value", "inputobject"),
       objects = given === undefined ? input ?? [] : objectsOf(given);
     const content = formats ? formatted(objects) : objects;
     for (const path of targets(use, named === undefined && given === undefined ? [] : givenPaths(use))) {
-      if (parameters.has("noclobber") && !parameters.has("append") && world.is(path) === true) continue;
-      world.write(
+      if (parameters.has("noclobber") && !parameters.has("append") && runtime.is(path) === true) continue;
+      runtime.write(
         path,
         asLines(content, parameters.has("nonewline") ? "" : "\n"),
         appends || parameters.has("append") ? "append" : "replace",
@@ -37,7 +37,7 @@ function writes(appends: boolean, formats = false): Cmdlet["run"] {
 }
 
 async function search(use: Use): Promise<Value[]> {
-  const { parameters, world, input = [] } = use;
+  const { parameters, runtime, input = [] } = use;
   const isSearchedFile = (object: Value) => bare(object) instanceof FilePath;
   const files = targets(
     use,
@@ -45,12 +45,12 @@ async function search(use: Use): Promise<Value[]> {
   );
   const sources: [Value, Value[]][] = [["InputStream", input.filter((object) => !isSearchedFile(object))]];
   for (const path of files) {
-    if (world.is(path, "folder") !== true) sources.push([path, fromText(await world.read(path))]);
+    if (runtime.is(path, "folder") !== true) sources.push([path, fromText(await runtime.read(path))]);
   }
   const operator = `-${parameters.has("casesensitive") ? "c" : ""}${parameters.has("notmatch") ? "not" : ""}match`;
   const patterns = objectsOf(parameters.get("pattern"))
     .map((pattern) =>
-      parameters.has("simplematch") ? textOf(pattern)?.replace(/[^\w\s]/g, "\\$&") ?? UNKNOWN : pattern
+      parameters.has("simplematch") ? asText(pattern)?.replace(/[^\w\s]/g, "\\$&") ?? UNKNOWN : pattern
     );
   const isShown = (line: Value) =>
     parameters.has("context") || patterns.some((pattern) => applyOperator(operator, line, pattern) !== false);
@@ -61,10 +61,10 @@ async function search(use: Use): Promise<Value[]> {
   return parameters.has("quiet") ? [hits.length ? UNKNOWN : false] : hits;
 }
 
-function download({ parameters, world }: Use): Value[] {
+function download({ parameters, runtime }: Use): Value[] {
   const file = parameters.get("outfile"), sent = parameters.get("infile");
-  if (sent !== undefined) world.call.read(world.locate(fullPath(sent, world)), { uploaded: true });
-  if (file !== undefined) world.write(fullPath(file, world), UNKNOWN);
+  if (sent !== undefined) runtime.call.read(runtime.locate(fullPath(sent, runtime)), { uploaded: true });
+  if (file !== undefined) runtime.write(fullPath(file, runtime), UNKNOWN);
   return file === undefined ? [UNKNOWN] : [];
 }
 
@@ -91,7 +91,7 @@ export const CONTENT_CMDLETS: Cmdlet[] = [
   {
     names: "Clear-Content clc",
     parameters: `path | ${FILTERS} | force`,
-    run: (use) => targets(use).forEach((path) => use.world.is(path) !== false && use.world.write(path, "")),
+    run: (use) => targets(use).forEach((path) => use.runtime.is(path) !== false && use.runtime.write(path, "")),
   },
   ...alike(
     ["Export-Csv epcsv", "Export-Clixml", "Start-Transcript"],
@@ -118,8 +118,8 @@ export const CONTENT_CMDLETS: Cmdlet[] = [
   ...alike(
     ["Write-Host", "Write-Warning", "Write-Error", "Write-Information", "Out-Host oh"],
     "| object message foregroundcolor backgroundcolor separator | nonewline",
-    ({ parameters, input = [], world }) =>
-      world.print([...input, ...objectsOf(parameters.get("object", "message")), ...parameters.rest]),
+    ({ parameters, input = [], runtime }) =>
+      runtime.print([...input, ...objectsOf(parameters.get("object", "message")), ...parameters.rest]),
   ),
   { names: "Out-String", parameters: "| inputobject width | stream", run: (use) => [asLines(formatted(inputOf(use)))] },
   {

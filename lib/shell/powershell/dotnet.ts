@@ -1,42 +1,43 @@
 // The .NET calls that scripts use on files. Names are in lower case, without `System.`.
 import { pure } from "../inline/library_objects.ts";
-import type { Builtin } from "../inline/machine.ts";
+import type { Builtin } from "../inline/language.ts";
 import { extensionOf, folderOf, joinPaths, nameOf, withoutExtension } from "../inline/path_text.ts";
-import { byName, concatenate, derived, instance, textOf, Traced, UNKNOWN, type Value } from "../inline/values.ts";
-import type { World } from "../inline/world.ts";
+import { asText, byName, concatenate, derived, instance, Traced, UNKNOWN, type Value } from "../inline/values.ts";
+import type { Runtime } from "../inline/runtime.ts";
 import { asLines, fromText, isTrue, objectsOf, stringOf } from "./objects.ts";
 import { fullPath, itemAt } from "./paths.ts";
 import type { Session } from "./session.ts";
 
-type FileCall = (world: World, path: Value, args: Value[]) => Value | void | Promise<Value | void>;
+type FileCall = (runtime: Runtime, path: Value, args: Value[]) => Value | void | Promise<Value | void>;
 
-function listing(world: World, folder: Value, [pattern = "*", depth]: Value[]): Value {
-  const isDeep = depth !== undefined && !/top/i.test(textOf(depth) ?? "");
-  const names = world.glob(folder, concatenate([isDeep ? "**/" : "", pattern]), { hidden: true, recursive: true });
-  return names?.map((name) => joinPaths([folder, name])).filter((path) => world.is(path, "folder") !== true) ?? UNKNOWN;
+function listing(runtime: Runtime, folder: Value, [pattern = "*", depth]: Value[]): Value {
+  const isDeep = depth !== undefined && !/top/i.test(asText(depth) ?? "");
+  const names = runtime.glob(folder, concatenate([isDeep ? "**/" : "", pattern]), { hidden: true, recursive: true });
+  return names?.map((name) => joinPaths([folder, name])).filter((path) => runtime.is(path, "folder") !== true) ??
+    UNKNOWN;
 }
 
 const FILE_CALLS = byName<FileCall>({
-  "io.file.readalltext io.file.readallbytes": (world, path) => world.read(path),
-  "io.file.readalllines io.file.readlines": async (world, path) => fromText(await world.read(path)),
-  "io.file.writealltext": (world, path, [text]) => world.write(path, stringOf(text)),
-  "io.file.writealllines": (world, path, [lines]) => world.write(path, asLines(objectsOf(lines))),
-  "io.file.writeallbytes io.file.create io.file.createtext io.file.openwrite": (world, path, args) =>
-    world.write(path, derived(undefined, args)),
-  "io.streamwriter.new": (world, path, [appends]) =>
-    world.write(path, UNKNOWN, appends === true ? "append" : "replace"),
-  "io.file.appendalltext": (world, path, [text]) => world.write(path, stringOf(text), "append"),
-  "io.file.appendalllines": (world, path, [lines]) => world.write(path, asLines(objectsOf(lines)), "append"),
-  "io.file.delete": (world, path) => world.remove(path, "file"),
-  "io.directory.delete": (world, path, [all]) =>
-    world.remove(path, isTrue(all) === false ? "empty folder" : "anything"),
-  "io.file.copy": (world, path, [to, overwrites]) =>
-    world.transfer(path, fullPath(to, world), { keeps: isTrue(overwrites) === false }),
-  "io.file.move io.directory.move": (world, path, [to, overwrites]) =>
-    world.transfer(path, fullPath(to, world), { moves: true, keeps: isTrue(overwrites) === false }),
-  "io.directory.createdirectory": (world, path) => world.makeFolder(path),
-  "io.file.exists": (world, path) => world.is(path, "file"),
-  "io.directory.exists": (world, path) => world.is(path, "folder"),
+  "io.file.readalltext io.file.readallbytes": (runtime, path) => runtime.read(path),
+  "io.file.readalllines io.file.readlines": async (runtime, path) => fromText(await runtime.read(path)),
+  "io.file.writealltext": (runtime, path, [text]) => runtime.write(path, stringOf(text)),
+  "io.file.writealllines": (runtime, path, [lines]) => runtime.write(path, asLines(objectsOf(lines))),
+  "io.file.writeallbytes io.file.create io.file.createtext io.file.openwrite": (runtime, path, args) =>
+    runtime.write(path, derived(undefined, args)),
+  "io.streamwriter.new": (runtime, path, [appends]) =>
+    runtime.write(path, UNKNOWN, appends === true ? "append" : "replace"),
+  "io.file.appendalltext": (runtime, path, [text]) => runtime.write(path, stringOf(text), "append"),
+  "io.file.appendalllines": (runtime, path, [lines]) => runtime.write(path, asLines(objectsOf(lines)), "append"),
+  "io.file.delete": (runtime, path) => runtime.remove(path, "file"),
+  "io.directory.delete": (runtime, path, [all]) =>
+    runtime.remove(path, isTrue(all) === false ? "empty folder" : "anything"),
+  "io.file.copy": (runtime, path, [to, overwrites]) =>
+    runtime.transfer(path, fullPath(to, runtime), { keeps: isTrue(overwrites) === false }),
+  "io.file.move io.directory.move": (runtime, path, [to, overwrites]) =>
+    runtime.transfer(path, fullPath(to, runtime), { moves: true, keeps: isTrue(overwrites) === false }),
+  "io.directory.createdirectory": (runtime, path) => runtime.makeFolder(path),
+  "io.file.exists": (runtime, path) => runtime.is(path, "file"),
+  "io.directory.exists": (runtime, path) => runtime.is(path, "folder"),
   "io.directory.getfiles io.directory.enumeratefiles": listing,
   "io.path.getfullpath": (_, path) => path,
   "io.fileinfo.new io.directoryinfo.new": (_, path) => itemAt(path),
@@ -48,9 +49,9 @@ function webClient(session: Session): Value {
   return instance({
     downloadstring: ([address]) => new Traced(undefined, { origins: [{ action: download(address).call.action }] }),
     downloadfile: ([address, path]) => {
-      const world = download(address);
-      world.write(fullPath(path, world), UNKNOWN);
-      world.flush();
+      const runtime = download(address);
+      runtime.write(fullPath(path, runtime), UNKNOWN);
+      runtime.flush();
       return null;
     },
   });
@@ -66,23 +67,23 @@ export function dotnetFunctions(session: Session): Record<string, Builtin> {
     "io.path.getextension": slashed(extensionOf),
     "io.path.getfilenamewithoutextension": slashed((path) => withoutExtension(nameOf(path))),
     "io.path.changeextension": pure((path, ending) => `${withoutExtension(path)}.${ending.replace(/^\./, "")}`),
-    "io.path.gettemppath": (_, { world }) => `${world.temporaryFolder}/`,
-    "io.path.gettempfilename": (_, { world }) => world.scratch(false),
+    "io.path.gettemppath": (_, { runtime }) => `${runtime.temporaryFolder}/`,
+    "io.path.gettempfilename": (_, { runtime }) => runtime.scratch(false),
     "io.path.getrandomfilename guid.newguid": () => "XXXXXXXX",
-    "environment.getenvironmentvariable": ([name]) => session.variable(textOf(name) ?? "*"),
+    "environment.getenvironmentvariable": ([name]) => session.variable(asText(name) ?? "*"),
     "environment.getenvironmentvariables": () => session.variable("*"),
     "string.isnullorempty string.isnullorwhitespace": () => UNKNOWN,
-    "console.writeline console.write": (args, { world }) => (world.print(args), null),
+    "console.writeline console.write": (args, { runtime }) => (runtime.print(args), null),
     "net.webclient.new": () => webClient(session),
     "scriptblock.create": ([text]) => async () =>
       session.emit(await session.runText(text, session.step(["Invoke-Expression", text]).call)),
   });
   for (const [name, act] of Object.entries(FILE_CALLS)) {
-    functions[name] = async ([path, ...args], machine) => {
-      const world = session.step([name, path ?? UNKNOWN]);
+    functions[name] = async ([path, ...args], interpreter) => {
+      const runtime = session.step([name, path ?? UNKNOWN]);
       // .NET keeps to the folder that the process started in, wherever `Set-Location` has gone.
-      const result = await act(world, fullPath(path, machine.world), args);
-      world.flush();
+      const result = await act(runtime, fullPath(path, interpreter.runtime), args);
+      runtime.flush();
       return result ?? null;
     };
   }

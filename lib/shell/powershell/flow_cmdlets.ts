@@ -1,6 +1,6 @@
 // Cmdlets that steer a pipeline, move about, or run other code.
 import { extensionOf, folderOf, nameOf, withoutExtension } from "../inline/path_text.ts";
-import { bare, concatenate, derived, fromTexts, instance, textOf, UNKNOWN, type Value } from "../inline/values.ts";
+import { asText, bare, concatenate, derived, fromTexts, instance, UNKNOWN, type Value } from "../inline/values.ts";
 import { alike, type Cmdlet, type Use } from "./cmdlet.ts";
 import { splitWords } from "./cmd_syntax.ts";
 import { propertyOf } from "./members.ts";
@@ -18,7 +18,7 @@ async function where({ parameters, input = [], session }: Use): Promise<Value[]>
       ? await session.runBlock(test, { topic })
       : propertyOf(topic, test, session);
     if (operator) result = applyOperator(`-${operator}`, result, parameters.get("value") ?? null);
-    if (isTrue(result) === undefined) session.machine.world.exact = false;
+    if (isTrue(result) === undefined) session.interpreter.runtime.exact = false;
     if (isTrue(result) !== parameters.has("not")) kept.push(topic);
   }
   return kept;
@@ -33,7 +33,9 @@ async function forEach({ parameters, input = [], session }: Use): Promise<Value[
     for (const object of input) {
       const member = propertyOf(object, body, session);
       output.push(
-        objectsOf(typeof bare(member) === "function" ? await session.machine.invoke(member, parameters.rest) : member),
+        objectsOf(
+          typeof bare(member) === "function" ? await session.interpreter.invoke(member, parameters.rest) : member,
+        ),
       );
     }
   }
@@ -41,19 +43,20 @@ async function forEach({ parameters, input = [], session }: Use): Promise<Value[
   const each = parameters.rest.length && !parameters.get("begin") ? blocks[1] : body;
   for (const step of blocks) {
     if (step !== each) output.push(await session.runBlock(step, {}));
-    else await session.machine.each(input, async (topic) => void output.push(await session.runBlock(step, { topic })));
+    else {await session.interpreter.each(input, async (topic) =>
+        void output.push(await session.runBlock(step, { topic })));}
   }
   return output.flat();
 }
 
 function select({ parameters, input = [], session }: Use): Value[] {
-  const [first, last, skip] = ["first", "last", "skip"].map((name) => Number(textOf(parameters.get(name))));
+  const [first, last, skip] = ["first", "last", "skip"].map((name) => Number(asText(parameters.get(name))));
   const isSliced = Boolean(first || last || skip), property = parameters.get("expandproperty");
   const chosen = !isSliced || session.unordered.has(input)
     ? input
     : input.slice(skip || 0).slice(last ? -last : 0, first || undefined);
   if (property !== undefined) return chosen.flatMap((object) => objectsOf(propertyOf(object, property, session)));
-  const names = objectsOf(parameters.get("property")).map((name) => textOf(name)?.toLowerCase());
+  const names = objectsOf(parameters.get("property")).map((name) => asText(name)?.toLowerCase());
   if (!names.length || names.some((name) => name?.includes("*") ?? true)) return chosen;
   return chosen.map((object) => new Map(names.map((name) => [name!, propertyOf(object, name!, session)])));
 }
@@ -63,10 +66,10 @@ function sort({ parameters, input = [], session }: Use): Value[] {
   const keys = new Map(
     input.map((object) => [object, property === undefined ? object : propertyOf(object, property, session)]),
   );
-  const keyOf = (object: Value) => textOf(keys.get(object));
+  const keyOf = (object: Value) => asText(keys.get(object));
   if (parameters.has("unique") || input.some((object) => keyOf(object) === undefined)) {
     session.unordered.add(output);
-    session.machine.world.exact = false;
+    session.interpreter.runtime.exact = false;
     return output;
   }
   const order = (a: Value, b: Value) =>
@@ -75,24 +78,24 @@ function sort({ parameters, input = [], session }: Use): Value[] {
 }
 
 function changeLocation(use: Use, pushes = false): void {
-  const { session, world } = use, [path] = givenPaths(use, pushes ? ["."] : ["~"]);
-  const [target = UNKNOWN] = textOf(path) === "-" ? [session.previous] : targets(use, [path]);
-  if (world.is(target, "folder") === false) return;
+  const { session, runtime } = use, [path] = givenPaths(use, pushes ? ["."] : ["~"]);
+  const [target = UNKNOWN] = asText(path) === "-" ? [session.previous] : targets(use, [path]);
+  if (runtime.is(target, "folder") === false) return;
   if (pushes) session.locations.push(session.location);
   session.moveTo(target);
 }
 
-async function start({ parameters, session, world }: Use): Promise<void> {
-  const line = concatenate(objectsOf(parameters.get("argumentlist", "args")), " "), text = textOf(line);
+async function start({ parameters, session, runtime }: Use): Promise<void> {
+  const line = concatenate(objectsOf(parameters.get("argumentlist", "args")), " "), text = asText(line);
   const folder = parameters.get("workingdirectory"), log = parameters.get("redirectstandardoutput");
   const words = [parameters.get("filepath") ?? UNKNOWN, ...text === undefined ? [line] : splitWords(text)];
-  const cwd = folder === undefined ? undefined : fullPath(folder, world);
+  const cwd = folder === undefined ? undefined : fullPath(folder, runtime);
   const output = await session.runNative(words, {
     cwd,
     capture: log !== undefined,
     background: !parameters.has("wait"),
   });
-  if (log !== undefined) world.write(fullPath(log, world), output);
+  if (log !== undefined) runtime.write(fullPath(log, runtime), output);
 }
 
 function invoke({ parameters, session }: Use): Value[] | Promise<Value[]> {
@@ -150,8 +153,8 @@ export const FLOW_CMDLETS: Cmdlet[] = [
   {
     names: "Invoke-Expression iex",
     parameters: "command",
-    run: ({ parameters, input = [], session, world }) =>
-      session.runText(stringOf(parameters.get("command") ?? concatenate(input, "\n")), world.call),
+    run: ({ parameters, input = [], session, runtime }) =>
+      session.runText(stringOf(parameters.get("command") ?? concatenate(input, "\n")), runtime.call),
   },
   ...alike(
     ["Invoke-Command icm", "Start-Job sajb", "Measure-Command"],
@@ -168,7 +171,7 @@ export const FLOW_CMDLETS: Cmdlet[] = [
     names: "New-Object",
     parameters: "typename argumentlist | comobject property",
     run: async ({ parameters, session }) => {
-      const type = textOf(parameters.get("typename"))?.toLowerCase().replace(/^system\./, "");
+      const type = asText(parameters.get("typename"))?.toLowerCase().replace(/^system\./, "");
       return [type ? await session.construct(type, objectsOf(parameters.get("argumentlist"))) : instance({})];
     },
   },

@@ -1,21 +1,21 @@
 import { dirname, isWindowsPath } from "../../base/path.ts";
 import { Evaluator } from "../inline/evaluator.ts";
-import type { Builtin, Language } from "../inline/machine.ts";
+import type { Builtin, Language } from "../inline/language.ts";
 import { LimitError } from "../inline/tree.ts";
 import {
   argOf,
+  asText,
   bare,
   derived,
   itemsOf,
   Library,
   partOf,
   positional,
-  textOf,
   traceOf,
   UNKNOWN,
   type Value,
 } from "../inline/values.ts";
-import { type Launch, World } from "../inline/world.ts";
+import { type Launch, Runtime } from "../inline/runtime.ts";
 import { checkLimit } from "../limits.ts";
 import { UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
@@ -43,7 +43,7 @@ export function interpretPowerShellFile(file: Value, words: Value[], call: Invoc
 }
 
 class PowerShell implements Session {
-  readonly machine: Evaluator;
+  readonly interpreter: Evaluator;
   readonly locations: Value[] = [];
   readonly unordered = new WeakSet<Value[]>();
   location: Value;
@@ -55,11 +55,11 @@ class PowerShell implements Session {
   /** Where output is being gathered. Without it, output reaches the transcript. */
   private sink?: Value[];
   private masked = false;
-  private latest?: World;
+  private latest?: Runtime;
 
   constructor(private readonly call: Invocation) {
     this.location = this.previous = call.cwd ?? UNKNOWN;
-    this.machine = new Evaluator(new World(call), this.language(), []);
+    this.interpreter = new Evaluator(new Runtime(call), this.language(), []);
   }
 
   async guarded(run: () => Promise<unknown>): Promise<void> {
@@ -77,31 +77,31 @@ class PowerShell implements Session {
   }
 
   variable(name: string): Value {
-    const { world } = this.machine, upper = name.toUpperCase();
+    const { runtime } = this.interpreter, upper = name.toUpperCase();
     const spellings = [name, upper, ...upper === "USERPROFILE" ? ["HOME"] : []];
     const known = spellings.find((spelling) => this.call.variable(spelling));
     const isTemporary = !known && (upper === "TEMP" || upper === "TMP") &&
       (this.call.variable("TMPDIR") || !isWindowsPath(this.call.action.cwd));
-    return this.environment.get(name) ?? (isTemporary ? world.temporaryFolder : world.variable(known ?? name));
+    return this.environment.get(name) ?? (isTemporary ? runtime.temporaryFolder : runtime.variable(known ?? name));
   }
 
   define(name: Value | undefined, meaning: Value): void {
-    this.defined.set(textOf(name)?.toLowerCase().replace(/^(global|script):/, "") ?? "\0", meaning);
+    this.defined.set(asText(name)?.toLowerCase().replace(/^(global|script):/, "") ?? "\0", meaning);
   }
 
-  step(words: Value[], input?: Value[]): World {
+  step(words: Value[], input?: Value[]): Runtime {
     this.latest?.flush();
     const stdin = input && streamOf(undefined, traceOf(input).origins);
-    const world = new World(
+    const runtime = new Runtime(
       this.call.step(words.map(argOf), { cwd: argOf(this.location), stdin, masked: this.masked }),
-      this.machine.world,
+      this.interpreter.runtime,
     );
-    return this.latest = world;
+    return this.latest = runtime;
   }
 
   runNative(words: Value[], launch: Launch): Promise<Value> {
     this.latest?.flush();
-    return this.machine.world.run(words, {
+    return this.interpreter.runtime.run(words, {
       masked: this.masked,
       ...launch,
       cwd: launch.cwd ?? this.location,
@@ -110,14 +110,14 @@ class PowerShell implements Session {
   }
 
   construct(type: string, args: Value[]): Promise<Value> {
-    return this.machine.invoke(new Library(`${type}.new`), args);
+    return this.interpreter.invoke(new Library(`${type}.new`), args);
   }
 
   async runBlock(block: Value, input: BlockInput, gathers = true): Promise<Value[]> {
     const { automatic, sink } = this, output: Value[] = [];
     this.automatic = { ...automatic, ...input };
     if (gathers) this.sink = output;
-    await this.machine.invoke(block, input.args ?? []);
+    await this.interpreter.invoke(block, input.args ?? []);
     [this.automatic, this.sink] = [automatic, sink];
     return output;
   }
@@ -128,7 +128,7 @@ class PowerShell implements Session {
     if (text.startsWith(UNRESOLVED) || this.running.has(text)) return [];
     let script: Value;
     try {
-      script = await this.machine.evaluate(parsePowerShell(text));
+      script = await this.interpreter.evaluate(parsePowerShell(text));
     } catch (error) {
       if (!(error instanceof PowerShellSyntaxError)) throw error;
       runner.unknown("syntax", `The PowerShell text does not parse: ${error.message}.`);
@@ -137,7 +137,7 @@ class PowerShell implements Session {
     this.running.add(text);
     // `exit` ends a script file, not what called it.
     const output = await this.runBlock(
-      input.file ? (args) => this.machine.contained(script, args) : script,
+      input.file ? (args) => this.interpreter.contained(script, args) : script,
       input,
       gathers,
     );
@@ -147,7 +147,7 @@ class PowerShell implements Session {
 
   emit(objects: Value[]): void {
     if (this.sink) { for (const object of objects) this.sink.push(object); }
-    else if (objects.length) this.machine.world.print([asLines(formatted(objects))], "");
+    else if (objects.length) this.interpreter.runtime.print([asLines(formatted(objects))], "");
   }
 
   private async pipeline([emits, masked, background, ...stages]: Value[]): Promise<Value> {
@@ -162,13 +162,13 @@ class PowerShell implements Session {
       const place = { objects, defined: this.defined, piped, capture, background: background === true };
       objects = kind === "value" ? objectsOf(head) : await runCommand(head, words, place, this);
       for (const [stream, mode, file] of redirects) {
-        const world = bare(file) === null || /^nul$/i.test(textOf(file) ?? "") ? undefined : this.step([]);
-        world?.write(
-          fullPath(file, world),
+        const runtime = bare(file) === null || /^nul$/i.test(asText(file) ?? "") ? undefined : this.step([]);
+        runtime?.write(
+          fullPath(file, runtime),
           isOutput(stream) ? asLines(formatted(objects)) : UNKNOWN,
           mode === ">" ? "replace" : "append",
         );
-        world?.flush();
+        runtime?.flush();
         if (isOutput(stream)) objects = [];
       }
     }
@@ -183,15 +183,15 @@ class PowerShell implements Session {
       ...dotnetFunctions(this),
       pipeline: (args) => this.pipeline(args),
       collect: async ([block]) => valueOf(await this.runBlock(block, {})),
-      process: async ([source, block], machine) => {
-        await machine.each(objectsOf(source), async (topic) => void await this.runBlock(block, { topic }, false));
+      process: async ([source, block], interpreter) => {
+        await interpreter.each(objectsOf(source), async (topic) => void await this.runBlock(block, { topic }, false));
       },
       operator: ([operator, left, right]) => applyOperator(String(operator), left, right),
       truth: ([value]) => isTrue(value),
       string: ([value]) => stringOf(value),
       array: ([value]) => objectsOf(value),
       opaque: (args) => derived(undefined, args),
-      item: ([path], { world }) => itemAt(fullPath(path, world)),
+      item: ([path], { runtime }) => itemAt(fullPath(path, runtime)),
       env: ([name]) => this.variable(String(name)),
       setenv: ([name, value]) => void this.environment.set(String(name), stringOf(value)),
       define: ([name, block]) => this.define(name, block),

@@ -1,6 +1,6 @@
 // Cmdlets that list, make, move and remove files.
 import { basename, dirname } from "../../base/path.ts";
-import { concatenate, derived, fromTexts, instance, textOf, UNKNOWN, type Value } from "../inline/values.ts";
+import { asText, concatenate, derived, fromTexts, instance, UNKNOWN, type Value } from "../inline/values.ts";
 import type { Cmdlet, Use } from "./cmdlet.ts";
 import { isTrue, objectsOf, stringOf } from "./objects.ts";
 import {
@@ -17,7 +17,7 @@ import {
   targets,
 } from "./paths.ts";
 
-const isFolder = ({ world }: Use, path: Value) => world.is(path, "folder") === true;
+const isFolder = ({ runtime }: Use, path: Value) => runtime.is(path, "folder") === true;
 
 /** A variable as the `Env:` drive lists it. Its name alone tells nothing. */
 function variableItem({ session }: Use, name: string): Value {
@@ -26,65 +26,65 @@ function variableItem({ session }: Use, name: string): Value {
 }
 
 function list(use: Use): Value[] {
-  const { parameters, world } = use;
-  const depth = Number(textOf(parameters.get("depth")) ?? (parameters.has("recurse") ? Infinity : 0));
+  const { parameters, runtime } = use;
+  const depth = Number(asText(parameters.get("depth")) ?? (parameters.has("recurse") ? Infinity : 0));
   const found = givenPaths(use, ["."]).flatMap((given): Value[] => {
-    const variable = environmentName(given), text = textOf(given)?.replaceAll("\\", "/");
+    const variable = environmentName(given), text = asText(given)?.replaceAll("\\", "/");
     if (variable) return [variableItem(use, variable)];
     const isPattern = isWildcard(use, given),
-      isMissing = !isPattern && world.is(fullPath(given, world), "folder") === false;
+      isMissing = !isPattern && runtime.is(fullPath(given, runtime), "folder") === false;
     // With -Recurse, the last part of a path that is not a folder is looked for at every depth.
     if (depth > 0 && text && (isPattern || (isMissing && parameters.get("literalpath") === undefined))) {
       const name = basename(text), folders = expand(use, text.slice(0, -name.length) || ".");
       return folders.flatMap((folder) => children(use, folder, depth)).filter((path) => fits(name, path) !== false);
     }
     return expand(use, given).flatMap((path) => {
-      if (world.is(path) === false) return [];
+      if (runtime.is(path) === false) return [];
       // Without -Recurse, -Include is matched against the path itself, not what it holds.
       if (depth === 0 && fits(parameters.get("include"), path) === false) return [];
       return isPattern || isMissing ? [path] : children(use, path, depth);
     });
   });
   const unwanted = parameters.has("file") ? "folder" : parameters.has("directory") ? "file" : undefined;
-  const kept = found.filter((path) => passes(use, path) && !(unwanted && world.is(path, unwanted) === true));
+  const kept = found.filter((path) => passes(use, path) && !(unwanted && runtime.is(path, unwanted) === true));
   if (!parameters.has("name")) return kept.map(itemAt);
-  const base = `${textOf(fullPath(givenPaths(use, ["."])[0], world))}/`;
+  const base = `${asText(fullPath(givenPaths(use, ["."])[0], runtime))}/`;
   return kept.map((path) =>
     fromTexts([path], (text) => text.startsWith(base) ? text.slice(base.length) : basename(text))
   );
 }
 
 function remove(use: Use): void {
-  const { parameters, world } = use, recursive = parameters.has("recurse");
+  const { parameters, runtime } = use, recursive = parameters.has("recurse");
   const isFiltered = parameters.get("include", "filter", "exclude") !== undefined;
   const removeFiltered = (path: Value): void => {
     if (fits(parameters.get("exclude"), path)) return;
     if (isFolder(use, path) && (!passes(use, path) || parameters.get("exclude") !== undefined)) {
       children(use, path, 0).forEach(removeFiltered);
-      if (passes(use, path)) world.remove(path, "empty folder");
-    } else if (passes(use, path)) world.remove(path, "anything");
+      if (passes(use, path)) runtime.remove(path, "empty folder");
+    } else if (passes(use, path)) runtime.remove(path, "anything");
   };
   if (recursive && isFiltered) givenPaths(use).flatMap((path) => expand(use, path)).forEach(removeFiltered);
   // Without -Recurse, a folder that holds anything raises a question that nobody is there to answer.
-  else for (const path of targets(use)) world.remove(path, recursive ? "anything" : "file or empty folder");
+  else for (const path of targets(use)) runtime.remove(path, recursive ? "anything" : "file or empty folder");
 }
 
 function copy(use: Use): void {
-  const { parameters, world } = use, to = destination(use);
+  const { parameters, runtime } = use, to = destination(use);
   const copyFiltered = (path: Value, target: Value): void => {
-    if (!isFolder(use, path)) return passes(use, path) ? world.transfer(path, target) : undefined;
+    if (!isFolder(use, path)) return passes(use, path) ? runtime.transfer(path, target) : undefined;
     if (fits(parameters.get("exclude"), path)) return;
-    world.makeFolder(target);
+    runtime.makeFolder(target);
     if (!parameters.has("recurse")) return;
     for (const child of children(use, path, 0)) copyFiltered(child, inside(target, child));
   };
   for (const path of givenPaths(use).flatMap((given) => expand(use, given))) {
-    const target = isFolder(use, to) || /[\\/]$/.test(textOf(parameters.get("destination")) ?? "")
+    const target = isFolder(use, to) || /[\\/]$/.test(asText(parameters.get("destination")) ?? "")
       ? inside(to, path)
       : to;
     const isWhole = parameters.has("recurse") && parameters.get("filter", "exclude", "include") === undefined;
-    if (isWhole) world.transfer(path, target);
-    else if (!textOf(target)?.startsWith(`${textOf(path)}/`)) copyFiltered(path, target);
+    if (isWhole) runtime.transfer(path, target);
+    else if (!asText(target)?.startsWith(`${asText(path)}/`)) copyFiltered(path, target);
   }
 }
 
@@ -92,8 +92,8 @@ function inside(folder: Value, path: Value): Value {
   return concatenate([folder, fromTexts([path], basename)], "/");
 }
 
-function destination({ parameters, world }: Use): Value {
-  return fullPath(parameters.get("destination") ?? ".", world);
+function destination({ parameters, runtime }: Use): Value {
+  return fullPath(parameters.get("destination") ?? ".", runtime);
 }
 
 /** A script block in place of a value is run for each piped item. */
@@ -104,22 +104,22 @@ async function perItem({ session }: Use, value: Value | undefined, path: Value):
 function move(overwrites: boolean): Cmdlet["run"] {
   return async (use) => {
     for (const path of targets(use)) {
-      const to = fullPath(await perItem(use, use.parameters.get("destination"), path), use.world);
-      use.world.transfer(path, to, { moves: true, into: true, keeps: !overwrites && !use.parameters.has("force") });
+      const to = fullPath(await perItem(use, use.parameters.get("destination"), path), use.runtime);
+      use.runtime.transfer(path, to, { moves: true, into: true, keeps: !overwrites && !use.parameters.has("force") });
     }
   };
 }
 
 function create(makesFolder: boolean): Cmdlet["run"] {
   return (use) => {
-    const { parameters, world } = use, name = parameters.get("name");
-    const type = textOf(parameters.get("itemtype", "type"))?.toLowerCase() ?? (makesFolder ? "directory" : "file");
+    const { parameters, runtime } = use, name = parameters.get("name");
+    const type = asText(parameters.get("itemtype", "type"))?.toLowerCase() ?? (makesFolder ? "directory" : "file");
     return objectsOf(parameters.get("path") ?? ".").flatMap((given) => {
       const [path] = expand(use, name === undefined ? given : concatenate([given, name], "/"));
       if (path === undefined) return [];
-      if ("directory".startsWith(type)) world.makeFolder(path);
-      else if (parameters.has("force") || world.is(path) !== true) {
-        world.write(path, "file".startsWith(type) ? stringOf(parameters.get("value") ?? use.input) : UNKNOWN);
+      if ("directory".startsWith(type)) runtime.makeFolder(path);
+      else if (parameters.has("force") || runtime.is(path) !== true) {
+        runtime.write(path, "file".startsWith(type) ? stringOf(parameters.get("value") ?? use.input) : UNKNOWN);
       }
       return [itemAt(path)];
     });
@@ -143,18 +143,18 @@ export const ITEM_CMDLETS: Cmdlet[] = [
       const variable = environmentName(givenPaths(use)[0]);
       return variable
         ? [variableItem(use, variable)]
-        : targets(use).filter((path) => use.world.is(path) !== false).map(itemAt);
+        : targets(use).filter((path) => use.runtime.is(path) !== false).map(itemAt);
     },
   },
   {
     names: "Test-Path",
     parameters: `path | pathtype type ${FILTERS}`,
     run: (use) => {
-      const type = textOf(use.parameters.get("pathtype", "type"))?.toLowerCase();
+      const type = asText(use.parameters.get("pathtype", "type"))?.toLowerCase();
       const answers = targets(use).map((path) =>
-        use.world.is(path, type === "leaf" ? "file" : type === "container" ? "folder" : undefined)
+        use.runtime.is(path, type === "leaf" ? "file" : type === "container" ? "folder" : undefined)
       );
-      const isSure = use.world.call.tree.certain && !/^\w{2,}:/.test(textOf(givenPaths(use)[0]) ?? "");
+      const isSure = use.runtime.call.tree.certain && !/^\w{2,}:/.test(asText(givenPaths(use)[0]) ?? "");
       return [answers.includes(true) || (answers.some((answer) => isTrue(answer) === undefined) || !isSure) && UNKNOWN];
     },
   },
@@ -174,20 +174,20 @@ export const ITEM_CMDLETS: Cmdlet[] = [
       for (const path of targets(use)) {
         const name = await perItem(use, use.parameters.get("newname"), path);
         const to = fromTexts([path, name], (old, text) => `${dirname(old)}/${basename(text.replaceAll("\\", "/"))}`);
-        use.world.transfer(path, to, { moves: true, keeps: true });
+        use.runtime.transfer(path, to, { moves: true, keeps: true });
       }
     },
   },
   { names: "New-Item ni", parameters: NEW_PARAMETERS, run: create(false) },
   { names: "mkdir md", parameters: NEW_PARAMETERS, run: create(true) },
-  { names: "New-TemporaryFile", parameters: "", run: ({ world }) => [itemAt(world.scratch(false))] },
+  { names: "New-TemporaryFile", parameters: "", run: ({ runtime }) => [itemAt(runtime.scratch(false))] },
   {
     names: "Compress-Archive",
     parameters: "path destinationpath | literalpath compressionlevel | force update",
-    run: ({ parameters, world }) => {
-      const path = fullPath(parameters.get("destinationpath"), world);
-      if (parameters.has("update")) world.write(path, UNKNOWN, "edit");
-      else if (parameters.has("force") || world.is(path) !== true) world.write(path, derived(undefined));
+    run: ({ parameters, runtime }) => {
+      const path = fullPath(parameters.get("destinationpath"), runtime);
+      if (parameters.has("update")) runtime.write(path, UNKNOWN, "edit");
+      else if (parameters.has("force") || runtime.is(path) !== true) runtime.write(path, derived(undefined));
     },
   },
 ];

@@ -3,6 +3,7 @@ import { basename, dirname } from "../../base/path.ts";
 import { extensionOf, withoutExtension } from "../inline/path_text.ts";
 import { TEXT_METHODS } from "../inline/text_methods.ts";
 import {
+  asText,
   bare,
   byName,
   derived,
@@ -12,7 +13,6 @@ import {
   Library,
   own,
   partOf,
-  textOf,
   UNKNOWN,
   type Value,
 } from "../inline/values.ts";
@@ -40,9 +40,9 @@ const FILE_MEMBERS = byName<(path: string, item: Value, session: Session) => Val
   basename: (path) => withoutExtension(basename(path)),
   directoryname: dirname,
   "directory parent": (path) => new FilePath(dirname(path)),
-  psiscontainer: (path, _, { machine }) => machine.world.is(path, "folder"),
-  exists: (path, _, { machine }) => machine.world.is(path),
-  length: (path, _, { machine }) => machine.world.call.tree.info(path)?.size ?? UNKNOWN,
+  psiscontainer: (path, _, { interpreter }) => interpreter.runtime.is(path, "folder"),
+  exists: (path, _, { interpreter }) => interpreter.runtime.is(path),
+  length: (path, _, { interpreter }) => interpreter.runtime.call.tree.info(path)?.size ?? UNKNOWN,
   delete: (_, item, session) => ([recursive]) => {
     session.step(["Delete", item]).remove(
       item,
@@ -51,14 +51,14 @@ const FILE_MEMBERS = byName<(path: string, item: Value, session: Session) => Val
     return null;
   },
   moveto: (_, item, session) => ([to]) => {
-    const world = session.step(["MoveTo", item, to]);
-    world.transfer(item, fullPath(to, world), { moves: true });
+    const runtime = session.step(["MoveTo", item, to]);
+    runtime.transfer(item, fullPath(to, runtime), { moves: true });
     return null;
   },
   copyto: (_, item, session) => ([to]) => {
-    const world = session.step(["CopyTo", item, to]);
-    world.transfer(item, fullPath(to, world));
-    return itemAt(fullPath(to, world));
+    const runtime = session.step(["CopyTo", item, to]);
+    runtime.transfer(item, fullPath(to, runtime));
+    return itemAt(fullPath(to, runtime));
   },
 });
 
@@ -94,12 +94,12 @@ function ofEach(items: Value[], name: string, session: Session): Value {
   const members = items.map((item) => propertyOf(item, name, session));
   if (!members.some((member) => typeof bare(member) === "function")) return valueOf(members);
   return async (args) =>
-    (await Array.fromAsync(members, (member) => session.machine.invoke(member, args))).flatMap(objectsOf);
+    (await Array.fromAsync(members, (member) => session.interpreter.invoke(member, args))).flatMap(objectsOf);
 }
 
 /** The member with a name that the script works out. */
 export function propertyOf(object: Value, key: Value, session: Session): Value {
-  const name = textOf(key)?.toLowerCase(), plain = bare(object);
+  const name = asText(key)?.toLowerCase(), plain = bare(object);
   if (name === undefined) return derived(undefined, object);
   const found = plain instanceof Instance ? plain.get(name) : memberOf(object, name, session);
   return found ?? derived(undefined, object);

@@ -1,12 +1,12 @@
 // How PowerShell treats values: one thing and a list of one are much the same.
 import {
+  asText,
   bare,
   concatenate,
   derived,
   FilePath,
   Instance,
   itemsOf,
-  textOf,
   truthOf,
   type Value,
 } from "../inline/values.ts";
@@ -24,7 +24,7 @@ export function valueOf(objects: Value[]): Value {
 /** A value as it reads inside a string. */
 export function stringOf(value: Value | undefined): Value {
   const objects = objectsOf(value).map((object) => typeof object === "boolean" ? object ? "True" : "False" : object);
-  return objects.length === 1 && textOf(objects[0]) === undefined ? objects[0] : concatenate(objects, " ");
+  return objects.length === 1 && asText(objects[0]) === undefined ? objects[0] : concatenate(objects, " ");
 }
 
 /** Objects as the lines of a file or of a program's input. */
@@ -43,7 +43,7 @@ export function formatted(objects: Value[]): Value[] {
 
 /** Text as one object a line. */
 export function fromText(text: Value): Value[] {
-  const whole = textOf(text);
+  const whole = asText(text);
   if (whole === undefined) return [text];
   return itemsOf(derived(whole ? whole.replace(/\r?\n$/, "").split(/\r?\n/) : [], text)) ?? [derived(undefined, text)];
 }

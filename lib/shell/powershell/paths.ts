@@ -1,8 +1,8 @@
 // From what a cmdlet is given to the paths that it acts on.
 import { compileGlob } from "../../base/glob.ts";
 import { basename, isWindowsPath } from "../../base/path.ts";
-import { bare, derived, FilePath, textOf, Traced, type Value } from "../inline/values.ts";
-import type { World } from "../inline/world.ts";
+import { asText, bare, derived, FilePath, Traced, type Value } from "../inline/values.ts";
+import type { Runtime } from "../inline/runtime.ts";
 import type { Use } from "./cmdlet.ts";
 import { objectsOf } from "./objects.ts";
 
@@ -13,19 +13,19 @@ export const FILTERS = "literalpath filter include exclude";
 const PROVIDER = /^(env|variable|function|alias|hk[a-z]{2}|cert|registry|wsman):/i;
 
 /** The absolute path that a value names, with backslashes and `~` understood. */
-export function fullPath(value: Value | undefined, world: World): Value {
-  const text = textOf(value)?.replaceAll("\\", "/");
+export function fullPath(value: Value | undefined, runtime: Runtime): Value {
+  const text = asText(value)?.replaceAll("\\", "/");
   if (text === undefined) return value ?? derived(undefined);
   // Seen from another system, as from WSL, a drive could be mounted anywhere.
-  if (isWindowsPath(text) && !isWindowsPath(world.call.action.cwd)) return new Traced(undefined, { sketch: text });
+  if (isWindowsPath(text) && !isWindowsPath(runtime.call.action.cwd)) return new Traced(undefined, { draft: text });
   // A path that starts with one backslash is on the current drive.
-  const drive = /^\\[^\\/]/.test(textOf(value)!) ? /^[A-Za-z]:/.exec(world.call.action.cwd)?.[0] ?? "" : "";
-  return derived(world.absolute(world.expandHome(drive + text)), value);
+  const drive = /^\\[^\\/]/.test(asText(value)!) ? /^[A-Za-z]:/.exec(runtime.call.action.cwd)?.[0] ?? "" : "";
+  return derived(runtime.absolute(runtime.expandHome(drive + text)), value);
 }
 
 /** A file or folder as an object. */
 export function itemAt(path: Value): Value {
-  return textOf(path) === undefined ? path : derived(new FilePath(textOf(path)!), path);
+  return asText(path) === undefined ? path : derived(new FilePath(asText(path)!), path);
 }
 
 /** The paths as they were given, by parameter or down the pipeline. */
@@ -36,27 +36,27 @@ export function givenPaths({ parameters, input }: Use, fallback: Value[] = []): 
 
 /** Whether the cmdlet would expand wildcards in this path. */
 export function isWildcard({ parameters }: Use, path: Value): boolean {
-  return parameters.get("literalpath") === undefined && typeof bare(path) === "string" && /[*?[]/.test(textOf(path)!);
+  return parameters.get("literalpath") === undefined && typeof bare(path) === "string" && /[*?[]/.test(asText(path)!);
 }
 
 /** Whether names that start with a dot are seen. Windows does not hide them. */
-function seesHidden({ parameters, world }: Use): boolean {
-  return parameters.has("force") || parameters.has("hidden") || isWindowsPath(world.call.action.cwd);
+function seesHidden({ parameters, runtime }: Use): boolean {
+  return parameters.has("force") || parameters.has("hidden") || isWindowsPath(runtime.call.action.cwd);
 }
 
 /** The absolute paths that one given path stands for. */
 export function expand(use: Use, path: Value): Value[] {
-  const { world } = use, text = textOf(path);
+  const { runtime } = use, text = asText(path);
   if (text === "" || PROVIDER.test(text ?? "")) return [];
-  if (!isWildcard(use, path)) return [fullPath(path, world)];
-  const pattern = world.expandHome(text!.replaceAll("\\", "/")), whole = fullPath(path, world);
-  const found = textOf(whole) && world.glob(".", pattern, { hidden: seesHidden(use), ignoreCase: true });
-  return found ? found.map((match) => world.absolute(match)) : [derived(undefined, whole)];
+  if (!isWildcard(use, path)) return [fullPath(path, runtime)];
+  const pattern = runtime.expandHome(text!.replaceAll("\\", "/")), whole = fullPath(path, runtime);
+  const found = asText(whole) && runtime.glob(".", pattern, { hidden: seesHidden(use), ignoreCase: true });
+  return found ? found.map((match) => runtime.absolute(match)) : [derived(undefined, whole)];
 }
 
 /** Whether a name fits any of the patterns; undefined when there are none, or they are not known. */
 export function fits(given: Value | undefined, path: Value): boolean | undefined {
-  const patterns = objectsOf(given).map(textOf), name = textOf(path);
+  const patterns = objectsOf(given).map(asText), name = asText(path);
   if (!patterns.length || name === undefined || patterns.includes(undefined)) return undefined;
   return patterns.some((pattern) => compileGlob(pattern!, { ignoreCase: true })(basename(name)));
 }
@@ -74,15 +74,15 @@ export function targets(use: Use, given: Value[] = givenPaths(use)): Value[] {
 
 /** What lies in a folder, down to `depth` levels further. */
 export function children(use: Use, folder: Value, depth: number): Value[] {
-  const { world } = use;
-  const names = world.glob(folder, depth > 0 ? "**/*" : "*", { hidden: seesHidden(use), recursive: true });
+  const { runtime } = use;
+  const names = runtime.glob(folder, depth > 0 ? "**/*" : "*", { hidden: seesHidden(use), recursive: true });
   if (!names) return [derived(undefined, folder)];
-  return names.map((name) => textOf(name)!).filter((name) => name.split("/").length <= depth + 1)
-    .map((name) => new Traced(`${textOf(folder)!.replace(/\/$/, "")}/${name}`, { found: true }));
+  return names.map((name) => asText(name)!).filter((name) => name.split("/").length <= depth + 1)
+    .map((name) => new Traced(`${asText(folder)!.replace(/\/$/, "")}/${name}`, { found: true }));
 }
 
 /** The variable that a path on the `Env:` drive names: "*" for several. */
 export function environmentName(path: Value | undefined): string | undefined {
-  const name = /^env:[\\/]?(.*)$/i.exec(textOf(path) ?? "")?.[1];
+  const name = /^env:[\\/]?(.*)$/i.exec(asText(path) ?? "")?.[1];
   return name === undefined ? undefined : /^\w+$/.test(name) ? name : "*";
 }

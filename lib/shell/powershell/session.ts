@@ -1,6 +1,6 @@
-import type { Machine } from "../inline/machine.ts";
+import type { Interpreter } from "../inline/language.ts";
 import type { Value } from "../inline/values.ts";
-import type { Launch, World } from "../inline/world.ts";
+import type { Launch, Runtime } from "../inline/runtime.ts";
 import type { Invocation } from "../program.ts";
 
 /** The automatic variables of a running script block. */
@@ -16,7 +16,7 @@ export interface BlockInput {
 
 /** A running PowerShell, as its cmdlets see it. */
 export interface Session {
-  readonly machine: Machine;
+  readonly interpreter: Interpreter;
   /** The current folder, the one before it, and those that `Push-Location` saved. */
   readonly location: Value;
   readonly previous: Value;
@@ -29,7 +29,7 @@ export interface Session {
   /** Gives a function or an alias its name. */
   define(name: Value | undefined, meaning: Value): void;
   /** Records an action of its own, for a cmdlet or a .NET call. */
-  step(words: Value[], input?: Value[]): World;
+  step(words: Value[], input?: Value[]): Runtime;
   /** Sends objects to wherever output is going. */
   emit(objects: Value[]): void;
   /** These give the output of what they run. */

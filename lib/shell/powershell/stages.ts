@@ -1,6 +1,6 @@
 import { isWindowsPath } from "../../base/path.ts";
-import { bare, concatenate, derived, Keywords, textOf, Traced, UNKNOWN, type Value } from "../inline/values.ts";
-import type { Launch, World } from "../inline/world.ts";
+import { asText, bare, concatenate, derived, Keywords, Traced, UNKNOWN, type Value } from "../inline/values.ts";
+import type { Launch, Runtime } from "../inline/runtime.ts";
 import type { Cmdlet } from "./cmdlet.ts";
 import { CONTENT_CMDLETS } from "./content_cmdlets.ts";
 import { FLOW_CMDLETS } from "./flow_cmdlets.ts";
@@ -28,23 +28,23 @@ export interface Place extends Launch {
 
 /** Runs one command of a pipeline, and gives its output. */
 export async function runCommand(head: Value, words: Value[], place: Place, session: Session): Promise<Value[]> {
-  const meaning = place.defined.get(textOf(head)?.toLowerCase() ?? "") ?? head;
+  const meaning = place.defined.get(asText(head)?.toLowerCase() ?? "") ?? head;
   if (typeof bare(meaning) === "function") {
     return session.runBlock(meaning, { args: scriptArguments(words), input: place.objects });
   }
-  const spelled = textOf(meaning)?.replace(/^Microsoft\.PowerShell\.\w+\\/i, "").replaceAll("\\", "/");
+  const spelled = asText(meaning)?.replace(/^Microsoft\.PowerShell\.\w+\\/i, "").replaceAll("\\", "/");
   const name = spelled?.toLowerCase() ?? "";
   const cmdlet = CMDLETS.get(name), parameters = new Parameters(words, cmdlet?.parameters ?? "");
   const isProgram = ALSO_PROGRAMS.test(name) &&
     (parameters.strange.length > 0 || parameters.rest.length > 0 ||
-      words.some((word) => /^--/.test(textOf(word) ?? "")));
+      words.some((word) => /^--/.test(asText(word) ?? "")));
   if (cmdlet && !isProgram) {
-    const world = session.step([cmdlet.names.split(" ")[0], ...programWords(words)], place.objects);
-    world.call.action.piped ||= place.piped;
+    const runtime = session.step([cmdlet.names.split(" ")[0], ...programWords(words)], place.objects);
+    runtime.call.action.piped ||= place.piped;
     if (parameters.get("whatif") === true) return [];
-    const output = await cmdlet.run({ parameters, input: place.objects, world, session }) ?? [];
-    world.flush();
-    return session.unordered.has(output) ? output : output.map((object) => signed(object, world));
+    const output = await cmdlet.run({ parameters, input: place.objects, runtime, session }) ?? [];
+    runtime.flush();
+    return session.unordered.has(output) ? output : output.map((object) => signed(object, runtime));
   }
   if (name.endsWith(".ps1")) return runScriptFile(meaning, words, session, place.objects);
   const input = place.objects && asLines(formatted(place.objects));
@@ -55,22 +55,22 @@ export async function runCommand(head: Value, words: Value[], place: Place, sess
 
 /** Runs a `.ps1` file. */
 export async function runScriptFile(file: Value, words: Value[], session: Session, input?: Value[]): Promise<Value[]> {
-  const world = session.step([file, ...programWords(words)], input), path = fullPath(file, world);
-  return await session.runText(await world.read(path), world.call, {
+  const runtime = session.step([file, ...programWords(words)], input), path = fullPath(file, runtime);
+  return await session.runText(await runtime.read(path), runtime.call, {
     args: scriptArguments(words),
     input,
-    file: textOf(path),
+    file: asText(path),
   });
 }
 
 /** Marks text as an action's output, so that what takes it in is seen to be fed by that action. */
-function signed(object: Value, { call: { action } }: World): Value {
+function signed(object: Value, { call: { action } }: Runtime): Value {
   return typeof bare(object) === "object" ? object : derived(object, new Traced(undefined, { origins: [{ action }] }));
 }
 
-function expanded(word: Value, { machine: { world }, location }: Session): Value[] {
-  const isPattern = /[*?[]/.test(textOf(word) ?? "") && !isWindowsPath(world.call.action.cwd);
-  const found = isPattern ? world.glob(location, word, {}) : undefined;
+function expanded(word: Value, { interpreter: { runtime }, location }: Session): Value[] {
+  const isPattern = /[*?[]/.test(asText(word) ?? "") && !isWindowsPath(runtime.call.action.cwd);
+  const found = isPattern ? runtime.glob(location, word, {}) : undefined;
   return found?.length ? found : [word];
 }
 

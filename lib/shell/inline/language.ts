@@ -1,10 +1,11 @@
+import type { Deadline } from "../../base/errors.ts";
 import type { Node } from "./tree.ts";
 import type { Value } from "./values.ts";
-import type { World } from "./world.ts";
+import type { Runtime } from "./runtime.ts";
 
 /** The running script, as library functions see it. */
-export interface Machine {
-  readonly world: World;
+export interface Interpreter {
+  readonly runtime: Runtime;
   /** The words after the code on the command line. */
   readonly args: Value[];
   /** Calls a function of the script or of a library. */
@@ -19,19 +20,20 @@ export interface Machine {
 }
 
 /** A function of a language's library. Giving nothing means that its result is not known. */
-export type Builtin = (args: Value[], machine: Machine) => Value | void | Promise<Value | void>;
+export type Builtin = (args: Value[], interpreter: Interpreter) => Value | void | Promise<Value | void>;
 
 /** What sets one language apart. */
 export interface Language {
-  parse(code: string): Node;
+  /** Throws a LimitError for code that is nested too deeply. Any other text gives a tree. */
+  parse(code: string, deadline: Deadline): Node;
   /** By dotted name. */
   functions: Record<string, Builtin>;
   /** Names that stand for a value, such as `sys.argv`. */
-  constants: Record<string, (machine: Machine) => Value>;
+  constants: Record<string, (interpreter: Interpreter) => Value>;
   /** The name under which the tables list a library's member. */
   canonical?(name: string): string;
   /** A member that the shared tables of text and lists lack, or have in another sense. */
-  member?(object: Value, name: string, machine: Machine): Value | undefined;
+  member?(object: Value, name: string, interpreter: Interpreter): Value | undefined;
   /** An empty list or dictionary is false. */
   emptyIsFalse?: boolean;
   /** Assignment in a function makes a variable of its own. */

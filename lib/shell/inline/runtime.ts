@@ -4,7 +4,7 @@ import type { Arg, Invocation, Outcome, RunOptions } from "../program.ts";
 import { streamOf, streamOfArg } from "../stream.ts";
 import { type Transfer, transfer } from "./transfer.ts";
 import { matchingPaths, type WildcardOptions } from "../wildcards.ts";
-import { argOf, bare, concatenate, derived, itemsOf, textOf, Traced, traceOf, UNKNOWN, type Value } from "./values.ts";
+import { argOf, asText, bare, concatenate, derived, itemsOf, Traced, traceOf, UNKNOWN, type Value } from "./values.ts";
 
 const MAX_PATH = 4096;
 
@@ -31,7 +31,7 @@ interface OpenWrite {
 }
 
 /** The files, processes, output and environment that a script acts on. */
-export class World {
+export class Runtime {
   /** False once the script has done something that was not followed exactly, so that its output is not known. */
   exact: boolean;
   private cwd: string | undefined;
@@ -39,7 +39,7 @@ export class World {
   private readonly contents: Map<string | undefined, string | undefined>;
 
   /** `outer` is the script that this action is one step of. */
-  constructor(readonly call: Invocation, outer?: World) {
+  constructor(readonly call: Invocation, outer?: Runtime) {
     this.exact = outer?.exact ?? true;
     this.contents = outer?.contents ?? new Map();
     this.cwd = call.cwd;
@@ -60,12 +60,12 @@ export class World {
 
   /** `~` at the start of a path becomes the home folder. */
   expandHome(path: Value): Value {
-    const text = textOf(path);
+    const text = asText(path);
     return text && /^~(\/|$)/.test(text) ? concatenate([this.variable("HOME"), text.slice(1)]) : path;
   }
 
   changeFolder(target: Value | undefined): void {
-    this.cwd = textOf(this.absolute(target));
+    this.cwd = asText(this.absolute(target));
   }
 
   /** What is at the target: null for nothing, undefined when that is not known. */
@@ -83,7 +83,7 @@ export class World {
   /** The paths that match `pattern`, relative to `folder`. */
   glob(folder: Value | undefined, pattern: Value | undefined, options: WildcardOptions): Value[] | undefined {
     this.flush();
-    const from = this.call.path(this.locate(folder)), text = textOf(pattern);
+    const from = this.call.path(this.locate(folder)), text = asText(pattern);
     if (from === undefined || text === undefined) return undefined;
     return matchingPaths(this.call, text, { ...options, from }).map((path) => new Traced(path, { found: true }));
   }
@@ -118,7 +118,7 @@ export class World {
     if (!this.open) return;
     const { target, mode, parts } = this.open;
     this.open = undefined;
-    const whole = concatenate(parts), text = textOf(whole), { origins, added } = traceOf([whole]);
+    const whole = concatenate(parts), text = asText(whole), { origins, added } = traceOf([whole]);
     const path = this.call.path(target), content = streamOfArg(argOf(whole));
     const isRewrite = mode === "replace" && this.contents.has(path) &&
       (text === undefined || origins!.some(({ read }) => read));
@@ -141,7 +141,7 @@ export class World {
   remove(target: Value | undefined, takes: Removable): void {
     this.flush();
     const arg = this.locate(target), path = this.call.path(arg, false), { tree } = this.call;
-    if (textOf(target) === "") return;
+    if (asText(target) === "") return;
     const isFolder = path !== undefined && tree.kind(path) === "folder";
     const fits = isFolder ? takes.endsWith("folder") && !tree.list(path).length : takes.startsWith("file");
     if (fits || takes === "anything") this.call.remove(arg);
@@ -158,20 +158,20 @@ export class World {
   }
 
   print(values: Value[], end = "\n", descriptor = 1): void {
-    const text = this.exact ? textOf(concatenate(values, " ")) : undefined;
+    const text = this.exact ? asText(concatenate(values, " ")) : undefined;
     this.call.print(streamOf(text === undefined ? text : text + end, traceOf(values).origins), descriptor);
   }
 
   /** One variable of the environment, or all of them when the name is not known. */
   variable(name: Value | undefined): Value {
-    const key = textOf(name) ?? "*";
+    const key = asText(name) ?? "*";
     const set = this.call.variable(key) ?? (key === "HOME" ? this.call.variable("USERPROFILE") : undefined);
     if (!set) return new Traced(undefined, { origins: [{ variable: key }], unset: key !== "*" && key !== "HOME" });
     return new Traced(set.known ? set.text : undefined, { origins: set.origins });
   }
 
   get temporaryFolder(): string {
-    return textOf(this.variable("TMPDIR")) ?? "/tmp";
+    return asText(this.variable("TMPDIR")) ?? "/tmp";
   }
 
   /** Makes a scratch file or folder, under a name that nothing else has. */
@@ -189,7 +189,7 @@ export class World {
     this.flush();
     const folder = this.locate(bare(cwd) === null ? "." : cwd ?? "."), variables = bare(env);
     const options: RunOptions = { cwd: folder, capture, background, masked };
-    if (input !== undefined) options.stdin = streamOf(textOf(input), traceOf([input]).origins);
+    if (input !== undefined) options.stdin = streamOf(asText(input), traceOf([input]).origins);
     if (variables instanceof Map) {
       options.env = Object.fromEntries([...variables].map(([name, value]) => [name, argOf(value)]));
     }
