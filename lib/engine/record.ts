@@ -1,3 +1,4 @@
+import { fnv1a } from "../base/hash.ts";
 import { appendEntry, ledgerTail } from "../ledger/append.ts";
 import type { LedgerEntry } from "../ledger/entry.ts";
 import type { Decision, Evaluation } from "./decision.ts";
@@ -39,11 +40,7 @@ function deliveryOf({ how: { origin }, context: { event } }: Evaluation): Ledger
   const { host, session, name, agent, tool, prompt } = event;
   const paths = tool?.files.map((file) => "path" in file ? file.path : "");
   const identity = [host, session, name, agent?.id, tool?.id, tool?.command ?? paths, prompt];
-  const text = JSON.stringify(identity).slice(0, 2000);
-  // FNV-1a, spelled out since every event needs it and `base/hash.ts` would be one more module to load.
-  let key = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) key = Math.imul(key ^ text.charCodeAt(at), 0x01000193);
-  return { key, origin, at: Date.now() };
+  return { key: fnv1a(JSON.stringify(identity).slice(0, 2000)), origin, at: Date.now() };
 }
 
 /**

@@ -1,4 +1,5 @@
 import { lstat, readSmallText } from "../../../lib/base/files.ts";
+import { fnv1a } from "../../../lib/base/hash.ts";
 import { isWithin } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import { isHost, loadHost } from "../../../lib/hosts/registry.ts";
@@ -59,11 +60,9 @@ function stamp(info?: Deno.FileInfo): string {
   return `${info?.size}:${info?.mtime?.getTime()}`;
 }
 
-/** FNV-1a. It tells an accident or a shortcut, and with 32 bits to the 53 of `quickHash` gives no secret away. */
+/** Tells an accident or a shortcut, and with 32 bits to the 53 of `quickHash` gives no secret away. */
 function hash(text: string): string {
-  let sum = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
-  return (sum >>> 0).toString(36);
+  return (fnv1a(text) >>> 0).toString(36);
 }
 
 function withoutAnswers(text: string): string {
