@@ -1,3 +1,5 @@
+import editDistance from "leven";
+
 /** The valid name that `typed` is most likely a slip for, if any is close. */
 export function nearest(typed: string, valid: readonly string[]): string | undefined {
   const plain = (name: string) => name.slice(0, 64).toLowerCase().replace(/[-_ ]/g, "");
@@ -14,16 +16,4 @@ export function suggest(typed: string, valid: readonly string[]): string {
   const name = nearest(typed, valid);
   if (name) return `Did you mean "${name}"?`;
   return valid.length ? `Use one of: ${valid.join(", ")}.` : "None is defined.";
-}
-
-function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let line = 0; line < a.length; line++) {
-    const row = [line + 1];
-    for (let column = 0; column < b.length; column++) {
-      row.push(Math.min(row[column] + 1, above[column + 1] + 1, above[column] + (a[line] === b[column] ? 0 : 1)));
-    }
-    above = row;
-  }
-  return above[b.length];
 }

@@ -1,3 +1,4 @@
+import width from "fast-string-width";
 import { writeAll } from "../base/files.ts";
 
 export { asLine, asText } from "../base/text.ts";
@@ -64,26 +65,6 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
-/** The columns that text takes, without its colours. */
-function width(text = ""): number {
-  // deno-lint-ignore no-control-regex
-  return text.replace(/\x1b\[\d+m/g, "").length;
-}
-
-/** Breaks text between words to fit the terminal, with `indent` before each line but the first. */
-export function wrap(text: string, indent = ""): string[] {
-  const most = Math.min(100, Deno.stdout.isTerminal() && Deno.consoleSize().columns || 100);
-  return text.split("\n").flatMap((paragraph, index) => {
-    const [first, ...words] = paragraph.split(" ");
-    const lines = [index ? indent + first : first];
-    for (const word of words) {
-      if (width(lines.at(-1)) + width(word) < most) lines[lines.length - 1] += ` ${word}`;
-      else lines.push(indent + word);
-    }
-    return lines;
-  });
-}
-
 /** Lines under a title, after an empty line. Without any there is no title either. */
 export function titled(title: string, lines: string[]): string[] {
   return lines.length ? ["", style.bold(title), ...lines] : [];
@@ -91,7 +72,7 @@ export function titled(title: string, lines: string[]): string[] {
 
 /** Lines up the cells of rows. */
 export function columns(rows: string[][], indent = ""): string[] {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => width(row[column]))));
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => width(row[column] ?? ""))));
   return rows.map((row) =>
     (indent + row.map((cell, column) => cell + " ".repeat(Math.max(0, widths[column] - width(cell)))).join("  "))
       .trimEnd()

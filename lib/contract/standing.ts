@@ -1,6 +1,4 @@
 import { formatDuration } from "../base/duration.ts";
-import { GatekitError } from "../base/errors.ts";
-import { suggest } from "../base/suggest.ts";
 import type { Project } from "../ledger/project.ts";
 import { type Content, workingContent } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
@@ -29,12 +27,6 @@ export interface Standing {
   approval?: string[];
 }
 
-/** The check of this name. Throws when the policy has none. */
-export function checkNamed({ checks }: Contract, name: string): Check {
-  if (Object.hasOwn(checks, name)) return checks[name];
-  throw new GatekitError(`There is no check "${name}".`, suggest(name, Object.keys(checks)));
-}
-
 /** The same for two contents when a run of the check on one would speak for the other. */
 export async function markOf(check: Check, policy: Contract, content: Content): Promise<string> {
   return `${await fingerprintOf(check, policy, content)}:${(await resolveTask(check, content)).hash}`;
@@ -60,7 +52,7 @@ export async function recordedStanding(
   { check: name, within = Infinity }: Requirement,
   content: Content,
 ): Promise<Standing> {
-  const definition = checkNamed(policy, name);
+  const definition = policy.checks[name];
   const fingerprint = await fingerprintOf(definition, policy, content);
   const task = await resolveTask(definition, content);
   const subject = { check: name, fingerprint, task: task.hash };

@@ -1,14 +1,15 @@
 import { appendEntry } from "../ledger/append.ts";
 import type { Project } from "../ledger/project.ts";
+import { checkNamed } from "./check_named.ts";
 import type { Content } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
 import { changedParts } from "./pins.ts";
 import { ACTS, type Contract, type Requirement } from "./policy.ts";
 import { mirrorRecords } from "./record.ts";
-import { type Job, runCheck } from "./run/run_check.ts";
+import type { Job } from "./run/run_check.ts";
 import { openTarget, type Selection } from "./run/target.ts";
 import { claimRun } from "./running.ts";
-import { checkNamed, recordedStanding, type Standing, stateOf } from "./standing.ts";
+import { recordedStanding, type Standing, stateOf } from "./standing.ts";
 import { resolveTask } from "./task/resolve.ts";
 import { quoted } from "./words.ts";
 
@@ -134,6 +135,8 @@ async function verifyOne(
     }
   }
   onProgress?.(name, "start");
+  // A receipt that is still fresh needs none of the readers of output.
+  const { runCheck } = await import("./run/run_check.ts");
   const receipt = await runCheck(name, content, job);
   return { check: name, ...stateOf(receipt), fingerprint: receipt.fingerprint, task: receipt.task, receipt, ran: true };
 }

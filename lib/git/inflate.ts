@@ -1,5 +1,6 @@
-// zlib and DEFLATE (RFC 1950 and 1951). Deno's own is not synchronous, and loading a library takes longer than all the
-// objects that a call reads.
+// zlib and DEFLATE (RFC 1950 and 1951). Deno's own is not synchronous. In a hook's process `fflate` takes 14 ms more to
+// load, is slower once loaded (100 source files: 89 ms against 63) and checks no checksum. `node:zlib` takes 37 ms more
+// to load, which it wins back only from some 100 objects on.
 import { UnreadableRepo } from "./unreadable.ts";
 
 /** The order in which a block gives the lengths of the code that its other lengths are written in. */

@@ -5,13 +5,14 @@ import { counted } from "../base/words.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Policy } from "./policy.ts";
 import type { Proposal, ProposalContext, ProposalSource } from "./proposal.ts";
+import { checkNamed } from "../contract/check_named.ts";
 import { keepBaseline } from "../contract/baseline.ts";
 import { type Content, workingContent } from "../contract/content.ts";
 import { describeChanges, pinsOf, pinTask } from "../contract/pins.ts";
 import { currentPlan, withCriteria } from "../contract/plan_approval.ts";
 import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
 import { readReceipts, type Receipt, saveReceipt } from "../contract/receipt.ts";
-import { checkNamed, recordedStanding } from "../contract/standing.ts";
+import { recordedStanding } from "../contract/standing.ts";
 import { resolveTask } from "../contract/task/resolve.ts";
 
 const NOTHING_WAITS: Record<string, string> = {

@@ -143,3 +143,24 @@ Deno.test("judgeReview() counts a level without a limit toward the next one belo
   assertEquals(verdict({ critical: 0 }, sarif({ level: "error" })), "fail");
   assertMatch(judgeReview({ max: { low: 1 } }, "LOW: a\nMEDIUM: b", 0).reason, /2 low findings, over the limit of 1/);
 });
+
+Deno.test("readTests() reads JUnit as runners really write it", () => {
+  const suite = (cases: string) => `<testsuite name="s">${cases}</testsuite>`;
+  const failing = (name: string, body = "") => `<testcase name=${name}><failure>${body}</failure></testcase>`;
+  const cases: [string, unknown[]][] = [
+    [suite(failing('"a < b"') + "<testcase name='c > d'/>"), [1, 1, 0, "a < b"]],
+    [suite(failing(`"x name='y'"`)), [0, 1, 0, "x name='y'"]],
+    [suite(failing('"&#x1F600;&#10;&amp;lt;&nbsp;"')), [0, 1, 0, "😀\n&lt;&nbsp;"]],
+    [suite(failing('"a"', "\0 <div> is not 1 < 2 & more")), [0, 1, 0, "a"]],
+    [suite(`<!-- ${failing('"a"')} --><testcase name="b"><![CDATA[<error/>]]></testcase>`), [1, 0, 0]],
+    [`<?xml version="1.0"?><!DOCTYPE testsuite><!-- made today -->${suite(failing('"a"'))}`, [0, 1, 0, "a"]],
+    [`Building <app>\n${suite(failing('"a"'))}\nat <anonymous>\n${suite('<testcase name="b"/>')}`, [1, 1, 0, "a"]],
+    ['<testsuite tests="5" failures="1" errors="1" skipped="1"/>', [2, 2, 1]],
+    ['<testsuite name="s" tes', [0, 0, 0, "trouble"]],
+  ];
+  for (const [xml, expected] of cases) assertEquals(counts(xml), expected, xml);
+});
+
+Deno.test("readTests() reads every TAP stream in the output", () => {
+  assertEquals(counts("TAP version 13\nok 1 a\n1..1\nTAP version 13\nnot ok 1 b \\#2\n1..1"), [1, 1, 0, "b \\#2"]);
+});

@@ -4,7 +4,8 @@ import { POLICY_FILE } from "../../ledger/project.ts";
 import { localTime } from "../report/describe.ts";
 import { formattedJson } from "../report/formatted_json.ts";
 import { exampleText, type GateReference, LOCKED } from "../report/gate_reference.ts";
-import { asLine, asText, columns, style, titled, VERDICT_STYLE, wrap } from "../terminal.ts";
+import { asLine, asText, columns, style, titled, VERDICT_STYLE } from "../terminal.ts";
+import { wrap } from "../wrap.ts";
 
 /** A gate as it stands in one project. */
 export interface GateStanding extends GateReference {

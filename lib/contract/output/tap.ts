@@ -1,3 +1,5 @@
+// `tap-parser` reads one stream, while a check's output may hold one for each package: it drops the tests that follow
+// the first closing plan, failures too. It also unescapes the names that baselines store, and takes 100 ms to load.
 import type { Counts } from "../receipt.ts";
 import { addTest, emptyReport, type TestReport } from "./report.ts";
 

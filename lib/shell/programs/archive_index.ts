@@ -52,16 +52,23 @@ function tarNames(bytes: Uint8Array): string[] | undefined {
   return names;
 }
 
-function zipNames(bytes: Uint8Array): string[] | undefined {
-  const view = new DataView(bytes.buffer), names: string[] = [];
-  let end = bytes.length - 22;
-  while (end >= 0 && view.getUint32(end, true) !== 0x06054b50) end--;
-  if (end < 0) return undefined;
-  for (let at = view.getUint32(end + 16, true); at !== end;) {
-    if (at + 46 > end || view.getUint32(at, true) !== 0x02014b50) return undefined;
-    const [name, extra, comment] = [28, 30, 32].map((offset) => view.getUint16(at + offset, true));
-    names.push(textAt(bytes, at + 46, name));
-    at += 46 + name + extra + comment;
+async function zipNames(bytes: Uint8Array): Promise<string[] | undefined> {
+  // The package's main entry also loads Node's worker threads.
+  const { unzipSync } = await import("fflate/browser");
+  const names: string[] = [];
+  try {
+    unzipSync(bytes, {
+      // Many programs write UTF-8 without setting the flag that says so.
+      filenameDecoder: (name) => new TextDecoder().decode(name),
+      filter({ name }) {
+        if (!name.endsWith("/")) names.push(name);
+        return false;
+      },
+    });
+  } catch (error) {
+    // fflate numbers the ways in which an archive is damaged.
+    if (error instanceof Error && "code" in error) return undefined;
+    throw error;
   }
-  return names.filter((name) => !name.endsWith("/"));
+  return names;
 }
