@@ -2,21 +2,55 @@ import { GatekitError } from "../base/errors.ts";
 import type { Project } from "../ledger/project.ts";
 import { type Content, workingContent } from "./content.ts";
 import type { Check, Contract } from "./policy.ts";
-import { recall, remember } from "./record.ts";
-import { resolveTask, type Task } from "./task/resolve.ts";
+import { amend, type Entry, recall, remember } from "./record.ts";
+import { changedParts, resolveTask, type Task } from "./task.ts";
 
 const SHOWN_LINES = 12;
+const SHOWN_GAPS = 3;
 
 /** Pins belong to a command, so one that returns with another branch's policy finds its own. */
 function subjectOf(name: string, { run, cwd, pin }: Check): string {
   return JSON.stringify([name, run, cwd, pin]);
 }
 
-/** The tasks that a check may resolve to, latest first: its branch's own, and those approved on others since. */
-export function pinsOf(project: Project, name: string, check: Check, { branch }: Content): Task[] {
+/** The pins that a check may match, latest first: its branch's own, and those approved on others since. */
+function pinsOf(project: Project, name: string, check: Check, { branch }: Content): Entry<Task>[] {
   const entries = recall<Task>(project, "pins", subjectOf(name, check));
   const own = entries.findIndex(({ slot }) => slot === (branch ?? "HEAD"));
-  return (own < 0 ? entries : entries.slice(0, own + 1)).map(({ value }) => value);
+  return own < 0 ? entries : entries.slice(0, own + 1);
+}
+
+/** A check's task in some content, and how it compares with what was approved. */
+export interface PinnedTask {
+  task: Task;
+  /** The pin that it matches. */
+  pin?: Entry<Task>;
+  /** The latest pin, when there are some and it matches none. */
+  changedFrom?: Task;
+}
+
+/** Works out a check's task and compares it with its pins. One that matches has the pin's hash, so receipts hold. */
+export async function taskOf(project: Project, name: string, check: Check, content: Content): Promise<PinnedTask> {
+  const pins = pinsOf(project, name, check, content);
+  const task = await resolveTask(check, content, pins.map(({ value }) => value));
+  const same = pins.find(({ value }) => !changedParts(value, task).length);
+  if (same) return { task, pin: same };
+  for (const pin of pins.filter(({ value }) => !value.lookups)) {
+    const { oldPinHolds } = await import("./old_pins.ts");
+    if (await oldPinHolds(project, check, content, task, pin)) return { task: { ...task, hash: pin.value.hash }, pin };
+  }
+  return { task, changedFrom: pins[0]?.value };
+}
+
+/** Pins a task that has no pin yet, or brings the pin that it matches up to date. */
+export async function keepPin(project: Project, name: string, check: Check, content: Content): Promise<void> {
+  const { task, pin, changedFrom } = await taskOf(project, name, check, content);
+  if (changedFrom || pin?.value.lookups?.hash === task.lookups!.hash) return;
+  await project.store.locked(() =>
+    pin
+      ? amend(project, "pins", subjectOf(name, check), { ...pin, value: task })
+      : pinTask(project, name, check, content, task)
+  );
 }
 
 /** Accepts `task` as what a check resolves to. The caller holds the store's lock. */
@@ -24,11 +58,17 @@ export function pinTask(project: Project, name: string, check: Check, { branch }
   remember(project, "pins", subjectOf(name, check), branch ?? "HEAD", task);
 }
 
-/** Pins the task behind each check as it is on disk. The caller holds the store's lock. */
-export async function pinTasks(project: Project, policy: Contract): Promise<void> {
+/** Pins the task behind each check as it is on disk, and says what it could not follow. The caller holds the lock. */
+export async function pinTasks(project: Project, policy: Contract): Promise<string[]> {
+  const notes: string[] = [];
   const checks = Object.entries(policy.checks);
   const content = checks.length ? workingContent(project) : undefined;
-  for (const [name, check] of checks) pinTask(project, name, check, content!, await resolveTask(check, content!));
+  for (const [name, check] of checks) {
+    const { task } = await taskOf(project, name, check, content!);
+    pinTask(project, name, check, content!, task);
+    if (task.gaps?.length) notes.push(describeGaps(name, task).join(" "));
+  }
+  return notes;
 }
 
 /** Lines that tell a person which tasks approving this policy would accept. Empty when none is new or changed. */
@@ -37,11 +77,11 @@ export async function changedPins(project: Project, policy: Contract): Promise<s
   let content: Content | undefined;
   for (const [name, check] of Object.entries(policy.checks)) {
     try {
-      const task = await resolveTask(check, content ??= workingContent(project));
-      const pins = pinsOf(project, name, check, content);
-      if (pins.some(({ hash }) => hash === task.hash)) continue;
-      const changes = describeChanges(pins[0], task);
+      const { task, pin, changedFrom } = await taskOf(project, name, check, content ??= workingContent(project));
+      if (pin) continue;
+      const changes = describeChanges(changedFrom, task);
       if (changes.length) lines.push(`The check "${name}" is pinned to this task:`, ...changes);
+      lines.push(...describeGaps(name, task));
     } catch (error) {
       if (!(error instanceof GatekitError)) throw error;
       lines.push(`The task of the check "${name}" cannot be read: ${error.message}`);
@@ -50,10 +90,16 @@ export async function changedPins(project: Project, policy: Contract): Promise<s
   return lines;
 }
 
-/** The names of the parts in which two tasks differ. */
-export function changedParts(before: Task | undefined, after: Task): string[] {
-  const names = new Set([...Object.keys(before?.parts ?? {}), ...Object.keys(after.parts)]);
-  return [...names].filter((name) => before?.parts[name] !== after.parts[name]);
+/** Tells whoever approves a check what of its task is not pinned. */
+export function describeGaps(name: string, { gaps = [] }: Task): string[] {
+  if (!gaps.length) return [];
+  const more = gaps.length > SHOWN_GAPS ? [`There are ${gaps.length - SHOWN_GAPS} more.`] : [];
+  return [
+    `The task of the check "${name}" cannot be followed in full, so a change to it may go unnoticed.`,
+    ...gaps.slice(0, SHOWN_GAPS),
+    ...more,
+    `Name the files that it depends on in the check's "pin".`,
+  ];
 }
 
 /** Each changed part, with the lines that went and came. */

@@ -1,5 +1,5 @@
 import { lstat } from "../base/files.ts";
-import { entriesOf } from "./task/manifest.ts";
+import { isRecord } from "../base/json.ts";
 import { isTestFile } from "./test_files.ts";
 import { denoConfigOf, inputsOf, jsonOf, openWorkspace, type Package } from "./workspace.ts";
 
@@ -57,7 +57,7 @@ function* commandsOf(
   const has = (name: string) => one.text(name) !== undefined;
   const hasTests = (ending: RegExp) => one.files.some((path) => ending.test(path) && isTestFile(path));
   const judging = (tasks: unknown) =>
-    entriesOf(tasks).map(([name, script]) => [name, JSON.stringify(script)])
+    Object.entries(isRecord(tasks) ? tasks : {}).map(([name, script]) => [name, JSON.stringify(script)])
       .filter(([name, script]) =>
         TASKS.test(name) && !/no test specified|--(watch|fix|write)\b(?!=false)/.test(script)
       );

@@ -55,11 +55,15 @@ export function recall<Value>(project: Project, topic: Topic, subject: string): 
 
 /** Remembers something in `.gatekit/`. The caller holds the store's lock. */
 export function remember<Value>(project: Project, topic: Topic, subject: string, slot: string, value: Value): void {
-  const subjects = readTopic<Value>(project, topic);
-  const earlier = subjects.get(subject) ?? [];
   // A clock that was set back must not let an older entry win.
-  const at = Math.max(Date.now(), (earlier[0]?.at ?? 0) + 1);
-  subjects.set(subject, latestOf([{ slot, at, value }, ...earlier]));
+  const at = Math.max(Date.now(), (recall(project, topic, subject)[0]?.at ?? 0) + 1);
+  amend(project, topic, subject, { slot, at, value });
+}
+
+/** Puts an entry in its slot, unless a later one is there. The caller holds the store's lock. */
+export function amend<Value>(project: Project, topic: Topic, subject: string, entry: Entry<Value>): void {
+  const subjects = readTopic<Value>(project, topic);
+  subjects.set(subject, latestOf([entry, ...subjects.get(subject) ?? []]));
   project.store.write(`${topic}.json`, FORMAT, { subjects: Object.fromEntries(subjects) });
   mirrorRecords(project, [topic]);
 }

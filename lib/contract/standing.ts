@@ -2,11 +2,11 @@ import { formatDuration } from "../base/duration.ts";
 import type { Project } from "../ledger/project.ts";
 import { type Content, workingContent } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
-import { changedParts, pinsOf } from "./pins.ts";
+import { taskOf } from "./pins.ts";
 import type { Check, Contract, Requirement } from "./policy.ts";
 import { isAbout, readReceipts, type Receipt } from "./receipt.ts";
 import { isRunning } from "./running.ts";
-import { resolveTask } from "./task/resolve.ts";
+import { changedParts, resolveTask, type Task } from "./task.ts";
 import { ago, quoted } from "./words.ts";
 
 /** How a check stands on some content. */
@@ -28,8 +28,8 @@ export interface Standing {
 }
 
 /** The same for two contents when a run of the check on one would speak for the other. */
-export async function markOf(check: Check, policy: Contract, content: Content): Promise<string> {
-  return `${await fingerprintOf(check, policy, content)}:${(await resolveTask(check, content)).hash}`;
+export async function markOf(check: Check, policy: Contract, content: Content, task?: Task): Promise<string> {
+  return `${await fingerprintOf(check, policy, content)}:${(task ?? await resolveTask(check, content)).hash}`;
 }
 
 /** How a check stands on `content`, by default what is on disk. It runs and changes nothing, so a hook can call it. */
@@ -54,11 +54,10 @@ export async function recordedStanding(
 ): Promise<Standing> {
   const definition = policy.checks[name];
   const fingerprint = await fingerprintOf(definition, policy, content);
-  const task = await resolveTask(definition, content);
+  const { task, changedFrom } = await taskOf(project, name, definition, content);
   const subject = { check: name, fingerprint, task: task.hash };
-  const pins = pinsOf(project, name, definition, content);
-  if (pins.length && !pins.some(({ hash }) => hash === task.hash)) {
-    const reason = `its task has changed since it was approved (${quoted(changedParts(pins[0], task))})`;
+  if (changedFrom) {
+    const reason = `its task has changed since it was approved (${quoted(changedParts(changedFrom, task))})`;
     return { ...subject, state: "unverified", reason, approval: ["task", name] };
   }
   const { receipts, damaged } = await readReceipts(project.store, name);

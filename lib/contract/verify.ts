@@ -3,14 +3,14 @@ import type { Project } from "../ledger/project.ts";
 import { checkNamed } from "./check_named.ts";
 import type { Content } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
-import { changedParts } from "./pins.ts";
+import { keepPin } from "./pins.ts";
 import { ACTS, type Contract, type Requirement } from "./policy.ts";
 import { mirrorRecords } from "./record.ts";
 import type { Job } from "./run/run_check.ts";
 import { openTarget, type Selection } from "./run/target.ts";
 import { claimRun } from "./running.ts";
 import { recordedStanding, type Standing, stateOf } from "./standing.ts";
-import { resolveTask } from "./task/resolve.ts";
+import { changedParts, resolveTask } from "./task.ts";
 import { quoted } from "./words.ts";
 
 /** What to verify, and how. */
@@ -122,6 +122,7 @@ async function verifyOne(
       return notRun(name, `its task differs from that of ${base.label} (${quoted(changedParts(approved, task))})`);
     }
   } else {
+    await keepPin(project, name, policy.checks[name], content);
     // A pass that is too old for any act is run again, so that `verify` is always the remedy.
     const limits = [
       ...ACTS.flatMap((act) => policy.require[act] ?? []),

@@ -8,12 +8,11 @@ import type { Proposal, ProposalContext, ProposalSource } from "./proposal.ts";
 import { checkNamed } from "../contract/check_named.ts";
 import { keepBaseline } from "../contract/baseline.ts";
 import { type Content, workingContent } from "../contract/content.ts";
-import { describeChanges, pinsOf, pinTask } from "../contract/pins.ts";
+import { describeChanges, describeGaps, pinTask, taskOf } from "../contract/pins.ts";
 import { currentPlan, withCriteria } from "../contract/plan_approval.ts";
 import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
 import { readReceipts, type Receipt, saveReceipt } from "../contract/receipt.ts";
 import { recordedStanding } from "../contract/standing.ts";
-import { resolveTask } from "../contract/task/resolve.ts";
 
 const NOTHING_WAITS: Record<string, string> = {
   task: "has the task that was approved",
@@ -64,12 +63,12 @@ async function changedTask(
   content: Content,
 ): Promise<Proposal | undefined> {
   const check = policy.checks[name];
-  const pins = pinsOf(project, name, check, content), task = await resolveTask(check, content);
-  if (!pins.length || pins.some(({ hash }) => hash === task.hash)) return undefined;
+  const { task, changedFrom } = await taskOf(project, name, check, content);
+  if (!changedFrom) return undefined;
   return {
     subject: ["task", name],
     title: `Accept the changed task of the check "${name}"`,
-    details: describeChanges(pins[0], task),
+    details: [...describeChanges(changedFrom, task), ...describeGaps(name, task)],
     hash: await sha256(`${name}\0${task.hash}`),
     grant: () => pinTask(project, name, check, content, task),
   };

@@ -2,7 +2,9 @@ import { GatekitError } from "../base/errors.ts";
 import { isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import type { Proposal, ProposalContext } from "./proposal.ts";
 import { workingContent } from "../contract/content.ts";
-import { pinTasks } from "../contract/pins.ts";
+import { describeGaps, pinTasks } from "../contract/pins.ts";
+import type { Contract } from "../contract/policy.ts";
+import { resolveTask } from "../contract/task.ts";
 import { readCriteria } from "../contract/criteria.ts";
 import {
   type ApprovedPlan,
@@ -56,17 +58,25 @@ async function binding(file: string, { project, cwd, inForce: { policy } }: Prop
   const onDisk = await readPlan(project, file);
   if (!onDisk) throw new GatekitError(`${file} does not exist.`, "Name the plan's Markdown file.");
   const plan: ApprovedPlan = { file, hash: onDisk.hash, criteria: readCriteria(onDisk.text, file), signed: {} };
+  const criteria: Contract = withCriteria({ ...policy, checks: {} }, plan), content = workingContent(project);
+  const gaps = await Array.fromAsync(
+    Object.entries(criteria.checks),
+    async ([name, check]) => describeGaps(name, await resolveTask(check, content)),
+  );
   return {
     subject: [relativeTo(cwd, resolvePath(project.root, file))],
     title: `Approve the plan ${file}`,
-    details: plan.criteria.flatMap(({ number, text, run }) => [
-      `${number}. ${text}`,
-      run ? `   runs: ${run}` : "   signed off by a person",
-    ]),
+    details: [
+      ...plan.criteria.flatMap(({ number, text, run }) => [
+        `${number}. ${text}`,
+        run ? `   runs: ${run}` : "   signed off by a person",
+      ]),
+      ...gaps.flat(),
+    ],
     hash: plan.hash,
     async grant() {
       keepPlan(project, plan);
-      await pinTasks(project, withCriteria({ ...policy, checks: {} }, plan));
+      await pinTasks(project, criteria);
     },
   };
 }

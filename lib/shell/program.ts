@@ -1,6 +1,7 @@
 // The interface that a program's handler is written against. Types only, so importing it costs nothing.
 import type { Deadline } from "../base/errors.ts";
 import type { Action, Delete, Read, Unknown, Write } from "./action.ts";
+import type { Trace } from "./trace.ts";
 
 /** Records what a program would do, and gives its exit status where that is known. */
 export type Program = (call: Invocation) => Status | void | Promise<Status | void>;
@@ -149,6 +150,8 @@ export interface Invocation extends Recorder {
   readonly stdin: Stream;
   /** Every action of the call so far, in order, this one included. */
   readonly actions: readonly Action[];
+  /** Set when the call is followed for the scripts that it leads to. A handler tells it of each. */
+  readonly trace?: Trace;
   /** A variable of its environment, whether set by the call or given to `actionsOf`. */
   variable(name: string): Arg | undefined;
   /** The whole of that environment. */

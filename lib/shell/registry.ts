@@ -29,7 +29,7 @@ const PROGRAMS: Route<{ programs: Builtins }>[] = [
   ["npm pnpm yarn bun", () => import("./tasks/package_managers.ts")],
   ["deno", () => import("./tasks/deno.ts")],
   ["npx pnpx bunx", () => import("./tasks/package_runner.ts")],
-  ["npm-run-all run-s run-p concurrently", () => import("./tasks/script_helpers.ts")],
+  ["npm-run-all npm-run-all2 run-s run-p concurrently turbo lerna", () => import("./tasks/script_helpers.ts")],
   ["make gmake", () => import("./tasks/make.ts")],
   ["just", () => import("./tasks/just.ts")],
   ["python node nodejs tsx ts-node perl ruby php", () => import("./inline/programs.ts")],
@@ -68,7 +68,8 @@ const PROGRAMS: Route<{ programs: Builtins }>[] = [
   ["script expect tmux screen", () => import("./programs/terminals.ts")],
   [
     "sudo doas timeout gtimeout nice ionice nohup time stdbuf setsid flock watch busybox unbuffer chronic caffeinate " +
-    "taskset strace xvfb-run winpty noglob cross-env dotenv uv poetry pipenv pdm hatch rye conda bundle direnv mise shx",
+    "taskset strace xvfb-run winpty noglob cross-env dotenv uv poetry pipenv pdm hatch rye conda bundle direnv mise shx " +
+    "dotenvx env-cmd c8 nyc mamba micromamba asdf fnm volta",
     () => import("./programs/wrappers.ts"),
   ],
   [

@@ -7,6 +7,7 @@ import type { Frame, Session } from "../shell/bash/frame.ts";
 import { Shell } from "../shell/bash/shell.ts";
 import type { GitSimulator } from "../shell/git/program.ts";
 import { checkLimit, LimitReached } from "../shell/limits.ts";
+import type { Trace } from "../shell/trace.ts";
 import { emptyAction } from "../shell/recorder.ts";
 import { History } from "../shell/tree.ts";
 
@@ -20,13 +21,33 @@ const git: GitSimulator = {
  * The actions that a shell command would take, in order. Nothing is executed. A command that does not parse, or is
  * past a limit, gives an `unknown`; only the deadline throws.
  */
-export async function actionsOf(command: string, options: ShellOptions): Promise<Action[]> {
-  const history = new History(options.deadline ?? (() => {}));
+export function actionsOf(command: string, options: ShellOptions): Promise<Action[]> {
+  return analyze(command, options, new History(options.deadline ?? (() => {})));
+}
+
+/** As `actionsOf`, on the files that `history` starts from. */
+export async function analyze(
+  command: string,
+  options: ShellOptions,
+  history: History,
+  trace?: Trace,
+): Promise<Action[]> {
   const cwd = resolvePath(options.cwd), env = new Map(Object.entries(options.env ?? {}));
-  const session: Session = { actions: [], history, env, git, steps: 0, unclosed: [], execute, interpret, launch };
+  const session: Session = {
+    actions: [],
+    history,
+    env,
+    git,
+    steps: 0,
+    trace,
+    unclosed: [],
+    execute,
+    interpret,
+    launch,
+  };
   const frame: Frame = { session, via: [], depth: 0, scripts: [] };
   const shell = new Shell(cwd, env);
-  history.certain = history.view().kind(cwd) !== undefined;
+  history.certain &&= history.view().kind(cwd) !== undefined;
   try {
     if (options.shell === "powershell") await powershell(command, new Call([], shell, frame).begin());
     else await interpret(command, shell, frame);

@@ -1,10 +1,11 @@
 import type { Content } from "../../lib/contract/content.ts";
-import { resolveTask } from "../../lib/contract/task/resolve.ts";
+import { resolveTask } from "../../lib/contract/task.ts";
 import { assertEquals, assertNotEquals } from "../support/assert.ts";
 
 const FILES: Record<string, string> = {
   "package.json": JSON.stringify({
     version: "1.0.0",
+    workspaces: ["web"],
     scripts: {
       pretest: "node tools/prepare.js",
       test: "npm run unit -- --ci",
@@ -16,6 +17,8 @@ const FILES: Record<string, string> = {
   "deno.jsonc":
     '{ // tasks\n "tasks": { "ci": { "command": "deno test tools/prepare.js", "dependencies": ["gen"] }, "gen": "deno run -A tools/prepare.js", "other": "x" } }',
   "web/package.json": '{ "name": "@shop/web", "scripts": { "test": "vitest run" } }',
+  "pnpm-workspace.yaml": "packages:\n  - web\n",
+  "tools/run.py": "",
   "Makefile":
     "RUNNER = sh tools/ci.sh\nOTHER = 1\ninclude rules.mk\n\ntest: build\n\t@$(RUNNER) all\n\ndocs:\n\techo $(OTHER)\n",
   "rules.mk": "build:\n\tcc main.c\n",
@@ -27,6 +30,13 @@ const FILES: Record<string, string> = {
   "a.test.js": "",
   "src/cart.js": "",
 };
+
+const WRAPPERS = [
+  ...["env -u CI", "dotenv -e .env.test --", "dotenv -f .env run", "dotenvx run -f .env --", "env-cmd -f .env"],
+  ...["mise exec node@22 --", "uv run --with x", "poetry run", "cross-env A=1", "npx cross-env A=1", "timeout -k 5 60"],
+  ...["c8 -r text", "nyc --all", "fnm exec --using 22", "volta run --node 22", "asdf exec", "conda run -n x"],
+  ...["op run --", "nix develop -c", "corepack", "pnpm exec dotenv --", "xvfb-run -a"],
+];
 
 function contentOf(changes: Record<string, string> = {}): Content {
   const files = { ...FILES, ...changes };
@@ -47,7 +57,16 @@ Deno.test("resolveTask() follows scripts, tasks, recipes and local scripts, and 
     "cd web && pnpm run test": ["web/package.json: test"],
     "npm test -w @shop/web": ["web/package.json: test"],
     "npm --prefix web t": ["web/package.json: test"],
-    "pnpm -r test": [...npm, "web/package.json: test"],
+    "pnpm -r test": ["web/package.json: test"],
+    "turbo run test --concurrency 2": ["web/package.json: test"],
+    "uv run tools/run.py": ["tools/run.py"],
+    "poetry run python3 -u tools/run.py": ["tools/run.py"],
+    'cd "$(git rev-parse --show-toplevel)/web" && npm t': ["web/package.json: test"],
+    '"$ROOT/tools/ci.sh"': scripts,
+    "[ -d node_modules ] && npm test": npm,
+    'for f in tools/*.sh; do sh "$f"; done': [],
+    "jest --env node src/cart.js": [],
+    ...Object.fromEntries(WRAPPERS.map((wrapper) => [`${wrapper} npm test`, npm])),
     "deno task --quiet ci": ["deno.jsonc: ci", "deno.jsonc: gen", "tools/prepare.js"],
     "deno task build": ["package.json: build"],
     "make -j 2 test": ["Makefile: RUNNER", "Makefile: build", "Makefile: test", ...scripts],
@@ -78,8 +97,28 @@ Deno.test("resolveTask() changes with what alters a run, and not with unrelated 
     edit("Makefile", "OTHER = 1", ".IGNORE:"),
     edit("Makefile", "OTHER = 1", "SHELL := true"),
     { GNUmakefile: "test:\n\ttrue\n" },
+    edit("Makefile", "\ndocs:", "ifdef CI\ntest:\n\ttrue\nendif\ndocs:"),
     { ".npmrc": "script-shell=/bin/true\n" },
     { "tools/lib.sh": "exit 0\n" },
   ];
   for (const changes of weakening) assertNotEquals(await hash(changes), await hash(), JSON.stringify(changes));
+});
+
+Deno.test("resolveTask() says what it could not follow", async () => {
+  const gaps = async (run: string) => (await resolveTask({ run }, contentOf())).gaps!;
+  for (const run of ["npm test", "make test", "just test", "pytest -q", "cargo test"]) {
+    assertEquals(await gaps(run), []);
+  }
+  const unclear = ['npm run "$SUITE"', "$RUNNER", "tox -e py", "mise run test", "make -C web", 'cd "$DIR" && pytest'];
+  for (const run of unclear) assertEquals((await gaps(run)).length, 1, run);
+});
+
+Deno.test("resolveTask() gives the same with and without the tasks that it knows", async () => {
+  const check = { run: "npm test && make test && just test && pnpm -r test", pin: ["src/**"] };
+  const known = await resolveTask(check, contentOf());
+  const added = ["GNUmakefile", ".npmrc", "src/new.js", "web/.npmrc"];
+  for (const path of [...Object.keys(FILES), ...added]) {
+    const content = contentOf({ [path]: "script-shell=true\n" });
+    assertEquals(await resolveTask(check, content, [known]), await resolveTask(check, content), path);
+  }
 });

@@ -5,7 +5,7 @@ import type { Policy } from "../../../lib/policy/policy.ts";
 import { committedContent, type Content, stagedContent } from "../../../lib/contract/content.ts";
 import { differences, inputsOf, inputTest } from "../../../lib/contract/inputs.ts";
 import type { Check } from "../../../lib/contract/policy.ts";
-import { resolveTask } from "../../../lib/contract/task/resolve.ts";
+import type { Task } from "../../../lib/contract/task.ts";
 import { type Owed, type Span, stampOf, type Work } from "./work.ts";
 
 /**
@@ -15,6 +15,7 @@ import { type Owed, type Span, stampOf, type Work } from "./work.ts";
 export async function changedInputs(
   work: Work[],
   check: Check,
+  task: Task,
   policy: Policy,
   content: Content,
   settled?: Owed["settled"],
@@ -22,7 +23,7 @@ export async function changedInputs(
   const [{ root }] = work, { repo } = content;
   const isInput = inputTest(check, policy);
   const inputs = inputsOf(check, policy, content);
-  const taskFiles = Object.keys((await resolveTask(check, content)).parts).map((part) => part.split(": ")[0]);
+  const taskFiles = Object.keys(task.parts).map((part) => part.split(": ")[0]);
   const submodules = inputs.filter(({ mode }) => mode === MODE.submodule).map(({ path }) => path);
 
   for (const [file, before] of work.flatMap(({ files }) => Object.entries(files))) {

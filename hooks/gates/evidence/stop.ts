@@ -4,6 +4,7 @@ import type { Project } from "../../../lib/ledger/project.ts";
 import type { Policy } from "../../../lib/policy/policy.ts";
 import { adviseOn, commandFor, describeUnmet } from "../../../lib/contract/advice.ts";
 import { type Content, workingContent } from "../../../lib/contract/content.ts";
+import { taskOf } from "../../../lib/contract/pins.ts";
 import { currentPlan } from "../../../lib/contract/plan_approval.ts";
 import { planStandings } from "../../../lib/contract/plan_standing.ts";
 import type { Check } from "../../../lib/contract/policy.ts";
@@ -30,7 +31,10 @@ export async function nothingOwed(
     ...await currentPlan(project) ? [EVERYTHING] : [],
   ];
   const checks: Record<string, string> = {};
-  for (const name of names) checks[name] = await markOf(checkOf(policy, name), policy, content);
+  for (const name of names) {
+    const check = checkOf(policy, name);
+    checks[name] = await markOf(check, policy, content, (await taskOf(project, name, check, content)).task);
+  }
   const settled = { root: project.root, commit: content.commit, checks };
   return { state: { work: [], settled }, commit: () => restorePins(project) };
 }
@@ -73,9 +77,12 @@ async function* judgeTree(
 ): AsyncGenerator<Outcome<Owed>> {
   const { policy, project, event } = context;
   const reader = { project, tree, cwd: event.cwd };
-  const hasChanged = async (name: string) =>
-    forgotten || (settled?.checks[name] !== await markOf(checkOf(policy, name), policy, content) &&
-      await changedInputs(work, checkOf(policy, name), policy, content, settled));
+  const hasChanged = async (name: string) => {
+    if (forgotten) return true;
+    const check = checkOf(policy, name), { task } = await taskOf(tree, name, check, content);
+    return settled?.checks[name] !== await markOf(check, policy, content, task) &&
+      await changedInputs(work, check, task, policy, content, settled);
+  };
 
   const unmet: Standing[] = [];
   for (const requirement of policy.require.stop ?? []) {

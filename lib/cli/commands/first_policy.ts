@@ -62,7 +62,7 @@ export async function adoptPolicy(project: Project, report: Report, isPersonal: 
   try {
     const compiled = await compilePolicy(project.root, await projectGates(project));
     const adopted = await project.store.locked(async () => {
-      await pinTasks(project, compiled.policy);
+      for (const note of await pinTasks(project, compiled.policy)) report.add("note", "policy", note);
       mirrorRecords(project);
       return putInForce(project, compiled);
     });

@@ -5,10 +5,10 @@ import { type Baseline, baselineFor, keepBaseline, relaxedFor, testFilesOf } fro
 import { committedContent, type Content, workingContent } from "../content.ts";
 import { differences, fingerprintOf, inputsOf } from "../inputs.ts";
 import { readTests } from "../output/tests.ts";
-import { pinsOf, pinTask } from "../pins.ts";
+import { taskOf } from "../pins.ts";
 import type { Check, Contract } from "../policy.ts";
 import { type Receipt, type RunOutcome, saveReceipt } from "../receipt.ts";
-import { resolveTask } from "../task/resolve.ts";
+import { resolveTask } from "../task.ts";
 import { type Attempt, attempt, type Site } from "./attempt.ts";
 import { judgeReview } from "./review_verdict.ts";
 import type { Target } from "./target.ts";
@@ -27,13 +27,11 @@ export interface Job extends Pick<Site, "signal" | "onOutput"> {
 export async function runCheck(name: string, content: Content, job: Job): Promise<Receipt> {
   const { project, policy, base } = job;
   const check = policy.checks[name];
-  const [task, fingerprint] = [await resolveTask(check, content), await fingerprintOf(check, policy, content)];
+  const task = base ? await resolveTask(check, content) : (await taskOf(project, name, check, content)).task;
+  const fingerprint = await fingerprintOf(check, policy, content);
   const site = await job.target.site();
   const inputs = () => inputsOf(check, policy, workingContent(site));
   const listing = inputsOf(check, policy, content);
-  if (!base && !pinsOf(project, name, check, content).length) {
-    await project.store.locked(() => pinTask(project, name, check, content, task));
-  }
   const run = await attempt(check, { ...job, root: site.root, inputs }, site === project ? listing : inputs());
 
   const conclude = () => {

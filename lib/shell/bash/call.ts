@@ -3,6 +3,7 @@ import { checkLimit } from "../limits.ts";
 import type { Arg, Invocation, Origin, Outcome, RunOptions, ScriptOptions, Stream, WriteOptions } from "../program.ts";
 import { emptyAction, FileRecorder } from "../recorder.ts";
 import { joinStreams, lazyStream, mapStream, originsOf, streamOf, toArg } from "../stream.ts";
+import type { Trace } from "../trace.ts";
 import type { Frame } from "./frame.ts";
 import { deeper, type Shell } from "./shell.ts";
 
@@ -22,6 +23,8 @@ export class Call extends FileRecorder implements Invocation {
   printed = false;
 
   constructor(readonly argv: Arg[], readonly state: Shell, readonly frame: Frame) {
+    // A script that is looked for in the wrong folder costs a trace less than one that is not looked for.
+    if (frame.session.trace) state.cwd ??= state.lastKnown;
     const { history } = frame.session, cwd = history.view().real(state.cwd ?? state.lastKnown);
     super(emptyAction(cwd), state.cwd && cwd, history);
     this.started = frame.pipelineStart ?? this.started;
@@ -57,6 +60,10 @@ export class Call extends FileRecorder implements Invocation {
 
   get actions(): Action[] {
     return this.frame.session.actions;
+  }
+
+  get trace(): Trace | undefined {
+    return this.frame.session.trace;
   }
 
   get stdin(): Stream {

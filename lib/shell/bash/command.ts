@@ -1,5 +1,5 @@
 import type { Assignment, Command, CommandArgument, Word, WordPart } from "unbash";
-import type { Arg, Status } from "../program.ts";
+import type { Arg, Program, Status } from "../program.ts";
 import { findBuiltin, findProgram, isKnown } from "../registry.ts";
 import { joinArgs, streamOf, streamOfArg } from "../stream.ts";
 import { Call } from "./call.ts";
@@ -67,7 +67,8 @@ async function dispatch(call: Call): Promise<void> {
 async function runProgram(call: Call): Promise<Status | void> {
   const { text, known } = call.argv[0];
   const isLocal = known && text.includes("/") && !(isKnown(call.name) && /(bin\/[^/]+|\.exe)$/.test(text));
-  const program = isLocal ? (await import("../programs/shells.ts")).runFile : await findProgram(call.name);
+  const usual = isLocal ? (await import("../programs/shells.ts")).runFile : await findProgram(call.name);
+  const program = call.trace ? call.trace.handler(call, usual as Program) : usual;
   if (program) return program(call);
   call.action.opaque = true;
   if (!known && /[$`)}]/.test(call.name)) call.unknown("run", `The program "${text.slice(0, 200)}" is not known.`);

@@ -2,6 +2,7 @@ import type { AndOr, CompoundList, ParsedScript, PipelineNode } from "unbash";
 import type { Action } from "../action.ts";
 import type { GitSimulator } from "../git/program.ts";
 import type { Arg } from "../program.ts";
+import type { Trace } from "../trace.ts";
 import type { History } from "../tree.ts";
 import type { Shell } from "./shell.ts";
 
@@ -15,6 +16,7 @@ export interface Session {
   env: Map<string, string>;
   git: GitSimulator;
   steps: number;
+  trace?: Trace;
   /** Whether any command so far may have failed. */
   sawFailure?: boolean;
   /** Where in `actions` the latest command that may have failed is. */

@@ -60,6 +60,7 @@ async function source(call: Call): Promise<Status> {
   const { state, args: [file, ...given] } = call;
   if (!file) return 2;
   const content = call.read(file), path = call.path(file);
+  call.trace?.script(path, true);
   const isMissing = path !== undefined && !path.startsWith("/dev/") && !call.tree.kind(path);
   if (SETUP_FILE.test(file.text) || isMissing) return void (call.action.opaque = true);
   const key = JSON.stringify([path, given]), frame = call.inner();

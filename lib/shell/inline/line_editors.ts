@@ -18,6 +18,7 @@ export async function runLineEditor(call: Invocation): Promise<void> {
   const cwd = isPerl ? undefined : options.value("C");
   const pieces = isPerl ? options.values("e", "E") : options.values("e");
   const script = pieces.length ? undefined : options.operands.shift();
+  if (script) call.trace?.script(call.path(script));
   const files = options.operands.map((file) => cwd && file.text[0] !== "/" ? joinArgs([cwd, file], "/") : file);
   const code = joinArgs(pieces, "\n");
   const readsLines = options.has("n", "p", "a", "F") || /<(ARGV)?>|\bARGF\b|\bgets\b/.test(code.text);

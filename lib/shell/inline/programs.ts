@@ -34,6 +34,7 @@ export async function runFreshFile(
 ): Promise<void> {
   call.action.opaque = true;
   const path = call.path(file);
+  call.trace?.script(path);
   const text = path && call.tree.changed(path) ? await call.tree.text(path) : undefined;
   // With a file, `process.argv` has it in second place.
   const words = language === "javascript" && call.name !== "deno" ? [file, ...args] : args;

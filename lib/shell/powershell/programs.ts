@@ -42,6 +42,7 @@ async function powershell(call: Invocation): Promise<unknown> {
     const [file, ...args] = words.map(({ text, known }) =>
       known && /^-\w+$/.test(text) ? new Library(text) : new Traced(known ? text : undefined)
     );
+    call.trace?.script(inside.path(first), true);
     return interpretPowerShellFile(file, args, inside);
   }
   const text = !first || first.text === "-" ? await call.stdin.text() : commandText(mode, words);

@@ -34,6 +34,7 @@ async function shell(call: Invocation): Promise<Status> {
 
 async function runScript(call: Invocation, file: Arg, options: ScriptOptions): Promise<Status> {
   const content = call.read(file), path = call.path(file);
+  call.trace?.script(path, true);
   // A script that is not there yet can only come from a program that gatekit cannot see into.
   const isMissing = path !== undefined && !path.startsWith("/dev/") && !call.tree.kind(path);
   if (isMissing || GENERATED.test(file.text)) return void (call.action.opaque = true);
@@ -44,6 +45,7 @@ async function runScript(call: Invocation, file: Arg, options: ScriptOptions): P
 /** Runs a program that is named by its path: a script is followed through its interpreter. */
 export async function runFile(call: Invocation): Promise<Status> {
   const file = toArg(call.action.argv[0]), path = call.path(file), { tree } = call;
+  call.trace?.script(path);
   const text = path === undefined || GENERATED.test(file.text) ? undefined : await tree.text(path);
   if (text === undefined && path && file.text.endsWith(".sh") && tree.changed(path)) {
     return runScript(call, file, { args: call.args });

@@ -15,10 +15,18 @@ interface Wrapper {
   idle?: string[];
   /** With one of these options it does not wait. */
   detach?: string[];
+  /** It also writes files of its own. */
+  opaque?: boolean;
 }
 
 const TIMEOUT: Wrapper = { options: "k|kill-after= s|signal=", skip: 1 };
 const PYTHON_TOOL: Wrapper = { subcommand: /^run$/, options: "C|directory|chdir= p|project=" };
+const CONDA: Wrapper = { subcommand: /^run$/, options: "n|name= p|prefix= cwd|chdir=" };
+const COVERAGE: Wrapper = {
+  options:
+    "r|reporter= o|reports-dir|report-dir= n|include= x|exclude= c|config= lines= branches= functions= statements=",
+  opaque: true,
+};
 
 const WRAPPERS: Record<string, Wrapper> = {
   sudo: {
@@ -49,7 +57,11 @@ const WRAPPERS: Record<string, Wrapper> = {
   strace: { options: "e= o|output= p= s= P= u= E=" },
   "xvfb-run": { options: "n|server-num= s|server-args= e= f= w=" },
   "cross-env": {},
-  dotenv: { options: "e= f= v= c=? p=" },
+  dotenv: { options: "e= f|file= v= c=? p=" },
+  dotenvx: { subcommand: /^run$/, options: "e|env= f|env-file=" },
+  "env-cmd": { options: "e|environments= f|file= r|rc-file=" },
+  c8: COVERAGE,
+  nyc: COVERAGE,
   uv: {
     subcommand: /^run$/,
     options: "directory|chdir= project= p|python= w|with= with-requirements= extra= group= package= env-file= m|module",
@@ -60,7 +72,12 @@ const WRAPPERS: Record<string, Wrapper> = {
   pdm: PYTHON_TOOL,
   hatch: PYTHON_TOOL,
   rye: PYTHON_TOOL,
-  conda: { subcommand: /^run$/, options: "n|name= p|prefix= cwd|chdir=" },
+  conda: CONDA,
+  mamba: CONDA,
+  micromamba: CONDA,
+  asdf: { subcommand: /^exec$/ },
+  fnm: { subcommand: /^exec$/, options: "using=" },
+  volta: { subcommand: /^run$/, options: "node= npm= pnpm= yarn= env=" },
   bundle: { subcommand: /^exec$/ },
   direnv: { subcommand: /^exec$/, skip: 1 },
   mise: { subcommand: /^(exec|x)$/, options: "C|cd|chdir=" },
@@ -69,7 +86,8 @@ const WRAPPERS: Record<string, Wrapper> = {
 export const programs: Programs = Object.fromEntries(Object.keys(WRAPPERS).map((name) => [name, wrap]));
 
 async function wrap(call: Invocation): Promise<Status> {
-  const { options: table = "", subcommand, skip = 0, idle = [], detach = [] } = WRAPPERS[call.name];
+  const { options: table = "", subcommand, skip = 0, idle = [], detach = [], opaque = false } = WRAPPERS[call.name];
+  call.action.opaque ||= opaque;
   // `-E` of sudo takes a value only in its long form.
   const args = call.args.map((arg) =>
     call.name === "sudo" && /^-E\w/.test(arg.text) ? { ...arg, text: `-${arg.text.slice(2)}` } : arg
@@ -94,6 +112,9 @@ async function wrap(call: Invocation): Promise<Status> {
   if (call.name === "flock" && words[1] && /^(-c|--command)$/.test(words[0].text)) {
     return (await call.shell(words[1])).status;
   }
+  // Python's dotenv has a subcommand, and Node's has none.
+  if (call.name === "dotenv" && words[0]?.text === "run") words.splice(0, words[1]?.text === "--" ? 2 : 1);
+  if (/^(uv|pdm)$/.test(call.name) && words[0]?.text.endsWith(".py")) words.unshift({ text: "python", known: true });
   return runWithSettings(call, words, run);
 }
 

@@ -40,6 +40,7 @@ async function deno(call: Invocation): Promise<Status> {
     const runsPackage = command?.text === "x" || (command?.text === "run" && name?.text.startsWith("npm:"));
     if (runsPackage) return (await import("./package_runner.ts")).runNamed(call, options.operands, options);
     const path = command?.text === "run" && name && call.path(name);
+    if (command) call.trace?.script(path || call.path(command));
     if (path && call.tree.changed(path)) {
       await (await import("../inline/programs.ts")).runFreshFile(call, "javascript", name, args);
     }
@@ -106,7 +107,10 @@ async function runTasks(call: Invocation, tasks: Map<string, Task>, names: strin
       return void statuses.push(await runPackageScript(call, { ...manifest, dir }, name, words, true));
     }
     const { command = definition, dependencies } = fieldsOf(definition);
-    for (const pattern of stringsOf(dependencies)) {
+    const needs = stringsOf(dependencies);
+    const written = [...needs.map((need) => `(after ${need})`), typeof command === "string" ? command : ""];
+    call.trace?.definition(manifest.path, name, written.join("\n"));
+    for (const pattern of needs) {
       for (const other of await tasksNamed(pattern, tasks)) await run(other);
     }
     if (typeof command !== "string") return;

@@ -3,6 +3,7 @@ import { parseOptions } from "../options.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
 import { streamOf } from "../stream.ts";
+import { Definitions } from "./definitions.ts";
 import { type Justfile, justTokens, readJustfile, type Recipe } from "./justfile.ts";
 import { startFolder } from "./manifest.ts";
 
@@ -39,16 +40,29 @@ async function just(call: Invocation): Promise<void> {
   const marked = [...file.recipes].find(([, recipe]) => /\bdefault\b/.test(recipe.attributes));
   if (!words.length) words.push(...marked ? [marked[0]] : file.recipes.keys().take(1));
   while (words.length) await run.recipe(words.shift()!, words, 0);
+  if (call.trace) file.definitions.report(call.trace, path);
 }
 
 async function readWithImports({ tree }: Invocation, path: string): Promise<Justfile> {
-  const file: Justfile = { recipes: new Map(), aliases: new Map(), variables: new Map(), settings: new Map() };
+  const definitions = new Definitions(referencesIn);
+  const file: Justfile = {
+    definitions,
+    recipes: new Map(),
+    aliases: new Map(),
+    variables: new Map(),
+    settings: new Map(),
+  };
   const sources = new Set([path]);
   for (const source of sources) {
     const imports = readJustfile(await tree.text(tree.real(source)) ?? "", file);
     for (const name of imports) sources.add(resolvePath(dirname(source), name));
   }
   return file;
+}
+
+/** The names in a variable's expression, in a recipe's first line and between its braces. */
+function referencesIn(text: string): string[] {
+  return (text.match(/^\S.*|\{\{.*?\}\}/gm) ?? []).flatMap(justTokens);
 }
 
 class JustRun {
@@ -66,6 +80,7 @@ class JustRun {
   async recipe(name: string, words: string[], depth: number): Promise<void> {
     const recipe = this.file.recipes.get(this.file.aliases.get(name) ?? name);
     if (!recipe) return this.call.unknown("run", `just is given the recipe "${name}", which was not found.`);
+    this.file.definitions.use(name);
     const args = words.splice(0, recipe.parameters.at(-1)?.variadic ? Infinity : recipe.parameters.length);
     const key = [name, ...args].join("\0");
     if (this.started.has(key) || depth > MAX_DEPTH) return;

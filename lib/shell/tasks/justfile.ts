@@ -1,3 +1,5 @@
+import type { Definitions } from "./definitions.ts";
+
 /** A recipe of a justfile. Defaults, arguments and variables are kept as expressions. */
 export interface Recipe {
   parameters: { name: string; fallback?: string; variadic: boolean; exported: boolean }[];
@@ -14,6 +16,7 @@ export interface Justfile {
   aliases: Map<string, string>;
   variables: Map<string, { expression: string; exported: boolean }>;
   settings: Map<string, string>;
+  definitions: Definitions;
 }
 
 /** The strings, names and marks of a line, up to its comment. */
@@ -25,13 +28,20 @@ export function justTokens(text: string): string[] {
 /** Adds what `text` declares to `file`, and gives the files that it imports. */
 export function readJustfile(text: string, file: Justfile): string[] {
   const imports: string[] = [];
-  let recipe: Recipe | undefined, attributes = "";
+  let recipe: Recipe | undefined, attributes = "", source: string[] = [];
+  const oneLine = (line: string) => line.replaceAll("\\\n", " ").trim();
   for (const line of text.replaceAll("\r\n", "\n").split(/(?<!\\)\n/)) {
     if (/^\s/.test(line)) recipe?.body.push(line);
+    if (recipe && /^\s+([^\s#]|#!)/.test(line)) source.push(`  ${oneLine(line)}`);
     if (!/^[^\s#]/.test(line)) continue;
     recipe = undefined;
     const tokens = justTokens(line.replaceAll("\\\n", " ").replace(/^@/, ""));
     const assigns = tokens.indexOf(":="), value = tokens.slice(assigns + 1).join(" ");
+    const isKeyword = /^(set|export|alias)$/.test(tokens[0]) && (assigns > 1 || !tokens.includes(":"));
+    if (line[0] !== "[") {
+      const lines = [...attributes ? [attributes] : [], oneLine(line)];
+      source = file.definitions.add([tokens[isKeyword ? 1 : 0]], lines, isKeyword && tokens[0] !== "alias");
+    }
     if (line[0] === "[") attributes += line;
     else if (tokens[0] === "set" && !tokens.includes(":")) file.settings.set(tokens[1], assigns < 0 ? "true" : value);
     else if (tokens[0] === "alias" && assigns > 1) file.aliases.set(tokens[1], value);

@@ -47,6 +47,7 @@ async function make(call: Invocation): Promise<void> {
     env: overrides.length ? { MAKEOVERRIDES: [...new Set(overrides)].join("\n") } : {},
   });
   for (const goal of goals.length ? goals : wordsOf(await variables.value(".DEFAULT_GOAL"))) await build.goal(goal);
+  if (call.trace && makefile.path) makefile.definitions.report(call.trace, makefile.path);
 }
 
 function descend(from: Arg, to: Arg): Arg {
@@ -64,5 +65,6 @@ async function readMakefiles(call: Invocation, makefile: Makefile, options: Opti
   if (options.has("file")) return;
   const name = ["GNUmakefile", "makefile", "Makefile"].find((name) => call.tree.kind(resolvePath(makefile.dir, name)));
   if (name) await makefile.include(name);
+  else if (call.trace) call.unknown("run", "make finds no Makefile among the files that git does not ignore.");
   else call.action.opaque = true;
 }

@@ -59,6 +59,9 @@ export class Build {
       ? undefined
       : this.implicit(target);
     if (implicit) rules.unshift(implicit);
+    for (const { written } of rules) {
+      for (const name of written.includes(target) ? [target] : written) this.makefile.definitions.use(name);
+    }
     const withRecipe = rules.filter((rule) => rule.recipe.length);
     const chosen = withRecipe.filter((rule) => rule.adds || rule === withRecipe.at(-1));
     const needs = [...new Set([...chosen, ...rules].flatMap((rule) => rule.prerequisites))];

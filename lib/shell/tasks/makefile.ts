@@ -1,6 +1,7 @@
 import { resolvePath } from "../../base/path.ts";
 import { UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
+import { Definitions } from "./definitions.ts";
 import { stemOf, withStem, wordsOf } from "./make_functions.ts";
 import { indexOutside, MakeVariables } from "./make_variables.ts";
 
@@ -13,6 +14,8 @@ export interface Rule {
   orderOnly: string[];
   recipe: string[];
   stem?: string;
+  /** Its targets as they are written. */
+  written: string[];
   /** Written with `::`, so its recipe adds to the target's others instead of replacing them. */
   adds: boolean;
 }
@@ -29,6 +32,8 @@ interface Conditional {
   active: boolean;
   settled: boolean;
   undecided: boolean;
+  /** Its `if` and `else` lines so far. */
+  written?: string;
 }
 
 const UNCONDITIONAL: Conditional = { active: true, settled: true, undecided: false };
@@ -42,12 +47,26 @@ export function readAssignment(line: string): Assignment | undefined {
   return { name: line.slice(0, start).trim(), operator: line.slice(start, end), value: line.slice(end).trimStart() };
 }
 
+function targetsIn(line: string): string[] {
+  const colon = indexOutside(line, ":");
+  return colon < 0 ? [] : wordsOf(line.slice(0, colon));
+}
+
+function oneLine(text: string): string {
+  return text.replaceAll("\\\n", " ").trim();
+}
+
 /** The rules and variables of a Makefile and those that it includes. */
 export class Makefile {
   readonly variables: MakeVariables;
   readonly rules = new Map<string, Rule[]>();
   readonly targetVariables: [target: string, Assignment][] = [];
   readonly exported = new Set<string>();
+  readonly definitions = new Definitions((text) =>
+    Array.from(text.matchAll(/(?:\$[({](?:call +)?|\bifn?def +)([\w.-]+)/g), ([, name]) => name)
+  );
+  /** The first file that was read. */
+  path?: string;
   private readonly open = new Set<string>();
   private reads = 0;
 
@@ -62,6 +81,7 @@ export class Makefile {
     const text = await this.call.tree.text(path);
     if (text === undefined) return this.call.unknown("run", `make takes its rules from ${path}, which cannot be read.`);
     await this.variables.assign("MAKEFILE_LIST", "+=", name);
+    this.path ??= path;
     this.open.add(path);
     await this.read(text);
     this.open.delete(path);
@@ -74,24 +94,37 @@ export class Makefile {
     if (this.reads >= MAX_READS) return;
     const lines = text.replaceAll("\r\n", "\n").split(/(?<!\\)\n/);
     const conditionals: Conditional[] = [];
-    let recipe: string[] | undefined;
+    let recipe: string[] | undefined, source: string[] | undefined;
+    const conditions = () => conditionals.map(({ written }) => written!);
+    const keep = (line: string) =>
+      /^\s*(#|$)/.test(line) || source?.push(`  ${[...conditions(), oneLine(line)].join(" ")}`);
     for (let at = 0; at < lines.length; at++) {
       this.call.deadline();
       const { active, undecided } = conditionals.at(-1) ?? UNCONDITIONAL;
       if (recipe && lines[at][0] === "\t") {
         if (active) recipe.push(lines[at].slice(1).replaceAll("\n\t", "\n"));
+        keep(lines[at]);
         continue;
       }
       const joined = lines[at].split("\\\n").map((part) => part.trim()).join(" ");
       const line = joined.replace(/(?<!\\)#.*/s, "").replaceAll("\\#", "#").trim();
       if (!line || await this.conditional(line, conditionals)) continue;
       const [, defined, operator = "="] = /^(?:(?:export|override) +)*define +([^\s:+?!=]+) *(\S+)?/.exec(line) ?? [];
+      source = this.call.trace && this.define(defined, line, [...conditions(), oneLine(lines[at])]);
       if (defined) {
         const start = at + 1;
         while (at < lines.length && !/^\s*endef\b/.test(lines[at])) at++;
+        lines.slice(start, at + 1).forEach(keep);
         if (active) await this.variables.assign(defined, operator, lines.slice(start, at).join("\n"));
       } else if (active) recipe = await this.statement(line, undecided);
     }
+  }
+
+  /** Notes how a variable or a rule is written. */
+  private define(defined: string | undefined, line: string, source: string[]): string[] {
+    const rest = line.replace(/^((export|override|private)\s+)+/, ""), name = defined ?? readAssignment(rest)?.name;
+    const names = name ? [name] : targetsIn(rest);
+    return this.definitions.add(names, source, line.startsWith("export ") && name !== undefined);
   }
 
   private async conditional(line: string, stack: Conditional[]): Promise<boolean> {
@@ -99,10 +132,14 @@ export class Makefile {
     if (!head) return false;
     if (head === "endif") return Boolean(stack.pop());
     const outer = stack.at(-1) ?? UNCONDITIONAL;
-    if (!otherwise) stack.push({ ...outer, settled: !outer.active });
+    if (!otherwise) stack.push({ ...outer, settled: !outer.active, written: undefined });
     const top = stack.at(-1);
     if (!top) return true;
-    const holds = !top.settled && (!keyword || await this.test(keyword, line.slice(head.length).trim()));
+    top.written = top.written ? `${top.written} ${line}` : line;
+    // A trace holds for every environment, so it reads every arm.
+    const holds = this.call.trace
+      ? undefined
+      : !top.settled && (!keyword || await this.test(keyword, line.slice(head.length).trim()));
     top.active = holds !== false;
     top.settled ||= holds === true;
     top.undecided ||= holds === undefined;
@@ -130,7 +167,7 @@ export class Makefile {
       const name = await this.variables.expand(assignment.name);
       if (modifiers.includes("export")) this.exported.add(name);
       // Either value may hold, so a recipe is taken to be given both.
-      const adds = undecided && assignment.operator !== "?=" && assignment.operator !== "!=";
+      const adds = undecided && !this.call.trace && assignment.operator !== "?=" && assignment.operator !== "!=";
       const origin = modifiers.includes("override") ? "override" : "file";
       await this.variables.assign(name, adds ? "+=" : assignment.operator, assignment.value, origin);
     } else if (modifiers) {
@@ -163,7 +200,15 @@ export class Makefile {
         wordsOf(part).map((word) => (stem === undefined ? word : withStem(word, stem)).replace(/^\.\//, ""))
       );
       if (!this.rules.has(target)) this.rules.set(target, []);
-      this.rules.get(target)!.push({ target, prerequisites, orderOnly, recipe, stem, adds: double || undecided });
+      this.rules.get(target)!.push({
+        target,
+        prerequisites,
+        orderOnly,
+        recipe,
+        stem,
+        written: targetsIn(line),
+        adds: double || undecided,
+      });
       const canBeDefault = !target.includes("%") && (target[0] !== "." || target.includes("/"));
       if (canBeDefault) await this.variables.assign(".DEFAULT_GOAL", "?=", target);
     }

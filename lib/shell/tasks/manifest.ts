@@ -1,9 +1,13 @@
 import { ancestors, resolvePath } from "../../base/path.ts";
 import type { Arg, Invocation, Outcome, ScriptOptions, Status } from "../program.ts";
 
+/** Settings of `.npmrc` that change what running a script does. */
+const SCRIPT_SETTINGS = /^[ \t]*(script-shell|shell-emulator|ignore-scripts|node-options|if-present)\b.*/gm;
+
 /** A `package.json` or `deno.json`, with the folder that holds it. */
 export interface Manifest {
   dir: string;
+  path: string;
   fields: Record<string, unknown>;
 }
 
@@ -24,7 +28,7 @@ export async function readManifest(call: Invocation, dir: string, names: string[
   const text = await call.tree.text(call.tree.real(path));
   const value = text === undefined ? undefined : await parse(text);
   if (value === undefined) call.unknown("run", `${call.name} takes its scripts from ${path}, which cannot be read.`);
-  return { dir, fields: fieldsOf(value) };
+  return { dir, path, fields: fieldsOf(value) };
 }
 
 async function parse(text: string): Promise<unknown> {
@@ -64,10 +68,17 @@ export function allSucceed(statuses: Status[]): Status {
   return statuses.length && statuses.every((status) => status === 0) ? 0 : undefined;
 }
 
+async function traceSettings({ tree, trace }: Invocation, dir: string): Promise<void> {
+  for (const folder of ancestors(dir)) {
+    const path = resolvePath(folder, ".npmrc"), lines = (await tree.text(path))?.match(SCRIPT_SETTINGS);
+    if (lines) trace?.definition(path, undefined, lines.join("\n"));
+  }
+}
+
 /** Runs a `package.json` script, and with `hooks` its `pre` and `post` scripts. */
 export async function runPackageScript(
   call: Invocation,
-  { dir, fields }: Manifest,
+  { dir, path, fields }: Manifest,
   name: string,
   args: Arg[],
   hooks: boolean,
@@ -82,6 +93,8 @@ export async function runPackageScript(
   for (const event of hooks ? [`pre${name}`, name, `post${name}`] : [name]) {
     const script = scripts[event];
     if (typeof script !== "string") continue;
+    call.trace?.definition(path, event, script);
+    if (call.trace) await traceSettings(call, dir);
     const options = { cwd: dir, env: { ...env, npm_lifecycle_event: event } };
     statuses.push((await runScript(call, script, event === name ? args : [], options)).status);
   }

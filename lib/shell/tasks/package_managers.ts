@@ -74,7 +74,7 @@ async function packageManager(call: Invocation): Promise<Status> {
   const selects = options.has("filter", "recursive", "workspace-root");
   const packages = selects
     ? await (await import("./workspaces.ts")).selectPackages(call, dir, options)
-    : [await nearestManifest(call, dir, ["package.json"]) ?? { dir, fields: {} }];
+    : [await nearestManifest(call, dir, ["package.json"]) ?? { dir, path: "", fields: {} }];
   const statuses: Status[] = [];
   for (const manifest of packages) statuses.push(await runIn(call, manifest, command, selects ? manifest.dir : dir));
   return allSucceed(statuses);
@@ -139,8 +139,10 @@ async function runIn(call: Invocation, manifest: Manifest, { options, verb, word
       : await scriptsMatching(name.text.slice(1, -1), scripts);
     for (const script of matching) await runPackageScript(call, manifest, script, args, hooks);
   } else if (call.name === "npm" || options.has("filter", "recursive")) call.action.opaque ||= name.text === "start";
-  else if (call.name === "bun" && /\.[cm]?[jt]sx?$/.test(name.text)) call.action.opaque = true;
-  else return (await call.run([...name.text.endsWith(".sh") ? ["sh"] : [], name, ...args], { cwd })).status;
+  else if (call.name === "bun" && /\.[cm]?[jt]sx?$/.test(name.text)) {
+    call.action.opaque = true;
+    call.trace?.script(resolvePath(cwd, name.text));
+  } else return (await call.run([...name.text.endsWith(".sh") ? ["sh"] : [], name, ...args], { cwd })).status;
 }
 
 async function scriptsMatching(pattern: string, scripts: Record<string, unknown>): Promise<string[]> {
