@@ -184,13 +184,11 @@ export class FileRecorder implements Recorder {
     if (path.split("/").length > LIMITS.folders) return this.doubt();
     const { tree } = this;
     if (tree.kind(dirname(path)) !== "folder") {
-      const above = [...ancestors(dirname(path))], missing = above.filter((folder) => !tree.kind(folder));
-      const isBlocked = above.some((folder) => tree.kind(folder) === "file");
+      const isBlocked = ancestors(dirname(path)).some((folder) => tree.kind(folder) === "file");
       if (isBlocked || entry.kind !== "folder") this.doubt();
       if (isBlocked) return;
-      for (const folder of missing.reverse()) this.history.set(folder, { kind: "folder" });
     }
-    this.history.set(path, entry);
+    this.history.put(path, entry);
   }
 
   /** The file that a target names. Undefined for a device, for an empty word, and for what cannot be resolved. */

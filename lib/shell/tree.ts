@@ -5,14 +5,14 @@ import { checkLimit, LIMITS } from "./limits.ts";
 import type { FileKind, FileView, Stream } from "./program.ts";
 
 /** What an action left at a path. A `copy` is whatever was at `of` at an earlier time. */
-export type Entry =
-  | { kind: "file"; content: Stream }
+export type Entry<Content = Stream> =
+  | { kind: "file"; content: Content }
   | { kind: "link"; to: string }
   | { kind: "copy"; of: string; time: number }
   | { kind: "folder" | "gone" };
 
-/** A path that no action has changed, or a copy of one. */
-type OnDisk = { kind: "disk"; path: string };
+/** What is at a path at some moment. `disk` is what was at `path` before the call: the same path, or a copy's source. */
+export type Place<Content = Stream> = Exclude<Entry<Content>, { kind: "copy" }> | { kind: "disk"; path: string };
 
 /** Files that stand in for the disk, such as those of a commit. It has no symlinks and no times. Paths are absolute. */
 export interface Snapshot {
@@ -24,9 +24,12 @@ export interface Snapshot {
 const SYMLINK_HOPS = 40;
 const UNREADABLE = ["PermissionDenied", "NotCapable", "FilesystemLoop", "IsADirectory"];
 
-/** The changes that a call makes to files, in order. Nothing is forgotten, so a view of any moment stays true. */
-export class History {
-  readonly log: { path: string; entry: Entry }[] = [];
+/**
+ * The changes that a call makes to files, in order. Nothing is forgotten, so a view of any moment stays true.
+ * `Content` is what its user knows of a written file.
+ */
+export class History<Content = Stream> {
+  readonly log: { path: string; entry: Entry<Content> }[] = [];
   /** Positions in the log, by path. */
   readonly times = new Map<string, number[]>();
   /** The names in each folder that lead to a change. */
@@ -37,7 +40,7 @@ export class History {
 
   constructor(readonly deadline: Deadline, readonly snapshot?: Snapshot) {}
 
-  set(path: string, entry: Entry): void {
+  set(path: string, entry: Entry<Content>): void {
     if (!this.times.has(path)) this.times.set(path, []);
     this.times.get(path)!.push(this.log.push({ path, entry }) - 1);
     for (let parent = dirname(path); parent !== path; path = parent, parent = dirname(path)) {
@@ -45,7 +48,18 @@ export class History {
     }
   }
 
-  view(time: number = this.log.length): Tree {
+  /** Sets a path, and makes the folders above it that are missing. */
+  put(path: string, entry: Entry<Content>): void {
+    const tree = this.view(), missing = [];
+    for (const folder of ancestors(dirname(path))) {
+      if (tree.kind(folder)) break;
+      missing.push(folder);
+    }
+    for (const folder of missing.reverse()) this.set(folder, { kind: "folder" });
+    this.set(path, entry);
+  }
+
+  view(time: number = this.log.length): Tree<Content> {
     return new Tree(this, time, this.certain);
   }
 
@@ -61,11 +75,11 @@ export class History {
 }
 
 /** The files at one moment of a call. */
-export class Tree implements FileView {
-  constructor(private history: History, readonly time: number, readonly certain: boolean) {}
+export class Tree<Content = Stream> implements FileView {
+  constructor(private history: History<Content>, readonly time: number, readonly certain: boolean) {}
 
   /** What is at `path`. `visit` hears of each path that it was copied from. */
-  locate(path: string, visit?: (path: string) => void): Exclude<Entry, { kind: "copy" }> | OnDisk {
+  locate(path: string, visit?: (path: string) => void): Place<Content> {
     const { log, times } = this.history;
     for (let time = this.time;;) {
       visit?.(path);
@@ -90,9 +104,7 @@ export class Tree implements FileView {
 
   list(path: string): string[] {
     if (this.kind(path) !== "folder") return [];
-    const names = new Set<string>();
-    const entry = this.locate(path, (source) => this.history.names.get(source)?.forEach((name) => names.add(name)));
-    const untouched = !names.size;
+    const entry = this.locate(path), names = this.changedNames(path), untouched = !names.size;
     if (entry.kind === "disk") {
       this.history.snapshot?.list(entry.path).forEach((name) => names.add(name));
       for (const child of this.history.disk(entry.path, (folder) => [...Deno.readDirSync(folder)]) ?? []) {
@@ -101,6 +113,13 @@ export class Tree implements FileView {
       }
     }
     return [...names].filter((name) => untouched || this.kind(childOf(path, name))).sort();
+  }
+
+  /** The names in a folder that may lead to a change, be it made here or in a folder that this is a copy of. */
+  changedNames(folder: string): Set<string> {
+    const names = new Set<string>();
+    this.locate(folder, (source) => this.history.names.get(source)?.forEach((name) => names.add(name)));
+    return names;
   }
 
   *walk(path: string, enter: (folder: string) => boolean = () => true): Iterable<{ path: string; kind: FileKind }> {
@@ -115,7 +134,7 @@ export class Tree implements FileView {
     }
   }
 
-  async text(path: string): Promise<string | undefined> {
+  async text(this: Tree, path: string): Promise<string | undefined> {
     const entry = this.locate(this.real(path));
     if (entry.kind === "file") return await entry.content.text();
     if (entry.kind !== "disk") return undefined;

@@ -1,10 +1,8 @@
-import { lstat } from "../base/files.ts";
-import { ancestors, comparable } from "../base/path.ts";
-import { SortedMap } from "../base/sorted_map.ts";
-import { namesIn } from "../git/folders.ts";
+import type { Deadline } from "../base/errors.ts";
+import { basename, dirname } from "../base/path.ts";
 import { MODE } from "../git/paths.ts";
-import type { Action } from "../shell/action.ts";
-import { childOf } from "../shell/tree.ts";
+import type { Action, Write } from "../shell/action.ts";
+import { childOf, History, type Place } from "../shell/tree.ts";
 
 /** What a file holds at some point in a call. */
 export interface Content {
@@ -13,12 +11,9 @@ export interface Content {
   id: string;
   /** What lives on in it: absolute paths, which stand for what is there before the call, and blob ids. */
   carries?: string[];
-  /** The text, where the call spells it out. */
-  text?: string;
+  /** The write that made it. */
+  write?: Write;
 }
-
-/** What is at a path: nothing, new content, or what is at `path` before the call. */
-export type Place = { kind: "gone" } | { kind: "file"; content: Content } | { kind: "real"; path: string };
 
 /** Who destroys something, and how. */
 export interface Cause {
@@ -30,107 +25,105 @@ export interface Cause {
 }
 
 /** A file or folder from before the call, a copy of which is overwritten or deleted. */
-export interface Casualty extends Cause {
+export interface OverwrittenPath extends Cause {
   path: string;
   deleted: boolean;
 }
 
-/** The files during a call, followed by where their content came from. Paths are absolute. */
+/** The files in one course of a call, with where their content came from and what it took the place of. */
 export class Disk {
-  readonly casualties: Casualty[] = [];
-  /** What the call has put at each path. The nearest entry at or above a path counts. */
-  readonly changes: Map<string, Place> = new Map();
-  /** The keys of `changes`, so that those in one folder are found without a search. */
-  readonly #paths = new SortedMap<string>();
+  readonly overwritten: OverwrittenPath[] = [];
+  readonly #history: History<Content>;
   #made = 0;
 
-  locate(path: string): Place {
-    for (const above of this.changes.size ? ancestors(path) : []) {
-      const place = this.changes.get(above);
-      if (place?.kind === "real") return { kind: "real", path: place.path + path.slice(above.length) };
-      if (place) return above === path ? place : { kind: "gone" };
-    }
-    return { kind: "real", path };
+  constructor(deadline: Deadline = () => {}) {
+    this.#history = new History(deadline);
   }
 
-  /** Whether a file or a folder is there. */
+  locate(path: string): Place<Content> {
+    return this.#history.view().locate(path);
+  }
+
+  /** Whether a file or a folder is there. A symlink counts as a file, as it does for git. */
   kind(path: string): "file" | "folder" | undefined {
-    const place = this.locate(path);
-    if (place.kind === "file") return "file";
-    const info = place.kind === "real" && lstat(place.path);
-    if (info) return info.isDirectory ? "folder" : "file";
-    return this.#beneath(path).some(([, { kind }]) => kind !== "gone") ? "folder" : undefined;
+    const kind = this.#history.view().kind(path);
+    return kind === "link" ? "file" : kind;
   }
 
   /** What lives on at and beneath `path`, in the terms of `Content.carries`. */
   carriedAt(path: string): string[] {
-    const places = [this.locate(path), ...this.#beneath(path).map(([, place]) => place)];
-    return places.flatMap((place) => {
-      if (place.kind === "gone") return [];
-      return place.kind === "real" ? [place.path] : carriedBy(place.content);
-    });
+    return [this.locate(path), ...this.changesIn(path).map(([, place]) => place)]
+      .flatMap((place) => place.kind === "disk" ? [place.path] : place.kind === "file" ? carriedBy(place.content) : []);
   }
 
   /** Content that nothing held before. */
-  fresh(carries: string[], text?: string): Content {
+  fresh(carries: string[], write?: Write): Content {
     // Only what was there before the call can be lost, and the ids of all the drafts since would pile up.
     const earlier = new Set(carries.filter((carried) => !isNew(carried)));
-    return { mode: MODE.file, id: `new:${++this.#made}`, carries: [...earlier], text };
+    return { mode: MODE.file, id: `new:${++this.#made}`, carries: [...earlier], write };
   }
 
-  /** Puts something at `path`. With a `cause`, what was there is noted as a casualty. */
-  set(path: string, place: Place, cause?: Cause): void {
-    for (const carried of cause ? this.carriedAt(path) : []) {
-      if (isPath(carried)) this.casualties.push({ ...cause!, path: carried, deleted: place.kind === "gone" });
-    }
-    for (const [inner] of this.#beneath(path)) {
-      this.changes.delete(inner);
-      this.#paths.delete(keyStart(inner) + inner);
-    }
-    if (!this.changes.has(path)) this.#paths.set(keyStart(path) + path, path);
-    this.changes.set(path, place);
+  /** Makes a file hold `content`, or removes a file or folder. With a `cause`, what was there is noted as overwritten. */
+  set(path: string, content: Content | undefined, cause?: Cause): void {
+    if (cause) this.#note(path, cause, !content);
+    if (content) this.#history.put(path, { kind: "file", content });
+    else this.#history.set(path, { kind: "gone" });
   }
 
-  copy(from: string, to: string, cause?: Cause): void {
-    const inner = this.#beneath(from);
-    this.set(to, this.locate(from), cause);
-    for (const [path, place] of inner) this.set(to + path.slice(from.length), place);
+  copy(from: string, to: string, cause: Cause): void {
+    this.#note(to, cause, !this.kind(from));
+    this.#history.put(to, { kind: "copy", of: from, time: this.#history.log.length });
   }
 
-  /** Whether `changes` has this very path. */
+  /** Whether anything has been done to this very path so far. */
+  wasSet(path: string): boolean {
+    return this.#history.times.has(path);
+  }
+
+  /** Whether what is at `path` is other than what came with the folder that holds it. */
   isChanged(path: string): boolean {
-    return this.#paths.keys(keyStart(path)).length > 0;
+    return differs(this.locate(path), this.locate(dirname(path)), basename(path));
   }
 
-  /** The keys of `changes` at, above and beneath `path`. */
-  touching(path: string): string[] {
-    if (!this.changes.size) return [];
-    const starts = [...ancestors(path).map(keyStart), childOf(comparable(path), "")];
-    return starts.flatMap((start) => this.#paths.values(start));
+  /** Each path beneath a folder that `isChanged`, with what is there. Without a folder, all of them. */
+  *changesIn(folder?: string): Generator<[string, Place<Content>]> {
+    if (folder === undefined) {
+      for (const root of this.#history.names.keys()) if (dirname(root) === root) yield* this.changesIn(root);
+      return;
+    }
+    const tree = this.#history.view(), parent = tree.locate(folder);
+    for (const name of parent.kind === "gone" ? [] : [...tree.changedNames(folder)].sort()) {
+      this.#history.deadline();
+      const path = childOf(folder, name), place = tree.locate(path);
+      if (differs(place, parent, name)) yield [path, place];
+      if (place.kind !== "file") yield* this.changesIn(path);
+    }
   }
 
-  /** The files at and beneath `path` that come from one entry, leaving out any `.git`. */
+  /** The files at and beneath `path`, leaving out any `.git`. */
   *filesAt(path: string): Generator<string> {
-    const place = this.locate(path), kind = this.kind(path);
-    if (kind === "file") yield path;
-    if (kind !== "folder" || place.kind !== "real") return;
-    for (const name of namesIn(place.path)) if (name !== ".git") yield* this.filesAt(`${path}/${name}`);
+    if (this.kind(path) === "file") yield path;
+    for (const name of this.#history.view().list(path)) if (name !== ".git") yield* this.filesAt(childOf(path, name));
   }
 
-  #beneath(dir: string): [string, Place][] {
-    return this.#paths.values(childOf(comparable(dir), "")).filter((path) => path !== dir)
-      .map((path) => [path, this.changes.get(path)!]);
+  #note(path: string, cause: Cause, deleted: boolean): void {
+    for (const lost of this.carriedAt(path).filter(isPath)) this.overwritten.push({ ...cause, path: lost, deleted });
   }
 }
 
-/** How the keys of all the spellings of one path start. No longer path's key does. */
-function keyStart(path: string): string {
-  return `${comparable(path)}\0`;
+function differs(place: Place<Content>, parent: Place<Content>, name: string): boolean {
+  if (parent.kind !== "disk") return place.kind !== "gone";
+  return place.kind !== "disk" || place.path !== childOf(parent.path, name);
 }
 
 /** All that lives on in some content, its own id included. */
 export function carriedBy(content: Content | undefined): string[] {
   return content ? [content.id, ...content.carries ?? []] : [];
+}
+
+/** The whole text of some content, where the call spells it out. */
+export function spelledText({ write }: Content): string | undefined {
+  return write?.kind === "replace" ? write.text : undefined;
 }
 
 /** Whether two contents are the same, or both absent. */

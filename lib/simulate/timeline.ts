@@ -41,7 +41,7 @@ export function afterFailureOf(actions: readonly Action[], action: Action): Acti
 
 /** Plays a call's actions out on the files and the repositories that they touch. Nothing is written. */
 export class Timeline {
-  readonly disk: Disk = new Disk();
+  readonly disk: Disk;
   /** The working trees that have been looked at, by git directory. */
   readonly states: Map<string, RepoState> = new Map();
   /** Destructive runs of git whose target is not known, as sentences. */
@@ -54,6 +54,7 @@ export class Timeline {
 
   constructor(options: RepoOptions) {
     this.#options = options;
+    this.disk = new Disk(options.deadline);
   }
 
   /** The state of a working tree at the point reached. */
@@ -130,7 +131,9 @@ export class Timeline {
   /** Whether the call itself makes the repository that `dir` is in, by a clone, an init or a new worktree. */
   #isNewRepository(dir: string, found: RepoLocation): boolean {
     if (!lstat(dir) && this.disk.kind(dir) !== "folder") return true;
-    return [...ancestors(dir)].some((root) => isWithin(found.root, root) && this.disk.isChanged(`${root}/.git`));
+    // A folder that is only made to hold some file is no repository.
+    const isMade = (path: string) => this.disk.isChanged(path) && this.disk.locate(path).kind !== "folder";
+    return [...ancestors(dir)].some((root) => isWithin(found.root, root) && isMade(`${root}/.git`));
   }
 
   #applyFiles(action: Action): void {
@@ -142,12 +145,13 @@ export class Timeline {
     for (const effect of [...writes, ...deletes]) this.#applied.add(effect);
     for (const write of writes) this.#write(action, write);
     for (const { path, movedTo, named = true } of deletes) {
-      const moves = movedTo ? disk.changes.has(movedTo) : action.program === "mv" && action.unknown.length > 0;
-      disk.set(path, { kind: "gone" }, moves ? undefined : { action, named });
+      const moves = movedTo ? disk.wasSet(movedTo) : action.program === "mv" && action.unknown.length > 0;
+      disk.set(path, undefined, moves ? undefined : { action, named });
     }
   }
 
-  #write(action: Action, { path, kind, from = [], text }: Write): void {
+  #write(action: Action, write: Write): void {
+    const { path, kind, from = [] } = write;
     if (isWithin("/dev/null", path)) return;
     const { disk } = this, present = disk.kind(path), cause = { action, named: true };
     if (present === "folder" || (present && kind === "touch")) return;
@@ -161,8 +165,7 @@ export class Timeline {
       ...isExtract ? [] : from.flatMap((source) => disk.carriedAt(source)),
       ...feeders.flatMap((feeder) => this.#patched(feeder)),
     ];
-    const content = disk.fresh(carries, kind === "replace" ? text : undefined);
-    disk.set(path, { kind: "file", content }, kind === "replace" && present ? cause : undefined);
+    disk.set(path, disk.fresh(carries, write), kind === "replace" && present ? cause : undefined);
   }
 
   /** What lives on in the patch that a `git diff` prints. */

@@ -33,9 +33,9 @@ function holdsNothing(dir: string, situation: Situation): boolean {
   if (placeOf(dir, situation) !== "project") return false;
   if (!lstat(dir)) return true;
   const timeline = new Timeline({ home, deadline });
-  timeline.disk.set(dir, { kind: "gone" }, { action: actions[0], named: false });
+  timeline.disk.set(dir, undefined, { action: actions[0], named: false });
   const losses = new FileLosses(timeline, new Keepers(timeline), deadline);
-  losses.examine(timeline.disk.casualties, roots);
+  losses.examine(timeline.disk.overwritten, roots);
   return losses.isEmpty;
 }
 

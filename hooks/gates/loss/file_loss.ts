@@ -4,7 +4,7 @@ import { ancestors, basename, isWithin, relativeTo } from "../../../lib/base/pat
 import type { RepoLocation } from "../../../lib/git/locate.ts";
 import { namesIn } from "../../../lib/git/folders.ts";
 import { MODE } from "../../../lib/git/paths.ts";
-import type { Casualty } from "../../../lib/simulate/disk.ts";
+import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import type { Timeline } from "../../../lib/simulate/timeline.ts";
 import { onlyHere } from "./history_loss.ts";
@@ -31,7 +31,7 @@ export interface LostRepository {
 const VITAL =
   /^(\.$|(objects|logs|modules|worktrees|lfs|reftable)(\/|$)|refs(?!\/(remotes|original))(\/|$)|(HEAD|config|packed-refs)$)/;
 
-/** Finds what is lost with the casualties of a timeline. */
+/** Finds what is lost with the overwrites of a timeline. */
 export class FileLosses {
   readonly files: Map<string, LostFile> = new Map();
   readonly repositories: Map<string, LostRepository> = new Map();
@@ -47,13 +47,13 @@ export class FileLosses {
     return !this.files.size && !this.repositories.size;
   }
 
-  /** Looks at casualties that lie in a repository, or else beneath `roots`. */
-  examine(casualties: Casualty[], roots: string[]): void {
+  /** Looks at overwrites that lie in a repository, or else beneath `roots`. */
+  examine(overwrites: OverwrittenPath[], roots: string[]): void {
     const unnamed = new Set(
-      casualties.filter(({ named, path }) => !named || roots.includes(path)).map(({ path }) => path),
+      overwrites.filter(({ named, path }) => !named || roots.includes(path)).map(({ path }) => path),
     );
     const isNamed = (path: string) => ![...ancestors(path)].some((above) => unnamed.has(above));
-    for (const { root, repository: tree, paths } of byTree(casualties.map(({ path }) => path), roots, this.#deadline)) {
+    for (const { root, repository: tree, paths } of byTree(overwrites.map(({ path }) => path), roots, this.#deadline)) {
       if (tree) this.#inRepository(tree, paths, isNamed, roots);
       else if (root) {
         const { files, repositories } = surveyFolder(root, paths, this.#deadline);

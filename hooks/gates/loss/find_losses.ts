@@ -1,7 +1,7 @@
 import { basename, dirname, isWithin, resolvePath } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import type { Casualty } from "../../../lib/simulate/disk.ts";
+import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
 import { afterFailureOf, Timeline, timelineOf } from "../../../lib/simulate/timeline.ts";
 import { keepsMostOf } from "./changes.ts";
 import { doubtsOf } from "./doubts.ts";
@@ -52,7 +52,7 @@ export async function lostWork(situation: Situation): Promise<LostWork> {
   const { timeline, keepers } = await playOut(situation);
   const { roots, deadline } = situation;
   const losses = new FileLosses(timeline, keepers, deadline);
-  losses.examine(timeline.disk.casualties.flatMap((casualty) => concerning(casualty, situation, timeline)), roots);
+  losses.examine(timeline.disk.overwritten.flatMap((overwrite) => concerning(overwrite, situation, timeline)), roots);
   const history: LostWork["history"] = [];
   for (const state of timeline.states.values()) {
     const { root } = state.repo;
@@ -82,18 +82,18 @@ async function withoutExcused(candidates: LostFile[], situation: Situation, time
   return { files, allOwn };
 }
 
-/** The part of a casualty that is this gate's to judge. */
-function concerning(casualty: Casualty, situation: Situation, timeline: Timeline): Casualty[] {
-  const { path, byGit, deleted } = casualty;
+/** The part of an overwrite that is this gate's to judge. */
+function concerning(overwrite: OverwrittenPath, situation: Situation, timeline: Timeline): OverwrittenPath[] {
+  const { path, byGit, deleted } = overwrite;
   const place = placeOf(path, situation);
-  if (situation.byFileTool && !deleted && isOrdinaryRewrite(casualty, timeline)) return [];
-  if (!deleted && isFiltered(casualty, situation.actions)) return [];
-  if (place === "project" || (byGit && place === "outside")) return [casualty];
-  return situation.roots.filter((root) => isWithin(path, root)).map((root) => ({ ...casualty, path: root }));
+  if (situation.byFileTool && !deleted && isOrdinaryRewrite(overwrite, timeline)) return [];
+  if (!deleted && isFiltered(overwrite, situation.actions)) return [];
+  if (place === "project" || (byGit && place === "outside")) return [overwrite];
+  return situation.roots.filter((root) => isWithin(path, root)).map((root) => ({ ...overwrite, path: root }));
 }
 
 /** A file tool may put any text in a file, short of wiping a file of keys that git ignores. */
-function isOrdinaryRewrite({ path, action }: Casualty, timeline: Timeline): boolean {
+function isOrdinaryRewrite({ path, action }: OverwrittenPath, timeline: Timeline): boolean {
   const write = action.writes.find((write) => write.path === path);
   if (!write || write.from) return false;
   const tree = holdsSecretsOrData(basename(path)) && locateRepo(dirname(path));
@@ -102,7 +102,7 @@ function isOrdinaryRewrite({ path, action }: Casualty, timeline: Timeline): bool
 }
 
 /** `formatter file > draft && mv draft file` is an edit, though the formatter is not known to read the file. */
-function isFiltered({ path, action }: Casualty, actions: Action[]): boolean {
+function isFiltered({ path, action }: OverwrittenPath, actions: Action[]): boolean {
   const drafts = action.writes.find((write) => write.path === path)?.from ?? [];
   const isGiven = ({ opaque, git, argv, cwd }: Action) =>
     opaque && !git && argv.slice(1).some((word) => resolvePath(cwd, word) === path);

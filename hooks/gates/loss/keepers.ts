@@ -1,6 +1,6 @@
 import { lstat } from "../../../lib/base/files.ts";
 import { ancestors } from "../../../lib/base/path.ts";
-import { carriedBy, type Content, isPath } from "../../../lib/simulate/disk.ts";
+import { carriedBy, type Content, isPath, spelledText } from "../../../lib/simulate/disk.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import type { Snapshot } from "../../../lib/simulate/git/snapshot.ts";
 import type { Timeline } from "../../../lib/simulate/timeline.ts";
@@ -22,9 +22,9 @@ export class Keepers {
 
   constructor(timeline: Timeline) {
     this.#timeline = timeline;
-    for (const [path, place] of timeline.disk.changes) {
+    for (const [path, place] of timeline.disk.changesIn()) {
       if (place.kind === "file") this.#carry(place.content);
-      if (place.kind === "real") this.#copies.set(place.path, [...this.#copies.get(place.path) ?? [], path]);
+      if (place.kind === "disk") this.#copies.set(place.path, [...this.#copies.get(place.path) ?? [], path]);
     }
     for (const state of timeline.states.values()) {
       const commits = state.graph.made.size
@@ -49,7 +49,7 @@ export class Keepers {
     const { disk } = this.#timeline;
     const isAt = (other: string) => {
       const place = disk.locate(other);
-      return place.kind === "real" && place.path === path;
+      return place.kind === "disk" && place.path === path;
     };
     return isAt(path) ||
       [...ancestors(path)].some((above) =>
@@ -61,7 +61,7 @@ export class Keepers {
   isRewritten(path: string): boolean {
     const place = this.#timeline.disk.locate(path);
     if (place.kind !== "file") return false;
-    const old = smallText(path), { text, carries = [] } = place.content;
+    const old = smallText(path), text = spelledText(place.content), { carries = [] } = place.content;
     return old !== undefined &&
       (text === undefined ? carries.map(smallText) : [text]).some((now) => now?.includes(old.trimEnd()));
   }

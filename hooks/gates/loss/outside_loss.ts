@@ -3,7 +3,7 @@ import { isWithin, resolvePath } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import { namesIn } from "../../../lib/git/folders.ts";
 import type { Write } from "../../../lib/shell/action.ts";
-import type { Casualty } from "../../../lib/simulate/disk.ts";
+import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
 import { keepsMostOf } from "./changes.ts";
 import { FileLosses, holdsFile } from "./file_loss.ts";
 import { smallText } from "./keepers.ts";
@@ -38,25 +38,25 @@ async function lostIn(situation: Situation): Promise<string[]> {
     return filled.length > 0;
   };
 
-  const losesNothing = (casualty: Casualty) => {
+  const losesNothing = (overwrite: OverwrittenPath) => {
     const losses = new FileLosses(timeline, keepers, deadline);
-    losses.examine([casualty], roots);
+    losses.examine([overwrite], roots);
     return losses.isEmpty;
   };
 
   /** Build output of a neighbouring repository. */
-  const isOutput = (casualty: Casualty) => {
-    const tree = locateRepo(casualty.path);
-    if (!tree || tree.root === situation.home || !timeline.stateOf(tree).repo.isIgnored(casualty.path)) return false;
-    return losesNothing(casualty);
+  const isOutput = (overwrite: OverwrittenPath) => {
+    const tree = locateRepo(overwrite.path);
+    if (!tree || tree.root === situation.home || !timeline.stateOf(tree).repo.isIgnored(overwrite.path)) return false;
+    return losesNothing(overwrite);
   };
 
   /** A clone that the agent made, and that holds nothing of its own. */
-  const isSpareClone = async (casualty: Casualty) =>
-    !!await situation.isProduct?.(`${casualty.path}/.git/config`) && losesNothing(casualty);
+  const isSpareClone = async (overwrite: OverwrittenPath) =>
+    !!await situation.isProduct?.(`${overwrite.path}/.git/config`) && losesNothing(overwrite);
 
-  const isHarmless = async (casualty: Casualty) => {
-    const { path, deleted, named, action } = casualty, info = lstat(path);
+  const isHarmless = async (overwrite: OverwrittenPath) => {
+    const { path, deleted, named, action } = overwrite, info = lstat(path);
     if (keepers.hasPath(path) || keepers.isRewritten(path)) return true;
     if (!info) return made.some((dir) => isWithin(path, dir) || isWithin(dir, path));
     if (!deleted && (!info.isFile || !info.size)) return true;
@@ -64,8 +64,8 @@ async function lostIn(situation: Situation): Promise<string[]> {
     if (text && keepsMostOf(smallText(path) ?? "", text)) return true;
     const isNearby = !!situation.home && isWithin(situation.home, path) &&
       !/\/\.[^/]*\//.test(path.slice(situation.home.length));
-    return (isNearby && isToolMade(path.slice(situation.home!.length))) || isOutput(casualty) ||
-      (named && (await isSpareClone(casualty) || await isOwn(path)));
+    return (isNearby && isToolMade(path.slice(situation.home!.length))) || isOutput(overwrite) ||
+      (named && (await isSpareClone(overwrite) || await isOwn(path)));
   };
 
   /** Nothing records the modes and owners of a whole home or system folder. */
@@ -80,8 +80,8 @@ async function lostIn(situation: Situation): Promise<string[]> {
     ),
     ...argv.some((word) => /^(-[a-z]*R[a-z]*|--recursive)$/.test(word)) ? writes.filter(resetsModes) : [],
   ]).map(({ path }) => path);
-  for (const casualty of timeline.disk.casualties) {
-    if (!casualty.byGit && isOutside(casualty.path) && !await isHarmless(casualty)) lost.push(casualty.path);
+  for (const overwrite of timeline.disk.overwritten) {
+    if (!overwrite.byGit && isOutside(overwrite.path) && !await isHarmless(overwrite)) lost.push(overwrite.path);
   }
   return lost;
 }

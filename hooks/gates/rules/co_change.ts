@@ -5,7 +5,7 @@ import { compilePathspec } from "../../../lib/git/pathspec.ts";
 import type { StatusEntry } from "../../../lib/git/status.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { type Call, callOf } from "./call.ts";
-import { textOf } from "./content.ts";
+import { textOnDisk } from "../../../lib/simulate/file_states.ts";
 import { infoOf } from "../../../lib/rules/disk.ts";
 import { digest, type Memory } from "./memory.ts";
 import { findingFor } from "./message.ts";
@@ -21,7 +21,7 @@ type Changed = Record<string, string>;
 
 /** Stands for what a file holds. */
 function fingerprint(path: string): string {
-  const info = infoOf(path), text = info?.isFile ? textOf(path) : undefined;
+  const info = infoOf(path), text = info?.isFile ? textOnDisk(path) : undefined;
   return !info ? "none" : text === undefined ? `${info.size} ${info.mtime?.getTime()}` : digest(text);
 }
 

@@ -1,12 +1,11 @@
 import { basename } from "../../../lib/base/path.ts";
 import type { Call } from "./call.ts";
-import { contentOf } from "./content.ts";
 import { infoOf } from "../../../lib/rules/disk.ts";
 import { placePaths } from "./paths.ts";
 import { firstMatch, type Match } from "../../../lib/rules/pattern.ts";
 import { HEADER_LINES } from "./plainly_met.ts";
 import type { Conditions, Demands, PathSet, Pattern, Rule } from "../../../lib/rules/rule.ts";
-import { type Hit, movedText, select } from "./select.ts";
+import { contentOfHit, type Hit, select } from "./select.ts";
 
 /** A demand that a selected call does not meet. */
 export interface Shortfall {
@@ -37,10 +36,10 @@ export async function shortfallOf(
   if (!hit.file) return hit.text === undefined ? undefined : lacking(rule.require!, hit.text, call);
   if (!hit.file.touch.write || (hit.file.touch.isFolder && !hit.file.source)) return undefined;
   if (hit.action?.git && (await import("./history.ts")).restores(hit.file.touch)) return undefined;
-  const content = await contentOf(hit.file, call);
+  const content = await contentOfHit(hit.file, rule[hit.file.kind]!, call);
   const shortfall = content.whole && content.after.trim() ? lacking(rule.require!, content.after, call) : undefined;
   // A file that never had it can still be edited and moved.
-  const before = shortfall && (content.before.trim() || movedText(hit.file, rule[hit.file.kind]!, call));
+  const before = shortfall && (content.before.trim() || content.moved);
   const hadFault = before ? lacking(rule.require!, before, call) : undefined;
   return shortfall?.missing.every((part) => hadFault?.missing.includes(part)) ? undefined : shortfall;
 }

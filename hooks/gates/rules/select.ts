@@ -1,9 +1,11 @@
 import { compileGlob } from "../../../lib/base/glob.ts";
-import { basename, isWithin } from "../../../lib/base/path.ts";
+import { basename } from "../../../lib/base/path.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { type Call, PATH_KINDS, type PathKind, type Touch } from "./call.ts";
-import { addedMatches, contentOf, textOf } from "./content.ts";
+import { textOnDisk } from "../../../lib/simulate/file_states.ts";
+import { addedMatches, changeTo, type Content, contentOf } from "./content.ts";
 import { placePaths, type Reached, reached } from "./paths.ts";
+import { infoOf } from "../../../lib/rules/disk.ts";
 import { firstMatch, type Match } from "../../../lib/rules/pattern.ts";
 import type { CommandPattern, Conditions, PathSet, Pattern } from "../../../lib/rules/rule.ts";
 
@@ -70,7 +72,7 @@ function selectWhole({ tool: tools, input, brief, prompt, except }: Conditions, 
   // Hosts hand a background task's result to the model as a prompt.
   if (typed && /^\s*<(task-notification|agent-message)\b/.test(typed)) return undefined;
   const script = tool?.group === "delegation" ? tool.input.scriptPath : undefined;
-  const text = typed ?? (typeof script === "string" && textOf(call.resolve(script)) || tool?.brief);
+  const text = typed ?? (typeof script === "string" && textOnDisk(call.resolve(script)) || tool?.brief);
   const searches: [Pattern[] | undefined, () => string][] = [
     [input, () => textsIn(tool!.input).join("\n")],
     [brief ?? prompt, () => text ?? ""],
@@ -102,7 +104,7 @@ async function* selectFiles(
       if (!isWanted(touch.action) || (adds && (!touch.write || (touch.isFolder && !touch.write.from)))) continue;
       if (touch.action.git && await isHistory(touch, Boolean(adds) || kind === "creates")) continue;
       for await (const { path, source } of reached(set, touch, call)) {
-        if (kind === "creates" && touch.isFolder && (!source || textOf(path) !== "")) continue;
+        if (kind === "creates" && touch.isFolder && (!source || infoOf(path)?.size)) continue;
         if (named && !firstMatch(named, basename(path), call.context.deadline)) continue;
         const hit = { action: touch.action, file: { path, source, touch, kind } };
         if (!adds) yield hit;
@@ -116,8 +118,8 @@ async function* selectFiles(
 }
 
 async function matchesAdded(conditions: Conditions, file: HitFile, call: Call): Promise<Hit["match"][]> {
-  const { before, after, whole } = await contentOf(file, call);
-  const old = `${before}\n${movedText(file, conditions[file.kind]!, call)}`;
+  const { before, after, whole, moved } = await contentOfHit(file, conditions[file.kind]!, call);
+  const old = `${before}\n${moved}`;
   return addedMatches(conditions.adds!, { before: old, after }, call, conditions.except?.text).slice(0, MAX_MATCHES)
     .map((match) => ({ ...match, line: whole ? after.slice(0, match.index).split("\n").length : undefined }));
 }
@@ -127,9 +129,7 @@ async function isHistory(touch: Touch, isAboutNews: boolean): Promise<boolean> {
   return !touch.read && (movesTree(touch) || (isAboutNews && restores(touch)));
 }
 
-/** The old text of a file that is only moved from one of the set's paths to another. It is not added. */
-export function movedText({ source, touch }: HitFile, set: PathSet, call: Call): string {
-  const from = source ?? touch.write?.from?.[0];
-  const isMoved = from && call.touches("deletes").some(({ path }) => isWithin(path, from));
-  return isMoved && placePaths(set, call, touch.root).has(from) && textOf(from) || "";
+/** The text around the call of a file that a rule on `set` has hit. */
+export function contentOfHit({ path, touch }: HitFile, set: PathSet, call: Call): Promise<Content> {
+  return contentOf(changeTo(path, call), (from) => placePaths(set, call, touch.root).has(from));
 }

@@ -1,5 +1,6 @@
+import type { FileChange } from "../../../lib/base/change.ts";
 import { decodeText, lstat, readSmallText } from "../../../lib/base/files.ts";
-import { comparable, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
+import { isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { shellWords } from "../../../lib/base/quote.ts";
 import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { IgnoreRules } from "../../../lib/git/ignore.ts";
@@ -28,15 +29,13 @@ export const gate: GateBody = gateBody({
     const actions = await context.actions(), reported = new Set<string>();
     const timeline = new Timeline({ home: context.project.home, deadline: context.deadline });
     const ignoreFile = `${context.tree().root}/.gitignore`;
-    const writes = actions.flatMap(({ writes }) => writes).filter(({ kind }) => kind !== "touch");
-    const lastWrites = new Map(writes.map((write) => [comparable(write.path), write]));
     let ignoreChange: Write | Delete | undefined;
     for (const action of actions) {
       const changes = (await takenBy(actions, action, timeline))?.changes ?? [];
       const ignored = action.git ? await ignoredEnvFiles(action.git, ignoreChange, context) : [];
-      for (const file of [...changes.filter(({ deleted }) => !deleted), ...ignored]) {
+      for (const file of [...changes.filter(({ after }) => after), ...ignored]) {
         if (reported.has(file.path) || reported.size >= MAX_FINDINGS) continue;
-        const problem = await problemWith(file, lastWrites.get(comparable(file.path)), changes, context);
+        const problem = await problemWith(file, changes, context);
         if (!problem || await isExcepted(file.path, context)) continue;
         reported.add(file.path);
         yield finding(action.git!, file.path, problem, context);
@@ -70,20 +69,19 @@ async function ignoredEnvFiles(
   const personal = paths.filter((path) => PERSONAL_ENV_FILE.test(path) && lstat(path)?.isFile);
   const repo = personal.length ? await context.repo(git.dir) : undefined;
   return personal.filter((path) => repo && !repo.isTracked(path))
-    .map((path) => ({ path, deleted: false, sources: [], text: () => "", previous: () => "" }));
+    .map((path) => ({ path, after: { text: () => Promise.resolve("") } }));
 }
 
-/** Why a file must not be taken, as the end of a sentence. `write` is the call's last one to it. */
+/** Why a file must not be taken, as the end of a sentence. `all` are the changes that it comes with. */
 async function problemWith(
   file: TakenFile,
-  write: Write | undefined,
-  all: TakenFile[],
+  all: FileChange[],
   context: Context,
 ): Promise<string | undefined> {
   context.deadline();
-  const { path, sources } = file;
-  if (PERSONAL_ENV_FILE.test(path) && file.previous() === "") return "which is the place for secrets";
-  const text = file.text() ?? await write?.content?.() ?? write?.text ?? write?.draft;
+  const { path, before, after, sources = [] } = file;
+  if (PERSONAL_ENV_FILE.test(path) && (!before || await before.text() === "")) return "which is the place for secrets";
+  const text = await after?.text() ?? file.fragment;
   const origin = sources.find(isSecretFile) ?? path;
   if (!isSecretFile(origin) && (!text || text.includes("\0") || !mayHoldSecret(text, context))) return undefined;
 
@@ -95,8 +93,9 @@ async function problemWith(
   if (!found.length) return undefined;
   // What the change only moves, or a merge brings along, is in the history already.
   const repo = await context.repo(path), merged = repo?.operation() === "merge" && repo.readFile("MERGE_HEAD", path);
-  const others = all.filter(({ deleted }) => deleted).slice(0, 500);
-  const earlier = [merged ? decodeText(merged) : "", ...[file, ...others].map(({ previous }) => previous() ?? "")];
+  const others = all.filter(({ after }) => !after).slice(0, 500);
+  const earlier = await Promise.all([file, ...others].map(async ({ before }) => await before?.text() ?? ""));
+  if (merged) earlier.push(decodeText(merged));
   const had = new Set(earlier.flatMap((old) => secretsInFile(origin, old, context)).map(({ value }) => value));
   const added = found.filter(({ value }) => !had.has(value));
   if (!added.length) return undefined;

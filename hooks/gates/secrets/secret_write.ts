@@ -1,14 +1,17 @@
+import type { FileChange } from "../../../lib/base/change.ts";
 import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
 import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { conceal, REDACTED } from "../../../lib/ledger/redact.ts";
+import type { Secret } from "../../../lib/secrets/detect.ts";
 import { addedSecrets, concealSecretsIn, isSecretVariable, secretsInFile } from "../../../lib/secrets/files.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { restoresFiles, stringsIn } from "../../../lib/secrets/screen.ts";
 import { shownIn } from "./traces.ts";
 import { describe, listOf } from "./wording.ts";
-import type { Action, Write } from "../../../lib/shell/action.ts";
+import { predictionOf } from "../../../lib/simulate/changes.ts";
+import { changedText, type WrittenFile } from "../../../lib/simulate/file_states.ts";
 
 type Context = GateContext<{ except: string[] }>;
 
@@ -21,59 +24,48 @@ export const gate: GateBody = gateBody({
   async *check(context) {
     const { tool, cwd } = context.event;
     concealSecretsIn(stringsIn(tool!.input).join("\n"), context);
-    const actions = await context.actions(), continued = await continuedAppends(actions);
-    for (const action of actions) {
-      if (restoresFiles(action)) continue;
-      for (const write of action.writes.filter(({ kind }) => kind !== "touch")) {
-        const file = relativeTo(cwd, write.path);
-        if (masksASecret(write, context)) {
-          yield {
-            cause: `This would write the mask "${REDACTED}" over a real secret in ${file}.`,
-            next: "Edit only the lines that you mean to change.",
-          };
-        }
-        const text = write.text ?? await (continued.has(write) ? write.added : write.content)?.();
-        const added = await secretsAdded(action, write, text, context);
-        if (!added || !await wouldTrack(write.path, context) || await isExcepted(write.path, context)) continue;
+    for (const written of predictionOf(await context.actions(), context.deadline).written) {
+      const { action, write } = written, file = relativeTo(cwd, write.path);
+      if (restoresFiles(action) || write.kind === "touch") continue;
+      if (await masksASecret(written, context)) {
         yield {
-          cause: `This would write ${added} into ${file}, which git does not ignore.`,
-          next: isSecretFile(write.path)
-            ? `Add ${file} to .gitignore first. If git already tracks it, keep the secret in an ignored file instead.`
-            : "Keep it in an ignored file such as .env, and read it from the environment or write a placeholder here.",
+          cause: `This would write the mask "${REDACTED}" over a real secret in ${file}.`,
+          next: "Edit only the lines that you mean to change.",
         };
       }
+      const added = await secretsWritten(written, context);
+      if (!added || !await wouldTrack(write.path, context) || await isExcepted(write.path, context)) continue;
+      yield {
+        cause: `This would write ${added} into ${file}, which git does not ignore.`,
+        next: isSecretFile(write.path)
+          ? `Add ${file} to .gitignore first. If git already tracks it, keep the secret in an ignored file instead.`
+          : "Keep it in an ignored file such as .env, and read it from the environment or write a placeholder here.",
+      };
     }
   },
 });
 
-/** The appends that need not be searched with all before them, because a later one is, with them still in the file. */
-async function continuedAppends(actions: Action[]): Promise<Set<Write>> {
-  const continued = new Set<Write>(), searchedLater = new Set<string>();
-  const forget = ({ path }: { path: string }) => {
-    for (const file of searchedLater) if (isWithin(path, file)) searchedLater.delete(file);
-  };
-  for (const { writes, deletes } of actions.toReversed()) {
-    deletes.forEach(forget);
-    for (const write of writes.toReversed()) {
-      if (write.kind === "touch" || (write.kind === "append" && write.text !== undefined)) continue;
-      if (await write.added?.() === undefined) forget(write);
-      else if (searchedLater.has(write.path)) continued.add(write);
-      else searchedLater.add(write.path);
-    }
-  }
-  return continued;
+/** The secrets that a change adds to a file. They are kept out of the ledger from here on. */
+async function secretsAddedBy(change: FileChange, context: Context): Promise<Secret[]> {
+  const { before, after } = await changedText(change);
+  const added = addedSecrets(change.path, after, () => before, context);
+  for (const { value } of added) conceal(value);
+  return added;
 }
 
-/** What secrets a write adds, in words. Empty when it adds none. `known` is its text. */
-async function secretsAdded(
-  action: Action,
-  write: Write,
-  known: string | undefined,
-  context: Context,
-): Promise<string> {
-  const { path, from = [] } = write, before = () => readSmallText(path) ?? "";
-  const added = addedSecrets(path, known ?? write.draft ?? "", before, context);
-  for (const { value } of added) conceal(value);
+/** The text to search for one write. Of a run of appends only the last is searched with all before it. */
+async function searchedText({ write, next }: WrittenFile): Promise<string | undefined> {
+  if (write.text !== undefined) return write.text;
+  while (next?.write.kind === "append" && next.write.text !== undefined) next = next.next;
+  const added = await next?.write.added?.() === undefined ? undefined : await write.added?.();
+  return added ?? await write.content?.();
+}
+
+/** What secrets a write adds, in words. Empty when it adds none. */
+async function secretsWritten(written: WrittenFile, context: Context): Promise<string> {
+  const { action, write, original } = written, { path, from = [] } = write, known = await searchedText(written);
+  const after = { text: () => Promise.resolve(known ?? write.draft) };
+  const added = await secretsAddedBy({ path, before: original, after }, context);
 
   // Copying or moving what git already sees makes nothing worse.
   const hidden = [];
@@ -102,9 +94,10 @@ async function secretsAdded(
 }
 
 /** An agent that read a masked file may write it back whole. */
-function masksASecret({ path, kind, text }: Write, context: Context): boolean {
+async function masksASecret({ write, original }: WrittenFile, context: Context): Promise<boolean> {
+  const { path, kind, text } = write;
   if (kind !== "replace" || !text?.includes(REDACTED)) return false;
-  const old = readSmallText(path) ?? "", lines = new Set(text.split(/\r?\n/));
+  const old = await original?.text() ?? "", lines = new Set(text.split(/\r?\n/));
   return !old.includes(REDACTED) && secretsInFile(path, old, context).slice(0, 100).some(({ at, value }) => {
     const end = old.indexOf("\n", at + value.length);
     const line = old.slice(old.lastIndexOf("\n", at) + 1, at) + REDACTED +

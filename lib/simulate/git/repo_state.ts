@@ -1,4 +1,4 @@
-import { isWithin, resolvePath } from "../../base/path.ts";
+import { resolvePath } from "../../base/path.ts";
 import { comparePaths, MODE, Scope } from "../../git/paths.ts";
 import type { Repo } from "../../git/repo.ts";
 import { unstagedChanges } from "../../git/status.ts";
@@ -39,7 +39,7 @@ export class RepoState {
   /** What is on disk at a path of the working tree. */
   working(path: string): Content | undefined {
     const absolute = this.absolute(path), place = this.disk.locate(absolute);
-    if (place.kind !== "real") return place.kind === "file" ? place.content : undefined;
+    if (place.kind !== "disk") return place.kind === "file" ? place.content : undefined;
     if (place.path !== absolute) {
       const isFile = this.disk.kind(absolute) === "file";
       return isFile ? { mode: MODE.file, id: `new:${place.path}`, carries: [place.path] } : undefined;
@@ -101,7 +101,9 @@ export class RepoState {
 
   /** The absolute paths in this working tree at which the call has changed something in scope. */
   #touched(scope: Scope): string[] {
-    const paths = scope.roots.flatMap((root) => this.disk.touching(this.absolute(root)));
-    return [...new Set(paths)].filter((path) => isWithin(this.repo.root, path));
+    return scope.roots.map((root) => this.absolute(root)).flatMap((root) => {
+      const place = this.disk.locate(root), inner = Array.from(this.disk.changesIn(root), ([path]) => path);
+      return place.kind === "disk" && place.path === root ? inner : [root, ...inner];
+    });
   }
 }

@@ -1,23 +1,21 @@
 // What an add or a commit would take, given the actions before it in the same call.
+import type { FileChange, FileState } from "../../base/change.ts";
+import { MODE } from "../../git/paths.ts";
+import type { Repo } from "../../git/repo.ts";
 import type { Action } from "../../shell/action.ts";
 import { type GitCommand, has } from "../../shell/git/command_line.ts";
-import { isPath } from "../disk.ts";
+import { type Content, isPath } from "../disk.ts";
 import { Step } from "./step.ts";
 import { textOf } from "./text.ts";
 import type { Timeline } from "../timeline.ts";
 import { add, stageCommit } from "./steps/commit.ts";
 
 /** A file that an add or a commit takes in, or whose deletion it takes in. */
-export interface TakenFile {
-  /** Absolute. */
-  path: string;
-  deleted: boolean;
+export interface TakenFile extends FileChange {
   /** The files, as they are before the call, whose content is in it. Empty when that is already staged. */
-  sources: string[];
-  /** The text that is taken, where it is known. */
-  text(): string | undefined;
-  /** The text that it takes the place of; empty for a new file. */
-  previous(): string | undefined;
+  sources?: string[];
+  /** What the call is known to write into it, for when its whole text is not known. */
+  fragment?: string;
 }
 
 /** What an add or a commit takes. */
@@ -52,11 +50,18 @@ export async function takenBy(
     const [old, taken] = [before.get(path), after.get(path)];
     return {
       path: state.absolute(path),
-      deleted: !taken,
-      sources: taken?.carries?.filter(isPath) ?? [],
-      text: () => taken && textOf(state.repo, taken),
-      previous: () => old ? textOf(state.repo, old) : "",
+      before: old && fileOf(state.repo, old),
+      after: taken && fileOf(state.repo, taken),
+      sources: taken?.carries?.filter(isPath),
+      fragment: taken?.write?.text ?? taken?.write?.draft,
     };
   });
   return { root: state.repo.root, changes, complete: !step.opaque && !git.adrift };
+}
+
+function fileOf(repo: Repo, content: Content): FileState {
+  return {
+    symlink: content.mode === MODE.link,
+    text: async () => textOf(repo, content) ?? await content.write?.content?.(),
+  };
 }

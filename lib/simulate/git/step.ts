@@ -85,7 +85,7 @@ export class Step {
       return;
     }
     const cause = this.sanctioned ? undefined : { action: this.action, named, byGit: true };
-    state.disk.set(absolute, content ? { kind: "file", content } : { kind: "gone" }, cause);
+    state.disk.set(absolute, content, cause);
     this.changes.push({ path: absolute, content, named });
   }
 
@@ -95,7 +95,7 @@ export class Step {
     if (same(present, after) || (after ?? before)?.mode === MODE.submodule) return;
     if (same(present, before) || !present) return this.put(path, after);
     const content = disk.fresh([...disk.carriedAt(absolute), ...carriedBy(after)]);
-    disk.set(absolute, { kind: "file", content });
+    disk.set(absolute, content);
     this.changes.push({ path: absolute, content, merged: true, named: false });
   }
 

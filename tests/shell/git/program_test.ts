@@ -113,7 +113,7 @@ Deno.test("takenBy() tells what an add or a commit takes after the earlier actio
   ) assertEquals((await taken(command)).changes.map(({ path }) => relative(path)), expected, command);
   const copied = await taken("cp .env a.txt && git add a.txt && git commit -m x a.txt");
   assertEquals(copied.changes[0].sources, [box.path(".env")]);
-  assertEquals((await taken("git add src/cart.ts")).changes[0].text(), box.read("src/cart.ts"));
+  assertEquals(await (await taken("git add src/cart.ts")).changes[0].after!.text(), box.read("src/cart.ts"));
   assertEquals((await taken("git add $FILES")).complete, false);
 });
 

@@ -2,7 +2,7 @@ import { relativeTo } from "../../../../lib/base/path.ts";
 import { counted } from "../../../../lib/base/words.ts";
 import { readTail } from "../../../../lib/base/tail.ts";
 import type { Call } from "../call.ts";
-import { textOf } from "../content.ts";
+import { textOnDisk } from "../../../../lib/simulate/file_states.ts";
 import { realPath } from "../../../../lib/rules/disk.ts";
 import { filesOf } from "../folders.ts";
 import { inline } from "../message.ts";
@@ -19,7 +19,7 @@ export function openItems(scan: Scan, call: Call): string | undefined {
   const listed: string[] = [];
   let count = 0;
   for (const file of filesOf(placePaths(scan.files, call), deadline)) {
-    const whole = textOf(realPath(file)), text = whole ?? readTail(file, TAIL_BYTES)?.text ?? "";
+    const whole = textOnDisk(realPath(file)), text = whole ?? readTail(file, TAIL_BYTES)?.text ?? "";
     for (const { index, item } of findMatches(scan.for, text, deadline, scan.unless)) {
       if (count++ >= MAX_LISTED) continue;
       const line = whole === undefined ? "near its end" : text.slice(0, index).split("\n").length;

@@ -59,7 +59,7 @@ export function mv(step: Step): void {
     if (!tracked.length || from === to || (disk.kind(to) && !step.has("--force"))) continue;
     if (index.get(renamed)) step.discardStaged(renamed);
     disk.copy(from, to, { action: step.action, named: true, byGit: true });
-    disk.set(from, { kind: "gone" });
+    disk.set(from, undefined);
     step.changes.push({ path: from, movedTo: to, named: true });
     const moved = new Map(tracked.map((path) => [renamed + path.slice(old.length), index.get(path)]));
     state.index = index.with(tracked, () => undefined).with([...moved.keys()], (path) => moved.get(path));
