@@ -2,7 +2,7 @@ import { builtinGates } from "../../hooks/catalog.ts";
 import type { Gate, LazyGate } from "../engine/gate.ts";
 import { handlePayload } from "../engine/handle_payload.ts";
 import { claude } from "../hosts/claude.ts";
-import { absolute, folders, variable } from "./surroundings.ts";
+import { absolute, environmentVariable, folders } from "./surroundings.ts";
 
 /** How `agentSdkHooks` judges. */
 export interface AgentSdkOptions {
@@ -31,7 +31,10 @@ export function agentSdkHooks({ cwd, gates = builtinGates }: AgentSdkOptions = {
   const setup = { ...folders(), gates, contract: "claude", origin: "sdk", cwd: absolute(cwd), confined: false };
   return Object.fromEntries(claude.wiring.events.map((event) => {
     async function callback(input: object): Promise<Record<string, unknown>> {
-      const { stdout } = await handlePayload({ ...setup, event, off: variable("GATEKIT_OFF") }, () => ({ ...input }));
+      const { stdout } = await handlePayload(
+        { ...setup, event, off: environmentVariable("GATEKIT_OFF") },
+        () => ({ ...input }),
+      );
       return JSON.parse(stdout ?? "{}");
     }
     return [event, [{ hooks: [callback] }]];

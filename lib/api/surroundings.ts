@@ -2,7 +2,7 @@ import { resolvePath } from "../base/path.ts";
 import { openProject, type Project } from "../ledger/project.ts";
 
 /** An environment variable, if this process may read it without asking. */
-export function variable(name: string): string | undefined {
+export function environmentVariable(name: string): string | undefined {
   return Deno.permissions.querySync({ name: "env", variable: name }).state === "granted"
     ? Deno.env.get(name)
     : undefined;
@@ -15,7 +15,10 @@ export function absolute(dir?: string): string {
 
 /** The user's home and temporary folders, as far as this process may know them. */
 export function folders(): { home?: string; tmp?: string } {
-  return { home: variable("HOME") ?? variable("USERPROFILE"), tmp: variable("TMPDIR") ?? variable("TEMP") };
+  return {
+    home: environmentVariable("HOME") ?? environmentVariable("USERPROFILE"),
+    tmp: environmentVariable("TMPDIR") ?? environmentVariable("TEMP"),
+  };
 }
 
 /** The project around a directory that a caller gave. */

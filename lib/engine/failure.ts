@@ -11,7 +11,7 @@ import { messageFor } from "./compose_answer.ts";
 const RECORDING_MS = 2000;
 
 /** What was learnt of an event before something failed. */
-export interface Attempt {
+export interface PartialEvent {
   host?: Host;
   /** The host's name for the event. */
   hostName?: string;
@@ -23,7 +23,7 @@ export interface Attempt {
  * The hook's one error boundary. A tool call that could not be judged is denied, and so is an event that might be
  * one. Any other event passes with a notice.
  */
-export async function failureReply(error: unknown, { host, hostName, project, session }: Attempt): Promise<Reply> {
+export async function failureReply(error: unknown, { host, hostName, project, session }: PartialEvent): Promise<Reply> {
   const name = hostName === undefined ? "PreToolUse" : host ? host.events[hostName] : hostName;
   if (name === undefined) return {};
   const denies = /pre_?tool|beforetool/i.test(name);

@@ -5,7 +5,7 @@ import type { EventSource, Reply } from "../hosts/host.ts";
 import { loadHost, senderOf } from "../hosts/registry.ts";
 import { openProject } from "../ledger/project.ts";
 import { Store } from "../ledger/store.ts";
-import type { Attempt } from "./failure.ts";
+import type { PartialEvent } from "./failure.ts";
 import type { Gate, LazyGate } from "./gate.ts";
 import { processEvent } from "./process_event.ts";
 
@@ -32,7 +32,7 @@ type ReadPayload = () => Record<string, unknown> | Promise<Record<string, unknow
 
 /** Takes one payload to one reply in its host's own form. It never throws. */
 export async function handlePayload(setup: Setup, readPayload: ReadPayload): Promise<Reply> {
-  const attempt: Attempt = { hostName: setup.event };
+  const attempt: PartialEvent = { hostName: setup.event };
   try {
     return await decodeAndProcess(setup, readPayload, attempt);
   } catch (error) {
@@ -40,7 +40,7 @@ export async function handlePayload(setup: Setup, readPayload: ReadPayload): Pro
   }
 }
 
-async function decodeAndProcess(setup: Setup, readPayload: ReadPayload, attempt: Attempt): Promise<Reply> {
+async function decodeAndProcess(setup: Setup, readPayload: ReadPayload, attempt: PartialEvent): Promise<Reply> {
   const wiredFor = attempt.host = await loadHost(setup.contract);
   const cwd = resolvePath(setup.cwd, setup.cwd);
   const project = attempt.project = openProject(cwd, { home: setup.home, tmp: setup.tmp });

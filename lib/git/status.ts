@@ -1,7 +1,7 @@
 import type { Index } from "./index_file.ts";
 import type { ObjectStore } from "./objects.ts";
 import { comparePaths, type FileVersion, firstNotBefore, MODE, sameVersion, type Scope } from "./paths.ts";
-import { type Change, walkTree } from "./trees.ts";
+import { type TreeChange, walkTree } from "./trees.ts";
 import type { WorkTree } from "./work_tree.ts";
 
 /** A path that `git status` lists, or would list but for `assume-unchanged` or `skip-worktree`. */
@@ -20,9 +20,9 @@ interface Parts {
 }
 
 /** How the index differs from a tree. Paths in conflict are left out; a file added by intent is not staged. */
-export function stagedChanges({ objects, index }: Parts, tree: string | undefined, scope: Scope): Change[] {
+export function stagedChanges({ objects, index }: Parts, tree: string | undefined, scope: Scope): TreeChange[] {
   if (tree && index.treeOf("") === tree) return [];
-  const changes: Change[] = [];
+  const changes: TreeChange[] = [];
   const note = (path: string, before?: FileVersion, after?: FileVersion) => {
     if (!sameVersion(before, after) && scope.has(path)) changes.push({ path, before, after });
   };
@@ -50,7 +50,7 @@ export function stagedChanges({ objects, index }: Parts, tree: string | undefine
 }
 
 /** How the tracked files on disk differ from the index. Every path in conflict is included. */
-export function unstagedChanges({ workTree }: Parts, scope: Scope): Change[] {
+export function unstagedChanges({ workTree }: Parts, scope: Scope): TreeChange[] {
   return workTree.changes(scope);
 }
 
@@ -58,7 +58,7 @@ export function unstagedChanges({ workTree }: Parts, scope: Scope): Change[] {
 export function readStatus(repo: Parts, tree: string | undefined, scope: Scope): StatusEntry[] {
   const entries = new Map<string, StatusEntry>();
   const note = (entry: StatusEntry) => entries.set(entry.path, { ...entries.get(entry.path), ...entry });
-  const kindOf = ({ before, after }: Change) => !after ? "deleted" : before ? "modified" : "added";
+  const kindOf = ({ before, after }: TreeChange) => !after ? "deleted" : before ? "modified" : "added";
   repo.workTree.scan(scope);
   for (const change of stagedChanges(repo, tree, scope)) note({ path: change.path, staged: kindOf(change) });
   for (const change of unstagedChanges(repo, scope)) {

@@ -3,7 +3,7 @@ import { comparePaths, type FileVersion, MODE, sameVersion, Scope } from "./path
 import { UnreadableRepo } from "./unreadable.ts";
 
 /** A file that differs between two snapshots. It is absent from a side that has no version. */
-export interface Change {
+export interface TreeChange {
   path: string;
   before?: FileVersion;
   after?: FileVersion;
@@ -65,8 +65,8 @@ function childrenOf(objects: ObjectStore, id: string): Map<string, FileVersion> 
 }
 
 /** The files that differ between two trees, in git's order. An undefined tree is an empty one. */
-export function diffTrees(objects: ObjectStore, from?: string, to?: string, scope: Scope = new Scope()): Change[] {
-  const changes: Change[] = [];
+export function diffTrees(objects: ObjectStore, from?: string, to?: string, scope: Scope = new Scope()): TreeChange[] {
+  const changes: TreeChange[] = [];
   const compare = (from: string | undefined, to: string | undefined, prefix: string) => {
     if (from === to) return;
     const [old, current] = [from, to].map((id) => {

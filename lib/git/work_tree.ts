@@ -10,7 +10,7 @@ import { repoAt, type RepoLocation } from "./locate.ts";
 import { type FileStat, LookAhead } from "./look_ahead.ts";
 import type { ObjectStore } from "./objects.ts";
 import { comparePaths, type FileVersion, MODE, parentOf, sameVersion, type Scope } from "./paths.ts";
-import type { Change } from "./trees.ts";
+import type { TreeChange } from "./trees.ts";
 
 /** Something on disk that is not in the index. */
 export interface Untracked {
@@ -41,7 +41,7 @@ export class WorkTree {
   readonly #hashed = new Map<string, FileVersion>();
   #lastFolder = "";
   #attributes?: Attributes;
-  #allChanges?: Change[];
+  #allChanges?: TreeChange[];
   #allUntracked?: Untracked[];
 
   constructor(repo: WorkTreeParts) {
@@ -90,12 +90,12 @@ export class WorkTree {
   }
 
   /** How the tracked files in scope differ from the index. Every path in conflict is included. */
-  changes(scope: Scope): Change[] {
+  changes(scope: Scope): TreeChange[] {
     return this.#allChanges?.filter(({ path }) => scope.has(path)) ?? this.#findChanges(scope);
   }
 
-  #findChanges(scope: Scope, meanwhile?: () => void): Change[] {
-    const { root, index, objects } = this.#repo, entries = index.within(scope), changes: Change[] = [];
+  #findChanges(scope: Scope, meanwhile?: () => void): TreeChange[] {
+    const { root, index, objects } = this.#repo, entries = index.within(scope), changes: TreeChange[] = [];
     const usesTwoCores = entries.length >= MANY_FILES && navigator.hardwareConcurrency > 1;
     using ahead = usesTwoCores ? new LookAhead(root, entries.map(({ path }) => path)) : undefined;
     meanwhile?.();

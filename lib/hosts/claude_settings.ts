@@ -1,7 +1,7 @@
 import { GatekitError } from "../base/errors.ts";
 import { isRecord } from "../base/json.ts";
 import { parseJsonc } from "../base/jsonc.ts";
-import type { Difference, SettingsComparison } from "./host.ts";
+import type { SettingDifference, SettingsComparison } from "./host.ts";
 import { claude } from "./claude.ts";
 import { readTail } from "../base/tail.ts";
 import { listed } from "../base/words.ts";
@@ -14,7 +14,7 @@ export const differences: SettingsComparison = (project, wanted, running = {}) =
   const own = [`${project.root}/${local}`, `${project.root}/${shared}`];
   const layers = (project.home ? [...own, `${project.home}/${user}`] : own).map(readSettings);
   const permissions = layers.map(({ permissions }) => isRecord(permissions) ? permissions : {});
-  const found: Difference[] = [];
+  const found: SettingDifference[] = [];
   const differs = (name: string, path: string[], actual: unknown, wanted: string) =>
     found.push({ path, wanted, text: `the ${name} is ${actual ?? "not set"}, not ${wanted}` });
 

@@ -1,6 +1,6 @@
 import { ifPresent } from "../base/files.ts";
 import { isRecord } from "../base/json.ts";
-import { type Happening, textOf, type TranscriptFormat } from "./transcript_format.ts";
+import { stringOrNothing, type TranscriptEvent, type TranscriptFormat } from "./transcript_format.ts";
 
 /** Claude Code cuts a longer folder name, and adds a hash. */
 const MAX_NAME = 200;
@@ -27,15 +27,15 @@ export const claudeTranscripts: TranscriptFormat = {
   reader: () => ({ type, message, sessionId, agentId, cwd }) => {
     if (WITHOUT_CALLS.includes(type) || String(type).startsWith("api-request")) return [];
     if ((type !== "user" && type !== "assistant") || !isRecord(message)) return undefined;
-    const place = { session: textOf(sessionId), agent: textOf(agentId), cwd: textOf(cwd) };
-    const happenings: Happening[] = [];
+    const place = { session: stringOrNothing(sessionId), agent: stringOrNothing(agentId), cwd: stringOrNothing(cwd) };
+    const happenings: TranscriptEvent[] = [];
     for (const block of Array.isArray(message.content) ? message.content.filter(isRecord) : []) {
       if (block.type === "tool_result") {
-        const tool = { name: "", id: textOf(block.tool_use_id) };
+        const tool = { name: "", id: stringOrNothing(block.tool_use_id) };
         happenings.push({ ...place, tool, outcome: block.is_error ? "failure" : "success" });
       } else if (block.type === "tool_use") {
         if (typeof block.name !== "string" || !isRecord(block.input)) return undefined;
-        happenings.push({ ...place, tool: { name: block.name, id: textOf(block.id), input: block.input } });
+        happenings.push({ ...place, tool: { name: block.name, id: stringOrNothing(block.id), input: block.input } });
       }
     }
     return happenings;

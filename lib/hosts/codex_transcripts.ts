@@ -1,7 +1,7 @@
 import { isRecord, parseOrNothing } from "../base/json.ts";
 import { resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
-import { type Happening, textOf, type TranscriptFormat } from "./transcript_format.ts";
+import { stringOrNothing, type TranscriptEvent, type TranscriptFormat } from "./transcript_format.ts";
 
 const RECORDS_WITHOUT_CALLS: unknown[] = ["event_msg", "compacted", "world_state", "token_usage_record"];
 const ITEMS_WITHOUT_CALLS: unknown[] = ["message", "reasoning", "web_search_call", "ghost_snapshot", "compaction"];
@@ -25,8 +25,8 @@ export const codexTranscripts: TranscriptFormat = {
       if (RECORDS_WITHOUT_CALLS.includes(type)) return [];
       if (!isRecord(payload)) return undefined;
       if (type === "session_meta" || type === "turn_context") {
-        session ??= textOf(payload.id);
-        cwd = textOf(payload.cwd) ?? cwd;
+        session ??= stringOrNothing(payload.id);
+        cwd = stringOrNothing(payload.cwd) ?? cwd;
         return [];
       }
       if (type !== "response_item") return undefined;
@@ -38,20 +38,20 @@ export const codexTranscripts: TranscriptFormat = {
 };
 
 /** A call as Codex gives it to hooks: each shell tool is `Bash`, and a patch is the `command` of `apply_patch`. */
-function callOf(item: Record<string, unknown>, cwd: string | undefined): Happening | undefined {
-  const id = textOf(item.call_id);
-  const name = item.type === "local_shell_call" ? "local_shell" : textOf(item.name);
+function callOf(item: Record<string, unknown>, cwd: string | undefined): TranscriptEvent | undefined {
+  const id = stringOrNothing(item.call_id);
+  const name = item.type === "local_shell_call" ? "local_shell" : stringOrNothing(item.name);
   const input = item.type === "custom_tool_call"
     ? { input: item.input }
-    : item.action ?? parseOrNothing(textOf(item.arguments) ?? "");
+    : item.action ?? parseOrNothing(stringOrNothing(item.arguments) ?? "");
   if (!name || !isRecord(input)) return undefined;
   if (name === "apply_patch") return { tool: { name, id, input: { command: input.input } } };
   if (!SHELL_TOOLS.includes(name)) {
-    const namespace = textOf(item.namespace)?.replace(/_*$/, "__");
+    const namespace = stringOrNothing(item.namespace)?.replace(/_*$/, "__");
     return { tool: { name: namespace?.startsWith("mcp__") ? namespace + name : name, id, input } };
   }
   const given = input.cmd ?? input.command;
-  const directory = textOf(input.workdir ?? input.working_directory);
+  const directory = stringOrNothing(input.workdir ?? input.working_directory);
   return {
     tool: { name: "Bash", id, input: { command: Array.isArray(given) ? commandLine(given.map(String)) : given } },
     cwd: directory && cwd ? resolvePath(cwd, directory) : cwd,
@@ -65,9 +65,12 @@ function commandLine(words: string[]): string {
 }
 
 /** The exit code heads the output, or in older sessions lies in its metadata. */
-function endOf({ call_id: id, output }: Record<string, unknown>): Happening {
-  const text = textOf(output) ?? "";
+function endOf({ call_id: id, output }: Record<string, unknown>): TranscriptEvent {
+  const text = stringOrNothing(output) ?? "";
   const code = /^(?:Process exited with code|Exit code:) (-?\d+)$/m.exec(text.slice(0, 200))?.[1] ??
     /"metadata":\{"exit_code":(-?\d+)/.exec(text.slice(-200))?.[1];
-  return { tool: { name: "", id: textOf(id) }, outcome: !code ? "unknown" : code === "0" ? "success" : "failure" };
+  return {
+    tool: { name: "", id: stringOrNothing(id) },
+    outcome: !code ? "unknown" : code === "0" ? "success" : "failure",
+  };
 }

@@ -12,15 +12,15 @@ const CONTENT = ["content", "contents", "filetext", "text", "data", "body"];
 const NEW_TEXT = ["newstring", "newstr", "newtext", "newsource", "replacement", "inserttext", "codeedit", "repl"];
 const OLD_TEXT = ["oldstring", "oldstr", "oldtext", "search", "find", "needle"];
 
-function fieldsOf(input: Record<string, unknown>): Fields {
+function normalizedFields(input: Record<string, unknown>): Fields {
   return new Map(Object.entries(input).map(([key, value]) => [key.toLowerCase().replace(/[-_]/g, ""), value]));
 }
 
-function textOf(fields: Fields, keys: string[]): string | undefined {
+function firstString(fields: Fields, keys: string[]): string | undefined {
   return keys.map((key) => fields.get(key)).find((value) => typeof value === "string");
 }
 
-function listOf(fields: Fields, keys: string[]): unknown[] {
+function firstList(fields: Fields, keys: string[]): unknown[] {
   return keys.map((key) => fields.get(key)).find(Array.isArray) ?? [];
 }
 
@@ -30,7 +30,7 @@ export function fileOperations(
   words: string[],
   input: Record<string, unknown>,
 ): FileOperation[] {
-  const fields = fieldsOf(input);
+  const fields = normalizedFields(input);
   const isRemote = (fields.has("owner") && fields.has("repo")) || fields.has("bucket") || fields.has("projectid");
   if (isRemote || fields.get("dryrun") === true) return [];
   const says = (...list: string[]) => words.some((word) => list.includes(word));
@@ -38,16 +38,16 @@ export function fileOperations(
   if (group === "read" && says("list", "ls", "glob", "find", "tree", "info", "stat", "directory")) return [];
   if (says("create") && says("directory", "folder", "dir")) return [];
 
-  const patch = says("patch") && textOf(fields, ["patch", "input", "command", "diff"]);
+  const patch = says("patch") && firstString(fields, ["patch", "input", "command", "diff"]);
   if (patch) return [{ kind: "patch", text: patch }];
-  const [from, to] = [textOf(fields, [...SOURCE, ...PATH]), textOf(fields, DESTINATION)];
+  const [from, to] = [firstString(fields, [...SOURCE, ...PATH]), firstString(fields, DESTINATION)];
   if (says("move", "rename", "copy")) {
     return from && to ? [{ kind: says("copy") ? "copy" : "move", path: from, to }] : [];
   }
 
-  const listed = listOf(fields, PATH_LISTS).map((item) => fieldsOf(isRecord(item) ? item : { path: item }));
+  const listed = firstList(fields, PATH_LISTS).map((item) => normalizedFields(isRecord(item) ? item : { path: item }));
   return [fields, ...listed].flatMap((target): FileOperation[] => {
-    const path = textOf(target, PATH)?.replace(/^file:\/\//, "");
+    const path = firstString(target, PATH)?.replace(/^file:\/\//, "");
     if (!path) return [];
     if (group === "read") return [{ kind: "read", path }];
     const removesFile = says("delete", "remove", "rm", "unlink", "trash") && !says("lines", "line", "symbol", "cell");
@@ -56,34 +56,34 @@ export function fileOperations(
 }
 
 function changes(path: string, fields: Fields, says: (...words: string[]) => boolean): FileOperation[] {
-  const edits = listOf(fields, ["edits", "replacements"]).filter(isRecord).map(fieldsOf);
-  const content = textOf(fields, CONTENT);
+  const edits = firstList(fields, ["edits", "replacements"]).filter(isRecord).map(normalizedFields);
+  const content = firstString(fields, CONTENT);
   if (says("append") || fields.get("mode") === "append") return [{ kind: "append", path, text: content }];
   const isWhole = says("write", "create", "save", "put") || fields.get("command") === "create";
-  if (isWhole && !edits.length && textOf(fields, OLD_TEXT) === undefined) {
+  if (isWhole && !edits.length && firstString(fields, OLD_TEXT) === undefined) {
     return [{ kind: "write", path, text: content }];
   }
   return (edits.length ? edits : [fields]).map((edit) => ({
     kind: "edit",
     path,
-    text: textOf(edit, [...NEW_TEXT, ...CONTENT]),
-    replaces: textOf(edit, OLD_TEXT),
+    text: firstString(edit, [...NEW_TEXT, ...CONTENT]),
+    replaces: firstString(edit, OLD_TEXT),
     everywhere: edit.get("replaceall") === true,
   }));
 }
 
 function search(fields: Fields, words: string[]): FileOperation[] {
-  const pattern = textOf(fields, ["pattern", "query", "regex", "substringpattern"]);
+  const pattern = firstString(fields, ["pattern", "query", "regex", "substringpattern"]);
   // The MCP file server's `search_files` matches names, not content.
   if (pattern === undefined || words.join("_") === "search_files") return [];
   // Claude Code's Grep lists only file names unless asked for lines.
   const mode = fields.get("outputmode") ?? (words.join() === "grep" ? "files_with_matches" : "content");
   return [{
     kind: "search",
-    path: textOf(fields, [...PATH, "dirpath"]) || ".",
+    path: firstString(fields, [...PATH, "dirpath"]) || ".",
     pattern,
     ignoreCase: fields.get("i") === true || fields.get("casesensitive") === false,
-    glob: textOf(fields, ["glob", "include", "includepattern"]),
+    glob: firstString(fields, ["glob", "include", "includepattern"]),
     showsLines: mode === "content",
   }];
 }

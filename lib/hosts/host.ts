@@ -60,10 +60,10 @@ export type SettingsComparison = (
   project: { root: string; home?: string },
   wanted: { model?: string; permissionMode?: string; allow?: string[]; ask?: string[]; deny?: string[] },
   running?: Pick<HookEvent, "model" | "permissionMode">,
-) => Difference[];
+) => SettingDifference[];
 
 /** One setting that is not as the policy wants. */
-export interface Difference {
+export interface SettingDifference {
   /** Where it is in a settings file. */
   path: string[];
   /** The wanted value, or the entries that a list lacks. */

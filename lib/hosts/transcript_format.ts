@@ -1,7 +1,7 @@
 import type { ToolResult } from "./event.ts";
 
 /** A call or its end, as one record of a transcript tells it. */
-export interface Happening {
+export interface TranscriptEvent {
   session?: string;
   agent?: string;
   cwd?: string;
@@ -17,10 +17,10 @@ export interface TranscriptFormat {
   /** The directory in which the session began, if this record names it. */
   directoryOf(record: Record<string, unknown>): unknown;
   /** Makes a reader for the records of one file, in order. It gives undefined for a record that it does not know. */
-  reader(): (record: Record<string, unknown>) => Happening[] | undefined;
+  reader(): (record: Record<string, unknown>) => TranscriptEvent[] | undefined;
 }
 
 /** A field's value if it is text. */
-export function textOf(value: unknown): string | undefined {
+export function stringOrNothing(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }

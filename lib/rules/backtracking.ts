@@ -2,7 +2,7 @@
 // expression's position automaton and counts those ways, which finds exponential and polynomial cases alike.
 // Of the libraries, `recheck` cannot load without the environment, `scslre` misses 9 of 18 slow expressions in the
 // tests, such as (a|a)*b, and `redos-detector` refuses safe ones that policies hold, such as (?:\w+\.)+\w+\(.
-import { choicesOf, type RegexNode } from "./regex_tree.ts";
+import { choicesOf, type PatternNode } from "./regex_tree.ts";
 
 const MAX_WAYS = 16;
 const MAX_PLACES = 4000;
@@ -33,7 +33,7 @@ interface Place {
 const NOTHING: Fragment = { first: new Map(), last: new Map(), empty: 1, sure: [], optional: true };
 
 /** Whether some text makes this expression take more than linear time from one starting position. */
-export function backtracksBadly(nodes: RegexNode[], flags: string): boolean {
+export function backtracksBadly(nodes: PatternNode[], flags: string): boolean {
   const places: Place[] = [];
   const { first, last, sure, empty } = build(nodes[0], places);
   if (places.length > MAX_PLACES || Math.max(empty, ...last.values()) > MAX_WAYS) return true;
@@ -60,8 +60,8 @@ function add(to: Ways, more: Ways, times = 1): Ways {
   return to;
 }
 
-function build(root: RegexNode, places: Place[]): Fragment {
-  const open = new Set<RegexNode>();
+function build(root: PatternNode, places: Place[]): Fragment {
+  const open = new Set<PatternNode>();
   const link = (from: Fragment, to: Fragment) =>
     from.last.forEach((count, place) => add(places[place].next, to.first, count));
 
@@ -76,7 +76,7 @@ function build(root: RegexNode, places: Place[]): Fragment {
     };
   }
 
-  function either(node: RegexNode): Fragment {
+  function either(node: PatternNode): Fragment {
     // A group that refers to itself matches nothing there.
     if (open.has(node)) return NOTHING;
     open.add(node);
@@ -91,7 +91,7 @@ function build(root: RegexNode, places: Place[]): Fragment {
     }));
   }
 
-  function repeat({ element, min, max }: RegexNode & { type: "Quantifier" }): Fragment {
+  function repeat({ element, min, max }: PatternNode & { type: "Quantifier" }): Fragment {
     // An optional round that matches nothing is rejected, so there is one way to skip it.
     const skippable = (part: Fragment) => ({ ...part, empty: 1, optional: true });
     let whole = NOTHING, tail = NOTHING;
@@ -107,7 +107,7 @@ function build(root: RegexNode, places: Place[]): Fragment {
     return join(whole, tail);
   }
 
-  function fragmentOf(node: RegexNode): Fragment {
+  function fragmentOf(node: PatternNode): Fragment {
     if (places.length > MAX_PLACES) return NOTHING;
     if (node.type === "Group" || node.type === "CapturingGroup") return either(node);
     if (node.type === "Quantifier") return repeat(node);
@@ -127,7 +127,7 @@ function build(root: RegexNode, places: Place[]): Fragment {
 }
 
 /** For each kind of character, the sources that accept it. Two ranges overlap at an end of one, so those are tried. */
-function characterKinds(nodes: RegexNode[], places: Place[], flags: string): Set<string>[] {
+function characterKinds(nodes: PatternNode[], places: Place[], flags: string): Set<string>[] {
   const samples = new Set([..."éÉßжλ中한あア٣€\u00a0\u0301\u2028\u3000😀"].map((char) => char.codePointAt(0)!));
   for (let code = 0; code < 128; code++) samples.add(code);
   for (const node of nodes) if (node.type === "Character") [-1, 0, 1].forEach((step) => samples.add(node.value + step));

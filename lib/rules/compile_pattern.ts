@@ -1,13 +1,8 @@
 import { messageOf } from "../base/errors.ts";
 import { backtracksBadly } from "./backtracking.ts";
 import { flagsOf } from "./needles.ts";
-import { type Alternative, choicesOf, nodesOf, type RegexNode } from "./regex_tree.ts";
+import { type Alternative, choicesOf, type PatternNode, patternNodes } from "./regex_tree.ts";
 import type { Pattern } from "./rule.ts";
-
-/** An expression that matches `text` literally. */
-export function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
 
 /** Checks an expression. Gives the pattern, or what is wrong with it as words that follow its key. */
 export function compilePattern(written: string, ignoreCase?: boolean): Pattern | string {
@@ -21,7 +16,7 @@ export function compilePattern(written: string, ignoreCase?: boolean): Pattern |
     const why = messageOf(error).split(": ").at(-1)!.toLowerCase();
     return `is not a regular expression: ${why}. Escape the sign with \\\\, or give { "text": ... } for plain text.`;
   }
-  const nodes = nodesOf(expression);
+  const nodes = patternNodes(expression);
   const fault = nodes.map(faultOf).find(Boolean);
   if (fault) return fault;
   if (backtracksBadly(nodes, expression.flags)) {
@@ -37,7 +32,7 @@ export function compilePattern(written: string, ignoreCase?: boolean): Pattern |
   return { ...pattern, needles: [...new Set(needles.map((text) => pattern.ignoreCase ? text.toLowerCase() : text))] };
 }
 
-function faultOf(node: RegexNode): string | undefined {
+function faultOf(node: PatternNode): string | undefined {
   if (node.raw === "\b") return 'can never match: in JSON, "\\b" is a backspace. Write "\\\\b".';
   if (node.raw === "[]") return "can never match: [] holds no character. Write \\\\[\\\\] for the brackets.";
   if (node.type === "CharacterClass" && /\[:[a-z]+:\]$/.test(node.raw)) {
@@ -45,7 +40,7 @@ function faultOf(node: RegexNode): string | undefined {
   }
   if (node.type === "Modifiers") return 'sets flags inside a group. Use "ignoreCase", and [^] for any character.';
   if (node.type === "Alternative") {
-    const isOnLine = (other?: RegexNode) => other?.type === "Character" ? other.value > 13 : other?.raw === ".";
+    const isOnLine = (other?: PatternNode) => other?.type === "Character" ? other.value > 13 : other?.raw === ".";
     const { elements } = node;
     const stray = elements.find(({ raw }, at) => isOnLine(elements[raw === "^" ? at - 1 : raw === "$" ? at + 1 : -1]));
     if (stray) return `can never match: ${stray.raw} is a line's edge. Write \\\\${stray.raw} for the sign itself.`;
@@ -64,7 +59,7 @@ function needlesOfChoice(alternatives: Alternative[]): string[] | undefined {
   return each.every((needles) => needles !== undefined) ? each.flat() : undefined;
 }
 
-function needlesOfSequence(elements: RegexNode[]): string[] | undefined {
+function needlesOfSequence(elements: PatternNode[]): string[] | undefined {
   const candidates: string[][] = [];
   let run = "";
   for (const element of elements) {

@@ -8,7 +8,7 @@ export function infoOf(path: string): Deno.FileInfo | undefined {
 }
 
 /** A folder's entries. */
-export function entriesOf(folder: string): Deno.DirEntry[] {
+export function folderEntries(folder: string): Deno.DirEntry[] {
   return ifVisible(() => [...Deno.readDirSync(folder)]) ?? [];
 }
 

@@ -1,5 +1,6 @@
 import { flag, oneOrMore, section, text, z } from "../schema/values.ts";
-import { compilePattern, literal } from "./compile_pattern.ts";
+import { escapeRegex } from "../shell/text/regex.ts";
+import { compilePattern } from "./compile_pattern.ts";
 import type { Pattern } from "./rule.ts";
 
 /** Reports a fault from inside a transform. `path` leads on from the value in hand. */
@@ -32,7 +33,7 @@ export function patterns(): z.ZodType<Pattern[]> {
       return typeof result === "string" ? refuse(context, result, ...parts === written ? [key] : []) : result;
     };
     return {
-      ...checked(pattern ?? literal(text!), "pattern"),
+      ...checked(pattern ?? escapeRegex(text!), "pattern"),
       ...reason && { reason },
       ...within && { within: checked(within, "within") },
       ...except && { except: except.map((source) => checked(source, "except")) },

@@ -3,32 +3,32 @@
 import * as regexpp from "@eslint-community/regexpp";
 
 /** A node of an expression's syntax tree. */
-export type RegexNode =
-  & { raw: string; parent: RegexNode | null }
+export type PatternNode =
+  & { raw: string; parent: PatternNode | null }
   & (
     | { type: "Pattern" | "Group" | "CapturingGroup"; alternatives: Alternative[] }
-    | { type: "Alternative"; elements: RegexNode[] }
+    | { type: "Alternative"; elements: PatternNode[] }
     | { type: "Assertion"; kind: string; alternatives?: Alternative[] }
-    | { type: "Quantifier"; min: number; max: number; element: RegexNode }
-    | { type: "Backreference"; resolved: RegexNode | RegexNode[] }
+    | { type: "Quantifier"; min: number; max: number; element: PatternNode }
+    | { type: "Backreference"; resolved: PatternNode | PatternNode[] }
     | { type: "Character"; value: number }
     | { type: "CharacterClass" | "CharacterSet" | "Modifiers" }
   );
 
 /** One of the choices between `|`. */
-export type Alternative = { elements: RegexNode[] };
+export type Alternative = { elements: PatternNode[] };
 
 /** Every node of an expression's tree, starting with its root. */
-export function nodesOf(expression: RegExp): RegexNode[] {
-  const nodes: RegexNode[] = [];
+export function patternNodes(expression: RegExp): PatternNode[] {
+  const nodes: PatternNode[] = [];
   const visitor = new Proxy({}, {
-    get: (_, name) => String(name).endsWith("Enter") ? (node: RegexNode) => nodes.push(node) : undefined,
+    get: (_, name) => String(name).endsWith("Enter") ? (node: PatternNode) => nodes.push(node) : undefined,
   });
   regexpp.visitRegExpAST(regexpp.parseRegExpLiteral(expression).pattern, visitor);
   return nodes;
 }
 
 /** The choices of a group, a lookaround or the whole expression. Other nodes have none. */
-export function choicesOf(node: RegexNode): Alternative[] | undefined {
+export function choicesOf(node: PatternNode): Alternative[] | undefined {
   return "alternatives" in node ? node.alternatives : undefined;
 }

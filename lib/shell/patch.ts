@@ -1,6 +1,6 @@
 import type { Arg, Recorder } from "./program.ts";
 import { lazyStream, streamOf, toArg } from "./stream.ts";
-import { type FileChange, parsePatch } from "./text/patch_formats.ts";
+import { type FilePatch, parsePatch } from "./text/patch_formats.ts";
 
 /** How a patch is applied. */
 export interface PatchOptions {
@@ -26,7 +26,7 @@ export function applyPatch(call: Recorder, text: string, options: PatchOptions =
   }
 }
 
-function reversed({ from, to, hunks, ...rest }: FileChange): FileChange {
+function reversed({ from, to, hunks, ...rest }: FilePatch): FilePatch {
   const swapped = hunks.map(({ before, after, added, removed }) => ({
     before: after,
     after: before,
@@ -36,7 +36,7 @@ function reversed({ from, to, hunks, ...rest }: FileChange): FileChange {
   return { ...rest, from: to, to: from, hunks: swapped };
 }
 
-function record(call: Recorder, change: FileChange, options: PatchOptions): void {
+function record(call: Recorder, change: FilePatch, options: PatchOptions): void {
   const { tree } = call, { hunks } = change, exists = (file?: Arg) => !!file && !!tree.kind(call.path(file) ?? "");
   let [from, to] = [change.from, change.to].map((name) =>
     name === undefined ? name : options.only ?? locate(call, name, change, options)
@@ -65,7 +65,7 @@ function record(call: Recorder, change: FileChange, options: PatchOptions): void
   }
 }
 
-function locate(call: Recorder, name: string, { verbatim }: FileChange, { dir, strip }: PatchOptions): Arg {
+function locate(call: Recorder, name: string, { verbatim }: FilePatch, { dir, strip }: PatchOptions): Arg {
   const folder = toArg(dir ?? "."), segments = name.split("/");
   const at = (count: number): Arg => {
     const text = segments.slice(Math.min(count, segments.length - 1)).join("/");

@@ -33,7 +33,7 @@ export interface Budget {
 }
 
 /** What the store holds, as counted at `swept` and added to since. */
-export interface Usage {
+export interface StoreUsage {
   bytes: number;
   swept: number;
 }
@@ -47,7 +47,7 @@ export const SAVE: Format<Save> = {
 };
 
 /** How the count of bytes is stored. */
-export const USAGE: Format<Usage> = {
+export const USAGE: Format<StoreUsage> = {
   version: 1,
   transient: true,
   accepts: ({ bytes, swept }) => Number.isFinite(bytes) && Number.isFinite(swept),

@@ -1,6 +1,6 @@
 import { namesIn } from "../git/folders.ts";
 import type { Store } from "../ledger/store.ts";
-import { type Budget, diskSize, SAVE, type Save, type Usage } from "./format.ts";
+import { type Budget, diskSize, SAVE, type Save, type StoreUsage } from "./format.ts";
 
 function* records(store: Store): Generator<[name: string, save?: Save]> {
   for (const file of namesIn(store.path("undo/saves")).sort().reverse()) {
@@ -15,7 +15,7 @@ export function listSaves(store: Store): Save[] {
 }
 
 /** Removes the saves that are too old, then the oldest until a fifth of the budget is free. The newest always stays. */
-export function sweep(store: Store, { totalBytes, age }: Budget): Usage {
+export function sweep(store: Store, { totalBytes, age }: Budget): StoreUsage {
   const swept = Date.now(), kept = new Set<string>();
   let bytes = 0, isFull = false;
   for (const [name, save] of records(store)) {

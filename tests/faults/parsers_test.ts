@@ -15,7 +15,7 @@ import { compilePolicy } from "../../lib/policy/compile.ts";
 import { claudeTranscripts } from "../../lib/hosts/claude_transcripts.ts";
 import { codexTranscripts } from "../../lib/hosts/codex_transcripts.ts";
 import type { TranscriptFormat } from "../../lib/hosts/transcript_format.ts";
-import { momentOf } from "../../lib/cli/report/moment.ts";
+import { shownEntry } from "../../lib/cli/report/shown_entry.ts";
 import { parsePatch } from "../../lib/shell/text/patch_formats.ts";
 import { fuzzing } from "../support/fuzzing.ts";
 import { CHECKOUT } from "../support/sandbox.ts";
@@ -101,7 +101,7 @@ const PARSERS: Record<string, Parser> = {
   },
   "parseEntry()": {
     samples: linesOf("tests/formats/fixtures/state/ledger.jsonl"),
-    parse: (line) => [parseEntry(line)].map((entry) => entry && momentOf(entry, undefined, "/project")),
+    parse: (line) => [parseEntry(line)].map((entry) => entry && shownEntry(entry, undefined, "/project")),
   },
   "compileGlob()": {
     samples: ["src/**/*.{ts,js}", "[!a-z][[:alpha:]]?\\*", "!docs/[z-a]/"],

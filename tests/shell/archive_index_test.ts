@@ -1,5 +1,5 @@
 import { zipSync } from "fflate/browser";
-import { namesIn } from "../../lib/shell/programs/archive_index.ts";
+import { archiveNames } from "../../lib/shell/programs/archive_index.ts";
 import { assertEquals } from "../support/assert.ts";
 import { repository } from "../support/sandbox.ts";
 
@@ -7,7 +7,7 @@ Deno.test("namesIn() lists a zip's files, and gives nothing for a damaged one", 
   using sandbox = repository({ "a.txt": "a" });
   const names = (bytes: Uint8Array) => {
     Deno.writeFileSync(`${sandbox.home}/a.zip`, bytes);
-    return namesIn(`${sandbox.home}/a.zip`, () => {});
+    return archiveNames(`${sandbox.home}/a.zip`, () => {});
   };
   const zip = zipSync({ docs: { "résumé.md": new Uint8Array(9) } });
   assertEquals(await names(zip), ["docs/résumé.md"]);

@@ -6,7 +6,7 @@ import type { LedgerEntry } from "../../../lib/ledger/entry.ts";
 import { readLedger } from "../../../lib/ledger/read.ts";
 
 /** Whose calls to look at. */
-export interface Span {
+export interface CallSelection {
   /** Only this subagent's. */
   agent?: string;
   /** Whether an entry of the session marks the point before which nothing counts. */
@@ -39,7 +39,7 @@ export async function uncommittedFiles(context: EventContext): Promise<{ name: s
  * The project's files that this session's calls changed, latest first. It is worked out from the ledger's tail when it
  * is wanted, so that no call pays for it. What a program of unknown effect changed shows in the files' times.
  */
-export async function changedFiles(context: EventContext, span: Span = {}): Promise<string[]> {
+export async function changedFiles(context: EventContext, span: CallSelection = {}): Promise<string[]> {
   const { deadline, project } = context;
   const { root } = context.tree();
   const paths: string[] = [];
@@ -69,7 +69,10 @@ export async function changedFiles(context: EventContext, span: Span = {}): Prom
 }
 
 /** A call ran when the ledger holds its end. Where a host gives no ids, the tool's name pairs the two entries. */
-function* callsThatRan({ project, event, deadline }: EventContext, { agent, startsAt }: Span): Generator<RanCall> {
+function* callsThatRan(
+  { project, event, deadline }: EventContext,
+  { agent, startsAt }: CallSelection,
+): Generator<RanCall> {
   const ends = new Map<string, LedgerEntry>();
   let seen = 0;
   for (const entry of readLedger(project.store, { newestFirst: true })) {

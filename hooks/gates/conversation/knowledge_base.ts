@@ -1,4 +1,4 @@
-import { linesOf } from "./markdown.ts";
+import { plainLines } from "./markdown.ts";
 
 /** What the log of a knowledge base says. Dates are `YYYY-MM-DD`. */
 export interface Log {
@@ -24,7 +24,7 @@ export function readLog(text: string): Log {
   const dates: string[] = [];
   const log: Log = {};
   let [heading, baselineDate] = ["", ""];
-  for (const line of linesOf(text).map((line) => line.replace(/ +/g, " ").replace(MARKUP, ""))) {
+  for (const line of plainLines(text).map((line) => line.replace(/ +/g, " ").replace(MARKUP, ""))) {
     const own = dateIn(LEADING_DATE, line);
     const rest = line.replace(LEADING_DATE, "");
     const count = PAGES.map((form) => form.exec(rest)?.[1]).find(Boolean);

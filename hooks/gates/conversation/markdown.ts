@@ -8,7 +8,7 @@ const INVISIBLE = /\x1b\[[\d;]*m|[\0\u200b\ufeff]/g;
 const BOX = /^(?:(?:[-*+•]|\d+[.)]|#+) )*(?:\[([ xX~/>✓✔-]?)\](?![(:[])|([☐☑☒⬜✅])\uFE0F?) ?(\S.*)/;
 
 /** The lines of a text, however they end, with odd spaces made plain and without colour codes. */
-export function linesOf(text: string): string[] {
+export function plainLines(text: string): string[] {
   return text.split(/\r\n?|\n/).map((line) =>
     line.slice(0, MAX_LINE).normalize().replace(INVISIBLE, "").replace(/[^\S ]/g, " ")
   );
@@ -16,7 +16,7 @@ export function linesOf(text: string): string[] {
 
 /** The lines that a Markdown text itself says: no front matter, code block, comment or block quotation. */
 export function proseLines(text: string): string[] {
-  const lines = linesOf(text).map((line) => line.replace(/ +/g, " ").trim());
+  const lines = plainLines(text).map((line) => line.replace(/ +/g, " ").trim());
   const prose: string[] = [];
   let closer = "";
   for (const line of lines.slice(frontMatter(lines).length)) {

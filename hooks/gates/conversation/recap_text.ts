@@ -8,7 +8,7 @@ import { clip, listed } from "./wording.ts";
 import { describeItems, openItems, type Work } from "./work.ts";
 
 /** Where the work stands: a line for each heading that has something to say. */
-export type Snapshot = Record<string, string>;
+export type Recap = Record<string, string>;
 
 const MAX_PART = 900;
 
@@ -17,8 +17,8 @@ export async function takeSnapshot(
   context: EventContext,
   work: Work,
   planFiles: string[],
-  earlier: Snapshot = {},
-): Promise<Snapshot> {
+  earlier: Recap = {},
+): Promise<Recap> {
   let changed: string[] = [];
   const parts: Record<string, () => string | Promise<string>> = {
     "Plan": () => plans(context, work, planFiles),
@@ -33,7 +33,7 @@ export async function takeSnapshot(
     "Other uncommitted files": async () =>
       listed((await uncommittedFiles(context)).map(({ name }) => name).filter((name) => !changed.includes(name)), 10),
   };
-  const snapshot: Snapshot = {};
+  const snapshot: Recap = {};
   for (const [heading, read] of Object.entries(parts)) {
     const text = await Promise.try(read).catch((error) => earlier[heading] ?? `could not be read. ${explain(error)}`);
     if (text) snapshot[heading] = clip(text, MAX_PART);
@@ -42,7 +42,7 @@ export async function takeSnapshot(
 }
 
 /** A snapshot as the model reads it. Empty when there is nothing to recap. */
-export function recapOf(snapshot: Snapshot): string {
+export function recapOf(snapshot: Recap): string {
   const lines = Object.entries(snapshot).map(([heading, text]) => `- ${heading}: ${text}`);
   return lines.length ? ["The conversation was compacted. This is where the work stands:", ...lines].join("\n") : "";
 }

@@ -2,7 +2,7 @@ import { isRecord } from "../../../lib/base/json.ts";
 import type { Format, Store } from "../../../lib/ledger/store.ts";
 
 /** Something that has happened before in this project, in any session. */
-export interface Tally {
+export interface Recurrence {
   /** What it is known by: a gate's id, or the telling words of a correction. */
   words: string[];
   /** How often it has happened since gatekit last made a suggestion about it. */
@@ -12,7 +12,7 @@ export interface Tally {
 /** A tally is a small file of its own, so that no hook has to go through the ledger. */
 export type TallyName = "corrections" | "warnings";
 
-const FORMAT: Format<{ tallies: Tally[] }> = {
+const FORMAT: Format<{ tallies: Recurrence[] }> = {
   version: 1,
   transient: true,
   accepts: ({ tallies }) =>

@@ -1,6 +1,6 @@
 import { ifPresent } from "../../../lib/base/files.ts";
 import { basename, dirname } from "../../../lib/base/path.ts";
-import { frontMatter, linesOf, proseLines } from "./markdown.ts";
+import { frontMatter, plainLines, proseLines } from "./markdown.ts";
 import { readTail } from "../../../lib/base/tail.ts";
 import { clip } from "./wording.ts";
 
@@ -35,7 +35,7 @@ function readSkill(path: string): Skill | undefined {
   const tail = readTail(path, MAX_SKILL_BYTES);
   if (!tail) return undefined;
   const text = tail.isWhole ? tail.text : "";
-  const fields = frontMatter(linesOf(text));
+  const fields = frontMatter(plainLines(text));
   return {
     name: clip(field(fields, "name") || basename(dirname(path)), 64),
     description: field(fields, "description") || (proseLines(text).find((line) => !line.startsWith("#")) ?? ""),

@@ -3,7 +3,7 @@ import { lstat } from "../../../lib/base/files.ts";
 import { dirname } from "../../../lib/base/path.ts";
 import { viewOf } from "../../../lib/git/repo.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import { placeOf, type Surroundings } from "./places.ts";
+import { type CallFolders, placeOf } from "./places.ts";
 import { byTree } from "./trees.ts";
 import { type Survey, surveyFolder, surveyRepo, type Unsaved } from "./unsaved.ts";
 
@@ -11,7 +11,7 @@ import { type Survey, surveyFolder, surveyRepo, type Unsaved } from "./unsaved.t
  * The files that `actions` would overwrite, edit or delete, and whose present content no commit holds. Build output,
  * temporary files, empty files and what is only moved or added to are left out.
  */
-export function endangeredFiles(actions: Action[], where: Surroundings & { deadline: Deadline }): Unsaved[] {
+export function endangeredFiles(actions: Action[], where: CallFolders & { deadline: Deadline }): Unsaved[] {
   const targets = actions.flatMap(({ writes, deletes }) => [
     ...writes.filter(({ kind, path }) => (kind === "replace" || kind === "edit") && lstat(path)?.isFile),
     ...deletes.filter(({ movedTo }) => !movedTo),

@@ -32,7 +32,7 @@ export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
   if (files.length) yield aboutFiles(lost, cwd, git(files[0].root));
   const stashes = history.filter((loss) => loss.kind === "stash");
   if (stashes.length) {
-    const titles = stashes.map(({ name, message }) => titled(name, message));
+    const titles = stashes.map(({ name, message }) => withTitle(name, message));
     yield {
       cause: `This would drop stashed work that is nowhere else: ${listed(titles, MAX_LISTED)}.`,
       next: `Leave it, or keep it first with \`${git(stashes[0].root)} branch saved-stash '${stashes[0].name}'\`.`,
@@ -72,10 +72,10 @@ export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
 
 /** The first few commits, by short id and subject. */
 export function listedCommits(commits: Commit[]): string {
-  return listed(commits.map(({ id, subject }) => titled(id.slice(0, 7), subject)), MAX_LISTED);
+  return listed(commits.map(({ id, subject }) => withTitle(id.slice(0, 7), subject)), MAX_LISTED);
 }
 
-function titled(name: string, title: string): string {
+function withTitle(name: string, title: string): string {
   return `${name} ${JSON.stringify(title.slice(0, 60))}`;
 }
 

@@ -1,7 +1,7 @@
 import { isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 
 /** Where a call runs. All paths are absolute. */
-export interface Surroundings {
+export interface CallFolders {
   /** The project's working trees. */
   roots: string[];
   home?: string;
@@ -22,7 +22,7 @@ const HOME_SCRATCH = new RegExp(
 /** Whether a path is part of the project, disposable, or someone else's. */
 export function placeOf(
   path: string,
-  { roots, home, tmp, hostScratch = [] }: Surroundings,
+  { roots, home, tmp, hostScratch = [] }: CallFolders,
 ): "project" | "scratch" | "outside" {
   if (roots.some((root) => isWithin(root, path))) return "project";
   const kept = [...roots, ...home ? [home] : []];

@@ -8,10 +8,10 @@ import type { Store } from "../../../lib/ledger/store.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { OwnWork } from "./own_work.ts";
 import type { Products } from "./products.ts";
-import type { Surroundings } from "./places.ts";
+import type { CallFolders } from "./places.ts";
 
 /** A tool call, and what is needed to judge it. */
-export interface Situation extends Surroundings {
+export interface Situation extends CallFolders {
   actions: Action[];
   deadline: Deadline;
   own?: OwnWork;

@@ -2,7 +2,7 @@
 import { ifVisible, readText } from "../../../lib/base/files.ts";
 import { basename } from "../../../lib/base/path.ts";
 import type { Call, Touch } from "./call.ts";
-import { entriesOf, infoOf } from "../../../lib/rules/disk.ts";
+import { folderEntries, infoOf } from "../../../lib/rules/disk.ts";
 import { flagsOf, mayMatch } from "../../../lib/rules/needles.ts";
 import type { PathSet, Pattern, Rule } from "../../../lib/rules/rule.ts";
 
@@ -54,7 +54,7 @@ function plainlyExists({ patterns }: PathSet, root: string): boolean {
     const [path, ending, ...more] = pattern.split("/*");
     if (more.length || /[*?[{\\]/.test(path + ending) || ending?.includes("/")) return false;
     if (ending === undefined) return infoOf(`${root}/${path}`)?.isFile;
-    return entriesOf(`${root}/${path}`).some(({ name, isFile }) => isFile && name.endsWith(ending));
+    return folderEntries(`${root}/${path}`).some(({ name, isFile }) => isFile && name.endsWith(ending));
   });
 }
 

@@ -36,7 +36,7 @@ function heading(entry: LedgerEntry): string[] {
 }
 
 /** The bar keeps a call's own lines from passing for gatekit's. */
-function quoted(text: string): string[] {
+function behindBar(text: string): string[] {
   return asText(text).split("\n").map((line) => `  ${style.dim("│")} ${line}`);
 }
 
@@ -46,15 +46,15 @@ function details({ tool, findings = [], facts = [], notices = [] }: LedgerEntry)
     .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
   const sections = {
     Call: [
-      ...[...typeof command === "string" ? [command] : [], ...fields].flatMap(quoted),
+      ...[...typeof command === "string" ? [command] : [], ...fields].flatMap(behindBar),
       ...tool?.cut ? ["  The call was longer than the ledger keeps."] : [],
     ],
     Findings: findings.flatMap(({ gate, mode, cause, next, changed }) => [
       `  ${VERDICT_STYLE[mode](mode)} [${asLine(gate)}]`,
-      ...quoted([cause, next, changed?.note].filter(Boolean).join("\n")),
+      ...behindBar([cause, next, changed?.note].filter(Boolean).join("\n")),
     ]),
-    Facts: facts.flatMap(({ gate, kind, summary }) => [asLine(`  ${kind} [${gate}]`), ...quoted(summary)]),
-    Notices: notices.flatMap(quoted),
+    Facts: facts.flatMap(({ gate, kind, summary }) => [asLine(`  ${kind} [${gate}]`), ...behindBar(summary)]),
+    Notices: notices.flatMap(behindBar),
   };
   return Object.entries(sections).flatMap(([title, lines]) => titled(title, lines));
 }

@@ -1,5 +1,5 @@
 import type { LedgerEntry } from "../../ledger/entry.ts";
-import { entryId, localTime, subjectOf } from "../report/describe.ts";
+import { entryId, entrySubject, localTime } from "../report/describe.ts";
 import type { CliCall } from "../command.ts";
 import { shortCommand } from "../wiring/on_path.ts";
 import { asLine, print, printError, style, VERDICT_STYLE } from "../terminal.ts";
@@ -34,7 +34,7 @@ export function textOutput({ project, cwd, has }: CliCall, narrows: boolean): Lo
     const room = Math.max(20, width - time.length - gates.length - 27);
     const finding = findings.find((one) => one.mode === mode) ?? findings[0];
     const why = finding?.cause ?? (facts.map(({ summary }) => summary).join("; ") || notices[0]);
-    const subject = asLine(subjectOf(entry, project.root), why && !isTerminal ? room >> 1 : room);
+    const subject = asLine(entrySubject(entry, project.root), why && !isTerminal ? room >> 1 : room);
     const reason = why && room - subject.length > 12 ? `  ${asLine(why, room - subject.length - 2)}` : "";
     return `${style.cyan(entryId(entry))} ${style.dim(`${time} ${session}`)} ${VERDICT_STYLE[mode](mode.padEnd(7))} ` +
       `${gates && style.bold(gates)}${subject}${reason && style.dim(reason)}`;

@@ -1,5 +1,5 @@
 import { GatekitError } from "../../base/errors.ts";
-import type { Difference } from "../../hosts/host.ts";
+import type { SettingDifference } from "../../hosts/host.ts";
 import { defaultHost as host } from "../../hosts/registry.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import { type Command, JSON_FLAG, UsageError } from "../command.ts";
@@ -44,7 +44,7 @@ export const command: Command = {
   },
 };
 
-function planChanges(settings: string, found: Difference[]): FileChange[] {
+function planChanges(settings: string, found: SettingDifference[]): FileChange[] {
   const file = new JsonFile(settings);
   for (const { path, wanted } of found) {
     if (Array.isArray(wanted)) wanted.forEach((entry) => file.append(path, entry));

@@ -4,9 +4,9 @@ import type { Project } from "../../ledger/project.ts";
 import { settingOf } from "../../policy/modes.ts";
 import type { Policy, PolicyInForce } from "../../policy/policy.ts";
 import { stops } from "../report/describe.ts";
-import type { Judgement } from "./rejudge.ts";
-import { modesUnder, stances } from "./stances.ts";
-import { type Stance, Tally } from "./tally.ts";
+import type { DraftFindings } from "./rejudge.ts";
+import { modesUnder, verdictsByGate } from "./verdicts.ts";
+import { type GateVerdict, VerdictCounts } from "./verdict_counts.ts";
 import { lastChange, ruleReadsTree } from "./tree.ts";
 
 /** The two policies to compare, and what is known of the gates. */
@@ -37,12 +37,12 @@ const differs = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify
 export class Comparison {
   /** The gates that may judge differently under the draft. */
   readonly changed: Policies["gates"];
-  readonly tally: Tally;
+  readonly counts: VerdictCounts;
   newlyStopped = 0;
   noLongerStopped = 0;
   readonly #policies: Policies;
-  readonly #modeNow: (id: string) => Stance;
-  readonly #modeThen: (id: string) => Stance;
+  readonly #modeNow: (id: string) => GateVerdict;
+  readonly #modeThen: (id: string) => GateVerdict;
   #treeChangedAt: number | undefined;
 
   constructor(policies: Policies, limit: number) {
@@ -59,31 +59,31 @@ export class Comparison {
       ...draft.policy.rules,
       ...this.changed.filter(({ id }) => id in draft.policy.gates && id !== "rules"),
     ];
-    this.tally = new Tally(named.map(({ id }) => id).filter((id) => this.#modeNow(id) !== "pass"), limit);
+    this.counts = new VerdictCounts(named.map(({ id }) => id).filter((id) => this.#modeNow(id) !== "pass"), limit);
   }
 
   /** Counts one call, and gives whether the draft lets it run. */
-  add(entry: LedgerEntry, judgement: Judgement, { isRecorded, partial }: Provenance): boolean {
-    const before = stances(entry.findings ?? [], (id) => isRecorded ? this.#modeThen(id) : "deny");
-    const after = stances(judgement.findings, this.#modeNow);
+  add(entry: LedgerEntry, drafted: DraftFindings, { isRecorded, partial }: Provenance): boolean {
+    const before = verdictsByGate(entry.findings ?? [], (id) => isRecorded ? this.#modeThen(id) : "deny");
+    const after = verdictsByGate(drafted.findings, this.#modeNow);
     for (const [id, recorded] of before) {
       const mode = this.#modeNow(id);
       if (isRecorded && !this.#isChanged(id)) after.set(id, recorded);
       else if (partial && !after.has(id) && mode !== "pass") {
         // What it objected to may lie in the part that is gone.
-        after.set(id, mode === this.#modeThen(id) ? recorded : { ...recorded, stance: mode });
+        after.set(id, mode === this.#modeThen(id) ? recorded : { ...recorded, verdict: mode });
       }
     }
     for (const id of new Set([...before.keys(), ...after.keys()])) {
-      const [was, now] = [before, after].map((side) => side.get(id)?.stance ?? "pass");
+      const [was, now] = [before, after].map((side) => side.get(id)?.verdict ?? "pass");
       // Between two modes, or for a gate that is now off, the policy alone decides.
       const isOpen = was !== now && (was === "pass" || (now === "pass" && this.#modeNow(id) !== "pass"));
-      const treeChanged = isOpen && this.#restsOnChangedTree(id, entry, judgement);
-      this.tally.add(id, entry, { was, now, cause: (after.get(id) ?? before.get(id))!.cause, treeChanged, partial });
+      const treeChanged = isOpen && this.#restsOnChangedTree(id, entry, drafted);
+      this.counts.add(id, entry, { was, now, cause: (after.get(id) ?? before.get(id))!.cause, treeChanged, partial });
     }
-    const [wasStopped, isStopped] = [before, after].map((side) => side.values().some(({ stance }) => stops(stance)));
+    const [wasStopped, isStopped] = [before, after].map((side) => side.values().some(({ verdict }) => stops(verdict)));
     if (wasStopped !== isStopped) this[isStopped ? "newlyStopped" : "noLongerStopped"]++;
-    return !after.values().some(({ stance }) => stance === "deny");
+    return !after.values().some(({ verdict }) => verdict === "deny");
   }
 
   /** A finding that no gate owns is a rule's. */
@@ -92,12 +92,12 @@ export class Comparison {
     return this.changed.some((gate) => gate.id === carrier);
   }
 
-  #restsOnChangedTree(id: string, { time }: LedgerEntry, { footing, readRepo }: Judgement): boolean {
+  #restsOnChangedTree(id: string, { time }: LedgerEntry, { files, readRepo }: DraftFindings): boolean {
     const { project, draft, treeGates } = this.#policies;
-    const readsTree = footing?.expanded || readRepo.includes(id) || treeGates.includes(id) ||
+    const readsTree = files?.expanded || readRepo.includes(id) || treeGates.includes(id) ||
       ruleReadsTree(id, draft.policy);
     if (!readsTree) return false;
     this.#treeChangedAt ??= lastChange(project, Object.keys(draft.sources));
-    return Date.parse(time) < Math.max(footing?.changed ?? 0, this.#treeChangedAt);
+    return Date.parse(time) < Math.max(files?.changed ?? 0, this.#treeChangedAt);
   }
 }

@@ -10,17 +10,17 @@ import type { Project } from "../../ledger/project.ts";
 import { newSession } from "../../ledger/session.ts";
 import { type Format, Store } from "../../ledger/store.ts";
 import type { PolicyInForce } from "../../policy/policy.ts";
-import { Recent } from "../report/recent.ts";
-import { type Footing, footingOf } from "./tree.ts";
-import { watched } from "./watched_gate.ts";
+import { LruMap } from "../report/lru_map.ts";
+import { type FileDependence, fileDependenceOf } from "./tree.ts";
+import { watchedGate } from "./watched_gate.ts";
 
 /** What the draft's gates make of one event. */
-export interface Judgement {
+export interface DraftFindings {
   findings: JudgedFinding[];
   /** The gates that looked at the repository. */
   readRepo: string[];
   /** Known when the call has a finding, or had one. */
-  footing?: Footing;
+  files?: FileDependence;
   /** The session's state afterwards, as JSON. */
   state: string;
 }
@@ -44,7 +44,7 @@ export class Rejudge {
   readonly #project: Project;
   readonly #inForce: PolicyInForce;
   readonly #gates: LazyGate[];
-  readonly #known = new Recent<number, Judgement>(
+  readonly #known = new LruMap<number, DraftFindings>(
     REMEMBERED,
     (_, { state, findings }) => 200 + state.length + 1000 * findings.length,
   );
@@ -55,7 +55,7 @@ export class Rejudge {
     this.#project = { ...project, store: new StoreWithoutGrants(project.store.dir, { readOnly: true }) };
     this.#inForce = inForce;
     this.#gates = gates.map((gate) =>
-      watched(gate, (context, readsRepo) => {
+      watchedGate(gate, (context, readsRepo) => {
         this.#context = context;
         if (readsRepo) this.#readRepo = [...this.#readRepo, gate.id];
       })
@@ -63,16 +63,16 @@ export class Rejudge {
   }
 
   /** Judges `call`, or with `end` its end. Gives undefined for input that its tool would not take. */
-  judge(call: PastCall, state: string, end?: LedgerEntry): Judgement | Promise<Judgement | undefined> {
+  judge(call: PastCall, state: string, end?: LedgerEntry): DraftFindings | Promise<DraftFindings | undefined> {
     if (!this.#gates.length) return { findings: NONE, readRepo: NONE, state };
     const key = quickHash(`${call.key} ${end?.event} ${end?.outcome} ${state}`);
-    return this.#known.get(key) ?? this.#work(call, state, end).then((judgement) => {
-      if (judgement) this.#known.set(key, judgement);
-      return judgement;
+    return this.#known.get(key) ?? this.#work(call, state, end).then((drafted) => {
+      if (drafted) this.#known.set(key, drafted);
+      return drafted;
     });
   }
 
-  async #work(call: PastCall, state: string, end?: LedgerEntry): Promise<Judgement | undefined> {
+  async #work(call: PastCall, state: string, end?: LedgerEntry): Promise<DraftFindings | undefined> {
     const event = await eventOf(call, this.#project, end);
     if (!event) return undefined;
     const session = { ...newSession(), ...JSON.parse(state) };
@@ -85,7 +85,7 @@ export class Rejudge {
     return {
       findings: findings.length ? findings : NONE,
       readRepo: this.#readRepo,
-      footing: matters && this.#context ? await footingOf(this.#context) : undefined,
+      files: matters && this.#context ? await fileDependenceOf(this.#context) : undefined,
       state: after === state ? state : after,
     };
   }

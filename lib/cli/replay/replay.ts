@@ -1,14 +1,14 @@
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import { REDACTED } from "../../ledger/redact.ts";
-import { Recent } from "../report/recent.ts";
+import { LruMap } from "../report/lru_map.ts";
 import { Comparison, type Policies } from "./comparison.ts";
 import { NO_STATE, type PastCall, pastCall, Rejudge } from "./rejudge.ts";
-import type { Source } from "./source.ts";
-import type { GateResult } from "./tally.ts";
+import type { ReplaySource } from "./source.ts";
+import type { GateResult } from "./verdict_counts.ts";
 
 /** What to replay, and by what. */
-export interface Replaying extends Policies {
-  source: Source;
+export interface ReplayOptions extends Policies {
+  source: ReplaySource;
   wants(entry: LedgerEntry): boolean;
   /** How many different calls to list for a gate. */
   limit: number;
@@ -17,7 +17,7 @@ export interface Replaying extends Policies {
 
 /** What a draft would have changed. */
 export interface ReplayResult {
-  source: Source["kind"];
+  source: ReplaySource["kind"];
   /** The calls that were judged, and the times of the first and the last. */
   calls: number;
   from?: string;
@@ -38,13 +38,13 @@ export interface ReplayResult {
 const REMEMBERED = 1_000_000;
 
 /** Judges past tool calls by a draft policy, in bounded memory, and changes nothing. */
-export async function replay(how: Replaying): Promise<ReplayResult> {
+export async function replay(how: ReplayOptions): Promise<ReplayResult> {
   const { project, gates, draft, recordedUnder, source } = how;
   const comparison = new Comparison(how, how.limit);
   const [everyGate, onlyChanged] = [gates, comparison.changed].map((list) => new Rejudge(project, list, draft));
   const totals = { calls: 0, partial: 0, notJudged: 0, skipped: 0 };
-  const states = new Recent<string, string>(REMEMBERED, (id, state) => 100 + id.length + state.length);
-  const running = new Recent<string, PastCall>(REMEMBERED, (_, { size }) => 300 + size);
+  const states = new LruMap<string, string>(REMEMBERED, (id, state) => 100 + id.length + state.length);
+  const running = new LruMap<string, PastCall>(REMEMBERED, (_, { size }) => 300 + size);
   let bytes = 0, from: string | undefined, to: string | undefined;
   for (const entry of source.entries({ onRead: (more) => bytes += more, onSkipped: () => totals.skipped++ })) {
     const { event, tool, session = "", time } = entry;
@@ -55,11 +55,11 @@ export async function replay(how: Replaying): Promise<ReplayResult> {
     const isStart = event === "PreToolUse";
     const call = isStart ? tool.input && pastCall(entry) : running.take(callId);
     const state = states.get(session) ?? NO_STATE;
-    const judgement = call &&
+    const drafted = call &&
       await (isRecorded ? onlyChanged : everyGate).judge(call, state, isStart ? undefined : entry);
-    if (judgement && session && judgement.state !== state) states.set(session, judgement.state);
+    if (drafted && session && drafted.state !== state) states.set(session, drafted.state);
     if (!isStart) continue;
-    if (!judgement) {
+    if (!drafted) {
       totals.notJudged++;
       continue;
     }
@@ -68,11 +68,11 @@ export async function replay(how: Replaying): Promise<ReplayResult> {
     if (!to || time > to) to = time;
     const partial = source.kind === "ledger" && (tool.cut === true || isRedacted(tool.input));
     if (partial) totals.partial++;
-    const isQuiet = !judgement.findings.length && !entry.findings;
-    if (isQuiet || comparison.add(entry, judgement, { isRecorded, partial })) running.set(callId, call);
+    const isQuiet = !drafted.findings.length && !entry.findings;
+    if (isQuiet || comparison.add(entry, drafted, { isRecorded, partial })) running.set(callId, call);
   }
-  const { newlyStopped, noLongerStopped, tally } = comparison;
-  const results = tally.results(project.root, source.kind === "ledger");
+  const { newlyStopped, noLongerStopped, counts } = comparison;
+  const results = counts.results(project.root, source.kind === "ledger");
   return { source: source.kind, from, to, ...totals, newlyStopped, noLongerStopped, gates: results };
 }
 

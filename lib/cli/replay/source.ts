@@ -5,7 +5,7 @@ import { readLedger } from "../../ledger/read.ts";
 import type { Store } from "../../ledger/store.ts";
 
 /** What a source tells of its reading. */
-export interface Reading {
+export interface ReadProgress {
   /** About this many more bytes were read. */
   onRead(bytes: number): void;
   /** A line was torn, or a record is of an unknown kind. */
@@ -13,15 +13,15 @@ export interface Reading {
 }
 
 /** Past events, in the ledger's form, each session's in order. */
-export interface Source {
+export interface ReplaySource {
   kind: "ledger" | "transcripts";
   /** The size of all that it will read. */
   bytes: number;
-  entries(reading: Reading): Iterable<LedgerEntry>;
+  entries(reading: ReadProgress): Iterable<LedgerEntry>;
 }
 
 /** The project's own ledger. */
-export function ledgerSource(store: Store): Source {
+export function ledgerSource(store: Store): ReplaySource {
   return {
     kind: "ledger",
     bytes: LEDGER_FILES.reduce((sum, name) => sum + (lstat(store.path(name))?.size ?? 0), 0),

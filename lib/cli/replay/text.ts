@@ -1,5 +1,5 @@
 import type { ReplayResult } from "./replay.ts";
-import type { ChangedCall, GateResult } from "./tally.ts";
+import type { ChangedCall, GateResult } from "./verdict_counts.ts";
 import { counted, grouped } from "../../base/words.ts";
 import { localTime } from "../report/describe.ts";
 import { asLine, style, VERDICT_STYLE } from "../terminal.ts";
@@ -22,7 +22,7 @@ export function replayText(result: ReplayResult, policy: string): string[] {
     : "The same calls would have gone ahead.";
   return [
     `Replayed ${counted(calls, "call")} from the ${source} (${days}) against ${asLine(policy)}.`,
-    ...gates.flatMap((gate) => ["", sentence(gate, calls), ...listed(gate)]),
+    ...gates.flatMap((gate) => ["", sentence(gate, calls), ...changedCallLines(gate)]),
     "",
     `${style.bold(outcome)} Nothing was changed.`,
     ...notes.map(style.dim),
@@ -50,7 +50,7 @@ function sentence({ gate, stops, warns, observes, stoppedBefore, frees, changes 
   return `${style.bold(asLine(gate))} would have ${would} of your last ${counted(calls, "call")}${same}.${freed}`;
 }
 
-function listed({ calls, changes }: GateResult): string[] {
+function changedCallLines({ calls, changes }: GateResult): string[] {
   const unlisted = changes - calls.reduce((sum, { count }) => sum + count, 0);
   const lines = calls.flatMap((call, index) => [
     line(call),

@@ -5,8 +5,8 @@ import { loadHosts } from "../../hosts/registry.ts";
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import type { Project } from "../../ledger/project.ts";
 import { linesForward, parseRecord } from "../../ledger/read.ts";
-import { Recent } from "../report/recent.ts";
-import type { Reading, Source } from "./source.ts";
+import { LruMap } from "../report/lru_map.ts";
+import type { ReadProgress, ReplaySource } from "./source.ts";
 import type { TranscriptFormat } from "../../hosts/transcript_format.ts";
 
 const FORMATS = await Promise.all((await loadHosts()).flatMap((host) => host.transcriptFormat?.() ?? []));
@@ -22,7 +22,7 @@ interface Transcript {
 }
 
 /** The sessions that hosts have stored for this project, or else those in the given files and folders. */
-export function transcriptSource({ root, home }: Project, paths: string[]): Source {
+export function transcriptSource({ root, home }: Project, paths: string[]): ReplaySource {
   const roots = [...new Set([root, Deno.realPathSync(root)])];
   const found = paths.length
     ? paths.flatMap((path) => [...filesIn(path, true)]).map((path) => ({ path, format: opening(path)?.format }))
@@ -39,9 +39,9 @@ export function transcriptSource({ root, home }: Project, paths: string[]): Sour
     bytes: files.reduce((sum, { size }) => sum + size, 0),
     *entries(reading) {
       // A resumed or forked session starts with a copy of the earlier one.
-      const seen = new Recent<number, true>(REMEMBERED_CALLS);
+      const seen = new LruMap<number, true>(REMEMBERED_CALLS);
       for (const file of files) {
-        for (const entry of entriesOf(file, reading)) {
+        for (const entry of transcriptEntries(file, reading)) {
           const key = quickHash(
             [entry.event, entry.tool!.id, JSON.stringify(entry.tool!.input) ?? entry.time].join(),
           );
@@ -76,7 +76,10 @@ function isOfProject(directory: string | undefined, roots: string[]): boolean {
   return directory !== undefined && roots.some((root) => isWithin(root, resolvePath("/", directory)));
 }
 
-function* entriesOf({ path, format, changed }: Transcript, { onRead, onSkipped }: Reading): Generator<LedgerEntry> {
+function* transcriptEntries(
+  { path, format, changed }: Transcript,
+  { onRead, onSkipped }: ReadProgress,
+): Generator<LedgerEntry> {
   using file = Deno.openSync(path);
   const read = format.reader();
   for (const line of linesForward(file)) {

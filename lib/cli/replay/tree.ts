@@ -14,8 +14,8 @@ export function ruleReadsTree(id: string, { rules, gates }: Policy): boolean {
   return (gates[id]?.rules ?? rules.filter((rule) => rule.id === id)).some(readsTree);
 }
 
-/** How a call stands to the files as they are now. */
-export interface Footing {
+/** How far a call depends on the files as they are now. */
+export interface FileDependence {
   /** Some of its words came from elsewhere than its own text, such as a script, a task or a glob. */
   expanded: boolean;
   /** When a path that it touches, or the folder that would hold it, last changed. */
@@ -27,8 +27,8 @@ const nearestChange = (path: string) => changedAt(path) ?? [...ancestors(path)].
 const latest = (times: number[]) => times.reduce((most, time) => Math.max(most, time), 0);
 
 /** Looks at the files that one call would touch. */
-export async function footingOf({ event, actions, project }: EventContext): Promise<Footing> {
-  // A call that cannot be analysed has been reported by the gates, and nothing is known of its footing.
+export async function fileDependenceOf({ event, actions, project }: EventContext): Promise<FileDependence> {
+  // A call that cannot be analysed has been reported by the gates, and it may depend on any file.
   const steps = await actions().catch(() => undefined);
   if (!steps) return { expanded: true, changed: Infinity };
   const text = event.tool?.command;

@@ -1,7 +1,10 @@
 import type { EventContext, Gate, LazyGate } from "../../engine/gate.ts";
 
 /** The gate as it is, except that `onUse` hears whenever it is asked about an event, or looks at the repository. */
-export function watched(gate: Gate | LazyGate, onUse: (context: EventContext, readsRepo: boolean) => void): LazyGate {
+export function watchedGate(
+  gate: Gate | LazyGate,
+  onUse: (context: EventContext, readsRepo: boolean) => void,
+): LazyGate {
   function spying<Context extends EventContext>(context: Context): Context {
     onUse(context, false);
     return { ...context, repo: (dir) => (onUse(context, true), context.repo(dir)) };

@@ -26,7 +26,7 @@ export function callText(tool: LedgerEntry["tool"], root?: string): string {
 }
 
 /** What an entry is about: its call, or else its event. */
-export function subjectOf({ event, tool, outcome }: LedgerEntry, root?: string): string {
+export function entrySubject({ event, tool, outcome }: LedgerEntry, root?: string): string {
   if (!tool) return event;
   return event === "PreToolUse" ? callText(tool, root) : `${tool.name} ${outcome === "failure" ? "failed" : "ended"}`;
 }

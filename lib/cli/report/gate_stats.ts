@@ -1,6 +1,6 @@
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import { isOverridden, stops } from "./describe.ts";
-import type { Ending } from "./moment.ts";
+import type { CallOutcome } from "./shown_entry.ts";
 
 /** What one gate or rule did. */
 export interface GateStat {
@@ -38,7 +38,7 @@ export class GateStats {
     return stat;
   }
 
-  add({ findings, facts, gateMs }: LedgerEntry, ending: Ending): void {
+  add({ findings, facts, gateMs }: LedgerEntry, ending: CallOutcome): void {
     for (const gate of findings ? new Set(findings.map(({ gate }) => gate)) : []) {
       const [stat, own] = [this.#of(gate), findings!.filter((finding) => finding.gate === gate)];
       const excused = own.find(isOverridden)?.changed?.by as keyof GateStat["overrides"] | undefined;

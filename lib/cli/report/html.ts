@@ -10,9 +10,9 @@ export class Html {
 }
 
 /** What a template takes. `false` and `undefined` are nothing. */
-export type Content = Html | string | number | false | undefined | Content[];
+export type HtmlContent = Html | string | number | false | undefined | HtmlContent[];
 
-function markupOf(content: Content): string {
+function markupOf(content: HtmlContent): string {
   if (content instanceof Html) return content.markup;
   if (Array.isArray(content)) return content.map(markupOf).join("");
   if (content === false || content === undefined) return "";
@@ -23,6 +23,6 @@ function markupOf(content: Content): string {
  * A template whose every value is escaped, so that text from the ledger cannot become markup. It is not named `html`,
  * because `deno fmt` would then put white space into the elements that keep theirs.
  */
-export function markup(parts: TemplateStringsArray, ...values: Content[]): Html {
+export function markup(parts: TemplateStringsArray, ...values: HtmlContent[]): Html {
   return new Html(parts.map((part, index) => part.replace(/\n\s*/g, "\n") + markupOf(values[index])).join(""));
 }

@@ -3,7 +3,7 @@ import { skippedLines, stoppingGates } from "./describe.ts";
 import { overridesOf } from "./gate_stats.ts";
 import { code, table } from "./markdown_text.ts";
 import type { Push } from "./pushes.ts";
-import { SEQUELS } from "./stops.ts";
+import { FOLLOW_UPS } from "./stops.ts";
 import type { Summary } from "./summary.ts";
 import { minuteOf, overrideWays, period, progressText, receiptText, timeZone } from "./wording.ts";
 
@@ -34,7 +34,7 @@ export function reportMarkdown(summary: Summary): string {
         minuteOf(time),
         stoppingGates(findings).map(short).join(", "),
         short(text),
-        SEQUELS[sequel],
+        FOLLOW_UPS[sequel],
       ]),
     ),
     ...titled(

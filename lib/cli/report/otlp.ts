@@ -2,7 +2,7 @@ import { GatekitError, messageOf } from "../../base/errors.ts";
 import { basename } from "../../base/path.ts";
 import { VERSION } from "../../base/version.ts";
 import type { LedgerEntry, Verdict } from "../../ledger/entry.ts";
-import { callText, entryId, subjectOf } from "./describe.ts";
+import { callText, entryId, entrySubject } from "./describe.ts";
 
 const SEVERITY: Record<Verdict, [number, string]> = {
   pass: [9, "INFO"],
@@ -35,7 +35,7 @@ function logRecord(entry: LedgerEntry, root: string): object {
     severityNumber,
     severityText,
     eventName: "gatekit.decision",
-    body: anyValue(`${decision}: ${subjectOf(entry, root)}`),
+    body: anyValue(`${decision}: ${entrySubject(entry, root)}`),
     attributes: keyValues({
       "log.record.uid": `${Date.parse(entry.time)}-${entryId(entry)}`,
       "session.id": entry.session,

@@ -1,10 +1,10 @@
 import { VERSION } from "../../base/version.ts";
 import { counted, grouped } from "../../base/words.ts";
 import { skippedLines } from "./describe.ts";
-import { type Content, Html, markup } from "./html.ts";
+import { Html, type HtmlContent, markup } from "./html.ts";
 import { pipelinesSection, pushesSection, sessionsSection, stopsSection } from "./page_events.ts";
 import { gatesSection, timeSection } from "./page_gates.ts";
-import { section } from "./page_parts.ts";
+import { pageSection } from "./page_parts.ts";
 import { PAGE_STYLE } from "./page_style.ts";
 import type { Summary } from "./summary.ts";
 import { period, timeZone } from "./wording.ts";
@@ -62,7 +62,7 @@ function contents(summary: Summary): Html {
 }
 
 /** Calls a day, with the stopped ones at the foot of each bar. One day alone needs no chart. */
-function dayChart({ days }: Summary): Content {
+function dayChart({ days }: Summary): HtmlContent {
   const last = Date.parse(days.at(-1)?.day ?? "");
   const shown = days.filter(({ day }) => Date.parse(day) > last - MAX_DAYS * DAY_MS);
   if (shown.length < 2) return false;
@@ -85,7 +85,7 @@ function dayChart({ days }: Summary): Content {
 }
 
 function emptyNotice(isFiltered: boolean): Html {
-  if (isFiltered) return section("empty", "No entry matches", "Widen the time, or leave out the session.", false);
+  if (isFiltered) return pageSection("empty", "No entry matches", "Widen the time, or leave out the session.", false);
   const steps = Object.entries({
     "gatekit init": "wires the gates into this project's coding agents.",
     "gatekit doctor": "checks that the hooks really run.",
@@ -93,5 +93,5 @@ function emptyNotice(isFiltered: boolean): Html {
     "gatekit demo": "shows them at work in a throwaway repository.",
   }).map(([command, meaning]) => markup`<p class="pad"><b><code>${command}</code></b> ${meaning}</p>`);
   const lead = "The ledger is empty. It fills as an agent works in this project.";
-  return section("empty", "Nothing is recorded yet", lead, markup`<div class="card">${steps}</div>`);
+  return pageSection("empty", "Nothing is recorded yet", lead, markup`<div class="card">${steps}</div>`);
 }

@@ -3,11 +3,11 @@ import { shellWords } from "../../base/quote.ts";
 import { counted, grouped } from "../../base/words.ts";
 import { stoppingGates } from "./describe.ts";
 import { type Html, markup } from "./html.ts";
-import { card, leftOut, modeTag, reason, section, subject, tag, timeline, when } from "./page_parts.ts";
+import { badge, card, leftOut, modeBadge, pageSection, reason, subject, timeline, when } from "./page_parts.ts";
 import type { PipelineRun } from "./pipeline_runs.ts";
 import type { Push } from "./pushes.ts";
-import type { Timeline } from "./sessions.ts";
-import { SEQUELS, type Stop } from "./stops.ts";
+import type { SessionTimeline } from "./sessions.ts";
+import { FOLLOW_UPS, type Stop } from "./stops.ts";
 import type { Summary } from "./summary.ts";
 import { minuteOf, period, progressText, receiptText } from "./wording.ts";
 
@@ -30,15 +30,15 @@ export function stopsSection({ stops, totals }: Summary): Html {
       leftOut(totals.stopped > stops.length, `${stops.length} of ${grouped(totals.stopped)}`),
     ]
     : "Nothing was stopped.";
-  return section("stopped", "Stopped", lead, card(folded(stops.map(stopItem), "stops")));
+  return pageSection("stopped", "Stopped", lead, card(folded(stops.map(stopItem), "stops")));
 }
 
 function stopItem(stop: Stop): Html {
   const { id, time, session, decision, findings, code, sequel, followedBy, isCall, text } = stop;
   const gates = stoppingGates(findings).join(", ");
   return markup`<details><summary>
-      <span class="what">${modeTag(decision === "ask" ? "ask" : "deny")} ${subject(stop)}</span>${when(time)}
-      <span class="wide soft"><b>${gates}</b> · ${SEQUELS[sequel]}</span>
+      <span class="what">${modeBadge(decision === "ask" ? "ask" : "deny")} ${subject(stop)}</span>${when(time)}
+      <span class="wide soft"><b>${gates}</b> · ${FOLLOW_UPS[sequel]}</span>
     </summary><div class="inside">
       ${isCall && markup`<code class="call">${text}</code>`}${findings.map((finding) => reason(finding, true))}
       ${followedBy.length > 0 && markup`<div><p class="soft">What followed</p>${timeline(followedBy, time)}</div>`}
@@ -56,24 +56,24 @@ export function sessionsSection({ sessions, totals }: Summary): Html {
     "Each mark is a call or another event, in order. Open a session for its timeline.",
     leftOut(totals.sessions > shown, `${shown} of ${grouped(totals.sessions)}`),
   ];
-  return section("sessions", "Sessions", lead, card(folded(sessions.map(sessionItem), "sessions")));
+  return pageSection("sessions", "Sessions", lead, card(folded(sessions.map(sessionItem), "sessions")));
 }
 
-function sessionItem({ session, host, from, to, calls, stopped, warned, moments }: Timeline): Html {
-  const marks = moments.map((moment, index) =>
-    typeof moment === "number"
+function sessionItem({ session, host, from, to, calls, stopped, warned, moments }: SessionTimeline): Html {
+  const marks = moments.map((entry, index) =>
+    typeof entry === "number"
       ? markup`<rect x="${index}" y="1.7" width=".7" height=".6"/>`
-      : moment.decision === "pass"
+      : entry.decision === "pass"
       ? markup`<rect x="${index}" y="1" width=".7" height="2"/>`
-      : markup`<rect x="${index}" width=".7" height="4" class="${moment.decision}"/>`
+      : markup`<rect x="${index}" width=".7" height="4" class="${entry.decision}"/>`
   );
   const name = session ? markup`<b><code>${session.slice(0, 8)}</code></b>` : markup`<b>Outside a session</b>`;
   return markup`<details><summary>
       <span>${name} <span class="soft">${
     [session && host, calls && counted(calls, "call")].filter(Boolean).join(" · ")
   }</span>
-      ${stopped > 0 && tag("deny", `${grouped(stopped)} stopped`)} ${
-    warned > 0 && tag("warn", `${grouped(warned)} warned`)
+      ${stopped > 0 && badge("deny", `${grouped(stopped)} stopped`)} ${
+    warned > 0 && badge("warn", `${grouped(warned)} warned`)
   }</span>
       <time datetime="${from}">${period(from, to)}</time>
       <svg class="strip wide" aria-hidden="true" preserveAspectRatio="none"
@@ -91,7 +91,7 @@ export function pushesSection({ pushes, more }: Summary): Html {
   const lead = pushes.length
     ? ["Each push that went ahead, and the checks that it rested on.", leftOut(more.pushes, `${pushes.length}`)]
     : "No push was recorded.";
-  return section("pushes", "Pushes", lead, card(folded(pushes.map(pushItem), "pushes")));
+  return pageSection("pushes", "Pushes", lead, card(folded(pushes.map(pushItem), "pushes")));
 }
 
 function pushItem(push: Push): Html {
@@ -103,8 +103,8 @@ function pushItem(push: Push): Html {
     }</ul>`
   );
   return markup`<div class="pad"><div class="row">
-      <span>${evidence.length ? tag("good", "verified") : tag("soft", "no evidence")} ${subject(push)}
-      ${ending === "failure" && tag("soft", "failed")}</span>${when(time)}</div>
+      <span>${evidence.length ? badge("good", "verified") : badge("soft", "no evidence")} ${subject(push)}
+      ${ending === "failure" && badge("soft", "failed")}</span>${when(time)}</div>
     ${proofs}${findings.map((finding) => reason(finding))}</div>`;
 }
 
@@ -113,7 +113,7 @@ export function pipelinesSection({ runs, more }: Summary): Html {
   const lead = runs.length
     ? ["How far each run came.", leftOut(more.runs, `${runs.length}`)]
     : "No pipeline was started.";
-  return section("pipelines", "Pipelines", lead, card(folded(runs.map(runItem), "runs")));
+  return pageSection("pipelines", "Pipelines", lead, card(folded(runs.map(runItem), "runs")));
 }
 
 function runItem(run: PipelineRun): Html {
@@ -123,7 +123,7 @@ function runItem(run: PipelineRun): Html {
       : markup`<li class="todo">${step} (not done)</li>`
   );
   return markup`<div class="pad"><div class="row">
-      <span><b>${run.pipeline}</b> ${tag(run.state === "finished" ? "good" : "ask", progressText(run))}
+      <span><b>${run.pipeline}</b> ${badge(run.state === "finished" ? "good" : "ask", progressText(run))}
       <code class="soft">${run.session?.slice(0, 8)}</code></span>${when(run.from)}</div>
     <ol class="chips">${steps}</ol></div>`;
 }

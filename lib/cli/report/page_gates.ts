@@ -2,13 +2,13 @@
 import { formatDuration } from "../../base/duration.ts";
 import { grouped } from "../../base/words.ts";
 import { hasFired, NOISY, overridesOf } from "./gate_stats.ts";
-import { type Content, type Html, markup } from "./html.ts";
-import { card, section, tag } from "./page_parts.ts";
+import { type Html, type HtmlContent, markup } from "./html.ts";
+import { badge, card, pageSection } from "./page_parts.ts";
 import type { Summary } from "./summary.ts";
 import { overrideWays } from "./wording.ts";
 
 /** A narrow screen does without the columns named in `optional`. */
-function gateTable(label: string, head: string[], optional: string[], rows: [string, ...Content[]][]): Content {
+function gateTable(label: string, head: string[], optional: string[], rows: [string, ...HtmlContent[]][]): HtmlContent {
   const kind = (column: number) => optional.includes(head[column]) ? "optional" : "";
   const body = rows.map(([gate, ...cells]) =>
     markup`<tr><th scope="row"><code>${gate}</code></th>${
@@ -33,7 +33,7 @@ export function gatesSection({ gates, neverFired }: Summary): Html {
     fired.map((stat) => [stat.gate, ...[stat.stopped, stat.warned, stat.recorded, overridesOf(stat)].map(count)]),
   );
   const noisy = gates.filter((stat) => stat.noisy).map((stat) =>
-    markup`<p class="pad"><b>${stat.gate}</b> ${tag("ask", `${Math.round(100 * stat.overriddenShare)}% overridden`)}
+    markup`<p class="pad"><b>${stat.gate}</b> ${badge("ask", `${Math.round(100 * stat.overriddenShare)}% overridden`)}
       <br><span class="soft">${overrideWays(stat)}</span></p>`
   );
   const names = (title: string, ids: string[]) =>
@@ -48,7 +48,7 @@ export function gatesSection({ gates, neverFired }: Summary): Html {
     ...names("This project's rules", neverFired.rules),
     ...names("Gates that are on, and found or recorded nothing", neverFired.gates),
   ];
-  return section("gates", "Gates", fired.length ? "What each gate and rule found." : "No gate found anything.", [
+  return pageSection("gates", "Gates", fired.length ? "What each gate and rule found." : "No gate found anything.", [
     table,
     markup`<h3 id="noisy">Noisy gates</h3><p class="lead">${
       noisy.length
@@ -83,5 +83,5 @@ export function timeSection({ gates }: Summary): Html {
     ]),
   );
   const lead = timed.length ? "A gate runs only on the events that could concern it." : "No gate had to run.";
-  return section("time", "Time per gate", lead, table);
+  return pageSection("time", "Time per gate", lead, table);
 }

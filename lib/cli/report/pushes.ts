@@ -3,7 +3,7 @@ import type { Fact, LedgerEntry } from "../../ledger/entry.ts";
 import { actionsOf } from "../../simulate/actions_of.ts";
 import { counted } from "../../base/words.ts";
 import { stops } from "./describe.ts";
-import { clipped, type Ending, type Moment, momentOf } from "./moment.ts";
+import { type CallOutcome, clipped, type ShownEntry, shownEntry } from "./shown_entry.ts";
 
 /** What one pushed commit rested on. */
 export interface Evidence {
@@ -14,7 +14,7 @@ export interface Evidence {
 }
 
 /** A push that went ahead. With no `evidence`, no check was required of it. */
-export interface Push extends Moment {
+export interface Push extends ShownEntry {
   evidence: Evidence[];
 }
 
@@ -38,18 +38,18 @@ export class Pushes {
   }
 
   /** Whether `add` has anything to do. It is far cheaper. */
-  concerns({ decision, facts, tool }: LedgerEntry, ending: Ending): boolean {
+  concerns({ decision, facts, tool }: LedgerEntry, ending: CallOutcome): boolean {
     if (stops(decision) && !ending) return false;
     const command = tool?.input?.command;
     return Boolean(facts?.some(isPushEvidence)) ||
       (!this.more && typeof command === "string" && /\bpush\b/.test(command) && this.#pushing.get(command) !== false);
   }
 
-  async add(entry: LedgerEntry, ending: Ending): Promise<void> {
+  async add(entry: LedgerEntry, ending: CallOutcome): Promise<void> {
     const evidence = entry.facts?.filter(isPushEvidence) ?? [];
     if (!evidence.length && !await this.#isPush(entry)) return;
     if (this.latest.length === MAX_PUSHES) this.more = true;
-    else this.latest.push({ ...momentOf(entry, ending, this.#root), evidence: evidence.map(evidenceOf) });
+    else this.latest.push({ ...shownEntry(entry, ending, this.#root), evidence: evidence.map(evidenceOf) });
   }
 
   async #isPush({ tool, cwd = this.#root }: LedgerEntry): Promise<boolean> {

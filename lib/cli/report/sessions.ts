@@ -1,10 +1,10 @@
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import { isNotable, stops } from "./describe.ts";
-import { type Ending, type Moment, momentOf } from "./moment.ts";
-import { Recent } from "./recent.ts";
+import { type CallOutcome, type ShownEntry, shownEntry } from "./shown_entry.ts";
+import { LruMap } from "./lru_map.ts";
 
 /** One session's course. */
-export interface Timeline {
+export interface SessionTimeline {
   session: string;
   host?: string;
   from: string;
@@ -13,7 +13,7 @@ export interface Timeline {
   stopped: number;
   warned: number;
   /** Oldest first. A number stands for that many entries that were left out. */
-  moments: (Moment | number)[];
+  moments: (ShownEntry | number)[];
 }
 
 const MAX_SESSIONS = 30;
@@ -25,8 +25,8 @@ const WITH_NOTABLE = 140;
 
 /** Collects the latest sessions from entries that come newest first. */
 export class Sessions {
-  readonly #kept = new Map<string, Timeline>();
-  readonly #others = new Recent<string, true>(REMEMBERED_SESSIONS);
+  readonly #kept = new Map<string, SessionTimeline>();
+  readonly #others = new LruMap<string, true>(REMEMBERED_SESSIONS);
   readonly #root: string;
   #otherCount = 0;
 
@@ -35,7 +35,7 @@ export class Sessions {
   }
 
   /** An entry without a session, such as a run of `verify`, goes on a timeline of its own. */
-  add(entry: LedgerEntry, ending: Ending): void {
+  add(entry: LedgerEntry, ending: CallOutcome): void {
     const { session = "", host, time, event, decision } = entry;
     let timeline = this.#kept.get(session);
     if (!timeline && session && this.#kept.size >= MAX_SESSIONS) {
@@ -51,13 +51,14 @@ export class Sessions {
     if (stops(decision)) timeline.stopped++;
     if (decision === "warn") timeline.warned++;
     const { moments } = timeline;
-    if (moments.length < (isNotable(entry) ? WITH_NOTABLE : LATEST)) moments.push(momentOf(entry, ending, this.#root));
-    else if (typeof moments.at(-1) === "number") (moments[moments.length - 1] as number)++;
+    if (moments.length < (isNotable(entry) ? WITH_NOTABLE : LATEST)) {
+      moments.push(shownEntry(entry, ending, this.#root));
+    } else if (typeof moments.at(-1) === "number") (moments[moments.length - 1] as number)++;
     else moments.push(1);
   }
 
   /** The number of all sessions, and the latest of them. */
-  results(): { count: number; latest: Timeline[] } {
+  results(): { count: number; latest: SessionTimeline[] } {
     const latest = [...this.#kept.values()].map((one) => ({ ...one, moments: one.moments.toReversed() }))
       .sort((a, b) => Number(!a.session) - Number(!b.session));
     return { count: latest.filter(({ session }) => session).length + this.#otherCount, latest };

@@ -1,11 +1,11 @@
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import { CODE_LENGTH } from "../../policy/grants.ts";
 import { callText, isOverridden, stops } from "./describe.ts";
-import { type Ending, type Moment, momentOf } from "./moment.ts";
-import { Recent } from "./recent.ts";
+import { type CallOutcome, type ShownEntry, shownEntry } from "./shown_entry.ts";
+import { LruMap } from "./lru_map.ts";
 
 /** What came of a stop, in words. */
-export const SEQUELS = {
+export const FOLLOW_UPS = {
   dialog: "A person allowed it in the host's dialog",
   overridden: "A person made an exception, and it went ahead",
   passed: "It was tried again later, and passed",
@@ -17,12 +17,12 @@ export const SEQUELS = {
 } as const;
 
 /** Something that was stopped, and what followed. */
-export interface Stop extends Moment {
+export interface Stop extends ShownEntry {
   /** The code by which a person can allow the call once. */
   code?: string;
-  sequel: keyof typeof SEQUELS;
+  sequel: keyof typeof FOLLOW_UPS;
   /** The same agent's next calls. */
-  followedBy: Moment[];
+  followedBy: ShownEntry[];
 }
 
 const MAX_STOPS = 100;
@@ -31,38 +31,38 @@ const SHOWN_AFTER = 3;
 const LOOK_AHEAD = 30;
 const OPEN_SESSIONS = 20;
 
-type Later = { entry: LedgerEntry; ending: Ending };
+type LaterEntry = { entry: LedgerEntry; ending: CallOutcome };
 
 /** Collects the latest stops from entries that come newest first. */
 export class Stops {
   /** Newest first. */
   readonly latest: Stop[] = [];
-  readonly #later = new Recent<string, Later[]>(OPEN_SESSIONS);
+  readonly #later = new LruMap<string, LaterEntry[]>(OPEN_SESSIONS);
   readonly #root: string;
 
   constructor(root: string) {
     this.#root = root;
   }
 
-  add(entry: LedgerEntry, ending: Ending): void {
+  add(entry: LedgerEntry, ending: CallOutcome): void {
     if (this.latest.length >= MAX_STOPS) return;
     const actor = `${entry.session} ${entry.agent}`;
     let later = this.#later.get(actor);
     if (!later) this.#later.set(actor, later = []);
     if (stops(entry.decision)) {
       this.latest.push({
-        ...momentOf(entry, ending, this.#root),
+        ...shownEntry(entry, ending, this.#root),
         code: entry.call?.slice(0, CODE_LENGTH),
-        sequel: ending ? "dialog" : sequelOf(entry, later),
+        sequel: ending ? "dialog" : followUpOf(entry, later),
         followedBy: later.filter((next) => next.entry.event === "PreToolUse").slice(0, SHOWN_AFTER)
-          .map((next) => momentOf(next.entry, next.ending, this.#root)),
+          .map((next) => shownEntry(next.entry, next.ending, this.#root)),
       });
     }
     if (later.unshift({ entry, ending }) > LOOK_AHEAD) later.pop();
   }
 }
 
-function sequelOf({ event, tool }: LedgerEntry, later: Later[]): Stop["sequel"] {
+function followUpOf({ event, tool }: LedgerEntry, later: LaterEntry[]): Stop["sequel"] {
   // An edit is the same only if its text is; a command, whatever description comes with it.
   const identity = (call: LedgerEntry["tool"]) => call?.input?.command ? callText(call) : JSON.stringify(call?.input);
   const again = later.find(({ entry }) => entry.event === event && identity(entry.tool) === identity(tool));

@@ -8,11 +8,11 @@ import type { PolicyInForce } from "../../policy/policy.ts";
 import { type Day, Days } from "./days.ts";
 import { isNotable, stops } from "./describe.ts";
 import { type GateStat, GateStats, hasFired, overridesOf } from "./gate_stats.ts";
-import type { Ending } from "./moment.ts";
+import type { CallOutcome } from "./shown_entry.ts";
 import { type PipelineRun, PipelineRuns } from "./pipeline_runs.ts";
 import { type Push, Pushes } from "./pushes.ts";
-import { Recent } from "./recent.ts";
-import { Sessions, type Timeline } from "./sessions.ts";
+import { LruMap } from "./lru_map.ts";
+import { Sessions, type SessionTimeline } from "./sessions.ts";
 import { type Stop, Stops } from "./stops.ts";
 
 /** All that a report says. Counts cover every entry; lists hold the latest, newest first. */
@@ -24,7 +24,7 @@ export interface Summary {
   /** By local day, oldest first. */
   days: Day[];
   stops: Stop[];
-  sessions: Timeline[];
+  sessions: SessionTimeline[];
   pushes: Push[];
   runs: PipelineRun[];
   /** Which lists leave earlier items out, where `totals` does not tell. */
@@ -35,7 +35,7 @@ export interface Summary {
 }
 
 /** What a report is about. */
-export interface Subject {
+export interface SummaryOptions {
   project: Project;
   inForce: PolicyInForce;
   gates: readonly GateInfo[];
@@ -44,12 +44,12 @@ export interface Subject {
 
 const RUNNING_CALLS = 5000;
 
-/** Reads the ledger once, newest first, in bounded memory. That way a call's end and its sequel are known before it. */
-export async function summarize({ project: { root, store }, inForce, gates, wants }: Subject): Promise<Summary> {
+/** Reads the ledger once, newest first, in bounded memory. That way a call's end and what followed are known before it. */
+export async function summarize({ project: { root, store }, inForce, gates, wants }: SummaryOptions): Promise<Summary> {
   const totals = { entries: 0, calls: 0, sessions: 0, stopped: 0, warned: 0, overridden: 0, skipped: 0 };
   const [stats, sessions, stopList] = [new GateStats(), new Sessions(root), new Stops(root)];
   const [pushes, runs] = [new Pushes(root), new PipelineRuns()];
-  const endings = new Recent<string, Ending>(RUNNING_CALLS);
+  const endings = new LruMap<string, CallOutcome>(RUNNING_CALLS);
   const days = new Days();
   let from: string | undefined, to: string | undefined;
 

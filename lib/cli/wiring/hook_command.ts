@@ -2,18 +2,18 @@ import { VERSION } from "../../base/version.ts";
 import type { HookCommand, Host, Reply } from "../../hosts/host.ts";
 import { isolationFlags, NO_CONFIG, ownFile } from "../../ledger/launcher.ts";
 import { entryFlags, importingGatekit } from "./entry_script.ts";
-import type { Runtime } from "./runtime.ts";
+import type { DenoInstall } from "./runtime.ts";
 import { posix, powershell, type ShellSyntax } from "./shells.ts";
 
 /** How the hook is started. */
-export interface Launch {
+export interface HookLaunch {
   /**
    * `local` and `user` hold this machine's paths. The others hold none: `shared` runs the published package, `plugin`
    * the plugin's own copy, and `tracked` a script in `.gatekit/`, for a host whose only settings file is committed.
    */
   origin: "local" | "user" | "shared" | "plugin" | "tracked";
   /** Needed by the origins that run this machine's copy. */
-  runtime?: Runtime;
+  runtime?: DenoInstall;
   /** A hook that cannot start blocks the call. */
   strict: boolean;
   /** The team's own script, relative to the root. */
@@ -38,7 +38,7 @@ const V8_TUNING = [
 const V8_FLAGS = `'--v8-flags=${V8_TUNING.join(",")}'`;
 const HOOK_SCRIPT = ".gatekit/hook";
 
-function denoRun(syntax: ShellSyntax, { origin, entry }: Launch, pluginVariable = ""): string {
+function denoRun(syntax: ShellSyntax, { origin, entry }: HookLaunch, pluginVariable = ""): string {
   // Quoted for PowerShell, which would split the second flag at its dot.
   const permissions = syntax === posix
     ? "--allow-read --allow-write=.gatekit"
@@ -66,7 +66,7 @@ function whenMissing(host: Host, event: string, why: string, blocks: boolean): R
   return host.encode(host.can.noticeOn.length ? { notice: text } : { context: `Tell the user: ${text}` }, source);
 }
 
-function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: Launch): string {
+function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: HookLaunch): string {
   const { origin, runtime } = launch;
   const strict = launch.strict && host.events[event] === "PreToolUse";
   const file = HOOK_SCRIPT + syntax.script.extension;
@@ -88,7 +88,7 @@ function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: Launc
 }
 
 /** The command line that a host runs on one of its events. */
-export function hookCommand(host: Host, event: string, launch: Launch): HookCommand {
+export function hookCommand(host: Host, event: string, launch: HookLaunch): HookCommand {
   const forPosix = commandIn(posix, host, event, launch);
   return {
     posix: host.wiring.anyShell ? `sh -c ${posix.quote(forPosix)}` : forPosix,
@@ -98,7 +98,7 @@ export function hookCommand(host: Host, event: string, launch: Launch): HookComm
 }
 
 /** The scripts in `.gatekit/` that `tracked` and `shared` wiring start, by name. */
-export function hookScripts(launch: Launch): Record<string, string> {
+export function hookScripts(launch: HookLaunch): Record<string, string> {
   return Object.fromEntries([posix, powershell].map((syntax) => [
     `hook${syntax.script.extension}`,
     `${syntax.pin(launch.runtime!)}\n${

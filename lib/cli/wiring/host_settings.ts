@@ -1,9 +1,9 @@
 import type { Host } from "../../hosts/host.ts";
 import { ownEntries, type OwnEntry } from "../../hosts/own_entries.ts";
-import { hookCommand, type Launch } from "./hook_command.ts";
+import { hookCommand, type HookLaunch } from "./hook_command.ts";
 import type { JsonFile } from "./json_file.ts";
 
-function entriesFor(host: Host, launch: Launch): Map<string, Record<string, unknown>> {
+function entriesFor(host: Host, launch: HookLaunch): Map<string, Record<string, unknown>> {
   const { events, entry } = host.wiring;
   return new Map(
     events.map((event) => [event, entry(hookCommand(host, event, launch), { event, strict: launch.strict })]),
@@ -11,7 +11,7 @@ function entriesFor(host: Host, launch: Launch): Map<string, Record<string, unkn
 }
 
 /** A whole settings file that holds nothing but gatekit's wiring. */
-export function settingsFor(host: Host, launch: Launch): Record<string, unknown> {
+export function settingsFor(host: Host, launch: HookLaunch): Record<string, unknown> {
   const entries = [...entriesFor(host, launch)];
   const hooks = host.wiring.oneList
     ? entries.map(([, item]) => item)
@@ -20,7 +20,7 @@ export function settingsFor(host: Host, launch: Launch): Record<string, unknown>
 }
 
 /** Leaves exactly one entry of gatekit's for each event in a settings file. One that is right stays where it is. */
-export function wire(file: JsonFile, host: Host, launch: Launch): void {
+export function wire(file: JsonFile, host: Host, launch: HookLaunch): void {
   const missing = entriesFor(host, launch);
   const isRight = ({ event, item }: OwnEntry) =>
     JSON.stringify(item) === JSON.stringify(missing.get(event)) && missing.delete(event);

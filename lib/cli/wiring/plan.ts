@@ -2,14 +2,14 @@ import { relativeTo } from "../../base/path.ts";
 import { Repo } from "../../git/repo.ts";
 import type { Host } from "../../hosts/host.ts";
 import type { Project } from "../../ledger/project.ts";
-import type { Launch } from "./hook_command.ts";
+import type { HookLaunch } from "./hook_command.ts";
 import { isShared, isStrict, unwire, wire } from "./host_settings.ts";
 import { JsonFile } from "./json_file.ts";
 import { settingsPaths, userSettingsPath, whyIgnored } from "./settings_files.ts";
 import { type FileChange, hasByteOrderMark, readUserFile, refusal } from "./user_file.ts";
 
 /** What the person asked for. Undefined `strict` keeps what is there. */
-export type WiringChoice = Omit<Launch, "strict" | "origin"> & {
+export type WiringChoice = Omit<HookLaunch, "strict" | "origin"> & {
   origin: "local" | "shared" | "user";
   strict?: boolean;
 };
@@ -20,7 +20,7 @@ export interface WiringPlan {
   files: JsonFile[];
   /** The file that holds the entries. */
   wired: JsonFile;
-  launch: Launch;
+  launch: HookLaunch;
 }
 
 /** Works out the edits after which there is exactly one set of entries. Throws for a file that cannot be parsed. */
@@ -28,7 +28,7 @@ export function planWiring(project: Project, host: Host, choice: WiringChoice): 
   const paths = choice.origin === "user" ? [userSettingsPath(project, host)!] : settingsPaths(project.root, host);
   const files = [...new Set(paths)].map((path) => new JsonFile(path));
   const [local, shared = local] = files;
-  const launch: Launch = { ...choice, strict: choice.strict ?? files.some(isStrict) };
+  const launch: HookLaunch = { ...choice, strict: choice.strict ?? files.some(isStrict) };
   // A teammate's `init` leaves the team's committed wiring alone, and adds none beside it.
   const keepsShared = choice.origin === "local" && isShared(shared);
   if (keepsShared) launch.origin = "shared";

@@ -3,7 +3,7 @@ import { resolvePath } from "../../base/path.ts";
 import { isolationFlags, ownFile } from "../../ledger/launcher.ts";
 
 /** Where the Deno that runs the hook is on this machine, and where it keeps gatekit's dependencies. */
-export interface Runtime {
+export interface DenoInstall {
   deno: string;
   cache: string;
 }
@@ -17,7 +17,7 @@ export async function runDeno(args: string[], next: string, cwd?: string): Promi
 }
 
 /** Fetches and compiles all that the hook may load, so that it never needs the network, and says where that is. */
-export async function prepareRuntime(): Promise<Runtime> {
+export async function prepareRuntime(): Promise<DenoInstall> {
   const next = "Run init again with a network.";
   const [info] = await Promise.all([
     runDeno(["info", "--json", "--no-config"], next),

@@ -1,7 +1,7 @@
 // The hook's command line in each shell. This is the one place that names the quoting library.
 import shellQuote from "shell-quote";
 import type { Reply } from "../../hosts/host.ts";
-import type { Runtime } from "./runtime.ts";
+import type { DenoInstall } from "./runtime.ts";
 
 /** The parts of a hook's command line, as one shell spells them. */
 export interface ShellSyntax {
@@ -16,7 +16,7 @@ export interface ShellSyntax {
   /** Runs `command` if `file` exists. */
   given(file: string, command: string): string;
   /** Picks this machine's Deno and cache, or the Deno on PATH once that one has gone. */
-  pin(runtime: Runtime): string;
+  pin(runtime: DenoInstall): string;
   pinnedDeno: string;
   deno: string;
   /** The extension and the start of a script of this shell, and how that script passes its arguments on. */

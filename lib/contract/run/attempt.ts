@@ -8,7 +8,7 @@ import { plainOutput } from "../output/plain.ts";
 import type { Check } from "../policy.ts";
 import { quoted } from "../words.ts";
 import { checkEnvironment } from "./environment.ts";
-import { execute, type Execution, type Launch, MAX_OUTPUT_BYTES } from "./process.ts";
+import { type Execution, type Launch, MAX_OUTPUT_BYTES, runProcess } from "./process.ts";
 
 /** One run of a check's command, before it is judged. */
 export type Attempt =
@@ -39,7 +39,7 @@ export async function attempt(check: Check, site: Site, before: FileVersion[]): 
   const stamp = () => report && JSON.stringify([lstat(report)?.ctime, lstat(report)?.mtime]);
   const [oldReport, started, timeout] = [stamp(), performance.now(), check.timeout ?? DEFAULT_TIMEOUT_MS];
   using watch = watchInputs(site, before);
-  const run = await execute(check.run, { ...site, cwd, env: checkEnvironment(check.env), timeout });
+  const run = await runProcess(check.run, { ...site, cwd, env: checkEnvironment(check.env), timeout });
   const facts = { ms: Math.round(performance.now() - started), tail: tailOf(run.output), exitCode: run.exitCode };
 
   const changed = [...new Set([...watch.seen, ...differences(before, site.inputs())])];

@@ -3,7 +3,7 @@ import { basename, dirname, isWithin, relativeTo, resolvePath } from "../../base
 import { MODE, Scope } from "../../git/paths.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { Content } from "../content.ts";
-import { git } from "./git.ts";
+import { runGit } from "./git.ts";
 
 /** Ignored things that a check needs and a checkout lacks. Build output is not among them: it is of other content. */
 const INSTALLED = /^(node_modules|\.?venv|vendor|\.yarn|\.pnp\..*|\.env(\..*)?|\.npmrc)$/;
@@ -19,17 +19,18 @@ export async function checkOut(
   const remove = async () => {
     Deno.removeSync(temporary, { recursive: true });
     const isListed = repo.worktrees().some((worktree) => worktree.root === root);
-    if (isListed) await git(repo.root, ["worktree", "remove", "--force", root]);
+    if (isListed) await runGit(repo.root, ["worktree", "remove", "--force", root]);
   };
   try {
     const identity = ["-c", "user.name=gatekit", "-c", "user.email=gatekit@localhost"];
-    const commit = content.commit ?? await git(repo.root, [...identity, "commit-tree", "-m", "Staged content", tree]);
-    await git(repo.root, ["worktree", "add", "--quiet", "--detach", "--no-checkout", root, commit]);
-    await git(root, ["-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", tree]);
+    const commit = content.commit ??
+      await runGit(repo.root, [...identity, "commit-tree", "-m", "Staged content", tree]);
+    await runGit(repo.root, ["worktree", "add", "--quiet", "--detach", "--no-checkout", root, commit]);
+    await runGit(root, ["-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", tree]);
     for (const { path, mode, id } of content.files([""])) {
       if (mode !== MODE.submodule || !repo.nested(path)) continue;
-      await git(root, ["clone", "--quiet", "--shared", "--no-checkout", `${repo.root}/${path}`, path]);
-      await git(`${root}/${path}`, ["checkout", "--quiet", "--detach", id]);
+      await runGit(root, ["clone", "--quiet", "--shared", "--no-checkout", `${repo.root}/${path}`, path]);
+      await runGit(`${root}/${path}`, ["checkout", "--quiet", "--detach", id]);
     }
     for (const { path, ignored } of repo.workTree.untracked(new Scope())) {
       const isWanted = ignored && INSTALLED.test(basename(path)) && lstat(dirname(`${root}/${path}`));

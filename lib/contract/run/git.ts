@@ -2,7 +2,7 @@ import { GatekitError } from "../../base/errors.ts";
 import { detachedEnvironment } from "./environment.ts";
 
 /** Runs git in `dir`, with no hooks, and gives its output. Throws when it fails. */
-export async function git(dir: string, args: string[], env: Record<string, string> = {}): Promise<string> {
+export async function runGit(dir: string, args: string[], env: Record<string, string> = {}): Promise<string> {
   const { success, stdout, stderr } = await new Deno.Command("git", {
     args: ["-c", "core.hooksPath=/dev/null", ...args],
     cwd: dir,

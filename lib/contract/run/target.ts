@@ -6,7 +6,7 @@ import { openProject, type Project } from "../../ledger/project.ts";
 import { committedContent, type Content, repoOf, stagedContent, workingContent } from "../content.ts";
 import { differences } from "../inputs.ts";
 import { checkOut } from "./checkout.ts";
-import { git } from "./git.ts";
+import { runGit } from "./git.ts";
 
 /** Which content to check. With neither, it is the working tree. */
 export interface Selection {
@@ -65,7 +65,7 @@ export function openTarget(project: Project, selection: Selection): Target {
     if (!fixed || !differences(fixed.files([""]), workingContent(project).files([""])).length) return project;
     const repo = fixed.repo!;
     const tree = selection.staged
-      ? await git(repo.root, ["write-tree"], { GIT_INDEX_FILE: indexFile(repo) })
+      ? await runGit(repo.root, ["write-tree"], { GIT_INDEX_FILE: indexFile(repo) })
       : repo.tree(fixed.commit!)!;
     const { root } = cleanup.use(await checkOut(repo, fixed, tree));
     return openProject(root, { home: project.home, readOnly: true });

@@ -33,17 +33,20 @@ const OPERATORS: Record<string, (a: number, b: number) => number | boolean> = {
 };
 
 /** The value of an expression, with its assignments made. Undefined when it is not known. */
-export async function evaluate(node: ArithmeticExpression | string | undefined, expander: Expander): Promise<Value> {
+export async function evaluateArithmetic(
+  node: ArithmeticExpression | string | undefined,
+  expander: Expander,
+): Promise<Value> {
   if (node === undefined) return 0;
   if (typeof node === "string") return fromText(node.trim(), expander);
   switch (node.type) {
     case "ArithmeticGroup":
-      return evaluate(node.expression, expander);
+      return evaluateArithmetic(node.expression, expander);
     case "ArithmeticTernary": {
-      const test = await evaluate(node.test, expander);
-      if (test !== undefined) return evaluate(test ? node.consequent : node.alternate, expander);
-      await evaluate(node.consequent, expander);
-      return void await evaluate(node.alternate, expander);
+      const test = await evaluateArithmetic(node.test, expander);
+      if (test !== undefined) return evaluateArithmetic(test ? node.consequent : node.alternate, expander);
+      await evaluateArithmetic(node.consequent, expander);
+      return void await evaluateArithmetic(node.alternate, expander);
     }
     case "ArithmeticUnary":
       return unary(node, expander);
@@ -72,7 +75,9 @@ async function scalar(name: string, { shell }: Expander) {
 async function fromText(text: string, expander: Expander): Promise<Value> {
   if (/^(\d[\w#]*)?$/.test(text)) return literal(text);
   const { commands, errors } = (await import("unbash")).parse(`((${text}))`), command = commands[0]?.command;
-  return !errors?.length && command?.type === "ArithmeticCommand" ? evaluate(command.expression, expander) : undefined;
+  return !errors?.length && command?.type === "ArithmeticCommand"
+    ? evaluateArithmetic(command.expression, expander)
+    : undefined;
 }
 
 function literal(text: string): Value {
@@ -89,7 +94,7 @@ function apply(operator: string, a: Value, b: Value): Value {
 }
 
 async function unary({ operator, operand, prefix }: ArithmeticUnary, expander: Expander): Promise<Value> {
-  const value = await evaluate(operand, expander);
+  const value = await evaluateArithmetic(operand, expander);
   if (operator.length === 2) {
     const changed = await store(operand, apply(operator[0], value, 1), expander);
     return prefix ? changed : value;
@@ -102,11 +107,11 @@ async function unary({ operator, operand, prefix }: ArithmeticUnary, expander: E
 }
 
 async function binary({ operator, left, right }: ArithmeticBinary, expander: Expander): Promise<Value> {
-  if (operator === "=") return store(left, await evaluate(right, expander), expander);
-  const a = await evaluate(left, expander);
+  if (operator === "=") return store(left, await evaluateArithmetic(right, expander), expander);
+  const a = await evaluateArithmetic(left, expander);
   if (operator === "&&" && a === 0) return 0;
   if (operator === "||" && a) return 1;
-  const b = await evaluate(right, expander);
+  const b = await evaluateArithmetic(right, expander);
   return OPERATORS[operator] ? apply(operator, a, b) : store(left, apply(operator.slice(0, -1), a, b), expander);
 }
 

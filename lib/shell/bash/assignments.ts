@@ -12,7 +12,7 @@ export interface Values {
 }
 
 /** An assignment with its words expanded. */
-export interface Setting {
+export interface ExpandedAssignment {
   name: string;
   append?: boolean;
   index?: Arg;
@@ -21,11 +21,14 @@ export interface Setting {
 
 /** An argument of `declare` and its kin that the parser read as an assignment. */
 export interface Declaration extends Arg {
-  setting?: Setting;
+  setting?: ExpandedAssignment;
 }
 
 /** Expands an assignment without making it. */
-export async function settingOf({ name, append, index, value }: Assignment, values: Values): Promise<Setting> {
+export async function expandAssignment(
+  { name, append, index, value }: Assignment,
+  values: Values,
+): Promise<ExpandedAssignment> {
   const setting = { name, append, index: index && await values.text(index) };
   if (value.type === "Word") return { ...setting, value: await values.text(value) };
   const items: { key?: Arg; value: Arg }[] = [];
@@ -42,7 +45,11 @@ export async function settingOf({ name, append, index, value }: Assignment, valu
 }
 
 /** Makes an assignment. */
-export async function assign({ name, append, index, value }: Setting, shell: Shell, values: Values): Promise<void> {
+export async function assign(
+  { name, append, index, value }: ExpandedAssignment,
+  shell: Shell,
+  values: Values,
+): Promise<void> {
   const old = shell.variables.get(referent(name, shell));
   if (Array.isArray(value)) {
     const items = append && old ? old.items.copy() : itemsOf();

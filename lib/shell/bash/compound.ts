@@ -3,7 +3,7 @@ import { checkLimit } from "../limits.ts";
 import { afterFailure, eitherOf } from "./branches.ts";
 import { Call } from "./call.ts";
 import { runLoop } from "./loops.ts";
-import { compilePattern } from "./patterns.ts";
+import { compileBashPattern } from "./patterns.ts";
 import { redirect } from "./redirects.ts";
 import type { Frame } from "./frame.ts";
 import { deeper, runApart, type Shell } from "./shell.ts";
@@ -35,8 +35,8 @@ export async function runCompound(node: CommandNode, shell: Shell, outer: Frame)
     case "Case":
       return runCase(node, shell, { ...frame, masked: true });
     case "TestCommand": {
-      const { decide } = await import("./conditions.ts");
-      return answer(shell, frame, await decide(node.expression, new Call([], shell, frame)));
+      const { decideCondition } = await import("./conditions.ts");
+      return answer(shell, frame, await decideCondition(node.expression, new Call([], shell, frame)));
     }
     case "ArithmeticCommand": {
       const value = await calculate(node.expression, shell, frame);
@@ -101,7 +101,7 @@ async function runCase({ word, items }: Case, shell: Shell, frame: Frame): Promi
       const pattern = await expandPattern(written, state, frame);
       if (pattern.text === "*") return true;
       if (!isSure(subject) || !isSure(pattern)) result = undefined;
-      else if (compilePattern(pattern.text, state.flags.has("nocasematch"))(subject.text)) return true;
+      else if (compileBashPattern(pattern.text, state.flags.has("nocasematch"))(subject.text)) return true;
     }
     return result;
   };

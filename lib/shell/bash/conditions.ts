@@ -3,26 +3,26 @@ import type { Arg } from "../program.ts";
 import { toArg } from "../stream.ts";
 import { compileRegex, escapeRegex } from "../text/regex.ts";
 import type { Call } from "./call.ts";
-import { compilePattern } from "./patterns.ts";
+import { compileBashPattern } from "./patterns.ts";
 import { testBinary, testUnary } from "./tests.ts";
 import { and, isSure, not, or, type Truth } from "./truth.ts";
-import { listOf, unknown } from "./variables.ts";
+import { indexedArray, unknown } from "./variables.ts";
 import { calculate, expandPattern, expandText } from "./words.ts";
 
 /** Decides a `[[ ... ]]`. */
-export async function decide(node: TestExpression, call: Call): Promise<Truth> {
+export async function decideCondition(node: TestExpression, call: Call): Promise<Truth> {
   switch (node.type) {
     case "TestGroup":
-      return decide(node.expression, call);
+      return decideCondition(node.expression, call);
     case "TestNot": {
-      const truth = await decide(node.operand, call);
+      const truth = await decideCondition(node.operand, call);
       return node.negations.length % 2 ? not(truth) : truth;
     }
     case "TestLogical": {
       const settled = node.operator === "||";
       let truth: Truth = !settled;
       for (const operand of node.operands) {
-        if (truth !== settled) truth = (settled ? or : and)(truth, await decide(operand, call));
+        if (truth !== settled) truth = (settled ? or : and)(truth, await decideCondition(operand, call));
       }
       return truth;
     }
@@ -39,7 +39,7 @@ async function compare({ operator, left, right }: TestBinaryExpression, call: Ca
   if (operator.endsWith("=")) {
     const pattern = await expandPattern(right, state, frame);
     if (!isSure(subject) || !isSure(pattern)) return undefined;
-    return compilePattern(pattern.text, state.flags.has("nocasematch"))(subject.text) !== (operator === "!=");
+    return compileBashPattern(pattern.text, state.flags.has("nocasematch"))(subject.text) !== (operator === "!=");
   }
   const sides = [subject, await expandText(right, state, frame)];
   for (const [at, side] of /^-(eq|ne|[lg][te])$/.test(operator) ? sides.entries() : []) {
@@ -58,6 +58,6 @@ function search(subject: Arg, pattern: Arg, { state }: Call): Truth {
     ? [unknown("BASH_REMATCH")]
     : (match?.groups ?? []).map((group) => toArg(group ?? ""));
   const values = groups.map((group) => ({ ...group, origins: subject.origins }));
-  state.variables.set("BASH_REMATCH", { ...listOf(values), open: match === undefined });
+  state.variables.set("BASH_REMATCH", { ...indexedArray(values), open: match === undefined });
   return match === undefined ? match : match !== null;
 }

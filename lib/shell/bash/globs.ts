@@ -2,7 +2,7 @@ import { resolvePath } from "../../base/path.ts";
 import { checkLimit } from "../limits.ts";
 import type { Recorder } from "../program.ts";
 import { childOf } from "../tree.ts";
-import { compilePattern, hasWildcard, unescapePattern } from "./patterns.ts";
+import { compileBashPattern, hasWildcard, unescapePattern } from "./patterns.ts";
 
 /** The paths that match a glob, spelled as bash would. `flags` are the `shopt` options. */
 export function expandGlob(
@@ -36,7 +36,7 @@ export function expandGlob(
     else if (segment === "**" && flags.has("globstar")) {
       paths = paths.flatMap((prefix) => [prefix].concat(beneath(prefix, isLast)));
     } else {
-      const matches = compilePattern(segment, flags.has("nocaseglob")),
+      const matches = compileBashPattern(segment, flags.has("nocaseglob")),
         dots = /^(\\?\.|[@+*?]\((.*\|)?\.)/.test(segment);
       paths = paths.flatMap((prefix) => namesIn(prefix, dots).filter(matches).map((name) => prefix + name + slash));
     }

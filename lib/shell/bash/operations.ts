@@ -2,7 +2,7 @@
 import type { ParameterOperation, ParameterReplaceOperation, ParameterSliceOperation, Word } from "unbash";
 import type { Arg } from "../program.ts";
 import { type Expander, patternOf, wordOf } from "./fields.ts";
-import { compilePattern, hasWildcard, unescapePattern } from "./patterns.ts";
+import { compileBashPattern, hasWildcard, unescapePattern } from "./patterns.ts";
 
 /** Each start and end is tried in turn, so longer values are left unknown. */
 const LONGEST_SEARCHED = 1000;
@@ -10,7 +10,7 @@ const LONGEST_SEARCHED = 1000;
 type Change = (text: string) => string | undefined;
 
 /** The values after an operation. Undefined when they are not known. */
-export async function operate(
+export async function applyOperation(
   operation: ParameterOperation,
   values: Arg[],
   isList: boolean,
@@ -38,7 +38,7 @@ async function changeOf(operation: ParameterOperation, expander: Expander): Prom
   switch (operation.type) {
     case "Remove": {
       const pattern = patternOf(await expander.pieces(operation.operand, false));
-      return pattern.known ? remover(operation.operator, compilePattern(pattern.text)) : undefined;
+      return pattern.known ? remover(operation.operator, compileBashPattern(pattern.text)) : undefined;
     }
     case "Replace":
       return replacer(operation, expander);
@@ -72,7 +72,7 @@ async function replacer(operation: ParameterReplaceOperation, expander: Expander
   const { operator } = operation, pattern = patternOf(await expander.pieces(operation.pattern, false));
   const replacement = wordOf(await expander.pieces(operation.replacement, false));
   if (!pattern.known || !replacement.known) return undefined;
-  const matches = compilePattern(pattern.text), anchored = operator === "/#" || operator === "/%";
+  const matches = compileBashPattern(pattern.text), anchored = operator === "/#" || operator === "/%";
   if (!anchored && !hasWildcard(pattern.text)) {
     const literal = unescapePattern(pattern.text), method = operator === "//" ? "replaceAll" : "replace";
     return (text) => literal ? text[method](literal, () => replacement.text) : text;

@@ -37,9 +37,9 @@ export async function expandParameter(
     if (other) return other.length || !quoted ? other : [{ ...toArg(""), form }];
     if (operation.operator.endsWith("+")) values = unresolved([]);
   } else if (operation) {
-    const { operate } = await import("./operations.ts");
+    const { applyOperation } = await import("./operations.ts");
     if (spread && part.parameter === spread && operation.type === "Slice") values = [toArg(shell.name), ...values];
-    values = await operate(operation, values, !!spread, expander) ?? unresolved(values);
+    values = await applyOperation(operation, values, !!spread, expander) ?? unresolved(values);
   }
   if (quoted && spread !== "@") values = [joinArgs(values, separators(shell)[0] ?? "")];
   return values.map((value, at) => ({ ...value, form, starts: at > 0 }));

@@ -19,7 +19,7 @@ export function unescapePattern(pattern: string): string {
 }
 
 /** Compiles a bash pattern, extended groups included. */
-export function compilePattern(pattern: string, ignoreCase = false): (text: string) => boolean {
+export function compileBashPattern(pattern: string, ignoreCase = false): (text: string) => boolean {
   if (hasWildcard(pattern)) checkLimit("pattern", pattern.length);
   if (!/[?*+@!]\(/.test(pattern)) return compileGlob(pattern, { ignoreCase });
   let at = 0;

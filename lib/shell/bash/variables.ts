@@ -25,15 +25,15 @@ export function referent(name: string, shell: Shell): string {
 
 /** A variable or special parameter. Undefined when the call knows nothing of it. */
 export async function lookUp(name: string, shell: Shell): Promise<Variable | undefined> {
-  if (name === "@" || name === "*") return { ...listOf(shell.args), open: shell.args.some(isList) };
+  if (name === "@" || name === "*") return { ...indexedArray(shell.args), open: shell.args.some(isList) };
   const own = name !== "PWD" && shell.variables.get(referent(name, shell));
   if (own) return own;
   if (/^\d+$/.test(name) && name !== "0") {
     const vague = shell.args.slice(0, Number(name)).some(isList), arg = shell.args[Number(name) - 1];
-    return listOf(vague ? [unknown(name)] : arg ? [arg] : []);
+    return indexedArray(vague ? [unknown(name)] : arg ? [arg] : []);
   }
   const value = await special(name, shell);
-  return value && listOf([value]);
+  return value && indexedArray([value]);
 }
 
 async function special(name: string, shell: Shell): Promise<Arg | undefined> {
@@ -60,7 +60,7 @@ export function unknown(name: string): Arg {
 }
 
 /** An indexed array. */
-export function listOf(values: readonly Arg[]): Variable {
+export function indexedArray(values: readonly Arg[]): Variable {
   return { items: itemsOf(values.map((value, at) => [String(at), value])) };
 }
 
@@ -90,7 +90,7 @@ export function setItem(shell: Shell, spelled: string, key: string | undefined, 
     return shell.set(name, value);
   }
   const items = key === undefined
-    ? listOf([{ ...value, ...unknown(name) }]).items
+    ? indexedArray([{ ...value, ...unknown(name) }]).items
     : (old?.items.copy() ?? itemsOf()).set(key, value);
   shell.variables.set(name, { ...old, items, open: old?.open || key === undefined });
 }

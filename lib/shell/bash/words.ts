@@ -16,8 +16,8 @@ export async function expandWords(words: readonly CommandArgument[], shell: Shel
   const expansion = new Expansion(shell, { ...frame, masked: true }), args: Arg[] = [];
   for (const written of words) {
     if (written.type === "Assignment") {
-      const { settingOf } = await import("./assignments.ts");
-      const setting = await settingOf(written, valuesIn(shell, { ...frame, masked: true }));
+      const { expandAssignment } = await import("./assignments.ts");
+      const setting = await expandAssignment(written, valuesIn(shell, { ...frame, masked: true }));
       const value = Array.isArray(setting.value) ? toArg("(...)") : setting.value;
       args.push({ ...value, text: `${written.name}=${value.text}`, setting } as Declaration);
       continue;
@@ -40,11 +40,11 @@ export async function assignAll(
   shell: Shell,
   frame: Frame,
 ): Promise<void> {
-  const { assign, settingOf } = await import("./assignments.ts");
+  const { assign, expandAssignment } = await import("./assignments.ts");
   const values = valuesIn(shell, { ...frame, masked: frame.masked || exported });
   const { steps } = frame.session;
   for (const assignment of assignments) {
-    await assign(await settingOf(assignment, values), shell, values);
+    await assign(await expandAssignment(assignment, values), shell, values);
     if (exported) shell.set(assignment.name, shell.get(assignment.name), true);
   }
   // A substitution, if there was one, has left its status.
@@ -154,7 +154,7 @@ class Expansion implements Expander {
 
   async calculate(expression: ArithmeticExpression | string | undefined): Promise<number | undefined> {
     const inner = new Expansion(this.shell, deeper(this.frame));
-    return (await import("./arithmetic.ts")).evaluate(expression, inner);
+    return (await import("./arithmetic.ts")).evaluateArithmetic(expression, inner);
   }
 
   private async part(part: WordPart, quoted: boolean): Promise<Piece[]> {

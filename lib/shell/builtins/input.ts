@@ -1,5 +1,5 @@
 import type { Call } from "../bash/call.ts";
-import { listOf, unknown } from "../bash/variables.ts";
+import { indexedArray, unknown } from "../bash/variables.ts";
 import { separators, splitFields } from "../bash/fields.ts";
 import { parseOptions } from "../options.ts";
 import type { Arg, Origin } from "../program.ts";
@@ -28,7 +28,7 @@ async function read(call: Call): Promise<number | undefined> {
   const names = options.operands.map(({ text }) => text);
   if (input.text === undefined || options.has("n", "N")) {
     for (const name of names.length ? names : [array ?? "REPLY"]) {
-      state.variables.set(name, { ...listOf([input.valueOf(undefined, name)]), exported: false, open: true });
+      state.variables.set(name, { ...indexedArray([input.valueOf(undefined, name)]), exported: false, open: true });
     }
     return undefined;
   }
@@ -39,7 +39,7 @@ async function read(call: Call): Promise<number | undefined> {
   const ifs = separators(state);
   if (array) {
     const fields = splitFields([{ text: line, known: true, form: "loose" }], ifs);
-    state.variables.set(array, listOf(fields.map((field) => input.valueOf(field[0]?.text ?? "", array))));
+    state.variables.set(array, indexedArray(fields.map((field) => input.valueOf(field[0]?.text ?? "", array))));
   } else if (!names.length) state.set("REPLY", input.valueOf(line, "REPLY"));
   else splitInto(line, names.length, ifs).forEach((text, at) => state.set(names[at], input.valueOf(text, names[at])));
   return Number(end < 0);
@@ -72,7 +72,7 @@ async function mapfile(call: Call): Promise<number> {
     kept = options.has("t") || separator === "\0" ? "" : separator;
   const known = text !== undefined && !options.has("n", "O", "s");
   const lines = known ? linesOf(text, separator).map((line) => line + kept) : [undefined];
-  call.state.variables.set(name, { ...listOf(lines.map((line) => valueOf(line, name))), open: !known });
+  call.state.variables.set(name, { ...indexedArray(lines.map((line) => valueOf(line, name))), open: !known });
   consume(text?.length ?? 0);
   return 0;
 }

@@ -1,6 +1,6 @@
 import { operate } from "./operators.ts";
 import type { Node } from "./tree.ts";
-import { asText, bare, derived, itemsOf, option, positional, UNKNOWN, type Value } from "./values.ts";
+import { bare, derived, itemsOf, option, positional, spelling, UNKNOWN, type Value } from "./values.ts";
 
 /** What assignment needs of the evaluator. */
 export interface Binder {
@@ -29,7 +29,7 @@ export async function bind(binder: Binder, target: Node, value: Value, isLocal: 
     }
   } else if (target.type === "member") {
     const object = bare(await binder.evaluate(target.object)), key = bare(await binder.evaluate(target.key));
-    if (object instanceof Map) object.set(asText(key) ?? "", value);
+    if (object instanceof Map) object.set(spelling(key) ?? "", value);
     else if (Array.isArray(object)) setItem(object, key, value);
   } else if (target.type === "call" && target.callee.type === "member") {
     const splice = binder.memberOf(await binder.evaluate(target.callee.object), "splice", true);

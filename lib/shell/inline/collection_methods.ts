@@ -2,7 +2,6 @@
 import type { Interpreter } from "./language.ts";
 import { contains } from "./operators.ts";
 import {
-  asText,
   bare,
   byName,
   concatenate,
@@ -10,6 +9,7 @@ import {
   itemsOf,
   MAX_ITEMS,
   partOf,
+  spelling,
   Traced,
   UNKNOWN,
   type Value,
@@ -46,8 +46,8 @@ export async function filtered(interpreter: Interpreter, list: Value, callback: 
 /** A list in order. Where a key or a comparison decides, no position is known to hold a given item. */
 export function sorted(list: Value, isPlain: boolean): Value {
   const items = itemsOf(list);
-  if (!items || !isPlain || items.some((item) => asText(item) === undefined)) return derived(undefined, list);
-  const key = (item: Value) => typeof item === "number" ? item : asText(item)!;
+  if (!items || !isPlain || items.some((item) => spelling(item) === undefined)) return derived(undefined, list);
+  const key = (item: Value) => typeof item === "number" ? item : spelling(item)!;
   return items.sort((a, b) => key(a) < key(b) ? -1 : 1);
 }
 
@@ -57,7 +57,7 @@ function insert(list: Value[], at: number, removed: number, items: Value[]): voi
 }
 
 /** The keys, values or pairs of a dictionary. */
-export function entriesOf(dictionary: Value, part: "keys" | "values" | "entries"): Value {
+export function dictionaryPart(dictionary: Value, part: "keys" | "values" | "entries"): Value {
   const plain = bare(dictionary);
   if (!(plain instanceof Map)) return part === "keys" ? UNKNOWN : derived(undefined, dictionary);
   return part === "keys" ? [...plain.keys()] : partOf(dictionary, [...plain[part]()]);
@@ -68,13 +68,14 @@ export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value
   "push append add": (list, args) => insert(list, list.length, 0, args),
   extend: (list, [more]) => insert(list, list.length, 0, itemsOf(more) ?? [more]),
   unshift: (list, args) => insert(list, 0, 0, args),
-  insert: (list, [at, item]) => insert(list, Number(asText(at)), 0, [item]),
-  splice: (list, [at, count, ...items]) => insert(list, Number(asText(at)), Number(asText(count) ?? Infinity), items),
+  insert: (list, [at, item]) => insert(list, Number(spelling(at)), 0, [item]),
+  splice: (list, [at, count, ...items]) =>
+    insert(list, Number(spelling(at)), Number(spelling(count) ?? Infinity), items),
   remove: (list, [item]) => {
-    const at = list.findIndex((other) => asText(other) !== undefined && asText(other) === asText(item));
+    const at = list.findIndex((other) => spelling(other) !== undefined && spelling(other) === spelling(item));
     if (at >= 0) list.splice(at, 1);
   },
-  pop: (list, [at = -1], whole) => partOf(whole, list.splice(Number(asText(at)), 1)[0]),
+  pop: (list, [at = -1], whole) => partOf(whole, list.splice(Number(spelling(at)), 1)[0]),
   shift: (list, _, whole) => partOf(whole, list.shift()),
   at: (list, [at], whole) => typeof at === "number" ? partOf(whole, list.at(at)) : derived(undefined, whole),
   slice: (list, args, whole) =>
@@ -89,7 +90,7 @@ export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value
     return result;
   },
   "includes has include?": (_, [item], whole) => contains(whole, item),
-  join: (_, [separator = ","], whole) => concatenate(itemsOf(whole)!, asText(separator)),
+  join: (_, [separator = ","], whole) => concatenate(itemsOf(whole)!, spelling(separator)),
   entries: (_, __, whole) => itemsOf(whole)!.map((item, index) => [index, item]),
   "map forEach each": async (_, [callback], whole, interpreter) =>
     (await visit(interpreter, whole, callback)).map(([, result]) => result),
@@ -105,30 +106,30 @@ export const LIST_METHODS: Record<string, Method<Value[]>> = byName<Method<Value
 /** Dictionary methods by name. */
 export const DICTIONARY_METHODS: Record<string, Method<Map<string, Value>>> = byName<Method<Map<string, Value>>>({
   get: (map, [key, fallback = null], whole) => {
-    const name = asText(key);
+    const name = spelling(key);
     if (name === undefined) return derived(undefined, whole);
     return map.has(name) ? partOf(whole, map.get(name)) : fallback;
   },
   setdefault: (map, [key, fallback = null], whole) => {
-    const name = asText(key) ?? "";
+    const name = spelling(key) ?? "";
     if (!map.has(name)) map.set(name, fallback);
     return partOf(whole, map.get(name));
   },
   update: (map, args) =>
     args.map(bare).forEach((more) => more instanceof Map && more.forEach((value, key) => map.set(key, value))),
   "pop delete": (map, [key], whole) => {
-    const value = map.get(asText(key) ?? "");
-    map.delete(asText(key) ?? "");
+    const value = map.get(spelling(key) ?? "");
+    map.delete(spelling(key) ?? "");
     return partOf(whole, value);
   },
-  keys: (_, __, whole) => entriesOf(whole, "keys"),
-  values: (_, __, whole) => entriesOf(whole, "values"),
-  "items entries": (_, __, whole) => entriesOf(whole, "entries"),
+  keys: (_, __, whole) => dictionaryPart(whole, "keys"),
+  values: (_, __, whole) => dictionaryPart(whole, "values"),
+  "items entries": (_, __, whole) => dictionaryPart(whole, "entries"),
 });
 
 /** JSON text as a value. */
 export function fromJson(source: Value | undefined): Value {
-  const text = asText(source);
+  const text = spelling(source);
   try {
     const revive = (_: string, value: Value) => value?.constructor === Object ? new Map(Object.entries(value)) : value;
     return derived(text === undefined ? undefined : JSON.parse(text, revive), source);

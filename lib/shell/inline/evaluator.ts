@@ -6,7 +6,6 @@ import { either, Scope } from "./scope.ts";
 import { linesWithEnds } from "./text_methods.ts";
 import { LimitError, type Node } from "./tree.ts";
 import {
-  asText,
   bare,
   type Callable,
   concatenate,
@@ -21,6 +20,7 @@ import {
   partOf,
   Pattern,
   Sequence,
+  spelling,
   truthOf,
   UNKNOWN,
   type Value,
@@ -70,7 +70,7 @@ export class Evaluator implements Interpreter, Binder {
   }
 
   async evaluateText(code: Value | undefined): Promise<Value> {
-    const text = asText(code), { call } = this.runtime;
+    const text = spelling(code), { call } = this.runtime;
     if (text !== undefined) {
       if (this.evaluating.has(text)) return UNKNOWN;
       this.evaluating.add(text);
@@ -214,7 +214,7 @@ export class Evaluator implements Interpreter, Binder {
     const record = new Map<string, Value>(), spread: Value[] = [];
     for (const [key, node] of entries) {
       const value = await this.evaluate(node), plain = bare(value);
-      if (key.type !== "spread") record.set(asText(await this.evaluate(key)) ?? "", value);
+      if (key.type !== "spread") record.set(spelling(await this.evaluate(key)) ?? "", value);
       else if (plain instanceof Map) plain.forEach((inner, name) => record.set(name, partOf(value, inner)));
       if (key.type === "spread") spread.push(value);
     }

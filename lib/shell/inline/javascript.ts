@@ -1,4 +1,4 @@
-import { entriesOf, fromJson, toJson } from "./collection_methods.ts";
+import { dictionaryPart, fromJson, toJson } from "./collection_methods.ts";
 import { FILE_FUNCTIONS } from "./javascript_files.ts";
 import { parseJavaScript } from "./javascript_syntax.ts";
 import { PROCESS_FUNCTIONS } from "./javascript_processes.ts";
@@ -7,7 +7,6 @@ import type { Builtin, Interpreter, Language } from "./language.ts";
 import { baseName, extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
 import { TEXT_METHODS } from "./text_methods.ts";
 import {
-  asText,
   bare,
   byName,
   derived,
@@ -16,6 +15,7 @@ import {
   Library,
   own,
   Pattern,
+  spelling,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -29,7 +29,7 @@ function canonical(name: string): string {
 }
 
 async function load([specifier]: Value[], { runtime }: Interpreter): Promise<Value> {
-  const name = asText(specifier);
+  const name = spelling(specifier);
   if (name?.endsWith(".json")) return fromJson(await runtime.read(name));
   return name === undefined ? UNKNOWN : new Library(canonical(name));
 }
@@ -62,12 +62,12 @@ const FUNCTIONS = byName<Builtin>({
   ),
   "JSON.parse": ([text]) => fromJson(text),
   "JSON.stringify": ([value, , indent]) => toJson(value, indent),
-  "Object.keys": ([object]) => entriesOf(object, "keys"),
-  "Object.values": ([object]) => entriesOf(object, "values"),
-  "Object.entries": ([object]) => entriesOf(object, "entries"),
+  "Object.keys": ([object]) => dictionaryPart(object, "keys"),
+  "Object.values": ([object]) => dictionaryPart(object, "values"),
+  "Object.entries": ([object]) => dictionaryPart(object, "entries"),
   "String util.promisify Promise.all Promise.allSettled Promise.resolve Object.freeze": SHARED.same,
   "Buffer.from": ([text, encoding = "utf8"]) =>
-    /^utf-?8$/.test(asText(encoding) ?? "") ? text : derived(undefined, text),
+    /^utf-?8$/.test(spelling(encoding) ?? "") ? text : derived(undefined, text),
   "TextEncoder TextDecoder": () => new Instance((name) => /^(en|de)code$/.test(name) ? ([text]) => text : undefined),
   "Array.from Array.fromAsync Set": ([list = [], callback], interpreter) =>
     callback ? interpreter.invoke(derived(undefined, list), [callback]) : itemsOf(list) ?? derived(undefined, list),

@@ -4,7 +4,6 @@ import { openFile, removes, SHARED, transfers, writeTo } from "./library_objects
 import type { Builtin, Interpreter } from "./language.ts";
 import { folderOf, joinPaths, nameOf } from "./path_text.ts";
 import {
-  asText,
   byName,
   concatenate,
   derived,
@@ -12,6 +11,7 @@ import {
   Instance,
   instance,
   option,
+  spelling,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -36,7 +36,7 @@ function withCallback(builtin: Builtin): Builtin {
 async function write(args: Value[], interpreter: Interpreter, appends = false): Promise<void> {
   const [target, content = UNKNOWN] = args,
     { runtime } = interpreter,
-    flag = asText(option(args.slice(2), "flag")) ?? "w";
+    flag = spelling(option(args.slice(2), "flag")) ?? "w";
   const text = content instanceof Instance ? await content.content() : content;
   if (target instanceof Instance) return writeTo(target, text);
   if ((flag.includes("x") || option(args, "createNew") === true) && runtime.is(target) === true) return;
@@ -93,9 +93,9 @@ const FUNCTIONS = byName<Builtin>({
   "fs.writeFile fs.outputFile fs.write Deno.writeTextFile Deno.writeFile Bun.write": write,
   "fs.writeJson fs.outputJson": ([path, value], { runtime }) => runtime.write(path, toJson(value, 2)),
   "fs.appendFile": (args, interpreter) => write(args, interpreter, true),
-  "fs.open": ([path, flags = "r"], { runtime }) => openFile(runtime, path, asText(flags)),
+  "fs.open": ([path, flags = "r"], { runtime }) => openFile(runtime, path, spelling(flags)),
   "fs.createReadStream": ([path], { runtime }) => openFile(runtime, path, "r"),
-  "fs.createWriteStream": (args, { runtime }) => openFile(runtime, args[0], asText(option(args, "flags") ?? "w")),
+  "fs.createWriteStream": (args, { runtime }) => openFile(runtime, args[0], spelling(option(args, "flags") ?? "w")),
   "Deno.create": ([path], { runtime }) => openFile(runtime, path, "w"),
   "Deno.open": denoOpen,
   "Bun.file": bunFile,

@@ -1,10 +1,10 @@
 // child_process, Deno.Command and Bun's spawn. A name here has lost its `Sync`.
 import type { Builtin, Interpreter } from "./language.ts";
-import { asText, bare, byName, concatenate, instance, itemsOf, option, UNKNOWN, type Value } from "./values.ts";
+import { bare, byName, concatenate, instance, itemsOf, option, spelling, UNKNOWN, type Value } from "./values.ts";
 
 async function launch(command: Value, args: Value[], interpreter: Interpreter, isInherited = false): Promise<Value> {
   const stdio = option(args, "stdio") ?? option(args, "stdout");
-  const capture = stdio === undefined ? !isInherited : asText(itemsOf(stdio)?.[1] ?? stdio) !== "inherit";
+  const capture = stdio === undefined ? !isInherited : spelling(itemsOf(stdio)?.[1] ?? stdio) !== "inherit";
   const [cwd, input, env] = ["cwd", "input", "env"].map((name) => option(args, name));
   const output = await interpreter.runtime.run(command, { cwd, input, env, capture });
   const callback = args.findLast((arg) => typeof arg === "function");

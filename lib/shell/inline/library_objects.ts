@@ -5,7 +5,6 @@ import type { Builtin, Interpreter } from "./language.ts";
 import { linesWithEnds } from "./text_methods.ts";
 import {
   argument,
-  asText,
   byName,
   type Callable,
   concatenate,
@@ -16,6 +15,7 @@ import {
   itemsOf,
   orDefault,
   own,
+  spelling,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -24,7 +24,7 @@ import type { Removable, Runtime } from "./runtime.ts";
 /** An open file. `mode` is as for C's `fopen`; one that is not known is taken to overwrite. */
 export function openFile(runtime: Runtime, target: Value | undefined, mode: string | undefined): Instance {
   const writes = mode === undefined || /[wax+]/.test(mode);
-  const absolute = asText(target) === undefined || typeof target === "number" ? target : runtime.absolute(target);
+  const absolute = spelling(target) === undefined || typeof target === "number" ? target : runtime.absolute(target);
   const later = mode?.[0] === "r" ? "edit" : "append";
   const write = (content: Value) => writes ? runtime.write(absolute, content, later, write) : undefined;
   const isRefused = mode?.includes("x") && runtime.is(absolute) === true;
@@ -137,5 +137,5 @@ export const SHARED = {
   link: ([, path], { runtime }) => runtime.is(path) === true ? undefined : runtime.write(path, UNKNOWN),
   print: (args, { runtime }) => runtime.print(args.map(displayed)),
   quoteForShell: ([word]) =>
-    asText(word) === undefined ? word : fromTexts([word], (text) => `'${text.replaceAll("'", "'\\''")}'`),
+    spelling(word) === undefined ? word : fromTexts([word], (text) => `'${text.replaceAll("'", "'\\''")}'`),
 } satisfies Record<string, Builtin>;

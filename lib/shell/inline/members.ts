@@ -1,7 +1,7 @@
 import { DICTIONARY_METHODS, LIST_METHODS } from "./collection_methods.ts";
 import type { Interpreter, Language } from "./language.ts";
 import { matches, TEXT_METHODS } from "./text_methods.ts";
-import { asText, bare, derived, Instance, Library, own, partOf, Pattern, UNKNOWN, type Value } from "./values.ts";
+import { bare, derived, Instance, Library, own, partOf, Pattern, spelling, UNKNOWN, type Value } from "./values.ts";
 
 /** No table has a longer name, and a chain of members would take time by the square of its length. */
 const LONGEST_NAME = 200;
@@ -20,7 +20,7 @@ export function memberOf(
   language: Language,
   interpreter: Interpreter,
 ): Value {
-  const plain = bare(object), name = asText(key);
+  const plain = bare(object), name = spelling(key);
   if (name === undefined) return derived(undefined, object);
   if (plain instanceof Map && plain.has(name)) return partOf(object, plain.get(name));
   const found = plain instanceof Instance ? plain.get(name) : undefined;

@@ -1,6 +1,5 @@
 import { joinPaths } from "./path_text.ts";
 import {
-  asText,
   bare,
   concatenate,
   derived,
@@ -8,6 +7,7 @@ import {
   itemsOf,
   MAX_SIZE,
   Pattern,
+  spelling,
   Traced,
   traceOf,
   UNKNOWN,
@@ -57,14 +57,14 @@ function fill(format: string, hole: RegExp, values: Value[]): Value {
 }
 
 function equals(left: Value, right: Value): Value {
-  const [a, b] = [left, right].map((side) => asText(side) ?? bare(side));
+  const [a, b] = [left, right].map((side) => spelling(side) ?? bare(side));
   const isPlain = (value: unknown) => value === null || typeof value === "string" || typeof value === "boolean";
   return isPlain(a) && isPlain(b) ? a === b : UNKNOWN;
 }
 
 /** Whether a text, a list or a dictionary holds `item`. */
 export function contains(holder: Value, item: Value): Value {
-  const plain = bare(holder), text = asText(item);
+  const plain = bare(holder), text = spelling(item);
   if (text === undefined) return UNKNOWN;
   if (typeof plain === "string") return plain.includes(text);
   if (plain instanceof Map) return plain.has(text);

@@ -5,7 +5,6 @@ import { parsePerlOrRuby } from "./perl_ruby_parser.ts";
 import { substitute } from "./text_methods.ts";
 import {
   argOf,
-  asText,
   bare,
   byName,
   concatenate,
@@ -16,6 +15,7 @@ import {
   Library,
   option,
   own,
+  spelling,
   Traced,
   UNKNOWN,
   type Value,
@@ -53,7 +53,7 @@ function print(end: string): Builtin {
 async function open([handle, how, ...rest]: Value[], interpreter: Interpreter): Promise<void> {
   const spelled = argOf(how).text.trim(), [mark] = /^(\+?[<>]{1,2}|-?\|-?)?/.exec(spelled)!;
   const named = spelled.slice(mark.length).replace(/\|$/, "").trim();
-  const target = rest[0] ?? (asText(how) === undefined ? new Traced(undefined, { draft: named }) : named);
+  const target = rest[0] ?? (spelling(how) === undefined ? new Traced(undefined, { draft: named }) : named);
   if (mark.includes("|") || spelled.endsWith("|")) {
     return void await interpreter.runtime.run(rest.length > 1 ? rest : target);
   }
@@ -120,7 +120,7 @@ export const perl: Language = {
 async function openInRuby(args: Value[], { runtime }: Interpreter): Promise<Value | void> {
   const [path, second] = args, last = args.at(-1);
   const isAbsent = second === undefined || typeof second === "function" || bare(second) instanceof Map;
-  const file = openFile(runtime, path, asText(isAbsent ? option(args, "mode") ?? "r" : second));
+  const file = openFile(runtime, path, spelling(isAbsent ? option(args, "mode") ?? "r" : second));
   return typeof last === "function" ? await last([file]) : file;
 }
 
@@ -141,7 +141,7 @@ const RUBY_FUNCTIONS = byName<Builtin>({
     return typeof block === "function" ? await block([lines]) : lines;
   },
   "File.write IO.write File.binwrite": (args, { runtime }) =>
-    runtime.write(args[0], args[1] ?? UNKNOWN, asText(option(args, "mode"))?.[0] === "a" ? "append" : "replace"),
+    runtime.write(args[0], args[1] ?? UNKNOWN, spelling(option(args, "mode"))?.[0] === "a" ? "append" : "replace"),
   "File.open File.new open": openInRuby,
   "Pathname Pathname.new": pure((path) => new FilePath(path)),
   "File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove": removesEach("file"),

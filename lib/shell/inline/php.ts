@@ -6,7 +6,6 @@ import { baseName, folderOf } from "./path_text.ts";
 import { parsePhp } from "./php_parser.ts";
 import { linesWithEnds, TEXT_METHODS } from "./text_methods.ts";
 import {
-  asText,
   bare,
   byName,
   concatenate,
@@ -15,6 +14,7 @@ import {
   itemsOf,
   Library,
   partOf,
+  spelling,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -33,7 +33,7 @@ function hasFlag(flags: Value | undefined, flag: number): boolean {
 
 /** A file, a standard stream, or an address such as `https://...`, which is no file. */
 function open(path: Value, mode: string | undefined, interpreter: Interpreter): Value {
-  const name = asText(path) ?? "";
+  const name = spelling(path) ?? "";
   if (/^\w+:\/\//.test(name)) return STREAMS[name]?.(interpreter) ?? UNKNOWN;
   return openFile(interpreter.runtime, path, mode?.replace(/^c/, "r+"));
 }
@@ -77,7 +77,7 @@ const FUNCTIONS = byName<Builtin>({
   parse_ini_file: async ([path], { runtime }) => derived(undefined, await runtime.read(path)),
   file_put_contents: ([path, data = UNKNOWN, flags], interpreter) =>
     writeTo(open(path, hasFlag(flags, APPEND) ? "a" : "w", interpreter), concatenate(itemsOf(data) ?? [data])),
-  "fopen gzopen splfileobject": ([path, mode = "r"], interpreter) => open(path, asText(mode), interpreter),
+  "fopen gzopen splfileobject": ([path, mode = "r"], interpreter) => open(path, spelling(mode), interpreter),
   "fwrite fputs gzwrite": ([file, data = UNKNOWN]) => writeTo(file, data),
   "fprintf fputcsv ftruncate": ([file, ...args]) => writeTo(file, derived(undefined, args)),
   stream_get_contents: ([file]) => contentOf(file),
@@ -86,7 +86,7 @@ const FUNCTIONS = byName<Builtin>({
   rmdir: removes("empty folder"),
   rename: transfers({ moves: true }),
   copy: ([from, to], { runtime }) =>
-    asText(from)?.includes("://") ? runtime.write(to, UNKNOWN) : runtime.transfer(from, to),
+    spelling(from)?.includes("://") ? runtime.write(to, UNKNOWN) : runtime.transfer(from, to),
   touch: ([path], { runtime }) => runtime.touch(path),
   chmod: SHARED.changeMode,
   "symlink link": SHARED.link,

@@ -1,5 +1,5 @@
 import { compileGlob } from "../../base/glob.ts";
-import { displayed, entriesOf, filtered, fromJson, mapped, sorted, toJson } from "./collection_methods.ts";
+import { dictionaryPart, displayed, filtered, fromJson, mapped, sorted, toJson } from "./collection_methods.ts";
 import {
   environment,
   input,
@@ -21,7 +21,6 @@ import { REGEX_FUNCTIONS } from "./python_regex.ts";
 import { linesWithEnds } from "./text_methods.ts";
 import {
   argument,
-  asText,
   bare,
   byName,
   concatenate,
@@ -33,6 +32,7 @@ import {
   option,
   positional,
   Sequence,
+  spelling,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -44,7 +44,7 @@ const contentOf = (file: Value | undefined) => file instanceof Instance ? file.c
 
 async function print(args: Value[], { runtime }: Interpreter): Promise<void> {
   const text = concatenate([
-    concatenate(positional(args).map(displayed), asText(option(args, "sep")) ?? " "),
+    concatenate(positional(args).map(displayed), spelling(option(args, "sep")) ?? " "),
     option(args, "end") ?? "\n",
   ]);
   const file = option(args, "file");
@@ -65,7 +65,7 @@ function* walk(folder: Value, runtime: Runtime, isTopDown: boolean): Generator<V
   const folders = names.get(true) ?? [], entry = [folder, folders, names.get(false) ?? []];
   if (isTopDown) yield entry;
   for (const name of folders) {
-    const inner = concatenate([folder, name], asText(folder)!.endsWith("/") ? "" : "/");
+    const inner = concatenate([folder, name], spelling(folder)!.endsWith("/") ? "" : "/");
     const path = runtime.call.path(runtime.locate(inner), false);
     if (!path || runtime.call.tree.kind(path) !== "link") yield* walk(inner, runtime, isTopDown);
   }
@@ -110,7 +110,7 @@ async function readLines(args: Value[], interpreter: Interpreter): Promise<Value
     if (interpreter.truth(argument(args, 1, "inplace") ?? false) === false) {
       lines.push(derived(undefined, await runtime.read(file)));
     } else {
-      if (asText(suffix)) runtime.transfer(file, concatenate([file, suffix!]));
+      if (spelling(suffix)) runtime.transfer(file, concatenate([file, suffix!]));
       runtime.write(file, UNKNOWN, "edit");
     }
   }
@@ -120,20 +120,20 @@ async function readLines(args: Value[], interpreter: Interpreter): Promise<Value
 async function listOf([source = []]: Value[]): Promise<Value> {
   if (source instanceof Sequence) return [...source.items];
   if (source instanceof Instance) return linesWithEnds(await source.content());
-  return bare(source) instanceof Map ? entriesOf(source, "keys") : itemsOf(source) ?? derived(undefined, source);
+  return bare(source) instanceof Map ? dictionaryPart(source, "keys") : itemsOf(source) ?? derived(undefined, source);
 }
 
 const FUNCTIONS = byName<Builtin>({
   "print pprint.pprint pprint.pp": print,
   "open io.open codecs.open gzip.open bz2.open lzma.open": (args, { runtime }) =>
-    openFile(runtime, argument(args, 0, "file"), asText(argument(args, 1, "mode") ?? "r")),
+    openFile(runtime, argument(args, 0, "file"), spelling(argument(args, 1, "mode") ?? "r")),
   "zipfile.ZipFile tarfile.open": (args, { runtime }) => {
-    if (/^[wax]/.test(asText(argument(args, 1, "mode")) ?? "")) {
+    if (/^[wax]/.test(spelling(argument(args, 1, "mode")) ?? "")) {
       runtime.write(argument(args, 0, "file", "name"), UNKNOWN);
     }
   },
   "shutil.make_archive": ([base, format], { runtime }) => {
-    const ending = asText(format)?.replace(/^(gz|xz)tar$/, "tar.$1").replace("bztar", "tar.bz2");
+    const ending = spelling(format)?.replace(/^(gz|xz)tar$/, "tar.$1").replace("bztar", "tar.bz2");
     runtime.write(concatenate([base, ".", ending ?? UNKNOWN]), UNKNOWN);
   },
   "urllib.request.urlretrieve": ([, path], { runtime }) =>
@@ -165,9 +165,9 @@ const FUNCTIONS = byName<Builtin>({
   "glob.glob glob.iglob": glob,
   "fnmatch.fnmatch": pure((name, pattern) => compileGlob(pattern)(name)),
   "fnmatch.filter": ([names, pattern]) =>
-    asText(pattern) === undefined
+    spelling(pattern) === undefined
       ? undefined
-      : itemsOf(names)?.filter((name) => compileGlob(asText(pattern)!)(asText(name) ?? "")),
+      : itemsOf(names)?.filter((name) => compileGlob(spelling(pattern)!)(spelling(name) ?? "")),
   "os.path.join": (args) => joinPaths(args),
   "os.path.basename": pure(nameOf),
   "os.path.dirname": pure(folderOf),
@@ -196,10 +196,10 @@ const FUNCTIONS = byName<Builtin>({
     await writeTo(file, derived(undefined, value));
     return derived(undefined, value);
   },
-  "str os.fspath": ([value = ""]) => derived(asText(value), value),
+  "str os.fspath": ([value = ""]) => derived(spelling(value), value),
   int: pure((text) => /^\d+$/.test(text) ? Number(text) : undefined),
   format: pure((text, width) => /^0\d\d?d?$/.test(width) ? text.padStart(parseInt(width), "0") : undefined),
-  len: ([value]) => itemsOf(value)?.length ?? asText(value)?.length,
+  len: ([value]) => itemsOf(value)?.length ?? spelling(value)?.length,
   "bool any all isinstance type hash hashlib.sha256 hashlib.sha1 hashlib.md5": SHARED.hidesInput,
   "list tuple set iter": listOf,
   dict: ([first = new Map()]) => bare(first) instanceof Map ? first : derived(undefined, first),
@@ -207,7 +207,7 @@ const FUNCTIONS = byName<Builtin>({
   reversed: ([list]) => itemsOf(list)?.reverse() ?? derived(undefined, list),
   range,
   enumerate: async (args) => {
-    const list = await listOf(args), start = Number(asText(argument(args, 1, "start") ?? 0));
+    const list = await listOf(args), start = Number(spelling(argument(args, 1, "start") ?? 0));
     return itemsOf(list)?.map((item, index) => [start + index, item]) ?? list;
   },
   zip: ([left, right]) =>
@@ -218,8 +218,8 @@ const FUNCTIONS = byName<Builtin>({
   "exit quit sys.exit os._exit": SHARED.exit,
   "__import__ importlib.import_module": pure((name) => new Library(name)),
   getattr: ([module, name]) =>
-    module instanceof Library && asText(name)
-      ? new Library(`${module.name}.${asText(name)}`)
+    module instanceof Library && spelling(name)
+      ? new Library(`${module.name}.${spelling(name)}`)
       : derived(undefined, module),
 });
 

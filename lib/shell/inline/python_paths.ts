@@ -4,7 +4,6 @@ import type { Interpreter } from "./language.ts";
 import { extensionOf, folderOf, joinPaths, nameOf, tidyPath, withoutExtension } from "./path_text.ts";
 import {
   argument,
-  asText,
   bare,
   byName,
   concatenate,
@@ -12,6 +11,7 @@ import {
   FilePath,
   fromTexts,
   own,
+  spelling,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -43,7 +43,7 @@ const PROPERTIES: Record<string, (path: string) => Value> = {
 const METHODS = byName<Method>({
   "read_text read_bytes": (path, _, runtime) => runtime.read(path),
   "write_text write_bytes": (path, args, runtime) => runtime.write(path, argument(args, 0, "data") ?? UNKNOWN),
-  open: (path, args, runtime) => openFile(runtime, path, asText(argument(args, 0, "mode") ?? "r")),
+  open: (path, args, runtime) => openFile(runtime, path, spelling(argument(args, 0, "mode") ?? "r")),
   unlink: (path, _, runtime) => runtime.remove(path, "file"),
   rmdir: (path, _, runtime) => runtime.remove(path, "empty folder"),
   "touch symlink_to hardlink_to": (path, _, runtime) => runtime.touch(path),
@@ -59,7 +59,7 @@ const METHODS = byName<Method>({
   "resolve absolute": (path, _, runtime) => pathOf(runtime.absolute(path)),
   expanduser: (path, _, runtime) => pathOf(runtime.expandHome(path)),
   joinpath: (path, args) => pathOf(path, ...args),
-  as_posix: (path) => derived(asText(path), path),
+  as_posix: (path) => derived(spelling(path), path),
   with_name: (path, args) => fromTexts([path, ...args], sibling),
   with_stem: (path, args) => fromTexts([path, ...args], (text, stem) => sibling(text, stem + extensionOf(text))),
   with_suffix: (path, args) =>

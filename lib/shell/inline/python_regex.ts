@@ -4,7 +4,6 @@ import type { Builtin } from "./language.ts";
 import { matches, substitute } from "./text_methods.ts";
 import {
   argument,
-  asText,
   derived,
   Instance,
   instance,
@@ -13,6 +12,7 @@ import {
   own,
   Pattern,
   positional,
+  spelling,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -20,7 +20,7 @@ import {
 const FLAGS: Record<string, string> = { I: "i", IGNORECASE: "i", M: "m", MULTILINE: "m", S: "s", DOTALL: "s" };
 
 function patternOf(source: Value | undefined, flag: Value | undefined, frame = "%", more = ""): Value {
-  const text = asText(source),
+  const text = spelling(source),
     flags = flag === undefined ? "" : flag instanceof Library ? own(FLAGS, flag.name.slice(3)) : undefined;
   if (text === undefined || flags === undefined) return UNKNOWN;
   // Python's `$` also matches before a final line end.
@@ -38,7 +38,10 @@ function search(frame: string): Builtin {
 
 /** Gives the new text and the number of changes. */
 const replace: Builtin = async (args, interpreter) => {
-  const [source, to, subject] = args, count = argument(args, 3, "count") ?? 0, text = asText(subject), put = asText(to);
+  const [source, to, subject] = args,
+    count = argument(args, 3, "count") ?? 0,
+    text = spelling(subject),
+    put = spelling(to);
   if (typeof to === "function") await interpreter.invoke(derived(undefined, subject), [to]);
   const pattern = count === 0 || count === 1
     ? patternOf(source, argument(args, 4, "flags"), "%", count ? "" : "g")

@@ -4,7 +4,18 @@ import type { Arg, Invocation, Outcome, RunOptions } from "../program.ts";
 import { streamOf, streamOfArg } from "../stream.ts";
 import { type Transfer, transfer } from "./transfer.ts";
 import { matchingPaths, type WildcardOptions } from "../wildcards.ts";
-import { argOf, asText, bare, concatenate, derived, itemsOf, Traced, traceOf, UNKNOWN, type Value } from "./values.ts";
+import {
+  argOf,
+  bare,
+  concatenate,
+  derived,
+  itemsOf,
+  spelling,
+  Traced,
+  traceOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 const MAX_PATH = 4096;
 
@@ -60,12 +71,12 @@ export class Runtime {
 
   /** `~` at the start of a path becomes the home folder. */
   expandHome(path: Value): Value {
-    const text = asText(path);
+    const text = spelling(path);
     return text && /^~(\/|$)/.test(text) ? concatenate([this.variable("HOME"), text.slice(1)]) : path;
   }
 
   changeFolder(target: Value | undefined): void {
-    this.cwd = asText(this.absolute(target));
+    this.cwd = spelling(this.absolute(target));
   }
 
   /** What is at the target: null for nothing, undefined when that is not known. */
@@ -83,7 +94,7 @@ export class Runtime {
   /** The paths that match `pattern`, relative to `folder`. */
   glob(folder: Value | undefined, pattern: Value | undefined, options: WildcardOptions): Value[] | undefined {
     this.flush();
-    const from = this.call.path(this.locate(folder)), text = asText(pattern);
+    const from = this.call.path(this.locate(folder)), text = spelling(pattern);
     if (from === undefined || text === undefined) return undefined;
     return matchingPaths(this.call, text, { ...options, from }).map((path) => new Traced(path, { found: true }));
   }
@@ -118,7 +129,7 @@ export class Runtime {
     if (!this.open) return;
     const { target, mode, parts } = this.open;
     this.open = undefined;
-    const whole = concatenate(parts), text = asText(whole), { origins, added } = traceOf([whole]);
+    const whole = concatenate(parts), text = spelling(whole), { origins, added } = traceOf([whole]);
     const path = this.call.path(target), content = streamOfArg(argOf(whole));
     const isRewrite = mode === "replace" && this.contents.has(path) &&
       (text === undefined || origins!.some(({ read }) => read));
@@ -141,7 +152,7 @@ export class Runtime {
   remove(target: Value | undefined, takes: Removable): void {
     this.flush();
     const arg = this.locate(target), path = this.call.path(arg, false), { tree } = this.call;
-    if (asText(target) === "") return;
+    if (spelling(target) === "") return;
     const isFolder = path !== undefined && tree.kind(path) === "folder";
     const fits = isFolder ? takes.endsWith("folder") && !tree.list(path).length : takes.startsWith("file");
     if (fits || takes === "anything") this.call.remove(arg);
@@ -158,20 +169,20 @@ export class Runtime {
   }
 
   print(values: Value[], end = "\n", descriptor = 1): void {
-    const text = this.exact ? asText(concatenate(values, " ")) : undefined;
+    const text = this.exact ? spelling(concatenate(values, " ")) : undefined;
     this.call.print(streamOf(text === undefined ? text : text + end, traceOf(values).origins), descriptor);
   }
 
   /** One variable of the environment, or all of them when the name is not known. */
   variable(name: Value | undefined): Value {
-    const key = asText(name) ?? "*";
+    const key = spelling(name) ?? "*";
     const set = this.call.variable(key) ?? (key === "HOME" ? this.call.variable("USERPROFILE") : undefined);
     if (!set) return new Traced(undefined, { origins: [{ variable: key }], unset: key !== "*" && key !== "HOME" });
     return new Traced(set.known ? set.text : undefined, { origins: set.origins });
   }
 
   get temporaryFolder(): string {
-    return asText(this.variable("TMPDIR")) ?? "/tmp";
+    return spelling(this.variable("TMPDIR")) ?? "/tmp";
   }
 
   /** Makes a scratch file or folder, under a name that nothing else has. */
@@ -189,7 +200,7 @@ export class Runtime {
     this.flush();
     const folder = this.locate(bare(cwd) === null ? "." : cwd ?? "."), variables = bare(env);
     const options: RunOptions = { cwd: folder, capture, background, masked };
-    if (input !== undefined) options.stdin = streamOf(asText(input), traceOf([input]).origins);
+    if (input !== undefined) options.stdin = streamOf(spelling(input), traceOf([input]).origins);
     if (variables instanceof Map) {
       options.env = Object.fromEntries([...variables].map(([name, value]) => [name, argOf(value)]));
     }

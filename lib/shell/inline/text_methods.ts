@@ -1,7 +1,6 @@
 // The methods of strings. The languages' names for them hardly clash, so one table serves all.
 import { boundedRegex } from "./bounded_regex.ts";
 import {
-  asText,
   bare,
   byName,
   concatenate,
@@ -12,6 +11,7 @@ import {
   option,
   Pattern,
   positional,
+  spelling,
   Traced,
   traceOf,
   UNKNOWN,
@@ -27,7 +27,7 @@ function plain(change: (text: string, ...args: string[]) => Value | undefined): 
 /** A test, which tells nothing of the text. Python passes several candidates as a tuple. */
 function test(holds: (text: string, part: string) => boolean): Method {
   return (text, [part]) => {
-    const whole = asText(text), parts = (itemsOf(part) ?? [part]).map(asText);
+    const whole = spelling(text), parts = (itemsOf(part) ?? [part]).map(spelling);
     return whole === undefined || parts.includes(undefined) ? UNKNOWN : parts.some((part) => holds(whole, part!));
   };
 }
@@ -43,13 +43,13 @@ function strip(left: boolean, right: boolean): Method {
 
 /** Whether the pattern is found in the text. */
 export function matches({ source, flags }: Pattern, subject: Value | undefined): Value {
-  const text = asText(subject);
+  const text = spelling(subject);
   return text === undefined ? UNKNOWN : boundedRegex(source, flags, text)?.test(text) ?? UNKNOWN;
 }
 
 /** Replaces the first `most` occurrences of a string, or what a pattern matches. */
 export function substitute(subject: Value, from: Value | undefined, to: Value | undefined, most: number): Value {
-  const [text, pattern, put] = [asText(subject), bare(from), asText(to)];
+  const [text, pattern, put] = [spelling(subject), bare(from), spelling(to)];
   const isKnown = text !== undefined && put !== undefined;
   if (isKnown && typeof pattern === "string" && pattern) {
     const parts = text.split(pattern);
@@ -81,12 +81,12 @@ function split(text: Value, [separator, limit]: Value[]): Value {
     return parts.length > most ? [...parts.slice(0, most), parts.slice(most).join(by)] : parts;
   });
   // The name of a setting tells nothing of its value.
-  const name = by === "=" ? /^((?:export )?[A-Z_][A-Z\d_]* *)=/.exec(asText(text) ?? "")?.[1] : undefined;
+  const name = by === "=" ? /^((?:export )?[A-Z_][A-Z\d_]* *)=/.exec(spelling(text) ?? "")?.[1] : undefined;
   return name && most !== 0 ? [name, ...itemsOf(pieces)?.slice(1) ?? [pieces]] : pieces;
 }
 
 function format(text: Value, args: Value[]): Value {
-  const parts = asText(text)?.split(/\{(\w*)\}/);
+  const parts = spelling(text)?.split(/\{(\w*)\}/);
   if (!parts || parts.some((part) => /[{}]/.test(part))) return derived(undefined, text, args);
   const field = (name: string, index: number) =>
     positional(args)[name ? Number(name) : index] ?? option(args, name) ?? UNKNOWN;
@@ -118,7 +118,7 @@ export const TEXT_METHODS: Record<string, Method> = byName<Method>({
   split,
   format,
   join: (separator, [list]) => {
-    const items = itemsOf(list), text = asText(separator);
+    const items = itemsOf(list), text = spelling(separator);
     return items && text !== undefined ? concatenate(items, text) : derived(undefined, separator, list);
   },
   replace: (text, [from, to, most]) =>

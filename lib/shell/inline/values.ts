@@ -131,7 +131,7 @@ export function derived(result: Value | undefined, ...inputs: (Value | undefined
 
 /** A variable that nothing is known to set takes its default, as in the shell's `${NAME:-default}`. */
 export function orDefault(value: Value, fallback: Value | undefined): Value | undefined {
-  const applies = value instanceof Traced && value.trace.unset && asText(fallback);
+  const applies = value instanceof Traced && value.trace.unset && spelling(fallback);
   return applies ? derived(fallback, value) : undefined;
 }
 
@@ -141,7 +141,7 @@ export function partOf(whole: Value, part: Value | undefined): Value {
 }
 
 /** The value as a string or a path would spell it. */
-export function asText(value: Value | undefined): string | undefined {
+export function spelling(value: Value | undefined): string | undefined {
   const plain = bare(value);
   if (plain instanceof FilePath) return plain.text;
   return typeof plain === "string" || typeof plain === "number" ? String(plain) : undefined;
@@ -149,14 +149,14 @@ export function asText(value: Value | undefined): string | undefined {
 
 /** Applies `change` if every input is known text. */
 export function fromTexts(inputs: Value[], change: (...texts: string[]) => Value | undefined): Value {
-  const texts = inputs.map(asText);
+  const texts = inputs.map(spelling);
   const isKnown = texts.length >= change.length && texts.length < 1000 && !texts.includes(undefined);
   return derived(isKnown ? change(...texts as string[]) : undefined, inputs);
 }
 
 /** The value as a word of a command. */
 export function argOf(value: Value | undefined): Arg {
-  const text = asText(value), { origins, found } = traceOf([value]);
+  const text = spelling(value), { origins, found } = traceOf([value]);
   return { text: text ?? draftOf(value), known: text !== undefined, origins, found };
 }
 
@@ -166,9 +166,9 @@ function draftOf(value: Value | undefined): string {
 
 /** Values joined into one string. */
 export function concatenate(parts: Value[], separator = ""): Value {
-  const texts = parts.map((part) => asText(part) ?? draftOf(part));
+  const texts = parts.map((part) => spelling(part) ?? draftOf(part));
   if (texts.reduce((sum, text) => sum + text.length + separator.length, 0) > MAX_SIZE) return derived(undefined, parts);
-  if (parts.every((part) => asText(part) !== undefined)) return derived(texts.join(separator), parts);
+  if (parts.every((part) => spelling(part) !== undefined)) return derived(texts.join(separator), parts);
   const trace = traceOf(parts);
   const added = [...trace.added!, ...parts.filter((part) => typeof part === "string").filter((part) => part.trim())];
   return new Traced(undefined, { ...trace, added, draft: texts.reduce((whole, text) => whole + separator + text) });

@@ -1,5 +1,5 @@
 import { basename, dirname } from "../../base/path.ts";
-import { argOf, asText, byName, concatenate, fromTexts, own, UNKNOWN, type Value } from "../inline/values.ts";
+import { argOf, byName, concatenate, fromTexts, own, spelling, UNKNOWN, type Value } from "../inline/values.ts";
 import { Runtime } from "../inline/runtime.ts";
 import { checkLimit } from "../limits.ts";
 import type { Invocation } from "../program.ts";
@@ -24,7 +24,7 @@ type Internal = (
 
 /** With `deep`, the last part of the path is looked for in every folder beneath. */
 function matching(runtime: Runtime, path: Value, deep = false): Value[] {
-  const whole = fullPath(path, runtime), text = asText(whole);
+  const whole = fullPath(path, runtime), text = spelling(whole);
   if (text === undefined || (!deep && !/[*?]/.test(basename(text)))) return [whole];
   const pattern = `${deep ? "**/" : ""}${basename(text).replace("*.*", "*").replaceAll("[", "[[]")}`;
   const names = runtime.glob(dirname(text), pattern, { hidden: true, recursive: true, ignoreCase: true }) ?? [UNKNOWN];
@@ -71,16 +71,16 @@ const INTERNAL = byName<Internal>({
     ),
   "echo echo.": (_, words) => concatenate([concatenate(words, " "), "\n"]),
   set: (runtime, words, _, { variables }) => {
-    const [, name, value] = /^([^=]+)=(.*)$/s.exec(asText(concatenate(words, " ")) ?? "") ?? [];
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(spelling(concatenate(words, " ")) ?? "") ?? [];
     if (name) variables.set(name.toUpperCase(), value);
-    else if (words.every((word) => asText(word) !== undefined)) return runtime.variable(words[0]);
+    else if (words.every((word) => spelling(word) !== undefined)) return runtime.variable(words[0]);
   },
   "dir cls ver": () => UNKNOWN,
   "rem exit setlocal endlocal": () => "",
 });
 
 function isNul(path: Value): boolean {
-  return /^nul$/i.test(asText(path) ?? "");
+  return /^nul$/i.test(spelling(path) ?? "");
 }
 
 /** `cmd /c`. Git Bash users write `//c`. */
@@ -120,13 +120,13 @@ async function runCmdCommand(
 ): Promise<Value> {
   const outer = new Runtime(call);
   const expand = (word: string) => expandVariables(word, state, outer);
-  const argv = withoutGuard(words).map(expand), name = asText(argv[0])?.toLowerCase().replace(/^@/, "") ?? "";
+  const argv = withoutGuard(words).map(expand), name = spelling(argv[0])?.toLowerCase().replace(/^@/, "") ?? "";
   const internal = own(INTERNAL, name), capture = piped || redirects.some(({ mark }) => /^1?>/.test(mark));
   const runtime = internal || redirects.length
     ? new Runtime(call.step(internal ? argv.map(argOf) : [], { cwd: argOf(state.location) }))
     : outer;
-  const isFlag = (word: Value) => !name.startsWith("echo") && /^(\/\/?-?[a-z](:\S*)?)+$/i.test(asText(word) ?? "");
-  const flags = argv.filter(isFlag).flatMap((word) => asText(word)!.toLowerCase().split("/"));
+  const isFlag = (word: Value) => !name.startsWith("echo") && /^(\/\/?-?[a-z](:\S*)?)+$/i.test(spelling(word) ?? "");
+  const flags = argv.filter(isFlag).flatMap((word) => spelling(word)!.toLowerCase().split("/"));
   const output = internal
     ? await internal(runtime, argv.slice(1).filter((word) => !isFlag(word)), flags, state) ?? ""
     : await outer.run(argv, { cwd: state.location, env: state.variables, input, capture });

@@ -1,7 +1,7 @@
 import type { Value } from "../inline/values.ts";
 import type { Runtime } from "../inline/runtime.ts";
 import type { Parameters } from "./parameters.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellSession } from "./session.ts";
 
 /** One run of a cmdlet. */
 export interface Use {
@@ -10,7 +10,7 @@ export interface Use {
   input?: Value[];
   /** Records on this cmdlet's own action. */
   runtime: Runtime;
-  session: Session;
+  session: PowerShellSession;
 }
 
 /** What gatekit knows of a cmdlet. */

@@ -1,6 +1,6 @@
 // Cmdlets that read, write and print text.
 import { fromJson } from "../inline/collection_methods.ts";
-import { asText, bare, concatenate, derived, FilePath, instance, UNKNOWN, type Value } from "../inline/values.ts";
+import { bare, concatenate, derived, FilePath, instance, spelling, UNKNOWN, type Value } from "../inline/values.ts";
 import { alike, type Cmdlet, type Use } from "./cmdlet.ts";
 import { asLines, formatted, fromText, objectsOf } from "./objects.ts";
 import { applyOperator } from "./operators.ts";
@@ -10,7 +10,7 @@ async function read(use: Use): Promise<Value[]> {
   const { parameters, runtime, session } = use, variable = environmentName(givenPaths(use)[0]);
   if (variable) return [session.variable(variable)];
   const [head, tail] = [parameters.get("totalcount", "head", "first"), parameters.get("tail", "last")].map((count) =>
-    Number(asText(count))
+    Number(spelling(count))
   );
   const texts = await Array.fromAsync(targets(use), (path) => runtime.read(path));
   return parameters.has("raw")
@@ -50,7 +50,7 @@ async function search(use: Use): Promise<Value[]> {
   const operator = `-${parameters.has("casesensitive") ? "c" : ""}${parameters.has("notmatch") ? "not" : ""}match`;
   const patterns = objectsOf(parameters.get("pattern"))
     .map((pattern) =>
-      parameters.has("simplematch") ? asText(pattern)?.replace(/[^\w\s]/g, "\\$&") ?? UNKNOWN : pattern
+      parameters.has("simplematch") ? spelling(pattern)?.replace(/[^\w\s]/g, "\\$&") ?? UNKNOWN : pattern
     );
   const isShown = (line: Value) =>
     parameters.has("context") || patterns.some((pattern) => applyOperator(operator, line, pattern) !== false);

@@ -2,16 +2,16 @@
 import { pure } from "../inline/library_objects.ts";
 import type { Builtin } from "../inline/language.ts";
 import { extensionOf, folderOf, joinPaths, nameOf, withoutExtension } from "../inline/path_text.ts";
-import { asText, byName, concatenate, derived, instance, Traced, UNKNOWN, type Value } from "../inline/values.ts";
+import { byName, concatenate, derived, instance, spelling, Traced, UNKNOWN, type Value } from "../inline/values.ts";
 import type { Runtime } from "../inline/runtime.ts";
-import { asLines, fromText, isTrue, objectsOf, stringOf } from "./objects.ts";
+import { asLines, fromText, interpolated, isTrue, objectsOf } from "./objects.ts";
 import { fullPath, itemAt } from "./paths.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellSession } from "./session.ts";
 
 type FileCall = (runtime: Runtime, path: Value, args: Value[]) => Value | void | Promise<Value | void>;
 
 function listing(runtime: Runtime, folder: Value, [pattern = "*", depth]: Value[]): Value {
-  const isDeep = depth !== undefined && !/top/i.test(asText(depth) ?? "");
+  const isDeep = depth !== undefined && !/top/i.test(spelling(depth) ?? "");
   const names = runtime.glob(folder, concatenate([isDeep ? "**/" : "", pattern]), { hidden: true, recursive: true });
   return names?.map((name) => joinPaths([folder, name])).filter((path) => runtime.is(path, "folder") !== true) ??
     UNKNOWN;
@@ -20,13 +20,13 @@ function listing(runtime: Runtime, folder: Value, [pattern = "*", depth]: Value[
 const FILE_CALLS = byName<FileCall>({
   "io.file.readalltext io.file.readallbytes": (runtime, path) => runtime.read(path),
   "io.file.readalllines io.file.readlines": async (runtime, path) => fromText(await runtime.read(path)),
-  "io.file.writealltext": (runtime, path, [text]) => runtime.write(path, stringOf(text)),
+  "io.file.writealltext": (runtime, path, [text]) => runtime.write(path, interpolated(text)),
   "io.file.writealllines": (runtime, path, [lines]) => runtime.write(path, asLines(objectsOf(lines))),
   "io.file.writeallbytes io.file.create io.file.createtext io.file.openwrite": (runtime, path, args) =>
     runtime.write(path, derived(undefined, args)),
   "io.streamwriter.new": (runtime, path, [appends]) =>
     runtime.write(path, UNKNOWN, appends === true ? "append" : "replace"),
-  "io.file.appendalltext": (runtime, path, [text]) => runtime.write(path, stringOf(text), "append"),
+  "io.file.appendalltext": (runtime, path, [text]) => runtime.write(path, interpolated(text), "append"),
   "io.file.appendalllines": (runtime, path, [lines]) => runtime.write(path, asLines(objectsOf(lines)), "append"),
   "io.file.delete": (runtime, path) => runtime.remove(path, "file"),
   "io.directory.delete": (runtime, path, [all]) =>
@@ -44,7 +44,7 @@ const FILE_CALLS = byName<FileCall>({
 });
 
 /** A download is recorded under the cmdlet's name, so that one rule covers both. */
-function webClient(session: Session): Value {
+function webClient(session: PowerShellSession): Value {
   const download = (address: Value) => session.step(["Invoke-WebRequest", address]);
   return instance({
     downloadstring: ([address]) => new Traced(undefined, { origins: [{ action: download(address).call.action }] }),
@@ -58,7 +58,7 @@ function webClient(session: Session): Value {
 }
 
 /** The functions by dotted name. */
-export function dotnetFunctions(session: Session): Record<string, Builtin> {
+export function dotnetFunctions(session: PowerShellSession): Record<string, Builtin> {
   const slashed = (part: (path: string) => string) => pure((path) => part(path.replaceAll("\\", "/")));
   const functions = byName<Builtin>({
     "io.path.combine io.path.join": (args) => joinPaths(args),
@@ -70,7 +70,7 @@ export function dotnetFunctions(session: Session): Record<string, Builtin> {
     "io.path.gettemppath": (_, { runtime }) => `${runtime.temporaryFolder}/`,
     "io.path.gettempfilename": (_, { runtime }) => runtime.scratch(false),
     "io.path.getrandomfilename guid.newguid": () => "XXXXXXXX",
-    "environment.getenvironmentvariable": ([name]) => session.variable(asText(name) ?? "*"),
+    "environment.getenvironmentvariable": ([name]) => session.variable(spelling(name) ?? "*"),
     "environment.getenvironmentvariables": () => session.variable("*"),
     "string.isnullorempty string.isnullorwhitespace": () => UNKNOWN,
     "console.writeline console.write": (args, { runtime }) => (runtime.print(args), null),

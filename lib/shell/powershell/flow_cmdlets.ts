@@ -1,10 +1,10 @@
 // Cmdlets that steer a pipeline, move about, or run other code.
 import { extensionOf, folderOf, nameOf, withoutExtension } from "../inline/path_text.ts";
-import { asText, bare, concatenate, derived, fromTexts, instance, UNKNOWN, type Value } from "../inline/values.ts";
+import { bare, concatenate, derived, fromTexts, instance, spelling, UNKNOWN, type Value } from "../inline/values.ts";
 import { alike, type Cmdlet, type Use } from "./cmdlet.ts";
 import { splitWords } from "./cmd_syntax.ts";
 import { propertyOf } from "./members.ts";
-import { isTrue, objectsOf, stringOf } from "./objects.ts";
+import { interpolated, isTrue, objectsOf } from "./objects.ts";
 import { applyOperator } from "./operators.ts";
 import { fullPath, givenPaths, itemAt, targets } from "./paths.ts";
 
@@ -50,13 +50,13 @@ async function forEach({ parameters, input = [], session }: Use): Promise<Value[
 }
 
 function select({ parameters, input = [], session }: Use): Value[] {
-  const [first, last, skip] = ["first", "last", "skip"].map((name) => Number(asText(parameters.get(name))));
+  const [first, last, skip] = ["first", "last", "skip"].map((name) => Number(spelling(parameters.get(name))));
   const isSliced = Boolean(first || last || skip), property = parameters.get("expandproperty");
   const chosen = !isSliced || session.unordered.has(input)
     ? input
     : input.slice(skip || 0).slice(last ? -last : 0, first || undefined);
   if (property !== undefined) return chosen.flatMap((object) => objectsOf(propertyOf(object, property, session)));
-  const names = objectsOf(parameters.get("property")).map((name) => asText(name)?.toLowerCase());
+  const names = objectsOf(parameters.get("property")).map((name) => spelling(name)?.toLowerCase());
   if (!names.length || names.some((name) => name?.includes("*") ?? true)) return chosen;
   return chosen.map((object) => new Map(names.map((name) => [name!, propertyOf(object, name!, session)])));
 }
@@ -66,7 +66,7 @@ function sort({ parameters, input = [], session }: Use): Value[] {
   const keys = new Map(
     input.map((object) => [object, property === undefined ? object : propertyOf(object, property, session)]),
   );
-  const keyOf = (object: Value) => asText(keys.get(object));
+  const keyOf = (object: Value) => spelling(keys.get(object));
   if (parameters.has("unique") || input.some((object) => keyOf(object) === undefined)) {
     session.unordered.add(output);
     session.interpreter.runtime.exact = false;
@@ -79,14 +79,14 @@ function sort({ parameters, input = [], session }: Use): Value[] {
 
 function changeLocation(use: Use, pushes = false): void {
   const { session, runtime } = use, [path] = givenPaths(use, pushes ? ["."] : ["~"]);
-  const [target = UNKNOWN] = asText(path) === "-" ? [session.previous] : targets(use, [path]);
+  const [target = UNKNOWN] = spelling(path) === "-" ? [session.previous] : targets(use, [path]);
   if (runtime.is(target, "folder") === false) return;
   if (pushes) session.locations.push(session.location);
   session.moveTo(target);
 }
 
 async function start({ parameters, session, runtime }: Use): Promise<void> {
-  const line = concatenate(objectsOf(parameters.get("argumentlist", "args")), " "), text = asText(line);
+  const line = concatenate(objectsOf(parameters.get("argumentlist", "args")), " "), text = spelling(line);
   const folder = parameters.get("workingdirectory"), log = parameters.get("redirectstandardoutput");
   const words = [parameters.get("filepath") ?? UNKNOWN, ...text === undefined ? [line] : splitWords(text)];
   const cwd = folder === undefined ? undefined : fullPath(folder, runtime);
@@ -154,7 +154,7 @@ export const FLOW_CMDLETS: Cmdlet[] = [
     names: "Invoke-Expression iex",
     parameters: "command",
     run: ({ parameters, input = [], session, runtime }) =>
-      session.runText(stringOf(parameters.get("command") ?? concatenate(input, "\n")), runtime.call),
+      session.runText(interpolated(parameters.get("command") ?? concatenate(input, "\n")), runtime.call),
   },
   ...alike(
     ["Invoke-Command icm", "Start-Job sajb", "Measure-Command"],
@@ -171,7 +171,7 @@ export const FLOW_CMDLETS: Cmdlet[] = [
     names: "New-Object",
     parameters: "typename argumentlist | comobject property",
     run: async ({ parameters, session }) => {
-      const type = asText(parameters.get("typename"))?.toLowerCase().replace(/^system\./, "");
+      const type = spelling(parameters.get("typename"))?.toLowerCase().replace(/^system\./, "");
       return [type ? await session.construct(type, objectsOf(parameters.get("argumentlist"))) : instance({})];
     },
   },

@@ -4,13 +4,13 @@ import type { Builtin, Language } from "../inline/language.ts";
 import { LimitError } from "../inline/tree.ts";
 import {
   argOf,
-  asText,
   bare,
   derived,
   itemsOf,
   Library,
   partOf,
   positional,
+  spelling,
   traceOf,
   UNKNOWN,
   type Value,
@@ -21,14 +21,14 @@ import { UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
 import { streamOf } from "../stream.ts";
 import { dotnetFunctions } from "./dotnet.ts";
-import { memberOf } from "./members.ts";
-import { asLines, formatted, isTrue, objectsOf, stringOf, valueOf } from "./objects.ts";
+import { objectMember } from "./members.ts";
+import { asLines, formatted, interpolated, isTrue, objectsOf, pipelineValue } from "./objects.ts";
 import { applyOperator } from "./operators.ts";
 import { parsePowerShell } from "./parser.ts";
 import { fullPath, itemAt } from "./paths.ts";
 import { PowerShellSyntaxError } from "./reader.ts";
-import type { BlockInput, Session } from "./session.ts";
-import { runCommand, runScriptFile } from "./stages.ts";
+import type { BlockInput, PowerShellSession } from "./session.ts";
+import { runScriptFile, runStage } from "./stages.ts";
 
 /** Records what PowerShell text would do, as actions inside `call`. */
 export function interpretPowerShell(text: string, call: Invocation): Promise<unknown> {
@@ -42,7 +42,7 @@ export function interpretPowerShellFile(file: Value, words: Value[], call: Invoc
   return shell.guarded(async () => shell.emit(await runScriptFile(file, words, shell)));
 }
 
-class PowerShell implements Session {
+class PowerShell implements PowerShellSession {
   readonly interpreter: Evaluator;
   readonly locations: Value[] = [];
   readonly unordered = new WeakSet<Value[]>();
@@ -86,7 +86,7 @@ class PowerShell implements Session {
   }
 
   define(name: Value | undefined, meaning: Value): void {
-    this.defined.set(asText(name)?.toLowerCase().replace(/^(global|script):/, "") ?? "\0", meaning);
+    this.defined.set(spelling(name)?.toLowerCase().replace(/^(global|script):/, "") ?? "\0", meaning);
   }
 
   step(words: Value[], input?: Value[]): Runtime {
@@ -160,9 +160,9 @@ class PowerShell implements Session {
       this.masked = outer || masked === true || piped;
       const capture = piped || !emits || Boolean(this.sink) || redirects.some(([stream]) => isOutput(stream));
       const place = { objects, defined: this.defined, piped, capture, background: background === true };
-      objects = kind === "value" ? objectsOf(head) : await runCommand(head, words, place, this);
+      objects = kind === "value" ? objectsOf(head) : await runStage(head, words, place, this);
       for (const [stream, mode, file] of redirects) {
-        const runtime = bare(file) === null || /^nul$/i.test(asText(file) ?? "") ? undefined : this.step([]);
+        const runtime = bare(file) === null || /^nul$/i.test(spelling(file) ?? "") ? undefined : this.step([]);
         runtime?.write(
           fullPath(file, runtime),
           isOutput(stream) ? asLines(formatted(objects)) : UNKNOWN,
@@ -174,7 +174,7 @@ class PowerShell implements Session {
     }
     this.masked = outer;
     if (emits) this.emit(objects!);
-    return emits ? null : valueOf(objects!);
+    return emits ? null : pipelineValue(objects!);
   }
 
   /** The functions that the parser's tree calls, and the automatic variables. */
@@ -182,18 +182,18 @@ class PowerShell implements Session {
     const functions: Record<string, Builtin> = {
       ...dotnetFunctions(this),
       pipeline: (args) => this.pipeline(args),
-      collect: async ([block]) => valueOf(await this.runBlock(block, {})),
+      collect: async ([block]) => pipelineValue(await this.runBlock(block, {})),
       process: async ([source, block], interpreter) => {
         await interpreter.each(objectsOf(source), async (topic) => void await this.runBlock(block, { topic }, false));
       },
       operator: ([operator, left, right]) => applyOperator(String(operator), left, right),
       truth: ([value]) => isTrue(value),
-      string: ([value]) => stringOf(value),
+      string: ([value]) => interpolated(value),
       array: ([value]) => objectsOf(value),
       opaque: (args) => derived(undefined, args),
       item: ([path], { runtime }) => itemAt(fullPath(path, runtime)),
       env: ([name]) => this.variable(String(name)),
-      setenv: ([name, value]) => void this.environment.set(String(name), stringOf(value)),
+      setenv: ([name, value]) => void this.environment.set(String(name), interpolated(value)),
       define: ([name, block]) => this.define(name, block),
       splat: ([table]) => {
         const plain = bare(table);
@@ -213,6 +213,6 @@ class PowerShell implements Session {
       $psscriptroot: () => this.automatic.file ? dirname(this.automatic.file) : "",
       $pscommandpath: () => this.automatic.file ?? "",
     };
-    return { parse: parsePowerShell, functions, constants, member: (object, name) => memberOf(object, name, this) };
+    return { parse: parsePowerShell, functions, constants, member: (object, name) => objectMember(object, name, this) };
   }
 }

@@ -1,8 +1,8 @@
 // Cmdlets that list, make, move and remove files.
 import { basename, dirname } from "../../base/path.ts";
-import { asText, concatenate, derived, fromTexts, instance, UNKNOWN, type Value } from "../inline/values.ts";
+import { concatenate, derived, fromTexts, instance, spelling, UNKNOWN, type Value } from "../inline/values.ts";
 import type { Cmdlet, Use } from "./cmdlet.ts";
-import { isTrue, objectsOf, stringOf } from "./objects.ts";
+import { interpolated, isTrue, objectsOf } from "./objects.ts";
 import {
   children,
   environmentName,
@@ -27,9 +27,9 @@ function variableItem({ session }: Use, name: string): Value {
 
 function list(use: Use): Value[] {
   const { parameters, runtime } = use;
-  const depth = Number(asText(parameters.get("depth")) ?? (parameters.has("recurse") ? Infinity : 0));
+  const depth = Number(spelling(parameters.get("depth")) ?? (parameters.has("recurse") ? Infinity : 0));
   const found = givenPaths(use, ["."]).flatMap((given): Value[] => {
-    const variable = environmentName(given), text = asText(given)?.replaceAll("\\", "/");
+    const variable = environmentName(given), text = spelling(given)?.replaceAll("\\", "/");
     if (variable) return [variableItem(use, variable)];
     const isPattern = isWildcard(use, given),
       isMissing = !isPattern && runtime.is(fullPath(given, runtime), "folder") === false;
@@ -48,7 +48,7 @@ function list(use: Use): Value[] {
   const unwanted = parameters.has("file") ? "folder" : parameters.has("directory") ? "file" : undefined;
   const kept = found.filter((path) => passes(use, path) && !(unwanted && runtime.is(path, unwanted) === true));
   if (!parameters.has("name")) return kept.map(itemAt);
-  const base = `${asText(fullPath(givenPaths(use, ["."])[0], runtime))}/`;
+  const base = `${spelling(fullPath(givenPaths(use, ["."])[0], runtime))}/`;
   return kept.map((path) =>
     fromTexts([path], (text) => text.startsWith(base) ? text.slice(base.length) : basename(text))
   );
@@ -79,12 +79,12 @@ function copy(use: Use): void {
     for (const child of children(use, path, 0)) copyFiltered(child, inside(target, child));
   };
   for (const path of givenPaths(use).flatMap((given) => expand(use, given))) {
-    const target = isFolder(use, to) || /[\\/]$/.test(asText(parameters.get("destination")) ?? "")
+    const target = isFolder(use, to) || /[\\/]$/.test(spelling(parameters.get("destination")) ?? "")
       ? inside(to, path)
       : to;
     const isWhole = parameters.has("recurse") && parameters.get("filter", "exclude", "include") === undefined;
     if (isWhole) runtime.transfer(path, target);
-    else if (!asText(target)?.startsWith(`${asText(path)}/`)) copyFiltered(path, target);
+    else if (!spelling(target)?.startsWith(`${spelling(path)}/`)) copyFiltered(path, target);
   }
 }
 
@@ -98,7 +98,9 @@ function destination({ parameters, runtime }: Use): Value {
 
 /** A script block in place of a value is run for each piped item. */
 async function perItem({ session }: Use, value: Value | undefined, path: Value): Promise<Value> {
-  return typeof value === "function" ? stringOf(await session.runBlock(value, { topic: itemAt(path) })) : value ?? ".";
+  return typeof value === "function"
+    ? interpolated(await session.runBlock(value, { topic: itemAt(path) }))
+    : value ?? ".";
 }
 
 function move(overwrites: boolean): Cmdlet["run"] {
@@ -113,13 +115,13 @@ function move(overwrites: boolean): Cmdlet["run"] {
 function create(makesFolder: boolean): Cmdlet["run"] {
   return (use) => {
     const { parameters, runtime } = use, name = parameters.get("name");
-    const type = asText(parameters.get("itemtype", "type"))?.toLowerCase() ?? (makesFolder ? "directory" : "file");
+    const type = spelling(parameters.get("itemtype", "type"))?.toLowerCase() ?? (makesFolder ? "directory" : "file");
     return objectsOf(parameters.get("path") ?? ".").flatMap((given) => {
       const [path] = expand(use, name === undefined ? given : concatenate([given, name], "/"));
       if (path === undefined) return [];
       if ("directory".startsWith(type)) runtime.makeFolder(path);
       else if (parameters.has("force") || runtime.is(path) !== true) {
-        runtime.write(path, "file".startsWith(type) ? stringOf(parameters.get("value") ?? use.input) : UNKNOWN);
+        runtime.write(path, "file".startsWith(type) ? interpolated(parameters.get("value") ?? use.input) : UNKNOWN);
       }
       return [itemAt(path)];
     });
@@ -150,11 +152,11 @@ export const ITEM_CMDLETS: Cmdlet[] = [
     names: "Test-Path",
     parameters: `path | pathtype type ${FILTERS}`,
     run: (use) => {
-      const type = asText(use.parameters.get("pathtype", "type"))?.toLowerCase();
+      const type = spelling(use.parameters.get("pathtype", "type"))?.toLowerCase();
       const answers = targets(use).map((path) =>
         use.runtime.is(path, type === "leaf" ? "file" : type === "container" ? "folder" : undefined)
       );
-      const isSure = use.runtime.call.tree.certain && !/^\w{2,}:/.test(asText(givenPaths(use)[0]) ?? "");
+      const isSure = use.runtime.call.tree.certain && !/^\w{2,}:/.test(spelling(givenPaths(use)[0]) ?? "");
       return [answers.includes(true) || (answers.some((answer) => isTrue(answer) === undefined) || !isSure) && UNKNOWN];
     },
   },

@@ -3,7 +3,6 @@ import { basename, dirname } from "../../base/path.ts";
 import { extensionOf, withoutExtension } from "../inline/path_text.ts";
 import { TEXT_METHODS } from "../inline/text_methods.ts";
 import {
-  asText,
   bare,
   byName,
   derived,
@@ -13,12 +12,13 @@ import {
   Library,
   own,
   partOf,
+  spelling,
   UNKNOWN,
   type Value,
 } from "../inline/values.ts";
-import { isTrue, objectsOf, stringOf, valueOf } from "./objects.ts";
+import { interpolated, isTrue, objectsOf, pipelineValue } from "./objects.ts";
 import { fullPath, itemAt } from "./paths.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellSession } from "./session.ts";
 
 const TEXT_NAMES: Record<string, string> = {
   trim: "trim",
@@ -33,7 +33,7 @@ const TEXT_NAMES: Record<string, string> = {
   split: "split",
 };
 
-const FILE_MEMBERS = byName<(path: string, item: Value, session: Session) => Value>({
+const FILE_MEMBERS = byName<(path: string, item: Value, session: PowerShellSession) => Value>({
   "fullname path pspath providerpath": (path) => path,
   name: basename,
   extension: extensionOf,
@@ -63,7 +63,7 @@ const FILE_MEMBERS = byName<(path: string, item: Value, session: Session) => Val
 });
 
 /** A member of an object; undefined where the evaluator's own rules apply. */
-export function memberOf(object: Value, name: string, session: Session): Value | undefined {
+export function objectMember(object: Value, name: string, session: PowerShellSession): Value | undefined {
   const plain = bare(object), items = itemsOf(object);
   if (plain instanceof Library && plain.name[0] !== "$") return undefined;
   if (/^-?\d+$/.test(name)) return items || typeof plain === "string" ? undefined : object;
@@ -72,7 +72,7 @@ export function memberOf(object: Value, name: string, session: Session): Value |
     if (key !== undefined) return partOf(object, plain.get(key));
   }
   if (name === "count") return plain === undefined || plain instanceof Library ? UNKNOWN : objectsOf(object).length;
-  if (name === "tostring") return (args) => args.length ? derived(undefined, object) : stringOf(object);
+  if (name === "tostring") return (args) => args.length ? derived(undefined, object) : interpolated(object);
   if (name === "foreach" || name === "where") {
     return async ([block]) => {
       const results = await Array.fromAsync(objectsOf(object), (topic) => session.runBlock(block, { topic }));
@@ -89,18 +89,18 @@ export function memberOf(object: Value, name: string, session: Session): Value |
 }
 
 /** A member of a list is that member of each item. */
-function ofEach(items: Value[], name: string, session: Session): Value {
+function ofEach(items: Value[], name: string, session: PowerShellSession): Value {
   if (name === "contains") return () => UNKNOWN;
   const members = items.map((item) => propertyOf(item, name, session));
-  if (!members.some((member) => typeof bare(member) === "function")) return valueOf(members);
+  if (!members.some((member) => typeof bare(member) === "function")) return pipelineValue(members);
   return async (args) =>
     (await Array.fromAsync(members, (member) => session.interpreter.invoke(member, args))).flatMap(objectsOf);
 }
 
 /** The member with a name that the script works out. */
-export function propertyOf(object: Value, key: Value, session: Session): Value {
-  const name = asText(key)?.toLowerCase(), plain = bare(object);
+export function propertyOf(object: Value, key: Value, session: PowerShellSession): Value {
+  const name = spelling(key)?.toLowerCase(), plain = bare(object);
   if (name === undefined) return derived(undefined, object);
-  const found = plain instanceof Instance ? plain.get(name) : memberOf(object, name, session);
+  const found = plain instanceof Instance ? plain.get(name) : objectMember(object, name, session);
   return found ?? derived(undefined, object);
 }

@@ -1,12 +1,12 @@
 // How PowerShell treats values: one thing and a list of one are much the same.
 import {
-  asText,
   bare,
   concatenate,
   derived,
   FilePath,
   Instance,
   itemsOf,
+  spelling,
   truthOf,
   type Value,
 } from "../inline/values.ts";
@@ -17,19 +17,19 @@ export function objectsOf(value: Value | undefined): Value[] {
 }
 
 /** The value of a pipeline's output. */
-export function valueOf(objects: Value[]): Value {
+export function pipelineValue(objects: Value[]): Value {
   return objects.length > 1 ? objects : objects[0] ?? null;
 }
 
 /** A value as it reads inside a string. */
-export function stringOf(value: Value | undefined): Value {
+export function interpolated(value: Value | undefined): Value {
   const objects = objectsOf(value).map((object) => typeof object === "boolean" ? object ? "True" : "False" : object);
-  return objects.length === 1 && asText(objects[0]) === undefined ? objects[0] : concatenate(objects, " ");
+  return objects.length === 1 && spelling(objects[0]) === undefined ? objects[0] : concatenate(objects, " ");
 }
 
 /** Objects as the lines of a file or of a program's input. */
 export function asLines(objects: Value[], end = "\n"): Value {
-  return concatenate(objects.flatMap((object) => objectsOf(object)).flatMap((object) => [stringOf(object), end]));
+  return concatenate(objects.flatMap((object) => objectsOf(object)).flatMap((object) => [interpolated(object), end]));
 }
 
 /** Objects as they are shown. Only a string's text is known. */
@@ -43,7 +43,7 @@ export function formatted(objects: Value[]): Value[] {
 
 /** Text as one object a line. */
 export function fromText(text: Value): Value[] {
-  const whole = asText(text);
+  const whole = spelling(text);
   if (whole === undefined) return [text];
   return itemsOf(derived(whole ? whole.replace(/\r?\n$/, "").split(/\r?\n/) : [], text)) ?? [derived(undefined, text)];
 }

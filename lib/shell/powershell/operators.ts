@@ -1,8 +1,8 @@
 import { compileGlob } from "../../base/glob.ts";
 import { operate } from "../inline/operators.ts";
 import { matches, substitute, TEXT_METHODS } from "../inline/text_methods.ts";
-import { asText, bare, concatenate, derived, itemsOf, Pattern, UNKNOWN, type Value } from "../inline/values.ts";
-import { objectsOf, stringOf } from "./objects.ts";
+import { bare, concatenate, derived, itemsOf, Pattern, spelling, UNKNOWN, type Value } from "../inline/values.ts";
+import { interpolated, objectsOf } from "./objects.ts";
 
 const MAX_RANGE = 10_000;
 const ORDERS: Record<string, string> = { gt: ">", ge: ">=", lt: "<", le: "<=" };
@@ -13,10 +13,10 @@ export function applyOperator(operator: string, left: Value, right: Value): Valu
   const ignoreCase = casing !== "c";
   const each = (change: (item: Value) => Value) => itemsOf(left)?.map(change) ?? change(left);
   const pattern = (source: Value, flags: string) =>
-    asText(source) === undefined ? UNKNOWN : new Pattern(asText(source)!, flags + (ignoreCase ? "i" : ""));
+    spelling(source) === undefined ? UNKNOWN : new Pattern(spelling(source)!, flags + (ignoreCase ? "i" : ""));
   switch (name ?? operator) {
     case "..": {
-      const [from, to] = [left, right].map((end) => Number(asText(end)));
+      const [from, to] = [left, right].map((end) => Number(spelling(end)));
       const length = Math.abs(to - from) + 1;
       return length <= MAX_RANGE ? Array.from({ length }, (_, index) => from + (to < from ? -index : index)) : UNKNOWN;
     }
@@ -29,7 +29,7 @@ export function applyOperator(operator: string, left: Value, right: Value): Valu
     case "f":
       return TEXT_METHODS.format(left, objectsOf(right));
     case "join":
-      return asText(right) === undefined ? derived(undefined, left) : concatenate(objectsOf(left), asText(right));
+      return spelling(right) === undefined ? derived(undefined, left) : concatenate(objectsOf(left), spelling(right));
     case "split":
       return TEXT_METHODS.split(left, [pattern(right, "")]);
     case "replace": {
@@ -53,7 +53,7 @@ export function applyOperator(operator: string, left: Value, right: Value): Valu
 }
 
 function compare(name: string, left: Value, right: Value, ignoreCase: boolean): boolean | undefined {
-  const [text, other] = [left, right].map((side) => asText(stringOf(side)));
+  const [text, other] = [left, right].map((side) => spelling(interpolated(side)));
   if (text === undefined || other === undefined) return undefined;
   if (name === "like") return compileGlob(other.replaceAll("\\", "/"), { ignoreCase })(text.replaceAll("\\", "/"));
   if (name === "eq") return ignoreCase ? text.toLowerCase() === other.toLowerCase() : text === other;

@@ -1,7 +1,7 @@
 // From what a cmdlet is given to the paths that it acts on.
 import { compileGlob } from "../../base/glob.ts";
 import { basename, isWindowsPath } from "../../base/path.ts";
-import { asText, bare, derived, FilePath, Traced, type Value } from "../inline/values.ts";
+import { bare, derived, FilePath, spelling, Traced, type Value } from "../inline/values.ts";
 import type { Runtime } from "../inline/runtime.ts";
 import type { Use } from "./cmdlet.ts";
 import { objectsOf } from "./objects.ts";
@@ -14,18 +14,18 @@ const PROVIDER = /^(env|variable|function|alias|hk[a-z]{2}|cert|registry|wsman):
 
 /** The absolute path that a value names, with backslashes and `~` understood. */
 export function fullPath(value: Value | undefined, runtime: Runtime): Value {
-  const text = asText(value)?.replaceAll("\\", "/");
+  const text = spelling(value)?.replaceAll("\\", "/");
   if (text === undefined) return value ?? derived(undefined);
   // Seen from another system, as from WSL, a drive could be mounted anywhere.
   if (isWindowsPath(text) && !isWindowsPath(runtime.call.action.cwd)) return new Traced(undefined, { draft: text });
   // A path that starts with one backslash is on the current drive.
-  const drive = /^\\[^\\/]/.test(asText(value)!) ? /^[A-Za-z]:/.exec(runtime.call.action.cwd)?.[0] ?? "" : "";
+  const drive = /^\\[^\\/]/.test(spelling(value)!) ? /^[A-Za-z]:/.exec(runtime.call.action.cwd)?.[0] ?? "" : "";
   return derived(runtime.absolute(runtime.expandHome(drive + text)), value);
 }
 
 /** A file or folder as an object. */
 export function itemAt(path: Value): Value {
-  return asText(path) === undefined ? path : derived(new FilePath(asText(path)!), path);
+  return spelling(path) === undefined ? path : derived(new FilePath(spelling(path)!), path);
 }
 
 /** The paths as they were given, by parameter or down the pipeline. */
@@ -36,7 +36,7 @@ export function givenPaths({ parameters, input }: Use, fallback: Value[] = []): 
 
 /** Whether the cmdlet would expand wildcards in this path. */
 export function isWildcard({ parameters }: Use, path: Value): boolean {
-  return parameters.get("literalpath") === undefined && typeof bare(path) === "string" && /[*?[]/.test(asText(path)!);
+  return parameters.get("literalpath") === undefined && typeof bare(path) === "string" && /[*?[]/.test(spelling(path)!);
 }
 
 /** Whether names that start with a dot are seen. Windows does not hide them. */
@@ -46,17 +46,17 @@ function seesHidden({ parameters, runtime }: Use): boolean {
 
 /** The absolute paths that one given path stands for. */
 export function expand(use: Use, path: Value): Value[] {
-  const { runtime } = use, text = asText(path);
+  const { runtime } = use, text = spelling(path);
   if (text === "" || PROVIDER.test(text ?? "")) return [];
   if (!isWildcard(use, path)) return [fullPath(path, runtime)];
   const pattern = runtime.expandHome(text!.replaceAll("\\", "/")), whole = fullPath(path, runtime);
-  const found = asText(whole) && runtime.glob(".", pattern, { hidden: seesHidden(use), ignoreCase: true });
+  const found = spelling(whole) && runtime.glob(".", pattern, { hidden: seesHidden(use), ignoreCase: true });
   return found ? found.map((match) => runtime.absolute(match)) : [derived(undefined, whole)];
 }
 
 /** Whether a name fits any of the patterns; undefined when there are none, or they are not known. */
 export function fits(given: Value | undefined, path: Value): boolean | undefined {
-  const patterns = objectsOf(given).map(asText), name = asText(path);
+  const patterns = objectsOf(given).map(spelling), name = spelling(path);
   if (!patterns.length || name === undefined || patterns.includes(undefined)) return undefined;
   return patterns.some((pattern) => compileGlob(pattern!, { ignoreCase: true })(basename(name)));
 }
@@ -77,12 +77,12 @@ export function children(use: Use, folder: Value, depth: number): Value[] {
   const { runtime } = use;
   const names = runtime.glob(folder, depth > 0 ? "**/*" : "*", { hidden: seesHidden(use), recursive: true });
   if (!names) return [derived(undefined, folder)];
-  return names.map((name) => asText(name)!).filter((name) => name.split("/").length <= depth + 1)
-    .map((name) => new Traced(`${asText(folder)!.replace(/\/$/, "")}/${name}`, { found: true }));
+  return names.map((name) => spelling(name)!).filter((name) => name.split("/").length <= depth + 1)
+    .map((name) => new Traced(`${spelling(folder)!.replace(/\/$/, "")}/${name}`, { found: true }));
 }
 
 /** The variable that a path on the `Env:` drive names: "*" for several. */
 export function environmentName(path: Value | undefined): string | undefined {
-  const name = /^env:[\\/]?(.*)$/i.exec(asText(path) ?? "")?.[1];
+  const name = /^env:[\\/]?(.*)$/i.exec(spelling(path) ?? "")?.[1];
   return name === undefined ? undefined : /^\w+$/.test(name) ? name : "*";
 }

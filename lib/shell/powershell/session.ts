@@ -15,7 +15,7 @@ export interface BlockInput {
 }
 
 /** A running PowerShell, as its cmdlets see it. */
-export interface Session {
+export interface PowerShellSession {
   readonly interpreter: Interpreter;
   /** The current folder, the one before it, and those that `Push-Location` saved. */
   readonly location: Value;

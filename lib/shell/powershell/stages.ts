@@ -1,14 +1,14 @@
 import { isWindowsPath } from "../../base/path.ts";
-import { asText, bare, concatenate, derived, Keywords, Traced, UNKNOWN, type Value } from "../inline/values.ts";
+import { bare, concatenate, derived, Keywords, spelling, Traced, UNKNOWN, type Value } from "../inline/values.ts";
 import type { Launch, Runtime } from "../inline/runtime.ts";
 import type { Cmdlet } from "./cmdlet.ts";
 import { CONTENT_CMDLETS } from "./content_cmdlets.ts";
 import { FLOW_CMDLETS } from "./flow_cmdlets.ts";
 import { ITEM_CMDLETS } from "./item_cmdlets.ts";
-import { asLines, formatted, fromText, objectsOf, stringOf } from "./objects.ts";
+import { asLines, formatted, fromText, interpolated, objectsOf } from "./objects.ts";
 import { parameterName, Parameters } from "./parameters.ts";
 import { fullPath } from "./paths.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellSession } from "./session.ts";
 
 const CMDLETS = new Map<string, Cmdlet>(
   [...ITEM_CMDLETS, ...CONTENT_CMDLETS, ...FLOW_CMDLETS].reverse()
@@ -19,7 +19,7 @@ const CMDLETS = new Map<string, Cmdlet>(
 const ALSO_PROGRAMS = /^(rm|rmdir|cp|mv|ls|cat|tee|sort|mkdir)$/;
 
 /** Where a stage stands in its pipeline. */
-export interface Place extends Launch {
+export interface StagePosition extends Launch {
   objects?: Value[];
   /** Functions and aliases that the script has defined, by lower-case name. */
   defined: ReadonlyMap<string, Value>;
@@ -27,17 +27,22 @@ export interface Place extends Launch {
 }
 
 /** Runs one command of a pipeline, and gives its output. */
-export async function runCommand(head: Value, words: Value[], place: Place, session: Session): Promise<Value[]> {
-  const meaning = place.defined.get(asText(head)?.toLowerCase() ?? "") ?? head;
+export async function runStage(
+  head: Value,
+  words: Value[],
+  place: StagePosition,
+  session: PowerShellSession,
+): Promise<Value[]> {
+  const meaning = place.defined.get(spelling(head)?.toLowerCase() ?? "") ?? head;
   if (typeof bare(meaning) === "function") {
     return session.runBlock(meaning, { args: scriptArguments(words), input: place.objects });
   }
-  const spelled = asText(meaning)?.replace(/^Microsoft\.PowerShell\.\w+\\/i, "").replaceAll("\\", "/");
+  const spelled = spelling(meaning)?.replace(/^Microsoft\.PowerShell\.\w+\\/i, "").replaceAll("\\", "/");
   const name = spelled?.toLowerCase() ?? "";
   const cmdlet = CMDLETS.get(name), parameters = new Parameters(words, cmdlet?.parameters ?? "");
   const isProgram = ALSO_PROGRAMS.test(name) &&
     (parameters.strange.length > 0 || parameters.rest.length > 0 ||
-      words.some((word) => /^--/.test(asText(word) ?? "")));
+      words.some((word) => /^--/.test(spelling(word) ?? "")));
   if (cmdlet && !isProgram) {
     const runtime = session.step([cmdlet.names.split(" ")[0], ...programWords(words)], place.objects);
     runtime.call.action.piped ||= place.piped;
@@ -54,12 +59,17 @@ export async function runCommand(head: Value, words: Value[], place: Place, sess
 }
 
 /** Runs a `.ps1` file. */
-export async function runScriptFile(file: Value, words: Value[], session: Session, input?: Value[]): Promise<Value[]> {
+export async function runScriptFile(
+  file: Value,
+  words: Value[],
+  session: PowerShellSession,
+  input?: Value[],
+): Promise<Value[]> {
   const runtime = session.step([file, ...programWords(words)], input), path = fullPath(file, runtime);
   return await session.runText(await runtime.read(path), runtime.call, {
     args: scriptArguments(words),
     input,
-    file: asText(path),
+    file: spelling(path),
   });
 }
 
@@ -68,8 +78,8 @@ function signed(object: Value, { call: { action } }: Runtime): Value {
   return typeof bare(object) === "object" ? object : derived(object, new Traced(undefined, { origins: [{ action }] }));
 }
 
-function expanded(word: Value, { interpreter: { runtime }, location }: Session): Value[] {
-  const isPattern = /[*?[]/.test(asText(word) ?? "") && !isWindowsPath(runtime.call.action.cwd);
+function expanded(word: Value, { interpreter: { runtime }, location }: PowerShellSession): Value[] {
+  const isPattern = /[*?[]/.test(spelling(word) ?? "") && !isWindowsPath(runtime.call.action.cwd);
   const found = isPattern ? runtime.glob(location, word, {}) : undefined;
   return found?.length ? found : [word];
 }
@@ -79,8 +89,8 @@ function programWords(words: Value[]): Value[] {
   return words.flatMap((word, index) => {
     const name = parameterName(word);
     if (parameterName(words[index - 1])?.endsWith(":")) return [];
-    if (name) return [name.endsWith(":") ? concatenate([name, stringOf(words[index + 1])]) : name];
-    return objectsOf(word).map(stringOf);
+    if (name) return [name.endsWith(":") ? concatenate([name, interpolated(words[index + 1])]) : name];
+    return objectsOf(word).map(interpolated);
   });
 }
 

@@ -3,7 +3,7 @@ import type { Deadline } from "../../base/errors.ts";
 const LARGEST = 64_000_000, BLOCK = 512;
 
 /** The names of the files in a zip, tar or gzipped tar archive. Undefined for another format or a very large one. */
-export async function namesIn(path: string, deadline: Deadline): Promise<string[] | undefined> {
+export async function archiveNames(path: string, deadline: Deadline): Promise<string[] | undefined> {
   if (Deno.statSync(path).size > LARGEST) return undefined;
   const bytes = Deno.readFileSync(path);
   if (bytes[0] === 0x50 && bytes[1] === 0x4b) return zipNames(bytes);

@@ -150,7 +150,7 @@ async function membersOf(call: Invocation, archive: Stream, file: Arg | undefine
   if (maker) return packed.get(maker)?.();
   const path = file ? call.path(file) : archive.origins.find(({ read }) => read)?.read?.path;
   if (!path || !call.tree.info(path)?.isFile) return undefined;
-  return (await (await import("./archive_index.ts")).namesIn(path, call.deadline))?.map((name) => ({ name }));
+  return (await (await import("./archive_index.ts")).archiveNames(path, call.deadline))?.map((name) => ({ name }));
 }
 
 function select(members: Member[], wanted: Arg[], excluded: string[]): Member[] {

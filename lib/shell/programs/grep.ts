@@ -1,7 +1,7 @@
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs, Status } from "../program.ts";
 import { fromLines, isCostly, lazyStream, originsOf, toArg } from "../stream.ts";
-import type { Source } from "./grep_results.ts";
+import type { SearchOperand } from "./grep_results.ts";
 
 const SHARED =
   "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= i|ignore-case v|invert-match " +
@@ -32,7 +32,7 @@ function grep(call: Invocation): Status {
   const skipsIgnored = !isGrep && !unrestricted && !options.has("no-ignore", "no-ignore-vcs");
   const skipsHidden = !isGrep && unrestricted < 2 && !options.has("hidden");
   const targets = operands.length ? operands : [toArg(searchesHere ? "." : "-")];
-  const sources = targets.flatMap((operand): Source[] => {
+  const sources = targets.flatMap((operand): SearchOperand[] => {
     const root = operand.text === "-" ? undefined : call.path(operand);
     const folder = root !== undefined && tree.kind(root) === "folder" ? root : undefined;
     if (folder && !recursive) return [];

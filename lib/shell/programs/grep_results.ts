@@ -6,7 +6,7 @@ import type { FileView, Stream } from "../program.ts";
 import { visibleFiles } from "./visible_files.ts";
 
 /** One operand of a search. */
-export interface Source {
+export interface SearchOperand {
   /** How the output spells it. */
   label: string;
   content: Stream;
@@ -17,7 +17,7 @@ export interface Source {
 
 /** Runs a search. Undefined when a file or a pattern cannot be followed, or there are too many files. */
 export async function searchAll(
-  sources: Source[],
+  sources: SearchOperand[],
   options: Options,
   tree: FileView,
   deadline: Deadline,
@@ -46,7 +46,7 @@ export async function searchAll(
   return { lines, matched };
 }
 
-async function* filesOf({ label, content, root, folder, search }: Source, tree: FileView) {
+async function* filesOf({ label, content, root, folder, search }: SearchOperand, tree: FileView) {
   if (!folder) {
     if (!root || await search.includes(root)) yield { label, text: content.text };
     return;

@@ -1,7 +1,7 @@
 import { unescapeText } from "./format.ts";
 
 /** The lines of one hunk. `before` and `after` include the context. */
-export interface Hunk {
+export interface PatchHunk {
   before: string[];
   after: string[];
   added: string[];
@@ -9,10 +9,10 @@ export interface Hunk {
 }
 
 /** What a patch does to one file. A new file has no `from`, a deleted one no `to`. */
-export interface FileChange {
+export interface FilePatch {
   from?: string;
   to?: string;
-  hunks: Hunk[];
+  hunks: PatchHunk[];
   relocates?: "move" | "copy";
   binary?: boolean;
   /** Its paths have no leading folder to drop. */
@@ -20,12 +20,12 @@ export interface FileChange {
 }
 
 /** The changes in a patch of either format. None when it is neither. */
-export function parsePatch(text: string): FileChange[] {
+export function parsePatch(text: string): FilePatch[] {
   const lines = text.split(/\r?\n/);
   return lines.some((line) => line.trim() === "*** Begin Patch") ? parseEnvelope(lines) : parseUnified(lines);
 }
 
-function addLine({ hunks }: FileChange, line: string): void {
+function addLine({ hunks }: FilePatch, line: string): void {
   if (line.startsWith("@@") || !hunks.length) hunks.push({ before: [], after: [], added: [], removed: [] });
   const hunk = hunks.at(-1)!, sign = line[0] ?? " ", text = line.slice(1);
   if (" -".includes(sign)) hunk.before.push(text);
@@ -33,8 +33,8 @@ function addLine({ hunks }: FileChange, line: string): void {
   if ("+-".includes(sign)) hunk[sign === "+" ? "added" : "removed"].push(text);
 }
 
-function parseEnvelope(lines: string[]): FileChange[] {
-  const changes: FileChange[] = [];
+function parseEnvelope(lines: string[]): FilePatch[] {
+  const changes: FilePatch[] = [];
   for (const line of lines) {
     const [, verb, path] = /^\*\*\* (Add File|Delete File|Update File|Move to): (.+)/.exec(line.trim()) ?? [],
       last = changes.at(-1);
@@ -48,8 +48,8 @@ function parseEnvelope(lines: string[]): FileChange[] {
   return changes.filter(({ from, to }) => from ?? to);
 }
 
-function parseUnified(lines: string[]): FileChange[] {
-  const changes: FileChange[] = [];
+function parseUnified(lines: string[]): FilePatch[] {
+  const changes: FilePatch[] = [];
   let headed = false, left = 0;
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at], last = changes.at(-1);
@@ -80,7 +80,7 @@ function parseUnified(lines: string[]): FileChange[] {
   return changes;
 }
 
-function readHeader(change: FileChange, line: string): void {
+function readHeader(change: FilePatch, line: string): void {
   if (line.startsWith("new file")) change.from = undefined;
   if (line.startsWith("deleted file")) change.to = undefined;
   if (/^(rename|copy) /.test(line)) change.relocates = line[0] === "r" ? "move" : "copy";

@@ -6,7 +6,7 @@ import { parseRegex, type RegexNode, type RegexSyntax } from "./regex_syntax.ts"
 const MOST_INSTRUCTIONS = 5_000, MOST_STATES = 50_000_000;
 
 /** `groups[0]` is the whole match. */
-export interface Match {
+export interface RegexMatch {
   start: number;
   end: number;
   groups: (string | undefined)[];
@@ -14,7 +14,7 @@ export interface Match {
 
 export interface Regex {
   /** The first match at or after `from`: null for none, undefined when the text is too long to search. */
-  find(text: string, from?: number): Match | null | undefined;
+  find(text: string, from?: number): RegexMatch | null | undefined;
 }
 
 type Instruction =
@@ -72,7 +72,7 @@ function emit(node: RegexNode, program: Instruction[]): boolean {
 }
 
 /** POSIX takes the `longest` match at the first place where there is one; Perl takes the first that it finds. */
-function search(program: Instruction[], text: string, from: number, longest: boolean): Match | null | undefined {
+function search(program: Instruction[], text: string, from: number, longest: boolean): RegexMatch | null | undefined {
   const states = program.length * (text.length - from + 1);
   if (states > MOST_STATES) return undefined;
   const seen = new Uint8Array((states >> 3) + 1);
@@ -99,15 +99,15 @@ function search(program: Instruction[], text: string, from: number, longest: boo
   return null;
 }
 
-function matchOf(text: string, saved: number[]): Match {
+function matchOf(text: string, saved: number[]): RegexMatch {
   const group = (_: unknown, at: number) =>
     saved[at * 2] === undefined ? undefined : text.slice(saved[at * 2], saved[at * 2 + 1]);
   return { start: saved[0], end: saved[1], groups: Array.from({ length: saved.length / 2 }, group) };
 }
 
 /** Every match in a text, left to right. Undefined when it cannot be searched. */
-export function findAll(regex: Regex, text: string): Match[] | undefined {
-  const matches: Match[] = [];
+export function findAll(regex: Regex, text: string): RegexMatch[] | undefined {
+  const matches: RegexMatch[] = [];
   for (let from = 0; from <= text.length;) {
     const match = matches.length * text.length > MOST_STATES ? undefined : regex.find(text, from);
     if (!match) return match === null ? matches : undefined;

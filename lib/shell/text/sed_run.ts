@@ -1,12 +1,12 @@
 import type { Deadline } from "../../base/errors.ts";
 import { checkLimit } from "../limits.ts";
 import { fromLines, linesOf } from "../stream.ts";
-import { compileRegex, findAll, type Match, type Regex } from "./regex.ts";
-import type { Address, Pattern, SedCommand } from "./sed_script.ts";
+import { compileRegex, findAll, type Regex, type RegexMatch } from "./regex.ts";
+import type { Address, SedCommand, SedPattern } from "./sed_script.ts";
 
 /** What a script makes of a text. Undefined when it branches, holds text, or has a pattern that is not followed. */
 export function runSed(script: SedCommand[], text: string, quiet: boolean, deadline?: Deadline): string | undefined {
-  const regexes = new Map<Pattern, Regex>();
+  const regexes = new Map<SedPattern, Regex>();
   for (const { name, addresses, pattern, text = "" } of script) {
     if (!"sydpqaic{}=#w".includes(name) || (name === "s" && /\\[ULEul]/.test(text))) return undefined;
     for (const given of [...addresses, name === "s" ? pattern : undefined]) {
@@ -66,7 +66,7 @@ export function runSed(script: SedCommand[], text: string, quiet: boolean, deadl
   return !known ? undefined : text.endsWith("\n") ? fromLines(output) : output.join("\n");
 }
 
-function substitute(line: string, matches: Match[], { text, flags }: SedCommand): string {
+function substitute(line: string, matches: RegexMatch[], { text, flags }: SedCommand): string {
   const first = Number(/\d+/.exec(flags!)?.[0] ?? 1) - 1;
   let result = "", done = 0;
   for (const { start, end, groups } of matches.slice(first, flags!.includes("g") ? undefined : first + 1)) {

@@ -1,13 +1,13 @@
 import type { RegexSyntax } from "./regex_syntax.ts";
 
-export interface Pattern {
+export interface SedPattern {
   source: string;
   syntax: RegexSyntax;
   ignoreCase: boolean;
 }
 
 /** A line number, `$`, `+N`, `first~step`, or a pattern. */
-export type Address = string | Pattern;
+export type Address = string | SedPattern;
 
 /** One command of a sed script. */
 export interface SedCommand {
@@ -16,7 +16,7 @@ export interface SedCommand {
   negated: boolean;
   /** The replacement of `s` or `y`, the text of `a`, `i` and `c`, or the rest of the line. */
   text?: string;
-  pattern?: Pattern;
+  pattern?: SedPattern;
   flags?: string;
   /** The file that it writes to. */
   file?: string;

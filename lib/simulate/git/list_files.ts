@@ -24,7 +24,7 @@ export async function listFiles(git: GitCommand, state: RepoState, stdin: Stream
   };
   const paths = await list[git.name as keyof typeof list]?.(git, state, stdin);
   const isRaw = has(git, "-z", "--null");
-  return paths && fromLines(isRaw ? paths : paths.map((path) => quoted(path, state)), isRaw ? "\0" : "\n");
+  return paths && fromLines(isRaw ? paths : paths.map((path) => gitQuoted(path, state)), isRaw ? "\0" : "\n");
 }
 
 function storedText(git: GitCommand, state: RepoState): string | undefined {
@@ -130,7 +130,7 @@ function shortStatus(git: GitCommand, state: RepoState): string | undefined {
   const shows = has(git, "--untracked-files") ? valueOf(git, "--untracked-files") ?? "all" : "normal";
   const { scope, matches } = compilePathspec(wordsOf(git), repo.root, git.dir);
   const line = (marks: string, path: string) =>
-    `${marks} ${quoted(has(git, "--short") ? seenFrom(git, state, path) : path, state, / /)}`;
+    `${marks} ${gitQuoted(has(git, "--short") ? seenFrom(git, state, path) : path, state, / /)}`;
   const tracked = sorted([...index.differences(committed, scope), ...state.modified(scope)]).filter(matches);
   const marksOf = (path: string, staged = index.get(path)) =>
     letterOf(committed.get(path), staged) + letterOf(staged, staged && state.working(path));
@@ -168,7 +168,7 @@ function seenFrom(git: GitCommand, { repo }: RepoState, path: string): string {
 }
 
 /** git puts unusual names in quotes, with escapes. */
-function quoted(path: string, { repo }: RepoState, alsoFor?: RegExp): string {
+function gitQuoted(path: string, { repo }: RepoState, alsoFor?: RegExp): string {
   const unusual = repo.config.flag("core.quotePath", true) ? /[^ -~]|["\\]/gu : /[^ -~\x80-\uffff]|["\\]/g;
   const octal = (char: string) =>
     Array.from(new TextEncoder().encode(char), (byte) => `\\${byte.toString(8).padStart(3, "0")}`);

@@ -10,11 +10,11 @@ const FILTERS = ["--merged", "--no-merged", "--contains", "--list", "--format", 
 
 /** The output of the subcommands that print refs and ids. Undefined for any other, and for options not followed. */
 export function listRefs(git: GitCommand, state: RepoState): string | undefined {
-  const lines = linesOf(git, state);
+  const lines = outputLines(git, state);
   return lines?.every((line) => line !== undefined && !isNew(line)) ? fromLines(lines as string[]) : undefined;
 }
 
-function linesOf(git: GitCommand, state: RepoState): (string | undefined)[] | undefined {
+function outputLines(git: GitCommand, state: RepoState): (string | undefined)[] | undefined {
   const { graph, repo } = state, words = wordsOf(git);
   switch (git.name) {
     case "rev-parse":

@@ -5,7 +5,7 @@ import { infoOf } from "../../../../lib/rules/disk.ts";
 import { callKey, digest, endedUnseen, withNote } from "../memory.ts";
 import { stepsOfCall } from "./call_steps.ts";
 import { isCall, type Step } from "../../../../lib/pipeline/pipeline.ts";
-import { Progress } from "./progress.ts";
+import { PipelineProgress } from "./progress.ts";
 import { liveRuns, type PipelineState, type Prospect, type Run } from "../../../../lib/pipeline/runs.ts";
 
 /** Takes an event through every pipeline. */
@@ -17,7 +17,7 @@ export async function follow(context: EventContext, state: PipelineState = {}): 
   const runs: Record<string, Run> = {}, prospects: Record<string, Prospect> = {};
   for (const [name, pipeline] of Object.entries(policy.pipelines)) {
     if (pipeline.mode === "off") continue;
-    const progress = new Progress(name, pipeline, live[name], call);
+    const progress = new PipelineProgress(name, pipeline, live[name], call);
     if (event.result) await afterCall(progress, state.awaited?.[callKey(event)]?.[name]);
     // Looking at a file changes no check and no scan.
     if (event.tool?.group !== "read" || progress.run !== live[name]) await progress.catchUp();
@@ -36,7 +36,7 @@ export async function follow(context: EventContext, state: PipelineState = {}): 
   return [...outcomes, { state: next.runs || next.awaited ? next : null }];
 }
 
-async function beforeCall(progress: Progress): Promise<Prospect | undefined> {
+async function beforeCall(progress: PipelineProgress): Promise<Prospect | undefined> {
   const { pipeline, run, call } = progress;
   const { completes, hidden, early, unscannable } = await stepsOfCall(pipeline, run, call);
   if (early) {
@@ -59,7 +59,7 @@ async function beforeCall(progress: Progress): Promise<Prospect | undefined> {
 }
 
 /** A step's own scan must be clean, and so must an earlier step that was only a scan: an item may be open again. */
-async function passesScans(progress: Progress, steps: Step[]): Promise<boolean> {
+async function passesScans(progress: PipelineProgress, steps: Step[]): Promise<boolean> {
   const earlier = progress.pipeline.steps.filter((step) => !isCall(step) && !progress.remaining.includes(step));
   // Writing a file may be how its items are closed, so such a step is scanned for afterwards.
   const held = steps.filter(({ writes }) => !writes);
@@ -73,7 +73,7 @@ async function passesScans(progress: Progress, steps: Step[]): Promise<boolean> 
   return true;
 }
 
-async function afterCall(progress: Progress, noted: Prospect | undefined): Promise<void> {
+async function afterCall(progress: PipelineProgress, noted: Prospect | undefined): Promise<void> {
   const { event } = progress.call.context;
   const { steps, stamps } = noted ?? await reconstruct(progress);
   const isUnseen = endedUnseen(event);
@@ -102,7 +102,7 @@ async function afterCall(progress: Progress, noted: Prospect | undefined): Promi
 }
 
 /** The steps of a call that was not seen before it ran. A command is read again only if it names the next step's. */
-async function reconstruct({ pipeline, run, call, remaining: [next] }: Progress): Promise<Prospect> {
+async function reconstruct({ pipeline, run, call, remaining: [next] }: PipelineProgress): Promise<Prospect> {
   const { command } = call.context.event.tool!;
   const isNamed = next.runs?.some(({ name, words, options }) => command?.includes(options ? words[0] : name));
   if (command === undefined ? next.runs || !isCall(next) : !isNamed) return { steps: [] };
@@ -110,7 +110,7 @@ async function reconstruct({ pipeline, run, call, remaining: [next] }: Progress)
   return { steps: completes.map(({ id }) => id) };
 }
 
-function atStop(progress: Progress): void {
+function atStop(progress: PipelineProgress): void {
   const { name, remaining, pipeline: { cap }, call: { context: { project, event } } } = progress;
   const abandon = cliCommand(project, ["approve", "abandon", name, event.session.slice(0, 8)]);
   progress.object(

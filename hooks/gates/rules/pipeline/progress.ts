@@ -4,7 +4,7 @@ import { isCall, type Pipeline, type Step } from "../../../../lib/pipeline/pipel
 import { nextSentence, type PipelineState, remainingSteps, type Run } from "../../../../lib/pipeline/runs.ts";
 
 /** One pipeline in one session, as an event moves it on. */
-export class Progress {
+export class PipelineProgress {
   /** What the gate yields for this pipeline, apart from its state. */
   readonly outcomes: Outcome<PipelineState>[] = [];
   /** What keeps the next step from being done, when it is a check or a scan. */

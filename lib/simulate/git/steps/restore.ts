@@ -46,7 +46,7 @@ function takeSide(step: Step, path: string): void {
   step.sanctioned = false;
 }
 
-export function restore(step: Step): void {
+export function gitRestore(step: Step): void {
   const staged = step.has("--staged"), words = wordsOf(step.git);
   if (!step.hasPaths(words) && !step.has("--patch")) return;
   const source = valueOf(step.git, "--source") ?? (staged ? "HEAD" : undefined);
@@ -86,7 +86,7 @@ export function reset(step: Step): void {
   if (found) graph.set("HEAD", found, keepsFiles);
 }
 
-export function readTree(step: Step): void {
+export function gitReadTree(step: Step): void {
   const { state, git } = step;
   const id = state.graph.resolve(git.operands.at(-1) ?? "HEAD");
   const target = step.has("--empty") ? new Snapshot(state.repo) : state.graph.filesOf(id ?? state.graph.head);

@@ -4,32 +4,32 @@ import { settingOf } from "../../policy/modes.ts";
 import { MODES } from "../../schema/mode.ts";
 import type { PolicyInForce } from "../../policy/policy.ts";
 import { isOverridden } from "../report/describe.ts";
-import type { Stance } from "./tally.ts";
+import type { GateVerdict } from "./verdict_counts.ts";
 
 /** A person's exception does not change what the gate held, and a host that cannot ask does not change what it asked. */
-function stanceOf(finding: JudgedFinding, setMode: Stance): Stance {
+function verdictOf(finding: JudgedFinding, setMode: GateVerdict): GateVerdict {
   const { mode, changed } = finding;
   if (changed?.by === "host" && mode === "deny") return "ask";
   return isOverridden(finding) ? setMode : mode;
 }
 
 /** The strictest finding of each gate. `modeOf` gives the mode that a gate was set to. */
-export function stances(
+export function verdictsByGate(
   findings: JudgedFinding[],
-  modeOf: (id: string) => Stance,
-): Map<string, { stance: Stance; cause: string }> {
-  const rank = (stance: Stance) => MODES.findIndex((mode) => mode === stance);
-  const byGate = new Map<string, { stance: Stance; cause: string }>();
+  modeOf: (id: string) => GateVerdict,
+): Map<string, { verdict: GateVerdict; cause: string }> {
+  const rank = (verdict: GateVerdict) => MODES.findIndex((mode) => mode === verdict);
+  const byGate = new Map<string, { verdict: GateVerdict; cause: string }>();
   for (const finding of findings) {
-    const stance = stanceOf(finding, modeOf(finding.gate));
+    const verdict = verdictOf(finding, modeOf(finding.gate));
     const known = byGate.get(finding.gate);
-    if (!known || rank(stance) > rank(known.stance)) byGate.set(finding.gate, { stance, cause: finding.cause });
+    if (!known || rank(verdict) > rank(known.verdict)) byGate.set(finding.gate, { verdict, cause: finding.cause });
   }
   return byGate;
 }
 
 /** Gives the mode of a gate or rule under a policy. One that is off or unknown passes. */
-export function modesUnder(standing: PolicyInForce, gates: readonly (Gate | LazyGate)[]): (id: string) => Stance {
+export function modesUnder(standing: PolicyInForce, gates: readonly (Gate | LazyGate)[]): (id: string) => GateVerdict {
   const modes = new Map([
     ...standing.policy.rules.map(({ id, mode = "deny" }) => [id, mode] as const),
     ...gates.map((gate) => [gate.id, settingOf(gate, standing).mode] as const),

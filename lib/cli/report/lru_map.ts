@@ -1,5 +1,5 @@
 /** A map that forgets what was not used for longest, so that a long stream needs bounded memory. */
-export class Recent<Key, Value> {
+export class LruMap<Key, Value> {
   readonly #capacity: number;
   #young = new Map<Key, Value>();
   #old = new Map<Key, Value>();

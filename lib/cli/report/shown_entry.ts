@@ -1,18 +1,18 @@
 import type { JudgedFinding, LedgerEntry, Verdict } from "../../ledger/entry.ts";
-import { entryId, subjectOf } from "./describe.ts";
+import { entryId, entrySubject } from "./describe.ts";
 
 /** How a call ended. Undefined when no end was recorded. */
-export type Ending = LedgerEntry["outcome"];
+export type CallOutcome = LedgerEntry["outcome"];
 
 /** An entry as a report shows it, with the end of its call, and every text cut to a size. */
-export interface Moment {
+export interface ShownEntry {
   id: string;
   time: string;
   session?: string;
   isCall: boolean;
   text: string;
   decision: Verdict;
-  ending: Ending;
+  ending: CallOutcome;
   findings: JudgedFinding[];
   notes: string[];
 }
@@ -26,7 +26,7 @@ export function clipped(text: string, most = MAX_TEXT): string {
 }
 
 /** Keeps what a report needs of an entry. */
-export function momentOf(entry: LedgerEntry, ending: Ending, root: string): Moment {
+export function shownEntry(entry: LedgerEntry, ending: CallOutcome, root: string): ShownEntry {
   const { time, session, event, decision, findings = [], facts = [], notices = [] } = entry;
   const notes = [...facts.map(({ gate, summary }) => `[${gate}] ${summary}`), ...notices];
   return {
@@ -34,7 +34,7 @@ export function momentOf(entry: LedgerEntry, ending: Ending, root: string): Mome
     time,
     session,
     isCall: event === "PreToolUse",
-    text: clipped(subjectOf(entry, root)),
+    text: clipped(entrySubject(entry, root)),
     decision,
     ending,
     findings: findings.slice(0, MAX_LISTED)

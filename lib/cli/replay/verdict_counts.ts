@@ -3,12 +3,12 @@ import { redact } from "../../ledger/redact.ts";
 import { callText, entryId, stops } from "../report/describe.ts";
 
 /** What one gate made of a call. */
-export type Stance = JudgedFinding["mode"] | "pass";
+export type GateVerdict = JudgedFinding["mode"] | "pass";
 
-/** How one gate's stance on one call differs under the draft. */
-export interface Difference {
-  was: Stance;
-  now: Stance;
+/** How one gate's verdict on one call differs under the draft. */
+export interface VerdictChange {
+  was: GateVerdict;
+  now: GateVerdict;
   cause: string;
   /** The verdict depends on a tree that has changed since the call. */
   treeChanged: boolean;
@@ -17,7 +17,7 @@ export interface Difference {
 }
 
 /** The latest of some identical calls that a gate would treat differently. */
-export interface ChangedCall extends Difference {
+export interface ChangedCall extends VerdictChange {
   call: string;
   count: number;
   time: string;
@@ -37,21 +37,21 @@ export interface GateResult {
   stoppedBefore: number;
   /** The calls that it stopped and would now let go. */
   frees: number;
-  /** The calls on which its stance differs. `calls` lists the latest. */
+  /** The calls on which its verdict differs. `calls` lists the latest. */
   changes: number;
   calls: ChangedCall[];
 }
 
 /** The latest of some identical calls, as it was met. */
-interface Seen {
+interface RepeatedCall {
   entry: LedgerEntry;
-  difference: Difference;
+  difference: VerdictChange;
   count: number;
 }
 
-/** Counts stances by gate, and keeps the latest `limit` different calls of each. */
-export class Tally {
-  readonly #gates = new Map<string, { result: GateResult; latest: Map<string, Seen> }>();
+/** Counts verdicts by gate, and keeps the latest `limit` different calls of each. */
+export class VerdictCounts {
+  readonly #gates = new Map<string, { result: GateResult; latest: Map<string, RepeatedCall> }>();
   readonly #limit: number;
 
   /** `named` are listed even if they never match. */
@@ -68,7 +68,7 @@ export class Tally {
     return this.#gates.get(gate)!;
   }
 
-  add(gate: string, entry: LedgerEntry, difference: Difference): void {
+  add(gate: string, entry: LedgerEntry, difference: VerdictChange): void {
     const { was, now, treeChanged } = difference;
     const { result, latest } = this.#of(gate);
     if (stops(now)) result.stops++;
