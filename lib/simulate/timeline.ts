@@ -20,13 +20,18 @@ const SUMMARIES = ["--stat", "--numstat", "--shortstat", "--name-only", "--name-
 /** The effects that were recorded from a step. Each timeline works those out for itself. */
 export const fromSteps: WeakSet<Write | Delete> = new WeakSet();
 
-const timelines = new WeakMap<Action, Timeline>();
+const timelines = new WeakMap<Action, Timeline[]>();
 
-/** The timeline of a call, played as far as anyone has asked. All who look at one call share it. */
-export function timelineOf(actions: readonly Action[], options: RepoOptions): Timeline {
-  const timeline = timelines.get(actions[0]) ?? new Timeline(options);
-  if (actions.length) timelines.set(actions[0], timeline);
-  return timeline;
+/**
+ * A timeline of a call that has not yet passed `action`, shared by all who look at the call. It only runs forward, and
+ * an output is worked out when it is wanted, so a question about an earlier moment starts another one.
+ */
+export function timelineOf(actions: readonly Action[], options: RepoOptions, action?: Action): Timeline {
+  const started = timelines.get(actions[0]) ?? [];
+  if (actions.length) timelines.set(actions[0], started);
+  const usable = started.find((timeline) => !action || timeline.isBefore(actions, action));
+  // The first is the one that goes on to the end of the call. Of the others only the latest is kept.
+  return usable ?? (started[Math.min(started.length, 1)] = new Timeline(options));
 }
 
 /** The actions up to `action` that take effect when it runs after a failure. Undefined when that changes nothing. */

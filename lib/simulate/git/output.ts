@@ -1,17 +1,12 @@
 import { relativeTo } from "../../base/path.ts";
 import { currentBranch } from "../../git/locate.ts";
 import { UnreadableRepo } from "../../git/unreadable.ts";
-import type { Action } from "../../shell/action.ts";
 import type { Invocation } from "../../shell/program.ts";
 import { type GitCommand, wordsOf } from "../../shell/git/command_line.ts";
 import { locationOf } from "../../shell/git/location.ts";
-import type { Timeline } from "../timeline.ts";
 
 const LISTS =
   /^(rev-parse|symbolic-ref|merge-base|branch|tag|for-each-ref|ls-files|ls-tree|check-ignore|diff|status|show|cat-file|grep)$/;
-
-/** By a call's first action: where the last answer stopped, so that the next need not play the call from its start. */
-const idle = new WeakMap<Action, Timeline>();
 
 /** What a run of git prints, for the subcommands whose output feeds other programs. Undefined when it is not known. */
 export async function outputOf(call: Invocation, git: GitCommand): Promise<string | undefined> {
@@ -36,18 +31,14 @@ export async function outputOf(call: Invocation, git: GitCommand): Promise<strin
   ]).get(question);
   if (answer !== undefined) return `${answer}\n`;
   try {
-    const [{ Timeline }, { listRefs }, { listFiles }] = await Promise.all([
+    const [{ timelineOf }, { listRefs }, { listFiles }] = await Promise.all([
       import("../timeline.ts"),
       import("./list_refs.ts"),
       import("./list_files.ts"),
     ]);
-    const { actions, action, deadline } = call, last = idle.get(actions[0]);
-    const timeline = last?.isBefore(actions, action) ? last : new Timeline({ home: git.home, deadline });
-    idle.delete(actions[0]);
-    const state = await timeline.stateBefore(actions, action);
-    const output = state && (listRefs(git, state) ?? await listFiles(git, state, call.stdin));
-    idle.set(actions[0], timeline);
-    return output;
+    const { actions, action, deadline } = call;
+    const state = await timelineOf(actions, { home: git.home, deadline }, action).stateBefore(actions, action);
+    return state && (listRefs(git, state) ?? await listFiles(git, state, call.stdin));
   } catch (error) {
     if (error instanceof UnreadableRepo) return undefined;
     throw error;
