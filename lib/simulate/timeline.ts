@@ -50,7 +50,7 @@ export class Timeline {
   /** The working trees that have been looked at, by git directory. */
   readonly states: Map<string, RepoState> = new Map();
   /** Destructive runs of git whose target is not known, as sentences. */
-  readonly doubts: { action: Action; reason: string }[] = [];
+  readonly unknownTargets: { action: Action; reason: string }[] = [];
   readonly #options: RepoOptions;
   readonly #players = new Map<Action, Player | undefined>();
   readonly #steps = new Map<Action, Step | undefined>();
@@ -104,9 +104,9 @@ export class Timeline {
       step = this.#run(action);
     } catch (error) {
       if (!(error instanceof UnreadableRepo)) throw error;
-      if (canDiscard(action)) this.doubts.push({ action, reason: `${error.message} ${error.next}` });
+      if (canDiscard(action)) this.unknownTargets.push({ action, reason: `${error.message} ${error.next}` });
     }
-    for (const reason of step?.doubts ?? []) this.doubts.push({ action, reason });
+    for (const reason of step?.unknownTargets ?? []) this.unknownTargets.push({ action, reason });
     this.#steps.set(action, step);
     return step;
   }
@@ -117,7 +117,7 @@ export class Timeline {
     const git = (action.git ?? reversedDiff(action) ?? unpackedArchive(action)) as GitCommand;
     if (has(git, "--dry-run")) return undefined;
     if (git.adrift && canDiscard(action)) {
-      this.doubts.push({ action, reason: `git ${git.name} would run in a directory that is not known.` });
+      this.unknownTargets.push({ action, reason: `git ${git.name} would run in a directory that is not known.` });
     }
     const step = git.adrift ? undefined : this.#open(action, git);
     if (step) player(step);

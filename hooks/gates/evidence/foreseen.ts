@@ -4,7 +4,7 @@ import { withChanges } from "../../../lib/git/status.ts";
 import { isNew } from "../../../lib/simulate/disk.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import { INDEX, type Snapshot } from "../../../lib/simulate/git/snapshot.ts";
-import { textOf } from "../../../lib/simulate/git/text.ts";
+import { contentText } from "../../../lib/simulate/git/text.ts";
 import { committedContent, type Content, listedOnce, stagedContent } from "../../../lib/contract/content.ts";
 
 /** The content of a commit, which the call may only be about to make. */
@@ -35,7 +35,8 @@ export function foreseen({ repo, graph }: RepoState, { base, changes }: Snapshot
     read(path) {
       if (!changes.has(path)) return stored?.read(path);
       const content = changes.get(path);
-      return content && (textOf(repo, content)?.replace(/^\ufeff/, "").replaceAll("\r\n", "\n") ?? stored?.read(path));
+      return content &&
+        (contentText(repo, content)?.replace(/^\ufeff/, "").replaceAll("\r\n", "\n") ?? stored?.read(path));
     },
   };
 }

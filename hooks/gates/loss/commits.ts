@@ -2,7 +2,7 @@ import type { Commit } from "../../../lib/git/history.ts";
 import { Refs } from "../../../lib/git/refs.ts";
 import { diffTrees } from "../../../lib/git/trees.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
-import { holdsChange } from "./changes.ts";
+import { holdsChange } from "./kept_lines.ts";
 
 /** How many commits of a branch are searched for a copy or a squash of others. */
 const MAX_SEARCHED = 500;

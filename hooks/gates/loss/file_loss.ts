@@ -8,7 +8,7 @@ import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import type { Timeline } from "../../../lib/simulate/timeline.ts";
 import { onlyHere } from "./history_loss.ts";
-import { type Keepers, smallText } from "./keepers.ts";
+import { smallText, type SurvivingCopies } from "./surviving_copies.ts";
 import { byTree } from "./trees.ts";
 import { surveyFolder, surveyRepo, type Unsaved } from "./unsaved.ts";
 
@@ -36,11 +36,11 @@ export class FileLosses {
   readonly files: Map<string, LostFile> = new Map();
   readonly repositories: Map<string, LostRepository> = new Map();
   readonly #timeline: Timeline;
-  readonly #keepers: Keepers;
+  readonly #survivors: SurvivingCopies;
   readonly #deadline: Deadline;
 
-  constructor(timeline: Timeline, keepers: Keepers, deadline: Deadline) {
-    [this.#timeline, this.#keepers, this.#deadline] = [timeline, keepers, deadline];
+  constructor(timeline: Timeline, survivors: SurvivingCopies, deadline: Deadline) {
+    [this.#timeline, this.#survivors, this.#deadline] = [timeline, survivors, deadline];
   }
 
   get isEmpty(): boolean {
@@ -75,7 +75,7 @@ export class FileLosses {
         continue;
       }
       const isOnDisk = repo.workTree.version(path)?.id === entry.id;
-      if (!isOnDisk && !this.#keepers.inGit(state, path, entry.id)) {
+      if (!isOnDisk && !this.#survivors.inGit(state, path, entry.id)) {
         this.files.set(absolute, { path: absolute, why: "staged", named, root: repo.root });
       }
     }
@@ -105,7 +105,7 @@ export class FileLosses {
   #harmsGit(state: RepoState, path: string): boolean {
     const { commonDir, gitDir } = state.repo;
     if (!isWithin(path, commonDir) && !isWithin(commonDir, path)) return false;
-    if (this.#keepers.hasPath(isWithin(path, commonDir) ? commonDir : path)) return false;
+    if (this.#survivors.hasPath(isWithin(path, commonDir) ? commonDir : path)) return false;
     if (isWithin(commonDir, path) && !holdsFile(path)) return false;
     if (path === `${gitDir}/index`) return state.storedIndex.differences(state.committed).length > 0;
     return isWithin(path, commonDir) ||
@@ -123,7 +123,7 @@ export class FileLosses {
   }
 
   #isKept(path: string): boolean {
-    return this.#keepers.hasPath(path) || this.#keepers.isRewritten(path);
+    return this.#survivors.hasPath(path) || this.#survivors.isRewritten(path);
   }
 
   #isInGit(state: RepoState, { path: absolute, why }: Unsaved): boolean {
@@ -131,12 +131,12 @@ export class FileLosses {
     if (why === "staged" && isMerging(state)) return true;
     if (repo.index.get(path)?.stage && /^<{7} /m.test(smallText(absolute) ?? "")) return true;
     const version = repo.workTree.version(path);
-    if (!version || this.#keepers.inGit(state, path, version.id)) return true;
+    if (!version || this.#survivors.inGit(state, path, version.id)) return true;
     // Worktrees are often given a copy of the main tree's `.env`.
     const text = why === "ignored" ? smallText(absolute) : undefined;
     return text !== undefined &&
       repo.worktrees().some(({ root }) =>
-        root !== repo.root && this.#keepers.hasPath(`${root}/${path}`) && smallText(`${root}/${path}`) === text
+        root !== repo.root && this.#survivors.hasPath(`${root}/${path}`) && smallText(`${root}/${path}`) === text
       );
   }
 }

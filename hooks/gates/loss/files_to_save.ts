@@ -28,12 +28,12 @@ export async function filesToSave(context: EventContext): Promise<string[]> {
   if (!targets.length) return [];
   if (targets.length === 1 && !deleted.length && await isSmallSource(root, targets[0])) return [targets[0].path];
 
-  const [{ endangeredFiles }, { situationOf }] = await Promise.all([
+  const [{ endangeredFiles }, { judgedCallOf }] = await Promise.all([
     import("./endangered.ts"),
-    import("./situation.ts"),
+    import("./judged_call.ts"),
   ]);
   const deadline = targets.length <= FEW && targets.every(isSmallFile) ? context.deadline : deadlineIn(SEARCH_MS);
-  const files = endangeredFiles(actions, { ...await situationOf(context), deadline }).map(({ path }) => path);
+  const files = endangeredFiles(actions, { ...await judgedCallOf(context), deadline }).map(({ path }) => path);
   const emptied = [...new Set(files.map(dirname))].filter((dir) => deleted.some((path) => isWithin(path, dir)));
   const links = targets.filter(({ info }) => info.isSymlink).map(({ path }) => path)
     .filter((path) => isWithin(root, path) && !isToolMade(relativeTo(root, path)));

@@ -3,14 +3,14 @@ import { locateRepo } from "../../../lib/git/locate.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
 import { afterFailureOf, Timeline, timelineOf } from "../../../lib/simulate/timeline.ts";
-import { keepsMostOf } from "./changes.ts";
-import { doubtsOf } from "./doubts.ts";
+import { keepsMostOf } from "./kept_lines.ts";
+import { unknownTargetsOf } from "./unknown_targets.ts";
 import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";
 import { type HistoryLoss, lostHistory } from "./history_loss.ts";
-import { Keepers, smallText } from "./keepers.ts";
+import { smallText, SurvivingCopies } from "./surviving_copies.ts";
 import { holdsOnlyOwnWork, isBackedUp } from "./only_own.ts";
 import { placeOf } from "./places.ts";
-import type { Situation } from "./situation.ts";
+import type { JudgedCall } from "./judged_call.ts";
 import { holdsSecretsOrData, isLockFile } from "./worth.ts";
 
 /** All the work that a call would lose. */
@@ -21,75 +21,80 @@ export interface LostWork {
   repositories: LostRepository[];
   history: (HistoryLoss & { root: string })[];
   /** Destructive acts whose target is not known, as sentences. */
-  doubts: string[];
+  unknownTargets: string[];
 }
 
 const MAX_FAILURES = 20;
 
 /** The ways that a call can go: with every step succeeding, and as far as the end of each branch for a failure. */
-export function coursesOf(situation: Situation): Situation[] {
-  const branches = Map.groupBy(situation.actions.filter(({ insteadOf }) => insteadOf), ({ insteadOf }) => insteadOf!);
+export function coursesOf(call: JudgedCall): JudgedCall[] {
+  const branches = Map.groupBy(call.actions.filter(({ insteadOf }) => insteadOf), ({ insteadOf }) => insteadOf!);
   const failures = Iterator.from(branches).flatMap(([[failed], branch]) => {
     const changes = branch.some(({ git, writes, deletes }) => git || writes.length || deletes.length);
-    const actions = changes && afterFailureOf(situation.actions, branch.at(-1)!);
-    return actions ? [{ ...situation, actions, failed }] : [];
+    const actions = changes && afterFailureOf(call.actions, branch.at(-1)!);
+    return actions ? [{ ...call, actions, failed }] : [];
   });
-  return [situation, ...failures.take(MAX_FAILURES)];
+  return [call, ...failures.take(MAX_FAILURES)];
 }
 
 /** Plays a call out to its end. */
 export async function playOut(
-  { actions, home, deadline, failed }: Situation,
-): Promise<{ timeline: Timeline; keepers: Keepers }> {
+  { actions, home, deadline, failed }: JudgedCall,
+): Promise<{ timeline: Timeline; survivors: SurvivingCopies }> {
   const timeline = await (failed ? new Timeline({ home, deadline }) : timelineOf(actions, { home, deadline })).play(
     actions,
   );
-  return { timeline, keepers: new Keepers(timeline) };
+  return { timeline, survivors: new SurvivingCopies(timeline) };
 }
 
 /** The work in the project, and in any repository that git is run in, that exists before a call and not after it. */
-export async function lostWork(situation: Situation): Promise<LostWork> {
-  const { timeline, keepers } = await playOut(situation);
-  const { roots, deadline } = situation;
-  const losses = new FileLosses(timeline, keepers, deadline);
-  losses.examine(timeline.disk.overwritten.flatMap((overwrite) => concerning(overwrite, situation, timeline)), roots);
+export async function lostWork(call: JudgedCall): Promise<LostWork> {
+  const { timeline, survivors } = await playOut(call);
+  const { roots, deadline } = call;
+  const losses = new FileLosses(timeline, survivors, deadline);
+  losses.examine(timeline.disk.overwritten.flatMap((overwrite) => concerning(overwrite, call, timeline)), roots);
   const history: LostWork["history"] = [];
   for (const state of timeline.states.values()) {
     const { root } = state.repo;
-    if (placeOf(root, situation) === "scratch") continue;
+    if (placeOf(root, call) === "scratch") continue;
     losses.examineIndex(state);
-    history.push(...lostHistory(state, (id) => keepers.hasBlob(id)).map((loss) => ({ ...loss, root })));
+    history.push(...lostHistory(state, (id) => survivors.hasBlob(id)).map((loss) => ({ ...loss, root })));
   }
   return {
-    ...await withoutExcused([...losses.files.values()], situation, timeline, keepers),
+    ...await withoutExcused([...losses.files.values()], call, timeline, survivors),
     repositories: [...losses.repositories.values()],
     history,
-    doubts: doubtsOf(situation, timeline),
+    unknownTargets: unknownTargetsOf(call, timeline),
   };
 }
 
 /** Leaves out the files that are backed up, and those that the call names and that hold only the agent's work. */
-async function withoutExcused(candidates: LostFile[], situation: Situation, timeline: Timeline, keepers: Keepers) {
-  const isOwn = ({ path }: LostFile) => holdsOnlyOwnWork(path, situation, timeline, keepers);
+async function withoutExcused(
+  candidates: LostFile[],
+  call: JudgedCall,
+  timeline: Timeline,
+  survivors: SurvivingCopies,
+) {
+  const isOwn = ({ path }: LostFile) => holdsOnlyOwnWork(path, call, timeline, survivors);
   const files: LostFile[] = [];
   for (const file of candidates.sort((a, b) => a.path < b.path ? -1 : 1)) {
     const mayGo = file.named || isLockFile(basename(file.path));
-    if (!await isBackedUp(file.path, situation.own, keepers) && !(mayGo && await isOwn(file))) files.push(file);
+    if (!await isBackedUp(file.path, call.own, survivors) && !(mayGo && await isOwn(file))) files.push(file);
   }
   // Only the advice depends on this, so the ledger is not searched for the maker of a tracked file.
-  let allOwn = files.every(({ path, why }) => why !== "modified" || situation.own?.files[path]);
+  let allOwn = files.every(({ path, why }) => why !== "modified" || call.own?.files[path]);
   for (const file of files) allOwn &&= await isOwn(file);
   return { files, allOwn };
 }
 
 /** The part of an overwrite that is this gate's to judge. */
-function concerning(overwrite: OverwrittenPath, situation: Situation, timeline: Timeline): OverwrittenPath[] {
+function concerning(overwrite: OverwrittenPath, call: JudgedCall, timeline: Timeline): OverwrittenPath[] {
   const { path, byGit, deleted } = overwrite;
-  const place = placeOf(path, situation);
-  if (situation.byFileTool && !deleted && isOrdinaryRewrite(overwrite, timeline)) return [];
-  if (!deleted && isFiltered(overwrite, situation.actions)) return [];
+  const place = placeOf(path, call);
+  if (call.byFileTool && !deleted && isOrdinaryRewrite(overwrite, timeline)) return [];
+  if (!deleted && isFiltered(overwrite, call.actions)) return [];
   if (place === "project" || (byGit && place === "outside")) return [overwrite];
-  return situation.roots.filter((root) => isWithin(path, root)).map((root) => ({ ...overwrite, path: root }));
+  return call.roots.filter((root) => isWithin(path, root)).map((root) => ({ ...overwrite, path: root }));
 }
 
 /** A file tool may put any text in a file, short of wiping a file of keys that git ignores. */

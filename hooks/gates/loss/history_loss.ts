@@ -2,7 +2,7 @@ import { counted } from "../../../lib/base/words.ts";
 import type { Commit } from "../../../lib/git/history.ts";
 import type { Abandoned } from "../../../lib/simulate/git/graph.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
-import { holdsChange } from "./changes.ts";
+import { holdsChange } from "./kept_lines.ts";
 import { liveTips, mainLines, missingCommits, storedCommits } from "./commits.ts";
 
 /** Something in git's own keeping that a call would lose. */

@@ -20,7 +20,7 @@ export interface Objection {
 
 /** Puts losses into words, for a reader whose commands run in `cwd`. */
 export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
-  const { files, repositories, history, doubts } = lost;
+  const { files, repositories, history, unknownTargets } = lost;
   const git = (root?: string) => !root || isWithin(root, cwd) ? "git" : shellWords(["git", "-C", root]);
   for (const { path, holds } of repositories) {
     yield {
@@ -61,9 +61,9 @@ export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
       };
     }
   }
-  if (doubts.length) {
+  if (unknownTargets.length) {
     yield {
-      cause: `gatekit cannot tell what this would destroy. ${doubts.slice(0, 3).join(" ")}`,
+      cause: `gatekit cannot tell what this would destroy. ${unknownTargets.slice(0, 3).join(" ")}`,
       next: "Print the targets first, then name them in the command.",
       atMost: "ask",
     };

@@ -1,13 +1,13 @@
 import { UnreadableRepo } from "../../../lib/git/unreadable.ts";
 import { coursesOf, lostWork } from "./find_losses.ts";
 import { type Objection, objections } from "./messages.ts";
-import { type CallContext, situationOf } from "./situation.ts";
+import { type CallContext, judgedCallOf } from "./judged_call.ts";
 
 /** What a call would lose, in words. */
 export function objectionsTo(context: CallContext): Promise<Objection[]> {
   return orAsk(async () => {
     const found: Objection[] = [];
-    for (const course of coursesOf(await situationOf(context))) {
+    for (const course of coursesOf(await judgedCallOf(context))) {
       const failed = course.failed?.argv.slice(0, 2).join(" ");
       const when = failed ? ` That part runs when \`${failed}\` fails.` : "";
       for (const objection of objections(await lostWork(course), context.event.cwd)) {

@@ -7,10 +7,10 @@ import { Timeline } from "../../../lib/simulate/timeline.ts";
 import { droppedBy, pushesOf, type PushUpdate } from "../../../lib/simulate/git/push.ts";
 import { defaultBranches, isCopy, mainLines, missingCommits, storedCommits } from "./commits.ts";
 import { listedCommits, type Objection } from "./messages.ts";
-import type { Situation } from "./situation.ts";
+import type { JudgedCall } from "./judged_call.ts";
 
 /** What the pushes of a call would remove from remotes, as far as the last fetch shows. */
-export async function* remoteLosses({ actions, home, deadline }: Situation): AsyncGenerator<Objection> {
+export async function* remoteLosses({ actions, home, deadline }: JudgedCall): AsyncGenerator<Objection> {
   const timeline = new Timeline({ home, deadline });
   for (const action of actions) {
     const push = await pushesOf(actions, action, timeline);

@@ -48,7 +48,7 @@ function changesNoFile(git: GitCommand): boolean {
 }
 
 async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
-  const [{ afterFailureOf, fromSteps, Timeline, timelineOf }, { textOf }] = await Promise.all([
+  const [{ afterFailureOf, fromSteps, Timeline, timelineOf }, { contentText }] = await Promise.all([
     import("../timeline.ts"),
     import("./text.ts"),
   ]);
@@ -60,7 +60,7 @@ async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
   );
   const redirects = action.writes.length;
   const step = timeline.step(action);
-  for (const doubt of timeline.doubts) if (doubt.action === action) call.unknown("delete", doubt.reason);
+  for (const one of timeline.unknownTargets) if (one.action === action) call.unknown("delete", one.reason);
   action.opaque = step?.opaque ?? !has(git, "--dry-run");
   for (const { path, content, merged, movedTo, named } of step?.changes ?? []) {
     deadline();
@@ -69,7 +69,7 @@ async function recordStep(call: Invocation, git: GitCommand): Promise<void> {
       call.remove(path, { named, ...movedTo && { movedTo } });
       continue;
     }
-    const text = lazyStream(() => textOf(step!.state.repo, content));
+    const text = lazyStream(() => contentText(step!.state.repo, content));
     call.write(path, { kind: merged ? "edit" : "replace", content: text, follow: false });
   }
   for (const effect of [...action.writes.slice(redirects), ...action.deletes]) fromSteps.add(effect);

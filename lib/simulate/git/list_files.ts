@@ -9,7 +9,7 @@ import { parseGrep } from "../../shell/git/grep.ts";
 import { type Content, same } from "../disk.ts";
 import type { RepoState } from "./repo_state.ts";
 import { sorted } from "./snapshot.ts";
-import { textOf } from "./text.ts";
+import { contentText } from "./text.ts";
 
 /** The output of the subcommands that print paths or a stored file. Undefined for options that are not followed. */
 export async function listFiles(git: GitCommand, state: RepoState, stdin: Stream): Promise<string | undefined> {
@@ -34,7 +34,7 @@ function storedText(git: GitCommand, state: RepoState): string | undefined {
   const path = /^\.\.?\//.test(written) ? state.repo.relative(resolvePath(git.dir, written)) : written;
   const id = revision && state.graph.resolve(revision);
   const content = (revision ? state.graph.filesOf(id) : state.index).get(path);
-  return content ? textOf(state.repo, content) : id === undefined ? undefined : "";
+  return content ? contentText(state.repo, content) : id === undefined ? undefined : "";
 }
 
 function lsFiles(git: GitCommand, state: RepoState): string[] | undefined {
@@ -111,7 +111,7 @@ async function grepNames(git: GitCommand, state: RepoState): Promise<string[] | 
   const { scope, matches } = compilePathspec(words.length ? words : ["."], state.repo.root, git.dir);
   const found: string[] = [];
   for (const path of state.index.paths(scope).filter(matches)) {
-    const content = state.working(path), text = content ? textOf(state.repo, content) : "";
+    const content = state.working(path), text = content ? contentText(state.repo, content) : "";
     const lines = text === undefined ? undefined : selectLines(text, { ...query, most: 1 });
     if (!lines) return undefined;
     if (lines.length) found.push(seenFrom(git, state, path));

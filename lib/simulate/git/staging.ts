@@ -6,7 +6,7 @@ import type { Action } from "../../shell/action.ts";
 import { type GitCommand, has } from "../../shell/git/command_line.ts";
 import { type Content, isPath } from "../disk.ts";
 import { Step } from "./step.ts";
-import { textOf } from "./text.ts";
+import { contentText } from "./text.ts";
 import type { Timeline } from "../timeline.ts";
 import { add, stageCommit } from "./steps/commit.ts";
 
@@ -62,6 +62,6 @@ export async function takenBy(
 function fileOf(repo: Repo, content: Content): FileState {
   return {
     symlink: content.mode === MODE.link,
-    text: async () => textOf(repo, content) ?? await content.write?.content?.(),
+    text: async () => contentText(repo, content) ?? await content.write?.content?.(),
   };
 }

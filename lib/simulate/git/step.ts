@@ -21,7 +21,7 @@ export interface WorkTreeChange {
 export class Step {
   readonly changes: WorkTreeChange[] = [];
   /** Destructive acts whose target is not known, as sentences. */
-  readonly doubts: string[] = [];
+  readonly unknownTargets: string[] = [];
   /** It changes files that cannot be told, in a way that loses nothing. */
   opaque = false;
   /** What it overwrites is meant to go, as when a merge is aborted. */
@@ -45,8 +45,8 @@ export class Step {
   }
 
   /** Notes a destructive act on a word that is not known. */
-  doubt(word: string): void {
-    this.doubts.push(`git ${this.git.name} is given "${word}", whose value is not known.`);
+  unknownTarget(word: string): void {
+    this.unknownTargets.push(`git ${this.git.name} is given "${word}", whose value is not known.`);
   }
 
   /** Whether it is given paths, as `words` or in a file. */

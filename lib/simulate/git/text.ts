@@ -7,7 +7,7 @@ import { type Content, isNew, spelledText } from "../disk.ts";
 const MAX_BYTES = 16 << 20;
 
 /** The text of some content. Undefined when the call makes it up unseen, or it is large or cannot be read. */
-export function textOf(repo: Repo, content: Content): string | undefined {
+export function contentText(repo: Repo, content: Content): string | undefined {
   const { id, mode, carries } = content, text = spelledText(content);
   if (text !== undefined || mode === MODE.submodule) return text;
   const original = isNew(id) ? id.includes("/") && id.slice(4) : carries?.[0];

@@ -28,7 +28,7 @@ export function switchBranch(step: Step): void {
   const id = twin ? graph.get(twin) : startOf(step, start);
   const replaces = step.has("-B", "--force-create");
   if (created && !replaces && graph.get(`refs/heads/${created}`)) return;
-  if (created && replaces && !step.isKnown(created)) step.doubt(created);
+  if (created && replaces && !step.isKnown(created)) step.unknownTarget(created);
 
   const empties = git.name === "switch" && step.has("--orphan");
   const target = graph.filesOf(empties ? undefined : id ?? graph.head);

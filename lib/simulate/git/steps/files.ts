@@ -11,7 +11,7 @@ export function clean(step: Step): void {
   const required = git.config["clean.requireforce"] ?? repo.config.get("clean.requireForce") ?? "true";
   if (!step.has("--force", "--interactive") && !/^(false|no|off|0)$/i.test(required)) return;
   const words = wordsOf(git);
-  const { scope, matches } = step.select(words.length ? words : ["."], (word) => step.doubt(word));
+  const { scope, matches } = step.select(words.length ? words : ["."], (word) => step.unknownTarget(word));
   const patterns = git.options["--exclude"] ?? [];
   const added = new IgnoreRules(patterns, false);
   const lifted = new IgnoreRules(patterns.flatMap((pattern) => pattern[0] === "!" ? pattern.slice(1) : []), false);
@@ -30,7 +30,10 @@ export function rm(step: Step): void {
   const { state } = step, { index, committed } = state, words = wordsOf(step.git);
   if (!step.hasPaths(words)) return;
   const cached = step.has("--cached"), forced = step.has("--force");
-  const { scope, matches } = step.select(words, (word) => forced && !cached ? step.doubt(word) : step.opaque = true);
+  const { scope, matches } = step.select(
+    words,
+    (word) => forced && !cached ? step.unknownTarget(word) : step.opaque = true,
+  );
   const paths = index.paths(scope).filter(matches);
   const isRefused = (path: string) => {
     const present = state.working(path);
@@ -50,7 +53,7 @@ export function rm(step: Step): void {
 export function mv(step: Step): void {
   const { git, state } = step, { disk, repo } = state, words = wordsOf(git);
   const unknown = words.find((word) => !step.isKnown(word));
-  if (unknown) return step.has("--force") ? step.doubt(unknown) : void (step.opaque = true);
+  if (unknown) return step.has("--force") ? step.unknownTarget(unknown) : void (step.opaque = true);
   const sources = words.map((word) => resolvePath(git.dir, word)), target = sources.pop();
   for (const from of target ? sources : []) {
     const to = disk.kind(target!) === "folder" ? `${target}/${basename(from)}` : target!;

@@ -16,7 +16,7 @@ export function worktree(step: Step): void {
     step.opaque = true;
   }
   if (verb !== "remove") return;
-  if (!step.isKnown(word)) return step.has("--force") ? step.doubt(word) : void (step.opaque = true);
+  if (!step.isKnown(word)) return step.has("--force") ? step.unknownTarget(word) : void (step.opaque = true);
   const roots = state.repo.worktrees().filter(({ gitDir, commonDir }) => gitDir !== commonDir).map(({ root }) => root);
   const root = roots.find((root) => root === resolvePath(git.dir, word)) ??
     roots.find((root) => basename(root) === word);
@@ -28,7 +28,7 @@ export function submodule(step: Step): void {
   if (verb === "add" || verb === "update") step.opaque = true;
   if (verb !== "deinit" && !(verb === "update" && step.has("--force"))) return;
   if (verb === "deinit" && !words.length && !step.has("--all")) return;
-  const { scope, matches } = step.select(words, (word) => step.has("--force") && step.doubt(word));
+  const { scope, matches } = step.select(words, (word) => step.has("--force") && step.unknownTarget(word));
   for (const { path, mode } of state.repo.index.within(scope)) {
     if (mode === MODE.submodule && matches(path)) {
       (verb === "deinit" ? removeTree : forceSubmodule)(step, state.absolute(path));

@@ -11,7 +11,7 @@ export function reverseDiff(step: Step): void {
   if (!sides) return void (step.opaque = true);
   restorePaths(diff, sides.words, { ...sides, worktree: true, staged: step.has("--index"), overlay: false });
   step.changes.push(...diff.changes);
-  step.doubts.push(...diff.doubts);
+  step.unknownTargets.push(...diff.unknownTargets);
 }
 
 /** `git archive REV | tar x` writes a commit's files over the working tree. */

@@ -13,7 +13,7 @@ export function branch(step: Step): void {
   if (step.has("--delete")) {
     for (const name of step.has("--remotes") ? [] : names) {
       const ref = name.startsWith("@{") ? graph.refNamed(name) : `refs/heads/${name}`;
-      if (!step.isKnown(name) && forced) step.doubt(name);
+      if (!step.isKnown(name) && forced) step.unknownTarget(name);
       else if (ref && ref !== graph.headRef && forced) graph.set(ref, undefined);
     }
     return;
@@ -21,7 +21,7 @@ export function branch(step: Step): void {
   const copies = step.has("--move", "--copy");
   const name = copies ? second ?? first : first, ref = `refs/heads/${name}`;
   const source = copies && second ? `refs/heads/${first}` : graph.headRef;
-  if (!step.isKnown(name) && forced) return step.doubt(name);
+  if (!step.isKnown(name) && forced) return step.unknownTarget(name);
   if ((graph.get(ref) && !forced) || (copies && source === ref)) return;
   point(step, ref, copies ? source : second ?? "HEAD");
   if (!step.has("--move")) return;
@@ -39,13 +39,13 @@ export function tag(step: Step): void {
 
 export function updateRef(step: Step): void {
   const { git, action, state: { graph } } = step;
-  if (step.has("--stdin") && action.stdin === undefined) return step.doubt("--stdin");
+  if (step.has("--stdin") && action.stdin === undefined) return step.unknownTarget("--stdin");
   const orders = step.has("--stdin")
     ? action.stdin!.split("\n").map((line) => line.split(" "))
     : [[step.has("-d") ? "delete" : "update", ...git.operands]];
   for (const [verb, ref, value] of orders) {
     if (!ref || !/^(delete|update|create)$/.test(verb)) continue;
-    if (!step.isKnown(ref)) step.doubt(ref);
+    if (!step.isKnown(ref)) step.unknownTarget(ref);
     else if (verb !== "delete" && !/^0+$/.test(value)) point(step, ref, value ?? "HEAD");
     else if (ref === "refs/stash") graph.stashes = [];
     else graph.set(ref, undefined, ref.startsWith("refs/remotes/") || ref.startsWith("refs/original/"));

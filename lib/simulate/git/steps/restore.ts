@@ -18,7 +18,7 @@ interface Restoring {
 /** Restores the paths that `words` select. */
 export function restorePaths(step: Step, words: string[], { source, worktree, staged, overlay }: Restoring): void {
   const { state } = step;
-  const { scope, matches } = step.select(words, (word) => worktree && hasChanges(step) && step.doubt(word));
+  const { scope, matches } = step.select(words, (word) => worktree && hasChanges(step) && step.unknownTarget(word));
   const id = source === undefined ? undefined : state.graph.resolve(source);
   // Whatever commit it turns out to be, it does not hold the unsaved changes.
   if (source !== undefined && !id && source !== "HEAD") step.opaque = true;
@@ -101,9 +101,9 @@ export function checkoutIndex(step: Step): void {
   if (step.has("--prefix", "--temp")) return void (step.opaque = true);
   const given = step.has("--stdin") ? step.action.stdin?.match(/[^\0\n]+/g) : wordsOf(step.git);
   const words = step.has("--all") ? ["."] : given;
-  if (!words) return step.has("--force") ? step.doubt("--stdin") : undefined;
+  if (!words) return step.has("--force") ? step.unknownTarget("--stdin") : undefined;
   if (!words.length) return;
-  const { scope, matches } = step.select(words, (word) => step.has("--force") && step.doubt(word));
+  const { scope, matches } = step.select(words, (word) => step.has("--force") && step.unknownTarget(word));
   for (const path of state.modified(scope).filter(matches)) {
     if (state.working(path) ? step.has("--force") : !step.has("--no-create")) step.put(path, state.index.get(path));
   }

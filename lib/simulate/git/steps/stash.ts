@@ -11,7 +11,7 @@ export function stash(step: Step): void {
   if (!/^(drop|pop|apply|branch)$/.test(verb)) return;
   const word = rest[verb === "branch" ? 1 : 0] ?? "0";
   if (!step.isKnown(word)) {
-    return verb === "drop" && graph.stashes.length ? step.doubt(word) : void (step.opaque = true);
+    return verb === "drop" && graph.stashes.length ? step.unknownTarget(word) : void (step.opaque = true);
   }
   const id = /^\d+$/.test(word) ? graph.stashes[Number(word)] : graph.resolve(word);
   if (!id) return;

@@ -1,12 +1,12 @@
-// Destructive acts whose target is not known. Each is a doubt, unless what is known of it shows it to be harmless.
+// Destructive acts whose target is not known. Each is reported, unless what is known of it shows it to be harmless.
 import { lstat } from "../../../lib/base/files.ts";
 import { namesIn } from "../../../lib/git/folders.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { Timeline } from "../../../lib/simulate/timeline.ts";
 import { FileLosses } from "./file_loss.ts";
-import { Keepers } from "./keepers.ts";
+import { SurvivingCopies } from "./surviving_copies.ts";
 import { placeOf } from "./places.ts";
-import type { Situation } from "./situation.ts";
+import type { JudgedCall } from "./judged_call.ts";
 
 const TEMPORARY = /^\$(TMPDIR|\{TMPDIR(:\?[^}]*)?\})/;
 const SUBSTITUTION = /^\$\(([^()]*)\)|^`([^`]*)`/;
@@ -17,24 +17,24 @@ const PRINTS_CACHE = new RegExp(
     "( 2> ?/dev/null)?$",
 );
 
-/** The doubts of a call that has been played out, as sentences. */
-export function doubtsOf(situation: Situation, timeline: Timeline): string[] {
-  const unknown = situation.actions.filter((action) => !keepsToScratch(action)).flatMap(({ unknown, program }) =>
+/** Those of a call that has been played out, as sentences. */
+export function unknownTargetsOf(call: JudgedCall, timeline: Timeline): string[] {
+  const unknown = call.actions.filter((action) => !keepsToScratch(action)).flatMap(({ unknown, program }) =>
     unknown.filter(({ kind }) => kind === "delete" || (kind === "write" && /^(dd|shred|truncate)$/.test(program)))
   );
-  const unsafe = unknown.filter(({ beneath }) => !beneath || !holdsNothing(beneath, situation));
-  return [...new Set([...unsafe, ...timeline.doubts].map(({ reason }) => reason))];
+  const unsafe = unknown.filter(({ beneath }) => !beneath || !holdsNothing(beneath, call));
+  return [...new Set([...unsafe, ...timeline.unknownTargets].map(({ reason }) => reason))];
 }
 
 /** Whether nothing would be lost even if the whole folder went. */
-function holdsNothing(dir: string, situation: Situation): boolean {
-  const { actions, roots, home, deadline } = situation;
-  if (placeOf(`${dir}/x`, situation) === "scratch") return true;
-  if (placeOf(dir, situation) !== "project") return false;
+function holdsNothing(dir: string, call: JudgedCall): boolean {
+  const { actions, roots, home, deadline } = call;
+  if (placeOf(`${dir}/x`, call) === "scratch") return true;
+  if (placeOf(dir, call) !== "project") return false;
   if (!lstat(dir)) return true;
   const timeline = new Timeline({ home, deadline });
   timeline.disk.set(dir, undefined, { action: actions[0], named: false });
-  const losses = new FileLosses(timeline, new Keepers(timeline), deadline);
+  const losses = new FileLosses(timeline, new SurvivingCopies(timeline), deadline);
   losses.examine(timeline.disk.overwritten, roots);
   return losses.isEmpty;
 }

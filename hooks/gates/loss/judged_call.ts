@@ -11,7 +11,7 @@ import type { Products } from "./products.ts";
 import type { CallFolders } from "./places.ts";
 
 /** A tool call, and what is needed to judge it. */
-export interface Situation extends CallFolders {
+export interface JudgedCall extends CallFolders {
   actions: Action[];
   deadline: Deadline;
   own?: OwnWork;
@@ -30,7 +30,7 @@ interface Tree {
   tmp?: string;
 }
 
-/** The part of a gate's context that a situation is made from. */
+/** The part of a gate's context that a `JudgedCall` is made from. */
 export interface CallContext {
   event: { cwd: string; session: string; tool?: { command?: string } };
   project: Tree & { store: Store };
@@ -40,10 +40,10 @@ export interface CallContext {
   stateOf<State>(gateId: string): State | undefined;
 }
 
-/** The situation of the call that a gate is judging. Every worktree of the project counts as the project. */
-export async function situationOf(
+/** The call that a gate is judging. Every worktree of the project counts as the project. */
+export async function judgedCallOf(
   { event, project, tree, actions, deadline, stateOf }: CallContext,
-): Promise<Situation> {
+): Promise<JudgedCall> {
   // The paths of actions have their symlinks resolved.
   const real = (path: string) => resolvePath(ifPresent(() => Deno.realPathSync(path)) ?? path);
   const trees = [tree(), project].flatMap((one) => [one, ...one.git ? new Repo(one.git).worktrees() : []]);

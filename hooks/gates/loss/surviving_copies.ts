@@ -11,7 +11,7 @@ const INCOMING = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
 const MAX_COMPARED_BYTES = 16 << 20;
 
 /** Tells what still exists somewhere when a call has run: in a file, the index, a commit or a stash. */
-export class Keepers {
+export class SurvivingCopies {
   readonly #timeline: Timeline;
   /** The paths and blob ids that live on in new files, commits and stashes. */
   readonly #carried = new Set<string>();

@@ -1,5 +1,5 @@
 import type { Content } from "../../../lib/simulate/disk.ts";
-import { textOf } from "../../../lib/simulate/git/text.ts";
+import { contentText } from "../../../lib/simulate/git/text.ts";
 import type { Repo } from "../../../lib/git/repo.ts";
 
 /** Whether `present` has the change from `before` to `after` in it: the same file, or every added and removed line. */
@@ -7,7 +7,7 @@ export function holdsChange(repo: Repo, present?: Content, before?: Content, aft
   if (!present || !after) return !present && !after;
   if (present.id === after.id || present.carries?.includes(after.id)) return true;
   if (present.id === before?.id) return false;
-  const [now, old, changed] = [present, before, after].map((content) => content ? textOf(repo, content) : "");
+  const [now, old, changed] = [present, before, after].map((content) => content ? contentText(repo, content) : "");
   if (now === undefined || old === undefined || changed === undefined || changed.includes("\0")) return false;
   const [has, had, wants] = [now, old, changed].map(countLines);
   const moves = [...new Set([...had.keys(), ...wants.keys()])]
