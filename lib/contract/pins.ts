@@ -33,7 +33,7 @@ export interface PinnedTask {
 export async function taskOf(project: Project, name: string, check: Check, content: Content): Promise<PinnedTask> {
   const pins = pinsOf(project, name, check, content);
   const task = await resolveTask(check, content, pins.map(({ value }) => value));
-  const same = pins.find(({ value }) => !changedParts(value, task).length);
+  const same = pins.find(({ value }) => value === task) ?? pins.find(({ value }) => !changedParts(value, task).length);
   if (same) return { task, pin: same };
   for (const pin of pins.filter(({ value }) => !value.lookups)) {
     const { oldPinHolds } = await import("./old_pins.ts");
@@ -42,14 +42,17 @@ export async function taskOf(project: Project, name: string, check: Check, conte
   return { task, changedFrom: pins[0]?.value };
 }
 
-/** Pins a task that has no pin yet, or brings the pin that it matches up to date. */
+/** Stores what a matching task was worked out from, so that it need not be again. The caller holds the store's lock. */
+export function refreshPin(project: Project, name: string, check: Check, { task, pin }: PinnedTask): void {
+  if (pin && pin.value !== task) amend(project, "pins", subjectOf(name, check), { ...pin, value: task });
+}
+
+/** Pins a task that has no pin yet, or refreshes the pin that it matches. */
 export async function keepPin(project: Project, name: string, check: Check, content: Content): Promise<void> {
-  const { task, pin, changedFrom } = await taskOf(project, name, check, content);
-  if (changedFrom || pin?.value.lookups?.hash === task.lookups!.hash) return;
+  const found = await taskOf(project, name, check, content), { task, pin, changedFrom } = found;
+  if (changedFrom || pin?.value === task) return;
   await project.store.locked(() =>
-    pin
-      ? amend(project, "pins", subjectOf(name, check), { ...pin, value: task })
-      : pinTask(project, name, check, content, task)
+    pin ? refreshPin(project, name, check, found) : pinTask(project, name, check, content, task)
   );
 }
 

@@ -4,7 +4,7 @@ import type { Project } from "../../../lib/ledger/project.ts";
 import type { Policy } from "../../../lib/policy/policy.ts";
 import { adviseOn, commandFor, describeUnmet } from "../../../lib/contract/advice.ts";
 import { type Content, workingContent } from "../../../lib/contract/content.ts";
-import { taskOf } from "../../../lib/contract/pins.ts";
+import { type PinnedTask, refreshPin, taskOf } from "../../../lib/contract/pins.ts";
 import { currentPlan } from "../../../lib/contract/plan_approval.ts";
 import { planStandings } from "../../../lib/contract/plan_standing.ts";
 import type { Check } from "../../../lib/contract/policy.ts";
@@ -30,13 +30,18 @@ export async function nothingOwed(
     ...policy.require.stop?.map(({ check }) => check) ?? [],
     ...await currentPlan(project) ? [EVERYTHING] : [],
   ];
-  const checks: Record<string, string> = {};
+  const checks: Record<string, string> = {}, tasks = new Map<string, PinnedTask>();
   for (const name of names) {
-    const check = checkOf(policy, name);
-    checks[name] = await markOf(check, policy, content, (await taskOf(project, name, check, content)).task);
+    const check = checkOf(policy, name), found = await taskOf(project, name, check, content);
+    tasks.set(name, found);
+    checks[name] = await markOf(check, policy, content, found.task);
   }
   const settled = { root: project.root, commit: content.commit, checks };
-  return { state: { work: [], settled }, commit: () => restorePins(project) };
+  const commit = () => {
+    restorePins(project);
+    for (const [name, found] of tasks) refreshPin(project, name, checkOf(policy, name), found);
+  };
+  return { state: { work: [], settled }, commit };
 }
 
 /** Judges an attempt to stop by the work that is owed. */

@@ -62,7 +62,7 @@ async function readWithImports({ tree }: Invocation, path: string): Promise<Just
 
 /** The names in a variable's expression, in a recipe's first line and between its braces. */
 function referencesIn(text: string): string[] {
-  return (text.match(/^\S.*|\{\{.*?\}\}/gm) ?? []).flatMap(justTokens);
+  return (text.match(/^[^\s[].*|\{\{.*?\}\}/gm) ?? []).flatMap(justTokens).filter((token) => /^\w/.test(token));
 }
 
 class JustRun {

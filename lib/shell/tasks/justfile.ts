@@ -1,5 +1,8 @@
 import type { Definitions } from "./definitions.ts";
 
+/** Attributes that only change how a recipe is listed. */
+const LABELS = /\[(private|(group|doc)(: *|\()("[^"]*"|'[^']*')\)?)\]/g;
+
 /** A recipe of a justfile. Defaults, arguments and variables are kept as expressions. */
 export interface Recipe {
   parameters: { name: string; fallback?: string; variadic: boolean; exported: boolean }[];
@@ -39,7 +42,7 @@ export function readJustfile(text: string, file: Justfile): string[] {
     const assigns = tokens.indexOf(":="), value = tokens.slice(assigns + 1).join(" ");
     const isKeyword = /^(set|export|alias)$/.test(tokens[0]) && (assigns > 1 || !tokens.includes(":"));
     if (line[0] !== "[") {
-      const lines = [...attributes ? [attributes] : [], oneLine(line)];
+      const lines = [attributes.replace(LABELS, ""), oneLine(line)].filter(Boolean);
       source = file.definitions.add([tokens[isKeyword ? 1 : 0]], lines, isKeyword && tokens[0] !== "alias");
     }
     if (line[0] === "[") attributes += line;
