@@ -22,7 +22,7 @@ const FILES: Record<string, string> = {
   "Makefile":
     "RUNNER = sh tools/ci.sh\nOTHER = 1\ninclude rules.mk\n\ntest: build\n\t@$(RUNNER) all\n\ndocs:\n\techo $(OTHER)\n",
   "rules.mk": "build:\n\tcc main.c\n",
-  "justfile": "test:\n    ./tools/ci.sh\n\nother:\n    true\n",
+  "justfile": "[group('other')]\ntest:\n    ./tools/ci.sh\n\nother:\n    true\n",
   "tools/ci.sh": '#!/bin/sh\n# sh tools/unused.sh\n. "$(dirname "$0")/lib.sh"\ngrep x src/cart.js\n',
   "tools/lib.sh": "true\n",
   "tools/unused.sh": "",
@@ -65,6 +65,7 @@ Deno.test("resolveTask() follows scripts, tasks, recipes and local scripts, and 
     '"$ROOT/tools/ci.sh"': scripts,
     "[ -d node_modules ] && npm test": npm,
     'for f in tools/*.sh; do sh "$f"; done': [],
+    "if (: > /dev/tcp/localhost/3000); then exit 1; fi; npm test": npm,
     "jest --env node src/cart.js": [],
     ...Object.fromEntries(WRAPPERS.map((wrapper) => [`${wrapper} npm test`, npm])),
     "deno task --quiet ci": ["deno.jsonc: ci", "deno.jsonc: gen", "tools/prepare.js"],
@@ -83,12 +84,13 @@ Deno.test("resolveTask() follows scripts, tasks, recipes and local scripts, and 
 
 Deno.test("resolveTask() changes with what alters a run, and not with unrelated parts", async () => {
   const hash = async (changes?: Record<string, string>) =>
-    (await resolveTask({ run: "npm test && make test" }, contentOf(changes))).hash;
+    (await resolveTask({ run: "npm test && make test && just test" }, contentOf(changes))).hash;
   const edit = (path: string, from: string, to: string) => ({ [path]: FILES[path].replace(from, to) });
   const unrelated = [
     edit("package.json", "1.0.0", "2.0.0"),
     edit("package.json", "tsc", "vite"),
     edit("Makefile", "= 1", "= 2"),
+    edit("justfile", "'other'", "'ci'"),
   ];
   for (const changes of unrelated) assertEquals(await hash(changes), await hash());
   const weakening: Record<string, string>[] = [

@@ -23,6 +23,8 @@ export async function redirect(redirects: readonly Redirection[], call: Call): P
     if (node.type === "HereDoc") connect(descriptor, { input: streamOfArg(await hereDocument(node, call)) });
     if (node.type === "HereDoc" || !node.target) continue;
     const target = await targetOf(node.target, call, operator === "<<<");
+    // Scripts open a socket to ask whether anything listens.
+    call.mayFail ||= /^\/dev\/(tcp|udp)\//.test(target.text);
     const copied = operator.endsWith("&") && /^\d*-?$/.test(target.text)
       ? parseInt(target.text)
       : descriptorOf(target.text);
