@@ -1,17 +1,35 @@
 import { VERSION } from "../../lib/base/version.ts";
+import { PLUGIN_SCRIPT, pluginScript } from "../../lib/cli/wiring/hook_command.ts";
 import { settingsFor } from "../../lib/cli/wiring/host_settings.ts";
 import { claude } from "../../lib/hosts/claude.ts";
-import { assertEquals } from "../support/assert.ts";
-import { CHECKOUT } from "../support/sandbox.ts";
+import { assertEquals, assertMatch } from "../support/assert.ts";
+import { claudeAnswer, preToolUse } from "../support/process.ts";
+import { CHECKOUT, repository } from "../support/sandbox.ts";
 
 Deno.test("the plugin's wiring is what init would write, and its version is the package's", () => {
   const wiring = settingsFor(claude, { origin: "plugin", strict: false, windows: false });
-  const path = `${CHECKOUT}/hooks/hooks.json`;
-  if (Deno.env.get("UPDATE")) Deno.writeTextFileSync(path, `${JSON.stringify(wiring, null, 2)}\n`);
-  assertEquals(
-    JSON.parse(Deno.readTextFileSync(path)),
-    wiring,
-    "Run this test with UPDATE=1 to write hooks/hooks.json.",
-  );
+  const files = { "hooks/hooks.json": `${JSON.stringify(wiring, null, 2)}\n`, [PLUGIN_SCRIPT]: pluginScript(claude) };
+  for (const [name, text] of Object.entries(files)) {
+    if (Deno.env.get("UPDATE")) Deno.writeTextFileSync(`${CHECKOUT}/${name}`, text);
+    assertEquals(Deno.readTextFileSync(`${CHECKOUT}/${name}`), text, `Run this test with UPDATE=1 to write ${name}.`);
+  }
   assertEquals(JSON.parse(Deno.readTextFileSync(`${CHECKOUT}/.claude-plugin/plugin.json`)).version, VERSION);
+});
+
+Deno.test("the plugin's command finds the root, and blocks nothing when Deno or the plugin is gone", async () => {
+  using sandbox = repository({ "src/a.ts": "1" });
+  const { hooks } = JSON.parse(Deno.readTextFileSync(`${CHECKOUT}/hooks/hooks.json`));
+  const run = async (event: string, env = {}) =>
+    claudeAnswer(
+      await sandbox.run(["/bin/sh", "-c", hooks[event][0].hooks[0].command], {
+        env: { CLAUDE_PLUGIN_ROOT: CHECKOUT, CLAUDE_PROJECT_DIR: sandbox.path("src"), ...env },
+        cwd: sandbox.home,
+        stdin: JSON.stringify(preToolUse(sandbox, "gatekit approve")),
+      }),
+    );
+  assertEquals((await run("PreToolUse")).decision, "deny");
+  assertMatch(sandbox.read(".gatekit/ledger.jsonl"), /self-protection/);
+  assertMatch((await run("SessionStart", { PATH: sandbox.home })).notice, /Deno is not installed/);
+  assertEquals((await run("PreToolUse", { PATH: sandbox.home })).code, 0);
+  assertEquals((await run("PreToolUse", { CLAUDE_PLUGIN_ROOT: sandbox.home })).code, 1);
 });

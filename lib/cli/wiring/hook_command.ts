@@ -37,6 +37,8 @@ const V8_TUNING = [
 /** Quoted for PowerShell, which would split it at the commas. */
 const V8_FLAGS = `'--v8-flags=${V8_TUNING.join(",")}'`;
 const HOOK_SCRIPT = ".gatekit/hook";
+/** The file in the plugin that holds `pluginScript`. */
+export const PLUGIN_SCRIPT = "hooks/prepare.sh";
 
 function denoRun(syntax: ShellSyntax, { origin, entry }: HookLaunch, pluginVariable = ""): string {
   // Quoted for PowerShell, which would split the second flag at its dot.
@@ -66,24 +68,47 @@ function whenMissing(host: Host, event: string, why: string, blocks: boolean): R
   return host.encode(host.can.noticeOn.length ? { notice: text } : { context: `Tell the user: ${text}` }, source);
 }
 
+function needsDeno(syntax: ShellSyntax, host: Host, event: string, blocks = false): string {
+  return syntax.unless("deno", whenMissing(host, event, "Deno is not installed", blocks));
+}
+
+/** What each of the plugin's commands does before it starts the hook. */
+export function pluginScript(host: Host): string {
+  return [
+    "# Each command in hooks.json reads this first. tests/hosts/plugin_test.ts writes both.",
+    "",
+    "# The hook may write only to ./.gatekit, so go to the nearest folder with .git, or else with gatekit.jsonc.",
+    posix.toRoot(host.wiring.projectVariable),
+    "",
+    needsDeno(posix, host, "PreToolUse"),
+    "",
+  ].join("\n");
+}
+
 function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: HookLaunch): string {
   const { origin, runtime } = launch;
   const strict = launch.strict && host.events[event] === "PreToolUse";
   const file = HOOK_SCRIPT + syntax.script.extension;
+  const run = (start: string) =>
+    syntax.finish(`${start} --contract ${host.id} --origin ${origin} ${syntax.surroundings} ${event}`, strict);
+  const runDeno = run(denoRun(syntax, launch, host.wiring.pluginVariable));
+  if (origin === "plugin") {
+    const notice = host.events[event] === "SessionStart" ? [needsDeno(syntax, host, event)] : [];
+    // Under `command`, a script that is gone does not end the shell with 2, which would block.
+    return [...notice, `command . ${syntax.beneath(host.wiring.pluginVariable!, PLUGIN_SCRIPT)}`, runDeno].join("; ");
+  }
   const preparation = origin === "tracked"
     ? syntax.unless({ file }, whenMissing(host, event, "run its init in this working tree", strict))
     : origin === "local" || origin === "user"
     ? syntax.pin(runtime!)
-    : syntax.unless("deno", whenMissing(host, event, "Deno is not installed", strict));
-  const run = (start: string) =>
-    syntax.finish(`${start} --contract ${host.id} --origin ${origin} ${syntax.surroundings} ${event}`, strict);
+    : needsDeno(syntax, host, event, strict);
   const runScript = run(syntax.script.call(file));
   return [
     syntax.toRoot(host.wiring.projectVariable),
     // Whoever has run `init` stays guarded by their own copy, whether or not the package can be fetched.
     ...origin === "shared" ? [syntax.given(file, runScript)] : [],
     preparation,
-    origin === "tracked" ? runScript : run(denoRun(syntax, launch, host.wiring.pluginVariable)),
+    origin === "tracked" ? runScript : runDeno,
   ].join("; ");
 }
 
