@@ -74,7 +74,17 @@ export async function toolCall(name: string, input: Fields, id?: string): Promis
 
 /** The usual fields of the common dialect, which are no host's mark. One that is missing here only costs time. */
 const COMMON_FIELDS = [
-  ...["hook_event_name", "session_id", "transcript_path", "cwd", "permission_mode", "model", "effort", "source"],
+  ...[
+    "hook_event_name",
+    "session_id",
+    "transcript_path",
+    "cwd",
+    "permission_mode",
+    "model",
+    "effort",
+    "source",
+    "timestamp",
+  ],
   ...["context_window", "agent_id", "agent_type", "prompt", "prompt_id", "tool_name", "tool_input", "tool_use_id"],
   ...["tool_response", "error", "duration_ms", "stop_hook_active", "last_assistant_message", "background_tasks"],
 ];
@@ -94,7 +104,8 @@ export function homeOf({ payloadMarks }: Host, transcript: unknown): string | un
 /** Whether a payload has nothing by which `markedSender` could pick a host, so that none need be loaded. */
 export function isUnmarked(payload: Fields, byDefaultWiring: boolean): boolean {
   if (!Object.keys(payload).every((field) => COMMON_FIELDS.includes(field))) return false;
-  const { cwd, tool_name = "None", transcript_path } = payload;
-  return !byDefaultWiring ||
-    (cwd !== undefined && /^([A-Z]|mcp__)/.test(String(tool_name)) && !/[\\/]\.\w/.test(String(transcript_path)));
+  const { cwd, timestamp, tool_name = "None", transcript_path } = payload;
+  // Hosts that run the default host's hooks differ from it in these.
+  const hasUsualShape = cwd !== undefined && timestamp === undefined && /^([A-Z]|mcp__)/.test(String(tool_name));
+  return !byDefaultWiring || (hasUsualShape && !/[\\/]\.\w/.test(String(transcript_path)));
 }
