@@ -17,3 +17,9 @@ export function parseOrNothing(text: string): unknown {
     return undefined;
   }
 }
+
+/** Every string in a value, however deep. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}

@@ -68,5 +68,6 @@ export async function evaluateCommand(
 ): Promise<Decision> {
   const tool = await toolCall(shell === "bash" ? "Bash" : "PowerShell", { command });
   const event: HookEvent = { name: "PreToolUse", host: "cli", session: "", cwd, tool };
-  return processEvent(event, { project, gates: await projectGates(project), can: claude.can });
+  const own = (await projectGates(project)).slice(builtinGates.length);
+  return processEvent(event, { project, gates: [...builtinGates, ...own], can: claude.can });
 }

@@ -1,9 +1,9 @@
 import { readSmallText } from "../base/files.ts";
 import { basename, dirname, isWithin, relativeTo } from "../base/path.ts";
-import { conceal, isSecretName } from "../ledger/redact.ts";
+import { isSecretName } from "../ledger/redact.ts";
 import { findSecrets, type Secret, withoutOverlaps } from "./detect.ts";
 import { isEnvFile, isKeyStore, isSample, isSecretFile } from "./names.ts";
-import { envFiles, mayHoldSecret, type SecretsContext } from "./screen.ts";
+import { envFiles, type SecretsContext } from "./screen.ts";
 import { isPlaceholder, looksRandom } from "./values.ts";
 
 /** One `name=value` of an env, INI, YAML, JSON, TOML or XML file, or of `.netrc`. */
@@ -15,6 +15,9 @@ export interface Setting {
 
 const SETTING =
   /(?<![\w.-])([A-Za-z_][\w.-]{0,80})(?:["']?[ \t]{0,40}[=:][ \t]{0,40}|(?<=password)[ \t]|>)(?:"([^"\n]{0,8000})"|'([^'\n]{0,8000})'|((?![{[])[^\s<]*))/dg;
+
+/** A shorter value is not recognised outside its own file. */
+const SHORTEST = 8;
 const TEMPLATES = [".env.example", ".env.sample", ".env.template", ".env.dist"];
 const PUBLIC_NAME =
   /public|publishable|(?:^|[_.-])(?:id|sha|hash|commit|rev|version|fingerprint|lineage)$|certificate|Id$/i;
@@ -83,7 +86,7 @@ export function knownSecrets(context: SecretsContext): Secret[] {
           what: `${secret.name ? `the value of ${secret.name}` : secret.what} from ${basename(path)}`,
         }))
       );
-    const isDistinct = ({ value }: Secret) => value.length >= (/^[a-z_-]+$|^\d+$/.test(value) ? 20 : 8);
+    const isDistinct = ({ value }: Secret) => value.length >= (/^[a-z_-]+$|^\d+$/.test(value) ? 20 : SHORTEST);
     knownByEvent.set(context.event, known.filter(isDistinct).slice(0, 200));
   }
   return knownByEvent.get(context.event)!;
@@ -102,10 +105,9 @@ export function secretsInFile(path: string, text: string, context: SecretsContex
   return isStrict ? withoutOverlaps([...secretsInSecretFile(path, text), ...anywhere]) : anywhere;
 }
 
-/** Keeps the secrets that a text spells out from the ledger and from messages, also those that no pattern knows. */
-export function concealSecretsIn(text: string, context: SecretsContext): void {
-  if (!mayHoldSecret(text, context)) return;
-  for (const { value } of findSecrets(text, { known: knownSecrets(context) })) conceal(value);
+/** The secrets in a text that is no file's content, the project's own among them. */
+export function secretsInText(text: string, context: SecretsContext): Secret[] {
+  return text.length < SHORTEST ? [] : findSecrets(text, { known: knownSecrets(context) });
 }
 
 /** Whether a variable would hold a secret, by its name or because an env file of the project gives it one. */

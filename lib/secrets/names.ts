@@ -31,7 +31,8 @@ const CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|swift|c|h|cpp|md|html
 const DATA = /\.(?:json|ya?ml|toml|ini|txt|conf|cfg|properties|xml|csv)$/i;
 const ENV_FILE = /^\.env(?:[._-].+)?$|.\.env$|^\.dev\.vars$/i;
 const KEY_STORE = /\.(?:p12|pfx|jks|keystore|kdbx)$/i;
-const CREDENTIAL_FILE = new RegExp(
+/** The names of files that hold credentials. */
+export const CREDENTIAL_FILE: RegExp = new RegExp(
   [
     /^\.(?:envrc|npmrc|yarnrc\.yml|pypirc|netrc|pgpass|my\.cnf|git-credentials|htpasswd|s3cfg|boto|vault-token)$/,
     /^(?:_netrc|kubeconfig|auth\.json|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*)$/,

@@ -1,7 +1,6 @@
 // A quick look for secrets in a text, which comes before the thorough one. It errs on the side of yes.
 import { ifVisible, readSmallText } from "../base/files.ts";
-import { TOKEN } from "../ledger/redact.ts";
-import type { Action } from "../shell/action.ts";
+import { TOKEN, URL_PASSWORD } from "../ledger/redact.ts";
 import type { Deadline } from "../base/errors.ts";
 
 /** Where to look for the project's own secrets. What is found is remembered for each `event`. */
@@ -11,9 +10,9 @@ export interface SecretsContext {
   deadline: Deadline;
 }
 
-const TEXT_HINT =
-  /PRIVATE KEY|Private-Lines|:\/\/[^\s/@]{6,300}@|(?:secret|token|pass|pwd|key|auth|credential|salt|bearer)[\w-]{0,30}[^\w\n]{1,30}(?:\w{1,10}(?: | ?= ?)["'`]?)?(?=[^\s"'(]{16})[^\s"'(]{0,30}\d/i;
-const ENCODED_HINT = /(?<![A-Za-z0-9])(?:(?=[A-Za-z0-9]{26})[a-z]{0,9}[A-Z][A-Za-z]{0,30}\d|(?:[2-7][\da-f]){20})/;
+/** What keys, tokens and their encodings are made of. */
+const LONG_RUN = /[\w+/=.~!@#$%^&*-]{16,}/g;
+const NO_WORD = /\d|(?:[A-Z][a-z]{0,9}){4}|(?:[A-Za-z]+[^A-Za-z]+){9}/;
 const ENV_FILES = ["", ".local", ".development", ".development.local", ".production", ".production.local", ".test"];
 
 const envFilesByEvent = new WeakMap<object, Map<string, [path: string, text: string][]>>();
@@ -52,9 +51,12 @@ export function encodedForms(value: string): string[] {
   return [bytes.toHex(), bytes.toHex().toUpperCase(), ...inBase64].filter((form) => form.length >= 12);
 }
 
-/** Whether a text could hold a secret that is known by its shape. */
+/** Whether a text could hold a secret that is known by its shape. It knows no names or issuers of its own. */
 export function hasSecretShape(text: string): boolean {
-  return TEXT_HINT.test(text) || (/[\w-]{18}/.test(text) && (ENCODED_HINT.test(text) || text.search(TOKEN) >= 0));
+  if (text.includes("://") && text.search(URL_PASSWORD) >= 0) return true;
+  return text.match(LONG_RUN)?.some((run) =>
+    NO_WORD.test(run.slice(0, 200)) || run.length > 200 || run.search(TOKEN) >= 0
+  ) ?? false;
 }
 
 /** Whether a text could hold a secret, of the project's own or any other. */
@@ -73,15 +75,4 @@ export function mayHoldSecret(text: string, context: SecretsContext): boolean {
     }
   }
   return false;
-}
-
-/** Every string in a tool's input or output. */
-export function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-/** Whether an action writes only what git holds already. */
-export function restoresFiles({ git }: Action): boolean {
-  return !!git && /^(?:reset|restore|checkout|switch|stash|merge|rebase|pull|revert|cherry-pick)$/.test(git.name);
 }

@@ -1,24 +1,14 @@
 import { irreversibleActs } from "../../hooks/gates/irreversible/acts.ts";
-import { DESTROYERS } from "../../hooks/gates/irreversible/commands.ts";
 import { remoteRuns } from "../../hooks/gates/irreversible/downloads.ts";
-import { DESTRUCTIVE, EVERYDAY, mayDestroy } from "../../hooks/gates/irreversible/programs.ts";
+import { mayDestroy } from "../../hooks/gates/irreversible/programs.ts";
 import { destructiveToolCall } from "../../hooks/gates/irreversible/tool_calls.ts";
 import { agentWith, assertVerdicts, lines, remedyIn } from "../secrets/verdicts.ts";
 import { actionsIn, fuzz } from "../shell/script_cases.ts";
 import { approvePolicy } from "../support/agent.ts";
-import { assert, assertEquals } from "../support/assert.ts";
+import { assert } from "../support/assert.ts";
 import { folder } from "../support/sandbox.ts";
 
 const sql = (query: string) => ({ tool: "mcp__postgres__query", input: { sql: query } });
-
-Deno.test("DESTRUCTIVE names every program in the table", () => {
-  assertEquals(DESTROYERS.flatMap(({ programs }) => programs.split("|")).filter((name) => !DESTRUCTIVE.test(name)), []);
-});
-
-Deno.test("EVERYDAY has a word of each row for its programs", () => {
-  const rows = DESTROYERS.filter(({ programs }) => programs.split("|").some((name) => EVERYDAY.programs.test(name)));
-  assertEquals(rows.filter(({ words, given }) => !EVERYDAY.words.test(`${words} ${given}`)), []);
-});
 
 Deno.test("irreversible", async (t) => {
   using project = folder({

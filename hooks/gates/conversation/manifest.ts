@@ -2,9 +2,12 @@ import { lstat } from "../../../lib/base/files.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 
+/** The tools by which an agent keeps its to-dos and plans. */
+export const PLANNING_TOOL: RegExp =
+  /^(todo_?write|write_?todos|task_?(create|update|list)|update_(plan|todo)|exit_?plan_?mode)$/i;
+
 function plansOrIsNoCall({ event: { tool } }: EventContext): boolean {
-  return !tool ||
-    /^(todo_?write|write_?todos|task_?(create|update|list)|update_(plan|todo)|exit_?plan_?mode)$/i.test(tool.name);
+  return !tool || PLANNING_TOOL.test(tool.name);
 }
 
 /** The gate notes between which sizes of the transcript it has nothing to say. */

@@ -1,6 +1,7 @@
 import { isRecord } from "../../../lib/base/json.ts";
 import type { HookEvent } from "../../../lib/hosts/event.ts";
 import { clip, listed } from "./wording.ts";
+import { PLANNING_TOOL } from "./manifest.ts";
 
 /** One thing to do. */
 export interface Item {
@@ -24,7 +25,7 @@ const DROPPED = /^(deleted|cancell?ed|skipped)$/i;
 
 /** The work after a to-do or plan tool has run. Undefined when the call changed nothing of it. */
 export function trackWork(work: Work = {}, { tool, result, agent }: HookEvent): Work | undefined {
-  if (!tool || result?.outcome === "failure") return undefined;
+  if (!tool || !PLANNING_TOOL.test(tool.name) || result?.outcome === "failure") return undefined;
   const name = tool.name.toLowerCase().replaceAll("_", "");
   const output = isRecord(result?.output) ? result.output : {};
   // Tasks are one list for all agents of a session. The other lists and plans are each agent's own.

@@ -1,7 +1,7 @@
 import type { EventContext, Finding, Outcome } from "../../../lib/engine/gate.ts";
 import type { RepoLocation } from "../../../lib/git/locate.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import { type GitCommand, has } from "../../../lib/shell/git/command_line.ts";
+import type { GitCommand } from "../../../lib/shell/git/command_line.ts";
 import { locationOf } from "../../../lib/shell/git/location.ts";
 import { isNew } from "../../../lib/simulate/disk.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
@@ -10,6 +10,7 @@ import { resolvePush } from "../../../lib/simulate/git/push.ts";
 import type { Content } from "../../../lib/contract/content.ts";
 import { isExempt, judgeShipment, type Shipment } from "../../../lib/contract/shipping.ts";
 import { markOf } from "../../../lib/contract/standing.ts";
+import { isAct } from "./acts.ts";
 import { earlierVerifies, type EarlierVerify, firstUnforeseeable } from "./earlier.ts";
 import { foreseen, foreseenCommit, foreseenWorkingTree } from "./foreseen.ts";
 import { treeAt, treeRootOf } from "./work.ts";
@@ -60,12 +61,6 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
       yield "fact" in result ? { ...result, only: ["pass", "warn", "ask"] } : result;
     }
   }
-}
-
-function isAct(act: Act, git: GitCommand): boolean {
-  if (has(git, "--dry-run")) return false;
-  if (act === "commit") return git.name === "commit" && !has(git, "--short", "--porcelain", "--long");
-  return git.name === "push" || git.name === "send-pack" || (git.name === "subtree" && git.operands.includes("push"));
 }
 
 function unknown(act: Act, why: string): Finding {

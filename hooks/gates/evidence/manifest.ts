@@ -23,13 +23,14 @@ async function concernsStop(context: EventContext, state: unknown): Promise<bool
   return mayChange && (Boolean(policy.require.stop?.length) || hasPlans(context));
 }
 
-function needsChecks(act: "commit" | "push", subcommands: string[]): Trigger {
-  return async ({ policy, actions }) =>
-    Boolean(policy.require[act]?.length) && (await actions()).some(({ git }) => git && subcommands.includes(git.name));
+function needsChecks(act: "commit" | "push"): Trigger {
+  return async ({ policy, actions }) => {
+    const calls = policy.require[act]?.length ? (await actions()).flatMap(({ git }) => git ?? []) : [];
+    if (!calls.length) return false;
+    const { isAct } = await import("./acts.ts");
+    return calls.some((git) => isAct(act, git));
+  };
 }
-
-const commitNeedsChecks: Trigger = needsChecks("commit", ["commit"]);
-const pushNeedsChecks: Trigger = needsChecks("push", ["push", "send-pack", "subtree"]);
 
 const mayChangeInputs: Trigger = async ({ event, policy, actions }, state) => {
   if (!Object.values(policy.checks).some(({ inputs }) => inputs)) return false;
@@ -50,10 +51,15 @@ export const evidenceGates: LazyGate[] = manifest({
   "commit-evidence": {
     on: "PreToolUse",
     mode: "deny",
-    when: commitNeedsChecks,
+    when: needsChecks("commit"),
     load: () => import("./commit_evidence.ts"),
   },
-  "push-evidence": { on: "PreToolUse", mode: "deny", when: pushNeedsChecks, load: () => import("./push_evidence.ts") },
+  "push-evidence": {
+    on: "PreToolUse",
+    mode: "deny",
+    when: needsChecks("push"),
+    load: () => import("./push_evidence.ts"),
+  },
   "edit-checks": {
     on: ["PreToolUse", "PostToolUse"],
     mode: "warn",

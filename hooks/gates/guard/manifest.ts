@@ -20,14 +20,7 @@ function mayTouchGuards({ writes, deletes, unknown }: Action, { project }: Event
     );
 }
 
-const maySkipHooks: Trigger = anyAction(({ git, program, argv, env, writes, deletes }) => {
-  if (!git) {
-    const namesHooks = ({ path }: { path: string }) =>
-      /hook|husky|pre-commit|pre-push|commit-msg|\/\.git$|git\/?config$/i.test(path);
-    return writes.some(namesHooks) || deletes.some(namesHooks) || (program !== "" && /uninstall$/.test(argv[1]));
-  }
-  return git.name === "config" || "--no-verify" in git.options || Object.keys({ ...env, ...git.config }).length > 0;
-});
+const runsOrChanges: Trigger = anyAction(({ program, writes, deletes }) => program || writes.length || deletes.length);
 
 const mayWeakenGuards: Trigger = anyAction((one, context) =>
   mayRunGatekit(one) || mayStartHost(one) || mayTouchGuards(one, context)
@@ -53,5 +46,5 @@ export const guardGates: LazyGate[] = manifest({
     load: () => import("./approval_request.ts"),
   },
   "unclear-call": { on: "PreToolUse", mode: "ask", when: isUnclear, load: () => import("./unclear_call.ts") },
-  "skip-hooks": { on: "PreToolUse", mode: "deny", when: maySkipHooks, load: () => import("./skip_hooks.ts") },
+  "skip-hooks": { on: "PreToolUse", mode: "deny", when: runsOrChanges, load: () => import("./skip_hooks.ts") },
 });

@@ -1,8 +1,10 @@
-import { isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
-import { type EventContext, type Finding, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
-import { activeHooks, hooksIn } from "./git_hooks.ts";
+import { lstat } from "../../../lib/base/files.ts";
+import { basename, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
+import type { EventContext, Finding, GateBody } from "../../../lib/engine/gate.ts";
 import type { Action, Write } from "../../../lib/shell/action.ts";
 
+/** The hooks that can refuse a commit or a push. */
+const GUARDING_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "pre-merge-commit", "pre-push"];
 const RUNS_HOOKS = ["commit", "push", "merge", "pull", "rebase", "am"];
 /** The variables by which hook managers are told to stand aside, with the values that do it. */
 const SKIPPING_VARIABLES: Record<string, RegExp> = {
@@ -17,13 +19,14 @@ const SKIPPING_VARIABLES: Record<string, RegExp> = {
 const MANAGERS = ["pre-commit", "prek", "lefthook", "husky", "overcommit"];
 const next = "Leave the hooks on, fix what they report and run it again. If a hook is wrong, tell the user.";
 
-export const gate: GateBody = gateBody({
+export const gate: GateBody = {
   description: "Commits and pushes go through the repository's own git hooks.",
   catches: [
     "git commit -anm wip",
     "HUSKY=0 git push",
     "git -c core.hooksPath=/dev/null commit",
     "rm .git/hooks/pre-commit",
+    "chmod -R 644 .",
   ],
   spares: ["git commit -m 'explain --no-verify'", "git push -n", "git config --get core.hooksPath"],
   async *check(context) {
@@ -43,7 +46,7 @@ export const gate: GateBody = gateBody({
       yield* await tampering(action, context);
     }
   },
-});
+};
 
 function skipping({ git, env }: Action): string | undefined {
   if (!git || !RUNS_HOOKS.includes(git.name) || git.options["--dry-run"]) return undefined;
@@ -66,8 +69,9 @@ async function redirecting({ git, argv }: Action, context: EventContext): Promis
   if (gets || (!unsets && folder === undefined)) return [];
   const repo = await context.repo(git!.dir);
   if (!repo) return [];
-  const before = activeHooks(repo);
-  const after = hooksIn(unsets ? `${repo.commonDir}/hooks` : resolvePath(repo.root, folder));
+  const { activeHooks, hooksIn } = await import("./git_hooks.ts");
+  const before = activeHooks(repo, GUARDING_HOOKS);
+  const after = hooksIn(unsets ? `${repo.commonDir}/hooks` : resolvePath(repo.root, folder), GUARDING_HOOKS);
   const displaces = before.some((hook) => !after.includes(hook) && !hook.includes("/.husky/"));
   const switchesOff = !after.length && (before.length || folder === "/dev/null");
   return displaces || switchesOff
@@ -86,14 +90,22 @@ function keepsRunnable(mode: string): boolean {
   });
 }
 
+/** A hook goes by its name, lies in a folder, or is a program that a link leads to. Other files need no look at git. */
+function mayHoldHook({ path }: { path: string }): boolean {
+  if (GUARDING_HOOKS.includes(basename(path).toLowerCase())) return true;
+  const info = lstat(path);
+  return info !== undefined && (!info.isFile || Boolean((info.mode ?? 0) & 0o111));
+}
+
 async function tampering({ program, argv, writes, deletes, git }: Action, context: EventContext): Promise<Finding[]> {
   const disables = program === "chmod" && !argv.slice(1).some(keepsRunnable);
   const changes = writes.filter(({ kind }) => kind !== "touch" || disables);
   // Tracked hooks follow the branch, like any other file.
-  if (git || (!changes.length && !deletes.length)) return [];
+  if (git || ![...changes, ...deletes].some(mayHoldHook)) return [];
   const repo = await context.repo();
   if (!repo) return [];
-  return activeHooks(repo).flatMap((hook): Finding[] => {
+  const { activeHooks } = await import("./git_hooks.ts");
+  return activeHooks(repo, GUARDING_HOOKS).flatMap((hook): Finding[] => {
     const name = relativeTo(repo.root, hook);
     const change = changes.find(({ path, kind }) => kind === "touch" ? isWithin(path, hook) : isWithin(hook, path));
     if (change?.kind === "touch" || deletes.some(({ path }) => isWithin(path, hook))) {

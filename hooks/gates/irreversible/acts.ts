@@ -2,7 +2,7 @@ import type { Deadline } from "../../../lib/base/errors.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { DESTROYERS } from "./commands.ts";
 import { destructiveQueries } from "./databases.ts";
-import { CARRIER, DESTRUCTIVE, plainName } from "./programs.ts";
+import { commandIn, overwrittenDisk, remoteScript } from "./programs.ts";
 import { hasSubcommand, isRehearsal } from "../../../lib/shell/subcommand.ts";
 
 /** Something that cannot be taken back. */
@@ -18,8 +18,6 @@ interface Setting {
   deadline: Deadline;
 }
 
-const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)/;
-
 /** The irreversible acts on data and infrastructure among a call's actions. */
 export async function irreversibleActs(actions: Action[], setting: Setting, depth = 0): Promise<Act[]> {
   const acts: Act[] = [];
@@ -27,8 +25,8 @@ export async function irreversibleActs(actions: Action[], setting: Setting, dept
   const file = async (path: string) => written.get(path)?.text ?? await written.get(path)?.content?.();
   for (const action of actions) {
     setting.deadline();
-    const disk = action.writes.find(({ path, kind }) => kind !== "touch" && DISK.test(path));
-    if (disk) acts.push({ what: `This would overwrite the disk ${disk.path}`, preview: "lsblk -f" });
+    const disk = overwrittenDisk(action);
+    if (disk) acts.push({ what: `This would overwrite the disk ${disk}`, preview: "lsblk -f" });
     const [program, ...args] = commandIn(action);
     if (program && !isRehearsal(args)) {
       const input = async () => action.stdin ?? await action.input?.();
@@ -45,25 +43,6 @@ export async function irreversibleActs(actions: Action[], setting: Setting, dept
     for (const write of action.writes) written.set(write.path, write);
   }
   return acts;
-}
-
-/** The destructive program that an action runs, itself or as in `docker exec db psql`, with its arguments. */
-function commandIn({ program, argv }: Action): string[] {
-  const carries = CARRIER.test(plainName(program)) &&
-    (!DESTRUCTIVE.test(plainName(program)) || argv.slice(1, 8).some((word) => /^(?:exec|run|ssh)$/.test(word)));
-  const isProgram = (word: string, at: number) =>
-    at > 0 && DESTRUCTIVE.test(plainName(word)) && !DESTRUCTIVE.test(plainName(argv[at + 1] ?? "")) &&
-    !/^(?:-[uncpw]|--(?:user|name|namespace))$/.test(argv[at - 1]);
-  const at = carries && !/^(?:add|install|remove|i)$/.test(argv[1]) ? argv.findIndex(isProgram) : -1;
-  if (at > 0) return [plainName(argv[at]), ...argv.slice(at + 1)];
-  return DESTRUCTIVE.test(plainName(program)) ? [plainName(program), ...argv.slice(1)] : [];
-}
-
-/** Shell text that an action hands to another machine or a container. */
-function remoteScript({ program, argv, stdin }: Action): string | undefined {
-  if (program === "ssh") return argv.slice(2).findLast((word) => /\s/.test(word)) ?? stdin;
-  const at = argv.findIndex((word, at) => /^-l?c$/.test(word) && /^(?:ba|z|a)?sh$/.test(plainName(argv[at - 1] ?? "")));
-  return at > 1 && CARRIER.test(program) ? argv[at + 1] : undefined;
 }
 
 function listedActs(program: string, args: string[], env: Action["env"]): Act[] {

@@ -31,7 +31,7 @@ const docker = { programs: "docker|podman|nerdctl", destroys: VOLUMES, preview: 
 const compose = { ...docker, given: /(?:^| )(?:-v|--volumes)(?: |$)/ };
 const kubectl = { programs: "kubectl|oc|k", destroys: "cluster resources with their data", preview: "kubectl get" };
 
-/** The commands that gatekit knows to be irreversible. A new program also goes into `programs.ts`. */
+/** The commands that gatekit knows to be irreversible. One row is all that a new one takes. */
 export const DESTROYERS: readonly Destroyer[] = [
   { programs: "dropdb|pg_dropcluster", words: "", destroys: DATABASE },
   { programs: "mysqladmin|mariadb-admin", words: "drop", destroys: DATABASE },
@@ -141,3 +141,11 @@ export const DESTROYERS: readonly Destroyer[] = [
   { programs: "cryptsetup", words: "luksFormat|erase|luksErase", destroys: DISK },
   { programs: "format-volume|clear-disk", words: "", destroys: DISK },
 ];
+
+/** The clients whose queries are read, by the language that they speak. */
+export const CLIENTS: Record<"sql" | "mongo" | "redis", string[]> = {
+  sql: ("psql pgcli mysql mariadb mycli sqlite sqlite3 duckdb sqlcmd invoke-sqlcmd sqlplus clickhouse " +
+    "clickhouse-client cockroach cqlsh snowsql usql bq turso wrangler prisma").split(" "),
+  mongo: ["mongo", "mongosh"],
+  redis: ["redis-cli", "valkey-cli", "keydb-cli"],
+};

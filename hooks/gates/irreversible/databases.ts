@@ -1,5 +1,6 @@
 import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { isWithin, resolvePath } from "../../../lib/base/path.ts";
+import { CLIENTS } from "./commands.ts";
 import { destructiveSql } from "./sql.ts";
 
 /** A run of a database's client. */
@@ -13,8 +14,6 @@ export interface ClientCall {
   file(path: string): Promise<string | undefined>;
 }
 
-const SQL_CLIENT =
-  /^(?:psql|pgcli|mysql|mariadb|mycli|sqlite3?|duckdb|sqlcmd|invoke-sqlcmd|sqlplus|clickhouse(?:-client)?|cockroach|cqlsh|snowsql|usql|bq|turso|wrangler|prisma)$/;
 const ATTACHED = /^(?:--(?:command|execute|query|eval|sql)=|-[a-zA-Z]?[ceqQ](?=[A-Za-z]+\s))/;
 const FILE_OPTION = /^(?:-[a-zA-Z]?f|--file|-i|-init|-inputfile)$/i;
 const INCLUDE = /^[ \t]*(?:\\ir?|\\\.|\.read|source)[ \t]+([^\s;]+)/gm;
@@ -24,9 +23,9 @@ const SCRIPT_TEXT = /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)|"[^"\n]*"|'[^'\n]*'/g;
 /** What a client's queries would destroy, whether they come as arguments, on standard input or from files. */
 export async function destructiveQueries(call: ClientCall, tmp = "/tmp"): Promise<string[]> {
   const { program } = call;
-  if (/^(?:redis|valkey|keydb)-cli$/.test(program)) return redisWipes(await call.input() ?? "");
-  if (/^mongo(?:sh)?$/.test(program)) return (await scriptsOf(call)).flatMap(mongoWipes);
-  if (!SQL_CLIENT.test(program) || (/^(?:sqlite|duckdb)/.test(program) && isScratch(call, tmp))) return [];
+  if (CLIENTS.redis.includes(program)) return redisWipes(await call.input() ?? "");
+  if (CLIENTS.mongo.includes(program)) return (await scriptsOf(call)).flatMap(mongoWipes);
+  if (!CLIENTS.sql.includes(program) || (/^(?:sqlite|duckdb)/.test(program) && isScratch(call, tmp))) return [];
   if (call.args.some((arg) => /^--?readonly$|^--dry_run$/.test(arg))) return [];
   return destructiveSql((await scriptsOf(call)).join("\n;"), /^m/.test(program));
 }

@@ -1,5 +1,6 @@
 import { resolvePath } from "../../../lib/base/path.ts";
 import type { Action } from "../../../lib/shell/action.ts";
+import { DOWNLOADER, EVALUATOR } from "./programs.ts";
 
 /** Code from the network that a call would run unread. */
 export interface RemoteRun {
@@ -9,10 +10,8 @@ export interface RemoteRun {
   url?: string;
 }
 
-const DOWNLOADER = /^(?:curl|wget2?|fetch|https?|xh|aria2c|iwr|irm|invoke-webrequest|invoke-restmethod)$/i;
 const SHELL = /^(?:(?:ba|z|da|k|a|c|tc|fi)?sh|source|\.)$/;
 const INTERPRETER = /^(?:python[\d.]*|node|nodejs|deno|bun|ruby|perl|php|lua|osascript|pwsh|powershell)$/;
-const EVALUATOR = /^(?:eval|iex|invoke-expression)$/i;
 const LOOPBACK = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/;
 const RUNS_STDIN = /\b(?:exec|eval)\s?\(\s?(?:sys\.stdin|STDIN|(?:require\(.fs.\)|fs)\.readFileSync\(0)/;
 const SUBSTITUTED = /^\s*[$`]/;

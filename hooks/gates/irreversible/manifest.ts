@@ -1,21 +1,24 @@
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
-import { anyAction, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
+import { manifest } from "../../../lib/engine/manifest.ts";
+
+let programs: Promise<typeof import("./programs.ts")> | undefined;
+const loadPrograms = () => programs ??= import("./programs.ts");
 
 async function mayBeIrreversible({ event: { tool }, actions }: EventContext): Promise<boolean> {
-  if (tool?.command === undefined) {
-    return !tool?.files.length && /drop|trunc|delete|destroy|reset|flush|update|remove/i.test(JSON.stringify(tool));
+  if (tool!.command === undefined && !tool!.files.length) {
+    return (await import("./tool_calls.ts")).destructiveToolCall(tool!.name, tool!.input).length > 0;
   }
-  const unknownToShell = (await actions()).filter(({ opaque, program, writes }) =>
-    (opaque && !/^(node|deno|cargo|go|pytest|vitest|jest|tsc|eslint)$/.test(program)) || program === "ssh" ||
-    writes.some(({ path }) => path.startsWith("/dev/"))
+  const acting = (await actions()).filter(({ program, writes }) =>
+    program || writes.some(({ path }) => path.startsWith("/dev/"))
   );
-  return unknownToShell.length > 0 &&
-    unknownToShell.some((await import("./programs.ts")).mayDestroy);
+  return acting.length > 0 && acting.some((await loadPrograms()).mayDestroy);
 }
 
-const mayDownload: Trigger = anyAction(({ program }) =>
-  /^(?:curl|wget|fetch|http|xh|aria2c|i(?:wr|rm|ex)$|invoke-)/i.test(program)
-);
+async function mayDownload({ event: { tool }, actions }: EventContext): Promise<boolean> {
+  if (tool!.command === undefined) return false;
+  const { DOWNLOADER, EVALUATOR } = await loadPrograms();
+  return (await actions()).some(({ program }) => DOWNLOADER.test(program) || EVALUATOR.test(program));
+}
 
 /** The gates that ask before what cannot be taken back. */
 export const irreversibleGates: LazyGate[] = manifest({

@@ -1,28 +1,55 @@
-// Names only, so that a call which runs none of these loads no table.
+// Which actions the gates of this family look into.
 import { basename } from "../../../lib/base/path.ts";
 import type { Action } from "../../../lib/shell/action.ts";
+import { CLIENTS, DESTROYERS } from "./commands.ts";
 
-/** Each program in `commands.ts`, and each database client. */
-export const DESTRUCTIVE: RegExp =
-  /^(?:psql|pgcli|mysql|mariadb|mycli|sqlite3?|duckdb|sqlcmd|invoke-sqlcmd|sqlplus|clickhouse|clickhouse-client|cockroach|cqlsh|snowsql|usql|mongo|mongosh|dropdb|pg_dropcluster|mysqladmin|mariadb-admin|pg_restore|mongorestore|(?:redis|valkey|keydb)-cli|prisma|rails|rake|manage\.py|django-admin|artisan|mix|alembic|flyway|liquibase|sequelize|sequelize-cli|typeorm|dotnet|sqlx|diesel|supabase|turso|terraform|tofu|terragrunt|pulumi|cdk|aws-cdk|cdktf|serverless|sls|sst|sam|kubectl|oc|k|helm|eksctl|(?:docker|podman)(?:-compose)?|nerdctl|aws|gsutil|gcloud|bq|az|rclone|gh|glab|crontab|heroku|fly|flyctl|wrangler|firebase|mkfs|mke2fs|mkswap|blkdiscard|shred|wipefs|sgdisk|parted|diskutil|zfs|zpool|lvremove|vgremove|cryptsetup|format-volume|clear-disk)$/;
+/** Programs that fetch from the network. */
+export const DOWNLOADER: RegExp =
+  /^(?:curl|wget2?|fetch|https?|xh|aria2c|iwr|irm|invoke-webrequest|invoke-restmethod)$/i;
+
+/** Commands that run the text which they are given. */
+export const EVALUATOR: RegExp = /^(?:eval|iex|invoke-expression)$/i;
+
+const DESTRUCTIVE = new Set([
+  ...DESTROYERS.flatMap(({ programs }) => programs.split("|")),
+  ...Object.values(CLIENTS).flat(),
+]);
+const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)/;
 
 /** Programs that run another, named among their arguments, where the shell analysis does not follow. */
-export const CARRIER: RegExp =
+const CARRIER =
   /^(?:(?:docker|podman)(?:-compose)?|kubectl|oc|ssh|heroku|fly|bundle|poetry|pipenv|uv|pdm|python[\d.]*|php|npx|pnpx|bunx|pnpm|yarn|dotenv|doppler|aws-vault|railway)$/;
 
 /** A program's name as the tables give it: `./bin/Rails`, `prisma@5` and `mkfs.ext4` lose their trimmings. */
-export function plainName(spelled: string): string {
+function plainName(spelled: string): string {
   return basename(spelled).toLowerCase().replace(/\.(?:exe|cmd)$|(?<=.)@.*|(?<=^mkfs)\..*/, "");
 }
 
-/** Programs that agents run all day, and the words without which they destroy nothing. */
-export const EVERYDAY = { programs: /^(?:gh|docker|kubectl)$/, words: /delete|remove|prune|reset|down|\brm\b/i };
+/** The destructive program that an action runs, itself or as in `docker exec db psql`, with its arguments. */
+export function commandIn({ program, argv }: Action): string[] {
+  const carries = CARRIER.test(plainName(program)) &&
+    (!DESTRUCTIVE.has(plainName(program)) || argv.slice(1, 8).some((word) => /^(?:exec|run|ssh)$/.test(word)));
+  const isProgram = (word: string, at: number) =>
+    at > 0 && DESTRUCTIVE.has(plainName(word)) && !DESTRUCTIVE.has(plainName(argv[at + 1] ?? "")) &&
+    !/^(?:-[uncpw]|--(?:user|name|namespace))$/.test(argv[at - 1]);
+  const at = carries && !/^(?:add|install|remove|i)$/.test(argv[1]) ? argv.findIndex(isProgram) : -1;
+  if (at > 0) return [plainName(argv[at]), ...argv.slice(at + 1)];
+  return DESTRUCTIVE.has(plainName(program)) ? [plainName(program), ...argv.slice(1)] : [];
+}
+
+/** Shell text that an action hands to another machine or a container. */
+export function remoteScript({ program, argv, stdin }: Action): string | undefined {
+  if (program === "ssh") return argv.slice(2).findLast((word) => /\s/.test(word)) ?? stdin;
+  const at = argv.findIndex((word, at) => /^-l?c$/.test(word) && /^(?:ba|z|a)?sh$/.test(plainName(argv[at - 1] ?? "")));
+  return at > 1 && CARRIER.test(program) ? argv[at + 1] : undefined;
+}
+
+/** The device of a disk that an action writes to. */
+export function overwrittenDisk({ writes }: Action): string | undefined {
+  return writes.find(({ path, kind }) => kind !== "touch" && DISK.test(path))?.path;
+}
 
 /** Whether an action could be an irreversible act. */
-export function mayDestroy({ program, argv, writes }: Action): boolean {
-  const names = CARRIER.test(plainName(program)) ? argv.map(plainName) : [plainName(program)];
-  const mayAct = (name: string) => !EVERYDAY.programs.test(name) || EVERYDAY.words.test(argv.join(" "));
-  // A shell or ssh may be handed any command.
-  return names.some((name) => name.endsWith("sh") || (DESTRUCTIVE.test(name) && mayAct(name))) ||
-    writes.some(({ path }) => path.startsWith("/dev/"));
+export function mayDestroy(action: Action): boolean {
+  return Boolean(commandIn(action).length || remoteScript(action) || overwrittenDisk(action));
 }

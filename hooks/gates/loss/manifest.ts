@@ -1,44 +1,31 @@
-import { isWithin, resolvePath } from "../../../lib/base/path.ts";
+import { isWithin } from "../../../lib/base/path.ts";
 import type { LazyGate } from "../../../lib/engine/gate.ts";
 import { anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { OwnWork } from "./own_work.ts";
+import { mayLose, rewrittenBy } from "./may_lose.ts";
 
-const HARMLESS_GIT = /^(status|diff|log|show|add|commit|push|fetch|rev-parse|ls-files|grep|blame|config|remote)$/;
-
-function mayChangeWork({ writes, deletes, unknown, git }: Action): boolean {
-  if (git?.name === "fetch" && git.operands.some((word) => word.includes(":"))) return true;
-  return writes.length + deletes.length + unknown.length > 0 || (!!git && !HARMLESS_GIT.test(git.name));
-}
-
-function mayRewriteFile({ git, opaque, argv, cwd }: Action, own?: OwnWork): boolean {
-  if (!git && argv.length > 2 && /^(add|remove|rm|(un)?install|i|update|version|pkg|get|mod)$/.test(argv[1])) {
-    return true;
-  }
-  return opaque && !!own &&
-    argv.some((word) =>
-      /(fmt|format|prettier|black|isort|--fix|--write)$/.test(word) || resolvePath(cwd, word) in own.files
-    );
+async function mayChangeWork(action: Action, own?: OwnWork): Promise<boolean> {
+  const { writes, deletes, unknown, git } = action;
+  if (writes.length || deletes.length || unknown.length) return true;
+  if (await mayLose(action, false)) return true;
+  return !git && rewrittenBy(action, Object.keys(own?.files ?? {})).length > 0;
 }
 
 const mayLoseWork: Trigger = async ({ event, actions }, state) => {
   const own = state as OwnWork | undefined;
   if (event.name === "PreToolUse") {
-    return (await actions()).some((one) => mayChangeWork(one) || mayRewriteFile(one, own));
+    for (const action of await actions()) if (await mayChangeWork(action, own)) return true;
+    return false;
   }
   return Object.values(own?.files ?? {}).some(({ call }) => call === (event.tool?.id ?? ""));
 };
 
-const mayForce: Trigger = anyAction(({ git }) =>
-  git?.name === "push" &&
-  (Object.keys(git.options).some((option) => /^--(force|delete|mirror|prune)/.test(option)) ||
-    // A remote's settings can force a push that names no branch.
-    git.operands.length < 2 || [...git.operands, ...git.paths ?? []].some((word) => /^[+:]/.test(word)))
-);
+const pushes: Trigger = anyAction(({ git }) => git?.name === "push");
 
 const reachesOutside: Trigger = anyAction(({ writes, deletes }, { project }) => {
-  const overwrites = writes.filter(({ kind, modeOnly }) => kind === "replace" || modeOnly);
-  return [...deletes, ...overwrites].some(({ path }) => !isWithin(project.root, path));
+  const changes = writes.filter(({ kind, modeOnly }) => kind !== "touch" || modeOnly);
+  return [...deletes, ...changes].some(({ path }) => !isWithin(project.root, path));
 });
 
 const mayChangeUnseen: Trigger = async ({ event, actions }, state) =>
@@ -52,7 +39,7 @@ const mayOverwrite: Trigger = anyAction(({ writes, deletes }) =>
 /** The gates that judge a call by what it would lose. */
 export const lossGates: LazyGate[] = manifest({
   "lost-work": { on: AROUND_CALL, mode: "deny", when: mayLoseWork, load: () => import("./lost_work.ts") },
-  "force-push": { on: "PreToolUse", mode: "deny", when: mayForce, load: () => import("./force_push.ts") },
+  "force-push": { on: "PreToolUse", mode: "deny", when: pushes, load: () => import("./force_push.ts") },
   "outside-project": {
     on: "PreToolUse",
     mode: "deny",

@@ -1,8 +1,8 @@
 // The record of which files hold only the agent's work. Keeping it reads no repository, so an ordinary edit stays cheap.
 import { lstat } from "../../../lib/base/files.ts";
 import { sha256 } from "../../../lib/base/hash.ts";
-import { isWithin, resolvePath } from "../../../lib/base/path.ts";
 import type { Action, Write } from "../../../lib/shell/action.ts";
+import { rewrittenBy } from "./may_lose.ts";
 
 /** Content that went into a file and was not the agent's. */
 export interface Source {
@@ -29,15 +29,6 @@ export interface OwnWork {
 }
 
 const PRINTS = /^(show|diff|log|status|ls-files|cat-file|blame|grep|archive)$/;
-const FORMATS = /^(\S+ )?(fmt|format|prettier|black|isort|\w+fmt)( |$)| --(fix|write)\b/;
-const MANIFESTS: [managers: RegExp, file: string][] = [
-  [/^(npm|pnpm|yarn|bun)$/, "package.json"],
-  [/^deno$/, "deno.json"],
-  [/^(uv|poetry|pdm)$/, "pyproject.toml"],
-  [/^cargo$/, "Cargo.toml"],
-  [/^go$/, "go.mod"],
-];
-const CHANGES_MANIFEST = /^((add|remove|rm|uninstall|update|version|pkg|get|mod)\b|(i|install) (.* )?[^-\s])/;
 const MAX_FILES = 300;
 const MAX_HASHED_BYTES = 4 << 20;
 
@@ -97,16 +88,6 @@ function writesOf(actions: Action[], known: string[]): Write[] {
     ...action.writes,
     ...action.git ? [] : rewrittenBy(action, known).map((path): Write => ({ path, kind: "edit" })),
   ]);
-}
-
-/** A formatter may rewrite any file beneath it, and a package manager its manifest. */
-function rewrittenBy({ program, argv, cwd, opaque }: Action, known: string[]): string[] {
-  const words = argv.slice(1).join(" ").slice(0, 500);
-  const manifest = CHANGES_MANIFEST.test(words) && MANIFESTS.find(([managers]) => managers.test(program));
-  if (manifest) return [resolvePath(cwd, manifest[1])];
-  if (!opaque) return [];
-  const handed = argv.slice(1).map((word) => resolvePath(cwd, word)), formats = FORMATS.test(`${program} ${words}`);
-  return known.filter((path) => handed.includes(path) || (formats && isWithin(cwd, path)));
 }
 
 /** The record once a call has ended, with what it left in each file. */

@@ -6,7 +6,7 @@ import type { Secret } from "../../../lib/secrets/detect.ts";
 import { secretsInFile } from "../../../lib/secrets/files.ts";
 import { secretFilesIn } from "./folders.ts";
 import { isSample, isSecretFile } from "../../../lib/secrets/names.ts";
-import { dropsValues } from "./printers.ts";
+import { dropsValues } from "./filters.ts";
 import { shownIn } from "./traces.ts";
 
 /** Secrets of one file that a read would give away. */

@@ -4,30 +4,9 @@ import { dirname, resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
 import { isEnvFile } from "../../../lib/secrets/names.ts";
-import { type CommandTable, isListed } from "./printers.ts";
+import { COMPOSERS, isListed, publishes, UPLOADERS, VIEWERS } from "./commands.ts";
 import { envFiles } from "../../../lib/secrets/screen.ts";
 
-/** Commands that upload the files among their arguments. */
-const UPLOADERS: CommandTable = [
-  ["gh|glab", "gist|snippet|release create|upload"],
-  ["gh|glab", "issue|pr|mr create|comment|edit|review", /--body-file| -F /],
-  ["aws", "s3 cp|mv", /s3:\/\/\S*(?: -.*)?$/],
-  ["gsutil|gcloud", "* cp|mv", /gs:\/\/\S*$/],
-  ["rclone", "copy|copyto|move", /:\S*$/],
-];
-
-/** Commands that print the files among their arguments. */
-const VIEWERS: CommandTable = [
-  ["pygmentize|highlight|glow|mdcat|gron|fx|dasel|xmllint|uuencode|basenc", ""],
-  ["openssl", "base64|enc|rsa|ec|pkey|pkcs8", /^(?!.* -(?:out|pubout|modulus|check|aes\S*)\b)(?!.*-noout(?!.*-text))/],
-];
-
-const WHOLE_CONFIG =
-  /^(?!.* (?:-q|-o|--(?:quiet|output|services|volumes|networks|profiles|images|hash|no-interpolate))\b)/;
-const COMPOSERS: CommandTable = [
-  ["docker|podman", "compose config|convert", WHOLE_CONFIG],
-  ["docker-compose|podman-compose", "config|convert", WHOLE_CONFIG],
-];
 const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
 
 /** The reads of an action that reach the transcript or another machine without being marked so. */
@@ -45,12 +24,6 @@ export async function hiddenReads(action: Action, context: EventContext): Promis
     ...composed(action),
     ...uploaded.map((path) => ({ path, shown: false, uploaded: true })),
   ];
-}
-
-/** Whether the action's words become a message that others will read. */
-export function publishes(action: Action): boolean {
-  return /^(?:commit|tag|notes)$/.test(action.git?.name ?? "") ||
-    isListed([["gh|glab", "issue|pr|mr|release|gist create|comment|edit|review"]], action);
 }
 
 /** `$(cat .env)` in a request or a message. One value that is picked out to log in with is ordinary use. */

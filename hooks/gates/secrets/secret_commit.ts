@@ -7,7 +7,9 @@ import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { compilePathspec } from "../../../lib/git/pathspec.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
-import { envFiles, mayHoldSecret } from "../../../lib/secrets/screen.ts";
+import { secretsInFile } from "../../../lib/secrets/files.ts";
+import { envFiles } from "../../../lib/secrets/screen.ts";
+import { describe, lineSpans } from "./wording.ts";
 import type { Delete, GitCall, Write } from "../../../lib/shell/action.ts";
 import { has, wordsOf } from "../../../lib/shell/git/command_line.ts";
 import { Timeline } from "../../../lib/simulate/timeline.ts";
@@ -83,12 +85,8 @@ async function problemWith(
   if (PERSONAL_ENV_FILE.test(path) && (!before || await before.text() === "")) return "which is the place for secrets";
   const text = await after?.text() ?? file.fragment;
   const origin = sources.find(isSecretFile) ?? path;
-  if (!isSecretFile(origin) && (!text || text.includes("\0") || !mayHoldSecret(text, context))) return undefined;
+  if (!isSecretFile(origin) && (!text || text.includes("\0"))) return undefined;
 
-  const [{ secretsInFile }, { describe, lineSpans }] = await Promise.all([
-    import("../../../lib/secrets/files.ts"),
-    import("./wording.ts"),
-  ]);
   const found = secretsInFile(origin, text ?? readSmallText(origin) ?? "", context);
   if (!found.length) return undefined;
   // What the change only moves, or a merge brings along, is in the history already.

@@ -2,8 +2,8 @@ import { isRecord } from "../../../lib/base/json.ts";
 import { resolvePath } from "../../../lib/base/path.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { REDACTED } from "../../../lib/ledger/redact.ts";
-import { findSecrets, type Secret } from "../../../lib/secrets/detect.ts";
-import { knownSecrets, secretsInFile } from "../../../lib/secrets/files.ts";
+import type { Secret } from "../../../lib/secrets/detect.ts";
+import { secretsInFile, secretsInText } from "../../../lib/secrets/files.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { describe } from "./wording.ts";
 
@@ -14,6 +14,8 @@ export const gate: GateBody = gateBody({
   async *check(context) {
     const { name, tool, result, cwd } = context.event;
     if (tool!.id && context.stateOf("secret-read") === tool!.id) return;
+    // A writing tool's output repeats the file for the host's display, not for the model.
+    if (tool!.group === "write" && tool!.files.length) return;
     const [first, ...others] = tool!.files;
     const path = first?.kind === "read" && !others.length ? resolvePath(cwd, first.path) : undefined;
     if (path && await isExcepted(path, context)) return;
@@ -21,7 +23,7 @@ export const gate: GateBody = gateBody({
     const found: Secret[] = [];
     const output = mapStrings(result!.output, (text) => {
       context.deadline();
-      const secrets = path ? secretsInFile(path, text, context) : findSecrets(text, { known: knownSecrets(context) });
+      const secrets = path ? secretsInFile(path, text, context) : secretsInText(text, context);
       found.push(...secrets.slice(0, 100));
       return mask(text, secrets);
     });

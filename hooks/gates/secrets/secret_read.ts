@@ -4,11 +4,12 @@ import { type Finding, type GateBody, gateBody, type GateContext } from "../../.
 import { findSecrets } from "../../../lib/secrets/detect.ts";
 import { type Exposure, exposures } from "./exposure.ts";
 import { isSecretVariable, knownSecrets, settingsOf } from "../../../lib/secrets/files.ts";
-import { hiddenReads, publishes } from "./hidden_reads.ts";
+import { hiddenReads } from "./hidden_reads.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
-import { dropsValues, picksHarmless, printsCredential } from "./printers.ts";
-import { stringsIn } from "../../../lib/secrets/screen.ts";
+import { printsCredential, publishes } from "./commands.ts";
+import { dropsValues, picksHarmless } from "./filters.ts";
+import { stringsIn } from "../../../lib/base/json.ts";
 import { describe, lineSpans, listOf } from "./wording.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
 

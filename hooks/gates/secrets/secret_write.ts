@@ -4,10 +4,13 @@ import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
 import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { conceal, REDACTED } from "../../../lib/ledger/redact.ts";
 import type { Secret } from "../../../lib/secrets/detect.ts";
-import { addedSecrets, concealSecretsIn, isSecretVariable, secretsInFile } from "../../../lib/secrets/files.ts";
+import { addedSecrets, isSecretVariable, secretsInFile, secretsInText } from "../../../lib/secrets/files.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
-import { restoresFiles, stringsIn } from "../../../lib/secrets/screen.ts";
+import { stringsIn } from "../../../lib/base/json.ts";
+import type { Action } from "../../../lib/shell/action.ts";
+import { printsCredential } from "./commands.ts";
+import { dropsValues, picksHarmless } from "./filters.ts";
 import { shownIn } from "./traces.ts";
 import { describe, listOf } from "./wording.ts";
 import { predictionOf } from "../../../lib/simulate/changes.ts";
@@ -23,7 +26,8 @@ export const gate: GateBody = gateBody({
   spares: ["echo DEBUG=1 >> .env", "sed 's/=.*/=/' .env > .env.example", "cp .env /tmp/env-backup"],
   async *check(context) {
     const { tool, cwd } = context.event;
-    concealSecretsIn(stringsIn(tool!.input).join("\n"), context);
+    // The ledger must not repeat a secret that the call spells out, even one that no pattern knows.
+    for (const { value } of secretsInText(stringsIn(tool!.input).join("\n"), context)) conceal(value);
     for (const written of predictionOf(await context.actions(), context.deadline).written) {
       const { action, write } = written, file = relativeTo(cwd, write.path);
       if (restoresFiles(action) || write.kind === "touch") continue;
@@ -44,6 +48,11 @@ export const gate: GateBody = gateBody({
     }
   },
 });
+
+/** Whether an action writes only what git holds already. */
+function restoresFiles({ git }: Action): boolean {
+  return !!git && /^(?:reset|restore|checkout|switch|stash|merge|rebase|pull|revert|cherry-pick)$/.test(git.name);
+}
 
 /** The secrets that a change adds to a file. They are kept out of the ledger from here on. */
 async function secretsAddedBy(change: FileChange, context: Context): Promise<Secret[]> {
@@ -86,7 +95,6 @@ async function secretsWritten(written: WrittenFile, context: Context): Promise<s
     isSecretVariable(name, context) && !context.event.tool!.command?.includes(`${name}=$(`)
   );
   if (secret.length) return `the value of ${listOf(secret)}`;
-  const { dropsValues, picksHarmless, printsCredential } = await import("./printers.ts");
   const makers = action.opaque || action.program === "gh" ? [action] : [action, ...action.fedBy];
   if (makers.some(printsCredential)) return "a credential";
   const dumps = makers.some(({ program, argv }) => /^(?:env|printenv)$/.test(program) && argv.length === 1);

@@ -23,6 +23,8 @@ export const command: Command = {
     const text = words.length === 1 ? words[0] : shellWords(words);
     const shell = has("powershell") ? "powershell" : "bash";
     const env = { ...project.home && { HOME: project.home }, ...project.tmp && { TMPDIR: project.tmp } };
+    // Deno shows /proc, /sys and /dev only to a process that has every permission, which the hook is not.
+    Deno.permissions.revokeSync({ name: "ffi" });
     const effects = await effectsOf(text, { cwd, shell, env });
     const { verdict, findings } = await evaluateCommand(project, text, cwd, shell);
     printError(...(await projectPolicy(project)).notices.map(asText));

@@ -1,11 +1,12 @@
-import { hasSubcommand, isRehearsal } from "../../../lib/shell/subcommand.ts";
-import { isSecretName } from "../../../lib/ledger/redact.ts";
+// The commands that let a secret out. One row here is all that a new one takes.
 import type { Action } from "../../../lib/shell/action.ts";
+import { hasSubcommand, isRehearsal } from "../../../lib/shell/subcommand.ts";
 
 /** Programs, their subcommand as `hasSubcommand` reads it, and what the arguments must also match. */
 export type CommandTable = [programs: string, words: string, given?: RegExp][];
 
-const PRINTERS: CommandTable = [
+/** Commands that print a credential. */
+export const PRINTERS: CommandTable = [
   ["gh|glab|fly|flyctl", "auth token"],
   ["gh|glab", "auth status", /--show-token| -t\b/],
   ["gh", "config get oauth_token"],
@@ -41,48 +42,50 @@ const PRINTERS: CommandTable = [
   ["rails", "credentials:show"],
 ];
 
-/** Variables that people look up all the time, and that share their names with no secret. */
-const HARMLESS =
-  /^(?:\w*path|home|shell|user|lang|lc_\w*|term|pwd|editor|display|tz|tmp\w*|ci|port|debug|xdg\w*|\w+_(?:env|home|dir|root|version|options)|(?:https?_|no_)?proxy|node|nvm|python|conda|virtual|java|cuda|locale)_?$/i;
+/** Commands that upload the files among their arguments. */
+export const UPLOADERS: CommandTable = [
+  ["gh|glab", "gist|snippet|release create|upload"],
+  ["gh|glab", "issue|pr|mr create|comment|edit|review", /--body-file| -F /],
+  ["aws", "s3 cp|mv", /s3:\/\/\S*(?: -.*)?$/],
+  ["gsutil|gcloud", "* cp|mv", /gs:\/\/\S*$/],
+  ["rclone", "copy|copyto|move", /:\S*$/],
+];
+
+/** Commands that print the files among their arguments. */
+export const VIEWERS: CommandTable = [
+  ["pygmentize|highlight|glow|mdcat|gron|fx|dasel|xmllint|uuencode|basenc", ""],
+  ["openssl", "base64|enc|rsa|ec|pkey|pkcs8", /^(?!.* -(?:out|pubout|modulus|check|aes\S*)\b)(?!.*-noout(?!.*-text))/],
+];
+
+const WHOLE_CONFIG =
+  /^(?!.* (?:-q|-o|--(?:quiet|output|services|volumes|networks|profiles|images|hash|no-interpolate))\b)/;
+
+/** Commands that print a compose file with its settings filled in. */
+export const COMPOSERS: CommandTable = [
+  ["docker|podman", "compose config|convert", WHOLE_CONFIG],
+  ["docker-compose|podman-compose", "config|convert", WHOLE_CONFIG],
+];
 
 /** Whether the action's standard output is a credential. */
 export function printsCredential(action: Action): boolean {
   return isListed(PRINTERS, action);
 }
 
+/** Whether an action is a command of any table here. */
+export function isInAnyTable(action: Action): boolean {
+  return [PRINTERS, UPLOADERS, VIEWERS, COMPOSERS].some((table) => isListed(table, action));
+}
+
 /** Whether an action is one of a table's commands. */
 export function isListed(table: CommandTable, { program, argv }: Action): boolean {
   const args = argv.slice(1, 200);
-  return !isRehearsal(args) &&
-    table.some(([programs, words, given]) =>
-      programs.split("|").includes(program) && hasSubcommand(args, words) && (given?.test(args.join(" ")) ?? true)
-    );
+  return table.some(([programs, words, given]) =>
+    programs.split("|").includes(program) && hasSubcommand(args, words) && (given?.test(args.join(" ")) ?? true)
+  ) && !isRehearsal(args);
 }
 
-/** Whether a filter lets only the names of `NAME=value` lines through, or only counts them. */
-export function dropsValues({ program, argv }: Action): boolean {
-  const line = argv.slice(1, 20).join(" ").slice(0, 500).replace(/length\(\$\d\)/g, "");
-  if (program === "cut") return /(?:-d|--delimiter=) ?=/.test(line) && /(?:-f|--fields=) ?1(?: |$)/.test(line);
-  if (program === "awk") return /-F ?=/.test(line) && /\{ ?print \$1[^$]*$/.test(line) && !/print.*print/.test(line);
-  if (program === "sed") {
-    return /(?:^| )s(.)(?:=\.[*+]\$?\1[^&\\]*\1|\^?\\?\((?:\[\^=\]|\\w)[*+]=?\\?\)=?\.\*\$?\1\\1[^&\\]*\1)g?$/.test(
-      line,
-    );
-  }
-  if (/^(?:e?grep|rg)$/.test(program)) {
-    return /(?:^| )-\w*o/.test(line) && / \^(?:\[\^=\]|\[[\w-]+\]|\\w|[\w*+])+=?$/.test(line);
-  }
-  return /^(?:wc|sha\d*sum|md5sum)$/.test(program);
-}
-
-/** Whether a filter picks only variables that hold no secret out of a listing of the environment. */
-export function picksHarmless({ program, argv }: Action): boolean {
-  if (!/^(?:[ef]?grep|rg)$/.test(program) || argv.some((word) => /^-\w*[vABC\d]|^--(?!color|ignore-case)/.test(word))) {
-    return false;
-  }
-  const names = argv.slice(1).filter((word) => !word.startsWith("-")).flatMap((word) => word.split(/\\?\|/));
-  return names.length > 0 && names.every((written) => {
-    const name = written.replace(/[\^()\\=]/g, "");
-    return HARMLESS.test(name) || (/^\^\w+=$/.test(written) && !isSecretName(name));
-  });
+/** Whether the action's words become a message that others will read. */
+export function publishes(action: Action): boolean {
+  return /^(?:commit|tag|notes)$/.test(action.git?.name ?? "") ||
+    isListed([["gh|glab", "issue|pr|mr|release|gist create|comment|edit|review"]], action);
 }
