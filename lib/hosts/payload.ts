@@ -39,9 +39,13 @@ export function requiredRecord(fields: Fields, key: string): Fields {
   return value;
 }
 
-type Reading = Partial<ToolCall> & { group: ToolGroup };
+type ToolDetails = Partial<ToolCall> & { group: ToolGroup };
 
-const shell = (input: Fields): Reading => ({ group: "shell", command: requiredText(input, "command"), shell: "bash" });
+const shell = (input: Fields): ToolDetails => ({
+  group: "shell",
+  command: requiredText(input, "command"),
+  shell: "bash",
+});
 
 const edit = (path: string, change: Fields): FileOperation => ({
   kind: "edit",
@@ -52,7 +56,7 @@ const edit = (path: string, change: Fields): FileOperation => ({
 });
 
 /** The tools behind most calls, whose fields are known and so are checked strictly. */
-const COMMON_TOOLS: Record<string, (input: Fields) => Reading> = {
+const COMMON_TOOLS: Record<string, (input: Fields) => ToolDetails> = {
   Bash: shell,
   PowerShell: (input) => ({ ...shell(input), shell: "powershell" }),
   Read: (input) => ({ group: "read", files: [{ kind: "read", path: requiredText(input, "file_path") }] }),
@@ -66,10 +70,10 @@ const COMMON_TOOLS: Record<string, (input: Fields) => Reading> = {
 /** Describes a call of any tool, native or MCP, in neutral terms. Throws when a common tool's fields are mistyped. */
 export async function toolCall(name: string, input: Fields, id?: string): Promise<ToolCall> {
   const hasOtherFields = ("path" in input && !("file_path" in input)) || (name === "Write" && !("content" in input));
-  const reading = Object.hasOwn(COMMON_TOOLS, name) && !hasOtherFields
+  const details = Object.hasOwn(COMMON_TOOLS, name) && !hasOtherFields
     ? COMMON_TOOLS[name](input)
     : (await import("./other_tools.ts")).readOtherTool(name, input);
-  return { id, name, input, files: [], background: input.run_in_background === true, ...reading };
+  return { id, name, input, files: [], background: input.run_in_background === true, ...details };
 }
 
 /** The usual fields of the common dialect, which are no host's mark. One that is missing here only costs time. */

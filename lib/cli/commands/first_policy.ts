@@ -13,7 +13,7 @@ import { policyJsonSchema } from "../../policy/schema.ts";
 import { projectGates, projectPolicy } from "../policy.ts";
 import type { Report } from "../report/lines.ts";
 import { writeIfChanged } from "../wiring/changes.ts";
-import type { FileChange } from "../wiring/user_file.ts";
+import type { UserFileEdit } from "../wiring/user_file.ts";
 
 const SCHEMA_FILE = "schema.json";
 
@@ -23,7 +23,7 @@ export async function needsStarterPolicy(project: Project): Promise<boolean> {
 }
 
 /** A policy file to start from. Its checks bind the agent only if the person asked for that. */
-export function starterPolicy(root: string, { checks, require }: ProposedChecks, isRequired: boolean): FileChange {
+export function starterPolicy(root: string, { checks, require }: ProposedChecks, isRequired: boolean): UserFileEdit {
   const inline = (value: unknown) =>
     JSON.stringify(value, null, 1).replace(/(?<=\[)\n *|\n *(?=\])/g, "").replace(/\n */g, " ");
   const entries = Object.entries(checks).map(([name, check]) => `    ${JSON.stringify(name)}: ${inline(check)}`);

@@ -3,8 +3,8 @@ import { defaultHost, HOST_IDS, loadHosts } from "../../hosts/registry.ts";
 import { readInstall } from "../../ledger/install.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { entryFiles } from "../wiring/entry_script.ts";
-import { askAbout } from "./init_questions.ts";
-import { install, type Wishes } from "./install.ts";
+import { askInitQuestions } from "./init_questions.ts";
+import { type InitOptions, install } from "./install.ts";
 import { Report } from "../report/lines.ts";
 import { isInteractive, printError, printJson } from "../terminal.ts";
 import { hostsInUse } from "../wiring/detect.ts";
@@ -38,23 +38,23 @@ export const command: Command = {
     ["init --user", "guard all your repositories"],
   ],
   async run(call) {
-    const wishes = await wishesOf(call);
+    const options = await initOptionsOf(call);
     if (call.has("print")) {
       if (new Set(call.values("host")).size > 1) printError("--print shows one host at a time. This is the first.");
-      const host = call.has("host") ? wishes.hosts[0] : defaultHost;
-      printJson(settingsFor(host, { ...wishes.choice, strict: call.has("strict") }));
+      const host = call.has("host") ? options.hosts[0] : defaultHost;
+      printJson(settingsFor(host, { ...options.choice, strict: call.has("strict") }));
       return true;
     }
     const isFirstPlainRun = !Object.keys(command.flags!).some(call.has) && !readInstall(call.project);
     return install(
       call.project,
-      isFirstPlainRun && isInteractive() ? await askAbout(call.project, wishes) : wishes,
+      isFirstPlainRun && isInteractive() ? await askInitQuestions(call.project, options) : options,
       new Report(call.has("json")),
     );
   },
 };
 
-async function wishesOf({ has, value, values, project, cwd }: CliCall): Promise<Wishes> {
+async function initOptionsOf({ has, value, values, project, cwd }: CliCall): Promise<InitOptions> {
   const clash = has("user") && ["shared", "entry", "git", "require"].find(has);
   if (clash) throw new UsageError(`--${clash} is about one project, and --user about all.`, "Run init once for each.");
   const named = value("entry") ?? (has("user") ? undefined : readInstall(project)?.entry);

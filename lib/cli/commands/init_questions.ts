@@ -2,12 +2,12 @@ import { GatekitError } from "../../base/errors.ts";
 import { proposeChecks } from "../../contract/propose.ts";
 import type { Project } from "../../ledger/project.ts";
 import { needsStarterPolicy } from "./first_policy.ts";
-import type { Wishes } from "./install.ts";
+import type { InitOptions } from "./install.ts";
 import { asLine, columns, confirm, print } from "../terminal.ts";
 
 /** Asks the person at the terminal about the choices that depend on taste. Enter keeps each default. */
-export async function askAbout(project: Project, wishes: Wishes): Promise<Wishes> {
-  const { hosts: found } = wishes;
+export async function askInitQuestions(project: Project, options: InitOptions): Promise<InitOptions> {
+  const { hosts: found } = options;
   const hosts = found.length > 1 ? found.filter(({ name }) => confirm(`Guard ${name}?`, true)) : found;
   if (!hosts.length) throw new GatekitError("No host was chosen, so nothing was changed.", "Name one with --host.");
 
@@ -23,5 +23,5 @@ export async function askAbout(project: Project, wishes: Wishes): Promise<Wishes
     confirm("Hold your own pushes to them too, in git's hooks?");
   const strict = confirm("Block the agent's calls whenever the hook cannot start?");
   print("");
-  return { ...wishes, hosts, requireChecks, gitHooks, choice: { ...wishes.choice, strict } };
+  return { ...options, hosts, requireChecks, gitHooks, choice: { ...options.choice, strict } };
 }

@@ -18,7 +18,7 @@ import { planExclusions, planWiring, type WiringChoice, type WiringPlan } from "
 import { probe } from "../wiring/probe.ts";
 
 /** What the person wants of `init`. */
-export interface Wishes {
+export interface InitOptions {
   hosts: Host[];
   choice: WiringChoice;
   /** The project's files that the entry script imports. */
@@ -29,12 +29,12 @@ export interface Wishes {
 }
 
 /** Wires the hosts, puts the first policy into force, and tries each hook. Gives whether all went well. */
-export async function install(around: Project, wishes: Wishes, report: Report): Promise<boolean> {
-  const { choice } = wishes;
+export async function install(around: Project, options: InitOptions, report: Report): Promise<boolean> {
+  const { choice } = options;
   const isPersonal = choice.origin === "user";
   const project = isPersonal ? requirePersonal(around) : around;
   const plans: WiringPlan[] = [];
-  for (const host of wishes.hosts) {
+  for (const host of options.hosts) {
     await report.attempt("bad", host.id, () => plans.push(planWiring(project, host, choice)));
   }
   if (!plans.length) return report.finish({ changed: [] });
@@ -43,12 +43,12 @@ export async function install(around: Project, wishes: Wishes, report: Report): 
   const proposed = await needsStarterPolicy(project) ? proposeChecks(project.root) : undefined;
   const changes = [
     ...planExclusions(project, plans),
-    ...proposed ? [starterPolicy(project.root, proposed, wishes.requireChecks)] : [],
+    ...proposed ? [starterPolicy(project.root, proposed, options.requireChecks)] : [],
     ...files.flatMap((file) => file.change()),
   ];
-  if (wishes.dryRun) return report.finish({ changed: makeChanges(around, changes, report, true) });
+  if (options.dryRun) return report.finish({ changed: makeChanges(around, changes, report, true) });
 
-  remember(project, files, { approveTask: task?.words, entry: choice.entry, entryImports: wishes.entryImports });
+  recordInstall(project, files, { approveTask: task?.words, entry: choice.entry, entryImports: options.entryImports });
   writeLauncher(project);
   const scripted = plans.find(({ launch }) => launch.origin === "tracked" || launch.origin === "shared");
   for (const [name, text] of Object.entries(scripted ? hookScripts(scripted.launch) : {})) {
@@ -59,14 +59,14 @@ export async function install(around: Project, wishes: Wishes, report: Report): 
   await adoptPolicy(project, report, isPersonal);
   for (const notice of misnamedPolicies(project)) report.add("note", "policy", notice);
   const checks = Object.keys(proposed?.checks ?? {}).join(", ");
-  if (checks && wishes.requireChecks) report.add("good", "policy", `Stopping or pushing now needs: ${checks}.`);
+  if (checks && options.requireChecks) report.add("good", "policy", `Stopping or pushing now needs: ${checks}.`);
   else if (checks) {
     report.add("note", "policy", `Proposed checks: ${checks}. To enforce them, uncomment "require" in the policy.`);
-  } else if (wishes.requireChecks) {
+  } else if (options.requireChecks) {
     const why = proposed ? "no check was found to propose" : "there is a policy already";
     report.add("note", "policy", `--require changed nothing, as ${why}. Set "checks" and "require" in ${POLICY_FILE}.`);
   }
-  if (wishes.gitHooks) {
+  if (options.gitHooks) {
     for (const line of await report.attempt("bad", "git", () => installGitHooks(project)) ?? []) {
       report.add("good", "git", line);
     }
@@ -89,7 +89,7 @@ export async function install(around: Project, wishes: Wishes, report: Report): 
   return report.finish({ hosts: plans.map(({ host }) => host.id), changed });
 }
 
-function remember(project: Project, files: JsonFile[], facts: Omit<Install, "created">): void {
+function recordInstall(project: Project, files: JsonFile[], facts: Omit<Install, "created">): void {
   const before = readInstall(project);
   const created = { ...before?.created };
   for (const file of files.filter((file) => file.created.length)) {

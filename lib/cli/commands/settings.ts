@@ -7,7 +7,7 @@ import { projectPolicy } from "../policy.ts";
 import { Report } from "../report/lines.ts";
 import { makeChanges } from "../wiring/changes.ts";
 import { JsonFile } from "../wiring/json_file.ts";
-import type { FileChange } from "../wiring/user_file.ts";
+import type { UserFileEdit } from "../wiring/user_file.ts";
 
 export const command: Command = {
   details: `It compares ${host.name}'s settings with the options of the gate "host-settings". ` +
@@ -44,7 +44,7 @@ export const command: Command = {
   },
 };
 
-function planChanges(settings: string, found: SettingDifference[]): FileChange[] {
+function planChanges(settings: string, found: SettingDifference[]): UserFileEdit[] {
   const file = new JsonFile(settings);
   for (const { path, wanted } of found) {
     if (Array.isArray(wanted)) wanted.forEach((entry) => file.append(path, entry));

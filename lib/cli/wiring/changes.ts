@@ -4,10 +4,10 @@ import { relativeTo } from "../../base/path.ts";
 import type { Project } from "../../ledger/project.ts";
 import type { Store } from "../../ledger/store.ts";
 import type { Report } from "../report/lines.ts";
-import { applyChange, type FileChange } from "./user_file.ts";
+import { applyChange, type UserFileEdit } from "./user_file.ts";
 
 /** Makes the changes, or on a dry run shows each as a diff. Gives the names of the files. */
-export function makeChanges({ root }: Project, changes: FileChange[], report: Report, isDryRun = false): string[] {
+export function makeChanges({ root }: Project, changes: UserFileEdit[], report: Report, isDryRun = false): string[] {
   if (!changes.length && report.ok) report.add("good", "files", "No file needs to change.");
   return changes.map((change) => {
     const { path, before, after } = change;

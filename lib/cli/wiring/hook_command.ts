@@ -22,20 +22,11 @@ export interface HookLaunch {
   windows: boolean;
 }
 
-const V8_TUNING = [
-  // Most of the hook's code runs once. Compiled ahead, it comes whole from Deno's code cache.
-  "--no-lazy",
-  // A function or a regular expression that runs a few times is not worth watching, or machine code.
-  "--invocation-count-for-feedback-allocation=200",
-  "--baseline-batch-compilation-threshold=65536",
-  "--regexp-tier-up-ticks=50",
-  // The process ends before collecting garbage would pay.
-  "--min-semi-space-size=4",
-  // The first `stat` would load ICU's time zones.
-  "--no-icu-timezone-data",
-];
-/** Quoted for PowerShell, which would split it at the commas. */
-const V8_FLAGS = `'--v8-flags=${V8_TUNING.join(",")}'`;
+/**
+ * Most of the hook's code runs once. Compiled ahead, it comes whole from Deno's code cache, and a function that runs a
+ * few times is not worth profiling. Quoted for PowerShell, which would split it at the comma.
+ */
+const V8_FLAGS = "'--v8-flags=--no-lazy,--invocation-count-for-feedback-allocation=200'";
 const HOOK_SCRIPT = ".gatekit/hook";
 /** The file in the plugin that holds `pluginScript`. */
 export const PLUGIN_SCRIPT = "hooks/prepare.sh";
@@ -90,7 +81,7 @@ function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: HookL
   const strict = launch.strict && host.events[event] === "PreToolUse";
   const file = HOOK_SCRIPT + syntax.script.extension;
   const run = (start: string) =>
-    syntax.finish(`${start} --contract ${host.id} --origin ${origin} ${syntax.surroundings} ${event}`, strict);
+    syntax.finish(`${start} --contract ${host.id} --origin ${origin} ${syntax.environmentFlags} ${event}`, strict);
   const runDeno = run(denoRun(syntax, launch, host.wiring.pluginVariable));
   if (origin === "plugin") {
     const notice = host.events[event] === "SessionStart" ? [needsDeno(syntax, host, event)] : [];
@@ -106,7 +97,7 @@ function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: HookL
   return [
     syntax.toRoot(host.wiring.projectVariable),
     // Whoever has run `init` stays guarded by their own copy, whether or not the package can be fetched.
-    ...origin === "shared" ? [syntax.given(file, runScript)] : [],
+    ...origin === "shared" ? [syntax.ifExists(file, runScript)] : [],
     preparation,
     origin === "tracked" ? runScript : runDeno,
   ].join("; ");

@@ -1,7 +1,7 @@
 import { isRecord } from "../../base/json.ts";
 import { addEntry, removeEntry } from "../../base/json_edit.ts";
 import { type JsonPath, nodeAt, parseJsonc } from "../../base/jsonc.ts";
-import { type FileChange, readUserFile, refusal } from "./user_file.ts";
+import { readUserFile, refusal, type UserFileEdit } from "./user_file.ts";
 
 /** A user's JSON file under edit. Every other entry, comment and space stays as it is. */
 export class JsonFile {
@@ -60,7 +60,7 @@ export class JsonFile {
   }
 
   /** What the edits come to, if anything. */
-  change(): FileChange[] {
+  change(): UserFileEdit[] {
     const isChanged = this.mustSave || this.#text !== this.#original;
     return isChanged ? [{ path: this.path, before: this.#original, after: this.#text }] : [];
   }

@@ -6,7 +6,7 @@ import type { HookLaunch } from "./hook_command.ts";
 import { isShared, isStrict, unwire, wire } from "./host_settings.ts";
 import { JsonFile } from "./json_file.ts";
 import { settingsPaths, userSettingsPath, whyIgnored } from "./settings_files.ts";
-import { type FileChange, hasByteOrderMark, readUserFile, refusal } from "./user_file.ts";
+import { hasByteOrderMark, readUserFile, refusal, type UserFileEdit } from "./user_file.ts";
 
 /** What the person asked for. Undefined `strict` keeps what is there. */
 export type WiringChoice = Omit<HookLaunch, "strict" | "origin"> & {
@@ -48,7 +48,7 @@ function repoOf({ git, home }: Project): Repo | undefined {
 }
 
 /** The change to `.git/info/exclude` that keeps local wiring out of commits, and lets shared wiring in. */
-export function planExclusions(project: Project, plans: WiringPlan[]): FileChange[] {
+export function planExclusions(project: Project, plans: WiringPlan[]): UserFileEdit[] {
   const repo = repoOf(project);
   if (!repo) return [];
   const path = `${repo.commonDir}/info/exclude`;

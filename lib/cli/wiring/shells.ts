@@ -14,7 +14,7 @@ export interface ShellSyntax {
   /** Ends with `reply` unless Deno is on PATH, or unless `file` exists. */
   unless(need: "deno" | { file: string }, reply: Reply): string;
   /** Runs `command` if `file` exists. */
-  given(file: string, command: string): string;
+  ifExists(file: string, command: string): string;
   /** Picks this machine's Deno and cache, or the Deno on PATH once that one has gone. */
   pin(runtime: DenoInstall): string;
   pinnedDeno: string;
@@ -22,7 +22,7 @@ export interface ShellSyntax {
   /** The extension and the start of a script of this shell, and how that script passes its arguments on. */
   script: { extension: string; call(file: string): string; rest: string };
   /** The hook may not read the environment, so the shell hands over what it needs. */
-  surroundings: string;
+  environmentFlags: string;
   /** Runs the last command, and makes its failure a denial when `strict`. */
   finish(command: string, strict: boolean): string;
 }
@@ -42,12 +42,12 @@ export const posix: ShellSyntax = {
     `${stdout ? `echo ${quoteForPosix(stdout)}; ` : ""}${
       stderr ? `echo ${quoteForPosix(stderr)} >&2; ` : ""
     }exit ${code}; }`,
-  given: (file, command) => `if [ -f ${file} ]; then ${command}; exit; fi`,
+  ifExists: (file, command) => `if [ -f ${file} ]; then ${command}; exit; fi`,
   pin: ({ deno, cache }) => `d=${quoteForPosix(deno)}; [ -x "$d" ] || d=deno; export DENO_DIR=${quoteForPosix(cache)}`,
   pinnedDeno: '"$d"',
   deno: "deno",
   script: { extension: "", call: (file) => `sh ${file}`, rest: '"$@"' },
-  surroundings: '--home ~ --tmp "$TMPDIR" --off "$GATEKIT_OFF"',
+  environmentFlags: '--home ~ --tmp "$TMPDIR" --off "$GATEKIT_OFF"',
   finish: (command, strict) => strict ? `${command} || exit 2` : `exec ${command}`,
 };
 
@@ -67,7 +67,7 @@ export const powershell: ShellSyntax = {
     `if (-not (${need === "deno" ? "Get-Command deno -ErrorAction Ignore" : `Test-Path ${need.file}`})) { ` +
     `${stdout ? `${quoteForPowerShell(stdout)}; ` : ""}` +
     `${stderr ? `[Console]::Error.WriteLine(${quoteForPowerShell(stderr)}); ` : ""}exit ${code} }`,
-  given: (file, command) => `if (Test-Path ${file}) { ${command}; exit }`,
+  ifExists: (file, command) => `if (Test-Path ${file}) { ${command}; exit }`,
   pin: ({ deno, cache }) =>
     `$d = ${quoteForPowerShell(deno)}; if (-not (Test-Path -LiteralPath $d)) { $d = 'deno' }; ` +
     `$env:DENO_DIR = ${quoteForPowerShell(cache)}`,
@@ -80,7 +80,7 @@ export const powershell: ShellSyntax = {
     rest: "@args",
   },
   // Windows PowerShell drops an empty argument, so each value is joined to its flag.
-  surroundings: `('--home=' + (Resolve-Path ~)) "--tmp=$env:TEMP" "--off=$($env:GATEKIT_OFF)"`,
+  environmentFlags: `('--home=' + (Resolve-Path ~)) "--tmp=$env:TEMP" "--off=$($env:GATEKIT_OFF)"`,
   finish: (command, strict) =>
     `$global:LASTEXITCODE = 1; ${command}; ${strict ? "if ($LASTEXITCODE) { exit 2 }" : "exit $LASTEXITCODE"}`,
 };

@@ -3,7 +3,7 @@ import { ifPresent, lstat, writeAll } from "../../base/files.ts";
 import { dirname } from "../../base/path.ts";
 
 /** A change to one of the user's files that has been worked out but not made. Undefined text is no file. */
-export interface FileChange {
+export interface UserFileEdit {
   path: string;
   before?: string;
   after?: string;
@@ -35,7 +35,7 @@ export function hasByteOrderMark(path: string): boolean {
 }
 
 /** Makes a change in one step. Hosts need UTF-8 without a mark. */
-export function applyChange({ path, after }: FileChange): void {
+export function applyChange({ path, after }: UserFileEdit): void {
   if (after === undefined) Deno.removeSync(path);
   else replaceFile(path, new TextEncoder().encode(after));
 }
