@@ -23,11 +23,6 @@ const HOSTS: Record<string, () => Host | Promise<Host>> = {
 /** The ids by which people name hosts. `devin` stands for Windsurf's Cascade too. */
 export const HOST_IDS: readonly string[] = Object.keys(HOSTS).filter((id) => id !== "cascade");
 
-/** Whether an id names a host, and not the CLI or the library. */
-export function isHost(id: string): boolean {
-  return Object.hasOwn(HOSTS, id);
-}
-
 /** Loads one host. */
 export async function loadHost(id: string): Promise<Host> {
   if (Object.hasOwn(HOSTS, id)) return await HOSTS[id]();

@@ -2,7 +2,7 @@ import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { fnv1a } from "../../../lib/base/hash.ts";
 import { isWithin } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
-import { isHost, loadHost } from "../../../lib/hosts/registry.ts";
+import { hostOf } from "../../../lib/hosts/registry.ts";
 import { readGrants } from "../../../lib/policy/grants.ts";
 import { envFiles } from "../../../lib/secrets/screen.ts";
 
@@ -46,7 +46,7 @@ export async function fingerprints(context: EventContext, earlier: Fingerprints 
 
 /** The settings through which this host runs the hook, the hook's own script, and git's hooks. */
 async function guardFiles({ event, project: { root, home, git } }: EventContext): Promise<string[]> {
-  const { files } = (await loadHost(isHost(event.host) ? event.host : "claude")).wiring;
+  const { files } = (await hostOf(event)).wiring;
   const script = decodeURIComponent(Deno.mainModule).replace(/^file:\/\/(\/(?=\w:))?/, "");
   return [
     ...[...new Set([files.local, files.shared, files.legacy ?? files.local])].map((name) => `${root}/${name}`),
