@@ -57,7 +57,11 @@ function edit(call: FileRecorder, path: string, { text, replaces, everywhere }: 
   const content = lazyStream(async () => {
     if (text === undefined || replaces === undefined) return undefined;
     if (!replaces && !tree.kind(file)) return text;
-    return (await tree.text(file))?.[everywhere ? "replaceAll" : "replace"](replaces, () => text);
+    const old = await tree.text(file);
+    // Hosts match an edit's line ends to the file's.
+    const isCrlf = old?.includes("\r\n") && !old.includes(replaces);
+    const [from, to] = [replaces, text].map((part) => isCrlf ? part.replace(/\r?\n/g, "\r\n") : part);
+    return old?.[everywhere ? "replaceAll" : "replace"](from, () => to);
   });
   const given = Object.entries({ text, replaces, everywhere }).filter(([, value]) => value !== undefined);
   call.write(path, { kind: "edit", ...Object.fromEntries(given), content });

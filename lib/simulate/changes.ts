@@ -34,12 +34,15 @@ export class Prediction {
   readonly #history: History<WrittenFile>;
   /** When each path was last deleted. */
   readonly #deleted = new Map<string, number>();
+  /** When each action began. */
+  readonly #began = new Map<Action, number>();
   readonly #onDisk = new Map<string, FileState | undefined>();
 
   constructor(actions: readonly Action[], deadline: Deadline) {
     this.#history = new History(deadline);
     for (const action of actions) {
       deadline();
+      this.#began.set(action, this.#history.log.length);
       for (const write of action.writes) this.#write(action, write);
       for (const { path } of action.deletes) {
         const time = this.#history.log.length;
@@ -53,6 +56,11 @@ export class Prediction {
   writeTo(path: string): PredictedChange {
     const last = this.#history.view(), isGone = last.locate(path).kind === "gone";
     return this.#changeAt(path, isGone ? this.#history.view(Math.max(0, this.#deletedAt(path))) : last);
+  }
+
+  /** What has become of a file by the time that `action` runs, or else by the end of the call. */
+  changeTo(path: string, action?: Action): PredictedChange {
+    return this.#changeAt(path, this.#history.view(action && this.#began.get(action)));
   }
 
   /** The difference between the files before the call and after it, in the order of their paths. */

@@ -40,8 +40,9 @@ export class WrittenFile implements FileState {
     if (kind === "touch") return "";
     const whole = kind === "replace" && text !== undefined ? text : await content?.();
     if (replaces === undefined) return whole;
-    // Hosts find the old text of an edit loosely, across line ends and kinds of quote, so one that misses here may land.
-    return whole?.includes(text ?? "") && whole !== await this.original?.text() ? whole : undefined;
+    // Hosts find the old text of an edit loosely, across kinds of quote, so one that misses here may land.
+    const isIn = whole?.replaceAll("\r", "").includes(text?.replaceAll("\r", "") ?? "");
+    return isIn && whole !== await this.original?.text() ? whole : undefined;
   }
 }
 

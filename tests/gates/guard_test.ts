@@ -169,3 +169,20 @@ Deno.test("the real hook guards settings that lie behind a link", async () => {
     assertEquals([file_path, (await hook(sandbox, preToolUse(sandbox, call))).decision], [file_path, "deny"]);
   }
 });
+
+Deno.test("an edit of settings is judged as the host would apply it", async () => {
+  const file = ".claude/settings.json";
+  using sandbox = repository({
+    [file]: '{\r\n  "model": "opus"\r\n}\r\n',
+    "other/settings.json": '{"disableAllHooks": true}',
+  });
+  await check(sandbox, "self-protection", {
+    deny: [
+      edit(file, '{\n  "model"', '{\n  "disableAllHooks": true,\n  "model"'),
+      "rm -r .claude && cp -r other .claude",
+      `mv other/settings.json ${SETTINGS}`,
+    ],
+    ask: [edit(file, "\u201cmodel\u201d", '"disableAllHooks": true, "model"'), `chmod 0 ${file}`],
+    pass: [edit(file, '{\n  "model": "opus"', '{\n  "model": "sonnet"')],
+  });
+});

@@ -38,7 +38,7 @@ export const gate: GateBody = gateBody({
     }
     if (!all.some(({ writes, deletes }) => writes.length || deletes.length)) return;
     const { riskySettingsEdits } = await import("./settings_edits.ts");
-    for (const { path, effect, mode } of await riskySettingsEdits(all, trees)) {
+    for (const { path, effect, mode } of await riskySettingsEdits(all, trees, deadline)) {
       yield {
         cause: `In ${relativeTo(tree().root, path)}, this would ${effect}.`,
         next: mode === "deny" ? LEAVE_IT : NEEDS_CONSENT,

@@ -1,14 +1,15 @@
+import type { Deadline } from "../../../lib/base/errors.ts";
 import { lstat, readText } from "../../../lib/base/files.ts";
 import { ignoresCase, isWithin } from "../../../lib/base/path.ts";
 import { loadHosts, settingsNames } from "../../../lib/hosts/registry.ts";
 import type { Project } from "../../../lib/ledger/project.ts";
-import type { Action, Write } from "../../../lib/shell/action.ts";
+import type { Action } from "../../../lib/shell/action.ts";
+import { predictionOf } from "../../../lib/simulate/changes.ts";
 import { settingsFiles } from "../../../lib/ledger/own_files.ts";
 import type { SettingsRisk } from "../../../lib/hosts/settings_change.ts";
 
 /** Stands for content that cannot be worked out. */
 const UNSEEN = Symbol("unseen");
-type Content = string | undefined | typeof UNSEEN;
 
 const BRANCH_MOVES = ["switch", "merge", "pull", "rebase", "cherry-pick"];
 
@@ -16,6 +17,7 @@ const BRANCH_MOVES = ["switch", "merge", "pull", "rebase", "cherry-pick"];
 export async function riskySettingsEdits(
   actions: Action[],
   trees: Project[],
+  deadline: Deadline,
 ): Promise<(SettingsRisk & { path: string })[]> {
   const known = (await Promise.all(trees.map(settingsFiles))).flat();
   const names = (await settingsNames()).project;
@@ -29,9 +31,16 @@ export async function riskySettingsEdits(
   const files = new Map([...touched.filter(isSettings), ...real, ...known].map((path) => [folded(path), path]));
 
   const risks: (SettingsRisk & { path: string })[] = [];
-  for (const path of [...files.values()].filter((file) => touched.some((changed) => isWithin(changed, file)))) {
+  const edits = actions.filter((action) => !movesBranch(action));
+  for (const path of files.values()) {
+    const holder = touched.findLast((changed) => isWithin(changed, path));
+    if (!holder) continue;
+    // Where letter case is ignored, the call may spell a new file in its own way.
+    const change = predictionOf(edits, deadline).changeTo(holder + path.slice(holder.length));
+    const isLocked = edits.some((action) => changesAccess(action, path));
+    if (!isLocked && !change.movedFrom && change.after === change.before) continue;
     const before = lstat(path)?.isDirectory ? undefined : readText(path);
-    const after = await contentAfter(actions, path, before);
+    const after = isLocked || change.after?.symlink ? UNSEEN : change.after && (await change.after.text() ?? UNSEEN);
     if (after === before) continue;
     const risk: SettingsRisk | undefined = after === UNSEEN
       ? { mode: "ask", effect: "change the host's settings in a way that gatekit cannot see into" }
@@ -45,35 +54,11 @@ function folded(path: string): string {
   return ignoresCase(path) ? path.toLowerCase() : path;
 }
 
-async function contentAfter(actions: Action[], path: string, before: string | undefined): Promise<Content> {
-  let content: Content = before;
-  for (const { writes, deletes, program, git } of actions) {
-    // What a branch has committed was reviewed like any other file.
-    if (git && (BRANCH_MOVES.includes(git.name) || (git.name === "checkout" && !git.paths))) continue;
-    if (deletes.some((deleted) => isWithin(deleted.path, path))) content = undefined;
-    for (const write of writes.filter((write) => isWithin(write.path, path))) {
-      if (write.kind === "touch") {
-        content = /^ch(mod|own|attr)$/.test(program) && isWithin(path, write.path) ? UNSEEN : content;
-      } else if (isWithin(path, write.path)) content = await applied(write, content);
-      else content = copiedInto(write, path) ?? content;
-    }
-  }
-  return content;
+/** What a branch has committed was reviewed like any other file. */
+function movesBranch({ git }: Action): boolean {
+  return !!git && (BRANCH_MOVES.includes(git.name) || (git.name === "checkout" && !git.paths));
 }
 
-async function applied({ kind, text, replaces, everywhere, content }: Write, before: Content): Promise<Content> {
-  if (kind === "replace" && text !== undefined) return text;
-  const whole = await content?.();
-  if (whole !== undefined) return whole;
-  if (before === UNSEEN || text === undefined) return UNSEEN;
-  if (kind === "append") return (before ?? "") + text;
-  const old = before?.replaceAll("\r\n", "\n") ?? "";
-  if (replaces === undefined || !old.includes(replaces)) return UNSEEN;
-  return everywhere ? old.replaceAll(replaces, () => text) : old.replace(replaces, () => text);
-}
-
-/** A folder that is copied over one above the settings brings its own, if it has any. */
-function copiedInto({ path: folder, from = [] }: Write, path: string): string | undefined {
-  const sources = from.filter((source) => lstat(source)?.isDirectory);
-  return sources.map((source) => readText(source + path.slice(folder.length))).find((text) => text !== undefined);
+function changesAccess({ program, writes }: Action, path: string): boolean {
+  return /^ch(mod|own|attr)$/.test(program) && writes.some((write) => folded(write.path) === folded(path));
 }
