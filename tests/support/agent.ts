@@ -2,10 +2,12 @@ import { builtinGates } from "../../hooks/catalog.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { processEvent } from "../../lib/engine/process_event.ts";
 import { claude } from "../../lib/hosts/claude.ts";
+import type { HookEvent } from "../../lib/hosts/event.ts";
 import { openProject } from "../../lib/ledger/project.ts";
 import { readLedger } from "../../lib/ledger/read.ts";
 import { compilePolicy } from "../../lib/policy/compile.ts";
 import { putInForce, recordApproval } from "../../lib/policy/record.ts";
+import { assertEquals } from "./assert.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 /** A shell command, or another tool with its input. */
@@ -47,9 +49,18 @@ export class Agent {
     const payload = { session_id: this.session, cwd: this.sandbox.root, ...fields };
     const event = await claude.decode(payload, { name: claude.events[name], hostName: name, cwd: this.sandbox.root });
     const project = projectOf(this.sandbox);
+    if (Deno.env.has("COMPARE_TRIGGERS")) await this.#compareTriggers(event!);
     const decision = await processEvent(event!, { project, gates: this.gates, can: claude.can, commit: true });
     const { block, context = "", notice = "" } = decision.answer;
     return { ...decision, reason: block?.reason ?? "", context, notice };
+  }
+
+  /** Throws unless the gates find the same in an event, in the session as it stands, without their triggers. */
+  async #compareTriggers(event: HookEvent) {
+    const findings = async (gates: typeof builtinGates) =>
+      (await processEvent(event, { project: projectOf(this.sandbox), gates, can: claude.can })).findings;
+    const untriggered = this.gates.map((gate) => ({ ...gate, when: undefined }));
+    assertEquals([event.tool?.input, await findings(this.gates)], [event.tool?.input, await findings(untriggered)]);
   }
 
   /** Asks whether a call may run. It is not run. */
