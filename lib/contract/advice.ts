@@ -1,7 +1,7 @@
 import { isWithin } from "../base/path.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
-import type { Standing } from "./standing.ts";
+import type { CheckStatus } from "./check_status.ts";
 
 /** Who is told, and so how a command has to be spelled. */
 export interface Reader {
@@ -13,7 +13,7 @@ export interface Reader {
 }
 
 const SHOWN_TAIL = 1500;
-const STATES: Record<Standing["state"], string> = {
+const STATES: Record<CheckStatus["state"], string> = {
   fresh: "is verified",
   stale: "is stale",
   missing: "has no receipt",
@@ -30,12 +30,12 @@ export function commandFor({ project, tree, cwd }: Reader, args: string[]): stri
 }
 
 /** Why checks are not evidence, as sentences. */
-export function describeUnmet(unmet: Standing[]): string {
+export function describeUnmet(unmet: CheckStatus[]): string {
   return unmet.map(({ check, state, reason }) => `The check "${check}" ${STATES[state]}: ${reason}.`).join(" ");
 }
 
 /** What to do about checks that are not evidence. `verify` are the words that run them again. */
-export function adviseOn(unmet: Standing[], verify: string[], reader: Reader): string {
+export function adviseOn(unmet: CheckStatus[], verify: string[], reader: Reader): string {
   const held = unmet.find(({ approval }) => approval);
   const broken = unmet.find(({ state, approval }) => state === "failed" || (state === "unverified" && !approval));
   const run = commandFor(reader, unmet.some(({ state }) => state === "running") ? [...verify, "--wait"] : verify);

@@ -9,7 +9,7 @@ import { mirrorRecords } from "./record.ts";
 import type { Job } from "./run/run_check.ts";
 import { openTarget, type Selection } from "./run/target.ts";
 import { claimRun } from "./running.ts";
-import { recordedStanding, type Standing, stateOf } from "./standing.ts";
+import { type CheckStatus, recordedStatus, stateOf } from "./check_status.ts";
 import { changedParts, resolveTask } from "./task.ts";
 import { quoted } from "./words.ts";
 
@@ -35,8 +35,8 @@ export interface VerifyOptions extends Selection {
   onResult?(result: Verified): void;
 }
 
-/** How a check stands after `verifyChecks`. */
-export interface Verified extends Standing {
+/** The status of a check after `verifyChecks`. */
+export interface Verified extends CheckStatus {
   /** False when a receipt was reused, or the check could not start. */
   ran: boolean;
 }
@@ -96,7 +96,7 @@ function withNeeds(policy: Contract, names: string[]): string[] {
   return [...order];
 }
 
-function notRun(check: string, reason: string, state: Standing["state"] = "unverified"): Verified {
+function notRun(check: string, reason: string, state: CheckStatus["state"] = "unverified"): Verified {
   return { check, state, reason, fingerprint: "", task: "", ran: false };
 }
 
@@ -129,10 +129,10 @@ async function verifyOne(
       ...checks.filter((one) => typeof one !== "string"),
     ];
     const within = Math.min(...limits.map(({ check, within }) => check === name && within || Infinity));
-    const standing = await recordedStanding(project, policy, { check: name, within }, content);
-    const isJoined = hasWaited && (standing.receipt?.at ?? 0) >= asked;
-    if (isJoined || standing.approval?.[0] === "task" || (standing.state === "fresh" && !force)) {
-      return { ...standing, ran: false };
+    const status = await recordedStatus(project, policy, { check: name, within }, content);
+    const isJoined = hasWaited && (status.receipt?.at ?? 0) >= asked;
+    if (isJoined || status.approval?.[0] === "task" || (status.state === "fresh" && !force)) {
+      return { ...status, ran: false };
     }
   }
   onProgress?.(name, "start");

@@ -12,7 +12,7 @@ import { describeChanges, describeGaps, pinTask, taskOf } from "../contract/pins
 import { currentPlan, withCriteria } from "../contract/plan_approval.ts";
 import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
 import { readReceipts, type Receipt, saveReceipt } from "../contract/receipt.ts";
-import { recordedStanding } from "../contract/standing.ts";
+import { recordedStatus } from "../contract/check_status.ts";
 
 const NOTHING_WAITS: Record<string, string> = {
   task: "has the task that was approved",
@@ -83,7 +83,7 @@ async function waivable(
 ): Promise<Receipt | undefined> {
   const { receipts } = await readReceipts(project.store, name);
   if (!receipts.some(({ waiver }) => waiver)) return undefined;
-  const { receipt } = await recordedStanding(project, policy, { check: name }, content);
+  const { receipt } = await recordedStatus(project, policy, { check: name }, content);
   return [receipt, receipts[0].content === content.label ? undefined : receipts[0]].find((one) => one?.waiver);
 }
 

@@ -14,7 +14,7 @@ import {
   readPlan,
   withCriteria,
 } from "../contract/plan_approval.ts";
-import { planStandings, wholeFingerprint } from "../contract/plan_standing.ts";
+import { planStatuses, wholeFingerprint } from "../contract/plan_status.ts";
 
 /** A plan that was edited, and criteria that only lack a person's word. */
 export async function waitingOnPlan(context: ProposalContext): Promise<Proposal[]> {
@@ -30,8 +30,8 @@ export async function waitingOnPlan(context: ProposalContext): Promise<Proposal[
       }),
     ];
   }
-  const standings = await planStandings(project, policy, plan, workingContent(project));
-  const unsigned = standings.filter(({ approval }) => approval?.[0] === "criterion");
+  const statuses = await planStatuses(project, policy, plan, workingContent(project));
+  const unsigned = statuses.filter(({ approval }) => approval?.[0] === "criterion");
   return Promise.all(unsigned.map(({ criterion }) => signing(plan, `${criterion.number}`, context)));
 }
 

@@ -1,7 +1,7 @@
 import { projectGates, projectPolicy } from "../../lib/cli/policy.ts";
 import { pinTasks } from "../../lib/contract/pins.ts";
 import { contractProposals } from "../../lib/policy/check_proposals.ts";
-import { standingOf } from "../../lib/contract/standing.ts";
+import { checkStatus } from "../../lib/contract/check_status.ts";
 import { verifyChecks, type VerifyOptions } from "../../lib/contract/verify.ts";
 import { approvePolicy, projectOf } from "../support/agent.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
@@ -47,7 +47,7 @@ export async function verdict(sandbox: Sandbox, options?: VerifyOptions) {
 }
 
 export async function stateOf(sandbox: Sandbox, check = "test") {
-  return (await standingOf(projectOf(sandbox), await policyOf(sandbox), check)).state;
+  return (await checkStatus(projectOf(sandbox), await policyOf(sandbox), check)).state;
 }
 
 async function proposalContext(sandbox: Sandbox) {

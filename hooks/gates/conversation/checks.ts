@@ -1,13 +1,13 @@
 import { workingContent } from "../../../lib/contract/content.ts";
 import { readReceipts } from "../../../lib/contract/receipt.ts";
-import { type Standing, standingOf } from "../../../lib/contract/standing.ts";
+import { type CheckStatus, checkStatus } from "../../../lib/contract/check_status.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 
 /** How each of the policy's checks stands on the working tree. */
-export async function standings({ tree, policy, deadline }: EventContext): Promise<Standing[]> {
+export async function standings({ tree, policy, deadline }: EventContext): Promise<CheckStatus[]> {
   const content = workingContent(tree(), deadline);
   const found = [];
-  for (const name of Object.keys(policy.checks)) found.push(await standingOf(tree(), policy, name, content));
+  for (const name of Object.keys(policy.checks)) found.push(await checkStatus(tree(), policy, name, content));
   return found;
 }
 

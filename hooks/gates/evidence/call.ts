@@ -8,14 +8,14 @@ import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import { Timeline } from "../../../lib/simulate/timeline.ts";
 import { resolvePush } from "../../../lib/simulate/git/push.ts";
 import type { Content } from "../../../lib/contract/content.ts";
-import { isExempt, judgeShipment, type Shipment } from "../../../lib/contract/shipping.ts";
-import { markOf } from "../../../lib/contract/standing.ts";
+import { isExempt, judgeOutgoing, type Outgoing } from "../../../lib/contract/outgoing.ts";
+import { runKeyOf } from "../../../lib/contract/check_status.ts";
 import { isAct } from "./acts.ts";
 import { earlierVerifies, type EarlierVerify, firstUnforeseeable } from "./earlier.ts";
 import { foreseen, foreseenCommit, foreseenWorkingTree } from "./foreseen.ts";
 import { treeAt, treeRootOf } from "./work.ts";
 
-type Act = Shipment["act"];
+type Act = Outgoing["act"];
 
 /** Judges each commit or push of a call on the content that it would have by then. What cannot be told is refused. */
 export async function* judgeCall(act: Act, context: EventContext): AsyncGenerator<Outcome> {
@@ -56,8 +56,8 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
     for (const [id, [{ ref }]] of Map.groupBy(wanted, ({ commit }) => commit!)) {
       const content = foreseenCommit(state, id);
       const promised = await promisedOn(content, verifies, state.repo, stateAt, context);
-      const shipment = { act, content, ref, promised, commit: isNew(id) ? undefined : id };
-      const result = await judgeShipment(shipment, policy, { project, tree, cwd: event.cwd });
+      const outgoing = { act, content, ref, promised, commit: isNew(id) ? undefined : id };
+      const result = await judgeOutgoing(outgoing, policy, { project, tree, cwd: event.cwd });
       yield "fact" in result ? { ...result, only: ["pass", "warn", "ask"] } : result;
     }
   }
@@ -90,7 +90,7 @@ async function promisedOn(
       : foreseenWorkingTree(state);
     for (const name of checks) {
       const check = policy.checks[name];
-      if (await markOf(check, policy, checked) === await markOf(check, policy, content)) promised.add(name);
+      if (await runKeyOf(check, policy, checked) === await runKeyOf(check, policy, content)) promised.add(name);
     }
   }
   return [...promised];

@@ -6,10 +6,10 @@ import { adviseOn, commandFor, describeUnmet } from "../../../lib/contract/advic
 import { type Content, workingContent } from "../../../lib/contract/content.ts";
 import { type PinnedTask, refreshPin, taskOf } from "../../../lib/contract/pins.ts";
 import { currentPlan } from "../../../lib/contract/plan_approval.ts";
-import { planStandings } from "../../../lib/contract/plan_standing.ts";
+import { planStatuses } from "../../../lib/contract/plan_status.ts";
 import type { Check } from "../../../lib/contract/policy.ts";
 import { restorePins } from "../../../lib/contract/record.ts";
-import { markOf, type Standing, standingOf } from "../../../lib/contract/standing.ts";
+import { type CheckStatus, checkStatus, runKeyOf } from "../../../lib/contract/check_status.ts";
 import { changedInputs } from "./changes.ts";
 import { type Owed, treeAt, type Work } from "./work.ts";
 
@@ -20,8 +20,8 @@ function checkOf(policy: Policy, name: string): Check {
   return name === EVERYTHING ? { run: "" } : policy.checks[name];
 }
 
-/** Makes the session one that owes nothing for its tree as it is now. */
-export async function nothingOwed(
+/** Takes the tree as it is now for the start of the session's work. */
+export async function clearPendingWork(
   context: EventContext,
   content: Content = workingContent(context.project, context.deadline),
 ): Promise<Change<Owed>> {
@@ -34,7 +34,7 @@ export async function nothingOwed(
   for (const name of names) {
     const check = checkOf(policy, name), found = await taskOf(project, name, check, content);
     tasks.set(name, found);
-    checks[name] = await markOf(check, policy, content, found.task);
+    checks[name] = await runKeyOf(check, policy, content, found.task);
   }
   const settled = { root: project.root, commit: content.commit, checks };
   const commit = () => {
@@ -44,15 +44,15 @@ export async function nothingOwed(
   return { state: { work: [], settled }, commit };
 }
 
-/** Judges an attempt to stop by the work that is owed. */
-export async function* judgeStop(context: EventContext, owed: Owed, cap: number): AsyncGenerator<Outcome<Owed>> {
+/** Judges an attempt to stop by the pending work. */
+export async function* judgeStop(context: EventContext, pending: Owed, cap: number): AsyncGenerator<Outcome<Owed>> {
   const { event, project, deadline } = context;
   const isMain = event.name === "Stop";
   // What a subagent does in a worktree of its own is not the main agent's until it is merged.
-  const own = owed.work.filter(({ agent, root }) =>
+  const own = pending.work.filter(({ agent, root }) =>
     isMain ? !agent || root === project.root || root === context.tree().root : agent === event.agent?.id
   );
-  const forgotten = isMain && Boolean(owed.forgotten);
+  const forgotten = isMain && Boolean(pending.forgotten);
   if (forgotten) own.push({ root: project.root, agent: "", files: {}, spans: [] });
   if (!own.length) return;
   const home = workingContent(project, deadline);
@@ -60,11 +60,11 @@ export async function* judgeStop(context: EventContext, owed: Owed, cap: number)
     if (!lstat(root)) continue;
     const tree = treeAt(project, root), isHome = tree === project;
     const content = isHome ? home : workingContent(tree, deadline);
-    const settled = owed.settled?.root === root ? owed.settled : undefined;
+    const settled = pending.settled?.root === root ? pending.settled : undefined;
     yield* judgeTree(context, { tree, content, work, settled, forgotten: forgotten && isHome }, cap);
   }
   // A stop goes through when the work is verified, or the person has been told that it is not.
-  if (isMain) yield { ...await nothingOwed(context, home), only: ["pass", "warn"] };
+  if (isMain) yield { ...await clearPendingWork(context, home), only: ["pass", "warn"] };
 }
 
 interface Worked {
@@ -85,14 +85,14 @@ async function* judgeTree(
   const hasChanged = async (name: string) => {
     if (forgotten) return true;
     const check = checkOf(policy, name), { task } = await taskOf(tree, name, check, content);
-    return settled?.checks[name] !== await markOf(check, policy, content, task) &&
+    return settled?.checks[name] !== await runKeyOf(check, policy, content, task) &&
       await changedInputs(work, check, task, policy, content, settled);
   };
 
-  const unmet: Standing[] = [];
+  const unmet: CheckStatus[] = [];
   for (const requirement of policy.require.stop ?? []) {
-    const standing = await standingOf(tree, policy, requirement, content);
-    if (standing.state !== "fresh" && await hasChanged(requirement.check)) unmet.push(standing);
+    const status = await checkStatus(tree, policy, requirement, content);
+    if (status.state !== "fresh" && await hasChanged(requirement.check)) unmet.push(status);
   }
   const plan = event.name === "Stop" ? await currentPlan(tree) : undefined;
   if (plan && await hasChanged(EVERYTHING)) {
@@ -101,11 +101,11 @@ async function* judgeTree(
       const cause = `The task is unverified: its plan ${plan.file} was ${plan.state}, which withdrew the approval.`;
       yield { cause, next: `Put the plan back as it was, or ask the user to run ${approve}.`, cap: 1 };
     }
-    const criteria = plan.state === "approved" ? await planStandings(tree, policy, plan, content) : [];
-    for (const { criterion, ...standing } of criteria.filter(({ state }) => state !== "fresh")) {
-      if (criterion.run) unmet.push(standing);
+    const criteria = plan.state === "approved" ? await planStatuses(tree, policy, plan, content) : [];
+    for (const { criterion, ...status } of criteria.filter(({ state }) => state !== "fresh")) {
+      if (criterion.run) unmet.push(status);
       else {
-        const approve = commandFor(reader, ["approve", ...standing.approval!]);
+        const approve = commandFor(reader, ["approve", ...status.approval!]);
         yield {
           notice: `The task of ${plan.file} waits for you to sign off "${criterion.text}": ${approve}.`,
           only: ["pass", "warn"],

@@ -17,7 +17,7 @@ export const gate: GateBody = gateBody<typeof options, Owed>({
     const isStart = event.name === "SessionStart" && event.source !== "compact";
     const state = context.state ?? { work: [], forgotten: !isStart && wasStateLost(project) };
     const judging = () => import("./stop.ts");
-    if (isStart) yield await (await judging()).nothingOwed(context);
+    if (isStart) yield await (await judging()).clearPendingWork(context);
     else if (event.name === "PreToolUse") {
       yield { state: { ...state, work: await noteCall(context, state.work) }, only: ["pass", "warn", "ask"] };
     } else if (!event.stop) yield { state: { ...state, work: noteEnd(context, state.work) } };

@@ -25,12 +25,12 @@ export interface Work {
   spans: Span[];
 }
 
-/** What a session has to answer for. */
+/** What a session may have changed since its last stop. */
 export interface Owed {
   work: Work[];
   /** `.gatekit/` was deleted during the session, so it may have changed anything. */
   forgotten?: boolean;
-  /** How the session's tree was when nothing was owed: its commit, and by check what the inputs were. */
+  /** How the session's tree was before that work: its commit, and by check what the inputs were. */
   settled?: { root: string; commit?: string; checks: Record<string, string> };
 }
 

@@ -1,6 +1,6 @@
 import { committedContent } from "../../contract/content.ts";
 import { requireRepo, selectedContent } from "../../contract/run/target.ts";
-import { isExempt, judgeShipment, type Shipment } from "../../contract/shipping.ts";
+import { isExempt, judgeOutgoing, type Outgoing } from "../../contract/outgoing.ts";
 import { appendEntry } from "../../ledger/append.ts";
 import type { JudgedFinding } from "../../ledger/entry.ts";
 import type { Project } from "../../ledger/project.ts";
@@ -26,11 +26,11 @@ export const command: Command = {
     const isPaused = Object.hasOwn(readGrants(project.store).pauses, gate);
     const mode = isPaused ? "observe" : setting === "ask" ? "deny" : setting;
 
-    const shipments: Shipment[] = act === "commit"
+    const outgoing: Outgoing[] = act === "commit"
       ? [{ act, content: selectedContent(project, { staged: true }) }]
       : pushed(project, await new Response(Deno.stdin.readable).text());
     const results = await Promise.all(
-      shipments.map((one) => judgeShipment(one, policy, { project, tree: project, cwd })),
+      outgoing.map((one) => judgeOutgoing(one, policy, { project, tree: project, cwd })),
     );
     const findings = results.flatMap((one): JudgedFinding[] =>
       "cause" in one ? [{ gate, mode, cause: one.cause, next: one.next }] : []
@@ -46,7 +46,7 @@ export const command: Command = {
 };
 
 /** git gives a line for each ref: its name and id here, and its name and id on the remote. Zeros delete it. */
-function pushed(project: Project, input: string): Shipment[] {
+function pushed(project: Project, input: string): Outgoing[] {
   const repo = requireRepo(project);
   return input.split("\n").filter((line) => line.trim()).flatMap((line) => {
     const [id, ref] = line.trim().split(" ").slice(-3);

@@ -1,8 +1,8 @@
 import { committedContent, stagedContent, workingContent } from "../../contract/content.ts";
 import { currentPlan } from "../../contract/plan_approval.ts";
-import { planStandings } from "../../contract/plan_standing.ts";
+import { planStatuses } from "../../contract/plan_status.ts";
 import { ACTS } from "../../contract/policy.ts";
-import { type Standing, standingOf } from "../../contract/standing.ts";
+import { type CheckStatus, checkStatus } from "../../contract/check_status.ts";
 import { ago } from "../../contract/words.ts";
 import { waitingProposals } from "../../engine/proposals.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
@@ -10,7 +10,7 @@ import { allRuns } from "../../pipeline/runs.ts";
 import { POLICY_FILE } from "../../ledger/project.ts";
 import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
 import { projectGates, projectPolicy } from "../policy.ts";
-import { markOf, standingJson, stateWord } from "../standings.ts";
+import { markOf, stateWord, statusJson } from "../check_status.ts";
 import { asLine, asText, columns, mark, print, printJson, style, titled } from "../terminal.ts";
 
 export const command: Command = {
@@ -26,8 +26,8 @@ export const command: Command = {
     else {
       printJson({
         ...status,
-        checks: checks.map(standingJson),
-        plan: plan && { ...plan, criteria: plan.criteria.map(standingJson) },
+        checks: checks.map(statusJson),
+        plan: plan && { ...plan, criteria: plan.criteria.map(statusJson) },
       });
     }
     return status.ok;
@@ -38,7 +38,7 @@ async function gather({ project, cwd }: CliCall) {
   const inForce = await projectPolicy(project), { policy } = inForce;
   const working = workingContent(project), { repo, commit } = working;
   const checks = await Promise.all(
-    Object.keys(policy.checks).map((name) => standingOf(project, policy, name, working)),
+    Object.keys(policy.checks).map((name) => checkStatus(project, policy, name, working)),
   );
   const contents = {
     stop: working,
@@ -49,16 +49,16 @@ async function gather({ project, cwd }: CliCall) {
   for (const act of ACTS) {
     const content = contents[act], required = policy.require[act];
     if (!content || !required?.length) continue;
-    const standings = await Promise.all(required.map((one) => standingOf(project, policy, one, content)));
+    const standings = await Promise.all(required.map((one) => checkStatus(project, policy, one, content)));
     const unmet = standings.filter(({ state }) => state !== "fresh")
       .map(({ check, state, reason }) => ({ check, state, reason }));
     acts.push({ act, content: content.label, unmet });
   }
   const current = await currentPlan(project);
-  const criteria = current?.state === "approved" ? await planStandings(project, policy, current, working) : [];
+  const criteria = current?.state === "approved" ? await planStatuses(project, policy, current, working) : [];
   const proposals = await waitingProposals({ project, inForce, cwd, gates: await projectGates(project) });
   const required = await Promise.all(
-    ACTS.flatMap((act) => policy.require[act] ?? []).map((one) => standingOf(project, policy, one, working)),
+    ACTS.flatMap((act) => policy.require[act] ?? []).map((one) => checkStatus(project, policy, one, working)),
   );
   return {
     ok: inForce.file === "current" && !proposals.length && checks.every(({ state }) => state !== "failed") &&
@@ -79,7 +79,7 @@ function describe(
   { policy, checks, acts, plan, pipelines, waiting }: Awaited<ReturnType<typeof gather>>,
   { project, cwd }: CliCall,
 ): string[] {
-  const row = (standing: Standing, name = standing.check) => {
+  const row = (standing: CheckStatus, name = standing.check) => {
     const when = standing.state === "fresh" && standing.receipt ? `, ${ago(standing.receipt.at)}` : "";
     return [`${markOf(standing)} ${asLine(name, 60)}`, stateWord(standing), asLine(standing.reason + when, 200)];
   };

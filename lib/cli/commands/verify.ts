@@ -3,7 +3,7 @@ import { decodeText } from "../../base/files.ts";
 import { counted } from "../../base/words.ts";
 import { committedContent, type Content } from "../../contract/content.ts";
 import { currentPlan, withCriteria } from "../../contract/plan_approval.ts";
-import { planStandings } from "../../contract/plan_standing.ts";
+import { planStatuses } from "../../contract/plan_status.ts";
 import { ACTS } from "../../contract/policy.ts";
 import { commitNamed, requireRepo, selectedContent } from "../../contract/run/target.ts";
 import { type Verified, verifyChecks, type VerifyOptions } from "../../contract/verify.ts";
@@ -13,7 +13,7 @@ import type { Policy } from "../../policy/policy.ts";
 import { POLICY_FILE } from "../../ledger/project.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { policyToVerify, projectGates } from "../policy.ts";
-import { standingJson } from "../standings.ts";
+import { statusJson } from "../check_status.ts";
 import { asLine, asText, mark, print, printError, printJson } from "../terminal.ts";
 import { chooseChecks } from "./verify_choice.ts";
 import { Progress } from "./verify_progress.ts";
@@ -55,13 +55,13 @@ export const command: Command = {
 
     const results = await watched(call, async (watch, show) => {
       const results = await verifyChecks(project, policy, { ...options, ...watch, checks, base });
-      const criteria = withPlan ? await planStandings(project, own, plan!, selectedContent(project, options)) : [];
+      const criteria = withPlan ? await planStatuses(project, own, plan!, selectedContent(project, options)) : [];
       const signed = criteria.filter(({ criterion }) => !criterion.run).map((one) => ({ ...one, ran: false }));
       signed.forEach(show);
       return [...results, ...signed];
     });
     const unmet = results.filter(({ state }) => state !== "fresh");
-    if (call.has("json")) printJson({ ok: !unmet.length, checks: results.map(standingJson) });
+    if (call.has("json")) printJson({ ok: !unmet.length, checks: results.map(statusJson) });
     else print(...emptyInputs(call, policy, results), "", ...conclusion(call, unmet, results.length).map(asText));
     return !unmet.length;
   },

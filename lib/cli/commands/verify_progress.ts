@@ -3,7 +3,7 @@ import { plainOutput } from "../../contract/output/plain.ts";
 import type { Verified } from "../../contract/verify.ts";
 import { ago } from "../../contract/words.ts";
 import { redact } from "../../ledger/redact.ts";
-import { markOf, stateWord } from "../standings.ts";
+import { markOf, stateWord } from "../check_status.ts";
 import { asLine, asText, print, style } from "../terminal.ts";
 
 const REDRAW_MS = 120;

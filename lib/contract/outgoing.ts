@@ -3,11 +3,11 @@ import type { Fact } from "../ledger/entry.ts";
 import { adviseOn, describeUnmet, type Reader } from "./advice.ts";
 import { type Content, stagedContent, workingContent } from "./content.ts";
 import { sameInputs } from "./inputs.ts";
-import { type Standing, standingOf } from "./standing.ts";
+import { type CheckStatus, checkStatus } from "./check_status.ts";
 import type { Contract } from "./policy.ts";
 
 /** Content that is about to be committed or pushed. */
-export interface Shipment {
+export interface Outgoing {
   act: "commit" | "push";
   content: Content;
   /** The id of the commit that holds it, when there is one already. */
@@ -19,29 +19,29 @@ export interface Shipment {
 }
 
 /** Judges a commit or a push: an objection, or the evidence on which it goes through. Gates and git hooks both use it. */
-export async function judgeShipment(
-  shipment: Shipment,
+export async function judgeOutgoing(
+  outgoing: Outgoing,
   policy: Contract,
   reader: Reader,
 ): Promise<{ cause: string; next: string } | { fact: Omit<Fact, "gate"> }> {
-  const { act, content, commit, ref, promised = [] } = shipment;
+  const { act, content, commit, ref, promised = [] } = outgoing;
   const required = (policy.require[act] ?? []).filter(({ check }) => !promised.includes(check));
-  const standings = await Promise.all(required.map((one) => standingOf(reader.tree, policy, one, content)));
-  const unmet = standings.filter(({ state }) => state !== "fresh");
+  const statuses = await Promise.all(required.map((one) => checkStatus(reader.tree, policy, one, content)));
+  const unmet = statuses.filter(({ state }) => state !== "fresh");
   const subject = act === "push"
     ? `The push of ${content.label}${ref ? ` to ${ref.replace(/^refs\/\w+\//, "")}` : ""}`
     : "The commit";
   if (unmet.length) {
     return {
       cause: `${subject} is not verified. ${describeUnmet(unmet)}`,
-      next: remedy(shipment, unmet, policy, reader),
+      next: remedy(outgoing, unmet, policy, reader),
     };
   }
-  const checks = standings.map(({ check, state, fingerprint, receipt }) => {
+  const checks = statuses.map(({ check, state, fingerprint, receipt }) => {
     const { at, ms, definition: { run }, tests, findings } = receipt!;
     return { check, state, finished: new Date(at).toISOString(), ms, run, fingerprint, tests, findings };
   });
-  const names = [...standings.map(({ check }) => check), ...promised];
+  const names = [...statuses.map(({ check }) => check), ...promised];
   return {
     fact: {
       kind: "evidence",
@@ -52,8 +52,8 @@ export async function judgeShipment(
 }
 
 function remedy(
-  { act, content, commit }: Shipment,
-  unmet: Standing[],
+  { act, content, commit }: Outgoing,
+  unmet: CheckStatus[],
   policy: Contract,
   reader: Reader,
 ): string {

@@ -9,8 +9,8 @@ import { isRunning } from "./running.ts";
 import { changedParts, resolveTask, type Task } from "./task.ts";
 import { ago, quoted } from "./words.ts";
 
-/** How a check stands on some content. */
-export interface Standing {
+/** The status of a check on some content. */
+export interface CheckStatus {
   /** The check's name. */
   check: string;
   /** Only `fresh` is evidence. */
@@ -28,30 +28,30 @@ export interface Standing {
 }
 
 /** The same for two contents when a run of the check on one would speak for the other. */
-export async function markOf(check: Check, policy: Contract, content: Content, task?: Task): Promise<string> {
+export async function runKeyOf(check: Check, policy: Contract, content: Content, task?: Task): Promise<string> {
   return `${await fingerprintOf(check, policy, content)}:${(task ?? await resolveTask(check, content)).hash}`;
 }
 
-/** How a check stands on `content`, by default what is on disk. It runs and changes nothing, so a hook can call it. */
-export async function standingOf(
+/** The status of a check on `content`, by default what is on disk. It runs and changes nothing, so a hook can call it. */
+export async function checkStatus(
   project: Project,
   policy: Contract,
   wanted: string | Requirement,
   content: Content = workingContent(project),
-): Promise<Standing> {
+): Promise<CheckStatus> {
   const requirement = typeof wanted === "string" ? { check: wanted } : wanted;
-  const standing = await recordedStanding(project, policy, requirement, content);
-  if (standing.state === "fresh" || !await isRunning(project.store, standing.check)) return standing;
-  return { ...standing, state: "running", reason: "a run is in progress", receipt: undefined, approval: undefined };
+  const status = await recordedStatus(project, policy, requirement, content);
+  if (status.state === "fresh" || !await isRunning(project.store, status.check)) return status;
+  return { ...status, state: "running", reason: "a run is in progress", receipt: undefined, approval: undefined };
 }
 
-/** As `standingOf`, by the receipts alone: a run in progress is not looked for. */
-export async function recordedStanding(
+/** As `checkStatus`, by the receipts alone: a run in progress is not looked for. */
+export async function recordedStatus(
   project: Project,
   policy: Contract,
   { check: name, within = Infinity }: Requirement,
   content: Content,
-): Promise<Standing> {
+): Promise<CheckStatus> {
   const definition = policy.checks[name];
   const fingerprint = await fingerprintOf(definition, policy, content);
   const { task, changedFrom } = await taskOf(project, name, definition, content);
@@ -72,7 +72,7 @@ export async function recordedStanding(
 }
 
 /** What a receipt shows of the content that it is about, where a pass holds for `limit` milliseconds. */
-export function stateOf(receipt: Receipt, limit = Infinity): Pick<Standing, "state" | "reason" | "approval"> {
+export function stateOf(receipt: Receipt, limit = Infinity): Pick<CheckStatus, "state" | "reason" | "approval"> {
   const { verdict, reason, waiver, check, at } = receipt;
   if (verdict === "fail") return { state: "failed", reason };
   if (verdict === "unverified") return { state: "unverified", reason, approval: waiver && [waiver.kind, check] };
