@@ -56,7 +56,13 @@ export class History<Content = Stream> {
       missing.push(folder);
     }
     for (const folder of missing.reverse()) this.set(folder, { kind: "folder" });
-    this.set(path, entry);
+    this.set(path, entry.kind === "copy" ? this.#shortened(entry) : entry);
+  }
+
+  /** A copy of an unchanged copy is one of the original. Following each in turn would take quadratic time. */
+  #shortened(copy: Entry & { kind: "copy" }): Entry<Content> {
+    const tree = this.view(copy.time), source = tree.locate(copy.of);
+    return source.kind === "disk" && !tree.changedNames(copy.of).size ? { ...copy, of: source.path, time: 0 } : copy;
   }
 
   view(time: number = this.log.length): Tree<Content> {

@@ -86,7 +86,7 @@ export class Disk {
   }
 
   /** Each path beneath a folder that `isChanged`, with what is there. Without a folder, all of them. */
-  *changesIn(folder?: string): Generator<[string, Place<Content>]> {
+  *changesIn(folder?: string, { outermost = false } = {}): Generator<[string, Place<Content>]> {
     if (folder === undefined) {
       for (const root of this.#history.names.keys()) if (dirname(root) === root) yield* this.changesIn(root);
       return;
@@ -95,14 +95,15 @@ export class Disk {
     for (const name of parent.kind === "gone" ? [] : [...tree.changedNames(folder)].sort()) {
       this.#history.deadline();
       const path = childOf(folder, name), place = tree.locate(path);
-      if (differs(place, parent, name)) yield [path, place];
-      if (place.kind !== "file") yield* this.changesIn(path);
+      const isChanged = differs(place, parent, name);
+      if (isChanged) yield [path, place];
+      if (place.kind !== "file" && !(isChanged && outermost)) yield* this.changesIn(path, { outermost });
     }
   }
 
   /** The files at and beneath `path`, leaving out any `.git`. */
   *filesAt(path: string): Generator<string> {
-    if (this.kind(path) === "file") yield path;
+    if (this.kind(path) === "file") return yield path;
     for (const name of this.#history.view().list(path)) if (name !== ".git") yield* this.filesAt(childOf(path, name));
   }
 

@@ -42,6 +42,7 @@ Deno.test("irreversible", async (t) => {
         cat wipe.sql | psql
         psql <<EOF⏎BEGIN;⏎DELETE⏎FROM orders;⏎COMMIT;⏎EOF
         echo 'DROP TABLE a;' > new.sql && psql -f new.sql
+        echo 'SELECT 1;' >> wipe.sql && psql -f wipe.sql
         sudo -u postgres psql -c 'DROP DATABASE shop'
         mysql -uroot -e"DROP DATABASE shop"
         mysql -e 'BEGIN; DROP TABLE orders; ROLLBACK'

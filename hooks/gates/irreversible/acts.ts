@@ -1,5 +1,7 @@
 import type { Deadline } from "../../../lib/base/errors.ts";
 import type { Action } from "../../../lib/shell/action.ts";
+import { predictionOf } from "../../../lib/simulate/changes.ts";
+import { changedText } from "../../../lib/simulate/file_states.ts";
 import { DESTROYERS } from "./commands.ts";
 import { destructiveQueries } from "./databases.ts";
 import { commandIn, overwrittenDisk, remoteScript } from "./programs.ts";
@@ -21,8 +23,6 @@ interface Setting {
 /** The irreversible acts on data and infrastructure among a call's actions. */
 export async function irreversibleActs(actions: Action[], setting: Setting, depth = 0): Promise<Act[]> {
   const acts: Act[] = [];
-  const written = new Map<string, Action["writes"][number]>();
-  const file = async (path: string) => written.get(path)?.text ?? await written.get(path)?.content?.();
   for (const action of actions) {
     setting.deadline();
     const disk = overwrittenDisk(action);
@@ -30,6 +30,10 @@ export async function irreversibleActs(actions: Action[], setting: Setting, dept
     const [program, ...args] = commandIn(action);
     if (program && !isRehearsal(args)) {
       const input = async () => action.stdin ?? await action.input?.();
+      const file = async (path: string) => {
+        const change = predictionOf(actions, setting.deadline).changeTo(path, action);
+        return change.after === change.before && !change.movedFrom ? undefined : (await changedText(change)).after;
+      };
       const queries = await destructiveQueries({ program, args, cwd: action.cwd, input, file }, setting.tmp);
       acts.push(...queries.slice(0, 5).map((query) => ({ what: `${program} would run ${query}` })));
       acts.push(...listedActs(program, args, action.env));
@@ -40,7 +44,6 @@ export async function irreversibleActs(actions: Action[], setting: Setting, dept
       const inner = await actionsOf(remote, { cwd: action.cwd, deadline: setting.deadline });
       acts.push(...await irreversibleActs(inner, setting, depth + 1));
     }
-    for (const write of action.writes) written.set(write.path, write);
   }
   return acts;
 }

@@ -77,7 +77,7 @@ export class RepoState {
     const whole = new Scope(stored.map(({ path }) => path));
     const later = [
       ...this.index.differences(this.storedIndex, scope),
-      ...this.#touched(scope).map((path) => repo.relative(path)).filter(Boolean).flatMap((path) => this.filesAt(path)),
+      ...this.#touched(scope).flatMap((path) => this.filesAt(repo.relative(path))),
     ].filter((path) => scope.has(path) && !whole.has(path) && !/(^|\/)\.git\//.test(path));
     return [
       ...stored,
@@ -99,11 +99,12 @@ export class RepoState {
     });
   }
 
-  /** The absolute paths in this working tree at which the call has changed something in scope. */
+  /** The outermost absolute paths in this working tree at which the call has changed something in scope. */
   #touched(scope: Scope): string[] {
     return scope.roots.map((root) => this.absolute(root)).flatMap((root) => {
-      const place = this.disk.locate(root), inner = Array.from(this.disk.changesIn(root), ([path]) => path);
-      return place.kind === "disk" && place.path === root ? inner : [root, ...inner];
+      const place = this.disk.locate(root);
+      if (place.kind !== "disk" || place.path !== root) return root;
+      return Array.from(this.disk.changesIn(root, { outermost: true }), ([path]) => path);
     });
   }
 }
