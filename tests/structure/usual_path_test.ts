@@ -32,9 +32,9 @@ Deno.test("the usual path", async (t) => {
 
   await t.step("no passing call loads a package, a node: module, git's reader or many more modules", async () => {
     const calls: [Call, number][] = [
-      ["git status --short && ls | head -5", 62],
-      ["npm test", 70],
-      [{ tool: "Read", input: { file_path: "a.ts" } }, 45],
+      ["git status --short && ls | head -5", 61],
+      ["npm test", 69],
+      [{ tool: "Read", input: { file_path: "a.ts" } }, 44],
       [{ tool: "Edit", input: { file_path: "a.ts", old_string: "1", new_string: "2" } }, 58],
     ];
     for (const [call, most] of calls) {

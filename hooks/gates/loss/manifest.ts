@@ -3,21 +3,20 @@ import type { LazyGate } from "../../../lib/engine/gate.ts";
 import { anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { OwnWork } from "./own_work.ts";
-import { mayLose, rewrittenBy } from "./may_lose.ts";
 
-async function mayChangeWork(action: Action, own?: OwnWork): Promise<boolean> {
-  const { writes, deletes, unknown, git } = action;
-  if (writes.length || deletes.length || unknown.length) return true;
-  if (await mayLose(action, false)) return true;
-  return !git && rewrittenBy(action, Object.keys(own?.files ?? {})).length > 0;
+async function mayChangeWork(actions: Action[], own?: OwnWork): Promise<boolean> {
+  if (actions.some(({ writes, deletes, unknown }) => writes.length || deletes.length || unknown.length)) return true;
+  if (!actions.some(({ program }) => program)) return false;
+  const { mayLose, rewrittenBy } = await import("./may_lose.ts"), written = Object.keys(own?.files ?? {});
+  for (const action of actions) {
+    if (await mayLose(action, false) || (!action.git && rewrittenBy(action, written).length)) return true;
+  }
+  return false;
 }
 
 const mayLoseWork: Trigger = async ({ event, actions }, state) => {
   const own = state as OwnWork | undefined;
-  if (event.name === "PreToolUse") {
-    for (const action of await actions()) if (await mayChangeWork(action, own)) return true;
-    return false;
-  }
+  if (event.name === "PreToolUse") return mayChangeWork(await actions(), own);
   return Object.values(own?.files ?? {}).some(({ call }) => call === (event.tool?.id ?? ""));
 };
 

@@ -4,9 +4,14 @@ import { resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { AFTER_CALL, anyAction, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import { isSecretName, REDACTED } from "../../../lib/ledger/redact.ts";
-import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { envFiles, mayHoldSecret } from "../../../lib/secrets/screen.ts";
-import type { Action, Read, Write } from "../../../lib/shell/action.ts";
+import type { Action, Read } from "../../../lib/shell/action.ts";
+
+let names: Promise<typeof import("../../../lib/secrets/names.ts")> | undefined;
+
+async function hasSecretFile(paths: string[]): Promise<boolean> {
+  return paths.length > 0 && paths.some((await (names ??= import("../../../lib/secrets/names.ts"))).isSecretFile);
+}
 
 /** The detector is loaded only for a text that gets past the screen. */
 async function holdsSecret(value: unknown, context: EventContext): Promise<boolean> {
@@ -27,14 +32,14 @@ async function mayReveal(context: EventContext): Promise<boolean> {
     if (action.shownVariables?.some((name) => mayBeSecretVariable(name, context))) return true;
     if (commands?.isInAnyTable(action)) return true;
     if (commands?.publishes(action) && await holdsSecret([action.argv, action.stdin], context)) return true;
-    if (action.git?.name === "diff" && envFiles(context).some(([path]) => isSecretFile(path))) return true;
+    if (action.git?.name === "diff" && await hasSecretFile(envFiles(context).map(([path]) => path))) return true;
     for (const read of action.reads) if (await mayExpose(action, read, context)) return true;
   }
   return false;
 }
 
 async function mayExpose({ git, argv }: Action, { path, shown, uploaded }: Read, context: EventContext) {
-  if (uploaded || isSecretFile(path)) return true;
+  if (uploaded || await hasSecretFile([path])) return true;
   if (!shown) return false;
   const info = lstat(path);
   if (info?.isDirectory) return !(await import("./folders.ts")).secretFilesIn(path, context).next().done;
@@ -45,18 +50,18 @@ async function mayExpose({ git, argv }: Action, { path, shown, uploaded }: Read,
 
 async function mayWriteSecret(context: EventContext): Promise<boolean> {
   const writes = (await context.actions()).flatMap(({ writes }) => writes).filter(({ kind }) => kind !== "touch");
-  const needsTheGate = ({ path, text, from }: Write) =>
-    from || text === undefined || text.includes(REDACTED) || isSecretFile(path);
-  return writes.some(needsTheGate) || holdsSecret([context.event.tool!.input, writes.map(({ text }) => text)], context);
+  if (writes.some(({ text, from }) => from || text === undefined || text.includes(REDACTED))) return true;
+  return await hasSecretFile(writes.map(({ path }) => path)) ||
+    holdsSecret([context.event.tool!.input, writes.map(({ text }) => text)], context);
 }
 
 const mayStage: Trigger = anyAction(({ git }) => git && ["add", "commit", "update-index"].includes(git.name));
 
-function mayShowSecret(context: EventContext): boolean | Promise<boolean> {
+async function mayShowSecret(context: EventContext): Promise<boolean> {
   const { tool, result, cwd } = context.event;
   if (tool?.group === "write" && tool.files.length) return false;
-  return tool?.files.some((file) => file.kind === "read" && isSecretFile(resolvePath(cwd, file.path))) ||
-    holdsSecret(result?.output, context);
+  const read = tool?.files.flatMap((file) => file.kind === "read" ? resolvePath(cwd, file.path) : []) ?? [];
+  return await hasSecretFile(read) || holdsSecret(result?.output, context);
 }
 
 /** The gates that keep secrets in. */
