@@ -64,7 +64,9 @@ export function inputsOf(check: Check, policy: Contract, content: Content): File
 export function sameInputs(check: Check, policy: Contract, one: Content, other: Content): boolean {
   const sides = [one, other].map((content) => selection(check, policy, content));
   const scope = new Scope(sides.flatMap(({ scope }) => scope)).roots;
-  return !differences(one.files(scope), other.files(scope)).some((path) => sides.some((side) => side.includes(path)));
+  return !differingPaths(one.files(scope), other.files(scope)).some((path) =>
+    sides.some((side) => side.includes(path))
+  );
 }
 
 /** Stands for a check's inputs. It is the same for the same files on disk, in the index and in a commit. */
@@ -87,7 +89,7 @@ async function hashListing(files: FileVersion[]): Promise<string> {
 }
 
 /** The paths at which two listings differ. */
-export function differences(before: FileVersion[], after: FileVersion[]): string[] {
+export function differingPaths(before: FileVersion[], after: FileVersion[]): string[] {
   const paths: string[] = [];
   for (let left = 0, right = 0; left < before.length || right < after.length;) {
     const [old, now] = [before[left], after[right]];

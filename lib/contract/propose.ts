@@ -1,7 +1,7 @@
 import { lstat } from "../base/files.ts";
 import { isRecord } from "../base/json.ts";
 import { isTestFile } from "./test_files.ts";
-import { denoConfigOf, inputsOf, jsonOf, openWorkspace, type Package } from "./workspace.ts";
+import { denoConfigOf, jsonOf, openWorkspace, type Package, packageInputs } from "./workspace.ts";
 
 /** A check as a policy file spells it. */
 export interface ProposedCheck {
@@ -40,7 +40,7 @@ export function proposeChecks(root: string): ProposedChecks {
       const name = Object.hasOwn(checks, stem) ? `${stem}-${run.split(" ")[0]}` : stem;
       const isSlow = SLOW.test(`${task} ${script}`) ||
         (task === "test" && one.files.filter(isTestFile).length > MANY_TEST_FILES);
-      const scope = one === top ? {} : { cwd: one.dir, inputs: inputsOf(one, members, top), remind: false };
+      const scope = one === top ? {} : { cwd: one.dir, inputs: packageInputs(one, members, top), remind: false };
       checks[name] = { run, ...scope, ...isSlow && { timeout: "30m" } };
       if (!isSlow) stop.push(name);
     }

@@ -14,7 +14,7 @@ import { changedParts, resolveTask } from "./task.ts";
 import { quoted } from "./words.ts";
 
 /** What to verify, and how. */
-export interface VerifyOptions extends Selection {
+export interface VerifyRequest extends Selection {
   /** The checks, by default all. Those that they need are run too. */
   checks?: (string | Requirement)[];
   /** Run them one after the other, and stop at the first that does not pass. */
@@ -45,7 +45,7 @@ export interface Verified extends CheckStatus {
 export async function verifyChecks(
   project: Project,
   policy: Contract,
-  options: VerifyOptions = {},
+  options: VerifyRequest = {},
 ): Promise<Verified[]> {
   const names = (options.checks ?? Object.keys(policy.checks)).map((one) => typeof one === "string" ? one : one.check);
   const order = withNeeds(policy, names);
@@ -103,7 +103,7 @@ function notRun(check: string, reason: string, state: CheckStatus["state"] = "un
 async function verifyOne(
   name: string,
   job: Job,
-  { force, wait, checks = [], onProgress }: VerifyOptions,
+  { force, wait, checks = [], onProgress }: VerifyRequest,
 ): Promise<Verified> {
   const { project, policy, target, base, signal } = job;
   const asked = Date.now();

@@ -42,7 +42,7 @@ export function denoConfigOf(one: Package): Record<string, unknown> | undefined 
 }
 
 /** A package's own folder, those of the packages that it depends on, and the settings and lock files at the top. */
-export function inputsOf(one: Package, members: Package[], top: Package): string[] {
+export function packageInputs(one: Package, members: Package[], top: Package): string[] {
   const names = new Map(members.map((member) => [member, nameOf(member)]));
   const needed = new Set([one]);
   for (const member of needed) {

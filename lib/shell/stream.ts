@@ -90,7 +90,7 @@ export function fromLines(lines: readonly string[], separator = "\n"): string {
 }
 
 /** The content of each file operand. `-`, or no operand at all, is standard input. */
-export function inputsOf(call: Invocation, files: readonly Arg[]): Stream[] {
+export function operandStreams(call: Invocation, files: readonly Arg[]): Stream[] {
   if (!files.length) return [call.stdin];
   return files.map((file) => {
     // `cat *` names folders too, and reads nothing beneath them.
@@ -101,7 +101,7 @@ export function inputsOf(call: Invocation, files: readonly Arg[]): Stream[] {
 
 /** The content of all the file operands, as one stream. */
 export function inputOf(call: Invocation, files: readonly Arg[]): Stream {
-  return joinStreams(inputsOf(call, files));
+  return joinStreams(operandStreams(call, files));
 }
 
 /** The input of a program that prints only facts about it. It does no harm that a file is not known. */

@@ -2,7 +2,7 @@ import { projectGates, projectPolicy } from "../../lib/cli/policy.ts";
 import { pinTasks } from "../../lib/contract/pins.ts";
 import { contractProposals } from "../../lib/policy/check_proposals.ts";
 import { checkStatus } from "../../lib/contract/check_status.ts";
-import { verifyChecks, type VerifyOptions } from "../../lib/contract/verify.ts";
+import { verifyChecks, type VerifyRequest } from "../../lib/contract/verify.ts";
 import { approvePolicy, projectOf } from "../support/agent.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
 
@@ -36,12 +36,12 @@ export async function project(policy: object | string = TESTED, files: Record<st
   return sandbox.commit("Add the policy");
 }
 
-export async function verify(sandbox: Sandbox, options?: VerifyOptions) {
+export async function verify(sandbox: Sandbox, options?: VerifyRequest) {
   return verifyChecks(projectOf(sandbox), await policyOf(sandbox), options);
 }
 
 /** Verifies, and gives `state: reason` of the last check. */
-export async function verdict(sandbox: Sandbox, options?: VerifyOptions) {
+export async function verdict(sandbox: Sandbox, options?: VerifyRequest) {
   const { state, reason } = (await verify(sandbox, options)).at(-1)!;
   return `${state}: ${reason}`;
 }

@@ -1,7 +1,7 @@
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import { checkBoxes, proseLines } from "./markdown.ts";
 import type { Note } from "./notes.ts";
-import { clip, listed } from "./wording.ts";
+import { clip, listedClipped } from "./wording.ts";
 import { describeItems } from "./work.ts";
 
 /** Where a plan is looked for when the policy names none. */
@@ -20,6 +20,6 @@ export function describePlan({ name, text, isWhole }: Note): string | undefined 
   const boxes = checkBoxes(lines);
   const title = isWhole ? /^#+ ?(.*)/.exec(lines[0])?.[1] : undefined;
   const label = `${name}${title ? ` "${clip(title, 80)}"` : ""}${isWhole ? "" : " (only its end was read)"}`;
-  const body = boxes.length ? describeItems(boxes) : listed(lines.slice(title ? 1 : 0), 5, " / ");
+  const body = boxes.length ? describeItems(boxes) : listedClipped(lines.slice(title ? 1 : 0), 5, " / ");
   return body ? `${label}: ${body}` : label;
 }

@@ -1,8 +1,8 @@
-import { trackWork, type Work } from "./work.ts";
+import { type TaskList, trackWork } from "./work.ts";
 import type { Recap } from "./recap_text.ts";
 import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 
-interface State extends Work {
+interface State extends TaskList {
   snapshot?: Recap;
   /** The event that carried the last recap. A host may mark one compaction's end with two. */
   toldOn?: string;

@@ -4,8 +4,8 @@ import type { EventContext } from "../../../lib/engine/gate.ts";
 import { changedFiles, uncommittedFiles } from "./changed_files.ts";
 import { readNotes } from "./notes.ts";
 import { configuredPlan, describePlan, USUAL_PLANS } from "./plan.ts";
-import { clip, listed } from "./wording.ts";
-import { describeItems, openItems, type Work } from "./work.ts";
+import { clip, listedClipped } from "./wording.ts";
+import { describeItems, openItems, type TaskList } from "./work.ts";
 
 /** Where the work stands: a line for each heading that has something to say. */
 export type Recap = Record<string, string>;
@@ -15,7 +15,7 @@ const MAX_PART = 900;
 /** Takes a snapshot. A part that cannot be read is taken from the `earlier` one, or says why it is missing. */
 export async function takeSnapshot(
   context: EventContext,
-  work: Work,
+  work: TaskList,
   planFiles: string[],
   earlier: Recap = {},
 ): Promise<Recap> {
@@ -29,9 +29,12 @@ export async function takeSnapshot(
       Object.keys(context.policy.checks).length
         ? (await (await import("./checks.ts")).failingChecks(context)).join("; ")
         : "",
-    "Changed in this session": async () => listed(changed = await changedFiles(context), 15),
+    "Changed in this session": async () => listedClipped(changed = await changedFiles(context), 15),
     "Other uncommitted files": async () =>
-      listed((await uncommittedFiles(context)).map(({ name }) => name).filter((name) => !changed.includes(name)), 10),
+      listedClipped(
+        (await uncommittedFiles(context)).map(({ name }) => name).filter((name) => !changed.includes(name)),
+        10,
+      ),
   };
   const snapshot: Recap = {};
   for (const [heading, read] of Object.entries(parts)) {
@@ -51,7 +54,7 @@ async function criteria({ tree }: EventContext): Promise<string> {
   const plan = await currentPlan(tree());
   if (!plan) return "";
   const standing = plan.state === "approved" ? "approved" : `${plan.state} since its approval`;
-  return `${plan.file} (${standing}): ${listed(plan.criteria.map(({ text }) => text), 6, "; ")}`;
+  return `${plan.file} (${standing}): ${listedClipped(plan.criteria.map(({ text }) => text), 6, "; ")}`;
 }
 
 async function pipelines({ project, policy, stateOf }: EventContext): Promise<string> {
@@ -60,7 +63,7 @@ async function pipelines({ project, policy, stateOf }: EventContext): Promise<st
   return describeRuns(project, policy, stateOf("pipelines")).map(({ summary }) => summary).join(" ");
 }
 
-function plans(context: EventContext, { plan }: Work, planFiles: string[]): string {
+function plans(context: EventContext, { plan }: TaskList, planFiles: string[]): string {
   const own = plan ? [{ name: plan.file ?? "as put to the user", text: plan.text, isWhole: true }] : [];
   const notes = readNotes(context, configuredPlan(context, planFiles, USUAL_PLANS), 2);
   return [...own, ...notes].flatMap((note) => describePlan(note) ?? []).join(" | ");

@@ -1,6 +1,6 @@
 import { relativeTo } from "../../../lib/base/path.ts";
 import { findFiles } from "./notes.ts";
-import { listed } from "./wording.ts";
+import { listedClipped } from "./wording.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { loadHosts } from "../../../lib/hosts/registry.ts";
 
@@ -19,6 +19,8 @@ export const gate: GateBody = gateBody({
   *check(context) {
     const names = findFiles(context, context.options.files).map((path) => relativeTo(context.tree().root, path));
     if (!names.length) return;
-    yield { context: `This project's rules are in ${listed(names.sort(), 20)}. Read those that bear on your task.` };
+    yield {
+      context: `This project's rules are in ${listedClipped(names.sort(), 20)}. Read those that bear on your task.`,
+    };
   },
 });

@@ -3,7 +3,7 @@ import { changedFiles } from "./changed_files.ts";
 import { proseLines } from "./markdown.ts";
 import { mayBeTyped } from "./prompts.ts";
 import { sentencesOf } from "./sentences.ts";
-import { clip, listed } from "./wording.ts";
+import { clip, listedClipped } from "./wording.ts";
 import { trackWork } from "./work.ts";
 import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import type { HookEvent } from "../../../lib/hosts/event.ts";
@@ -28,7 +28,11 @@ export const gate: GateBody = gateBody({
     const files = await changedFiles(context, { startsAt: (entry) => entry.event === "Stop" });
     if (files.length) {
       yield {
-        fact: { kind: "files", summary: `Changed ${listed(files, 10)}`, data: { files: files.slice(0, MAX_FILES) } },
+        fact: {
+          kind: "files",
+          summary: `Changed ${listedClipped(files, 10)}`,
+          data: { files: files.slice(0, MAX_FILES) },
+        },
       };
     }
     if (!Object.keys(context.policy.checks).length) return;

@@ -1,6 +1,6 @@
 import { located } from "./notes.ts";
 import { describeSkills, skillsIn } from "./skills.ts";
-import { listed } from "./wording.ts";
+import { listedClipped } from "./wording.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { loadHosts } from "../../../lib/hosts/registry.ts";
 
@@ -23,7 +23,7 @@ export const gate: GateBody = gateBody({
       .filter(({ skills }) => skills.length);
     if (!found.length) return;
     const byName = Map.groupBy(found.flatMap(({ skills }) => skills), ({ name }) => name);
-    const where = listed(found.map(({ folder }) => folder), 4);
+    const where = listedClipped(found.map(({ folder }) => folder), 4);
     const head = `Skills in ${where}. Read one's SKILL.md when a task fits it:\n`;
     yield { context: head + describeSkills([...byName.values()].map(([first]) => first), ROOM - head.length) };
   },

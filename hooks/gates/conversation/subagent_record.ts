@@ -1,5 +1,5 @@
 import { changedFiles } from "./changed_files.ts";
-import { listed } from "./wording.ts";
+import { listedClipped } from "./wording.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 const MAX_FILES = 200;
@@ -14,7 +14,7 @@ export const gate: GateBody = gateBody({
       agent: agent.id,
       startsAt: ({ event, decision }) => event === "SubagentStart" || (event === "SubagentStop" && decision !== "deny"),
     });
-    const summary = `The subagent ${agent.id} (${agent.type}) changed ${listed(files, 15) || "no file"}.`;
+    const summary = `The subagent ${agent.id} (${agent.type}) changed ${listedClipped(files, 15) || "no file"}.`;
     yield {
       fact: { kind: "subagent", summary, data: { ...agent, files: files.slice(0, MAX_FILES) } },
       context: files.length ? summary : undefined,

@@ -5,13 +5,13 @@ import { configuredPlan } from "./plan.ts";
 import { mayBeTyped } from "./prompts.ts";
 import { sentencesOf } from "./sentences.ts";
 import { claimsCompletion, closingQuestion, speaksOfMore } from "./stop_phrases.ts";
-import { listed } from "./wording.ts";
-import { openItems, trackWork, type Work } from "./work.ts";
+import { listedClipped } from "./wording.ts";
+import { openItems, type TaskList, trackWork } from "./work.ts";
 import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import type { Pattern } from "../../../lib/rules/rule.ts";
 
 type Options = { plan: string[]; completion: Pattern[]; goOn: Pattern[]; builtIn: boolean };
-type Context = GateContext<Options, Work & { reminder?: string }>;
+type Context = GateContext<Options, TaskList & { reminder?: string }>;
 
 export const gate: GateBody = gateBody({
   description: 'A stop that claims completion over open items, or asks "shall I go on?" mid-task, is sent back once.',
@@ -53,7 +53,9 @@ function objection(context: Context): Finding & { reminder: string } | undefined
     ...readNotes(context, configuredPlan(context, plan))
       .map(({ name, text }) => ({ name, items: checkBoxes(proseLines(text)) })),
   ].map((list) => ({ ...list, open: openItems(list.items) })).filter(({ open }) => open.length);
-  const left = lists.map(({ name, open }) => ` In ${name}, ${counted(open.length, "item")}: ${listed(open, 5, "; ")}.`);
+  const left = lists.map(({ name, open }) =>
+    ` In ${name}, ${counted(open.length, "item")}: ${listedClipped(open, 5, "; ")}.`
+  );
 
   if (claims) {
     return left.length

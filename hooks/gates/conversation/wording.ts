@@ -8,7 +8,7 @@ export function clip(text: string, most = 100): string {
 }
 
 /** The first `most` items, each clipped, and how many more there are. */
-export function listed(items: readonly string[], most: number, separator = ", "): string {
+export function listedClipped(items: readonly string[], most: number, separator = ", "): string {
   const more = items.length > most ? [`and ${items.length - most} more`] : [];
   return [...items.slice(0, most).map((item) => clip(item)), ...more].join(separator);
 }

@@ -1,6 +1,6 @@
 import { isRecord } from "../../../lib/base/json.ts";
 import type { HookEvent } from "../../../lib/hosts/event.ts";
-import { clip, listed } from "./wording.ts";
+import { clip, listedClipped } from "./wording.ts";
 import { PLANNING_TOOL } from "./manifest.ts";
 
 /** One thing to do. */
@@ -11,7 +11,7 @@ export interface Item {
 }
 
 /** What the agent has set itself to do, as its own tools showed it. */
-export interface Work {
+export interface TaskList {
   todos?: Item[];
   /** The plan that it last put to the user, and the file where the host keeps it. */
   plan?: { text: string; file?: string };
@@ -24,7 +24,7 @@ const MAX_PLAN = 8000;
 const DROPPED = /^(deleted|cancell?ed|skipped)$/i;
 
 /** The work after a to-do or plan tool has run. Undefined when the call changed nothing of it. */
-export function trackWork(work: Work = {}, { tool, result, agent }: HookEvent): Work | undefined {
+export function trackWork(work: TaskList = {}, { tool, result, agent }: HookEvent): TaskList | undefined {
   if (!tool || !PLANNING_TOOL.test(tool.name) || result?.outcome === "failure") return undefined;
   const name = tool.name.toLowerCase().replaceAll("_", "");
   const output = isRecord(result?.output) ? result.output : {};
@@ -49,7 +49,7 @@ export function openItems(items: readonly Item[]): string[] {
 export function describeItems(items: readonly Item[]): string {
   const open = openItems(items);
   const done = `${items.length - open.length} of ${items.length} done.`;
-  return open.length ? `${done} Open: ${listed(open, 6, "; ")}` : done;
+  return open.length ? `${done} Open: ${listedClipped(open, 6, "; ")}` : done;
 }
 
 function nextTodos(todos: Item[], name: string, input: Fields, output: Fields): Item[] | undefined {

@@ -3,10 +3,10 @@ import { ancestors, relativeTo } from "../../../lib/base/path.ts";
 import { MODE, parentOf } from "../../../lib/git/paths.ts";
 import type { Policy } from "../../../lib/policy/policy.ts";
 import { committedContent, type Content, stagedContent } from "../../../lib/contract/content.ts";
-import { differences, inputsOf, inputTest } from "../../../lib/contract/inputs.ts";
+import { differingPaths, inputsOf, inputTest } from "../../../lib/contract/inputs.ts";
 import type { Check } from "../../../lib/contract/policy.ts";
 import type { Task } from "../../../lib/contract/task.ts";
-import { type Owed, type Span, stampOf, type Work } from "./work.ts";
+import { type CallPeriod, type Owed, stampOf, type Work } from "./work.ts";
 
 /**
  * Whether this work changed a check's inputs or its task. A named file counts by its content, and any other by whether
@@ -37,8 +37,8 @@ export async function changedInputs(
   /** The likeliest come first, since looking at every file takes as long as `git status`. */
   function* suspects(): Generator<string> {
     const commit = settled?.commit ?? content.commit;
-    if (repo) yield* differences(inputsOf(check, policy, stagedContent(repo)), inputs);
-    if (repo && commit) yield* differences(inputsOf(check, policy, committedContent(repo, commit)), inputs);
+    if (repo) yield* differingPaths(inputsOf(check, policy, stagedContent(repo)), inputs);
+    if (repo && commit) yield* differingPaths(inputsOf(check, policy, committedContent(repo, commit)), inputs);
     yield* taskFiles;
     for (const folder of submodules) {
       for (const { path } of repo?.nested(folder)?.workingFiles() ?? []) yield `${folder}/${path}`;
@@ -58,7 +58,7 @@ export async function changedInputs(
 }
 
 /** A move or a `chmod` shows only in `ctime`, which Deno gives in whole seconds. Some file systems do so for both. */
-function changedDuring({ ctime, mtime }: Deno.FileInfo, spans: Span[]): boolean {
+function changedDuring({ ctime, mtime }: Deno.FileInfo, spans: CallPeriod[]): boolean {
   const [changed, written] = [ctime?.getTime() ?? 0, mtime?.getTime() ?? 0];
   const time = !changed || (written >= changed && written < changed + 1000) ? written : changed;
   const slack = time % 1000 === 0 ? 1000 : 0;

@@ -7,7 +7,7 @@ import { locateRepo } from "../../../lib/git/locate.ts";
 import { openProject, type Project } from "../../../lib/ledger/project.ts";
 
 /** A time in which a call ran whose writes gatekit cannot name, in milliseconds since 1970. */
-export interface Span {
+export interface CallPeriod {
   from: number;
   /** Absent while it may still run. */
   until?: number;
@@ -22,7 +22,7 @@ export interface Work {
   agent: string;
   /** By absolute path: what the file held before the agent first wrote it. */
   files: Record<string, string>;
-  spans: Span[];
+  spans: CallPeriod[];
 }
 
 /** What a session may have changed since its last stop. */
@@ -95,7 +95,7 @@ export async function noteCall({ event, project, actions }: EventContext, earlie
 export function noteEnd({ event: { tool, result, agent } }: EventContext, earlier: Work[]): Work[] {
   const output = result?.output as Record<string, unknown> | undefined;
   const goesOn = tool?.background || Boolean(output?.backgroundTaskId) || Boolean(output?.timedOutAfterMs);
-  const ended = (span: Span): Span =>
+  const ended = (span: CallPeriod): CallPeriod =>
     span.until || span.call !== tool?.id
       ? span
       : goesOn

@@ -5,7 +5,7 @@ import { locateRepo } from "../../../lib/git/locate.ts";
 import { MODE } from "../../../lib/git/paths.ts";
 import type { Timeline } from "../../../lib/simulate/timeline.ts";
 import type { SurvivingCopies } from "./surviving_copies.ts";
-import { hashOf, type OwnWork, recordOf, type Source, type Written } from "./own_work.ts";
+import { type ForeignContent, hashOf, type OwnWork, recordOf, type Written } from "./own_work.ts";
 import type { JudgedCall } from "./judged_call.ts";
 import { isToolMade } from "./worth.ts";
 
@@ -16,7 +16,7 @@ export async function holdsOnlyOwnWork(
   timeline: Timeline,
   survivors: SurvivingCopies,
 ): Promise<boolean> {
-  const isKept = async ({ path, hash, times }: Source) => {
+  const isKept = async ({ path, hash, times }: ForeignContent) => {
     if (times && await isProduct?.(path, times)) return true;
     if (survivors.hasPath(path) && await hashOf(path) === hash) return true;
     for (const [copy, { left }] of Object.entries(own?.files ?? {})) {

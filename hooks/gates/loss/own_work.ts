@@ -5,7 +5,7 @@ import type { Action, Write } from "../../../lib/shell/action.ts";
 import { rewrittenBy } from "./may_lose.ts";
 
 /** Content that went into a file and was not the agent's. */
-export interface Source {
+export interface ForeignContent {
   path: string;
   hash: string;
   /** When its file was created and last changed, which can show that a program of the agent's made it. */
@@ -15,7 +15,7 @@ export interface Source {
 /** A file that the agent wrote. */
 export interface Written {
   /** The file holds only the agent's work if each of these is still held somewhere. */
-  sources: Source[];
+  sources: ForeignContent[];
   /** The hashes of what the agent left in it. Anything else is someone's later change. */
   left: string[];
   /** The call that is writing it. */
@@ -46,14 +46,14 @@ export async function recordOf(own: OwnWork | undefined, path: string): Promise<
 }
 
 /** The record once a call is under way. Undefined when it writes nothing. */
-export async function beforeCall(
+export async function recordBeforeCall(
   own: OwnWork | undefined,
   actions: Action[],
   call: string,
 ): Promise<OwnWork | undefined> {
   const files = new Map(Object.entries(own?.version === 1 ? own.files : {}));
   const planned = new Map<string, Written | undefined>();
-  const sourcesOf = async (path: string): Promise<Source[] | undefined> => {
+  const sourcesOf = async (path: string): Promise<ForeignContent[] | undefined> => {
     if (planned.has(path)) return planned.get(path)?.sources;
     const hash = await hashOf(path);
     const info = lstat(path);
@@ -91,7 +91,7 @@ function writesOf(actions: Action[], known: string[]): Write[] {
 }
 
 /** The record once a call has ended, with what it left in each file. */
-export async function afterCall(own: OwnWork, call: string): Promise<OwnWork> {
+export async function recordAfterCall(own: OwnWork, call: string): Promise<OwnWork> {
   const files: OwnWork["files"] = {};
   for (const [path, written] of Object.entries(own.files)) {
     if (written.call !== call) files[path] = written;

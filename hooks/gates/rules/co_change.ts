@@ -7,7 +7,7 @@ import type { Action } from "../../../lib/shell/action.ts";
 import { type Call, callOf } from "./call.ts";
 import { textOnDisk } from "../../../lib/simulate/file_states.ts";
 import { infoOf } from "../../../lib/rules/disk.ts";
-import { digest, type Memory } from "./memory.ts";
+import { type Memory, textKey } from "./memory.ts";
 import { findingFor } from "./message.ts";
 import { placePaths } from "./paths.ts";
 import type { Rule } from "../../../lib/rules/rule.ts";
@@ -22,7 +22,7 @@ type Changed = Record<string, string>;
 /** Stands for what a file holds. */
 function fingerprint(path: string): string {
   const info = infoOf(path), text = info?.isFile ? textOnDisk(path) : undefined;
-  return !info ? "none" : text === undefined ? `${info.size} ${info.mtime?.getTime()}` : digest(text);
+  return !info ? "none" : text === undefined ? `${info.size} ${info.mtime?.getTime()}` : textKey(text);
 }
 
 /** Notes the files that a call is about to change, and judges a commit. */

@@ -27,13 +27,13 @@ export interface Awaited {
 const MAX_AWAITED = 16;
 
 /** A short stand-in for a text. It tells texts apart; it does not resist forgery. */
-export function digest(text: string): string {
+export function textKey(text: string): string {
   return quickHash(text).toString(36);
 }
 
 /** The same for the same command or input. The directory is left out, since a `cd` in the call moves it. */
 export function sameCallKey({ tool }: HookEvent): string {
-  return digest(tool?.command?.trim() ?? JSON.stringify([tool?.name, tool?.input]));
+  return textKey(tool?.command?.trim() ?? JSON.stringify([tool?.name, tool?.input]));
 }
 
 /** The same before and after one call. Some hosts give no id. */

@@ -26,7 +26,7 @@ export interface Hit {
 const MAX_MATCHES = 20;
 
 /** Whether a name is in a list of globs, in which a later `!glob` takes names out again. */
-export function isListed(globs: string[], name: string, ignoreCase = false): boolean {
+export function matchesGlobs(globs: string[], name: string, ignoreCase = false): boolean {
   const last = globs.findLast((glob) => compileGlob(glob.replace(/^!/, ""), { ignoreCase })(name));
   return last === undefined ? globs[0].startsWith("!") : !last.startsWith("!");
 }
@@ -38,7 +38,7 @@ export async function* select(conditions: Conditions, call: Call): AsyncGenerato
   if (!whole) return;
   for await (const part of selectParts(conditions, call)) {
     const branch = conditions.branch && await (await import("./branch.ts")).branchAt(part, call);
-    if (!conditions.branch || isListed(conditions.branch, branch ?? "")) yield { ...whole, ...part, branch };
+    if (!conditions.branch || matchesGlobs(conditions.branch, branch ?? "")) yield { ...whole, ...part, branch };
   }
 }
 
@@ -67,8 +67,8 @@ async function commandTest(commands: CommandPattern[] | undefined, call: Call): 
 /** The conditions that are about the call as a whole. */
 function selectWhole({ tool: tools, input, brief, prompt, except }: Conditions, call: Call): Hit | undefined {
   const { event: { tool, prompt: typed }, deadline } = call.context;
-  if (tool && tools && !isListed(tools, tool.name, true)) return undefined;
-  if (tool && except?.tool && isListed(except.tool, tool.name, true)) return undefined;
+  if (tool && tools && !matchesGlobs(tools, tool.name, true)) return undefined;
+  if (tool && except?.tool && matchesGlobs(except.tool, tool.name, true)) return undefined;
   // Hosts hand a background task's result to the model as a prompt.
   if (typed && /^\s*<(task-notification|agent-message)\b/.test(typed)) return undefined;
   const script = tool?.group === "delegation" ? tool.input.scriptPath : undefined;

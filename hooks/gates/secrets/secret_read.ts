@@ -10,7 +10,7 @@ import { EXCEPT, isExcepted } from "./options.ts";
 import { printsCredential, publishes } from "./commands.ts";
 import { dropsValues, picksHarmless } from "./filters.ts";
 import { stringsIn } from "../../../lib/base/json.ts";
-import { describe, lineSpans, listOf } from "./wording.ts";
+import { describe, lineSpans, listedWithAnd } from "./wording.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
 
 type Context = GateContext<{ except: string[] }>;
@@ -48,7 +48,7 @@ export const gate: GateBody = gateBody({
 
 function aboutFile({ path, text, all, exposed, inFolder }: Exposure, read: Read, { event }: Context): Finding {
   const file = relativeTo(event.cwd, path), exclude = shellWords([`--exclude=${basename(path)}`]);
-  const what = listOf(exposed.map(({ name, what }) => name ? `the value of ${name}` : what));
+  const what = listedWithAnd(exposed.map(({ name, what }) => name ? `the value of ${name}` : what));
   if (read.uploaded) {
     return {
       cause: `This would send ${file}, which holds ${describe(exposed)}, to another machine.`,
@@ -66,7 +66,7 @@ function aboutFile({ path, text, all, exposed, inFolder }: Exposure, read: Read,
   const safeKeys = keys.filter((key) => !all.some(({ value }) => value.includes(key) && key.length > 7));
   const isOnlySecret = isSecretFile(path) && !safeKeys.length;
   return {
-    cause: safeKeys.length ? `${cause} Its keys are ${listOf(safeKeys, 60)}.` : cause,
+    cause: safeKeys.length ? `${cause} Its keys are ${listedWithAnd(safeKeys, 60)}.` : cause,
     next: isOnlySecret || lines.length > 200
       ? "Give its path to the program that needs it, without printing it."
       : `\`${rest}\` prints its other lines, and a program can load the file without printing it.`,
@@ -96,7 +96,7 @@ function* aboutOutput(action: Action, actions: Action[], context: Context): Gene
   const secret = variables.filter((name) => isSecretVariable(name, context));
   if (secret.length) {
     yield {
-      cause: `This would print the value of ${listOf(secret)} into the transcript.`,
+      cause: `This would print the value of ${listedWithAnd(secret)} into the transcript.`,
       next: `To see whether it is set, run \`test -n "$${secret[0]}" && echo set\`.`,
     };
   }

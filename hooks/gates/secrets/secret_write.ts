@@ -12,7 +12,7 @@ import type { Action } from "../../../lib/shell/action.ts";
 import { printsCredential } from "./commands.ts";
 import { dropsValues, picksHarmless } from "./filters.ts";
 import { shownIn } from "./traces.ts";
-import { describe, listOf } from "./wording.ts";
+import { describe, listedWithAnd } from "./wording.ts";
 import { predictionOf } from "../../../lib/simulate/changes.ts";
 import { changedText, type WrittenFile } from "../../../lib/simulate/file_states.ts";
 
@@ -94,7 +94,7 @@ async function secretsWritten(written: WrittenFile, context: Context): Promise<s
   const secret = variables.filter((name) =>
     isSecretVariable(name, context) && !context.event.tool!.command?.includes(`${name}=$(`)
   );
-  if (secret.length) return `the value of ${listOf(secret)}`;
+  if (secret.length) return `the value of ${listedWithAnd(secret)}`;
   const makers = action.opaque || action.program === "gh" ? [action] : [action, ...action.fedBy];
   if (makers.some(printsCredential)) return "a credential";
   const dumps = makers.some(({ program, argv }) => /^(?:env|printenv)$/.test(program) && argv.length === 1);

@@ -1,7 +1,7 @@
 import type { Secret } from "../../../lib/secrets/detect.ts";
 
 /** The first few of some distinct items as a phrase: `a, b and 3 more`. */
-export function listOf(items: readonly string[], most = 4): string {
+export function listedWithAnd(items: readonly string[], most = 4): string {
   const all = [...new Set(items)];
   const parts = all.length > most ? [...all.slice(0, most), `${all.length - most} more`] : all;
   return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join("");
@@ -9,7 +9,7 @@ export function listOf(items: readonly string[], most = 4): string {
 
 /** What some secrets are, without their values. */
 export function describe(secrets: readonly Secret[]): string {
-  return listOf(secrets.map(({ what }) => what));
+  return listedWithAnd(secrets.map(({ what }) => what));
 }
 
 /** The first and last line, from 1, of each secret. They must be in order. */

@@ -8,7 +8,7 @@ import { newSession } from "../../ledger/session.ts";
 import { asIfApproved } from "../../policy/compile.ts";
 import type { CompiledPolicy } from "../../policy/policy.ts";
 import type { Rule, RuleExample } from "../../rules/rule.ts";
-import { isListed } from "../../../hooks/gates/rules/select.ts";
+import { matchesGlobs } from "../../../hooks/gates/rules/select.ts";
 
 /** What a rule alone says of one of its examples, in the project as it is. Nothing is run or stored. */
 export async function tryExample(
@@ -17,7 +17,7 @@ export async function tryExample(
   compiled: CompiledPolicy,
   project: Project,
 ): Promise<string | undefined> {
-  if (rule.branch && branch !== undefined && !isListed(rule.branch, branch)) return undefined;
+  if (rule.branch && branch !== undefined && !matchesGlobs(rule.branch, branch)) return undefined;
   const policy = { ...compiled.policy, gates: {}, rules: [{ ...rule, mode: "deny" as const, branch: undefined }] };
   const inForce = asIfApproved({ ...compiled, policy });
   const gates = ruleGates.filter(({ id }) => id === "rules");

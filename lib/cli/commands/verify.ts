@@ -6,7 +6,7 @@ import { currentPlan, withCriteria } from "../../contract/plan_approval.ts";
 import { planStatuses } from "../../contract/plan_status.ts";
 import { ACTS } from "../../contract/policy.ts";
 import { commitNamed, requireRepo, selectedContent } from "../../contract/run/target.ts";
-import { type Verified, verifyChecks, type VerifyOptions } from "../../contract/verify.ts";
+import { type Verified, verifyChecks, type VerifyRequest } from "../../contract/verify.ts";
 import { inputsOf } from "../../contract/inputs.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -67,7 +67,7 @@ export const command: Command = {
   },
 };
 
-function readOptions({ has, value }: CliCall): VerifyOptions {
+function readOptions({ has, value }: CliCall): VerifyRequest {
   if (has("staged") && has("rev")) {
     throw new UsageError("--staged and --rev name different content.", "Give one of them.");
   }
@@ -104,7 +104,7 @@ async function policyFrom(ref: string, call: CliCall): Promise<{ policy: Policy;
 /** Runs `work` with progress shown, and with Ctrl-C ending the checks in good order. */
 async function watched(
   { has }: CliCall,
-  work: (watch: VerifyOptions, show: (result: Verified) => void) => Promise<Verified[]>,
+  work: (watch: VerifyRequest, show: (result: Verified) => void) => Promise<Verified[]>,
 ): Promise<Verified[]> {
   using progress = has("json") ? undefined : new Progress();
   const interrupted = new AbortController();

@@ -3,12 +3,12 @@ import { ifPresent, lstat, readText } from "../../base/files.ts";
 import { resolvePath } from "../../base/path.ts";
 import type { FileVersion } from "../../git/paths.ts";
 import { redact } from "../../ledger/redact.ts";
-import { differences } from "../inputs.ts";
+import { differingPaths } from "../inputs.ts";
 import { plainOutput } from "../output/plain.ts";
 import type { Check } from "../policy.ts";
 import { quoted } from "../words.ts";
 import { checkEnvironment } from "./environment.ts";
-import { type Execution, type Launch, MAX_OUTPUT_BYTES, runProcess } from "./process.ts";
+import { type Execution, type LaunchOptions, MAX_OUTPUT_BYTES, runProcess } from "./process.ts";
 
 /** One run of a check's command, before it is judged. */
 export type Attempt =
@@ -19,7 +19,7 @@ export type Attempt =
   );
 
 /** Where a check runs. */
-export interface Site extends Pick<Launch, "signal" | "onOutput"> {
+export interface Site extends Pick<LaunchOptions, "signal" | "onOutput"> {
   root: string;
   /** Lists the check's inputs there anew. */
   inputs(): FileVersion[];
@@ -42,7 +42,7 @@ export async function attempt(check: Check, site: Site, before: FileVersion[]): 
   const run = await runProcess(check.run, { ...site, cwd, env: checkEnvironment(check.env), timeout });
   const facts = { ms: Math.round(performance.now() - started), tail: tailOf(run.output), exitCode: run.exitCode };
 
-  const changed = [...new Set([...watch.seen, ...differences(before, site.inputs())])];
+  const changed = [...new Set([...watch.seen, ...differingPaths(before, site.inputs())])];
   const spoiled = whyCutShort(run, timeout) ??
     (changed.length
       ? `${quoted(changed)} changed while it ran (if the check writes that, git should ignore it)`
@@ -75,7 +75,7 @@ function watchInputs(site: Site, before: FileVersion[]): Disposable & { seen: st
     const started = performance.now();
     // A file can go between being listed and being read.
     const now = ifPresent(site.inputs) ?? before;
-    const paths = differences(before, now).filter((path) => existing.has(path));
+    const paths = differingPaths(before, now).filter((path) => existing.has(path));
     for (const path of paths) if (suspects.has(path)) seen.push(path);
     suspects = new Set(paths);
     if (!seen.length) timer = setTimeout(look, Math.max(LOOK_EVERY_MS, 20 * (performance.now() - started)));

@@ -15,7 +15,7 @@ export interface Execution {
 }
 
 /** How to run a command. */
-export interface Launch {
+export interface LaunchOptions {
   cwd: string;
   env: Record<string, string>;
   timeout: number;
@@ -34,7 +34,10 @@ const WATCHED =
   `exec 3<&0 </dev/null; ( (trap '' TERM; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec sh -c "$1" 3<&-`;
 
 /** Runs a command in a process group of its own, with no input. Nothing of that group outlives the call. */
-export async function runProcess(command: string, { cwd, env, timeout, signal, onOutput }: Launch): Promise<Execution> {
+export async function runProcess(
+  command: string,
+  { cwd, env, timeout, signal, onOutput }: LaunchOptions,
+): Promise<Execution> {
   const isWindows = Deno.build.os === "windows";
   const child = new Deno.Command(isWindows ? "cmd.exe" : "/bin/sh", {
     args: isWindows ? ["/d", "/s", "/c", `"${command}"`] : ["-c", WATCHED, "sh", command],

@@ -3,7 +3,7 @@ import type { Project } from "../../ledger/project.ts";
 import { redact } from "../../ledger/redact.ts";
 import { type Baseline, baselineFor, keepBaseline, relaxedFor, testFilesOf } from "../baseline.ts";
 import { committedContent, type Content, workingContent } from "../content.ts";
-import { differences, fingerprintOf, inputsOf } from "../inputs.ts";
+import { differingPaths, fingerprintOf, inputsOf } from "../inputs.ts";
 import { readTests } from "../output/tests.ts";
 import { taskOf } from "../pins.ts";
 import type { Check, Contract } from "../policy.ts";
@@ -80,7 +80,7 @@ function judge(
   const { repo, commit, branch = "HEAD" } = content;
   const committed = base ?? (repo && commit ? committedContent(repo, commit) : undefined);
   const earlier = committed ? inputsOf(check, policy, committed) : listing;
-  const origin = { root: project.root, branch, commit, clean: !differences(earlier, listing).length };
+  const origin = { root: project.root, branch, commit, clean: !differingPaths(earlier, listing).length };
   const tests: TestRun = { exitCode, report, expectsTests, files: testFilesOf(listing), origin };
   // Before the first run, the commit is all that tells which test files there were.
   const first = { total: 0, skipped: 0, skips: [], failing: [], hasPassed: false };

@@ -4,7 +4,7 @@ import { Index } from "../../git/index_file.ts";
 import type { Repo } from "../../git/repo.ts";
 import { openProject, type Project } from "../../ledger/project.ts";
 import { committedContent, type Content, repoOf, stagedContent, workingContent } from "../content.ts";
-import { differences } from "../inputs.ts";
+import { differingPaths } from "../inputs.ts";
 import { checkOut } from "./checkout.ts";
 import { runGit } from "./git.ts";
 
@@ -62,7 +62,7 @@ export function openTarget(project: Project, selection: Selection): Target {
   let site: Promise<Project> | undefined;
 
   async function prepare(): Promise<Project> {
-    if (!fixed || !differences(fixed.files([""]), workingContent(project).files([""])).length) return project;
+    if (!fixed || !differingPaths(fixed.files([""]), workingContent(project).files([""])).length) return project;
     const repo = fixed.repo!;
     const tree = selection.staged
       ? await runGit(repo.root, ["write-tree"], { GIT_INDEX_FILE: indexFile(repo) })

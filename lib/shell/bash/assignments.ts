@@ -1,7 +1,7 @@
 import type { Assignment, Word } from "unbash";
 import type { Arg } from "../program.ts";
 import { joinArgs, toArg } from "../stream.ts";
-import { itemsOf, type Shell } from "./shell.ts";
+import { type Shell, variableItems } from "./shell.ts";
 import { endOf, keyAt, referent, setItem, unknown } from "./variables.ts";
 
 /** Expands the right side of an assignment. `words.ts` provides it. */
@@ -52,7 +52,7 @@ export async function assign(
 ): Promise<void> {
   const old = shell.variables.get(referent(name, shell));
   if (Array.isArray(value)) {
-    const items = append && old ? old.items.copy() : itemsOf();
+    const items = append && old ? old.items.copy() : variableItems();
     let next = append ? endOf(old) : 0, open = append && old?.open;
     for (const item of value) {
       const key = (item.key && await keyAt(item.key, old, values)) ?? String(next);

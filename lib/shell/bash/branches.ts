@@ -4,7 +4,7 @@ import type { Arg } from "../program.ts";
 import { originsOf, streamOf } from "../stream.ts";
 import type { History } from "../tree.ts";
 import type { Frame, Node } from "./frame.ts";
-import { itemsOf, type Shell, type Variable } from "./shell.ts";
+import { type Shell, type Variable, variableItems } from "./shell.ts";
 
 /** Whether a node surely ends its shell with a failure, as the tail of `test || { echo failed; exit 1; }` does. */
 export function endsInFailure(node: Node | undefined): boolean {
@@ -154,7 +154,7 @@ function sameArg(a: Arg | undefined, b: Arg | undefined): boolean {
 function blur(name: string, ...versions: (Variable | undefined)[]): Variable {
   const origins = originsOf(versions.flatMap((version) => version?.items.values() ?? []));
   const exported = versions.some((version) => version?.exported);
-  return { items: itemsOf([["0", { text: `$${name}`, known: false, origins }]]), exported, open: true };
+  return { items: variableItems([["0", { text: `$${name}`, known: false, origins }]]), exported, open: true };
 }
 
 /** Changes since `start` may not have happened: what was removed is back, and what was rewritten is not known. */

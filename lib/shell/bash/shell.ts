@@ -25,7 +25,7 @@ export interface Variable {
 }
 
 /** A variable's items. Shorter keys come first, which puts an array's in order. */
-export function itemsOf(entries?: Iterable<readonly [string, Arg]>): SortedMap<Arg> {
+export function variableItems(entries?: Iterable<readonly [string, Arg]>): SortedMap<Arg> {
   return new SortedMap(entries, (a, b) => a.length === b.length ? a < b : a.length < b.length);
 }
 
@@ -148,7 +148,7 @@ export class Shell {
     const old = this.variables.get(name);
     exported ??= old?.exported || this.inherited.has(name) || this.flags.has("allexport");
     this.variables.set(name, {
-      items: itemsOf(value && [["0", value]]),
+      items: variableItems(value && [["0", value]]),
       exported,
       attributes: value && old?.attributes,
     });

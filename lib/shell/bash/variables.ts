@@ -1,6 +1,6 @@
 import type { Arg } from "../program.ts";
 import { toArg } from "../stream.ts";
-import { itemsOf, type Shell, type Variable } from "./shell.ts";
+import { type Shell, type Variable, variableItems } from "./shell.ts";
 
 /** Values that differ from run to run, but are never more than a harmless word. */
 const STAND_INS: Record<string, string> = {
@@ -61,7 +61,7 @@ export function unknown(name: string): Arg {
 
 /** An indexed array. */
 export function indexedArray(values: readonly Arg[]): Variable {
-  return { items: itemsOf(values.map((value, at) => [String(at), value])) };
+  return { items: variableItems(values.map((value, at) => [String(at), value])) };
 }
 
 /** The position after an indexed array's last item. */
@@ -91,6 +91,6 @@ export function setItem(shell: Shell, spelled: string, key: string | undefined, 
   }
   const items = key === undefined
     ? indexedArray([{ ...value, ...unknown(name) }]).items
-    : (old?.items.copy() ?? itemsOf()).set(key, value);
+    : (old?.items.copy() ?? variableItems()).set(key, value);
   shell.variables.set(name, { ...old, items, open: old?.open || key === undefined });
 }

@@ -1,6 +1,6 @@
 import { assign, type Declaration } from "../bash/assignments.ts";
 import type { Call } from "../bash/call.ts";
-import { itemsOf } from "../bash/shell.ts";
+import { variableItems } from "../bash/shell.ts";
 import { statusOf } from "../bash/truth.ts";
 import { unknown } from "../bash/variables.ts";
 import { calculate, valuesIn } from "../bash/words.ts";
@@ -50,13 +50,13 @@ async function declare(call: Call): Promise<number | undefined> {
     const isLocal = state.hidden && /^(local|declare|typeset)$/.test(command) && !flags.includes("g");
     if (isLocal && !state.hidden!.has(name)) {
       state.hidden!.set(name, state.variables.get(name));
-      state.variables.set(name, { items: itemsOf(), exported: !!state.variables.get(name)?.exported });
+      state.variables.set(name, { items: variableItems(), exported: !!state.variables.get(name)?.exported });
     }
     const attributes = command === "export" ? "" : flags.replace(/[^ilun]/g, "");
     const current = () => {
       const value = state.get(name) ?? { ...unknown(name), origins: [{ variable: name }] };
       return state.variables.get(name) ??
-        { items: itemsOf(command === "export" ? [["0", value]] : []), exported: false };
+        { items: variableItems(command === "export" ? [["0", value]] : []), exported: false };
     };
     if (attributes || flags.includes("A")) {
       state.variables.set(name, {

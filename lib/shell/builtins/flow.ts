@@ -1,6 +1,6 @@
 import { arrive } from "../bash/branches.ts";
 import type { Call } from "../bash/call.ts";
-import { itemsOf } from "../bash/shell.ts";
+import { variableItems } from "../bash/shell.ts";
 import { parseOptions } from "../options.ts";
 import type { Arg, Status } from "../program.ts";
 import type { Builtins } from "../registry.ts";
@@ -78,7 +78,7 @@ async function source(call: Call): Promise<Status> {
     const marked = (value: Arg) => joinArgs([value, { ...toArg(""), origins: content.origins }], "");
     state.variables.set(name, {
       ...variable,
-      items: itemsOf(variable.items.entries().map(([key, value]) => [key, marked(value)])),
+      items: variableItems(variable.items.entries().map(([key, value]) => [key, marked(value)])),
     });
   }
   return state.status;

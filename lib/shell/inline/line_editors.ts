@@ -1,7 +1,7 @@
 // The command lines of perl and ruby, which share `-e`, `-n`, `-p` and `-i`.
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, WriteOptions } from "../program.ts";
-import { inputsOf, joinArgs, originsOf, streamOf } from "../stream.ts";
+import { joinArgs, operandStreams, originsOf, streamOf } from "../stream.ts";
 import type { Language } from "./language.ts";
 import { perl, ruby } from "./perl_ruby.ts";
 import { runCode } from "./run_code.ts";
@@ -27,7 +27,7 @@ export async function runLineEditor(call: Invocation): Promise<void> {
     !/print|say|put|write|\bp\b|\$>|stdout/i.test(code.text);
   const change = empties ? { text: "" } : { kind: "edit" as const, ...code.known && substitution(code.text) };
   if (edits) { for (const file of files) editInPlace(call, file, options.value("i")?.text, change); }
-  const sources = readsLines && !edits ? inputsOf(call, files) : [];
+  const sources = readsLines && !edits ? operandStreams(call, files) : [];
   const line = new Traced(undefined, { origins: originsOf(sources) });
   if (options.has("p") && !edits) call.print(streamOf(undefined, line.trace.origins));
   const base = isPerl ? perl : ruby;

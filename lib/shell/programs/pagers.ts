@@ -3,12 +3,12 @@ import { parseOptions } from "../options.ts";
 import type { Invocation, Programs } from "../program.ts";
 import {
   inputOf,
-  inputsOf,
   isCostly,
   joinStreams,
   lazyStream,
   mapStream,
   measured,
+  operandStreams,
   streamOf,
   succeedsOn,
 } from "../stream.ts";
@@ -41,7 +41,7 @@ function slice(call: Invocation): void {
   );
   const options = parseOptions(args, "n|lines= c|bytes= s|sleep-interval= pid= q|quiet z|zero-terminated");
   const count = options.value("lines", "bytes")?.text ?? "10", number = Math.abs(Number(count));
-  const inputs = inputsOf(call, options.operands), titled = inputs.length > 1 && !options.has("quiet");
+  const inputs = operandStreams(call, options.operands), titled = inputs.length > 1 && !options.has("quiet");
   const cut = (text: string) => {
     if (Number.isNaN(number)) return undefined;
     const items = options.has("bytes") ? [...text] : text.split(options.has("zero-terminated") ? /(?<=\0)/ : /(?<=\n)/);

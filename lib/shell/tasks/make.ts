@@ -3,7 +3,7 @@ import { type Options, parseOptions } from "../options.ts";
 import { UNRESOLVED } from "../partial_script.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
 import { Build } from "./make_build.ts";
-import { wordsOf } from "./make_functions.ts";
+import { makeWords } from "./make_functions.ts";
 import { Makefile, readAssignment } from "./makefile.ts";
 
 const OPTIONS =
@@ -46,7 +46,7 @@ async function make(call: Invocation): Promise<void> {
     // A make inside a recipe is given the same overrides.
     env: overrides.length ? { MAKEOVERRIDES: [...new Set(overrides)].join("\n") } : {},
   });
-  for (const goal of goals.length ? goals : wordsOf(await variables.value(".DEFAULT_GOAL"))) await build.goal(goal);
+  for (const goal of goals.length ? goals : makeWords(await variables.value(".DEFAULT_GOAL"))) await build.goal(goal);
   if (call.trace && makefile.path) makefile.definitions.report(call.trace, makefile.path);
 }
 

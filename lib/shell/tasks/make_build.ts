@@ -3,7 +3,7 @@ import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
 import type { Arg, Invocation } from "../program.ts";
 import { stemOf, TEXT_FUNCTIONS, withStem } from "./make_functions.ts";
 import type { Locals } from "./make_variables.ts";
-import type { Makefile, Rule } from "./makefile.ts";
+import type { Makefile, MakeRule } from "./makefile.ts";
 
 const MAX_DEPTH = 200;
 
@@ -21,7 +21,7 @@ export interface BuildOptions {
 export class Build {
   private readonly remade = new Map<string, boolean>();
   private readonly phony: Set<string>;
-  private readonly patterns: Rule[];
+  private readonly patterns: MakeRule[];
   private patternRuns = 0;
 
   constructor(
@@ -85,7 +85,7 @@ export class Build {
   }
 
   /** The pattern rule with the shortest stem whose prerequisites exist or can be made. */
-  private implicit(target: string, chain = 0): Rule | undefined {
+  private implicit(target: string, chain = 0): MakeRule | undefined {
     const fitting = this.patterns.flatMap((rule) => {
       const folder = rule.target.includes("/") ? "" : target.slice(0, target.lastIndexOf("/") + 1);
       const stem = stemOf(rule.target, target.slice(folder.length));
@@ -104,7 +104,7 @@ export class Build {
     return fitting.sort((a, b) => a.stem.length - b.stem.length).find((rule) => rule.prerequisites.every(canBeHad));
   }
 
-  private async runRecipe(rule: Rule, locals: Locals): Promise<void> {
+  private async runRecipe(rule: MakeRule, locals: Locals): Promise<void> {
     const { variables, rules, dir } = this.makefile;
     const lines: string[] = [];
     for (const line of rule.recipe) lines.push(...(await variables.expand(line, locals)).split(/(?<!\\)\n/));

@@ -1,7 +1,7 @@
 // make's functions that only rearrange text.
 
 /** The words of a make value. */
-export function wordsOf(text: string): string[] {
+export function makeWords(text: string): string[] {
   return text.split(/\s+/).filter(Boolean);
 }
 
@@ -20,18 +20,18 @@ export function withStem(pattern: string, stem: string): string {
 }
 
 function eachWord(text: string, change: (word: string) => string): string {
-  return wordsOf(text).map(change).filter(Boolean).join(" ");
+  return makeWords(text).map(change).filter(Boolean).join(" ");
 }
 
 function filter(patterns: string, text: string, keepsMatches: boolean): string {
-  const listed = new Set(wordsOf(patterns)), withStems = [...listed].filter((pattern) => pattern.includes("%"));
+  const listed = new Set(makeWords(patterns)), withStems = [...listed].filter((pattern) => pattern.includes("%"));
   const matches = (word: string) =>
     listed.has(word) || withStems.some((pattern) => stemOf(pattern, word) !== undefined);
-  return wordsOf(text).filter((word) => matches(word) === keepsMatches).join(" ");
+  return makeWords(text).filter((word) => matches(word) === keepsMatches).join(" ");
 }
 
 function join(left: string, right: string): string {
-  const [firsts, seconds] = [wordsOf(left), wordsOf(right)], length = Math.max(firsts.length, seconds.length);
+  const [firsts, seconds] = [makeWords(left), makeWords(right)], length = Math.max(firsts.length, seconds.length);
   return Array.from({ length }, (_, index) => (firsts[index] ?? "") + (seconds[index] ?? "")).join(" ");
 }
 
@@ -47,16 +47,16 @@ export const TEXT_FUNCTIONS: Record<string, (...args: string[]) => string> = {
       const stem = stemOf(from.trim(), word);
       return stem === undefined ? word : withStem(to, stem);
     }),
-  strip: (text) => wordsOf(text).join(" "),
+  strip: (text) => makeWords(text).join(" "),
   findstring: (part, text) => text.includes(part) ? part : "",
   filter: (patterns, text) => filter(patterns, text, true),
   "filter-out": (patterns, text) => filter(patterns, text, false),
-  sort: (text) => [...new Set(wordsOf(text))].sort().join(" "),
-  word: (index, text) => wordsOf(text)[Number(index) - 1] ?? "",
-  wordlist: (from, to, text) => wordsOf(text).slice(Number(from) - 1, Number(to)).join(" "),
-  words: (text) => String(wordsOf(text).length),
-  firstword: (text) => wordsOf(text)[0] ?? "",
-  lastword: (text) => wordsOf(text).at(-1) ?? "",
+  sort: (text) => [...new Set(makeWords(text))].sort().join(" "),
+  word: (index, text) => makeWords(text)[Number(index) - 1] ?? "",
+  wordlist: (from, to, text) => makeWords(text).slice(Number(from) - 1, Number(to)).join(" "),
+  words: (text) => String(makeWords(text).length),
+  firstword: (text) => makeWords(text)[0] ?? "",
+  lastword: (text) => makeWords(text).at(-1) ?? "",
   dir: (text) => eachWord(text, (word) => word.slice(0, word.lastIndexOf("/") + 1) || "./"),
   notdir: (text) => eachWord(text, (word) => word.slice(word.lastIndexOf("/") + 1)),
   suffix: (text) => eachWord(text, suffixOf),

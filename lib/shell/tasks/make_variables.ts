@@ -2,7 +2,7 @@ import { resolvePath } from "../../base/path.ts";
 import { checkLimit } from "../limits.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
-import { TEXT_FUNCTIONS, wordsOf } from "./make_functions.ts";
+import { makeWords, TEXT_FUNCTIONS } from "./make_functions.ts";
 
 const MAX_DEPTH = 60;
 const MAX_LENGTH = 1_000_000;
@@ -160,7 +160,7 @@ export class MakeVariables {
         return (await all(Infinity)).reduce((left, right) => left.trim() && right);
       case "foreach": {
         const results: string[] = [];
-        for (const word of wordsOf(await expand(second))) {
+        for (const word of makeWords(await expand(second))) {
           results.push(await this.expand(third ?? "", new Map(locals).set(first.trim(), word)));
         }
         return results.join(" ");
@@ -184,9 +184,9 @@ export class MakeVariables {
     if (name === "value") return this.find(text)?.value ?? "";
     if (name === "origin") return this.find(text)?.origin ?? "undefined";
     if (name === "abspath" || name === "realpath") {
-      return wordsOf(text).map((word) => resolvePath(this.dir, word)).join(" ");
+      return makeWords(text).map((word) => resolvePath(this.dir, word)).join(" ");
     }
-    return name === "wildcard" ? (await this.existing(wordsOf(text))).join(" ") : UNRESOLVED;
+    return name === "wildcard" ? (await this.existing(makeWords(text))).join(" ") : UNRESOLVED;
   }
 
   private async output(command: string): Promise<string> {

@@ -2,13 +2,13 @@ import { resolvePath } from "../../base/path.ts";
 import { UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
 import { Definitions } from "./definitions.ts";
-import { stemOf, withStem, wordsOf } from "./make_functions.ts";
+import { makeWords, stemOf, withStem } from "./make_functions.ts";
 import { indexOutside, MakeVariables } from "./make_variables.ts";
 
 const MAX_READS = 2000;
 
 /** One rule for one target, which may be a pattern. */
-export interface Rule {
+export interface MakeRule {
   target: string;
   prerequisites: string[];
   orderOnly: string[];
@@ -49,7 +49,7 @@ export function readAssignment(line: string): Assignment | undefined {
 
 function targetsIn(line: string): string[] {
   const colon = indexOutside(line, ":");
-  return colon < 0 ? [] : wordsOf(line.slice(0, colon));
+  return colon < 0 ? [] : makeWords(line.slice(0, colon));
 }
 
 function oneLine(text: string): string {
@@ -59,7 +59,7 @@ function oneLine(text: string): string {
 /** The rules and variables of a Makefile and those that it includes. */
 export class Makefile {
   readonly variables: MakeVariables;
-  readonly rules = new Map<string, Rule[]>();
+  readonly rules = new Map<string, MakeRule[]>();
   readonly targetVariables: [target: string, Assignment][] = [];
   readonly exported = new Set<string>();
   readonly definitions = new Definitions((text) =>
@@ -171,9 +171,9 @@ export class Makefile {
       const origin = modifiers.includes("override") ? "override" : "file";
       await this.variables.assign(name, adds ? "+=" : assignment.operator, assignment.value, origin);
     } else if (modifiers) {
-      for (const name of rest ? wordsOf(await this.variables.expand(rest)) : ["*"]) this.exported.add(name);
+      for (const name of rest ? makeWords(await this.variables.expand(rest)) : ["*"]) this.exported.add(name);
     } else if (/^[-s]?include\s/.test(line)) {
-      const patterns = wordsOf(await this.variables.expand(line)).slice(1);
+      const patterns = makeWords(await this.variables.expand(line)).slice(1);
       for (const name of await this.variables.existing(patterns)) await this.include(name);
     } else if (indexOutside(line, ":") >= 0) return this.rule(line, undecided);
     else await this.variables.expand(line);
@@ -181,12 +181,12 @@ export class Makefile {
 
   private async rule(line: string, undecided: boolean): Promise<string[] | undefined> {
     const colon = indexOutside(line, ":"), double = line[colon + 1] === ":";
-    const targets = wordsOf(await this.variables.expand(line.slice(0, colon).replace(/&$/, "")));
+    const targets = makeWords(await this.variables.expand(line.slice(0, colon).replace(/&$/, "")));
     const rest = line.slice(colon + (double ? 2 : 1)), semicolon = indexOutside(rest, ";");
     const needs = semicolon < 0 ? rest : rest.slice(0, semicolon);
     const assignment = readAssignment(needs);
     if (assignment) {
-      const name = wordsOf(assignment.name).at(-1) ?? "";
+      const name = makeWords(assignment.name).at(-1) ?? "";
       if (assignment.name.startsWith("export ")) this.exported.add(name);
       for (const target of targets) this.targetVariables.push([target, { ...assignment, name }]);
       return undefined;
@@ -197,7 +197,7 @@ export class Makefile {
       const target = written.replace(/^\.\//, "");
       const stem = pattern === undefined ? undefined : stemOf(pattern.trim(), target);
       const [prerequisites, orderOnly = []] = list.split("|").map((part) =>
-        wordsOf(part).map((word) => (stem === undefined ? word : withStem(word, stem)).replace(/^\.\//, ""))
+        makeWords(part).map((word) => (stem === undefined ? word : withStem(word, stem)).replace(/^\.\//, ""))
       );
       if (!this.rules.has(target)) this.rules.set(target, []);
       this.rules.get(target)!.push({

@@ -2,7 +2,7 @@ import type { EventContext, Outcome } from "../../../../lib/engine/gate.ts";
 import { cliCommand } from "../../../../lib/ledger/launcher.ts";
 import { type Call, callOf, isUnclear } from "../call.ts";
 import { infoOf } from "../../../../lib/rules/disk.ts";
-import { callKey, digest, endedUnseen, withNote } from "../memory.ts";
+import { callKey, endedUnseen, textKey, withNote } from "../memory.ts";
 import { stepsOfCall } from "./call_steps.ts";
 import { isCall, type Step } from "../../../../lib/pipeline/pipeline.ts";
 import { PipelineProgress } from "./progress.ts";
@@ -136,5 +136,5 @@ async function stampsOf({ writes }: Step, call: Call): Promise<string> {
     const info = infoOf(file);
     return `${file} ${info?.size} ${info?.mtime?.getTime()}`;
   });
-  return stamps.length ? digest(stamps.join("\n")) : "";
+  return stamps.length ? textKey(stamps.join("\n")) : "";
 }

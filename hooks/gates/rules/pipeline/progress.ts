@@ -47,7 +47,7 @@ export class PipelineProgress {
 
   /** What a step's scan or check has against it, as sentences. Empty when nothing. */
   async obstacleTo({ scan, check }: Step): Promise<string> {
-    const items = scan && (await import("./scan.ts")).openItems(scan, this.call);
+    const items = scan && (await import("./scan.ts")).describeOpenItems(scan, this.call);
     return items || (check && await (await import("./check.ts")).unmetCheck(check, this.call.context)) || "";
   }
 

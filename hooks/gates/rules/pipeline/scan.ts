@@ -14,7 +14,7 @@ const MAX_LISTED = 20;
 const TAIL_BYTES = 2 ** 20;
 
 /** The items that a scan leaves open, as a sentence and a list. Undefined when there are none. */
-export function openItems(scan: Scan, call: Call): string | undefined {
+export function describeOpenItems(scan: Scan, call: Call): string | undefined {
   const { deadline } = call.context;
   const listed: string[] = [];
   let count = 0;
