@@ -1,3 +1,4 @@
+import widthOf from "fast-string-width";
 import { asText } from "../../base/text.ts";
 
 /** Text from outside with its control characters and direction marks spelled out, cut to `most` characters. */
@@ -12,14 +13,6 @@ export function code(text: string, most?: number): string {
   const fence = "`".repeat(1 + (line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0));
   const pad = /^`|`$/.test(line) ? " " : "";
   return `${fence}${pad}${line}${pad}${fence}`;
-}
-
-const WIDE =
-  /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
-
-/** The columns that text takes in a fixed-width font. */
-function widthOf(text: string): number {
-  return [...text].length + (text.match(WIDE)?.length ?? 0);
 }
 
 /** A table with its columns lined up, as `deno fmt` writes one. Cells are Markdown. */
