@@ -1,17 +1,10 @@
 // The package's index loads some twenty modules, of which this needs two.
 import { diffArrays } from "diff/lib/diff/array.js";
+import { changedMiddle, type Hunk } from "./hunk.ts";
 
 const CONTEXT_LINES = 2;
 /** The search takes the square of this. Past it the changed middle is one hunk, which is still true, only longer. */
 const MAX_EDITS = 2000;
-
-/** A run of lines that gave way to another. Either may be empty. Positions count from 0. */
-export interface Hunk {
-  oldStart: number;
-  removed: string[];
-  newStart: number;
-  added: string[];
-}
 
 /** What turns the lines `old` into `fresh`, in order. A hunk has no context around it. */
 export function hunksBetween(old: string[], fresh: string[]): Hunk[] {
@@ -28,16 +21,6 @@ export function hunksBetween(old: string[], fresh: string[]): Hunk[] {
     if (!removed) newStart += value.length;
   }
   return hunks;
-}
-
-/** The lines between those that two texts share at their start and at their end. */
-function changedMiddle(old: string[], fresh: string[]): Hunk {
-  const shorter = Math.min(old.length, fresh.length);
-  let head = 0, tail = 0;
-  while (head < shorter && old[head] === fresh[head]) head++;
-  while (head + tail < shorter && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-  const middle = (lines: string[]) => lines.slice(head, lines.length - tail);
-  return { oldStart: head, removed: middle(old), newStart: head, added: middle(fresh) };
 }
 
 /** The lines that differ between two texts, marked `-` and `+`, with a little of what surrounds them. */

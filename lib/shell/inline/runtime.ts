@@ -1,3 +1,4 @@
+import { changedMiddle } from "../../base/hunk.ts";
 import { resolvePath } from "../../base/path.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
 import type { Arg, Invocation, Outcome, RunOptions } from "../program.ts";
@@ -219,8 +220,6 @@ export class Runtime {
 /** The lines between what two texts share at their start and at their end. */
 function difference(before: string, after: string): { text: string; replaces: string } {
   const [old, now] = [before, after].map((text) => text.split(/(?<=\n)/));
-  let start = 0, end = 0;
-  while (start < old.length && old[start] === now[start]) start++;
-  while (end < Math.min(old.length, now.length) - start && old.at(-1 - end) === now.at(-1 - end)) end++;
-  return { text: now.slice(start, now.length - end).join(""), replaces: old.slice(start, old.length - end).join("") };
+  const { added, removed } = changedMiddle(old, now);
+  return { text: added.join(""), replaces: removed.join("") };
 }
