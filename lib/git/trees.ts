@@ -12,7 +12,7 @@ export interface TreeChange {
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** The entries of one tree, with `prefix` before each name. */
-export function readTree(objects: ObjectStore, id: string, prefix = ""): FileVersion[] {
+function readTree(objects: ObjectStore, id: string, prefix = ""): FileVersion[] {
   const { type, data } = objects.read(id);
   const entries: FileVersion[] = [];
   for (let at = 0; at < data.length;) {
