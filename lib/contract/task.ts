@@ -27,7 +27,12 @@ export async function resolveTask(check: Check, content: Content, known: Task[] 
   for (const task of known) if (task.lookups && await new TaskFiles(check, content).answerAs(task.lookups)) return task;
   const files = new TaskFiles(check, content);
   const parts = new Map(files.pinned());
-  const place = { root: ROOT, cwd: resolvePath(ROOT, check.cwd ?? ""), files };
+  const place = {
+    root: ROOT,
+    cwd: resolvePath(ROOT, check.cwd ?? ""),
+    files,
+    deadline: content.repo?.options.deadline,
+  };
   const gaps = !check.run ? [] : await (await import("../simulate/trace.ts")).traceCommand(check.run, place, {
     definition: (path, name, text) => parts.set(relativeTo(ROOT, path) + (name ? `: ${name}` : ""), text),
     script(path, isShell) {

@@ -4,7 +4,7 @@ export type FileStat = Pick<
   "isFile" | "isDirectory" | "isSymlink" | "mode" | "size" | "ino" | "mtime" | "ctime"
 >;
 
-interface Errand {
+interface StatRequest {
   root: string;
   /** Joined by NUL. */
   paths: string;
@@ -15,7 +15,7 @@ interface Errand {
 }
 
 /** Runs in the worker from its own source text, so it can use nothing around it. */
-function lookAt({ data: { root, paths, facts, modes } }: MessageEvent<Errand>): void {
+function lookAt({ data: { root, paths, facts, modes } }: MessageEvent<StatRequest>): void {
   const names = paths.split("\0");
   for (let at = names.length - 1; at >= 0 && Atomics.load(modes, at) === 0; at--) {
     try {
@@ -45,7 +45,7 @@ export class LookAhead implements Disposable {
     this.#worker.onerror = (event) => event.preventDefault();
     const facts = this.#facts = new Float64Array(new SharedArrayBuffer(paths.length * 32));
     const modes = this.#modes = new Int32Array(new SharedArrayBuffer(paths.length * 4));
-    this.#worker.postMessage({ root, paths: paths.join("\0"), facts, modes } satisfies Errand);
+    this.#worker.postMessage({ root, paths: paths.join("\0"), facts, modes } satisfies StatRequest);
   }
 
   /** The regular file at this position, if it has been looked at. Otherwise the worker stops when it gets there. */

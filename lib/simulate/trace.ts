@@ -1,4 +1,5 @@
 // Follows a command for the scripts and recipes that it leads to, and not for its effects.
+import type { Deadline } from "../base/errors.ts";
 import { resolvePath } from "../base/path.ts";
 import type { Action } from "../shell/action.ts";
 import { analyze } from "./actions_of.ts";
@@ -17,10 +18,10 @@ const OTHER_RUNNERS =
 /** Follows `command` in the files of the project at `root`. Gives a sentence for each thing that it could not follow. */
 export async function traceCommand(
   command: string,
-  { root, cwd, files }: { root: string; cwd: string; files: Snapshot },
+  { root, cwd, files, deadline }: { root: string; cwd: string; files: Snapshot; deadline?: Deadline },
   listener: TraceListener,
 ): Promise<string[]> {
-  const history = new History(() => {}, files);
+  const history = new History(deadline ?? (() => {}), files);
   // The check will run among ignored files too, so no branch is decided by what is there.
   history.certain = false;
   const handler: Trace["handler"] = (call, usual) => {
