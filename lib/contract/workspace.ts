@@ -6,6 +6,7 @@ import { parseJsonc } from "../base/jsonc.ts";
 import { basename } from "../base/path.ts";
 import { parentOf } from "../git/paths.ts";
 import { POLICY_FILE } from "../ledger/project.ts";
+import { memberPatterns, pnpmPatterns } from "../shell/tasks/workspaces.ts";
 
 /** A folder with a manifest. `files` are paths from it. */
 export interface Package {
@@ -67,17 +68,15 @@ function listFiles(root: string): string[] {
 
 /** The folders that a workspace of Deno, npm, pnpm, Cargo, uv or Go names. */
 function memberFolders(top: Package): string[] {
-  const lists = [denoConfigOf(top)?.workspace, jsonOf(top, "package.json")?.workspaces];
   const inToml = (file: string) =>
     /^members\s*=\s*\[([^\]]*)/m.exec(top.text(file) ?? "")?.[1].match(/(?<=")[^",\s]+(?=")/g) ?? [];
-  const pnpmList = /^packages:\s*\n((?:\s*[-#].*\n?)*)/m.exec(top.text("pnpm-workspace.yaml") ?? "")?.[1];
   const patterns = [
-    ...lists.flatMap((list) => isRecord(list) ? list.members ?? list.packages : list),
-    ...pnpmList?.match(/(?<=^\s*- +["']?)[^"'\s]+/gm) ?? [],
+    ...[denoConfigOf(top), jsonOf(top, "package.json")].flatMap((fields) => memberPatterns(fields)),
+    ...pnpmPatterns(top.text("pnpm-workspace.yaml") ?? ""),
     ...inToml("Cargo.toml"),
     ...inToml("pyproject.toml"),
     ...top.text("go.work")?.match(/(?<=\s)\.\/\S+/g) ?? [],
-  ].filter((pattern) => typeof pattern === "string");
+  ];
   const isMember = (dir: string) => {
     const last = patterns.findLast((one) => compileGlob(one.replace(/^!?(\.\/)?|\/$/g, ""), { path: true })(dir));
     return last !== undefined && !last.startsWith("!");

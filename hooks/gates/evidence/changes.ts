@@ -6,7 +6,7 @@ import { committedContent, type Content, stagedContent } from "../../../lib/cont
 import { differingPaths, inputsOf, inputTest } from "../../../lib/contract/inputs.ts";
 import type { Check } from "../../../lib/contract/policy.ts";
 import type { Task } from "../../../lib/contract/task.ts";
-import { type CallPeriod, type Owed, stampOf, type Work } from "./work.ts";
+import { type CallPeriod, type PendingWork, stampOf, type Work } from "./work.ts";
 
 /**
  * Whether this work changed a check's inputs or its task. A named file counts by its content, and any other by whether
@@ -18,7 +18,7 @@ export async function changedInputs(
   task: Task,
   policy: Policy,
   content: Content,
-  settled?: Owed["settled"],
+  settled?: PendingWork["settled"],
 ): Promise<boolean> {
   const [{ root }] = work, { repo } = content;
   const isInput = inputTest(check, policy);

@@ -2,7 +2,7 @@ import { lstat } from "../../../lib/base/files.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import type { Owed } from "./work.ts";
+import type { PendingWork } from "./work.ts";
 
 const changesFiles = ({ writes, deletes }: Action): boolean => writes.length > 0 || deletes.length > 0;
 
@@ -12,8 +12,11 @@ function hasPlans({ project: { store, git } }: EventContext): boolean {
 }
 
 async function concernsStop(context: EventContext, state: unknown): Promise<boolean> {
-  const { event: { name, tool, stop }, policy, actions } = context, work = (state as Owed | undefined)?.work ?? [];
-  if (stop) return work.length > 0 || (Boolean(policy.require.stop?.length) && (!state || !!(state as Owed).forgotten));
+  const { event: { name, tool, stop }, policy, actions } = context,
+    work = (state as PendingWork | undefined)?.work ?? [];
+  if (stop) {
+    return work.length > 0 || (Boolean(policy.require.stop?.length) && (!state || !!(state as PendingWork).forgotten));
+  }
   if (name.startsWith("Post")) {
     return work.some(({ spans }) => spans.some(({ until, call }) => !until && call === tool?.id));
   }

@@ -11,7 +11,7 @@ import type { Check } from "../../../lib/contract/policy.ts";
 import { restorePins } from "../../../lib/contract/record.ts";
 import { type CheckStatus, checkStatus, runKeyOf } from "../../../lib/contract/check_status.ts";
 import { changedInputs } from "./changes.ts";
-import { type Owed, treeAt, type Work } from "./work.ts";
+import { type PendingWork, treeAt, type Work } from "./work.ts";
 
 /** Stands for the whole tree among the checks, for a plan. No check has this name. */
 const EVERYTHING = "#";
@@ -24,7 +24,7 @@ function checkOf(policy: Policy, name: string): Check {
 export async function clearPendingWork(
   context: EventContext,
   content: Content = workingContent(context.project, context.deadline),
-): Promise<Change<Owed>> {
+): Promise<Change<PendingWork>> {
   const { project, policy } = context;
   const names = [
     ...policy.require.stop?.map(({ check }) => check) ?? [],
@@ -45,7 +45,11 @@ export async function clearPendingWork(
 }
 
 /** Judges an attempt to stop by the pending work. */
-export async function* judgeStop(context: EventContext, pending: Owed, cap: number): AsyncGenerator<Outcome<Owed>> {
+export async function* judgeStop(
+  context: EventContext,
+  pending: PendingWork,
+  cap: number,
+): AsyncGenerator<Outcome<PendingWork>> {
   const { event, project, deadline } = context;
   const isMain = event.name === "Stop";
   // What a subagent does in a worktree of its own is not the main agent's until it is merged.
@@ -71,7 +75,7 @@ interface Worked {
   tree: Project;
   content: Content;
   work: Work[];
-  settled: Owed["settled"];
+  settled: PendingWork["settled"];
   forgotten: boolean;
 }
 
@@ -79,7 +83,7 @@ async function* judgeTree(
   context: EventContext,
   { tree, content, work, settled, forgotten }: Worked,
   cap: number,
-): AsyncGenerator<Outcome<Owed>> {
+): AsyncGenerator<Outcome<PendingWork>> {
   const { policy, project, event } = context;
   const reader = { project, tree, cwd: event.cwd };
   const hasChanged = async (name: string) => {

@@ -1,5 +1,5 @@
 import { wasStateLost } from "../../../lib/contract/record.ts";
-import { noteCall, noteEnd, type Owed } from "./work.ts";
+import { noteCall, noteEnd, type PendingWork } from "./work.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 const options = {
@@ -8,7 +8,7 @@ const options = {
 } as const;
 
 /** A turn that changed a check's inputs ends only on a receipt for them. */
-export const gate: GateBody = gateBody<typeof options, Owed>({
+export const gate: GateBody = gateBody<typeof options, PendingWork>({
   description:
     "A session that changed files stops only when the checks of `require.stop`, and an approved plan's, pass.",
   options,

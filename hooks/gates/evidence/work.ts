@@ -26,7 +26,7 @@ export interface Work {
 }
 
 /** What a session may have changed since its last stop. */
-export interface Owed {
+export interface PendingWork {
   work: Work[];
   /** `.gatekit/` was deleted during the session, so it may have changed anything. */
   forgotten?: boolean;

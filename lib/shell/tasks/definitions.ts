@@ -3,6 +3,11 @@ import type { Trace } from "../trace.ts";
 /** What changes how every recipe runs. */
 const GLOBAL = /^(SHELL|MAKEFLAGS|PATH|\.(SHELLFLAGS|IGNORE|ONESHELL|DEFAULT_GOAL|RECIPEPREFIX))$/;
 
+/** A line without its continuations and its indent. */
+export function oneLine(text: string): string {
+  return text.replaceAll("\\\n", " ").trim();
+}
+
 /** The rules and variables of a Makefile or justfile as they are written, to report those that a run depends on. */
 export class Definitions {
   private readonly written = new Map<string, string[][]>();

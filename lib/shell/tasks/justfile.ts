@@ -1,4 +1,4 @@
-import type { Definitions } from "./definitions.ts";
+import { type Definitions, oneLine } from "./definitions.ts";
 
 /** Attributes that only change how a recipe is listed. */
 const LABELS = /\[(private|(group|doc)(: *|\()("[^"]*"|'[^']*')\)?)\]/g;
@@ -32,7 +32,6 @@ export function justTokens(text: string): string[] {
 export function readJustfile(text: string, file: Justfile): string[] {
   const imports: string[] = [];
   let recipe: Recipe | undefined, attributes = "", source: string[] = [];
-  const oneLine = (line: string) => line.replaceAll("\\\n", " ").trim();
   for (const line of text.replaceAll("\r\n", "\n").split(/(?<!\\)\n/)) {
     if (/^\s/.test(line)) recipe?.body.push(line);
     if (recipe && /^\s+([^\s#]|#!)/.test(line)) source.push(`  ${oneLine(line)}`);

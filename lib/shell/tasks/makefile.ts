@@ -1,7 +1,7 @@
 import { resolvePath } from "../../base/path.ts";
 import { UNRESOLVED } from "../partial_script.ts";
 import type { Invocation } from "../program.ts";
-import { Definitions } from "./definitions.ts";
+import { Definitions, oneLine } from "./definitions.ts";
 import { makeWords, stemOf, withStem } from "./make_functions.ts";
 import { indexOutside, MakeVariables } from "./make_variables.ts";
 
@@ -50,10 +50,6 @@ export function readAssignment(line: string): Assignment | undefined {
 function targetsIn(line: string): string[] {
   const colon = indexOutside(line, ":");
   return colon < 0 ? [] : makeWords(line.slice(0, colon));
-}
-
-function oneLine(text: string): string {
-  return text.replaceAll("\\\n", " ").trim();
 }
 
 /** The rules and variables of a Makefile and those that it includes. */

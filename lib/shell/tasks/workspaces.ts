@@ -30,11 +30,9 @@ async function findWorkspace(call: Invocation, dir: string, names: string[]) {
   for (const folder of ancestors(dir)) {
     const root = await readManifest(call, folder, names);
     nearest ??= root;
-    const { workspace, workspaces = workspace } = root?.fields ?? {};
-    const listed = fieldsOf(workspaces);
     const patterns = call.name === "pnpm"
       ? pnpmPatterns(await call.tree.text(resolvePath(folder, "pnpm-workspace.yaml")) ?? "")
-      : stringsOf(listed.packages ?? listed.members ?? workspaces);
+      : memberPatterns(root?.fields);
     if (!patterns.length) continue;
     const expand = (pattern: string) =>
       matchingPaths(call, pattern, { from: folder, recursive: true, skips: "node_modules" })
@@ -50,7 +48,14 @@ async function findWorkspace(call: Invocation, dir: string, names: string[]) {
   return { root: nearest, members: [] };
 }
 
-function pnpmPatterns(yaml: string): string[] {
+/** The folders that a `package.json` or `deno.json` names as its workspace. */
+export function memberPatterns({ workspace, workspaces = workspace }: Manifest["fields"] = {}): string[] {
+  const listed = fieldsOf(workspaces);
+  return stringsOf(listed.packages ?? listed.members ?? workspaces);
+}
+
+/** The folders that a `pnpm-workspace.yaml` names. */
+export function pnpmPatterns(yaml: string): string[] {
   const section = yaml.split(/^(?=\w)/m).find((part) => part.startsWith("packages:")) ?? "";
   const items = section.slice("packages:".length).replace(/#.*/g, "").split(/[\s,[\]'"]+/);
   return items.filter((item) => item && item !== "-");
