@@ -16,7 +16,9 @@ import {
 import {
   block,
   classOf,
+  firstRound,
   hoisted,
+  ifChain,
   increment,
   libraryCall,
   literal,
@@ -55,11 +57,8 @@ function property(parts: Syntax[]): [key: Node, value: Node] {
 
 function functionOf(parts: Syntax[]): Node {
   const rest = split(parts, "ParamList").at(-1)!, parameters = commaSeparated(inside(parts, "ParamList")).map(element);
-  return {
-    type: "function",
-    parameters,
-    body: find(rest, "Block") ? block(single(rest), literal(null)) : single(rest),
-  };
+  const body = find(rest, "Block") ? block(single(rest), literal(null)) : single(rest);
+  return { type: "function", parameters, body };
 }
 
 function unary(parts: Syntax[]): Node {
@@ -73,22 +72,12 @@ function unary(parts: Syntax[]): Node {
 function loop(parts: Syntax[]): Node {
   const [, rest] = split(parts, "ForSpec", "ForInSpec", "ForOfSpec"), body = single(rest ?? parts);
   const [target, source] = split(inside(parts, "ForInSpec", "ForOfSpec"), "in", "of").map(single);
-  if (source) {
-    return {
-      type: "each",
-      target,
-      source: find(parts, "ForInSpec") ? libraryCall("Object.keys", source) : source,
-      body,
-    };
-  }
+  if (source && find(parts, "ForOfSpec")) return { type: "each", target, source, body };
+  if (source) return { type: "each", target, source: libraryCall("Object.keys", source), body };
   // A declaration holds its own semicolon.
-  const head = inside(parts, "ForSpec"), [first, test, step] = split(head, ";", "VariableDeclaration").map(single);
-  return block(find(head, "VariableDeclaration")?.node ?? first, {
-    type: "while",
-    test: test ?? UNKNOWN_NODE,
-    step,
-    body,
-  });
+  const head = inside(parts, "ForSpec"),
+    [first, test = UNKNOWN_NODE, step] = split(head, ";", "VariableDeclaration").map(single);
+  return block(find(head, "VariableDeclaration")?.node ?? first, { type: "while", test, step, body });
 }
 
 function imports(parts: Syntax[]): Node {
@@ -161,22 +150,11 @@ const RULES = byName<Rule>({
   "Script Block": (parts) => hoisted(nodesOf(parts)),
   IfStatement: (parts) => {
     const [[, test, ...then], otherwise] = split(parts, "else");
-    return {
-      type: "if",
-      test: test?.node ?? UNKNOWN_NODE,
-      then: single(then),
-      otherwise: otherwise ? single(otherwise) : literal(null),
-    };
+    return ifChain([[test?.node ?? UNKNOWN_NODE, single(then)]], otherwise ? single(otherwise) : literal(null));
   },
   ForStatement: loop,
   WhileStatement: ([, test, ...body]) => ({ type: "while", test: test?.node ?? UNKNOWN_NODE, body: single(body) }),
-  // Its first round is followed.
-  DoStatement: (parts) => ({
-    type: "each",
-    target: UNKNOWN_NODE,
-    source: { type: "list", items: [UNKNOWN_NODE] },
-    body: single(parts),
-  }),
+  DoStatement: (parts) => firstRound(single(parts)),
   SwitchStatement: (parts) =>
     switchOf(
       single(split(parts, "SwitchBody")[0]),
@@ -188,11 +166,7 @@ const RULES = byName<Rule>({
     handlers: nodesOf(parts.filter(({ name }) => name === "CatchClause")),
     cleanup: find(parts, "FinallyClause")?.node,
   }),
-  ReturnStatement: (parts) => ({
-    type: "jump",
-    kind: "return",
-    value: nodesOf(parts).length ? single(parts) : undefined,
-  }),
+  ReturnStatement: (parts) => ({ type: "jump", kind: "return", value: nodesOf(parts)[0] && single(parts) }),
   ThrowStatement: (parts) => ({ type: "jump", kind: "exit", value: single(parts) }),
   BreakStatement: () => ({ type: "jump", kind: "break" }),
   ContinueStatement: () => ({ type: "jump", kind: "continue" }),

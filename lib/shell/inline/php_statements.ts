@@ -1,5 +1,5 @@
 import { Parser } from "./parser.ts";
-import { block, hoisted, libraryCall, literal, type Node, switchOf, UNKNOWN_NODE } from "./tree.ts";
+import { block, hoisted, ifChain, libraryCall, literal, type Node, switchOf, UNKNOWN_NODE } from "./tree.ts";
 
 const ENDS_BODY = "endif endfor endforeach endwhile".split(" ");
 
@@ -77,8 +77,7 @@ export abstract class PhpStatements extends Parser {
   private branches(): Node {
     const arms: [Node, Node][] = [];
     do arms.push([this.condition(), this.body()]); while (this.eatElseIf());
-    const last = this.eat("else") ? this.body() : literal(null);
-    return arms.reduceRight((otherwise, [test, then]) => ({ type: "if", test, then, otherwise }), last);
+    return ifChain(arms, this.eat("else") ? this.body() : literal(null));
   }
 
   private eatElseIf(): boolean {

@@ -16,6 +16,7 @@ import {
 import {
   block,
   classOf,
+  ifChain,
   libraryCall,
   literal,
   member,
@@ -154,12 +155,8 @@ function tryStatement(parts: Syntax[]): Node {
   const all = clauses(parts, "try", "except", "else", "finally");
   const bodies = (...keywords: string[]) =>
     all.filter(([keyword]) => keywords.includes(keyword)).map(([, clause]) => body(clause));
-  return {
-    type: "try",
-    body: block(...bodies("try", "else")),
-    handlers: bodies("except"),
-    cleanup: bodies("finally")[0],
-  };
+  const [cleanup] = bodies("finally");
+  return { type: "try", body: block(...bodies("try", "else")), handlers: bodies("except"), cleanup };
 }
 
 const RULES = byName<Rule>({
@@ -219,10 +216,9 @@ const RULES = byName<Rule>({
   DeleteStatement: (parts) => ({ type: "block", items: nodesOf(parts).map((node) => operation("delete", node)) }),
   "Script Body": (parts) => ({ type: "block", items: nodesOf(parts) }),
   IfStatement: (parts) =>
-    clauses(parts, "if", "elif", "else").reduceRight(
-      (otherwise, [keyword, clause]): Node =>
-        keyword === "else" ? body(clause) : { type: "if", test: single(head(clause)), then: body(clause), otherwise },
-      block(),
+    ifChain(
+      clauses(parts, "if", "elif").map(([, arm]) => [single(head(arm)), body(arm)]),
+      body(split(parts, "else")[1]),
     ),
   MatchClause: (parts) => perhaps(body(parts)),
   "ForStatement WhileStatement": loop,

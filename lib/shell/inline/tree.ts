@@ -86,6 +86,16 @@ export function hoisted(items: Node[]): Node {
   return { type: "block", items: [...items.filter(isFunction), ...items] };
 }
 
+/** `if`, any number of `else if`, and `else`. */
+export function ifChain(arms: [test: Node, then: Node][], last: Node): Node {
+  return arms.reduceRight((otherwise, [test, then]) => ({ type: "if", test, then, otherwise }), last);
+}
+
+/** The first round of a `do` loop, which a `break` can leave. */
+export function firstRound(body: Node): Node {
+  return { type: "each", target: UNKNOWN_NODE, source: { type: "list", items: [UNKNOWN_NODE] }, body };
+}
+
 /** A `switch`, each of whose cases may run. The loop is there for a `break` to leave. */
 export function switchOf(subject: Node, cases: Node[]): Node {
   return block(subject, { type: "while", test: UNKNOWN_NODE, body: { type: "block", items: cases.map(perhaps) } });

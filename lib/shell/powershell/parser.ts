@@ -1,4 +1,15 @@
-import { block, libraryCall, literal, nested, type Node, operation, perhaps, UNKNOWN_NODE } from "../inline/tree.ts";
+import {
+  block,
+  firstRound,
+  ifChain,
+  libraryCall,
+  literal,
+  nested,
+  type Node,
+  operation,
+  perhaps,
+  UNKNOWN_NODE,
+} from "../inline/tree.ts";
 import { PipelineReader } from "./pipelines.ts";
 
 const KEYWORD =
@@ -11,6 +22,8 @@ const KEYWORD =
 export function parsePowerShell(text: string): Node {
   return new Parser(text).script();
 }
+
+const deferred = (body: Node): Node => ({ type: "function", parameters: [], body });
 
 class Parser extends PipelineReader {
   script(): Node {
@@ -29,19 +42,15 @@ class Parser extends PipelineReader {
   }
 
   protected subexpression(): Node {
-    return this.collected(this.statements(/\)/y));
+    return libraryCall("collect", deferred(this.statements(/\)/y)));
   }
 
   protected statementValue(): Node {
-    return this.sees(KEYWORD, true) ? this.collected(this.statement()) : this.chain(false);
+    return this.sees(KEYWORD, true) ? libraryCall("collect", deferred(this.statement())) : this.chain(false);
   }
 
   protected scriptBlock(): Node {
     return { type: "function", parameters: this.paramBlock(), body: this.statements(/\}/y) };
-  }
-
-  private collected(body: Node): Node {
-    return libraryCall("collect", { type: "function", parameters: [], body });
   }
 
   private body(): Node {
@@ -79,8 +88,7 @@ class Parser extends PipelineReader {
       case "do": {
         const body = this.body(), until = this.expect(/while|until/iy, '"while"')[0].toLowerCase() === "until";
         const test = libraryCall("truth", this.condition());
-        const once: Node = { type: "each", target: UNKNOWN_NODE, source: { type: "list", items: [literal(0)] }, body };
-        return block(once, { type: "while", test: until ? operation("!", test) : test, body });
+        return block(firstRound(body), { type: "while", test: until ? operation("!", test) : test, body });
       }
       case "switch":
         return this.cases();
@@ -92,11 +100,7 @@ class Parser extends PipelineReader {
       case "end":
         return this.body();
       case "process":
-        return libraryCall("process", { type: "name", name: "$input" }, {
-          type: "function",
-          parameters: [],
-          body: this.body(),
-        });
+        return libraryCall("process", { type: "name", name: "$input" }, deferred(this.body()));
       case "function":
       case "filter":
         return this.definition();
@@ -118,8 +122,7 @@ class Parser extends PipelineReader {
   private branches(): Node {
     const arms: [Node, Node][] = [];
     do arms.push([libraryCall("truth", this.condition()), this.body()]); while (this.eat(/elseif\b/iy, true));
-    const last = this.eat(/else\b/iy, true) ? this.body() : block();
-    return arms.reduceRight((otherwise, [test, then]) => ({ type: "if", test, then, otherwise }), last);
+    return ifChain(arms, this.eat(/else\b/iy, true) ? this.body() : block());
   }
 
   private counting(): Node {
@@ -154,11 +157,11 @@ class Parser extends PipelineReader {
         arms.push({ type: "if", test, then: this.body() });
       }
     }
-    const body: Node = {
-      type: "block",
-      items: [...arms, { type: "if", test: operation("!", matched), then: fallback }],
-    };
-    return libraryCall("process", values, { type: "function", parameters: [], body });
+    return libraryCall(
+      "process",
+      values,
+      deferred(block(...arms, ifChain([[operation("!", matched), fallback]], block()))),
+    );
   }
 
   private attempt(): Node {
