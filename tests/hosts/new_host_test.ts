@@ -5,7 +5,7 @@ import { markedSender } from "../../lib/hosts/sender.ts";
 import { filesBeneath } from "../faults/stored_files.ts";
 import { sourcesIn } from "../structure/sources.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
-import { claudeAnswer, preToolUse } from "../support/process.ts";
+import { claudeAnswer, hook, preToolUse } from "../support/process.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
 import { DIALECTS } from "./dialects.ts";
 
@@ -104,4 +104,11 @@ Deno.test("the shortcuts that spare loading every host agree with the hosts' own
       isUnmarked(payload, host === defaultHost);
     assert(isPlain || payload.hook_event_name !== "PreToolUse", `This loads every host: ${JSON.stringify(payload)}`);
   }
+});
+
+Deno.test("settings that are a link are guarded at its target, whatever that is called", async () => {
+  const wiring = { hooks: { Stop: [{ command: "sh .gatekit/hook" }] } };
+  using sandbox = repository({ "conf/agent": JSON.stringify(wiring), ".claude/keep": "" });
+  Deno.symlinkSync("../conf/agent", sandbox.path(".claude/settings.json"));
+  assertMatch((await hook(sandbox, preToolUse(sandbox, "rm conf/agent"))).reason, /change gatekit's hook entries/);
 });

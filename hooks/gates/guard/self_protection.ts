@@ -3,7 +3,7 @@ import { isWithin, relativeTo } from "../../../lib/base/path.ts";
 import { type Finding, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { type OwnRun, ownRun } from "../../../lib/ledger/own_commands.ts";
 import { entryScript, programFiles, stateFolders } from "../../../lib/ledger/own_files.ts";
-import { defaultHost, loadHosts, mayStartHost } from "../../../lib/hosts/registry.ts";
+import { defaultHost, hostOf, loadHosts, mayStartHost } from "../../../lib/hosts/registry.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
 import type { Host } from "../../../lib/hosts/host.ts";
 import type { Project } from "../../../lib/ledger/project.ts";
@@ -37,6 +37,7 @@ export const gate: GateBody = gateBody({
       yield* changedFiles(action, project, guarded);
     }
     if (!all.some(({ writes, deletes }) => writes.length || deletes.length)) return;
+    if (touchesOnlyPlainFiles(all, project, await hostOf(event))) return;
     const { riskySettingsEdits } = await import("./settings_edits.ts");
     for (const { path, effect, mode } of await riskySettingsEdits(all, trees, deadline)) {
       yield {
@@ -47,6 +48,18 @@ export const gate: GateBody = gateBody({
     }
   },
 });
+
+/**
+ * Spares loading every host. Settings are JSON, so a file of another kind in the project's visible folders can be one
+ * only as a link's target, and that is looked into for the host of this session.
+ */
+function touchesOnlyPlainFiles(actions: Action[], { root, home }: Project, { wiring: { files } }: Host): boolean {
+  const isPlain = (path: string) =>
+    isWithin(root, path) && !/^\.|\/\.|\.jsonc?$/i.test(relativeTo(root, path)) && lstat(path)?.isFile;
+  const isLink = ([kind, name]: string[]) => lstat(`${kind === "user" ? home : root}/${name}`)?.isSymlink;
+  return actions.every(({ writes, deletes }) => [...writes, ...deletes].every(({ path }) => isPlain(path))) &&
+    !Object.entries(files).some(isLink);
+}
 
 function* unguardedHost({ program, argv, env }: Action, hosts: Host[]): Generator<Finding> {
   if (!hosts.some(({ programs }) => programs.includes(program))) return;

@@ -3,7 +3,7 @@ import { ifPresent } from "../../../lib/base/files.ts";
 import { isWindowsPath, resolvePath } from "../../../lib/base/path.ts";
 import type { RepoLocation } from "../../../lib/git/locate.ts";
 import { Repo } from "../../../lib/git/repo.ts";
-import { loadHosts } from "../../../lib/hosts/registry.ts";
+import { defaultHost, hostOf } from "../../../lib/hosts/registry.ts";
 import type { Store } from "../../../lib/ledger/store.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { OwnWork } from "./own_work.ts";
@@ -32,7 +32,7 @@ interface Tree {
 
 /** The part of a gate's context that a `JudgedCall` is made from. */
 export interface CallContext {
-  event: { cwd: string; session: string; tool?: { command?: string } };
+  event: { host: string; cwd: string; session: string; tool?: { command?: string } };
   project: Tree & { store: Store };
   deadline: Deadline;
   tree(): Tree;
@@ -55,7 +55,7 @@ export async function judgedCallOf(
     roots: [...new Set(trees.map(({ root }) => real(root))), ...foreign],
     home: project.home && real(project.home),
     tmp: project.tmp && real(project.tmp),
-    hostScratch: (await loadHosts()).flatMap(({ scratch }) => scratch ?? []),
+    hostScratch: [defaultHost, await hostOf(event)].flatMap(({ scratch }) => scratch ?? []),
     actions: await actions(),
     deadline,
     own: stateOf<OwnWork>("lost-work"),
