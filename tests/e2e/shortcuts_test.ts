@@ -91,7 +91,7 @@ Deno.test("shortcuts", async (t) => {
 });
 
 Deno.test("explain gives the hook's findings on every command among the cases", async () => {
-  using sandbox = await shop();
+  using sandbox = await approvePolicy(await shop(), {});
   const calls = casesIn(sandbox, "verdicts.jsonl", "more_verdicts.jsonl", "effects.jsonl", "more_effects.jsonl")
     .filter(({ input }) => input.command);
 

@@ -51,7 +51,8 @@ export async function judgeConfined(
 /** Each call on which two lists of decisions differ, with both. */
 export function differences(calls: Case[], one: unknown[], other: unknown[]) {
   return calls.flatMap(({ input }, at) => {
-    const [left, right] = [one[at], other[at]].map((decision) => JSON.stringify(decision));
+    // A case may name a file after `$(date +%s)`.
+    const [left, right] = [one[at], other[at]].map((it) => JSON.stringify(it).replace(/\b\d{10}\b/g, "NOW"));
     return left === right ? [] : `${JSON.stringify(input)}\n  ${left}\n  ${right}`;
   });
 }
