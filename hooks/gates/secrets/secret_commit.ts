@@ -33,7 +33,7 @@ export const gate: GateBody = gateBody({
     const ignoreFile = `${context.tree().root}/.gitignore`;
     let ignoreChange: Write | Delete | undefined;
     for (const action of actions) {
-      const changes = (await takenBy(actions, action, timeline))?.changes ?? [];
+      const changes = await takenBy(actions, action, timeline);
       const ignored = action.git ? await ignoredEnvFiles(action.git, ignoreChange, context) : [];
       for (const file of [...changes.filter(({ after }) => after), ...ignored]) {
         if (reported.has(file.path) || reported.size >= MAX_FINDINGS) continue;

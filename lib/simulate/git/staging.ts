@@ -18,26 +18,12 @@ export interface TakenFile extends FileChange {
   fragment?: string;
 }
 
-/** What an add or a commit takes. */
-export interface Taken {
-  /** The top of the working tree. */
-  root: string;
-  /** What changes in the index for an add, and against HEAD for a commit. */
-  changes: TakenFile[];
-  /** False when it is given paths that cannot be resolved, so that it may take more. */
-  complete: boolean;
-}
-
-/** What a `git add` or `git commit` would really take. Undefined for a dry run, any other action, or outside git. */
-export async function takenBy(
-  actions: readonly Action[],
-  action: Action,
-  timeline: Timeline,
-): Promise<Taken | undefined> {
+/** What a `git add` changes in the index, or a `git commit` against HEAD. Nothing for any other action. */
+export async function takenBy(actions: readonly Action[], action: Action, timeline: Timeline): Promise<TakenFile[]> {
   const git = action.git as GitCommand | undefined;
-  if (!git || !/^(add|commit)$/.test(git.name) || has(git, "--dry-run")) return undefined;
+  if (!git || !/^(add|commit)$/.test(git.name) || has(git, "--dry-run")) return [];
   const state = await timeline.stateBefore(actions, action);
-  if (!state) return undefined;
+  if (!state) return [];
   const { index } = state, before = git.name === "add" ? index : state.committed;
   const step = new Step(action, git, state, () => undefined);
   // Of hunks that are picked one by one, all may be taken.
@@ -46,7 +32,7 @@ export async function takenBy(
   const after = git.name === "add" ? state.index : stageCommit(step, whole) ?? before;
   // The timeline plays this action itself when it goes on.
   state.index = index;
-  const changes = before.differences(after).map((path): TakenFile => {
+  return before.differences(after).map((path): TakenFile => {
     const [old, taken] = [before.get(path), after.get(path)];
     return {
       path: state.absolute(path),
@@ -56,7 +42,6 @@ export async function takenBy(
       fragment: taken?.write?.text ?? taken?.write?.draft,
     };
   });
-  return { root: state.repo.root, changes, complete: !step.opaque && !git.adrift };
 }
 
 function fileOf(repo: Repo, content: Content): FileState {

@@ -97,7 +97,7 @@ Deno.test("git() shows the files that it prints", async () => {
 Deno.test("takenBy() tells what an add or a commit takes after the earlier actions", async () => {
   const taken = async (command) => {
     const actions = await follow(command);
-    return (await takenBy(actions, actions.at(-1)!, new Timeline({})))!;
+    return takenBy(actions, actions.at(-1)!, new Timeline({}));
   };
   const modified = ["docs/release notes.md", "src/api/auth.ts", "src/api/routes.ts", "src/cart.ts"];
   for (
@@ -110,11 +110,11 @@ Deno.test("takenBy() tells what an add or a commit takes after the earlier actio
       "git add .env": [],
       "rm README.md && git add -u README.md": ["README.md"],
     })
-  ) assertEquals((await taken(command)).changes.map(({ path }) => relative(path)), expected, command);
+  ) assertEquals((await taken(command)).map(({ path }) => relative(path)), expected, command);
   const copied = await taken("cp .env a.txt && git add a.txt && git commit -m x a.txt");
-  assertEquals(copied.changes[0].sources, [box.path(".env")]);
-  assertEquals(await (await taken("git add src/cart.ts")).changes[0].after!.text(), box.read("src/cart.ts"));
-  assertEquals((await taken("git add $FILES")).complete, false);
+  assertEquals(copied[0].sources, [box.path(".env")]);
+  assertEquals(await (await taken("git add src/cart.ts"))[0].after!.text(), box.read("src/cart.ts"));
+  assertEquals(await taken("git add --dry-run ."), []);
 });
 
 Deno.test("pushesOf() resolves a push to its updates", async () => {
