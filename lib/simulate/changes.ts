@@ -28,7 +28,7 @@ export function predictedChanges(actions: readonly Action[], deadline: Deadline)
 }
 
 /** A call's writes and deletes, laid over the disk. No folder is walked unless `changes` is asked for. */
-export class Prediction {
+class Prediction {
   /** The file that each write leaves, in order. */
   readonly written: WrittenFile[] = [];
   readonly #history: History<WrittenFile>;
