@@ -3,6 +3,7 @@ import { conversationGates } from "./gates/conversation/manifest.ts";
 import { evidenceGates } from "./gates/evidence/manifest.ts";
 import { guardGates } from "./gates/guard/manifest.ts";
 import { irreversibleGates } from "./gates/irreversible/manifest.ts";
+import { journalGates } from "./gates/journal/manifest.ts";
 import { lossGates } from "./gates/loss/manifest.ts";
 import { ruleGates } from "./gates/rules/manifest.ts";
 import { secretGates } from "./gates/secrets/manifest.ts";
@@ -11,6 +12,7 @@ import { secretGates } from "./gates/secrets/manifest.ts";
 export const builtinGates: readonly LazyGate[] = [
   ...guardGates,
   ...lossGates,
+  ...journalGates,
   ...secretGates,
   ...irreversibleGates,
   ...evidenceGates,

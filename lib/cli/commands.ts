@@ -27,6 +27,11 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
     summary: "Compare the host's model and permissions with the policy.",
     load: () => import("./commands/settings.ts"),
   },
+  changes: {
+    summary: "Show what a session changed, by turn and by call.",
+    load: () => import("./commands/changes.ts"),
+  },
+  rewind: { summary: "Take back a call, a turn or a session.", load: () => import("./commands/rewind.ts") },
   undo: {
     summary: "List and restore content that calls overwrote or deleted.",
     load: () => import("./commands/undo.ts"),

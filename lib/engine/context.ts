@@ -2,6 +2,9 @@ import type { Deadline } from "../base/errors.ts";
 import { locateRepo } from "../git/locate.ts";
 import type { Repo } from "../git/repo.ts";
 import type { HookEvent } from "../hosts/event.ts";
+import type { Checkpoint } from "../journal/checkpoint.ts";
+import type { Journal, ObservedChange } from "../journal/journal.ts";
+import { BOUNDARIES, mayChangeFiles, mayHaveCheckpoint } from "../journal/may_change.ts";
 import { openProject, type Project } from "../ledger/project.ts";
 import type { Session } from "../ledger/session.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
@@ -20,14 +23,19 @@ interface Ingredients {
   deadline: Deadline;
   gates: readonly (Gate | LazyGate)[];
   session: () => Session;
+  /** The event is really happening, and is not just evaluated or replayed. */
+  isLive: boolean;
 }
 
 /** Builds what gates see of one event. */
-export function eventContext({ event, project, inForce, deadline, gates, session }: Ingredients): EventContext {
+export function eventContext({ event, project, inForce, deadline, gates, session, isLive }: Ingredients): EventContext {
   const { home, tmp } = project;
   const repos = new Map<string, Repo | undefined>();
   let actions: Promise<Action[]> | undefined;
   let tree: Project | undefined;
+  let checkpoint: Promise<Checkpoint | undefined> | undefined;
+  let journal: Promise<Journal> | undefined;
+  let observed: Promise<ObservedChange[]> | undefined;
 
   async function analyse(): Promise<Action[]> {
     const { tool, cwd } = event;
@@ -42,6 +50,36 @@ export function eventContext({ event, project, inForce, deadline, gates, session
     if (event.cwd === project.root) return project;
     const around = openProject(event.cwd, { home, tmp, readOnly: true });
     return around.git && around.root !== project.root ? around : project;
+  }
+
+  async function takeCheckpoint(): Promise<Checkpoint | undefined> {
+    const { name, tool, result } = event;
+    const isDue = isLive &&
+      (!tool
+        ? BOUNDARIES.includes(name)
+        : result
+        ? mayHaveCheckpoint(tool)
+        : mayChangeFiles(tool, await context.actions()));
+    return isDue ? (await import("./checkpoints.ts")).checkpointOf(context) : undefined;
+  }
+
+  /** The gate `undo` reports a journal that cannot be read. To the others it is empty, and denies nothing. */
+  async function openJournal(): Promise<Journal> {
+    const [{ Journal }, { keepsJournal }] = await Promise.all([
+      import("../journal/journal.ts"),
+      import("./checkpoints.ts"),
+    ]);
+    try {
+      return new Journal(project, event.result || keepsJournal(inForce) ? await context.checkpoint() : undefined);
+    } catch {
+      return Journal.empty(project);
+    }
+  }
+
+  async function observe(): Promise<ObservedChange[]> {
+    if (!event.result || !(await context.checkpoint().catch(() => undefined))?.ending?.recorded) return [];
+    const journal = await context.journal();
+    return journal.changesOf(journal.stepsOfCall().filter(({ by }) => by === "agent"));
   }
 
   const context: EventContext = {
@@ -59,6 +97,9 @@ export function eventContext({ event, project, inForce, deadline, gates, session
       if (root && !repos.has(root)) repos.set(root, openRepo(root, { home, deadline }));
       return root ? repos.get(root) : undefined;
     },
+    checkpoint: () => checkpoint ??= takeCheckpoint(),
+    journal: () => journal ??= openJournal(),
+    observed: () => observed ??= observe(),
     stateOf: <Other>(gateId: string) => session().gates[gateId] as Other | undefined,
     gates: () => loadGates(gates),
   };

@@ -1,6 +1,8 @@
 import type { Deadline } from "../base/errors.ts";
 import type { Repo } from "../git/repo.ts";
 import type { EventName, HookEvent } from "../hosts/event.ts";
+import type { Checkpoint } from "../journal/checkpoint.ts";
+import type { Journal, ObservedChange } from "../journal/journal.ts";
 import type { Fact, Verdict } from "../ledger/entry.ts";
 import type { Project } from "../ledger/project.ts";
 import type { GateInfo, OptionSpecs, OptionValues } from "../policy/gate_info.ts";
@@ -58,6 +60,20 @@ export interface EventContext {
   effects(): Promise<Effects>;
   /** The git repository around `dir`, by default the call's own directory. */
   repo(dir?: string): Promise<Repo | undefined>;
+  /** What the call that has just ended really changed. Empty on other events, and when an event is only evaluated. */
+  observed(): Promise<ObservedChange[]>;
+  /**
+   * What changed in the project, when and by whom, up to this event.
+   *
+   * @internal
+   */
+  journal(): Promise<Journal>;
+  /**
+   * The event's look at the tree, if it calls for one. The gates of the journal store it.
+   *
+   * @internal
+   */
+  checkpoint(): Promise<Checkpoint | undefined>;
   /** Another gate's state in this session. */
   stateOf<Other>(gateId: string): Other | undefined;
   /** Every gate of this hook, loaded. */

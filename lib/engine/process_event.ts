@@ -16,7 +16,8 @@ export async function processEvent(event: HookEvent, how: ProcessOptions): Promi
   const { project, gates } = how;
   const deadline = deadlineIn(JUDGING_MS);
   const inForce = how.inForce ?? await policyInForce(project, () => loadGates(gates));
-  const context = eventContext({ event, project, inForce, deadline, gates, session: () => evaluation.session });
+  const isLive = !!how.commit && event.session !== PROBE_SESSION;
+  const context = eventContext({ event, project, inForce, deadline, gates, session: () => evaluation.session, isLive });
   const notices = [...inForce.notices];
   if (!event.session && how.commit) notices.push("The host gave no session id, so nothing is remembered of this one.");
   const evaluation: Evaluation = {

@@ -19,7 +19,7 @@ export const KEPT = {
   draftMs: 60_000,
 } as const;
 
-const FOLDERS = ["", "sessions/", "receipts/", "policies/", "undo/", "undo/saves/", "undo/content/"];
+const FOLDERS = ["", "sessions/", "receipts/", "policies/", "undo/", "undo/saves/", "undo/content/", "journal/"];
 const LEDGER_LINES = 20_000;
 
 /** A stored file, and when it was last written. */

@@ -1,8 +1,7 @@
 // `kill -9` at random moments of a hook and of the commands that write: `kills.ts [KILLS]`. Needs util-linux's `script`.
 import { ifPresent, readText } from "../../lib/base/files.ts";
-import { sha256 } from "../../lib/base/hash.ts";
+import { contentId, flipped } from "../../lib/journal/content.ts";
 import { parseRecord } from "../../lib/ledger/read.ts";
-import { flip } from "../../lib/undo/format.ts";
 import { Agent } from "../support/agent.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { backdate, filesBeneath } from "./stored_files.ts";
@@ -51,7 +50,7 @@ async function damageIn(sandbox: Sandbox, checked: Set<string>) {
         damage.push(name);
       }
       if (/content\/\w+$/.test(name) && !checked.has(name) && checked.add(name)) {
-        if (!name.endsWith(await sha256(flip(Deno.readFileSync(path))))) damage.push(name);
+        if (!name.endsWith(await contentId(flipped(Deno.readFileSync(path))))) damage.push(name);
       }
       if (name !== "lock" && !name.startsWith("running/")) continue;
       using lock = Deno.openSync(path);

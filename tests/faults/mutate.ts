@@ -4,6 +4,7 @@ import { conversationGates } from "../../hooks/gates/conversation/manifest.ts";
 import { ruleGates } from "../../hooks/gates/rules/manifest.ts";
 import { evidenceGates } from "../../hooks/gates/evidence/manifest.ts";
 import { secretGates } from "../../hooks/gates/secrets/manifest.ts";
+import { journalGates } from "../../hooks/gates/journal/manifest.ts";
 import { lossGates } from "../../hooks/gates/loss/manifest.ts";
 import { guardGates } from "../../hooks/gates/guard/manifest.ts";
 import { loadGates } from "../../lib/engine/context.ts";
@@ -51,7 +52,8 @@ async function passesUnbroken(file: string) {
 /** Each part of the catalog, and the folders that test its gates. */
 const PARTS = [
   [guardGates, /\/gates\//],
-  [lossGates, /\/gates\/|undo/],
+  [lossGates, /\/gates\//],
+  [journalGates, /journal/],
   [secretGates, /secrets/],
   [irreversibleGates, /irreversible/],
   [evidenceGates, /contract/],

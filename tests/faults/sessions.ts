@@ -1,7 +1,7 @@
 // The size of `.gatekit/` over many sessions: `sessions.ts [SESSIONS]`.
 import { readSession } from "../../lib/ledger/session.ts";
 import { KEPT } from "../../lib/ledger/tidy.ts";
-import { diskSize } from "../../lib/undo/format.ts";
+import { diskSize } from "../../lib/journal/limits.ts";
 import { Agent, projectOf } from "../support/agent.ts";
 import { repository } from "../support/sandbox.ts";
 import { filesBeneath } from "./stored_files.ts";

@@ -3,8 +3,9 @@ import { ifPresent, readText } from "../../lib/base/files.ts";
 import { shellWords } from "../../lib/base/quote.ts";
 import { projectPolicy } from "../../lib/cli/policy.ts";
 import { readReceipts } from "../../lib/contract/receipt.ts";
-import { saveFiles } from "../../lib/undo/save.ts";
 import { project } from "../contract/support.ts";
+import { journalOf } from "../journal/support.ts";
+import { agentWith } from "../secrets/verdicts.ts";
 import { approvePolicy, projectOf } from "../support/agent.ts";
 import { CLI, hookWords, preToolUse } from "../support/process.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
@@ -33,7 +34,7 @@ function overall(states: string[]) {
 }
 
 const hook: Victim = {
-  share: 50,
+  share: 25,
   open: () => repository(),
   round(sandbox, turn) {
     sandbox.write({ "notes.md": notes(turn) });
@@ -44,6 +45,29 @@ const hook: Victim = {
       stdin: JSON.stringify(preToolUse(sandbox, { tool: "Edit", input }, fields)),
       state: () => readText(sandbox.path(".gatekit/ledger.jsonl"))?.includes(`"call-${turn}"`) ? "new" : "old",
     };
+  },
+};
+
+/** The hook after a program. Whenever it is killed, the program's changes are in the journal once, or not yet. */
+const checkpoint: Victim = {
+  share: 20,
+  open: () => repository(),
+  async round(sandbox, turn) {
+    // Enough files for the list to be written anew.
+    const fill = (text: string) =>
+      sandbox.write(Object.fromEntries(Array.from({ length: 110 }, (_, at) => [`f${at}`, `${text} ${at % 3}`])));
+    const command = `tool-${turn}`,
+      fields = { session_id: "s1", tool_use_id: `call-${turn}` },
+      agent = agentWith(sandbox, "undo");
+    await agent.stops("Done.", fields);
+    await agent.tries(command, fields);
+    fill(`turn ${turn}`);
+    function state() {
+      const found = journalOf(sandbox).steps().filter(({ call }) => call === command).flatMap(({ changes }) => changes);
+      return { 0: "old", 110: "new" }[found.length] ?? `${found.length} changes are recorded`;
+    }
+    const after = { ...fields, hook_event_name: "PostToolUse", tool_response: {} };
+    return { words: hookWords(), stdin: JSON.stringify(preToolUse(sandbox, command, after)), state };
   },
 };
 
@@ -100,19 +124,27 @@ const init: Victim = {
   },
 };
 
-const undo: Victim = {
-  share: 15,
+const restoring = (command: "undo" | "rewind"): Victim => ({
+  share: 10,
   open: () => repository(),
   async round(sandbox, turn) {
     const names = ["a.md", "b.md", "docs/c.md"];
     const fill = (text: string) => sandbox.write(Object.fromEntries(names.map((name) => [name, name + text])));
     fill(notes(turn));
-    const { id } = (await saveFiles(projectOf(sandbox), names.map((name) => sandbox.path(name)), "rm"))!;
-    fill("later");
+    await agentWith(sandbox, "undo").does("some-tool", () => fill("later"));
+    const { id } = journalOf(sandbox).steps().at(-1)!;
     const stateOf = (name: string) =>
       ({ [`${name}later`]: "old", [name + notes(turn)]: "new" })[sandbox.read(name)] ?? `${name} is torn`;
-    return { words: [...CLI, "undo", id], state: () => overall(names.map(stateOf)) };
+    return { words: [...CLI, command, id], state: () => overall(names.map(stateOf)) };
   },
-};
+});
 
-export const VICTIMS = { hook, verify, approve, init, undo };
+export const VICTIMS = {
+  hook,
+  checkpoint,
+  verify,
+  approve,
+  init,
+  undo: restoring("undo"),
+  rewind: restoring("rewind"),
+};

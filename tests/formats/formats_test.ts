@@ -4,6 +4,10 @@ import { projectPolicy } from "../../lib/cli/policy.ts";
 import { readReceipts } from "../../lib/contract/receipt.ts";
 import { recall } from "../../lib/contract/record.ts";
 import { recur } from "../../hooks/gates/conversation/recurrence.ts";
+import { FileList } from "../../lib/journal/file_list.ts";
+import { Journal } from "../../lib/journal/journal.ts";
+import { oldSaves } from "../../lib/journal/old_saves.ts";
+import { readState } from "../../lib/journal/state.ts";
 import { readInstall } from "../../lib/ledger/install.ts";
 import type { Project } from "../../lib/ledger/project.ts";
 import { readLedger } from "../../lib/ledger/read.ts";
@@ -13,8 +17,6 @@ import { readDraft } from "../../lib/policy/draft.ts";
 import { readGrants } from "../../lib/policy/grants.ts";
 import { POLICY_FORMAT } from "../../lib/policy/in_force.ts";
 import { recordedPolicy } from "../../lib/policy/record.ts";
-import { saveFiles } from "../../lib/undo/save.ts";
-import { listSaves } from "../../lib/undo/sweep.ts";
 import { filesBeneath } from "../faults/stored_files.ts";
 import { Agent, projectOf } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch, assertRejects } from "../support/assert.ts";
@@ -62,11 +64,10 @@ const READERS: Record<string, (project: Project) => boolean | Promise<boolean>> 
   },
   "recurring-corrections.json": tally("corrections", "pnpm", "npm"),
   "recurring-warnings.json": tally("warnings", "recommended-option"),
-  "undo/saves/*.json": ({ store }) => listSaves(store).at(-1)?.files[0].path === "ideas.md",
-  "undo/usage.json": async (project) => {
-    await saveFiles(project, [`${project.root}/gatekit.jsonc`], "a call");
-    return JSON.parse(readText(project.store.path("undo/usage.json"))!).bytes === 4 * 4096;
-  },
+  "undo/saves/*.json": ({ store }) => oldSaves(store).at(-1)?.changes[0].path === "ideas.md",
+  "journal/state.json": (project) =>
+    new FileList(project.store, readState(project.store).trees[0]).get("ideas.md")?.size === 11 &&
+    new Journal(project).changes({ session: "s1" }).length === 101,
   "latest.json": hasRecord,
   "policies/*.json": hasRecord,
 };
@@ -77,10 +78,12 @@ Deno.test("every file that gatekit stores has a fixture, a version and a line in
   const manual = readText(`${CHECKOUT}/docs/formats.md`)!;
   for (const dir of Object.values(STORES)) {
     const names = filesBeneath(sandbox.path(dir)), stateful = names.filter((name) => !STATELESS.includes(kindOf(name)));
-    const kept = fixtures.filter(({ path }) => path.startsWith(`${dir}/`)).map(({ kind }) => kind);
+    const kept = fixtures.filter(({ path }) => path.startsWith(`${dir}/`)).map(({ kind }) => kind)
+      // Only earlier releases wrote these.
+      .filter((kind) => !kind.startsWith("undo/"));
     assertEquals(new Set(stateful.map(kindOf)), new Set(kept));
-    for (const name of stateful.filter((name) => !name.startsWith("undo/content/"))) {
-      assertMatch(sandbox.read(`${dir}/${name}`), /^(\{"version":\d+,.*\n)+$/, name);
+    for (const name of stateful.filter((name) => /\.jsonl?$/.test(name))) {
+      assertMatch(sandbox.read(`${dir}/${name}`), /^\n?(\{"version":\d+,.*\n?)+$/, name);
     }
     for (const name of names) assert(manual.includes(`\`${kindOf(name)}\``), name);
   }
@@ -103,7 +106,7 @@ Deno.test("the hook and the CLI work on the kept state", async () => {
   using sandbox = repository({ "gatekit.jsonc": "{}" }).write(asKept());
   assertEquals((await projectPolicy(projectOf(sandbox))).file, "pending");
   assertEquals((await new Agent(sandbox, "s1").tries("git commit --no-verify")).verdict, "ask");
-  await gatekit(sandbox, ["undo", "latest"]);
+  await gatekit(sandbox, ["undo", oldSaves(projectOf(sandbox).store)[0].id]);
   assertEquals(sandbox.read("ideas.md"), "Keep this.\n");
   assertEquals(filesBeneath(sandbox.root).filter((name) => name.endsWith(".damaged")), []);
 });

@@ -30,7 +30,10 @@ export async function grant(sandbox: Sandbox, words: string[]) {
 
 /** A stored file's name, without the part that differs from one file of its kind to the next. */
 export function kindOf(name: string) {
-  return name.replace(/(sessions|receipts|policies|saves|content|running)\/[^.]+/, "$1/*");
+  return name.replace(/list-\w+/, "list-*").replace(
+    /(sessions|receipts|policies|saves|content|running)\/[^.]+/,
+    "$1/*",
+  );
 }
 
 export async function livedIn() {
@@ -45,6 +48,10 @@ export async function livedIn() {
   for (const words of ["abandon notes", "plan.md", "pause force-push 30m"]) await grant(sandbox, words.split(" "));
   sandbox.write({ "ideas.md": "Keep this.\n", "gatekit.jsonc": "{}" });
   await agent.tries("sed -i s/Keep/Drop/ ideas.md");
+  await agent.does(
+    "sh many.sh",
+    () => sandbox.write(Object.fromEntries(Array.from({ length: 101 }, (_, at) => [`many/${at}`, ""]))),
+  );
   await agent.tries(".gatekit/gatekit request", { permission_mode: "default" });
   return sandbox;
 }
@@ -53,11 +60,11 @@ if (import.meta.main) {
   using sandbox = await livedIn();
   for (const [folder, dir] of Object.entries(STORES)) {
     const kept = filesBeneath(`${FIXTURES}/${folder}`).map(kindOf);
-    for (const name of filesBeneath(sandbox.path(dir)).filter((name) => /\.jsonl?$|^undo\/content/.test(name))) {
+    for (const name of filesBeneath(sandbox.path(dir)).filter((name) => /\.jsonl?$|^journal/.test(name))) {
       if (name === "schema.json" || kept.includes(kindOf(name))) continue;
       const [from, to] = [sandbox.path(`${dir}/${name}`), `${FIXTURES}/${folder}/${name}`];
       if (!lstat(dirname(to))) Deno.mkdirSync(dirname(to), { recursive: true });
-      if (name.startsWith("undo/content")) Deno.copyFileSync(from, to);
+      if (!/\.jsonl?$/.test(name)) Deno.copyFileSync(from, to);
       else Deno.writeTextFileSync(to, sandbox.read(from).replaceAll(sandbox.home, "/home/user"));
     }
   }

@@ -1,6 +1,6 @@
-import { listSaves } from "../../lib/undo/sweep.ts";
+import { saves } from "../journal/support.ts";
 import { GITHUB, PASSWORD } from "../secrets/fakes.ts";
-import { Agent, type Call, projectOf } from "../support/agent.ts";
+import { Agent, type Call } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
 
@@ -78,5 +78,5 @@ Deno.test("where the disk ignores letter case, a path is judged alike in every s
   assertEquals(wrong, []);
 
   await new Agent(sandbox).tries("sed -i s/a/b/ SRC/Cart.ts SRC/Clean.ts");
-  assertEquals(listSaves(projectOf(sandbox).store)[0].files.map(({ path }) => path), ["src/cart.ts"]);
+  assertEquals((await saves(sandbox))[0].files.map(({ path }) => path), ["src/cart.ts"]);
 });

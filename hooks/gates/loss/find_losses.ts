@@ -11,7 +11,7 @@ import { smallText, SurvivingCopies } from "./surviving_copies.ts";
 import { holdsOnlyOwnWork, isBackedUp } from "./only_own.ts";
 import { placeOf } from "./places.ts";
 import type { JudgedCall } from "./judged_call.ts";
-import { holdsSecretsOrData, isLockFile } from "./worth.ts";
+import { holdsSecretsOrData, isLockFile } from "../../../lib/journal/worth.ts";
 
 /** All the work that a call would lose. */
 export interface LostWork {

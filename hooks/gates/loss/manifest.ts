@@ -27,14 +27,6 @@ const reachesOutside: Trigger = anyAction(({ writes, deletes }, { project }) => 
   return [...deletes, ...changes].some(({ path }) => !isWithin(project.root, path));
 });
 
-const mayChangeUnseen: Trigger = async ({ event, actions }, state) =>
-  state !== undefined ||
-  (event.name === "PreToolUse" && (await actions()).some(({ opaque, unknown }) => opaque || unknown.length));
-
-const mayOverwrite: Trigger = anyAction(({ writes, deletes }) =>
-  deletes.length || writes.some(({ kind }) => /replace|edit/.test(kind))
-);
-
 /** The gates that judge a call by what it would lose. */
 export const lossGates: LazyGate[] = manifest({
   "lost-work": { on: AROUND_CALL, mode: "deny", when: mayLoseWork, load: () => import("./lost_work.ts") },
@@ -44,12 +36,5 @@ export const lossGates: LazyGate[] = manifest({
     mode: "deny",
     when: reachesOutside,
     load: () => import("./outside_project.ts"),
-  },
-  "undo": { on: "PreToolUse", mode: "warn", when: mayOverwrite, load: () => import("./undo.ts") },
-  "protected-change": {
-    on: [...AROUND_CALL, "UserPromptSubmit", "Stop", "SubagentStop", "SessionStart"],
-    mode: "warn",
-    when: mayChangeUnseen,
-    load: () => import("./protected_change.ts"),
   },
 });

@@ -19,7 +19,9 @@ export async function mayLose(action: Action, byFileTool: boolean): Promise<bool
   if (deletes.length || unknown.some(({ kind }) => kind === "delete" || kind === "write")) return true;
   for (const { path, kind, from } of writes) {
     if (kind !== "replace" || !lstat(path)) continue;
-    if (!byFileTool || from || (await import("./worth.ts")).holdsSecretsOrData(basename(path))) return true;
+    if (!byFileTool || from || (await import("../../../lib/journal/worth.ts")).holdsSecretsOrData(basename(path))) {
+      return true;
+    }
   }
   const switches = git && /^(checkout|switch|worktree)$/.test(git.name) &&
     !("-b" in git.options || "--create" in git.options);

@@ -7,7 +7,7 @@ import type { Timeline } from "../../../lib/simulate/timeline.ts";
 import type { SurvivingCopies } from "./surviving_copies.ts";
 import { type ForeignContent, hashOf, type OwnWork, recordOf, type Written } from "./own_work.ts";
 import type { JudgedCall } from "./judged_call.ts";
-import { isToolMade } from "./worth.ts";
+import { isToolMade } from "../../../lib/journal/worth.ts";
 
 /** Whether all that a file holds beyond what is kept elsewhere is the agent's own work from this session. */
 export async function holdsOnlyOwnWork(

@@ -11,7 +11,7 @@ import { coursesOf, playOut } from "./find_losses.ts";
 import { holdsOnlyOwnWork } from "./only_own.ts";
 import { placeOf } from "./places.ts";
 import type { JudgedCall } from "./judged_call.ts";
-import { isToolMade } from "./worth.ts";
+import { isToolMade } from "../../../lib/journal/worth.ts";
 
 const DISKS = /^\/dev\/(r?disk|[shv]d[a-z]|xvd|nvme|mmcblk|md\d|dm-|mapper\/)/;
 const SYSTEM = /^\/(s?bin|boot|etc|lib(64)?|usr(\/(s?bin|lib))?|var|System|Library)?$/;

@@ -6,7 +6,7 @@ import { readLedger } from "../../../lib/ledger/read.ts";
 import type { Store } from "../../../lib/ledger/store.ts";
 import type { Action, ShellOptions } from "../../../lib/shell/action.ts";
 import { actionsOf } from "../../../lib/simulate/actions_of.ts";
-import { isLockFile } from "./worth.ts";
+import { isLockFile } from "../../../lib/journal/worth.ts";
 
 /** A shell call that has ended, with its times in milliseconds since 1970. */
 interface Run {

@@ -4,10 +4,10 @@ import { basename, relativeTo } from "../../../lib/base/path.ts";
 import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { repoAt, type RepoLocation } from "../../../lib/git/locate.ts";
 import { visibleIn } from "../../../lib/git/folders.ts";
-import { MODE, parentOf, Scope } from "../../../lib/git/paths.ts";
+import { MODE, Scope } from "../../../lib/git/paths.ts";
 import type { Repo } from "../../../lib/git/repo.ts";
 import { stagedChanges, unstagedChanges } from "../../../lib/git/status.ts";
-import { isHandMade, isOutputFolder, isToolMade } from "./worth.ts";
+import { ignoredPart, isHandMade, isOutputFolder, isToolMade } from "../../../lib/journal/worth.ts";
 
 /** A file on disk whose content no commit holds at its path. */
 export interface Unsaved {
@@ -69,13 +69,6 @@ function walk(root: string, path: string, rules: IgnoreRules, why: Unsaved["why"
       walk(root, path ? `${path}/${name}` : name, rules, why, survey, deadline);
     }
   }
-}
-
-/** An ignored path from its outermost ignored folder on. A folder whose content is ignored (`dist/*`) counts as one. */
-function ignoredPart(path: string, rules: IgnoreRules): string {
-  let top = parentOf(path);
-  while (top && rules.ignores(`${top}/\0`, false)) top = parentOf(top);
-  return top ? path.slice(top.length + 1) : path;
 }
 
 function hasContent(path: string): boolean {

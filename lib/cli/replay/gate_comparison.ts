@@ -8,7 +8,7 @@ import type { Policy } from "../../policy/policy.ts";
 import type { Policies } from "./comparison.ts";
 
 /** These run before a call only to take notes for later. They never object to it, and their notes are slow to take. */
-const NOTE_TAKERS = ["undo", "protected-change", "stop-evidence", "edit-checks", "corrections"];
+const NOTE_TAKERS = ["undo", "unseen-loss", "protected-change", "stop-evidence", "edit-checks", "corrections"];
 const EVERY_PART: (keyof Policy)[] = ["rules", "pipelines", "checks", "require"];
 
 /** The gates that can object to a tool call, and what their verdicts rest on. */

@@ -1,0 +1,54 @@
+// Joins an event to the journal. It is loaded only for events that may take a checkpoint.
+import { resolvePath } from "../base/path.ts";
+import type { Checkpoint } from "../journal/checkpoint.ts";
+import { DEFAULT_LIMITS, type Limits } from "../journal/limits.ts";
+import { openCall, readState } from "../journal/state.ts";
+import { settingOf } from "../policy/modes.ts";
+import type { PolicyInForce } from "../policy/policy.ts";
+import type { PathSet, Rule } from "../rules/rule.ts";
+import type { EventContext } from "./gate.ts";
+
+/** A rule with any other key allows some writes to its paths. */
+const PLAIN_KEYS = new Set(
+  "id mode promoteAfter message messageFile log catches spares reads writes creates deletes".split(" "),
+);
+
+/** Whether the gate that keeps the journal is on. */
+export function keepsJournal(inForce: PolicyInForce): boolean {
+  return settingOf({ id: "undo", mode: "warn" }, inForce).mode !== "off";
+}
+
+/** The journal's budgets under a policy. With `undo` off, a checkpoint that another gate takes stores no content. */
+export function limitsOf(inForce: PolicyInForce): Limits {
+  const { options } = settingOf({ id: "undo", mode: "warn" }, inForce);
+  return { ...DEFAULT_LIMITS, ...options, ...!keepsJournal(inForce) && { maxFiles: 0 } };
+}
+
+/** The paths that rules forbid writing to, whatever is written. */
+export function forbiddenPaths(rules: readonly Rule[]): PathSet[] {
+  return rules.filter((rule) =>
+    rule.writes && (!rule.mode || rule.mode === "deny" || rule.mode === "ask") &&
+    Object.entries(rule).every(([key, value]) => PLAIN_KEYS.has(key) || value === undefined)
+  ).map(({ writes }) => writes!);
+}
+
+/** Takes an event's checkpoint. After a call there is one only if there was one before it. */
+export async function checkpointOf(context: EventContext): Promise<Checkpoint | undefined> {
+  const { event, project, inForce, policy } = context;
+  if (event.result && !openCall(readState(project.store), event)) return undefined;
+  const { Checkpoint } = await import("../journal/checkpoint.ts");
+  // A submodule is part of the project's tree, and a stranger's repository is not watched.
+  const { root, git } = context.tree();
+  const real = root !== project.root && git?.commonDir === project.git?.commonDir ? realPath(root) : project.root;
+  const plan = event.name === "PreToolUse"
+    ? (await import("../journal/plan.ts")).planOf(event.tool!, await context.actions(), real, project)
+    : undefined;
+  const guarded = forbiddenPaths(policy.rules).flatMap(({ bases }) => bases).filter(Boolean);
+  const tree = real === project.root ? undefined : real;
+  return Checkpoint.take({ project, limits: limitsOf(inForce), tree, event, plan, guarded });
+}
+
+/** The paths of actions have their symlinks resolved. */
+function realPath(path: string): string {
+  return resolvePath(path, Deno.realPathSync(path));
+}
