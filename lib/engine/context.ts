@@ -41,9 +41,20 @@ export function eventContext({ event, project, inForce, deadline, gates, session
     const { tool, cwd } = event;
     const options = { cwd, deadline, env: { ...home && { HOME: home }, ...tmp && { TMPDIR: tmp } } };
     if (tool?.command !== undefined) {
-      return (await import("../simulate/actions_of.ts")).actionsOf(tool.command, { ...options, shell: tool.shell });
+      const { actionsOf } = await import("../simulate/actions_of.ts");
+      return actionsOf(tool.command, { ...options, shell: tool.shell, writtenBySession });
     }
     return tool?.files.length ? (await import("../shell/file_actions.ts")).fileActions(tool.files, options) : [];
+  }
+
+  /** The gate `undo` reports a journal that cannot be read. Without one, no earlier script is read. */
+  async function writtenBySession(path: string): Promise<boolean> {
+    const { wroteFile } = await import("../journal/written.ts");
+    try {
+      return wroteFile(project.store, project.root, event.session, path);
+    } catch {
+      return false;
+    }
   }
 
   function treeOfCall(): Project {

@@ -170,4 +170,6 @@ export interface ShellOptions {
   env?: Record<string, string>;
   /** Throws when the time for an answer is up. */
   deadline?: Deadline;
+  /** Whether the agent wrote the script at this absolute path in an earlier call. If so, it is read. */
+  writtenBySession?(path: string): boolean | Promise<boolean>;
 }

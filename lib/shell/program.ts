@@ -152,6 +152,8 @@ export interface Invocation extends Recorder {
   readonly actions: readonly Action[];
   /** Set when the call is followed for the scripts that it leads to. A handler tells it of each. */
   readonly trace?: Trace;
+  /** Whether the agent wrote this file, earlier in the call or in the session. */
+  writtenBySession(path: string): Promise<boolean>;
   /** A variable of its environment, whether set by the call or given to `actionsOf`. */
   variable(name: string): Arg | undefined;
   /** The whole of that environment. */

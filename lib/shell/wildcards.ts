@@ -20,7 +20,11 @@ export interface WildcardOptions {
 const MAX_BRACES = 8;
 
 /** The existing paths that a pattern matches, spelled as the pattern spells them. */
-export function matchingPaths(call: Recorder, pattern: string, options: WildcardOptions = {}): string[] {
+export function matchingPaths(
+  call: Pick<Recorder, "tree" | "cwd" | "deadline">,
+  pattern: string,
+  options: WildcardOptions = {},
+): string[] {
   const { tree } = call;
   const absolute = (path: string) => resolvePath(options.from ?? call.cwd ?? "/", path);
   const namesIn = (folder: string, showsHidden = options.hidden) => {

@@ -40,6 +40,7 @@ export async function analyze(
     git,
     steps: 0,
     trace,
+    writtenBySession: options.writtenBySession,
     unclosed: [],
     execute,
     interpret,

@@ -70,6 +70,10 @@ export class Call extends FileRecorder implements Invocation {
     return this.input(0);
   }
 
+  async writtenBySession(path: string): Promise<boolean> {
+    return this.tree.changed(path) || (await this.frame.session.writtenBySession?.(path) ?? false);
+  }
+
   variable(name: string): Arg | undefined {
     return this.state.variables.get(name)?.exported === false ? undefined : this.state.get(name);
   }

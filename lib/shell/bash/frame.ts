@@ -1,5 +1,5 @@
 import type { AndOr, CompoundList, ParsedScript, PipelineNode } from "unbash";
-import type { Action } from "../action.ts";
+import type { Action, ShellOptions } from "../action.ts";
 import type { GitSimulator } from "../git/program.ts";
 import type { Arg } from "../program.ts";
 import type { Trace } from "../trace.ts";
@@ -15,6 +15,7 @@ export interface Session {
   history: History;
   env: Map<string, string>;
   git: GitSimulator;
+  writtenBySession?: ShellOptions["writtenBySession"];
   steps: number;
   trace?: Trace;
   /** Whether any command so far may have failed. */

@@ -37,9 +37,12 @@ export async function mapped(interpreter: Interpreter, list: Value, callback: Va
 }
 
 /** The items that `callback` keeps, or may keep. */
-export async function filtered(interpreter: Interpreter, list: Value, callback: Value | undefined): Promise<Value[]> {
+export async function filtered(interpreter: Interpreter, list: Value, callback: Value | undefined): Promise<Value> {
   const pairs = await visit(interpreter, list, callback);
-  if (pairs.some(([, kept]) => interpreter.truth(kept) === undefined)) interpreter.runtime.exact = false;
+  if (pairs.some(([, kept]) => interpreter.truth(kept) === undefined)) {
+    interpreter.runtime.exact = false;
+    if (!interpreter.runtime.guesses) return UNKNOWN;
+  }
   return pairs.filter(([, kept]) => interpreter.truth(kept) !== false).map(([item]) => item);
 }
 

@@ -4,7 +4,7 @@ import { libraryValue, memberOf } from "./members.ts";
 import { operate } from "./operators.ts";
 import { either, Scope } from "./scope.ts";
 import { linesWithEnds } from "./text_methods.ts";
-import { LimitError, type Node } from "./tree.ts";
+import { type Jump, LimitError, type Node } from "./tree.ts";
 import {
   bare,
   type Callable,
@@ -32,12 +32,14 @@ const EXACT_STEPS = 60_000;
 const MAX_STEPS = 600_000;
 const MAX_CALL_DEPTH = 40;
 
-type Of<Type extends Node["type"]> = Node & { type: Type };
+/** The node of one type. */
+export type Of<Type extends Node["type"]> = Node & { type: Type };
 
 /** Follows a script with the values that can be known, and takes both ways where a test cannot be decided. */
 export class Evaluator implements Interpreter, Binder {
+  readonly file?: string;
   private scope = new Scope();
-  private jump?: Of<"jump">["kind"];
+  protected jump?: Jump;
   private returned?: Value;
   private steps = 0;
   private readonly running: Node[] = [];
@@ -74,8 +76,11 @@ export class Evaluator implements Interpreter, Binder {
     if (text !== undefined) {
       if (this.evaluating.has(text)) return UNKNOWN;
       this.evaluating.add(text);
-      return await this.evaluate(this.language.parse(text, call.deadline)).finally(() => this.evaluating.delete(text));
+      return await this.evaluate(this.language.parse(text, this.runtime.deadline)).finally(() =>
+        this.evaluating.delete(text)
+      );
     }
+    this.mayJump("exit");
     call.unknown("run", `${call.name} evaluates code that is not known.`);
     return derived(undefined, code);
   }
@@ -84,7 +89,7 @@ export class Evaluator implements Interpreter, Binder {
     // Yielding first keeps a long chain of operators or calls off the stack.
     await undefined;
     if (++this.steps > MAX_STEPS) throw new LimitError(`it takes more than ${MAX_STEPS} steps`);
-    if (this.steps % 64 === 0) this.runtime.call.deadline();
+    if (this.steps % 64 === 0) this.runtime.deadline();
     switch (node.type) {
       case "literal":
         return this.hasGaps && /[$`]/.test(String(node.value)) ? UNKNOWN : node.value;
@@ -143,6 +148,9 @@ export class Evaluator implements Interpreter, Binder {
         this.jump = node.kind;
         return null;
       }
+      case "mayJump":
+        if (!node.unless || !this.truth(await this.evaluate(node.unless))) this.mayJump(node.kind);
+        return null;
       default:
         return UNKNOWN;
     }
@@ -155,7 +163,11 @@ export class Evaluator implements Interpreter, Binder {
       const result = await (builtin ? builtin(args, this) : (plain as Callable)(args));
       return result === undefined ? UNKNOWN : result;
     }
-    // A function that is not known may call what it is handed, and may give back any of it.
+    return this.invokeUnknown(callee, args);
+  }
+
+  /** A function that is not known may call what it is handed, and may give back any of it. */
+  protected async invokeUnknown(callee: Value, args: Value[]): Promise<Value> {
     const inputs = await Array.fromAsync(args, (arg) => arg instanceof Instance ? arg.content() : [arg]);
     const made = derived(undefined, callee, inputs), results: Value[] = [];
     for (const callback of args.flatMap((arg) => arg instanceof Keywords ? [...arg.values()] : [arg])) {
@@ -175,19 +187,22 @@ export class Evaluator implements Interpreter, Binder {
     const keys = plain instanceof Map && this.language.loopsOverKeys ? [...plain.keys()] : undefined;
     const items = plain instanceof Sequence ? plain.items : keys ?? itemsOf(source);
     const visitRest = () => this.perhaps(() => visit(derived(undefined, source), UNKNOWN));
-    if (!items) return visitRest();
+    if (!items) return void await visitRest();
     let index = 0;
     for (const item of items) {
       if (this.jump) return;
-      if (this.steps >= EXACT_STEPS) return visitRest();
+      if (this.steps >= EXACT_STEPS) return void await visitRest();
       await visit(item, index++);
     }
   }
 
-  private perhaps<T>(run: () => Promise<T>): Promise<T> {
+  /** All that may run counts here, so a jump that may not be taken changes nothing. */
+  protected mayJump(_kind: Jump): void {}
+
+  protected async perhaps(run: () => Promise<Value | void>): Promise<Value> {
     this.runtime.exact = false;
     const jump = this.jump;
-    return this.scope.tentatively(run).finally(() => this.jump = jump);
+    return await this.scope.tentatively(run).finally(() => this.jump = jump) ?? null;
   }
 
   private lookUp(name: string): Value {
@@ -242,7 +257,7 @@ export class Evaluator implements Interpreter, Binder {
     return isAnd ? derived(undefined, right) : orDefault(left, right) ?? derived(undefined, left, right);
   }
 
-  private closure(node: Of<"function">): Callable {
+  protected closure(node: Of<"function">): Callable {
     const home = this.scope;
     return async (args) => {
       const isSpent = this.running.length >= MAX_CALL_DEPTH ||

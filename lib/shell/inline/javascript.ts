@@ -28,9 +28,9 @@ function canonical(name: string): string {
     .replace(/[./](promises|posix|default)$|Sync$/, "");
 }
 
-async function load([specifier]: Value[], { runtime }: Interpreter): Promise<Value> {
+async function load([specifier]: Value[], { runtime, file }: Interpreter): Promise<Value> {
   const name = spelling(specifier);
-  if (name?.endsWith(".json")) return fromJson(await runtime.read(name));
+  if (name?.endsWith(".json")) return fromJson(await runtime.read(file ? joinPaths([folderOf(file), name]) : name));
   return name === undefined ? UNKNOWN : new Library(canonical(name));
 }
 
@@ -42,6 +42,7 @@ const FUNCTIONS = byName<Builtin>({
   "process.cwd Deno.cwd": SHARED.cwd,
   "process.chdir Deno.chdir": SHARED.changeFolder,
   "process.exit Deno.exit": SHARED.exit,
+  "url.fileURLToPath": pure((url) => /^file:\/\/(.*)/.exec(url)?.[1]),
   "os.homedir": SHARED.home,
   "os.tmpdir": SHARED.temporaryFolder,
   "path.join": pure((...parts) => tidyPath(parts.filter(Boolean).join("/"))),
@@ -102,15 +103,20 @@ function member(object: Value, name: string, interpreter: Interpreter): Value | 
 export const javascript: Language = {
   parse: parseJavaScript,
   functions: ALL_FUNCTIONS,
-  constants: byName<(interpreter: Interpreter) => Value>({
+  constants: byName<(interpreter: Interpreter) => Value | undefined>({
     "process.env Deno.env Bun.env": environment,
-    "process.argv Bun.argv": ({ args }) => ["node", ...args],
+    "process.argv Bun.argv": ({ file, args }) => ["node", ...file ? [file] : [], ...args],
     "Deno.args": ({ args }) => args,
     "process.stdin Deno.stdin Bun.stdin": input,
     "process.stdout Deno.stdout Bun.stdout": output(1),
     "process.stderr Deno.stderr": output(2),
     "process.execPath": () => "node",
-    __dirname: () => ".",
+    "__dirname import.meta.dirname import.meta.dir": ({ file }) => file ? folderOf(file) : ".",
+    "__filename import.meta.filename import.meta.path": ({ file }) => file,
+    "import.meta.url": ({ file }) => file && `file://${file}`,
+    "import.meta.main": () => true,
+    // The two are equal in the file that was started.
+    "module require.main": ({ file }) => file,
     "path.sep": () => "/",
   }),
   canonical,

@@ -17,8 +17,9 @@ import {
 } from "./values.ts";
 import type { Removable, Runtime } from "./runtime.ts";
 
-/** An option is on unless it is known to be off. */
+/** Where the runtime guesses, an option is on unless it is known to be off. */
 function isOn(args: Value[], name: string, interpreter: Interpreter): boolean {
+  if (!interpreter.runtime.guesses) return interpreter.truth(option(args, name)) === true;
   const hasUnknownOptions = args.length > 1 && args.at(-1) === UNKNOWN;
   return hasUnknownOptions || interpreter.truth(option(args, name) ?? false) !== false;
 }
@@ -36,7 +37,7 @@ function withCallback(builtin: Builtin): Builtin {
 async function write(args: Value[], interpreter: Interpreter, appends = false): Promise<void> {
   const [target, content = UNKNOWN] = args,
     { runtime } = interpreter,
-    flag = spelling(option(args.slice(2), "flag")) ?? "w";
+    flag = spelling(option(args.slice(2), "flag") ?? "w") ?? (runtime.guesses ? "w" : "a");
   const text = content instanceof Instance ? await content.content() : content;
   if (target instanceof Instance) return writeTo(target, text);
   if ((flag.includes("x") || option(args, "createNew") === true) && runtime.is(target) === true) return;

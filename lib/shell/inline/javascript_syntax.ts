@@ -20,8 +20,10 @@ import {
   hoisted,
   ifChain,
   increment,
+  type Jump,
   libraryCall,
   literal,
+  mayJump,
   member,
   type Node,
   operation,
@@ -84,6 +86,11 @@ function imports(parts: Syntax[]): Node {
   const [targets, from = targets] = split(parts, "from"),
     value = libraryCall("require", find(from, "String")?.node ?? UNKNOWN_NODE);
   return block(value, ...nodesOf(targets).map((target) => declare(target, value)));
+}
+
+/** Where a label leads is not followed. */
+function leaveLoop(kind: Jump, parts: Syntax[]): Node {
+  return find(parts, "Label") ? block(mayJump("exit"), { type: "jump", kind }) : { type: "jump", kind };
 }
 
 const RULES = byName<Rule>({
@@ -168,8 +175,9 @@ const RULES = byName<Rule>({
   }),
   ReturnStatement: (parts) => ({ type: "jump", kind: "return", value: nodesOf(parts)[0] && single(parts) }),
   ThrowStatement: (parts) => ({ type: "jump", kind: "exit", value: single(parts) }),
-  BreakStatement: () => ({ type: "jump", kind: "break" }),
-  ContinueStatement: () => ({ type: "jump", kind: "continue" }),
+  BreakStatement: (parts) => leaveLoop("break", parts),
+  ContinueStatement: (parts) => leaveLoop("continue", parts),
+  YieldExpression: (parts) => block(mayJump("return"), single(parts)),
 });
 
 /** Reads JavaScript or TypeScript source. */

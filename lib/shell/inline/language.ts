@@ -6,6 +6,8 @@ import type { Runtime } from "./runtime.ts";
 /** The running script, as library functions see it. */
 export interface Interpreter {
   readonly runtime: Runtime;
+  /** The absolute path of the script, when it is a file. */
+  readonly file?: string;
   /** The words after the code on the command line. */
   readonly args: Value[];
   /** Calls a function of the script or of a library. */
@@ -29,7 +31,7 @@ export interface Language {
   /** By dotted name. */
   functions: Record<string, Builtin>;
   /** Names that stand for a value, such as `sys.argv`. */
-  constants: Record<string, (interpreter: Interpreter) => Value>;
+  constants: Record<string, (interpreter: Interpreter) => Value | undefined>;
   /** The name under which the tables list a library's member. */
   canonical?(name: string): string;
   /** A member that the shared tables of text and lists lack, or have in another sense. */

@@ -21,9 +21,9 @@ import {
 } from "./values.ts";
 import type { Removable, Runtime } from "./runtime.ts";
 
-/** An open file. `mode` is as for C's `fopen`; one that is not known is taken to overwrite. */
+/** An open file. `mode` is as for C's `fopen`; one that is not known may overwrite. */
 export function openFile(runtime: Runtime, target: Value | undefined, mode: string | undefined): Instance {
-  const writes = mode === undefined || /[wax+]/.test(mode);
+  const writes = mode === undefined ? runtime.guesses : /[wax+]/.test(mode);
   const absolute = spelling(target) === undefined || typeof target === "number" ? target : runtime.absolute(target);
   const later = mode?.[0] === "r" ? "edit" : "append";
   const write = (content: Value) => writes ? runtime.write(absolute, content, later, write) : undefined;

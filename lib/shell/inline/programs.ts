@@ -1,3 +1,4 @@
+import { resolvePath } from "../../base/path.ts";
 import { parseOptions } from "../options.ts";
 import type { Arg, Invocation, Program, Programs, Status } from "../program.ts";
 import { streamOf } from "../stream.ts";
@@ -25,20 +26,20 @@ export function runJavaScript(call: Invocation, code: Arg | undefined, options: 
   return run(call, "javascript", code, options);
 }
 
-/** A script file is opaque, except that one which this same call wrote is as good as a heredoc. */
-export async function runFreshFile(
+/** A script file is opaque. One that this call or this session wrote is also read, for what it is sure to do. */
+export async function runScriptFile(
   call: Invocation,
-  language: keyof typeof LANGUAGES,
+  name: keyof typeof LANGUAGES,
   file: Arg,
   args: Arg[],
+  cwd?: string,
 ): Promise<void> {
   call.action.opaque = true;
-  const path = call.path(file);
+  const path = call.path(cwd ? { ...file, text: resolvePath(cwd, file.text) } : file);
   call.trace?.script(path);
-  const text = path && call.tree.changed(path) ? await call.tree.text(path) : undefined;
-  // With a file, `process.argv` has it in second place.
-  const words = language === "javascript" && call.name !== "deno" ? [file, ...args] : args;
-  if (text !== undefined) await run(call, language, { text, known: true }, { args: words });
+  if (!path || call.tree.kind(path) !== "file" || !await call.writtenBySession(path)) return;
+  const [{ runScript }, language] = await Promise.all([import("./run_script.ts"), LANGUAGES[name]()]);
+  await runScript(call, language, path, args, cwd);
 }
 
 async function python(call: Invocation): Promise<Status | void> {
@@ -50,7 +51,7 @@ async function python(call: Invocation): Promise<Status | void> {
   if (head.has("c")) return await run(call, "python", head.value("c"), { args: file ? [file, ...args] : [] });
   if (head.value("m")?.text === "json.tool") return formatJson(call, file ? [file, ...args] : []);
   if (head.has("m")) call.action.opaque = true;
-  else if (file && file.text !== "-") await runFreshFile(call, "python", file, args);
+  else if (file && file.text !== "-") await runScriptFile(call, "python", file, args);
   else await run(call, "python", undefined, { args });
 }
 
@@ -74,7 +75,7 @@ async function node(call: Invocation): Promise<Status | void> {
     return manifest ? runPackageScript(call, manifest, script.text, options.operands, false) : undefined;
   }
   if (options.has("test")) call.action.opaque = true;
-  else if (first && first.text !== "-") await runFreshFile(call, "javascript", first, rest);
+  else if (first && first.text !== "-") await runScriptFile(call, "javascript", first, rest);
   else await runJavaScript(call, undefined, { args: options.operands });
 }
 
@@ -83,14 +84,14 @@ async function php(call: Invocation): Promise<void> {
   if (options.has("version", "help", "syntax-check")) return;
   if (options.has("run")) return await run(call, "php", options.value("run"), { args: operands });
   const file = options.value("file") ?? (dashes === 0 ? undefined : operands.shift());
-  if (file) await runFreshFile(call, "php", file, operands);
+  if (file) await runScriptFile(call, "php", file, operands);
   else if (options.given.every(({ name }) => name === "define")) await run(call, "php", undefined, { args: operands });
   else call.action.opaque = true;
 }
 
 const lineEditor: Program = async (call) => (await import("./line_editors.ts")).runLineEditor(call);
 
-/** Interpreters whose one-liners and heredocs are looked into. */
+/** Interpreters whose one-liners, heredocs and new scripts are looked into. */
 export const programs: Programs = {
   python,
   node,

@@ -96,7 +96,8 @@ const OPEN_FLAGS = byName({
 });
 
 function openDescriptor([path, flags]: Value[], { runtime }: Interpreter): Value {
-  if (typeof flags !== "number" || flags & OPEN_FLAGS.O_TRUNC) return openFile(runtime, path, "w");
+  if (typeof flags !== "number") return openFile(runtime, path, undefined);
+  if (flags & OPEN_FLAGS.O_TRUNC) return openFile(runtime, path, "w");
   if (flags & OPEN_FLAGS.O_EXCL) return openFile(runtime, path, "x");
   if (flags & OPEN_FLAGS.O_APPEND) return openFile(runtime, path, "a");
   return openFile(runtime, path, flags ? "w" : "r");
@@ -236,7 +237,8 @@ export const python: Language = {
     "os.sep": () => "/",
     "os.devnull": () => "/dev/null",
     "os.environ": environment,
-    "sys.argv": ({ args }) => ["-c", ...args],
+    "sys.argv": ({ file = "-c", args }) => [file, ...args],
+    __file__: ({ file }) => file,
     "sys.executable": () => "python3",
     "sys.stdin": input,
     "sys.stdout": output(1),

@@ -19,6 +19,7 @@ import {
   ifChain,
   libraryCall,
   literal,
+  mayJump,
   member,
   type Node,
   operation,
@@ -195,10 +196,12 @@ const RULES = byName<Rule>({
     target: find(parts, "VariableName")?.node ?? UNKNOWN_NODE,
     value: functionOf(parts, block(body(parts), literal(null))),
   }),
-  // What a decorator does to its function is not followed.
+  // What a decorator does to its function is not followed, and it may never call it.
   DecoratedStatement: (parts) => {
     const nodes = nodesOf(parts), last = nodes.at(-1) ?? UNKNOWN_NODE;
-    return last.type === "assign" ? { ...last, value: block(...nodes.slice(0, -1), last.value) } : block(...nodes);
+    if (last.type !== "assign" || last.value.type !== "function") return block(...nodes);
+    const decorated = { ...last.value, body: block(mayJump("return"), last.value.body) };
+    return { ...last, value: block(...nodes.slice(0, -1), decorated) };
   },
   ClassDefinition: (parts) => classOf(nodesOf(inside(parts, "Body"))),
   AssignStatement: (parts, syntax) =>
@@ -232,6 +235,9 @@ const RULES = byName<Rule>({
   },
   ReturnStatement: (parts) => ({ type: "jump", kind: "return", value: parts.length > 1 ? tuple(parts) : undefined }),
   RaiseStatement: (parts) => ({ type: "jump", kind: "exit", value: single(parts) }),
+  AssertStatement: (parts) =>
+    block(...commaSeparated(parts).map((item, index) => index ? single(item) : mayJump("exit", single(item)))),
+  "YieldStatement YieldExpression": (parts) => block(mayJump("return"), single(parts)),
   BreakStatement: () => ({ type: "jump", kind: "break" }),
   ContinueStatement: () => ({ type: "jump", kind: "continue" }),
 });

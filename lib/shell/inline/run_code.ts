@@ -3,7 +3,7 @@ import { argOfStream } from "../stream.ts";
 import { Evaluator } from "./evaluator.ts";
 import type { Language } from "./language.ts";
 import { LimitError } from "./tree.ts";
-import { Traced } from "./values.ts";
+import { valueOfArg } from "./values.ts";
 import { Runtime } from "./runtime.ts";
 
 /** How a piece of code is run. */
@@ -42,8 +42,4 @@ export async function runCode(
     call.unknown("limit", `The code given to ${call.name} cannot be followed: ${error.message}.`);
   }
   runtime.flush();
-}
-
-function valueOfArg({ text, known, origins, found }: Arg): Traced {
-  return new Traced(known ? text : undefined, { origins, found });
 }

@@ -1,4 +1,5 @@
 import { changedMiddle } from "../../base/hunk.ts";
+import type { Deadline } from "../../base/errors.ts";
 import { resolvePath } from "../../base/path.ts";
 import { runPartialScript, UNRESOLVED } from "../partial_script.ts";
 import type { Arg, Invocation, Outcome, RunOptions } from "../program.ts";
@@ -34,11 +35,14 @@ export interface Launch {
 /** What a function can remove. It fails on anything else. */
 export type Removable = "file" | "empty folder" | "file or empty folder" | "anything";
 
+/** How a write treats what the file held. */
+export type WriteMode = "replace" | "append" | "edit";
+
 /** A write whose content is still being gathered from an open file. */
 interface OpenWrite {
   owner: unknown;
   target: Arg;
-  mode: "replace" | "append" | "edit";
+  mode: WriteMode;
   parts: Value[];
 }
 
@@ -46,15 +50,19 @@ interface OpenWrite {
 export class Runtime {
   /** False once the script has done something that was not followed exactly, so that its output is not known. */
   exact: boolean;
+  /** Whether what is not known is taken at its worst. */
+  readonly guesses: boolean = true;
+  readonly deadline: Deadline;
   private cwd: string | undefined;
-  private open?: OpenWrite;
-  private readonly contents: Map<string | undefined, string | undefined>;
+  protected open?: OpenWrite;
+  protected readonly contents: Map<string | undefined, string | undefined>;
 
   /** `outer` is the script that this action is one step of. */
   constructor(readonly call: Invocation, outer?: Runtime) {
     this.exact = outer?.exact ?? true;
     this.contents = outer?.contents ?? new Map();
     this.cwd = call.cwd;
+    this.deadline = () => call.deadline();
   }
 
   /** The target, made absolute against the script's own directory. */
@@ -97,7 +105,8 @@ export class Runtime {
     this.flush();
     const from = this.call.path(this.locate(folder)), text = spelling(pattern);
     if (from === undefined || text === undefined) return undefined;
-    return matchingPaths(this.call, text, { ...options, from }).map((path) => new Traced(path, { found: true }));
+    const place = { tree: this.call.tree, cwd: from, deadline: this.deadline };
+    return matchingPaths(place, text, options).map((path) => new Traced(path, { found: true }));
   }
 
   list(folder: Value | undefined, recursive = false): Value[] | undefined {
@@ -119,7 +128,7 @@ export class Runtime {
   }
 
   /** Writes by the same `owner`, one after another, are recorded as one. */
-  write(target: Value | undefined, content: Value, mode: OpenWrite["mode"] = "replace", owner?: unknown): void {
+  write(target: Value | undefined, content: Value, mode: WriteMode = "replace", owner?: unknown): void {
     if (bare(target) === 1 || bare(target) === "/dev/stdout") return this.print([content], "");
     if (owner && this.open?.owner === owner) return void this.open.parts.push(content);
     this.flush();

@@ -2,9 +2,11 @@
 // part that the shell left unexpanded are still found.
 import type { Parser } from "@lezer/common";
 import type { Deadline } from "../../base/errors.ts";
-import { LimitError, literal, type Node, UNKNOWN_NODE } from "./tree.ts";
+import { block, LimitError, literal, mayJump, type Node, UNKNOWN_NODE } from "./tree.ts";
 
 const MAX_NESTING = 1000;
+/** The grammars lack a bare `yield`, `catch (error: T)` and `export { type T }`, but read on rightly after each. */
+const GAPS = /^(Yield\w+|CatchClause|ExportGroup)$/;
 const ESCAPE = /\\(?:(?:x|u\{?|U)((?<=x)\w{2}|(?<=u)\w{4}|(?<=U)\w{8}|(?<=\{)\w+\})|([0-7]{1,3})|[^])/g;
 const ESCAPED: Record<string, string> = { n: "\n", t: "\t", r: "\r", b: "\b", f: "\f", v: "\v", "\n": "" };
 
@@ -31,7 +33,7 @@ export function translator(
   return (source, deadline) => {
     // The languages pass over a byte order mark and a page break, and read CRLF as LF. The grammars do not.
     const code = source.replace(/^[\uFEFF\f]|\r(?=\n)/gm, ""), parse = parser.startParse(code);
-    let tree, nesting = 0, current: Syntax = { name: "", text: code, from: 0, parts: [] };
+    let tree, hasError = false, nesting = 0, current: Syntax = { name: "", text: code, from: 0, parts: [] };
     while (!(tree = parse.advance())) deadline();
     tree.iterate({
       enter({ name, from, to }) {
@@ -44,6 +46,7 @@ export function translator(
       },
       leave({ name, type }) {
         const syntax = current, { parts } = syntax, items = nodesOf(parts);
+        hasError ||= type.isError && !GAPS.test(syntax.parent!.name);
         if (type.isError) syntax.node = { type: "block", items: [...items, UNKNOWN_NODE] };
         else if (Object.hasOwn(rules, name)) syntax.node = rules[name](parts, syntax);
         else if (items.length) syntax.node = items.length === 1 ? items[0] : { type: "block", items };
@@ -52,7 +55,7 @@ export function translator(
         if (syntax.from > current.from) nesting--;
       },
     });
-    return single(current.parts);
+    return hasError ? block(mayJump("exit"), single(current.parts)) : single(current.parts);
   };
 }
 

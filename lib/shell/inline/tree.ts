@@ -18,7 +18,11 @@ export type Node =
   | { type: "each"; target: Node; source: Node; body: Node }
   | { type: "while"; test: Node; body: Node; step?: Node }
   | { type: "try"; body: Node; handlers: Node[]; cleanup?: Node }
-  | { type: "jump"; kind: "return" | "break" | "continue" | "exit"; value?: Node };
+  | { type: "jump"; kind: Jump; value?: Node }
+  | { type: "mayJump"; kind: Jump; unless?: Node };
+
+/** A way to leave a function, a loop, one round of a loop, or the script. */
+export type Jump = "return" | "break" | "continue" | "exit";
 
 /** Code whose value is not worked out. */
 export const UNKNOWN_NODE: Node = { type: "unknown" };
@@ -68,6 +72,11 @@ export function operation(operator: string, ...operands: Node[]): Node {
 /** Code that may or may not run. */
 export function perhaps(then: Node): Node {
   return { type: "if", test: UNKNOWN_NODE, then };
+}
+
+/** What follows, up to where that jump lands, is not sure to run. Only a script file's reader cares. */
+export function mayJump(kind: Jump, unless?: Node): Node {
+  return { type: "mayJump", kind, unless };
 }
 
 /** A variable, or else the library's name. */

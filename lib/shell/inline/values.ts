@@ -160,6 +160,11 @@ export function argOf(value: Value | undefined): Arg {
   return { text: text ?? draftOf(value), known: text !== undefined, origins, found };
 }
 
+/** A word of a command as a value. */
+export function valueOfArg({ text, known, origins, found }: Arg): Traced {
+  return new Traced(known ? text : undefined, { origins, found });
+}
+
 function draftOf(value: Value | undefined): string {
   return (value instanceof Traced ? value.trace.draft : undefined) ?? UNRESOLVED;
 }

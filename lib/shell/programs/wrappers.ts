@@ -1,7 +1,7 @@
 // Programs that run the command in their arguments.
 import { type Options, parseOptions } from "../options.ts";
 import type { Invocation, Programs, Status } from "../program.ts";
-import { joinArgs } from "../stream.ts";
+import { joinArgs, toArg } from "../stream.ts";
 import { runWithSettings } from "./environment.ts";
 
 interface Wrapper {
@@ -64,7 +64,8 @@ const WRAPPERS: Record<string, Wrapper> = {
   nyc: COVERAGE,
   uv: {
     subcommand: /^run$/,
-    options: "directory|chdir= project= p|python= w|with= with-requirements= extra= group= package= env-file= m|module",
+    options:
+      "directory|chdir= project= p|python= w|with= with-requirements= extra= group= package= env-file= m|module s|script",
     idle: ["module"],
   },
   poetry: PYTHON_TOOL,
@@ -99,6 +100,9 @@ async function wrap(call: Invocation): Promise<Status> {
   }
   for (const file of options.values("output")) call.write(file, { kind: options.has("append") ? "append" : "replace" });
   const words = commandOf(call, options, skip), background = options.has(...detach);
+  if (call.name === "uv" && (options.has("script") || /\.pyw?$/.test(words[0]?.text ?? ""))) {
+    words.unshift(toArg("python"));
+  }
   const run = { cwd: options.value("chdir") ?? outer?.value("chdir"), background };
   if (call.name === "sudo" && options.has("edit")) {
     return void words.forEach((file) => call.write(file, { kind: "edit" }));

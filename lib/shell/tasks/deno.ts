@@ -39,10 +39,12 @@ async function deno(call: Invocation): Promise<Status> {
     call.action.opaque = true;
     const runsPackage = command?.text === "x" || (command?.text === "run" && name?.text.startsWith("npm:"));
     if (runsPackage) return (await import("./package_runner.ts")).runNamed(call, options.operands, options);
-    const path = command?.text === "run" && name && call.path(name);
-    if (command) call.trace?.script(path || call.path(command));
-    if (path && call.tree.changed(path)) {
-      await (await import("../inline/programs.ts")).runFreshFile(call, "javascript", name, args);
+    // `run` may be left out.
+    const [file, ...words] = command?.text === "run" ? options.operands : [command, ...rest];
+    const path = file && call.path(file);
+    if (command) call.trace?.script(path);
+    if (path && call.tree.kind(path) === "file" && await call.writtenBySession(path)) {
+      await (await import("../inline/programs.ts")).runScriptFile(call, "javascript", file, words);
     }
     return undefined;
   }

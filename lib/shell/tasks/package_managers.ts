@@ -139,9 +139,8 @@ async function runIn(call: Invocation, manifest: Manifest, { options, verb, word
       : await scriptsMatching(name.text.slice(1, -1), scripts);
     for (const script of matching) await runPackageScript(call, manifest, script, args, hooks);
   } else if (call.name === "npm" || options.has("filter", "recursive")) call.action.opaque ||= name.text === "start";
-  else if (call.name === "bun" && /\.[cm]?[jt]sx?$/.test(name.text)) {
-    call.action.opaque = true;
-    call.trace?.script(resolvePath(cwd, name.text));
+  else if (call.name === "bun" && /\.[cm]?[jt]sx?$|\/[^./]+$/.test(name.text)) {
+    await (await import("../inline/programs.ts")).runScriptFile(call, "javascript", name, args, cwd);
   } else return (await call.run([...name.text.endsWith(".sh") ? ["sh"] : [], name, ...args], { cwd })).status;
 }
 
