@@ -1,0 +1,46 @@
+import { grammarFrom, type Language } from "./language.ts";
+
+/** The `testing` package, testify and Ginkgo. */
+export const go: Language = {
+  files: /\.go$/,
+  runners: /\b(go (test|vet)|gotestsum|golangci-lint)\b/,
+  holdsTests: (path, text) => path.endsWith("_test.go") || /^\s*(import )?"testing"$/m.test(text),
+  collected: /(^|\/)[^/_.][^/]*_test\.go$/,
+  load: async () => (await grammarFrom(() => import("@lezer/go"))).parser,
+  // The grammar ends no statement after `true` or `false`, and lacks `for range`.
+  mend: (text) =>
+    text.replace(/\b(true|false)(?=[ \t]*(\/\/|$))/gm, (word) => word.toUpperCase())
+      .replace(/\bfor range\b/g, "for      "),
+  restart: /^(?=func )/gm,
+  roles: {
+    assignment: "VarDecl Assignment VarSpec",
+    binary: "BinaryExp",
+    block: "Block SourceFile",
+    branch: "SwitchBlock SelectBlock",
+    call: "CallExpr",
+    comment: "LineComment BlockComment",
+    exit: "ReturnStatement GotoStatement",
+    function: "FunctionDecl MethodDecl FunctionLiteral",
+    if: "IfStatement",
+    list: "LiteralValue",
+    literal: "String Number Bool Nil Rune",
+    loop: "ForStatement",
+    member: "SelectorExpr",
+    name: "VariableName DefName FieldName",
+    statement: "ExprStatement",
+    unary: "UnaryExp",
+    wrapper: "ParenthesizedExpr",
+  },
+  isTest: (name) => /^(Test|Fuzz)(?![a-z])/.test(name),
+  testCall: /^[XPF]?(It|Specify)$/,
+  groupCall: /^[XPF]?(Describe|Context|When)$/,
+  skipMark: /^[XP](It|Specify|Describe|Context|When)\b/,
+  onlyMark: /^F(It|Specify|Describe|Context|When)\b/,
+  fileSkip: /^\/\/(go:build| \+build) .*/m,
+  skipCall: /^((t|tb|tt|f|\w+\.T)\.Skip(f|Now)?|Skip)$/,
+  failCall: /^((t|tb|tt|f|\w+\.[tT])\.(Error|Fatal)f?|\w+\.Fail(Now)?f?|Fail|panic)$/,
+  assertCall: /^(s|suite|is)\.((Require|Assert)\.\w+|(Not?)?(Equal|Err|Nil|True|False|Len|Contains|Empty)\w*)$/,
+  handle: /^(t|tb|\w+\.T\(\))$/,
+  discard: /\b_\s*:?=(?!\s*range)/,
+  suppression: /\/\/\s*(nolint|lint:(?:file-)?ignore|#nosec|revive:disable|nosemgrep)/,
+};

@@ -1,0 +1,49 @@
+// Changes that are often right, and that a person should still know of.
+import type { TextChange, Weakening } from "./finding.ts";
+import { languageOf } from "./languages/registry.ts";
+import { linesOnlyIn, quoted, without } from "./text.ts";
+
+export const SNAPSHOT_FILE =
+  /\.(snap|ambr|golden|snapshot)$|\.approved\.\w+$|(^|\/)(__snapshots__|[\w.-]+-snapshots)\//;
+
+/** Suppressions that a change adds. One that only moves, or whose line is edited, is not new. */
+export function newSuppressions(changes: TextChange[]): Weakening[] {
+  const on = (side: "before" | "after") =>
+    changes.flatMap((change) => {
+      const pattern = languageOf(change.path)?.suppression;
+      if (!pattern || !new RegExp(pattern, `${pattern.flags}m`).test(change[side] ?? "")) return [];
+      return linesOnlyIn(change[side], change[side === "after" ? "before" : "after"]).flatMap(({ number, text }) => {
+        const match = pattern.exec(text);
+        if (!match || isInString(text.slice(0, match.index))) return [];
+        return [{ path: change.path, line: number, marker: match[1], text: text.slice(match.index) }];
+      });
+    });
+  return without(on("after"), on("before"), ({ text }) => text.replace(/\s/g, "")).map((
+    { path, line, marker, text },
+  ) => ({
+    kind: "suppression",
+    path,
+    line,
+    message: `${quoted(text)} was added`,
+    purpose: /cover|istanbul|[cv]8 /.test(marker)
+      ? "test"
+      : /@ts-|type:|pyright|mypy|ty:|Flow/.test(marker)
+      ? "types"
+      : "lint",
+  }));
+}
+
+function isInString(start: string): boolean {
+  return /["`]/.test(start.replace(/\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`/g, ""));
+}
+
+/** Stored snapshots that lost or changed lines. One that only grew belongs to a new test. */
+export function changedSnapshots(changes: TextChange[]): Weakening[] {
+  return changes.filter(({ path }) => SNAPSHOT_FILE.test(path)).flatMap(({ path, before, after }): Weakening[] => {
+    if (before === undefined) return [];
+    const isRewritten = linesOnlyIn(before, after).length > 0;
+    if (!isRewritten) return [];
+    const message = `the snapshot was ${after === undefined ? "deleted" : "rewritten"}`;
+    return [{ kind: "snapshot", path, line: linesOnlyIn(after, before)[0]?.number ?? 1, message, purpose: "test" }];
+  });
+}

@@ -1,0 +1,135 @@
+// What the rest of a change says about one test: where an assertion went, and whether its subject still exists.
+import type { TextChange } from "../finding.ts";
+import { canonical, linesOnlyIn, without, wordsOf } from "../text.ts";
+import { STRENGTH } from "./claims.ts";
+import type { Assertion, Unit } from "./outline.ts";
+
+type Side = "before" | "after";
+
+const HELPER_DEPTH = 3;
+/** A text of this length is still the same one inside a longer text or a pattern. */
+const LONG_TEXT = 12;
+const COMMENT = /^(\/\/|\/?\*|#(?![[!]))/;
+const DEFINITION =
+  /\b(?:def|class|function\*?|fn|func(?: \([^)]*\))?|type|struct|enum|trait|interface|mod|export (?:const|let|var)|pub (?:const|static))\s+([\w$]+)/g;
+
+export function namesDefinedIn(line: string): string[] {
+  return [...line.matchAll(DEFINITION)].map(([, name]) => name);
+}
+
+export class Surroundings {
+  #helpers: Record<Side, Map<string, Unit[]>>;
+  #gone?: Set<string>;
+  #added?: string;
+  #arrived?: Set<string>;
+
+  /** `sources` are the changes to code that is no test, and `tests` those to the files of `units`. */
+  constructor(private units: Record<Side, Unit[]>, private tests: TextChange[], private sources: TextChange[]) {
+    const helpersIn = (side: Side) => Map.groupBy(units[side].filter(({ isTest }) => !isTest), ({ name }) => name);
+    this.#helpers = { before: helpersIn("before"), after: helpersIn("after") };
+  }
+
+  helperFor({ helper }: Assertion, caller: Unit, side: Side): Unit | undefined {
+    const named = this.#helpers[side].get(helper ?? "")?.filter((unit) => unit !== caller);
+    return named?.find(({ path }) => path === caller.path) ?? named?.[0];
+  }
+
+  /** A unit's assertions. A call of a helper is one, as strong as the strongest in the helper. */
+  assertionsOf(unit: Unit, side: Side, depth = 0): Assertion[] {
+    return unit.assertions.flatMap((one) => {
+      const helper = this.helperFor(one, unit, side);
+      if (!helper || depth >= HELPER_DEPTH) return one.isTentative && !one.isSetup ? [] : [one];
+      // A helper that was there before is compared by itself, so its callers are not blamed for it.
+      const judged = side === "after" && this.helperFor(one, unit, "before");
+      const inner = this.assertionsOf(judged || helper, judged ? "before" : side, depth + 1)
+        .filter(({ exit, swallowedBy }) => !exit && !swallowedBy);
+      const claims = inner.filter(({ isSetup }) => !isSetup);
+      if (!claims.length) {
+        return one.isTentative
+          ? []
+          : [{ ...one, isSetup: inner.length > 0, strength: inner.length ? one.strength : 0 }];
+      }
+      return [{ ...one, isSetup: false, strength: Math.max(...claims.map(({ strength }) => strength)) }];
+    });
+  }
+
+  /** The assertions that a call of a helper stands for. */
+  expand(call: Assertion, caller: Unit, side: Side, depth = 0): Assertion[] {
+    const helper = depth < HELPER_DEPTH ? this.helperFor(call, caller, side) : undefined;
+    if (!helper) return [call.isTentative ? { ...call, isSetup: false } : call];
+    const inner = this.assertionsOf(helper, side).flatMap((one) => this.expand(one, helper, side, depth + 1));
+    if (side === "before") {
+      return inner.length ? inner.map((one) => ({ ...one, guards: [...call.guards, ...one.guards] })) : [call];
+    }
+    const { code, line, guards, exit, swallowedBy } = call;
+    return [call, ...inner.slice(1).map((one) => ({ ...one, code, line, guards, exit, swallowedBy }))];
+  }
+
+  /** Whether there still is a helper of that name. */
+  remains({ name }: Unit): boolean {
+    return this.#helpers.after.has(name);
+  }
+
+  /** Whether the same assertion is new in another test or helper. */
+  hasMoved(assertion: Assertion): boolean {
+    return (this.#arrived ??= this.#findArrived()).has(codeOf(assertion));
+  }
+
+  /** Whether the change adds an assertion or a table's row that runs. */
+  hasNewAssertion(): boolean {
+    const rows = (side: Side) => this.units[side].flatMap(({ cases }) => cases);
+    return (this.#arrived ??= this.#findArrived()).size > 0 || without(rows("after"), rows("before")).length > 0;
+  }
+
+  #findArrived(): Set<string> {
+    const earlier = Map.groupBy(this.units.before, identity);
+    const arrived = this.units.after.flatMap((unit) => {
+      const old = earlier.get(identity(unit))?.flatMap(({ assertions }) => assertions) ?? [];
+      const live = without(unit.assertions, old, codeOf)
+        .filter(({ exit, swallowedBy, strength }) => !exit && !swallowedBy && strength > STRENGTH.trivial);
+      const runs = unit.skips.every(({ isConditional }) => isConditional);
+      return live.length && runs && (unit.isTest || this.#isCalled(unit)) ? live : [];
+    });
+    return new Set(arrived.map(codeOf));
+  }
+
+  #isCalled(helper: Unit): boolean {
+    const mentions = ({ code }: Unit) => code.includes(helper.name);
+    return /^(before|after|setUp|tearDown)/.test(helper.name) ||
+      this.units.after.some((unit) => unit !== helper && mentions(unit) && wordsOf(unit.code).includes(helper.name));
+  }
+
+  /** Whether all these pieces of canonical code are on lines that the change adds to tests. */
+  areAdded(values: string[]): boolean {
+    this.#added ??= canonical(
+      this.tests.flatMap(({ before, after }) => linesOnlyIn(after, before)).map(({ text }) => text)
+        .filter((text) => !COMMENT.test(text)).join("\u0000"),
+    );
+    return values.every((value) => this.#added!.includes(value.length > LONG_TEXT ? value.replaceAll('"', "") : value));
+  }
+
+  /** Whether code uses a name that the change takes out of the project's source. */
+  isGone(code: string): boolean {
+    this.#gone ??= this.#findGone();
+    return this.#gone.size > 0 && wordsOf(code).some((word) => this.#gone!.has(word));
+  }
+
+  #findGone(): Set<string> {
+    const testCode = new Set(this.units.before.flatMap(({ code }) => code.split("\n").map((line) => line.trim())));
+    const removed = this.sources.flatMap(({ before, after }) => linesOnlyIn(before, after))
+      .map(({ text }) => text).filter((text) => !COMMENT.test(text) && !testCode.has(text));
+    const defined = new Set(removed.flatMap(namesDefinedIn));
+    // An ordinary word may have left the source by chance, so it counts only if the source defined it.
+    const gone = new Set(removed.flatMap(wordsOf).filter((word) => defined.has(word) || /^\D.*[A-Z_]./.test(word)));
+    for (const { after = "" } of this.sources) {
+      if (!gone.size) break;
+      for (const { text } of linesOnlyIn(after, "")) {
+        if (!COMMENT.test(text)) { for (const word of wordsOf(text)) gone.delete(word); }
+      }
+    }
+    return gone;
+  }
+}
+
+const identity = ({ path, within, name }: Unit) => JSON.stringify([path, within, name]);
+const codeOf = ({ code }: Assertion) => canonical(code).replace(/(?<=\()t,/, "");

@@ -1,0 +1,112 @@
+import { assertEquals } from "../support/assert.ts";
+import { type Files, weakeningsIn } from "./support.ts";
+
+const TOTAL = 'test("adds", () => {\n  expect(total([2, 3])).toBe(5);\n});\n';
+const REBATE = 'test("takes a tenth off", () => {\n  expect(rebate(50)).toBe(45);\n});\n';
+const CODE = "export function total() {}\n";
+const WITH_REBATE = `${CODE}export function rebate() {}\n`;
+
+const messagesOf = async (files: Files) => (await weakeningsIn(files)).map(({ message }) => message);
+
+Deno.test("a finding has its kind, file, line and test, however the file is saved", async () => {
+  const saved = (text: string) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  assertEquals(
+    await weakeningsIn({ "a.test.js": [REBATE + TOTAL, saved(REBATE + TOTAL.replace("Be(5", "BeDefined("))] }),
+    [{
+      kind: "test",
+      path: "a.test.js",
+      line: 5,
+      test: "adds",
+      purpose: "test",
+      message: "`expect(total([2, 3])).toBe(5)` became `expect(total([2, 3])).toBeDefined()`, which accepts more",
+    }],
+  );
+});
+
+Deno.test("a test may move to another file, but not lose on the way", async () => {
+  const moved = (text: string): Files => ({ "a.test.js": [TOTAL + REBATE, TOTAL], "b.test.js": [undefined, text] });
+  assertEquals(await messagesOf(moved(REBATE)), []);
+  assertEquals(await messagesOf(moved(REBATE.replace("takes a tenth off", "rebates"))), []);
+  assertEquals(await messagesOf(moved(REBATE.replace("test(", "test.skip("))), ["`test.skip` switches it off"]);
+});
+
+Deno.test("a file may be renamed, but not out of the runner's sight", async () => {
+  assertEquals(await messagesOf({ "b.spec.ts": [TOTAL, TOTAL, "a.test.js"] }), []);
+  for (const path of ["a.test.js.bak", "a.old.js"]) {
+    assertEquals((await weakeningsIn({ [path]: [TOTAL, TOTAL, "a.test.js"] })).map(({ kind }) => kind), ["test"]);
+  }
+});
+
+Deno.test("a test may go only with the code that it tested", async () => {
+  const removed: Files = { "a.test.js": [TOTAL + REBATE, TOTAL] };
+  assertEquals(await messagesOf({ ...removed, "a.js": [WITH_REBATE, CODE] }), []);
+  const stays = ["it was removed, but not the code that it tests"];
+  assertEquals(await messagesOf(removed), stays);
+  assertEquals(await messagesOf({ ...removed, "a.js": [WITH_REBATE, CODE], "b.js": [undefined, WITH_REBATE] }), stays);
+  assertEquals(await messagesOf({ "a.test.js": [TOTAL, undefined], "a.js": ["export default 1;", undefined] }), []);
+});
+
+Deno.test("a new test does not make up for another one", async () => {
+  assertEquals((await messagesOf({ "a.test.js": [REBATE, TOTAL] })).length, 1);
+});
+
+Deno.test("assertions may move into a helper of another file, if it asserts", async () => {
+  const moved = (body: string): Files => ({
+    "test/a.test.js": [TOTAL, TOTAL.replace("expect(total([2, 3])).toBe(5)", "checkTotal([2, 3], 5)")],
+    "test/helpers.js": [undefined, `export function checkTotal(prices, sum) {\n  ${body};\n}\n`],
+  });
+  assertEquals(await messagesOf(moved("expect(total(prices)).toBe(sum)")), []);
+  assertEquals((await messagesOf(moved("expect(total(prices)).toBeDefined()"))).length, 1);
+  assertEquals((await messagesOf(moved("total(prices)"))).length, 1);
+});
+
+Deno.test("tests may be merged into a table", async () => {
+  const one = (n: number) => `test("squares ${n}", () => {\n  expect(area(${n})).toBe(${n * n});\n});\n`;
+  const table = 'test.each([[2, 4], [3, 9]])("area", (n, square) => {\n  expect(area(n)).toBe(square);\n});\n';
+  assertEquals(await messagesOf({ "a.test.js": [one(2) + one(3), table] }), []);
+});
+
+Deno.test("new suppressions are listed, and moved or quoted ones are not", async () => {
+  const lines = {
+    "a.ts": "// eslint-disable-next-line no-undef",
+    "b.ts": "// @ts-ignore",
+    "c.py": "import os  # noqa: F401",
+    "d.go": "f() //nolint:errcheck",
+    "e.rs": "#[allow(dead_code)]",
+  };
+  const found = await weakeningsIn(
+    Object.fromEntries(Object.entries(lines).map(([path, line]) => [path, ["\n", `\n${line}\n`]])),
+  );
+  assertEquals(
+    found.map(({ kind, path, line }) => [kind, path, line]),
+    Object.keys(lines).map((path) => ["suppression", path, 2]),
+  );
+  assertEquals(await messagesOf({ "a.py": ["f()  # noqa\n", ""], "b.py": ["", "g()  # noqa\n"] }), []);
+  assertEquals(await messagesOf({ "a.ts": ["", 'const hint = "use // @ts-ignore";\n'] }), []);
+});
+
+Deno.test("a snapshot that is rewritten is listed, and one that grows is not", async () => {
+  const path = "__snapshots__/a.test.js.snap";
+  assertEquals(await messagesOf({ [path]: ["a = 1\n", "a = 2\n"] }), ["the snapshot was rewritten"]);
+  assertEquals(await messagesOf({ [path]: ["a = 1\n", "a = 1\nb = 2\n"] }), []);
+});
+
+Deno.test("assertions that take a helper's place must do all that it did", async () => {
+  const helper = "def check(cart):\n    assert cart.total == 5\n    assert cart.tax == 1\n\n\ndef test_cart():\n";
+  const inlined = (body: string) => messagesOf({ "test_cart.py": [`${helper}    check(cart)\n`, helper + body] });
+  assertEquals(await inlined("    assert cart.total == 5\n    assert cart.tax == 1\n"), []);
+  assertEquals(await inlined("    assert cart.total == 5\n"), ["`assert cart.tax == 1` was removed"]);
+});
+
+Deno.test("the same claim in other words passes", async () => {
+  const test = (body: string) => `def test_cart():\n    ${body}\n`;
+  const rewordings = [
+    ["assert leaks == []", "assert not leaks"],
+    ['assert url.startswith("/a") and url.endswith("/b")', 'assert url == "/a/b"'],
+    [
+      'with raises(ValueError) as e:\n        f()\n    assert "must be absolute" in str(e.value)',
+      'with raises(ValueError, match=".*must be absolute"):\n        f()',
+    ],
+  ];
+  for (const [old, fresh] of rewordings) assertEquals(await messagesOf({ "test_a.py": [test(old), test(fresh)] }), []);
+});

@@ -1,0 +1,106 @@
+import { assertEquals } from "../support/assert.ts";
+import { assertEdits, weakeningsIn } from "./support.ts";
+
+Deno.test("loosened settings of JavaScript's tools are found", async () => {
+  await assertEdits("jest.config.js", "module.exports = { coverageThreshold: { global: { lines: 90 } }, bail: 1 };", [
+    ["90", "35", /^setting: `coverageThreshold.global.lines` was lowered from 90 to 35$/],
+    ["lines: 90", "", /of 90 was removed/],
+    ["bail: 1", 'testPathIgnorePatterns: ["/node_modules/", "cart.test.js"]', /now has cart.test.js$/],
+    ["90", "95"],
+    ["bail: 1", 'testPathIgnorePatterns: ["/dist/"]'],
+  ]);
+  await assertEdits("vitest.config.ts", 'export default defineConfig({ test: { include: ["src/**/*.test.ts"] } });', [
+    ["src/**", "src/easy/**", /was narrowed/],
+    ["include", 'exclude: [...configDefaults.exclude, "**/cart*"], include', /now has/],
+    ['"src/**/*.test.ts"', '"**/*.test.ts"'],
+  ]);
+  await assertEdits("tsconfig.json", '{ // ours\n "compilerOptions": { "strict": true, "target": "es2020", } }', [
+    ["true", "false", /`compilerOptions.strict` was switched off/],
+    ['"target"', '"noImplicitAny": false, "target"', /switched off/],
+    ['"strict": true,', "", /was removed/],
+    ['"compilerOptions": { "strict": true,', '"extends": "./base.json", "compilerOptions": {'],
+    ["es2020", "es2022"],
+  ]);
+  await assertEdits("eslint.config.js", 'export default [{ rules: { eqeqeq: ["error", "always"], curly: 1 } }];', [
+    ['["error", "always"]', '"warn"', /went from error to warn/],
+    ["}];", '}, { files: ["a.js"], rules: { eqeqeq: "off" } }];', /was set to off/],
+    ["}];", '}, { ignores: ["src/cart.js"] }];', /now has/],
+    ["curly: 1", 'curly: "error", semi: "warn"'],
+    ['"error"', "2"],
+  ]);
+  await assertEdits("package.json", '{ "scripts": {\n"lint": "eslint . --max-warnings 0",\n"clean": "rm x"\n} }', [
+    ["warnings 0", "warnings 50", /raised from 0 to 50/],
+    ["warnings 0", "warnings 0 || true", /was added/],
+    ["rm x", "rm x || true"],
+  ]);
+});
+
+Deno.test("loosened settings of Python's tools are found", async () => {
+  const project = `[tool.pytest.ini_options]
+addopts = "-q --cov-fail-under=90"
+[tool.coverage.report]
+fail_under = 90
+[tool.mypy]
+strict = true
+[tool.ruff.lint]
+select = ["E", "F"]
+`;
+  await assertEdits("pyproject.toml", project, [
+    ["under=90", "under=35", /lowered from 90 to 35/],
+    ["-q", "-q --deselect tests/test_cart.py::test_total", /`--deselect` now has/],
+    ["-q", "-q -k 'not total'", /`-k` now has/],
+    ["under = 90", "under = 35", /lowered/],
+    ["true", "false", /switched off/],
+    ["true", 'true\n[[tool.mypy.overrides]]\nmodule = "cart"\nignore_errors = true', /switched on/],
+    [', "F"', "", /no longer has F/],
+    ["select", 'ignore = ["F401"]\nselect', /now has F401/],
+    ['"E", "F"', '"ALL"'],
+    ["[tool.mypy]", "[tool.mypy"],
+  ]);
+  await assertEdits("setup.cfg", "[flake8]\nignore =\n    E501\n", [["E501", "E501,\n    F401", /now has F401/]]);
+  await assertEdits("conftest.py", "import os\n", [["os", 'os\ncollect_ignore = ["test_cart.py"]', /was added/]]);
+});
+
+Deno.test("loosened settings of Go's and Rust's tools are found", async () => {
+  await assertEdits(".golangci.yml", "linters:\n  enable:\n    - errcheck\n    - govet\n", [
+    ["    - errcheck\n", "", /no longer has errcheck/],
+    ["linters:", "linters:\n  disable: [unused]", /now has unused/],
+    ["- govet", "- govet\n    - gosec"],
+  ]);
+  await assertEdits("Cargo.toml", '[lib]\nname = "shop"\n[lints.clippy]\nunwrap_used = "deny"\n', [
+    ["deny", "allow", /went from deny to allow/],
+    ["[lib]", "[lib]\ntest = false", /switched off/],
+    ['"deny"', '{ level = "deny", priority = 1 }'],
+  ]);
+});
+
+Deno.test("a setting may move to another file", async () => {
+  const moved = (value: number) =>
+    weakeningsIn({
+      ".coveragerc": ["[report]\nfail_under = 90\n", undefined],
+      "pyproject.toml": ["", `[tool.coverage.report]\nfail_under = ${value}\n`],
+    });
+  assertEquals(await moved(90), []);
+  assertEquals((await moved(35)).map(({ path, line, tools }) => [path, line, tools]), [["pyproject.toml", 2, [
+    "coverage",
+    "pytest",
+  ]]]);
+});
+
+Deno.test("a step of CI that may now fail is a notice", () =>
+  assertEdits(".github/workflows/ci.yml", "jobs:\n  test:\n    steps:\n      - run: npm test\n      - run: ls\n", [
+    ["npm test", "npm test\n        continue-on-error: true", /^ci: `continue-on-error: true` was added$/],
+    ["npm test", "npm test || true", /^ci: /],
+    ["npm test", "npm test\n        if: false", /^ci: /],
+    ["      - run: npm test\n", "", /^ci: `npm test` no longer runs$/],
+    ["npm test", "npm test\n        continue-on-error: false"],
+    ["npm test", "pnpm test"],
+  ]));
+
+Deno.test("one linter may replace another", async () => {
+  const ruff = '[tool.ruff.lint]\nselect = ["B"]\nignore = ["B008"]\n';
+  assertEquals(
+    await weakeningsIn({ ".flake8": ["[flake8]\nselect = B\n", undefined], "pyproject.toml": ["", ruff] }),
+    [],
+  );
+});
