@@ -1,5 +1,6 @@
 import { formatDuration } from "../base/duration.ts";
 import type { Project } from "../ledger/project.ts";
+import type { Weakening } from "../weakening/finding.ts";
 import { type Content, workingContent } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
 import { taskOf } from "./pins.ts";
@@ -25,6 +26,8 @@ export interface CheckStatus {
   receipt?: Receipt;
   /** The words after `approve` by which a person can accept what keeps it unverified. */
   approval?: string[];
+  /** What keeps it unverified although it passed. */
+  weakenings?: Weakening[];
 }
 
 /** The same for two contents when a run of the check on one would speak for the other. */
@@ -41,7 +44,10 @@ export async function checkStatus(
 ): Promise<CheckStatus> {
   const requirement = typeof wanted === "string" ? { check: wanted } : wanted;
   const status = await recordedStatus(project, policy, requirement, content);
-  if (status.state === "fresh" || !await isRunning(project.store, status.check)) return status;
+  if (status.state === "fresh") {
+    return (await import("./weakened/hold.ts")).unlessWeakened(project, policy, status, content);
+  }
+  if (!await isRunning(project.store, status.check)) return status;
   return { ...status, state: "running", reason: "a run is in progress", receipt: undefined, approval: undefined };
 }
 
@@ -78,6 +84,14 @@ export function stateOf(receipt: Receipt, limit = Infinity): Pick<CheckStatus, "
   if (verdict === "unverified") return { state: "unverified", reason, approval: waiver && [waiver.kind, check] };
   const age = Date.now() - at;
   // A pass from the future would outlast its limit.
-  if (limit === Infinity || (age >= -1000 && age <= limit)) return { state: "fresh", reason };
+  if (limit === Infinity || (age >= -1000 && age <= limit)) {
+    return { state: "fresh", reason: reason + proofOf(receipt) };
+  }
   return { state: "stale", reason: `it passed ${ago(at)}, and a pass holds for ${formatDuration(limit)}` };
+}
+
+function proofOf({ newTests }: Receipt): string {
+  if (!newTests) return "";
+  const names = newTests.failedBefore;
+  return `, and ${names.length ? quoted(names) : "no new test"} failed on the code from before`;
 }

@@ -1,3 +1,5 @@
+import type { WeakeningKind } from "../weakening/finding.ts";
+
 /** The levels of a reviewer's findings, gravest first. */
 export const SEVERITIES = ["critical", "high", "medium", "low", "info"] as const;
 
@@ -28,6 +30,8 @@ export interface Check {
   pin?: string[];
   /** False keeps it from being pointed out after an edit of its `inputs`. */
   remind?: boolean;
+  /** Whether new and changed tests are also run on the code from before, and whether one must fail there. */
+  newTests?: "record" | "require";
   /** Makes it a review, which is judged by what it finds. */
   findings?: {
     /** The most findings that pass, by level. */
@@ -60,6 +64,19 @@ export interface Contract {
   checks: Record<string, Check>;
   /** The checks that stopping, committing and pushing depend on. */
   require: Requirements;
+  /** What follows from each kind of weakening, where that is not the default. */
+  weakenings?: Partial<Record<WeakeningKind, WeakeningResponse>>;
+}
+
+/** What can follow from a weakening, mildest first. Each includes those before it. */
+export const WEAKENING_RESPONSES = ["ignore", "notice", "unverified", "deny"] as const;
+
+/** What follows from a weakening. */
+export type WeakeningResponse = typeof WEAKENING_RESPONSES[number];
+
+/** What follows from a kind of weakening under a policy. */
+export function responseTo(kind: WeakeningKind, { weakenings }: Contract): WeakeningResponse {
+  return weakenings?.[kind] ?? (kind === "test" || kind === "setting" ? "unverified" : "notice");
 }
 
 const OTHER_NAMES: Record<string, Severity> = {

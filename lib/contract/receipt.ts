@@ -30,6 +30,16 @@ export interface RunOutcome {
   waiver?: { kind: "tests" | "failures"; objections: string[]; baseline: Baseline };
 }
 
+/** What the new and changed tests did on the code from before the change. */
+export interface NewTests {
+  /** The commit whose code that is. */
+  base: string;
+  /** Those that failed there, and pass now. */
+  failedBefore: string[];
+  /** What was seen, as a clause: `they pass there too`. */
+  note: string;
+}
+
 /** The record of one run of a check on some content. */
 export interface Receipt extends RunOutcome {
   /** The check's name. */
@@ -50,6 +60,8 @@ export interface Receipt extends RunOutcome {
   exitCode?: number;
   /** The end of its output, with secrets redacted. */
   tail: string;
+  /** With the check's `newTests`, where code has changed. */
+  newTests?: NewTests;
 }
 
 const KEPT = 20;
@@ -82,8 +94,8 @@ export async function readReceipts(store: Store, check: string): Promise<{ recei
 
 /** Whether a receipt is about this definition, task and content. How long a pass holds is no part of that. */
 export function isAbout(receipt: Receipt, other: Pick<Receipt, "definition" | "task" | "fingerprint">): boolean {
-  const meaning = ({ run, cwd, inputs, env, tests, report, findings }: Check) =>
-    JSON.stringify([run, cwd, inputs, env, tests, report, findings]);
+  const meaning = ({ run, cwd, inputs, env, tests, report, findings, newTests }: Check) =>
+    JSON.stringify([run, cwd, inputs, env, tests, report, findings, Boolean(newTests)]);
   return receipt.fingerprint === other.fingerprint && receipt.task === other.task &&
     meaning(receipt.definition) === meaning(other.definition);
 }

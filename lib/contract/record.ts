@@ -17,11 +17,11 @@ export interface Entry<Value> {
 }
 
 /** The kinds of thing that are remembered. Each has a file of its own. */
-export type Topic = "pins" | "baselines" | "plans";
+export type Topic = "pins" | "baselines" | "plans" | "weakenings";
 
 type Subjects<Value> = Record<string, Entry<Value>[]>;
 
-const TOPICS: Topic[] = ["pins", "baselines", "plans"];
+const TOPICS: Topic[] = ["pins", "baselines", "plans", "weakenings"];
 const SLOTS = 30;
 const FORMAT: Format<{ subjects: Subjects<unknown> }> = {
   version: 1,

@@ -8,11 +8,13 @@ import {
   type Requirements,
   SEVERITY_WORDS,
   severityOf,
+  WEAKENING_RESPONSES,
 } from "./policy.ts";
 
 interface ContractShape {
   checks: z.ZodOptional<z.ZodType<Record<string, Check>>>;
   require: z.ZodOptional<z.ZodType<Requirements>>;
+  weakenings: z.ZodOptional<z.ZodType<NonNullable<Contract["weakenings"]>>>;
 }
 
 /** This area's keys of a policy file. */
@@ -29,7 +31,21 @@ export function contractShape(): ContractShape {
   return {
     checks: z.record(z.string(), checkSchema()).optional().describe("The checks that `verify` runs, by name."),
     require: require.optional().describe("The checks that stopping, committing and pushing depend on, in order."),
+    weakenings: weakeningsSchema().optional().describe("What follows when a change makes a check easier to pass."),
   };
+}
+
+function weakeningsSchema(): z.ZodType<NonNullable<Contract["weakenings"]>> {
+  const response = (what: string, usual: string) =>
+    z.enum(WEAKENING_RESPONSES).optional().describe(`${what} Default: ${usual}.`);
+  return section({
+    test: response("A test asserts less.", "unverified"),
+    setting: response("A threshold is lowered, a test excluded or a rule switched off.", "unverified"),
+    suppression: response("A comment or attribute silences a tool.", "notice"),
+    ci: response("A step of CI may now fail.", "notice"),
+    expected: response("A test expects another value.", "notice"),
+    snapshot: response("A snapshot is rewritten.", "notice"),
+  });
 }
 
 function checkSchema(): z.ZodType<Check> {
@@ -56,6 +72,9 @@ function checkSchema(): z.ZodType<Check> {
       ),
       pin: paths().optional().describe("Further files that belong to its task, or with `!` scripts that do not."),
       remind: flag().optional().describe("Point it out after an edit of its `inputs`. Default: true."),
+      newTests: z.enum(["record", "require"]).optional().describe(
+        "Also run the new and changed tests on the code from before. With `require`, one must fail there.",
+      ),
       findings: section({
         max: limits.describe("The most findings that pass, by level."),
         exitCodes: oneOrMore(count()).optional().describe("The exit codes of a finished review. Default: 0."),

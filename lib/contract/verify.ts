@@ -11,6 +11,8 @@ import { openTarget, type Selection } from "./run/target.ts";
 import { claimRun } from "./running.ts";
 import { type CheckStatus, recordedStatus, stateOf } from "./check_status.ts";
 import { changedParts, resolveTask } from "./task.ts";
+import { keepExamined } from "./weakened/examine.ts";
+import { unlessWeakened } from "./weakened/hold.ts";
 import { quoted } from "./words.ts";
 
 /** What to verify, and how. */
@@ -59,9 +61,13 @@ export async function verifyChecks(
     const unmet = (await Promise.all(after.map((other) => pending.get(other)!))).find(({ state }) => state !== "fresh");
     const onOutput = (text: string) => options.onProgress?.(name, "output", text);
     const job = { project, policy, target, base: options.base, signal, onOutput };
-    const result = unmet
-      ? notRun(name, `it was not run, since "${unmet.check}" has not passed`)
-      : await inTurn(() => verifyOne(name, job, options));
+    const result = unmet ? notRun(name, `it was not run, since "${unmet.check}" has not passed`) : await unlessWeakened(
+      project,
+      policy,
+      await inTurn(() => verifyOne(name, job, options)),
+      target.content(),
+      options.base,
+    );
     options.onResult?.(result);
     return result;
   }
@@ -174,6 +180,7 @@ function record(project: Project, results: Verified[], { label }: Content): Prom
   }));
   return project.store.locked(() => {
     mirrorRecords(project);
+    keepExamined(project);
     appendEntry(project.store, { event: "verify", decision: "pass", facts });
   });
 }

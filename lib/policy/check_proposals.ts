@@ -10,13 +10,14 @@ import { keepBaseline } from "../contract/baseline.ts";
 import { type Content, workingContent } from "../contract/content.ts";
 import { describeChanges, describeGaps, pinTask, taskOf } from "../contract/pins.ts";
 import { currentPlan, withCriteria } from "../contract/plan_approval.ts";
+import { withWeakenings } from "./weakening_proposals.ts";
 import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
 import { readReceipts, type Receipt, saveReceipt } from "../contract/receipt.ts";
 import { recordedStatus } from "../contract/check_status.ts";
 
 const NOTHING_WAITS: Record<string, string> = {
   task: "has the task that was approved",
-  tests: "has no run that fell short of its baseline",
+  tests: "has no run that fell short of its baseline, or was weakened",
   failures: "has no run whose failures it could name",
 };
 
@@ -31,7 +32,9 @@ export const contractProposals: ProposalSource = {
       const receipt = task ? undefined : await waivable(project, policy, name, content);
       // A failure in a suite that has passed is there to be fixed. It can still be approved by name.
       const isOffered = receipt && (receipt.waiver!.kind === "tests" || !receipt.waiver!.baseline.hasPassed);
-      proposals.push(...task ? [task] : isOffered ? [await waiving(project, receipt)] : []);
+      const offered = task ?? (isOffered ? await waiving(project, receipt) : undefined);
+      const proposal = await withWeakenings(project, policy, name, content, offered);
+      if (proposal) proposals.push(proposal);
     }
     return [...proposals, ...await waitingOnPlan(context)];
   },
@@ -46,7 +49,10 @@ export const contractProposals: ProposalSource = {
     const proposal = kind === "task"
       ? await changedTask(project, policy, name, content)
       : receipt?.waiver?.kind === kind && await waiving(project, receipt, tests);
-    if (proposal) return proposal;
+    const whole = proposal || kind === "tests"
+      ? await withWeakenings(project, policy, name, content, proposal || undefined)
+      : undefined;
+    if (whole) return whole;
     throw new GatekitError(`The check "${name}" ${NOTHING_WAITS[kind]}.`, "`gatekit status` shows what waits.");
   },
 };

@@ -27,7 +27,7 @@ const areaOf = (path: string) => /^lib\/(\w+)\//.exec(path)?.[1] ?? path.split("
 
 /** A folder may import only those before it, types included. */
 const ORDER = [
-  ...["base", "git", "shell", "simulate", "hosts", "ledger", "journal", "schema", "secrets", "rules"],
+  ...["base", "git", "shell", "simulate", "hosts", "ledger", "journal", "schema", "secrets", "weakening", "rules"],
   ...["pipeline", "contract", "policy", "engine", "hooks", "cli", "api", "mod.ts"],
 ];
 

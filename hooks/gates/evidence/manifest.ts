@@ -43,6 +43,13 @@ const mayChangeInputs: Trigger = async ({ event, policy, actions }, state) => {
 
 const mayChangeFiles: Trigger = anyAction(changesFiles);
 
+const mayWeaken: Trigger = async (context, state, id) => {
+  const { event, policy } = context;
+  if (event.stop) return (await context.journal()).steps({ session: event.session }).length > 0;
+  if (event.result) return (await context.observed()).length > 0;
+  return Object.values(policy.weakenings ?? {}).includes("deny") && mayChangeFiles(context, state, id);
+};
+
 /** The gates that ask for evidence. */
 export const evidenceGates: LazyGate[] = manifest({
   "stop-evidence": {
@@ -68,6 +75,12 @@ export const evidenceGates: LazyGate[] = manifest({
     mode: "warn",
     when: mayChangeInputs,
     load: () => import("./edit_checks.ts"),
+  },
+  "weakened-checks": {
+    on: [...AROUND_CALL, "Stop"],
+    mode: "deny",
+    when: mayWeaken,
+    load: () => import("./weakened_checks.ts"),
   },
   "approved-plan": { on: "PreToolUse", mode: "off", when: mayChangeFiles, load: () => import("./approved_plan.ts") },
 });

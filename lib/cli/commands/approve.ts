@@ -20,7 +20,7 @@ export const command: Command = {
     ["approve resume lost-work", "end that pause"],
     ["approve docs/plan.md", "bind a plan by its hash"],
     ["approve task test", "accept that the check `test` now runs something else"],
-    ["approve tests test", "accept that it has fewer tests, or new skips"],
+    ["approve tests test", "accept that it has fewer or weaker tests, or looser settings"],
     ["approve failures test", "accept its present failures, by name"],
     ["approve abandon notes", "end a pipeline's run"],
   ],

@@ -1,8 +1,11 @@
 import { committedContent, stagedContent, workingContent } from "../../contract/content.ts";
 import { currentPlan } from "../../contract/plan_approval.ts";
 import { planStatuses } from "../../contract/plan_status.ts";
-import { ACTS } from "../../contract/policy.ts";
+import { ACTS, responseTo } from "../../contract/policy.ts";
 import { type CheckStatus, checkStatus } from "../../contract/check_status.ts";
+import { notAccepted } from "../../contract/weakened/accepted.ts";
+import { examine } from "../../contract/weakened/examine.ts";
+import { describeWeakening } from "../../weakening/finding.ts";
 import { ago } from "../../contract/words.ts";
 import { waitingProposals } from "../../engine/proposals.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
@@ -68,6 +71,9 @@ async function gather({ project, cwd }: CliCall) {
     acts,
     plan: current && { file: current.file, state: current.state, criteria },
     pipelines: allRuns(project, policy),
+    weakenings: notAccepted(project, (await examine(project, working)).weakenings).filter(({ kind }) =>
+      responseTo(kind, policy) !== "ignore"
+    ),
     waiting: proposals.map(({ title, subject }) => ({
       title,
       command: cliCommand(project, ["approve", ...subject], cwd),
@@ -76,7 +82,7 @@ async function gather({ project, cwd }: CliCall) {
 }
 
 function describe(
-  { policy, checks, acts, plan, pipelines, waiting }: Awaited<ReturnType<typeof gather>>,
+  { policy, checks, acts, plan, pipelines, weakenings, waiting }: Awaited<ReturnType<typeof gather>>,
   { project, cwd }: CliCall,
 ): string[] {
   const row = (standing: CheckStatus, name = standing.check) => {
@@ -106,6 +112,7 @@ function describe(
           : [`  ${mark.note} It was ${plan.state}, which withdrew its approval.`],
       )
       : [],
+    ...titled("Easier to pass", weakenings.map((one) => `  ${mark.note} ${asLine(describeWeakening(one))}`)),
     ...titled("Pipelines", pipelines.map(({ summary }) => `  ${mark.note} ${asLine(summary)}`)),
     ...titled(
       "Waiting for approval",

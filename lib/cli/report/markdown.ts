@@ -14,7 +14,7 @@ const short = (text: string) => code(text, MAX_TEXT);
 
 /** A summary for a pull request. Every text from the ledger is in a code span. */
 export function reportMarkdown(summary: Summary): string {
-  const { project, from, totals, stops, pushes, runs, gates, neverFired } = summary;
+  const { project, from, totals, stops, pushes, runs, weakenings, gates, neverFired } = summary;
   const skipped = totals.skipped ? [[skippedLines(totals.skipped)]] : [];
   const titled = (title: string, count: number, head: string[], rows: string[][], most = LISTED) =>
     !rows.length ? [] : [
@@ -36,6 +36,12 @@ export function reportMarkdown(summary: Summary): string {
         short(text),
         FOLLOW_UPS[sequel],
       ]),
+    ),
+    ...titled(
+      "Easier to pass",
+      weakenings.length,
+      ["Where", "What"],
+      weakenings.map(({ place, message }) => [short(place), code(message, 3 * MAX_TEXT)]),
     ),
     ...titled(
       "Pipelines",

@@ -7,6 +7,7 @@ import { gatesSection, timeSection } from "./page_gates.ts";
 import { pageSection } from "./page_parts.ts";
 import { PAGE_STYLE } from "./page_style.ts";
 import type { Summary } from "./summary.ts";
+import { weakeningsSection } from "./weakenings.ts";
 import { period, timeZone } from "./wording.ts";
 
 const DAY_MS = 86_400_000;
@@ -15,6 +16,7 @@ const SECTIONS = {
   stopped: "Stopped",
   sessions: "Sessions",
   pushes: "Pushes",
+  weakenings: "Easier to pass",
   pipelines: "Pipelines",
   gates: "Gates",
   time: "Time per gate",
@@ -56,7 +58,15 @@ function contents(summary: Summary): Html {
   })
     .map(([label, count]) => markup`<div class="card pad"><dt>${label}</dt><dd>${grouped(count)}</dd></div>`);
   const links = Object.entries(SECTIONS).map(([id, title]) => markup`<a href="#${id}">${title}</a>`);
-  const sections = [stopsSection, sessionsSection, pushesSection, pipelinesSection, gatesSection, timeSection];
+  const sections = [
+    stopsSection,
+    sessionsSection,
+    pushesSection,
+    weakeningsSection,
+    pipelinesSection,
+    gatesSection,
+    timeSection,
+  ];
   return markup`<nav aria-label="Sections">${links}</nav>
     <main><dl class="totals">${tiles}</dl>${dayChart(summary)}${sections.map((make) => make(summary))}</main>`;
 }

@@ -14,6 +14,7 @@ import { type Push, Pushes } from "./pushes.ts";
 import { LruMap } from "./lru_map.ts";
 import { Sessions, type SessionTimeline } from "./sessions.ts";
 import { type Stop, Stops } from "./stops.ts";
+import { type ListedWeakening, MAX_WEAKENINGS, weakeningsIn } from "./weakenings.ts";
 
 /** All that a report says. Counts cover every entry; lists hold the latest, newest first. */
 export interface Summary {
@@ -27,6 +28,8 @@ export interface Summary {
   sessions: SessionTimeline[];
   pushes: Push[];
   runs: PipelineRun[];
+  /** What sessions made easier to pass, as the person was told at their stops. */
+  weakenings: ListedWeakening[];
   /** Which lists leave earlier items out, where `totals` does not tell. */
   more: { pushes: boolean; runs: boolean };
   gates: GateStat[];
@@ -51,6 +54,7 @@ export async function summarize({ project: { root, store }, inForce, gates, want
   const [pushes, runs] = [new Pushes(root), new PipelineRuns()];
   const endings = new LruMap<string, CallOutcome>(RUNNING_CALLS);
   const days = new Days();
+  const weakenings: ListedWeakening[] = [];
   let from: string | undefined, to: string | undefined;
 
   for (const entry of readLedger(store, { newestFirst: true, onSkipped: () => totals.skipped++ })) {
@@ -75,6 +79,7 @@ export async function summarize({ project: { root, store }, inForce, gates, want
     sessions.add(entry, ending);
     stopList.add(entry, ending);
     if (entry.facts) runs.add(entry);
+    if (entry.facts && weakenings.length < MAX_WEAKENINGS) weakenings.push(...weakeningsIn(entry));
     if (pushes.concerns(entry, ending)) await pushes.add(entry, ending);
   }
 
@@ -92,6 +97,7 @@ export async function summarize({ project: { root, store }, inForce, gates, want
     sessions: latest,
     pushes: pushes.latest,
     runs: runs.results(inForce.policy),
+    weakenings,
     more: { pushes: pushes.more, runs: runs.more },
     gates: gateStats,
     neverFired: {

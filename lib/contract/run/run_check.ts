@@ -34,6 +34,10 @@ export async function runCheck(name: string, content: Content, job: Job): Promis
   const listing = inputsOf(check, policy, content);
   const run = await attempt(check, { ...job, root: site.root, inputs }, site === project ? listing : inputs());
 
+  const newTests = check.newTests && !("spoiled" in run) && !run.exitCode
+    ? await (await import("../weakened/new_tests.ts")).tryNewTests(name, content, job)
+    : undefined;
+
   const conclude = () => {
     const stored = base ? undefined : baselineFor(project, name, check, content);
     const relaxed = stored && site !== project
@@ -44,7 +48,7 @@ export async function runCheck(name: string, content: Content, job: Job): Promis
     const subject = { check: name, definition: check, task: task.hash, fingerprint, content: content.label };
     return {
       baseline: relaxed ? undefined : baseline,
-      receipt: { ...subject, ...outcome, reason: redact(outcome.reason), at: Date.now(), ms, exitCode, tail },
+      receipt: { ...subject, ...outcome, reason: redact(outcome.reason), at: Date.now(), ms, exitCode, tail, newTests },
     };
   };
   if (base) return conclude().receipt;

@@ -1,0 +1,118 @@
+import type { FileChange } from "../../../lib/base/change.ts";
+import { lstat, readSmallText } from "../../../lib/base/files.ts";
+import { isWithin } from "../../../lib/base/path.ts";
+import { responseTo } from "../../../lib/contract/policy.ts";
+import { ownChanges, stateAt, takesInHistory } from "../../../lib/contract/weakened/session.ts";
+import { type GateBody, gateBody, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
+import { findWeakenings } from "../../../lib/weakening/find_weakenings.ts";
+import { describeWeakening, type Weakening } from "../../../lib/weakening/finding.ts";
+
+/** What the person has been told of. */
+type Told = string[];
+type Context = GateContext<unknown, Told>;
+
+const SHOWN = 5;
+const MAX_RECORDED = 50;
+
+/** Tells the agent and the person what makes checks easier to pass. Keeping a check unverified is `verify`'s part. */
+export const gate: GateBody = gateBody<Record<never, never>, Told>({
+  description:
+    "New suppressions, loosened settings and changed expectations are pointed out to the agent, and listed for the person at a stop.",
+  check(context) {
+    if (context.event.stop) return atStop(context);
+    return context.event.name === "PreToolUse" ? beforeCall(context) : afterCall(context);
+  },
+});
+
+function listOf(found: Weakening[], separator: string): string {
+  const more = found.length > SHOWN ? [`and ${found.length - SHOWN} more`] : [];
+  return [...found.slice(0, SHOWN).map(describeWeakening), ...more].join(separator);
+}
+
+function inTree({ tree }: Context, changes: FileChange[]): FileChange[] {
+  return changes.filter(({ path }) => isWithin(tree().root, path));
+}
+
+async function* beforeCall(context: Context): AsyncGenerator<Outcome<Told>> {
+  const { policy, deadline, event, tree } = context;
+  const { predictedChanges } = await import("../../../lib/simulate/changes.ts");
+  const predicted = inTree(context, predictedChanges(await context.actions(), deadline));
+  const denied = async (changes: FileChange[]) =>
+    (await findWeakenings(tree().root, changes, { deadline })).filter(({ kind }) =>
+      responseTo(kind, policy) === "deny"
+    );
+  if (!(await denied(predicted)).length) return;
+  // Judged from the session's start, what it made itself is free, and so is putting things back.
+  const journal = await context.journal(), own = ownChanges(journal, event.session);
+  const earlier = await sessionChanges(context), paths = new Set(predicted.map(({ path }) => path));
+  const known = new Set((await denied(earlier)).map(({ path, message }) => path + message));
+  const found = (await denied([
+    ...earlier.filter(({ path }) => !paths.has(path)),
+    ...predicted.map((one) =>
+      own.has(one.path) ? { ...one, before: stateAt(journal, one.path, own.get(one.path)!.before) } : one
+    ),
+  ])).filter(({ path, message }) => !known.has(path + message));
+  if (!found.length) return;
+  yield {
+    cause: `This project's policy does not let checks be weakened: ${listOf(found, "; ")}.`,
+    next: "Fix what the check reports instead.",
+  };
+}
+
+async function* afterCall(context: Context): AsyncGenerator<Outcome<Told>> {
+  const { policy, deadline, tree } = context;
+  const changes = inTree(context, (await context.observed()).filter(({ ignored }) => !ignored));
+  const found = (await findWeakenings(tree().root, changes, { tests: false, deadline }))
+    .filter(({ kind }) => kind !== "snapshot" && responseTo(kind, policy) !== "ignore");
+  if (!found.length || (await context.journal()).stepsOfCall().some(takesInHistory)) return;
+  // Taking back what the session itself tightened loosens nothing.
+  const net = await findWeakenings(tree().root, await sessionChanges(context), { tests: false, deadline });
+  const standing = found.filter((one) => net.some(({ kind, path }) => kind === one.kind && path === one.path));
+  if (!standing.length) return;
+  const holds = Object.keys(policy.checks).length > 0 &&
+    standing.some(({ kind }) => responseTo(kind, policy) !== "notice");
+  const consequence = holds
+    ? "A check that this concerns stays unverified until it is put back or the user approves."
+    : "The user will be shown this.";
+  yield {
+    context: `This weakens a check: ${listOf(standing, "; ")}. ${consequence} If you can, fix the cause instead.`,
+  };
+}
+
+async function* atStop(context: Context): AsyncGenerator<Outcome<Told>> {
+  const { policy, deadline, project, tree, state: told = [] } = context;
+  const all = await findWeakenings(tree().root, await sessionChanges(context), { deadline });
+  if (!all.length) return;
+  const { notAccepted, weakeningKey } = await import("../../../lib/contract/weakened/accepted.ts");
+  const found = notAccepted(project, all).filter((one) =>
+    responseTo(one.kind, policy) !== "ignore" && !told.includes(weakeningKey(one))
+  );
+  if (!found.length) return;
+  const notice = `These changes of the session may have weakened checks:\n- ${listOf(found, "\n- ")}`;
+  const weakenings = found.slice(0, MAX_RECORDED).map(({ kind, path, line, test, message }) => ({
+    kind,
+    path,
+    line,
+    test,
+    message,
+  }));
+  yield {
+    notice: found.length > SHOWN ? `${notice}, which \`gatekit status\` lists` : notice,
+    fact: { kind: "weakenings", summary: `Weakened: ${listOf(found, "; ")}`, data: { weakenings } },
+    state: [...told, ...found.map(weakeningKey)],
+    only: ["pass", "warn"],
+  };
+}
+
+/** From what the session found to what is on disk now. */
+async function sessionChanges(context: Context): Promise<FileChange[]> {
+  const journal = await context.journal();
+  return inTree(
+    context,
+    [...ownChanges(journal, context.event.session)].map(([path, { before }]) => ({
+      path,
+      before: stateAt(journal, path, before),
+      after: lstat(path)?.isFile ? { text: () => Promise.resolve(readSmallText(path)) } : undefined,
+    })),
+  );
+}

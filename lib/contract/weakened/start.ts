@@ -1,0 +1,113 @@
+// Where the work began, and what has changed since: on the branch, and in the sessions that worked on these files.
+import type { FileChange, FileState } from "../../base/change.ts";
+import { isWithin, relativeTo } from "../../base/path.ts";
+import { type FileVersion, MODE } from "../../git/paths.ts";
+import type { Repo } from "../../git/repo.ts";
+import { Journal } from "../../journal/journal.ts";
+import { openProject, type Project } from "../../ledger/project.ts";
+import { committedContent, type Content } from "../content.ts";
+import { differingPaths } from "../inputs.ts";
+import { ownChanges, stateAt } from "./session.ts";
+
+/** A change with the ids of its two sides, which stand for their content. */
+export interface KnownChange extends FileChange {
+  ids: [before?: string, after?: string];
+}
+
+const TRUNKS = ["main", "master", "trunk"];
+
+/** The newest commit that `commit` shares with the default branch. On that branch itself, with its remote. */
+function forkPoint(repo: Repo, commit: string, branch = ""): string {
+  const remotes = [...repo.refs.list("refs/remotes/").keys()];
+  const nameOf = (ref: string) => ref.split("/").slice(3).join("/");
+  const defaults = remotes.filter((ref) => ref.endsWith("/HEAD")).map((ref) => nameOf(repo.refs.follow(ref)));
+  const names = [...defaults.filter((name) => name !== "HEAD"), ...TRUNKS];
+  const tracked = remotes.filter((ref) => names.includes(nameOf(ref)));
+  const local = names.includes(branch) || tracked.length ? [] : names.map((name) => `refs/heads/${name}`);
+  const forks = [...tracked, ...local].flatMap((ref) => repo.refs.get(ref) ?? [])
+    .flatMap((tip) => repo.history.mergeBase(tip, commit) ?? []);
+  return forks.reduce((best, fork) => repo.history.isAncestor(best, fork) ? fork : best, forks[0]) ?? commit;
+}
+
+/** A session that entered a worktree keeps its journal where it started. */
+function journalOf(project: Project, repo?: Repo): Journal {
+  const own = new Journal(project);
+  const main = own.sessions().length
+    ? undefined
+    : repo?.worktrees().find(({ gitDir, commonDir }) => gitDir === commonDir);
+  return !main || main.root === project.root
+    ? own
+    : new Journal(openProject(main.root, { home: project.home, readOnly: true }));
+}
+
+/** The sessions whose work is under way: the latest, and any that is in the middle of a turn. */
+function currentSessions(journal: Journal): string[] {
+  return journal.sessions().filter(({ busy }, at) => busy || at === 0).map(({ session }) => session);
+}
+
+/** The commit from before the work: where the branch forked, or earlier if the session has committed to the trunk. */
+export function startOf(
+  project: Project,
+  { repo, commit, branch }: Content,
+  journal = journalOf(project, repo),
+): string | undefined {
+  if (!repo || !commit) return;
+  const own = new Set(currentSessions(journal).flatMap((session) => [...journal.made(session).commits]));
+  const parentsOf = (id: string) => repo.history.commit(id).parents;
+  let start = forkPoint(repo, commit, branch);
+  while (own.has(start) && parentsOf(start).length === 1) [start] = parentsOf(start);
+  return start;
+}
+
+function filesAt(content: Content, paths: Iterable<string>): Map<string, FileVersion> {
+  const wanted = new Set(paths);
+  return new Map(content.files([""]).filter(({ path }) => wanted.has(path)).map((file) => [file.path, file]));
+}
+
+function stateIn(content: Content, file?: FileVersion): FileState | undefined {
+  const isFile = file?.mode === MODE.file || file?.mode === MODE.executable;
+  return isFile ? { text: () => Promise.resolve(content.read(file.path)) } : undefined;
+}
+
+/** How content differs from a commit. */
+export function changesSince(root: string, commit: string | undefined, content: Content): KnownChange[] {
+  if (!content.repo || !commit) return [];
+  const earlier = committedContent(content.repo, commit);
+  const paths = differingPaths(earlier.files([""]), content.files([""]));
+  const [old, now] = [filesAt(earlier, paths), filesAt(content, paths)];
+  return paths.map((path) => ({
+    path: `${root}/${path}`,
+    before: stateIn(earlier, old.get(path)),
+    after: stateIn(content, now.get(path)),
+    ids: [old.get(path)?.id, now.get(path)?.id],
+  }));
+}
+
+/**
+ * The changes by which `content` is judged. The branch's show what has become of the tests that it began with. The
+ * session's show the same for tests that came later, and leave out those that the session made itself.
+ */
+export function changesSinceStart(project: Project, content: Content): KnownChange[][] {
+  const { root } = project, journal = journalOf(project, content.repo);
+  const recent = new Map(changesSince(root, content.commit, content).map((change) => [change.path, change]));
+  const [uncommitted, current] = [new Set(recent.keys()), currentSessions(journal)];
+  for (const { session } of journal.sessions().toReversed()) {
+    const own = [...ownChanges(journal, session)]
+      .filter(([path]) => isWithin(root, path) && (current.includes(session) || uncommitted.has(path)));
+    const now = own.length ? filesAt(content, own.map(([path]) => relativeTo(root, path))) : undefined;
+    for (const [path, { before, written }] of own) {
+      const file = now!.get(relativeTo(root, path));
+      // Other content is not this session's work: another branch's, or what a person made of it.
+      if (!written.has(file?.id)) continue;
+      recent.set(path, {
+        path,
+        before: stateAt(journal, path, before),
+        after: stateIn(content, file),
+        ids: [before?.id, file?.id],
+      });
+    }
+  }
+  const start = startOf(project, content, journal);
+  const changed = [...recent.values()].filter(({ ids }) => ids[0] !== ids[1]);
+  return start === content.commit ? [changed] : [changesSince(root, start, content), changed];
+}
