@@ -12,7 +12,7 @@ import type { TestChanges } from "./tests/weakened_tests.ts";
 const FOREIGN = /(^|\/)(node_modules|vendor|third_party|testdata|_*fixtures?_*|\.?venv)\//;
 
 /** Whether a change to a file could weaken a check, or explain why a test went. The path is relative to the root. */
-export function concernsChecks(path: string): boolean {
+function concernsChecks(path: string): boolean {
   if (SNAPSHOT_FILE.test(path)) return true;
   return !FOREIGN.test(path) && (languageOf(path) !== undefined || SETTINGS_FILE.test(path) || hasLooseningLines(path));
 }

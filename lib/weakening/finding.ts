@@ -8,9 +8,7 @@ import { asLine } from "../base/text.ts";
  * - `expected`: a test expects another value.
  * - `snapshot`: a stored snapshot was rewritten or deleted.
  */
-export const WEAKENING_KINDS = ["test", "setting", "suppression", "ci", "expected", "snapshot"] as const;
-
-export type WeakeningKind = typeof WEAKENING_KINDS[number];
+export type WeakeningKind = "test" | "setting" | "suppression" | "ci" | "expected" | "snapshot";
 
 /** What a check is for. */
 export type Purpose = "test" | "lint" | "types";

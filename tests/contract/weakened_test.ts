@@ -67,7 +67,7 @@ Deno.test("a commit hides no weakening, on a branch or in a session on the trunk
   assertMatch((await new Agent(sandbox).tries("git push origin topic")).reason, /weakened/);
   sandbox.git("switch", "-q", "main");
   const agent = await started(sandbox);
-  await agent.does("./save.sh", () => sandbox.write({ "cart.test.js": GUTTED }).commit());
+  await agent.does("./save.sh", () => sandbox.write({ "cart.test.js": GUTTED }).commit("Save"));
   assertMatch(await verdict(sandbox), /^unverified/);
 });
 

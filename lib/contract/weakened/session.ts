@@ -13,7 +13,7 @@ export interface OwnChange {
 }
 
 /** Git commands that bring in other people's work, even where they make a commit. */
-const TAKES_IN = /\bgit\b.*\s(pull|merge|rebase|cherry-pick|revert|am)(\s|$)/;
+const TAKES_IN = /\bgit(\s+-[cC]\s+\S+|\s+--\S+)*\s+(pull|merge|rebase|cherry-pick|revert|am)(\s|$)/;
 
 /** Whether a step's files came from a checkout, a pull or the like. */
 export function takesInHistory({ git, call = "" }: Step): boolean {
