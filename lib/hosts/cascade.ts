@@ -66,4 +66,9 @@ export const cascade: Host = {
     signs: [".windsurf", ".windsurfrules", ".codeium/windsurf"],
     trust: "Leave Restricted Mode, which switches hooks off.",
   },
+  instructions: {
+    rules: [".windsurf/rules", ".windsurfrules"],
+    globsKey: "globs",
+    isOptional: ({ trigger = "always_on" }) => trigger !== "always_on",
+  },
 };

@@ -51,4 +51,5 @@ export const codebuddy: Host = {
     trust: "A session that is already open uses the new hooks only after you review them in /hooks.",
     gap: "Started in a subdirectory, it loads no project hooks.",
   },
+  instructions: { rules: ["CODEBUDDY.md", ".codebuddy/rules"], nested: ["CODEBUDDY.md"], globsKey: "paths" },
 };

@@ -59,4 +59,5 @@ export const codex: Host = {
       "Start Codex here, trust the project, then trust each hook in its dialog or with /hooks. Until then it skips them.",
   },
   transcriptFormat: async () => (await import("./codex_transcripts.ts")).codexTranscripts,
+  instructions: { rules: ["AGENTS.md", "AGENTS.override.md"], nested: ["AGENTS.md", "AGENTS.override.md"] },
 };

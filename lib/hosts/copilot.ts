@@ -87,4 +87,5 @@ export const copilot: Host = {
     signs: [".copilot", ".github/copilot-instructions.md", ".github/hooks"],
     trust: "Trust this folder when Copilot asks. In an untrusted one, `copilot -p` skips the hooks without a word.",
   },
+  instructions: { rules: [".github/copilot-instructions.md", ".github/instructions"], globsKey: "applyTo" },
 };

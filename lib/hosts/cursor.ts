@@ -76,5 +76,10 @@ export const cursor: Host = {
     signs: [".cursor", ".cursorrules"],
     trust: "Open the folder as a trusted workspace. Cursor is reported to ignore a hooks.json that is a symlink.",
   },
-  instructions: { rules: [".cursor/rules"] },
+  instructions: {
+    rules: [".cursor/rules", ".cursorrules"],
+    nested: [".cursor/rules"],
+    globsKey: "globs",
+    isOptional: ({ alwaysApply }) => alwaysApply === false,
+  },
 };

@@ -71,6 +71,7 @@ export const gemini: Host = {
       "hooksConfig.disabled": (names) => String(names).includes("gatekit"),
     },
   },
+  instructions: { rules: ["GEMINI.md"], nested: ["GEMINI.md"] },
 };
 
 /** A command's result has an `Exit Code` line only when it failed. */

@@ -25,14 +25,33 @@ export interface Host {
   can: Abilities;
   wiring: Wiring;
   offSwitches?: OffSwitches;
-  /** Where a project keeps rules and skills for this host alone. */
-  instructions?: { rules?: string[]; skills?: string[] };
+  instructions?: Instructions;
   /** Paths from the home folder that the host gives its agent to write in. */
   scratch?: RegExp;
   /** Loads the reader of its stored sessions, for `replay`. */
   transcriptFormat?(): Promise<TranscriptFormat>;
   /** Loads the comparison of its settings with the policy's. */
   settings?(): Promise<SettingsComparison>;
+}
+
+/** Where a project keeps rules and skills for a host. Paths lead from its root. */
+export interface Instructions {
+  /** Rule files, and folders of them. */
+  rules?: string[];
+  /** Those that it also reads in a subfolder, for that folder. */
+  nested?: string[];
+  /** Rule files that are one person's, and are not committed. */
+  personal?: string[];
+  /** The key of a rule file's front matter whose globs limit it to some files. */
+  globsKey?: string;
+  /** Whether a file with this front matter, and no globs, is read only on request. */
+  isOptional?(frontMatter: Record<string, unknown>): boolean;
+  /** Settings files whose `permissions.deny` and `permissions.ask` list entries such as `Bash(git push:*)`. */
+  permissions?: string[];
+  /** A glob of the hookify plugin's rule files. */
+  hookify?: string;
+  /** Folders of skills. */
+  skills?: string[];
 }
 
 /** How a host's payload is told from others', when it reaches a hook that was wired for another host. */

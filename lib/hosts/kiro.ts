@@ -55,4 +55,9 @@ export const kiro: Host = {
     sample: sampleOf("execute_bash"),
     signs: [".kiro"],
   },
+  instructions: {
+    rules: [".kiro/steering"],
+    globsKey: "fileMatchPattern",
+    isOptional: ({ inclusion = "always" }) => inclusion !== "always",
+  },
 };

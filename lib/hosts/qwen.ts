@@ -56,4 +56,5 @@ export const qwen: Host = {
     trust: "If you have switched on folder trust in Qwen Code, trust this folder.",
     gap: "Started in a subdirectory, it loads no project hooks.",
   },
+  instructions: { rules: ["QWEN.md"], nested: ["QWEN.md"] },
 };

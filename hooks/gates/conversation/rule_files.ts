@@ -12,7 +12,7 @@ export const gate: GateBody = gateBody({
   options: {
     files: {
       type: "paths",
-      default: ["AGENTS.md", "CONTRIBUTING.md", ...HOST_RULES],
+      default: ["CONTRIBUTING.md", ...HOST_RULES],
       description: "The rule files. Those that exist are named.",
     },
   },
