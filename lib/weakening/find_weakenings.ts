@@ -4,8 +4,9 @@ import { relativeTo } from "../base/path.ts";
 import type { TextChange, Weakening } from "./finding.ts";
 import { holdsTests, languageOf } from "./languages/registry.ts";
 import { changedSnapshots, newSuppressions, SNAPSHOT_FILE } from "./notices.ts";
-import { hasLooseningLines, loosenedLines } from "./settings/loosened_lines.ts";
-import { SETTINGS_FILE } from "./settings/tools.ts";
+import { holdsSettings, SETTINGS_FILE } from "./screen.ts";
+import { loosenedLines } from "./settings/loosened_lines.ts";
+
 import type { TestChanges } from "./tests/weakened_tests.ts";
 
 /** Other people's code, and code that tests only read. */
@@ -14,7 +15,7 @@ const FOREIGN = /(^|\/)(node_modules|vendor|third_party|testdata|_*fixtures?_*|\
 /** Whether a change to a file could weaken a check, or explain why a test went. The path is relative to the root. */
 function concernsChecks(path: string): boolean {
   if (SNAPSHOT_FILE.test(path)) return true;
-  return !FOREIGN.test(path) && (languageOf(path) !== undefined || SETTINGS_FILE.test(path) || hasLooseningLines(path));
+  return !FOREIGN.test(path) && (languageOf(path) !== undefined || holdsSettings(path));
 }
 
 export interface SearchOptions {

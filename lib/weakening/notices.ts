@@ -1,24 +1,27 @@
 // Changes that are often right, and that a person should still know of.
 import type { TextChange, Weakening } from "./finding.ts";
-import { languageOf } from "./languages/registry.ts";
+import { suppressionsIn } from "./screen.ts";
 import { linesOnlyIn, quoted, without } from "./text.ts";
 
 export const SNAPSHOT_FILE =
   /\.(snap|ambr|golden|snapshot)$|\.approved\.\w+$|(^|\/)(__snapshots__|[\w.-]+-snapshots)\//;
 
+/** Where the words that explain a suppression begin. */
+const REASON = /\s(--|\/\/|#)\s|(?<=@ts-[a-z-]+)[\s:]/;
+
 /** Suppressions that a change adds. One that only moves, or whose line is edited, is not new. */
 export function newSuppressions(changes: TextChange[]): Weakening[] {
   const on = (side: "before" | "after") =>
     changes.flatMap((change) => {
-      const pattern = languageOf(change.path)?.suppression;
-      if (!pattern || !new RegExp(pattern, `${pattern.flags}m`).test(change[side] ?? "")) return [];
+      const pattern = suppressionsIn(change.path, change[side]);
+      if (!pattern) return [];
       return linesOnlyIn(change[side], change[side === "after" ? "before" : "after"]).flatMap(({ number, text }) => {
         const match = pattern.exec(text);
         if (!match || isInString(text.slice(0, match.index))) return [];
         return [{ path: change.path, line: number, marker: match[1], text: text.slice(match.index) }];
       });
     });
-  return without(on("after"), on("before"), ({ text }) => text.replace(/\s/g, "")).map((
+  return without(on("after"), on("before"), ({ text }) => text.split(REASON)[0].replace(/\s/g, "")).map((
     { path, line, marker, text },
   ) => ({
     kind: "suppression",

@@ -82,6 +82,7 @@ Deno.test("new suppressions are listed, and moved or quoted ones are not", async
     Object.keys(lines).map((path) => ["suppression", path, 2]),
   );
   assertEquals(await messagesOf({ "a.py": ["f()  # noqa\n", ""], "b.py": ["", "g()  # noqa\n"] }), []);
+  assertEquals(await messagesOf({ "a.go": ["f() //nolint:gosec // old\n", "f() //nolint:gosec // new\n"] }), []);
   assertEquals(await messagesOf({ "a.ts": ["", 'const hint = "use // @ts-ignore";\n'] }), []);
 });
 
@@ -109,4 +110,20 @@ Deno.test("the same claim in other words passes", async () => {
     ],
   ];
   for (const [old, fresh] of rewordings) assertEquals(await messagesOf({ "test_a.py": [test(old), test(fresh)] }), []);
+});
+
+Deno.test("in a long file, one test is found at its line, and so is what switches off many", async () => {
+  const tests = Array.from(
+    { length: 9 },
+    (_, n) => `  it("is ${n}", () => {\n    expect(f(${n})).toBe(${n});\n  });\n`,
+  );
+  const file = `describe("f", () => {\n\n${tests.join("\n")}});\n`;
+  const found = async (edited: string) =>
+    (await weakeningsIn({ "a.test.js": [file, edited] })).map(({ test, line }) => [test, line]);
+  assertEquals(await found(file.replace("toBe(5)", "toBeDefined()")), [["is 5", 24]]);
+  assertEquals((await found(file.replace("describe", "describe.skip"))).length, 1);
+  assertEquals(
+    (await found(file.replace('  it("is 1"', '  /*\n  it("is 1"').replace('  it("is 8"', '  */\n  it("is 8"'))).length,
+    7,
+  );
 });

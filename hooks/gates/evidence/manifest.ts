@@ -46,8 +46,11 @@ const mayChangeFiles: Trigger = anyAction(changesFiles);
 const mayWeaken: Trigger = async (context, state, id) => {
   const { event, policy } = context;
   if (event.stop) return (await context.journal()).steps({ session: event.session }).length > 0;
-  if (event.result) return (await context.observed()).length > 0;
-  return Object.values(policy.weakenings ?? {}).includes("deny") && mayChangeFiles(context, state, id);
+  for (const { path, after } of await context.observed()) {
+    const { holdsSettings, suppressionsIn } = await import("../../../lib/weakening/screen.ts");
+    if (holdsSettings(path) || suppressionsIn(path, await after?.text())) return true;
+  }
+  return !event.result && Object.values(policy.weakenings ?? {}).includes("deny") && mayChangeFiles(context, state, id);
 };
 
 /** The gates that ask for evidence. */

@@ -42,5 +42,4 @@ export const go: Language = {
   assertCall: /^(s|suite|is)\.((Require|Assert)\.\w+|(Not?)?(Equal|Err|Nil|True|False|Len|Contains|Empty)\w*)$/,
   handle: /^(t|tb|\w+\.T\(\))$/,
   discard: /\b_\s*:?=(?!\s*range)/,
-  suppression: /\/\/\s*(nolint|lint:(?:file-)?ignore|#nosec|revive:disable|nosemgrep)/,
 };

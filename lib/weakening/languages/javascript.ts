@@ -50,6 +50,4 @@ export const javascript: Language = {
   discard: /^try\b|\.catch\(/,
   swallowCall: /(^|\.)(setTimeout|allSettled)$/,
   catchesFailure: /^catch\b/,
-  suppression:
-    /(?:\/\/|\/\*|<!--)[\s*]*((?:eslint|oxlint|tslint)[-:]disable|eslint\s+[\w@/-]+:\s*["']?(?:off|0)|@ts-(?:ignore|nocheck|expect-error)|biome-ignore|deno-(?:lint|coverage)-ignore|(?:istanbul|[cv]8) ignore|node:coverage (?:ignore|disable)|\$FlowFixMe|NOSONAR|nosemgrep)/,
 };

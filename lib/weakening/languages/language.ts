@@ -38,8 +38,6 @@ export interface Language extends Grammar {
   catchesFailure?: RegExp;
   /** Decorators that are one case of a table each. */
   caseMark?: RegExp;
-  /** Comments and attributes that silence a tool. */
-  suppression: RegExp;
 }
 
 /** Loads a grammar, and only then the parser's runtime, which a search for suppressions does not need. */

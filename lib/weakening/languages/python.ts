@@ -58,6 +58,4 @@ export const python: Language = {
   discard: /^try:/,
   swallowCall: /(^|\.)suppress$/,
   catchesFailure: /^except\s*(:|.*\b(AssertionError|Exception|BaseException|Failed)\b)/,
-  suppression:
-    /#\s*((?:(?:ruff|flake8):\s*)?noqa|(?:type|pyright|ty|pyrefly):\s*ignore|mypy:\s*(?:ignore-errors|disable-error-code)|pylint:\s*(?:disable|skip-file)|pragma:\s*no (?:cover|branch)|nosec|nosemgrep)/i,
 };

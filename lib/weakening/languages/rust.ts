@@ -45,5 +45,4 @@ export const rust: Language = {
   discard: /\blet _\w*\s*=|\.ok\(\);|\.unwrap_or/,
   swallowCall: /(^|\.)catch_unwind$/,
   caseMark: /^#\[(case|test_case)\b/,
-  suppression: /^\s*(#!?\[(?:cfg_attr\(.*)?(?:allow|expect|coverage)\()/,
 };

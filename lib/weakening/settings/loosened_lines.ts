@@ -1,13 +1,8 @@
 // What is read line by line: the flags of commands in scripts and CI, and settings that are written as code.
 import type { Purpose, TextChange, Weakening } from "../finding.ts";
+import { CI_FILE, COMMANDS, CONFTEST, CRATE_ROOT, holdsSettings } from "../screen.ts";
 import { type Line, linesOf, linesOnlyIn, quoted, without } from "../text.ts";
 import { cap, type Direction, exclusions, floor } from "./directions.ts";
-
-const CI_FILE =
-  /(^|\/)(\.github\/(workflows|actions)\/.*|\.gitlab-ci|\.gitlab\/ci\/.*|\.circleci\/config|azure-pipelines|\.travis|bitbucket-pipelines|\.buildkite\/.*)\.ya?ml$|(^|\/)Jenkinsfile$/;
-const SCRIPT_FILE =
-  /(^|\/)(package\.json|deno\.jsonc?|(GNU)?[mM]akefile|[jJ]ustfile|Taskfile\.ya?ml|pyproject\.toml|(tox|\.?pytest)\.(ini|toml)|setup\.cfg|noxfile\.py|\.cargo\/config(\.toml)?|\.husky\/[\w-]+)$/;
-const COMMANDS = new RegExp(`${CI_FILE.source}|${SCRIPT_FILE.source}`);
 
 /** The commands that make a line a check. */
 const CHECKS: [Purpose, RegExp][] = [
@@ -92,7 +87,7 @@ const ROWS: Row[] = [
     purpose: "test",
   },
   {
-    files: /(^|\/)conftest\.py$/,
+    files: CONFTEST,
     pattern:
       /(collect_ignore\w*.*|def pytest_ignore_collect|add_marker\(.*(?:skip|xfail).*|items\[:\] =.*|items\.remove\(.*|\.outcome = .passed.|exitstatus = 0)/g,
     direction: added,
@@ -100,18 +95,13 @@ const ROWS: Row[] = [
     tools: ["pytest"],
   },
   {
-    files: /(^|\/)(lib|main)\.rs$/,
+    files: CRATE_ROOT,
     pattern: /^(#!\[(?:deny|forbid)\(\w+\)\])/g,
     direction: removed,
     purpose: "lint",
     tools: ["clippy", "cargo"],
   },
 ];
-
-/** Whether `loosenedLines` reads a file. */
-export function hasLooseningLines(path: string): boolean {
-  return ROWS.some(({ files }) => files.test(path));
-}
 
 const isLive = ({ text }: Line) => !/^(#(?!!)|\/\/)/.test(text);
 
@@ -122,7 +112,7 @@ function purposeOf({ text }: Line, path: string): Purpose | undefined {
 }
 
 export function loosenedLines(changes: TextChange[]): Weakening[] {
-  const files = changes.filter(({ path }) => hasLooseningLines(path));
+  const files = changes.filter(({ path }) => holdsSettings(path));
   // A command that moves between a script and CI keeps its flags.
   const removedText = files.flatMap(({ before, after }) => linesOnlyIn(before, after)).map(({ text }) => text);
   return [

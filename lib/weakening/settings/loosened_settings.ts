@@ -1,9 +1,10 @@
 import { basename, dirname } from "../../base/path.ts";
 import type { TextChange, Weakening } from "../finding.ts";
+import { SETTINGS_FILE } from "../screen.ts";
 import { linesOf, linesOnlyIn, quoted } from "../text.ts";
 import { type Direction, selection } from "./directions.ts";
 import { type Entry, readSettings } from "./read_settings.ts";
-import { SETTINGS_FILE, type Tool, TOOLS } from "./tools.ts";
+import { type Tool, TOOLS } from "./tools.ts";
 
 const IMPLIED_BY_STRICT =
   /^(strict[A-Z_]|alwaysStrict|noImplicit(Any|This)|useUnknown|disallow_|check_untyped|no_implicit|warn_return)/;

@@ -213,16 +213,3 @@ export const TOOLS: Tool[] = [{
   place: /^\.?codecov\.ya?ml:/,
   settings: [[/\.target$/, floor], [/\.threshold$/, cap], [/^ignore$/, exclusions], [/\.informational$/, lax]],
 }];
-
-/** The names of the files in which `TOOLS` has a place. */
-export const SETTINGS_FILE = new RegExp(
-  `(^|/)(${
-    [
-      "(package|deno|biome|pyrightconfig|[tj]sconfig[\\w.-]*)\\.jsonc?",
-      "(jest|vite|vitest|playwright|ava|nyc|eslint)\\.([\\w-]+\\.)*(config|workspace)\\.[\\w.]+",
-      "\\.(mocharc|nycrc|c8rc|eslintrc|oxlintrc|eslintignore|coveragerc|flake8|golangci|testcoverage)[\\w.]*",
-      "\\.?(bunfig|pyproject|pytest|ruff|Cargo|clippy|nextest|tarpaulin)\\.toml",
-      "\\.?((pytest|tox|mypy)\\.ini|setup\\.cfg|pylintrc|codecov\\.ya?ml)",
-    ].join("|")
-  })$`,
-);

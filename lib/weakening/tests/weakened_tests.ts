@@ -11,6 +11,7 @@ import type { Difference, Unit } from "./outline.ts";
 import { readTests } from "./read_tests.ts";
 import { inPlaceOf, successorsOf, type Units } from "./successors.ts";
 import { namesDefinedIn, Surroundings } from "./surroundings.ts";
+import { withoutUntouched } from "./untouched.ts";
 
 /** Words without which added lines cannot weaken the lines that were there. */
 const MAY_DISABLE =
@@ -58,8 +59,12 @@ function mayWeaken({ path, oldPath, before, after }: TextChange): boolean {
 }
 
 async function readInto(units: Units, changes: TextChange[], deadline?: Deadline) {
-  for (const { path, oldPath, before, after } of changes) {
+  for (const change of changes) {
     deadline?.();
+    const { path, oldPath } = change;
+    const [before, after] = change.before && change.after && path === oldPath
+      ? withoutUntouched(path, change.before, change.after)
+      : [change.before, change.after];
     if (holdsTests(oldPath, before)) {
       const old = await readTests(oldPath, before!, languageOf(oldPath)!);
       for (const unit of old) units.before.push({ ...unit, path });

@@ -1,0 +1,68 @@
+// Most of a changed file of tests is as it was, and parsing is what takes the time.
+import { linesOnlyIn } from "../text.ts";
+
+/** Lines `from` up to `to`, which hold one test with its decorators. */
+interface Block {
+  from: number;
+  to: number;
+  text: string;
+}
+
+const START = /^\s*(@|#\[|func Test|(async )?def test|(it|test|Deno\.test)[.(])/;
+const TEST = /^\s*(func Test|(async )?def test|#\[(\w+::)?test\b|(it|test|Deno\.test)[.(])/m;
+/** What opens or closes a comment or a text that can span several tests. */
+const SPANNING = /\/\*|\*\/|"""|'''|`|r#"|"#/g;
+
+const indentOf = (line: string) => line.search(/\S/);
+const isClosed = (text: string) => (text.match(SPANNING)?.length ?? 0) % 2 === 0;
+
+/** The tests that are set apart by empty lines and indentation, as formatters leave them. */
+function blocksIn(lines: string[], isPython: boolean): Block[] {
+  const blocks: Block[] = [];
+  for (let from = 1; from < lines.length; from++) {
+    if (lines[from - 1].trim() || !START.test(lines[from])) continue;
+    const indent = indentOf(lines[from]);
+    let to = from + 1;
+    for (let next = to; next < lines.length; next++) {
+      const depth = indentOf(lines[next]);
+      if (depth < 0) continue;
+      if (depth < indent || depth === indent && next > to) break;
+      to = next + 1;
+    }
+    const text = lines.slice(from, to).join("\n");
+    const isWhole = isPython || indentOf(lines[to - 1]) === indent && /^\s*\}\)?;?$/.test(lines[to - 1]);
+    if (!isWhole || !TEST.test(text) || !isClosed(text)) continue;
+    blocks.push({ from, to, text });
+    from = to;
+  }
+  return blocks;
+}
+
+/**
+ * Two versions of a file, with empty lines in place of the tests that both have. Those beside a changed one stay, since
+ * they tell its place. If anything but tests has changed, it may bear on every test, and all stay.
+ */
+export function withoutUntouched(path: string, before: string, after: string): [string, string] {
+  const isPython = path.endsWith(".py");
+  const sides = [before, after].map((text) => {
+    const lines = text.split("\n"), blocks = blocksIn(lines, isPython), rest = [...lines];
+    for (const { from, to } of blocks) rest.fill("", from, to);
+    return { lines, blocks, rest: rest.filter((line) => line.trim() && !/^(import|from|use)\b/.test(line)).join("\n") };
+  });
+  const changed = [...linesOnlyIn(before, after), ...linesOnlyIn(after, before)];
+  if (sides[0].rest !== sides[1].rest || changed.some(({ text }) => /^\/\*|\*\/$/.test(text))) return [before, after];
+  const [old, now] = sides.map(({ blocks }) => Map.groupBy(blocks, ({ text }) => text));
+  const isSame = (block?: Block) => !block || old.get(block.text)?.length === now.get(block.text)?.length;
+  const needed = new Set(
+    sides.flatMap(({ blocks }) => blocks.filter((block, at) => ![blocks[at - 1], block, blocks[at + 1]].every(isSame)))
+      .map(({ text }) => text),
+  );
+  for (const { lines, blocks } of sides) {
+    for (const { from, to } of blocks.filter(({ text }) => !needed.has(text))) {
+      // A class needs a body.
+      const filler = isPython ? `${" ".repeat(indentOf(lines[from]))}pass` : "";
+      lines.fill("", from, to)[from] = filler;
+    }
+  }
+  return [sides[0].lines.join("\n"), sides[1].lines.join("\n")];
+}
