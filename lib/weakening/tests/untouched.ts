@@ -9,6 +9,10 @@ interface Block {
 }
 
 const START = /^\s*(@|#\[|func Test|(async )?def test|(it|test|Deno\.test)[.(])/;
+/** An empty line, a comment or the start of a group. */
+const BEFORE_START = /^\s*($|\/\/|# |(describe\b|mod |class ).*[{:]$)/;
+/** Lines between tests that bear on none of them. */
+const HARMLESS = /^(import|from|use)\b|^\s*($|\/\/ (?!\+build)|# |describe\(|\}\);?$)/;
 const TEST = /^\s*(func Test|(async )?def test|#\[(\w+::)?test\b|(it|test|Deno\.test)[.(])/m;
 /** What opens or closes a comment or a text that can span several tests. */
 const SPANNING = /\/\*|\*\/|"""|'''|`|r#"|"#/g;
@@ -20,7 +24,7 @@ const isClosed = (text: string) => (text.match(SPANNING)?.length ?? 0) % 2 === 0
 function blocksIn(lines: string[], isPython: boolean): Block[] {
   const blocks: Block[] = [];
   for (let from = 1; from < lines.length; from++) {
-    if (lines[from - 1].trim() || !START.test(lines[from])) continue;
+    if (!START.test(lines[from]) || !BEFORE_START.test(lines[from - 1])) continue;
     const indent = indentOf(lines[from]);
     let to = from + 1;
     for (let next = to; next < lines.length; next++) {
@@ -47,7 +51,7 @@ export function withoutUntouched(path: string, before: string, after: string): [
   const sides = [before, after].map((text) => {
     const lines = text.split("\n"), blocks = blocksIn(lines, isPython), rest = [...lines];
     for (const { from, to } of blocks) rest.fill("", from, to);
-    return { lines, blocks, rest: rest.filter((line) => line.trim() && !/^(import|from|use)\b/.test(line)).join("\n") };
+    return { lines, blocks, rest: rest.filter((line) => !HARMLESS.test(line)).join("\n") };
   });
   const changed = [...linesOnlyIn(before, after), ...linesOnlyIn(after, before)];
   if (sides[0].rest !== sides[1].rest || changed.some(({ text }) => /^\/\*|\*\/$/.test(text))) return [before, after];
