@@ -1,5 +1,6 @@
 // Joins an event to the journal. It is loaded only for events that may take a checkpoint.
-import { resolvePath } from "../base/path.ts";
+import { dirname, resolvePath } from "../base/path.ts";
+import { locateRepo } from "../git/locate.ts";
 import type { Checkpoint } from "../journal/checkpoint.ts";
 import { DEFAULT_LIMITS, type Limits } from "../journal/limits.ts";
 import { openCall, readState } from "../journal/state.ts";
@@ -37,12 +38,14 @@ export async function checkpointOf(context: EventContext): Promise<Checkpoint | 
   const { event, project, inForce, policy } = context;
   if (event.result && !openCall(readState(project.store), event)) return undefined;
   const { Checkpoint } = await import("../journal/checkpoint.ts");
+  const actions = event.name === "PreToolUse" ? await context.actions() : undefined;
+  // A file tool works in the worktree of its file, wherever the agent stands.
+  const file = event.tool?.command === undefined && actions?.flatMap(({ writes }) => writes)[0]?.path;
   // A submodule is part of the project's tree, and a stranger's repository is not watched.
-  const { root, git } = context.tree();
-  const real = root !== project.root && git?.commonDir === project.git?.commonDir ? realPath(root) : project.root;
-  const plan = event.name === "PreToolUse"
-    ? (await import("../journal/plan.ts")).planOf(event.tool!, await context.actions(), real, project)
-    : undefined;
+  const { root } = [file ? locateRepo(dirname(file)) : undefined, context.tree().git]
+    .find((one) => one && one.commonDir === project.git?.commonDir) ?? project;
+  const real = root === project.root ? root : realPath(root);
+  const plan = actions && (await import("../journal/plan.ts")).planOf(event.tool!, actions, real, project);
   const guarded = forbiddenPaths(policy.rules).flatMap(({ bases }) => bases).filter(Boolean);
   const tree = real === project.root ? undefined : real;
   return Checkpoint.take({ project, limits: limitsOf(inForce), tree, event, plan, guarded });

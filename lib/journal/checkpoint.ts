@@ -3,12 +3,10 @@ import { quickHash } from "../base/hash.ts";
 import { repoAt } from "../git/locate.ts";
 import type { HookEvent } from "../hosts/event.ts";
 import type { Project } from "../ledger/project.ts";
-import { type Bytes, storeContent } from "./content.ts";
+import type { Bytes } from "./content.ts";
 import { covers, type Entry, isOutside, isUnheld } from "./entry.ts";
 import { FileList } from "./file_list.ts";
-import { identify } from "./identify.ts";
 import { diskSize, type Limits, MEGABYTE } from "./limits.ts";
-import { appendToLog } from "./log.ts";
 import { isChange, type Look } from "./look.ts";
 import { beginCall, endCall, forgetOldCalls, passBoundary, sessionOf } from "./sessions.ts";
 import { type CallPlan, type OpenCall, openCall, readState, type State, type TreeState, writeState } from "./state.ts";
@@ -89,13 +87,10 @@ export class Checkpoint {
     }
     const { look, git, isWhole } = await survey(this);
     const atRisk = plan?.replaces ?? only?.paths ?? [], retries = isWhole && !event?.tool && !event?.stop;
-    this.fresh = await identify(look, {
-      store: project.store,
-      limits,
-      digits: tree.git?.digits ?? 40,
-      atRisk,
-      retries,
-    });
+    if (look.seen.size || ((retries || atRisk.length) && list.where(isUnheld).length)) {
+      const given = { store: project.store, limits, digits: tree.git?.digits ?? 40, atRisk, retries };
+      this.fresh = await (await import("./identify.ts")).identify(look, given);
+    }
     if (git || [...look.seen.values()].some(isChange)) {
       const { stepsFound } = await import("./steps_found.ts");
       const moment = { sessions: state.sessions, tree: tree.root, now: this.time, event, ending };
@@ -160,12 +155,15 @@ export class Checkpoint {
       if (isOutside(path) && !named.some((one) => covers(one, path))) list.delete(path);
     }
     for (const [id, bytes] of this.fresh) {
-      storeContent(store, id, bytes, { durable });
+      (await import("./content.ts")).storeContent(store, id, bytes, { durable });
       usage.bytes += diskSize(bytes.length);
     }
     const oldList = tree.list;
     list.saveTo(store, tree);
-    if (steps.length) appendToLog(store, state, steps, { durable }), state.lastStep = this.time;
+    if (steps.length) {
+      (await import("./log.ts")).appendToLog(store, state, steps, { durable });
+      state.lastStep = this.time;
+    }
     state.trees = state.trees.filter(({ root }) => !root || repoAt(root));
     writeState(store, state, { durable });
     if (oldList && oldList !== tree.list) ifPresent(() => Deno.removeSync(store.path(`journal/${oldList}`)));

@@ -4,6 +4,7 @@ import { currentBranch } from "../git/locate.ts";
 import { Scope } from "../git/paths.ts";
 import type { Repo } from "../git/repo.ts";
 import { stagedChanges } from "../git/status.ts";
+import { diffTrees } from "../git/trees.ts";
 import { gitStamp } from "./git_stamp.ts";
 import { ifReadable } from "./repositories.ts";
 import type { GitMoves, Move } from "./step.ts";
@@ -87,6 +88,18 @@ function madeCommits(repo: Repo, tips: string[], before: GitState, since: number
   const known = [...before.branches.map(([, id]) => id), detached(before), ...remote.map(([, id]) => id)];
   return repo.history.only(tips, known.filter((id) => id !== null)).filter(({ time }) => (time + 1) * 1000 > since)
     .slice(0, MAX_COMMITS).map(({ id, subject }) => ({ id, subject: subject.slice(0, 100) }));
+}
+
+/** The paths at which HEAD no longer has what it had. Undefined when its earlier commit is gone. */
+export function leftHead(repo: Repo, before: GitState, after: GitState): string[] | undefined {
+  const [from, to] = [before, after].map((state) =>
+    detached(state) ?? new Map(state.branches).get(state.head?.slice(11) ?? "")
+  );
+  if (!from || from === to) return [];
+  return ifReadable(() => {
+    const [old, now] = [from, to].map((id) => id && repo.history.peel(id, "tree"));
+    return diffTrees(repo.objects, old, now).filter(({ before }) => before).map(({ path }) => path);
+  });
 }
 
 function detached({ head }: GitState): string | null {

@@ -27,8 +27,8 @@ export async function identify(look: Look, given: Identifying): Promise<Map<stri
   const { store, limits, digits, atRisk, retries } = given, maxFileBytes = limits.maxFileMegabytes * MEGABYTE;
   const named = new Set(atRisk), folders = atRisk.filter((path) => kindOf(entryAt(look, path)) === FOLDER);
   const isAtRisk = ({ path }: Entry) => named.has(path) || folders.some((folder) => covers(folder, path));
-  const again = retries || atRisk.length ? look.list.where(isUnheld) : [];
-  for (const entry of again.filter((one) => retries || isAtRisk(one)).slice(0, limits.maxFiles)) {
+  const room = new Room(look, limits), unheld = retries || atRisk.length ? look.list.where(isUnheld) : [];
+  for (const entry of unheld.filter((one) => (retries || isAtRisk(one)) && room.fits(one.size, isAtRisk(one)))) {
     if (!look.seen.has(entry.path)) look.seen.set(entry.path, { before: entry, after: { ...entry } });
   }
   const files = [...look.seen.values()].filter((one): one is Sighting & { after: Entry } =>
@@ -38,7 +38,7 @@ export async function identify(look: Look, given: Identifying): Promise<Map<stri
   if (!files.length) return fresh;
 
   const changed = files.filter(({ before, after }) => !before || !sameStat(before, after));
-  const asksGit = changed.length > FEW_FILES || changed.some(({ before }) => !before) ||
+  const asksGit = look.hasAskedGit || changed.length > FEW_FILES || changed.some(({ before }) => !before) ||
     changed.reduce((sum, { after }) => sum + after.size, 0) > FEW_BYTES;
   const git = asksGit ? await look.git() : undefined;
   const unread = files.filter(({ before, after }) => {
@@ -48,11 +48,13 @@ export async function identify(look: Look, given: Identifying): Promise<Map<stri
     return !blob;
   });
 
-  const room = roomIn(look, limits);
   const bySize = Map.groupBy(unread.sort((a, b) => a.after.size - b.after.size), ({ after }) => isAtRisk(after));
   for (const { before, after } of [...bySize.get(true) ?? [], ...bySize.get(false) ?? []]) {
     const isAsItWas = before && sameStat(before, after);
-    const isReadable = after.size <= maxFileBytes && (performance.now() <= look.until || isAtRisk(after));
+    const fits = room.fits(after.size, isAtRisk(after));
+    // Without room, reading a file is of use only if it may be one that is held already.
+    const mayBeHeld = after.size <= maxFileBytes && (before ? before.flags & HELD : git?.isTracked(after.path));
+    const isReadable = (fits || mayBeHeld) && (performance.now() <= look.until || isAtRisk(after));
     const bytes = isReadable ? ifVisible(() => bytesAt(absolute(look.root, after.path), after)) : undefined;
     if (!bytes) {
       after.id = isAsItWas ? before.id : standInId(after);
@@ -66,7 +68,8 @@ export async function identify(look: Look, given: Identifying): Promise<Map<stri
       after.id = before.id, after.flags |= before.flags & HELD;
     } else if (git?.isCommitted(after.path, after.id)) after.flags |= FLAG.inGit;
     else if (fresh.has(after.id) || isStored(store, after)) after.flags |= FLAG.stored;
-    else if (fresh.size < limits.maxFiles && room(after.size, isAtRisk(after))) {
+    else if (fits) {
+      room.take(after.size);
       fresh.set(after.id, bytes);
       after.flags |= FLAG.stored;
     }
@@ -85,16 +88,27 @@ async function isSame(before: Entry, after: Entry, look: Look): Promise<boolean>
     (!!(before.flags & FLAG.inGit) && (await look.git()).convertsTo(after.path, before.id));
 }
 
-/** The present versions take at most half of the budget, which leaves the rest to their history and to what is at risk. */
-function roomIn(look: Look, { maxMegabytes }: Limits): (size: number, isAtRisk: boolean) => boolean {
-  const total = maxMegabytes * MEGABYTE;
-  let present: number | undefined, added = 0;
-  return (size, isAtRisk) => {
-    present ??= look.list.where(({ flags }) => flags & FLAG.stored).filter(({ path }) => !look.seen.has(path))
+/** What one checkpoint may still store. */
+class Room {
+  #present?: number;
+  #added = 0;
+  #files = 0;
+
+  constructor(readonly look: Look, readonly limits: Limits) {}
+
+  /** The present versions take at most half of the budget, and leave the rest to history and to what is at risk. */
+  fits(size: number, isAtRisk: boolean): boolean {
+    const { look: { list, seen }, limits: { maxMegabytes, maxFileMegabytes, maxFiles } } = this;
+    if (size > maxFileMegabytes * MEGABYTE || this.#files >= maxFiles) return false;
+    this.#present ??= list.where(({ flags }) => flags & FLAG.stored).filter(({ path }) => !seen.has(path))
       .reduce((sum, entry) => sum + diskSize(entry.size), 0);
-    const free = isAtRisk ? Math.min(total / 2, total - present) : total / 2 - present;
-    if (added + diskSize(size) > free) return false;
-    added += diskSize(size);
-    return true;
-  };
+    const total = maxMegabytes * MEGABYTE;
+    return this.#added + diskSize(size) <=
+      (isAtRisk ? Math.min(total / 2, total - this.#present) : total / 2 - this.#present);
+  }
+
+  take(size: number): void {
+    this.#added += diskSize(size);
+    this.#files++;
+  }
 }

@@ -2,6 +2,7 @@ import type { FileChange, FileState } from "../base/change.ts";
 import { decodeText } from "../base/files.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Checkpoint } from "./checkpoint.ts";
+import { storedContent } from "./content.ts";
 import { absolute } from "./entry.ts";
 import { readLog } from "./log.ts";
 import type { Ownership } from "./ownership.ts";
@@ -9,7 +10,6 @@ import { isBusy } from "./sessions.ts";
 import { newState, readState, type State } from "./state.ts";
 import { fileOnly, kindOf, LINK, type PathChange, sameContent, type Step, type Version } from "./step.ts";
 import type { Versions } from "./versions.ts";
-import { wroteFile } from "./written.ts";
 
 /** What some steps together did to one file. Folders and changes of mode alone are left out. */
 export interface ObservedChange extends FileChange {
@@ -141,11 +141,6 @@ export class Journal {
     return (await import("./ownership.ts")).ownershipOf(this, session, path, this.#checkpoint);
   }
 
-  /** Whether a call of a session made or changed a file. */
-  wrote(session: string, path: string): boolean {
-    return wroteFile(this.project.store, this.project.root, session, path);
-  }
-
   /** What a session made in git. A branch or worktree that someone else has made anew since is left out. */
   made(session: string): Made {
     const made: Made = { commits: new Set(), branches: new Set(), stashes: new Set(), worktrees: new Set() };
@@ -183,6 +178,13 @@ export class Journal {
     return absolute(tree ?? this.project.root, path);
   }
 
+  /** The bytes of a version. Git's reader is loaded only if the journal does not have them. */
+  async content(path: string, version: Version): Promise<Uint8Array | undefined> {
+    const own = version.held === "journal" &&
+      (this.#checkpoint?.fresh.get(version.id) ?? await storedContent(this.project.store, version.id));
+    return own || (await this.versions()).content(path, version);
+  }
+
   /** Finds the content of versions. */
   async versions(): Promise<Versions> {
     return this.#versions ??= new (await import("./versions.ts")).Versions(this.project, this.#checkpoint?.fresh);
@@ -192,7 +194,7 @@ export class Journal {
     let text: Promise<string | undefined> | undefined;
     const read = async () => {
       if (version!.size > MAX_TEXT_BYTES) return undefined;
-      const bytes = this.#checkpoint?.fresh.get(version!.id) ?? await (await this.versions()).content(path, version!);
+      const bytes = await this.content(path, version!);
       const decoded = bytes && decodeText(bytes);
       return decoded?.includes("\0") ? undefined : decoded;
     };

@@ -26,6 +26,8 @@ export const NEVER_WATCHED: RegExp = /(?:^|\/)\.(?:git|gatekit|gatekit-undo\.tmp
 const MANY_FILES = 20_000;
 /** No more folders are listed once one look has found this much that is ignored or outside the tree. */
 const MAX_EXTRA = 2000;
+/** Nor any outside the tree after this time, as a call that names a whole disk is about to be denied anyway. */
+const OUTSIDE_MS = 1000;
 /** An untracked folder with one of these is a tool's cache or a virtual environment, whatever its name. */
 const CACHE_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
@@ -52,6 +54,20 @@ export class Look {
   /** Git's side of the tree. */
   async git(): Promise<Repositories> {
     return this.#repositories ??= new (await import("./repositories.ts")).Repositories(this.root, this.options);
+  }
+
+  /** Whether git's reader is loaded, so that asking it more costs little. */
+  get hasAskedGit(): boolean {
+    return !!this.#repositories;
+  }
+
+  /** Has files whose commit may be gone looked at as if for the first time, so that they are saved if need be. */
+  doubtGit(entries: Entry[]): void {
+    for (const entry of entries.filter(({ flags }) => flags & FLAG.inGit)) {
+      const seen = this.seen.get(entry.path);
+      if (seen && !(seen.after && sameStat(entry, seen.after))) continue;
+      this.seen.set(entry.path, { after: { ...entry, flags: entry.flags & ~FLAG.inGit }, isFirst: true });
+    }
   }
 
   /** Looks at every entry. False when time ran out. */
@@ -136,12 +152,13 @@ export class Look {
   }
 
   async #skips(folder: Entry, names: string[]): Promise<boolean> {
-    const isExtra = folder.flags & FLAG.ignored || isOutside(folder.path);
-    const isCrowded = isExtra && this.#extra + names.length > MAX_EXTRA;
-    const isCache = CACHE_MARKS.some((mark) => names.includes(mark)) &&
-      !(await this.git()).repo?.index.hasBeneath(folder.path);
+    const git = await this.git(), isAway = isOutside(folder.path), isTracked = git.isTracked(folder.path);
+    const isExtra = !isTracked && (isAway || folder.flags & FLAG.ignored);
+    const isCrowded = (isExtra && this.#extra + names.length > MAX_EXTRA) ||
+      (isAway && Date.now() - this.time > OUTSIDE_MS);
+    const isCache = !isTracked && CACHE_MARKS.some((mark) => names.includes(mark));
     if (!isCrowded && !isCache) return this.#extra += isExtra ? names.length : 0, false;
-    const holdsWork = !isCache && (isOutside(folder.path) || (await this.git()).holdsData(folder.path));
+    const holdsWork = !isCache && (isAway || git.holdsData(folder.path));
     folder.flags |= FLAG.skipped | (holdsWork ? FLAG.crowded : 0);
     return true;
   }

@@ -1,4 +1,6 @@
+import { lstat } from "../base/files.ts";
 import { isWithin, relativeTo } from "../base/path.ts";
+import { repoAt } from "../git/locate.ts";
 import type { ToolCall } from "../hosts/event.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Action } from "../shell/action.ts";
@@ -10,12 +12,14 @@ const MAX_PATHS = 500;
 const DISPOSABLE = ["/tmp", "/private/tmp", "/var/tmp", "/dev", "/proc"];
 
 /** What a call in the tree at `root` is expected to do. */
-export function planOf(tool: ToolCall, actions: Action[], root: string, { home, tmp }: Project): CallPlan {
+export function planOf(tool: ToolCall, actions: Action[], root: string, { home, tmp, git }: Project): CallPlan {
   const disposable = [...DISPOSABLE, ...tmp ? [tmp] : []]
     .filter((dir) => !isWithin(dir, root) && !(home && isWithin(dir, home)));
+  // Another worktree inside this one is not watched, so when a call removes it, it counts as lying outside.
+  const isWorktree = (path: string) => !!git && !!lstat(path)?.isDirectory && repoAt(path)?.commonDir === git.commonDir;
   const named = (paths: string[]) =>
     [...new Set(paths)].filter((path) => !disposable.some((dir) => isWithin(dir, path)))
-      .map((path) => isWithin(path, root) ? "" : relativeTo(root, path));
+      .map((path) => isWithin(path, root) ? "" : isWorktree(path) ? path : relativeTo(root, path));
 
   const writes = actions.flatMap((action) => action.writes), deletes = actions.flatMap((action) => action.deletes);
   const paths = named([...writes, ...deletes].map(({ path }) => path));

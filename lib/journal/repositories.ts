@@ -109,6 +109,12 @@ export class Repositories {
     return isClean && place.isPlain(name) && !place.isStaged(name) ? known.id : undefined;
   }
 
+  /** Whether the index has this file, or one beneath this folder. */
+  isTracked(path: string): boolean {
+    const [{ index }, name] = this.#locate(path);
+    return !!index?.get(name) || !!index?.hasBeneath(name) || (isOutside(path) && !!repoAt(path));
+  }
+
   /** Whether HEAD has this blob at this path. */
   isCommitted(path: string, id: string): boolean {
     const [place, name] = this.#locate(path), known = place.index?.get(name);
@@ -129,7 +135,7 @@ export class Repositories {
 
   #locate(path: string): [Place, name: string] {
     const file = absolute(this.root, path), place = this.#placeOf(dirname(file));
-    if (place === this.#top) return [place, path];
+    if (place === this.#top && !isOutside(path)) return [place, path];
     // A call has named the way to a file outside any tree, so the folders on it say nothing of its worth.
     return [place, place.repo ? relativeTo(place.root, file) : basename(file)];
   }

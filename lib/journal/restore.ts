@@ -47,7 +47,8 @@ function rootOf({ project, tree }: Pick<Site, "project" | "tree">): string {
 /** Whether the journal could have recorded this path. Any other comes from a damaged or forged record. */
 export function isRecordable(root: string, path: string): boolean {
   const target = resolvePath(root, path);
-  return relativeTo(root, target) === path && target !== root && !path.includes("\0") && !NEVER_WATCHED.test(path);
+  return (target === path || relativeTo(root, target) === path) && target !== root && !path.includes("\0") &&
+    !NEVER_WATCHED.test(path);
 }
 
 /** The outermost file or symlink that stands where a folder above an absolute path should be. */

@@ -73,7 +73,10 @@ async function inLargeRepository() {
     report(await measure([status, first], 3), () => "git status");
     const changed = { ...look, name: "a look that finds a change", command: `echo $$ >> ${file}; ${look.command}` };
     const rounds = Number(Deno.env.get("ROUNDS") ?? 9);
-    report(await measure([status, look, changed, both("Edit, both events", edit, `echo $$ >> ${file}`)], rounds), () => "git status");
+    report(
+      await measure([status, look, changed, both("Edit, both events", edit, `echo $$ >> ${file}`)], rounds),
+      () => "git status",
+    );
   } finally {
     forget(large.write({ [file]: content }));
   }

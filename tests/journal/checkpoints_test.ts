@@ -1,8 +1,9 @@
 import { lstat } from "../../lib/base/files.ts";
 import { defineGate } from "../../lib/engine/gate.ts";
 import { evaluate } from "../../mod.ts";
+import { wroteFile } from "../../lib/journal/written.ts";
 import { agentWith } from "../secrets/verdicts.ts";
-import { Agent, approvePolicy, toolFields } from "../support/agent.ts";
+import { Agent, approvePolicy, projectOf, toolFields } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { folder, repository } from "../support/sandbox.ts";
 import { copyOf, history, journalOf, prompt, remove, rewinds, session } from "./support.ts";
@@ -100,7 +101,8 @@ Deno.test("observed() gives the call's changes with their text, marked where not
     ["new.txt", "moves\n", "moves\n", false, "old.txt"],
     ["old.txt", "moves\n", undefined, false, undefined],
   ]);
-  const wrote = (session: string, path: string) => journalOf(project).wrote(session, project.path(path));
+  const wrote = (session: string, path: string) =>
+    wroteFile(projectOf(project).store, project.root, session, project.path(path));
   assertEquals([wrote("s1", "c.txt"), wrote("s2", "c.txt"), wrote("s1", "old.txt")], [true, false, false]);
 });
 

@@ -150,3 +150,26 @@ Deno.test("changes and rewind cover every worktree, wherever its session started
   assertEquals((await gatekit(project, ["rewind", "session", "--session", agent.session], { cwd: beside })).code, 0);
   assertEquals([inner, beside].map((root) => project.read(`${root}/a.txt`)), ["a", "b"]);
 });
+
+Deno.test("files that no commit holds any more are saved, even when the repository goes", async () => {
+  using project = repository({ "a.txt": "first" }).write({ "b.txt": "in the last commit" }).commit();
+  const agent = await session(project), command = "git reset -q HEAD~1";
+  await agent.does(command, () => project.run(["bash", "-c", command]));
+  assertMatch((await agent.does("some-tool", () => remove(project, "b.txt"))).notice, /deleted b\.txt/);
+  await agent.does("some-tool", () => remove(project, ".git"));
+  await agent.does("some-tool", () => remove(project, "a.txt"));
+  await rewinds(project, "turn");
+  assertEquals([project.read("a.txt"), project.read("b.txt")], ["first", "in the last commit"]);
+});
+
+Deno.test("a file tool's change in a nested worktree is that tree's, and removing the worktree saves its work", async () => {
+  using project = repository({ "a.txt": "a" });
+  project.git("worktree", "add", "-q", "trees/w");
+  const agent = await session(project), command = "git worktree remove --force trees/w";
+  await agent.writes("trees/w/new.txt", "new");
+  assertEquals((await rewinds(project, "turn")).files, { "new.txt": "remove" });
+  project.write({ "trees/w/a.txt": "unsaved" });
+  await agent.does(command, () => project.run(["bash", "-c", command]));
+  assertEquals((await gatekit(project, ["undo", "trees/w/a.txt"])).code, 0);
+  assertEquals(project.read("trees/w/a.txt"), "unsaved");
+});

@@ -3,7 +3,6 @@ import type { Deadline } from "../../../lib/base/errors.ts";
 import { decodeText } from "../../../lib/base/files.ts";
 import { basename } from "../../../lib/base/path.ts";
 import type { Journal } from "../../../lib/journal/journal.ts";
-import { authorship } from "../../../lib/journal/ownership.ts";
 import { FILE, kindOf, sameContent, type Step, type Version } from "../../../lib/journal/step.ts";
 import { isLockFile, isToolMade } from "../../../lib/journal/worth.ts";
 
@@ -14,6 +13,8 @@ export interface Loss {
   /** The journal has a copy. */
   isHeld: boolean;
 }
+
+type Counts = Map<string, number>;
 
 /** What a build clears out, where no ignore rule says so. */
 const BUILT = /(?:^|\/)(?:dist|build|out|target|coverage)\//;
@@ -37,10 +38,10 @@ export async function lossesIn(journal: Journal, steps: Step[], deadline: Deadli
       }
       if (sameContent(before, after) || isToolMade(change.path) || isLockFile(basename(path))) continue;
       deadline();
-      const versions = await journal.versions(), committed = versions.committed(path);
-      if (!committed && BUILT.test(change.path)) continue;
       const how = kindOf(after) === FILE ? "replaced" : "deleted";
-      if (how === "replaced" && !await dropsWork(journal, path, before!, after!, committed)) continue;
+      if (how === "replaced" && !await dropsWork(journal, path, before!, after!)) continue;
+      if (BUILT.test(change.path) && !(await journal.versions()).committed(path)) continue;
+      const { authorship } = await import("../../../lib/journal/ownership.ts");
       const isOwn = (one: Step) => one.session === step.session;
       if ((await authorship(journal, isOwn, path, before!, journal.steps().indexOf(step))).own) continue;
       if (losses.push({ path, how, isHeld: !!before!.held }) >= MAX_LOSSES) return losses;
@@ -49,32 +50,38 @@ export async function lossesIn(journal: Journal, steps: Step[], deadline: Deadli
   return losses;
 }
 
-async function dropsWork(
-  journal: Journal,
-  path: string,
-  before: Version,
-  after: Version,
-  committed?: Uint8Array,
-): Promise<boolean> {
-  const versions = await journal.versions();
-  const [old, now] = [await versions.content(path, before), await versions.content(path, after)];
+/** Most edits are told by their own two versions, so git is asked last. */
+async function dropsWork(journal: Journal, path: string, before: Version, after: Version): Promise<boolean> {
+  if (after.held === "git") return true;
+  const [old, now] = [await journal.content(path, before), await journal.content(path, after)];
   const hasShrunk = after.size * 2 < before.size;
   if (!old || !now) return hasShrunk;
-  const [oldText, text, base] = [old, now, committed ?? new Uint8Array()].map(decodeText);
+  const [oldText, text] = [old, now].map(decodeText);
   if (oldText.includes("\0")) return hasShrunk || old.subarray(0, SIGNATURE_BYTES).some((byte, at) => byte !== now[at]);
-  if (committed && text === base) return true;
+  const had = countWords(oldText), dropped = without(had, countWords(text));
+  if (!dropped.size) return false;
 
-  const [had, has, saved] = [oldText, text, base].map(countWords);
-  let unsaved = 0, lost = 0, total = 0, dropped = 0;
-  for (const [word, count] of had) {
-    const own = Math.max(0, count - (saved.get(word) ?? 0)), missing = Math.max(0, count - (has.get(word) ?? 0));
-    unsaved += own, lost += Math.min(own, missing), total += count, dropped += missing;
-  }
-  return lost * 2 > unsaved && (lost > FEW_WORDS || dropped * 2 > total);
+  const committed = (await journal.versions()).committed(path), base = committed && decodeText(committed);
+  if (text === base) return true;
+  const unsaved = without(had, countWords(base ?? "")), lost = total(unsaved) - total(without(unsaved, dropped));
+  return lost * 2 > total(unsaved) && (lost > FEW_WORDS || total(dropped) * 2 > total(had));
 }
 
-function countWords(text: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const word of text.match(/[\p{L}\p{N}]+/gu) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
+function countWords(text: string): Counts {
+  const counts: Counts = new Map();
+  // Any other script's characters count as letters, since Unicode's classes take milliseconds to compile.
+  for (const word of text.match(/[A-Za-z\d\u00c0-\u1fff\u3040-\ufdff]+/g) ?? []) {
+    counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
   return counts;
+}
+
+function without(all: Counts, others: Counts): Counts {
+  const rest: Counts = new Map();
+  for (const [word, count] of all) if (count > (others.get(word) ?? 0)) rest.set(word, count - (others.get(word) ?? 0));
+  return rest;
+}
+
+function total(counts: Counts): number {
+  return counts.values().reduce((sum, count) => sum + count, 0);
 }

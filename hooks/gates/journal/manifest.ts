@@ -8,7 +8,7 @@ const hasCheckpoint: Trigger = async ({ checkpoint }) => !!await checkpoint();
 const foundChanges: Trigger = async ({ checkpoint }) => {
   const { steps = [], ending } = await checkpoint().catch(() => undefined) ?? {};
   return steps.some(({ by, changes }) =>
-    by !== "person" && changes.some(({ before, predicted }) => before && !predicted)
+    by !== "person" && changes.some(({ before, predicted }) => before?.size && before.held !== "git" && !predicted)
   ) ||
     (!!ending?.recorded && ending.unseen);
 };

@@ -31,7 +31,8 @@ export const gate: GateBody = gateBody({
   async *check(given) {
     const context = given as Context, { event, state, options } = context;
     const prints = await fingerprints(context, state?.prints), taken = Date.now();
-    const checkpoint = await context.checkpoint().catch(() => undefined);
+    const hasRules = forbiddenPaths(context.policy.rules).length > 0;
+    const checkpoint = hasRules ? await context.checkpoint().catch(() => undefined) : undefined;
     const seen = checkpoint?.time ?? state?.seen ?? state?.taken;
     if (checkpoint) yield* saving(checkpoint);
     const found = state
@@ -104,7 +105,7 @@ async function unexplained(watch: Watch, now: Fingerprints, context: Context): P
 /** The files that changed although a rule forbids writing to them. */
 async function underRules(watch: Watch, { policy, project }: Context, checkpoint?: Checkpoint): Promise<string[]> {
   const sets = forbiddenPaths(policy.rules), seen = watch.seen ?? watch.taken;
-  if (!sets.length || !checkpoint || (!checkpoint.steps.length && (checkpoint.state.lastStep ?? 0) <= seen)) return [];
+  if (!checkpoint || (!checkpoint.steps.length && (checkpoint.state.lastStep ?? 0) <= seen)) return [];
   const { Journal } = await import("../../../lib/journal/journal.ts");
   const { compilePathPatterns } = await import("../../../lib/base/path_patterns.ts");
   const journal = new Journal(project, checkpoint);

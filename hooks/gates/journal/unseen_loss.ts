@@ -1,7 +1,5 @@
 import { relativeTo } from "../../../lib/base/path.ts";
-import { listed } from "../../../lib/base/words.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
-import { cliCommand } from "../../../lib/ledger/launcher.ts";
 import { type Loss, lossesIn } from "./losses.ts";
 
 const MAX_REMEMBERED = 20;
@@ -21,6 +19,8 @@ export const gate: GateBody = gateBody<Record<never, never>, string[]>({
       const losses = await lossesIn(journal, ofCall, context.deadline);
       if (!losses.length) continue;
       lost.push(...ofCall.map(({ time }) => `${id} ${time}`));
+      const { listed } = await import("../../../lib/base/words.ts");
+      const { cliCommand } = await import("../../../lib/ledger/launcher.ts");
       const named = (some: Loss[]) => listed(some.map(({ path }) => relativeTo(event.cwd, path)), 5);
       const { deleted, replaced } = Object.groupBy(losses, ({ how }) => how);
       const what = [deleted && `deleted ${named(deleted)}`, replaced && `replaced ${named(replaced)}`].filter(Boolean);
