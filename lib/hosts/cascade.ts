@@ -47,7 +47,6 @@ export const cascade: Host = {
     blockOn: ["PreToolUse", "UserPromptSubmit"],
     contextOn: [],
     noticeOn: [],
-    replaceOutput: false,
     reportsSuccess: false,
   },
   wiring: {

@@ -1,13 +1,10 @@
 import { isRecord } from "../base/json.ts";
-import { decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf, TOOL_EVENTS } from "./dialect.ts";
+import { decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf, TOOL_EVENTS, TURN_EVENTS } from "./dialect.ts";
 import type { EventName, ToolResult } from "./event.ts";
 import type { Host } from "./host.ts";
 
 const WIRED_EVENTS: EventName[] = [
-  "SessionStart",
-  "UserPromptSubmit",
-  ...TOOL_EVENTS,
-  "Stop",
+  ...TURN_EVENTS,
   "SessionEnd",
   "SubagentStart",
   "SubagentStop",
@@ -42,7 +39,7 @@ export const claude: Host = {
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop"],
     // Context on Stop would force another turn, and anything printed around compaction lands in the summary.
     contextOn: ["SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "SubagentStart"],
-    noticeOn: ["SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "Stop", "SubagentStop"],
+    noticeOn: [...TURN_EVENTS, "SubagentStop"],
     replaceOutput: true,
     reportsSuccess: true,
   },

@@ -1,16 +1,8 @@
 import { isRecord } from "../base/json.ts";
-import { decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf, TOOL_EVENTS } from "./dialect.ts";
+import { BASIC_EVENTS, decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf, TURN_EVENTS } from "./dialect.ts";
 import type { Host } from "./host.ts";
 
-const events = sameNames(
-  "SessionStart",
-  "UserPromptSubmit",
-  ...TOOL_EVENTS,
-  "Stop",
-  "SubagentStop",
-  "PreCompact",
-  "SessionEnd",
-);
+const events = sameNames(...TURN_EVENTS, "SubagentStop", "PreCompact", "SessionEnd");
 
 /** CodeBuddy Code. */
 export const codebuddy: Host = {
@@ -32,8 +24,7 @@ export const codebuddy: Host = {
     ask: false,
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop"],
     contextOn: ["SessionStart", "UserPromptSubmit", "PostToolUse"],
-    noticeOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
-    replaceOutput: false,
+    noticeOn: BASIC_EVENTS,
     reportsSuccess: true,
   },
   wiring: {

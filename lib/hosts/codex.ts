@@ -1,20 +1,9 @@
 import { resolvePath } from "../base/path.ts";
 import { exitCodeOf, workdirOf } from "./codex_shell_calls.ts";
-import { decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf } from "./dialect.ts";
+import { BASIC_EVENTS, decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf } from "./dialect.ts";
 import type { Host } from "./host.ts";
 
-const events = sameNames(
-  "SessionStart",
-  "UserPromptSubmit",
-  "PreToolUse",
-  "PostToolUse",
-  "Stop",
-  "SubagentStart",
-  "SubagentStop",
-  "PreCompact",
-  "PostCompact",
-  "SessionEnd",
-);
+const events = sameNames(...BASIC_EVENTS, "SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "SessionEnd");
 
 /** Codex CLI. */
 export const codex: Host = {
@@ -43,8 +32,7 @@ export const codex: Host = {
     ask: false,
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop"],
     contextOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"],
-    noticeOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
-    replaceOutput: false,
+    noticeOn: BASIC_EVENTS,
     reportsSuccess: true,
   },
   wiring: {

@@ -1,13 +1,5 @@
 import { isRecord } from "../base/json.ts";
-import {
-  decodeEvent,
-  jsonReply,
-  outcomeByExitCode,
-  sameNames,
-  sampleOf,
-  TIMEOUT_SECONDS,
-  TOOL_EVENTS,
-} from "./dialect.ts";
+import { byExitCode, decodeEvent, jsonReply, sameNames, sampleOf, TIMEOUT_SECONDS, TOOL_EVENTS } from "./dialect.ts";
 import type { Host } from "./host.ts";
 
 // The spelling of an event's key picks the payload's dialect. These give the one that `.claude` hooks get too.
@@ -52,11 +44,10 @@ export const copilot: Host = {
       tool_response: payload.tool_result ?? payload.toolResult,
     };
     // A command that failed is still a "success", with its exit code at the end of the text.
-    return decodeEvent(copilot, common, source, (output, { tool }) => {
+    return decodeEvent(copilot, common, source, (output, event) => {
       if (!isRecord(output)) return "unknown";
       if ((output.result_type ?? output.resultType) !== "success") return "failure";
-      const text = output.text_result_for_llm ?? output.textResultForLlm;
-      return tool!.group === "shell" ? outcomeByExitCode(text, /exit code (-?\d+)>\s*$/g) : "success";
+      return byExitCode(/exit code (-?\d+)>\s*$/g)(output.text_result_for_llm ?? output.textResultForLlm, event);
     });
   },
   encode: ({ block, context }, { name }) =>
@@ -71,7 +62,6 @@ export const copilot: Host = {
     blockOn: ["PreToolUse", "Stop"],
     contextOn: ["SessionStart", "UserPromptSubmit", ...TOOL_EVENTS],
     noticeOn: [],
-    replaceOutput: false,
     reportsSuccess: true,
   },
   wiring: {

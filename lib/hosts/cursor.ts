@@ -1,4 +1,4 @@
-import { decodeEvent, outcomeByExitCode, sameNames, sampleOf, TIMEOUT_SECONDS, TOOL_EVENTS } from "./dialect.ts";
+import { byExitCode, decodeEvent, sameNames, sampleOf, TIMEOUT_SECONDS, TOOL_EVENTS } from "./dialect.ts";
 import type { EventName } from "./event.ts";
 import type { Host } from "./host.ts";
 
@@ -34,13 +34,7 @@ export const cursor: Host = {
       error: payload.error_message,
       stop_hook_active: Number(payload.loop_count) > 0,
     };
-    return await decodeEvent(
-      cursor,
-      common,
-      source,
-      (output, { tool }) =>
-        tool!.group === "shell" ? outcomeByExitCode(output, /(?<!\\)"exitCode": ?(-?\d+)/g) : "success",
-    );
+    return await decodeEvent(cursor, common, source, byExitCode(/(?<!\\)"exitCode": ?(-?\d+)/g));
   },
   // Only `user_message` is known to reach the model. Under `failClosed` an empty reply would block.
   encode({ block, context }, { name }) {
@@ -57,7 +51,6 @@ export const cursor: Host = {
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop"],
     contextOn: ["SessionStart", "PostToolUse"],
     noticeOn: [],
-    replaceOutput: false,
     reportsSuccess: true,
   },
   wiring: {

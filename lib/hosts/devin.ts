@@ -1,11 +1,8 @@
 import { isRecord } from "../base/json.ts";
-import { decodeEvent, jsonReply, nestedEntry, outcomeByExitCode, sameNames, sampleOf } from "./dialect.ts";
+import { BASIC_EVENTS, byExitCode, decodeEvent, jsonReply, nestedEntry, sameNames, sampleOf } from "./dialect.ts";
 import type { Host } from "./host.ts";
 
-const events: Host["events"] = {
-  ...sameNames("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"),
-  PostCompaction: "PostCompact",
-};
+const events: Host["events"] = { ...sameNames(...BASIC_EVENTS, "SessionEnd"), PostCompaction: "PostCompact" };
 
 /** Devin CLI and Devin Local. */
 export const devin: Host = {
@@ -18,10 +15,10 @@ export const devin: Host = {
   },
   events,
   decode: (payload, source) =>
-    decodeEvent(devin, payload, source, (response, { tool }) => {
+    decodeEvent(devin, payload, source, (response, event) => {
       if (!isRecord(response)) return "unknown";
       if (response.success === false) return "failure";
-      return tool!.group === "shell" ? outcomeByExitCode(response.output, /Exit code: (-?\d+)\s*$/g) : "success";
+      return byExitCode(/Exit code: (-?\d+)\s*$/g)(response.output, event);
     }),
   encode: ({ block, context }, { hostName }) =>
     jsonReply({
@@ -33,7 +30,6 @@ export const devin: Host = {
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop"],
     contextOn: ["SessionStart", "UserPromptSubmit", "PostToolUse"],
     noticeOn: [],
-    replaceOutput: false,
     reportsSuccess: true,
   },
   wiring: {

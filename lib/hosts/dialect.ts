@@ -5,10 +5,17 @@ import type { EventName, HookEvent, ToolResult } from "./event.ts";
 import type { Answer, EventSource, HookCommand, Host, Reply, Wiring } from "./host.ts";
 import { optionalText, requiredRecord, requiredText, toolCall } from "./payload.ts";
 
-type Payload = Record<string, unknown>;
+/** Tells how a call ended from the host's answer to it. */
+type OutcomeReader = (output: unknown, event: HookEvent) => ToolResult["outcome"];
 
 /** The events before and after a tool call. */
 export const TOOL_EVENTS: EventName[] = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];
+
+/** The events that nearly every host fires. */
+export const BASIC_EVENTS: EventName[] = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"];
+
+/** The same, for a host that has an event of its own for a call that failed. */
+export const TURN_EVENTS: EventName[] = ["SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "Stop"];
 
 /** The seconds after which a host gives up on the hook. The engine answers well before. */
 export const TIMEOUT_SECONDS = 30;
@@ -20,12 +27,12 @@ export function sameNames(...names: EventName[]): Record<string, EventName> {
   return Object.fromEntries(names.map((name) => [name, name]));
 }
 
-/** Reads a payload. `outcomeOf` tells how a call ended from the host's answer to it. */
+/** Reads a payload. */
 export async function decodeEvent(
   host: Host,
-  payload: Payload,
+  payload: Record<string, unknown>,
   { name, cwd: hookCwd }: EventSource,
-  outcomeOf: (output: unknown, event: HookEvent) => ToolResult["outcome"] | Promise<ToolResult["outcome"]>,
+  outcomeOf: OutcomeReader,
 ): Promise<HookEvent> {
   const text = (key: string) => optionalText(payload, key);
   const given = text("cwd") || hookCwd;
@@ -65,15 +72,18 @@ export async function decodeEvent(
   if (name === "PostToolUseFailure") event.result = { outcome: "failure", output: payload.error };
   if (name === "PostToolUse") {
     const output = payload.tool_response;
-    event.result = { outcome: tool.background ? "unknown" : await outcomeOf(output, event), output };
+    event.result = { outcome: tool.background ? "unknown" : outcomeOf(output, event), output };
   }
   return event;
 }
 
-/** How a command ended, from the last exit code in `text`. A command can print such a line too, but not last. */
-export function outcomeByExitCode(text: unknown, pattern: RegExp): ToolResult["outcome"] {
-  const code = typeof text === "string" ? [...text.matchAll(pattern)].at(-1)?.[1] : undefined;
-  return code === undefined ? "unknown" : Number(code) === 0 ? "success" : "failure";
+/** A command ended as the last exit code in its text says: it can print such a line too, but not last. */
+export function byExitCode(pattern: RegExp): OutcomeReader {
+  return (text, { tool }) => {
+    if (tool!.group !== "shell") return "success";
+    const code = typeof text === "string" ? [...text.matchAll(pattern)].at(-1)?.[1] : undefined;
+    return code === undefined ? "unknown" : Number(code) === 0 ? "success" : "failure";
+  };
 }
 
 /** A JSON reply without its undefined keys, or none when it would be empty. */

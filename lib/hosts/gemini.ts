@@ -1,5 +1,5 @@
 import { isRecord } from "../base/json.ts";
-import { decodeEvent, nestedEntry, sampleOf, TIMEOUT_SECONDS } from "./dialect.ts";
+import { BASIC_EVENTS, decodeEvent, nestedEntry, sampleOf, TIMEOUT_SECONDS } from "./dialect.ts";
 import type { HookEvent, ToolResult } from "./event.ts";
 import type { Host } from "./host.ts";
 
@@ -23,12 +23,8 @@ export const gemini: Host = {
   async decode(payload, source) {
     // It fires ahead of every request to the model, whether or not anything is compressed.
     if (source.name === "PreCompact" && payload.trigger !== "manual") return undefined;
-    const event = await decodeEvent(
-      gemini,
-      { ...payload, last_assistant_message: payload.prompt_response },
-      source,
-      outcomeOf,
-    );
+    const common = { ...payload, last_assistant_message: payload.prompt_response };
+    const event = await decodeEvent(gemini, common, source, outcomeOf);
     if (event.prompt?.startsWith("<hook_context>")) {
       event.prompt = event.prompt.split("</hook_context>").at(-1)!.trimStart();
     }
@@ -51,7 +47,7 @@ export const gemini: Host = {
     ask: false,
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop"],
     contextOn: ["SessionStart", "UserPromptSubmit", "PostToolUse"],
-    noticeOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
+    noticeOn: BASIC_EVENTS,
     replaceOutput: true,
     reportsSuccess: true,
   },

@@ -94,7 +94,7 @@ export interface Abilities {
   /** The events on which a notice reaches the person. */
   noticeOn: readonly EventName[];
   /** A hook can replace a tool's output before the model sees it. */
-  replaceOutput: boolean;
+  replaceOutput?: boolean;
   /** The host says whether a command succeeded. */
   reportsSuccess: boolean;
 }

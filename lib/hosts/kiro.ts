@@ -1,7 +1,7 @@
-import { decodeEvent, outcomeByExitCode, sameNames, sampleOf, TIMEOUT_SECONDS } from "./dialect.ts";
+import { BASIC_EVENTS, byExitCode, decodeEvent, sameNames, sampleOf, TIMEOUT_SECONDS } from "./dialect.ts";
 import type { Host } from "./host.ts";
 
-const wired = sameNames("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop");
+const wired = sameNames(...BASIC_EVENTS);
 
 /** Kiro's IDE 1.x and CLI 3.x. */
 export const kiro: Host = {
@@ -19,13 +19,7 @@ export const kiro: Host = {
     stop: "Stop",
   },
   decode: (payload, source) =>
-    decodeEvent(
-      kiro,
-      { prompt: "", ...payload },
-      source,
-      (output, { tool }) =>
-        tool!.group === "shell" ? outcomeByExitCode(output, /^Exit Code: (-?\d+)\s*$/gm) : "success",
-    ),
+    decodeEvent(kiro, { prompt: "", ...payload }, source, byExitCode(/^Exit Code: (-?\d+)\s*$/gm)),
   // Kiro reads no JSON: exit 2 denies, and plain output is context.
   encode: ({ block, context }) => block ? { stderr: block.reason, code: 2 } : { stdout: context },
   can: {
@@ -33,7 +27,6 @@ export const kiro: Host = {
     blockOn: ["PreToolUse", "UserPromptSubmit"],
     contextOn: ["SessionStart", "UserPromptSubmit"],
     noticeOn: [],
-    replaceOutput: false,
     reportsSuccess: true,
   },
   wiring: {

@@ -1,26 +1,8 @@
 import { isRecord } from "../base/json.ts";
-import {
-  decodeEvent,
-  encodeAnswer,
-  nestedEntry,
-  outcomeByExitCode,
-  sameNames,
-  sampleOf,
-  TOOL_EVENTS,
-} from "./dialect.ts";
+import { byExitCode, decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf, TURN_EVENTS } from "./dialect.ts";
 import type { Host } from "./host.ts";
 
-const events = sameNames(
-  "SessionStart",
-  "UserPromptSubmit",
-  ...TOOL_EVENTS,
-  "Stop",
-  "SubagentStart",
-  "SubagentStop",
-  "PreCompact",
-  "PostCompact",
-  "SessionEnd",
-);
+const events = sameNames(...TURN_EVENTS, "SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "SessionEnd");
 
 /** Qwen Code. */
 export const qwen: Host = {
@@ -33,9 +15,9 @@ export const qwen: Host = {
   async decode(payload, source) {
     // The prompt event also fires after every tool and after a blocked stop. Only a real prompt has this field.
     if (source.name === "UserPromptSubmit" && payload.submitted_prompt === undefined) return undefined;
-    return await decodeEvent(qwen, payload, source, (output, { tool }) => {
-      if (tool!.group !== "shell") return "success";
-      return outcomeByExitCode(isRecord(output) ? output.llmContent : output, /^Exit Code: (-?\d+)$/gm);
+    return await decodeEvent(qwen, payload, source, (output, event) => {
+      const text = isRecord(output) ? output.llmContent : output;
+      return byExitCode(/^Exit Code: (-?\d+)$/gm)(text, event);
     });
   },
   encode: encodeAnswer,
@@ -43,8 +25,7 @@ export const qwen: Host = {
     ask: true,
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop"],
     contextOn: ["SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure"],
-    noticeOn: ["SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "Stop"],
-    replaceOutput: false,
+    noticeOn: TURN_EVENTS,
     reportsSuccess: true,
   },
   wiring: {
