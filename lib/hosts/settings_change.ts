@@ -1,4 +1,4 @@
-import { isRecord } from "../base/json.ts";
+import { isRecord, parseOrNothing } from "../base/json.ts";
 import { parseJsonc } from "../base/jsonc.ts";
 import type { Host } from "./host.ts";
 import { ownEntries } from "./own_entries.ts";
@@ -76,9 +76,5 @@ export function settingsRisk(hosts: Host[], beforeText = "", afterText = ""): Se
 }
 
 function isJson(text: string): boolean {
-  try {
-    return isRecord(JSON.parse(text));
-  } catch {
-    return false;
-  }
+  return isRecord(parseOrNothing(text));
 }

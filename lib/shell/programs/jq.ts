@@ -1,3 +1,4 @@
+import { parseOrNothing } from "../../base/json.ts";
 import { parseOptions } from "../options.ts";
 import type { Invocation, Origin, Programs } from "../program.ts";
 import { inputOf, mapStream, originsOf, streamOf } from "../stream.ts";
@@ -32,14 +33,9 @@ function query(call: Invocation): void {
 /** Follows a plain path such as `.scripts.build`, `.files[]` or `.scripts | keys`. */
 function select(json: string, filter: string, raw: boolean): string | undefined {
   const steps = filter.match(/\.\w*|\[\d*\]|keys\b|[ |]/g) ?? [];
-  if (steps.join("") !== filter) return undefined;
-  let values: unknown[];
-  try {
-    values = [JSON.parse(json)];
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  const document = steps.join("") === filter ? parseOrNothing(json) : undefined;
+  if (document === undefined) return undefined;
+  let values: unknown[] = [document];
   for (const step of steps.filter((step) => !/^[. |]$/.test(step))) {
     values = values.flatMap((value) => {
       const members = new Map(Object.entries(typeof value === "object" ? value ?? {} : {}));
