@@ -205,7 +205,7 @@ export class Repo implements RepoLocation {
     return location && viewOf(location, this.options);
   }
 
-  /** A nested repository as one entry: its commit, or when it has changes an id that follows its content. */
+  /** A nested repository as one entry: its commit, if any, or when it has changes an id that follows its content. */
   nestedVersion(path: string): FileVersion | undefined {
     const repo = this.nested(path);
     const id = repo?.head();

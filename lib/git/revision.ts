@@ -1,22 +1,18 @@
 import type { Config } from "./config.ts";
 import type { History } from "./history.ts";
-import type { Index } from "./index_file.ts";
-import type { ObjectStore } from "./objects.ts";
 import { type Refs, shortName } from "./refs.ts";
 import { pushRemoteOf, trackingRef, upstreamOf } from "./remotes.ts";
+import type { Repo } from "./repo.ts";
 import { entryAt } from "./trees.ts";
 
-/** What revisions are looked up in. */
-export interface RevisionSource {
+/** The names in a repository, as they are stored or as a call would leave them. */
+interface Names {
   config: Config;
   refs: Pick<Refs, "get" | "follow" | "expand" | "log">;
-  objects: ObjectStore;
-  history: History;
-  index: Index;
 }
 
 /** The object that a revision names. Dates (`@{yesterday}`) and searches (`:/text`) are not resolved. */
-export function resolveRevision(repo: RevisionSource, revision: string): string | undefined {
+export function resolveRevision(repo: Repo, revision: string): string | undefined {
   const [, stage = "0", staged] = /^:(?:([0-3]):)?([^/][^]*)/.exec(revision) ?? [];
   if (staged) {
     const first = repo.index.positionOf(staged);
@@ -36,7 +32,7 @@ export function resolveRevision(repo: RevisionSource, revision: string): string 
 }
 
 /** The full name of the ref that a revision such as `main`, `@{u}` or `@{-1}` stands for. */
-export function refNamed(repo: Pick<RevisionSource, "config" | "refs">, revision: string): string | undefined {
+export function refNamed(repo: Names, revision: string): string | undefined {
   const { refs, config } = repo;
   const [, owner, mark] = /^(.*)@\{(u|upstream|push)\}$/i.exec(revision) ?? [];
   if (!mark) return refs.expand(revision === "@" ? "HEAD" : previousCheckout(repo, revision) ?? revision);
@@ -45,7 +41,7 @@ export function refNamed(repo: Pick<RevisionSource, "config" | "refs">, revision
   return trackingRef(config, pushRemoteOf(config, branch), `refs/heads/${branch}`);
 }
 
-function resolveName(repo: RevisionSource, name: string): string | undefined {
+function resolveName(repo: Repo, name: string): string | undefined {
   const [, owner, moves] = /^(.*)@\{(\d+)\}$/.exec(name) ?? [];
   if (moves) {
     const ref = owner ? refNamed(repo, owner) : repo.refs.follow("HEAD");
@@ -60,7 +56,7 @@ function resolveName(repo: RevisionSource, name: string): string | undefined {
   return meant.length === 1 ? meant[0] : undefined;
 }
 
-function previousCheckout({ refs }: Pick<RevisionSource, "refs">, name: string): string | undefined {
+function previousCheckout({ refs }: Names, name: string): string | undefined {
   const count = /^@\{-(\d+)\}$/.exec(name)?.[1];
   if (!count) return undefined;
   const left = refs.log("HEAD").flatMap(({ message }) => /^checkout: moving from (\S+)/.exec(message)?.[1] ?? []);

@@ -1,8 +1,6 @@
-import type { Index } from "./index_file.ts";
-import type { ObjectStore } from "./objects.ts";
 import { comparePaths, type FileVersion, firstNotBefore, MODE, sameVersion, type Scope } from "./paths.ts";
+import type { Repo } from "./repo.ts";
 import { type TreeChange, walkTree } from "./trees.ts";
-import type { WorkTree } from "./work_tree.ts";
 
 /** A path that `git status` lists, or would list but for `assume-unchanged` or `skip-worktree`. */
 export interface StatusEntry {
@@ -13,14 +11,8 @@ export interface StatusEntry {
   unstaged?: "added" | "modified" | "deleted" | "incomparable" | "conflicted" | "untracked";
 }
 
-interface Parts {
-  objects: ObjectStore;
-  index: Index;
-  workTree: WorkTree;
-}
-
 /** How the index differs from a tree. Paths in conflict are left out; a file added by intent is not staged. */
-export function stagedChanges({ objects, index }: Parts, tree: string | undefined, scope: Scope): TreeChange[] {
+export function stagedChanges({ objects, index }: Repo, tree: string | undefined, scope: Scope): TreeChange[] {
   if (tree && index.treeOf("") === tree) return [];
   const changes: TreeChange[] = [];
   const note = (path: string, before?: FileVersion, after?: FileVersion) => {
@@ -50,12 +42,12 @@ export function stagedChanges({ objects, index }: Parts, tree: string | undefine
 }
 
 /** How the tracked files on disk differ from the index. Every path in conflict is included. */
-export function unstagedChanges({ workTree }: Parts, scope: Scope): TreeChange[] {
+export function unstagedChanges({ workTree }: Repo, scope: Scope): TreeChange[] {
   return workTree.changes(scope);
 }
 
 /** Every staged, unstaged and untracked path in scope, in git's order. */
-export function readStatus(repo: Parts, tree: string | undefined, scope: Scope): StatusEntry[] {
+export function readStatus(repo: Repo, tree: string | undefined, scope: Scope): StatusEntry[] {
   const entries = new Map<string, StatusEntry>();
   const note = (entry: StatusEntry) => entries.set(entry.path, { ...entries.get(entry.path), ...entry });
   const kindOf = ({ before, after }: TreeChange) => !after ? "deleted" : before ? "modified" : "added";
@@ -71,7 +63,7 @@ export function readStatus(repo: Parts, tree: string | undefined, scope: Scope):
 }
 
 /** Every file on disk that is tracked or not ignored, in git's order. */
-export function workingFiles({ index, workTree }: Parts, scope: Scope): FileVersion[] {
+export function workingFiles({ index, workTree }: Repo, scope: Scope): FileVersion[] {
   workTree.scan(scope);
   const others = workTree.untracked(scope).filter(({ ignored, path }) => !ignored && !index.get(path));
   const changes = new Map(workTree.changes(scope).map(({ path, after }) => [path, after]));
@@ -97,7 +89,7 @@ export function withChanges(
 }
 
 /** Every file that a commit would take from the index. A path in conflict is given once for each side. */
-export function* stagedFiles({ index }: Parts, scope: Scope): Generator<FileVersion> {
+export function* stagedFiles({ index }: Repo, scope: Scope): Generator<FileVersion> {
   for (const entry of index.within(scope)) if (!entry.intentToAdd) yield plain(entry);
 }
 

@@ -1,15 +1,12 @@
 import { lstat } from "../base/files.ts";
 import { Attributes } from "./attributes.ts";
-import type { Config } from "./config.ts";
 import { storedId } from "./convert.ts";
 import { visibleIn } from "./folders.ts";
-import type { IgnoreRules } from "./ignore.ts";
 import type { IndexEntry } from "./index_entries.ts";
-import type { Index } from "./index_file.ts";
-import { repoAt, type RepoLocation } from "./locate.ts";
+import { repoAt } from "./locate.ts";
 import { type FileStat, LookAhead } from "./look_ahead.ts";
-import type { ObjectStore } from "./objects.ts";
 import { comparePaths, type FileVersion, MODE, parentOf, sameVersion, type Scope } from "./paths.ts";
+import type { Repo } from "./repo.ts";
 import type { TreeChange } from "./trees.ts";
 
 /** Something on disk that is not in the index. */
@@ -20,22 +17,12 @@ export interface Untracked {
   kind: "file" | "folder" | "repository";
 }
 
-/** What a working tree is read with. */
-export interface WorkTreeParts extends RepoLocation {
-  config: Config;
-  index: Index;
-  objects: ObjectStore;
-  ignoreRules: IgnoreRules;
-  /** The state of a repository that lies inside this one. Undefined when it has no commit or is not checked out. */
-  nestedVersion(path: string): FileVersion | undefined;
-}
-
 /** From this many files on, a second thread saves more than it costs to start. */
 const MANY_FILES = 20_000;
 
 /** The files on disk, as git would see them. */
 export class WorkTree {
-  readonly #repo: WorkTreeParts;
+  readonly #repo: Repo;
   readonly #trusts: { mode: boolean; links: boolean; changeTime: boolean; inode: boolean };
   readonly #realFolders = new Map([["", true]]);
   readonly #hashed = new Map<string, FileVersion>();
@@ -44,7 +31,7 @@ export class WorkTree {
   #allChanges?: TreeChange[];
   #allUntracked?: Untracked[];
 
-  constructor(repo: WorkTreeParts) {
+  constructor(repo: Repo) {
     this.#repo = repo;
     const posix = Deno.build.os !== "windows";
     const thorough = posix && repo.config.get("core.checkStat") !== "minimal";
