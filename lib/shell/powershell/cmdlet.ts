@@ -1,7 +1,7 @@
 import type { Value } from "../inline/values.ts";
 import type { Runtime } from "../inline/runtime.ts";
 import type { Parameters } from "./parameters.ts";
-import type { PowerShellSession } from "./session.ts";
+import type { PowerShellSession } from "./interpret.ts";
 
 /** One run of a cmdlet. */
 export interface Use {

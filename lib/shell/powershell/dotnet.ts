@@ -6,7 +6,7 @@ import { byName, concatenate, derived, instance, spelling, Traced, UNKNOWN, type
 import type { Runtime } from "../inline/runtime.ts";
 import { asLines, fromText, interpolated, isTrue, objectsOf } from "./objects.ts";
 import { fullPath, itemAt } from "./paths.ts";
-import type { PowerShellSession } from "./session.ts";
+import type { PowerShellSession } from "./interpret.ts";
 
 type FileCall = (runtime: Runtime, path: Value, args: Value[]) => Value | void | Promise<Value | void>;
 

@@ -27,27 +27,40 @@ import { applyOperator } from "./operators.ts";
 import { parsePowerShell } from "./parser.ts";
 import { fullPath, itemAt } from "./paths.ts";
 import { PowerShellSyntaxError } from "./reader.ts";
-import type { BlockInput, PowerShellSession } from "./session.ts";
 import { runScriptFile, runStage } from "./stages.ts";
 
 /** Records what PowerShell text would do, as actions inside `call`. */
 export function interpretPowerShell(text: string, call: Invocation): Promise<unknown> {
-  const shell = new PowerShell(call);
+  const shell = new PowerShellSession(call);
   return shell.guarded(() => shell.runText(text, call, {}, false));
 }
 
 /** The same for a script file and the words after it. */
 export function interpretPowerShellFile(file: Value, words: Value[], call: Invocation): Promise<unknown> {
-  const shell = new PowerShell(call);
+  const shell = new PowerShellSession(call);
   return shell.guarded(async () => shell.emit(await runScriptFile(file, words, shell)));
 }
 
-class PowerShell implements PowerShellSession {
+/** The automatic variables of a running script block. */
+interface BlockInput {
+  /** `$_`. */
+  topic?: Value;
+  args?: Value[];
+  /** `$input`. */
+  input?: Value[];
+  /** The script file that it is, as an absolute path. */
+  file?: string;
+}
+
+/** A running PowerShell. Each `run` method gives the output of what it runs. */
+export class PowerShellSession {
   readonly interpreter: Evaluator;
-  readonly locations: Value[] = [];
-  readonly unordered = new WeakSet<Value[]>();
+  /** The current folder, the one before it, and those that `Push-Location` saved. */
   location: Value;
   previous: Value;
+  readonly locations: Value[] = [];
+  /** Outputs whose order is not known, so that no part of them can be picked by position. */
+  readonly unordered: WeakSet<Value[]> = new WeakSet();
   private readonly defined = new Map<string, Value>();
   private readonly environment = new Map<string, Value>();
   private readonly running = new Set<string>();
@@ -76,6 +89,7 @@ class PowerShell implements PowerShellSession {
     [this.previous, this.location] = [this.location, folder];
   }
 
+  /** An environment variable, or with "*" all of them. */
   variable(name: string): Value {
     const { runtime } = this.interpreter, upper = name.toUpperCase();
     const spellings = [name, upper, ...upper === "USERPROFILE" ? ["HOME"] : []];
@@ -85,10 +99,12 @@ class PowerShell implements PowerShellSession {
     return this.environment.get(name) ?? (isTemporary ? runtime.temporaryFolder : runtime.variable(known ?? name));
   }
 
+  /** Gives a function or an alias its name. */
   define(name: Value | undefined, meaning: Value): void {
     this.defined.set(spelling(name)?.toLowerCase().replace(/^(global|script):/, "") ?? "\0", meaning);
   }
 
+  /** Records an action of its own, for a cmdlet or a .NET call. */
   step(words: Value[], input?: Value[]): Runtime {
     this.latest?.flush();
     const stdin = input && streamOf(undefined, traceOf(input).origins);
@@ -145,6 +161,7 @@ class PowerShell implements PowerShellSession {
     return output;
   }
 
+  /** Sends objects to wherever output is going. */
   emit(objects: Value[]): void {
     if (this.sink) { for (const object of objects) this.sink.push(object); }
     else if (objects.length) this.interpreter.runtime.print([asLines(formatted(objects))], "");

@@ -18,7 +18,7 @@ import {
 } from "../inline/values.ts";
 import { interpolated, isTrue, objectsOf, pipelineValue } from "./objects.ts";
 import { fullPath, itemAt } from "./paths.ts";
-import type { PowerShellSession } from "./session.ts";
+import type { PowerShellSession } from "./interpret.ts";
 
 const TEXT_NAMES: Record<string, string> = {
   trim: "trim",

@@ -8,7 +8,7 @@ import { ITEM_CMDLETS } from "./item_cmdlets.ts";
 import { asLines, formatted, fromText, interpolated, objectsOf } from "./objects.ts";
 import { parameterName, Parameters } from "./parameters.ts";
 import { fullPath } from "./paths.ts";
-import type { PowerShellSession } from "./session.ts";
+import type { PowerShellSession } from "./interpret.ts";
 
 const CMDLETS = new Map<string, Cmdlet>(
   [...ITEM_CMDLETS, ...CONTENT_CMDLETS, ...FLOW_CMDLETS].reverse()
