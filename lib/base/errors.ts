@@ -21,6 +21,24 @@ export function explain(error: unknown): string {
   return error instanceof GatekitError ? `${error.message} ${error.next}` : `${messageOf(error).replace(/\.$/, "")}.`;
 }
 
+type ErrorClass = abstract new (...args: never[]) => Error;
+
+/** A handler for `catch` that gives undefined for the expected kind of error. Any other surfaces. */
+export function ignoring(expected: ErrorClass): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof expected)) throw error;
+  };
+}
+
+/** What `work` gives, or undefined when it throws the expected kind of error. */
+export function unless<T>(expected: ErrorClass, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    return ignoring(expected)(error);
+  }
+}
+
 /** Throws when the time for an answer is up. A timer cannot interrupt a loop, so every long walk calls this. */
 export type Deadline = () => void;
 

@@ -1,3 +1,4 @@
+import { unless } from "../base/errors.ts";
 import { ifPresent } from "../base/files.ts";
 
 /** The names in a folder; none when there is no such folder. */
@@ -7,10 +8,5 @@ export function namesIn(dir: string): string[] {
 
 /** What is in a folder of the working tree. One that the user may not open is closed to git and to `rm` as well. */
 export function visibleIn(dir: string): Deno.DirEntry[] {
-  try {
-    return ifPresent(() => [...Deno.readDirSync(dir)]) ?? [];
-  } catch (error) {
-    if (error instanceof Deno.errors.PermissionDenied) return [];
-    throw error;
-  }
+  return unless(Deno.errors.PermissionDenied, () => ifPresent(() => [...Deno.readDirSync(dir)])) ?? [];
 }

@@ -1,4 +1,4 @@
-import { GatekitError } from "../base/errors.ts";
+import { GatekitError, unless } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
@@ -55,11 +55,7 @@ export function cliCommand(project: Project, args: string[], cwd: string = proje
 
 /** A message must not fail over a record that a newer gatekit wrote. The launcher works too. */
 function approveTaskOf(project: Project): string[] | undefined {
-  try {
-    return readInstall(project)?.approveTask;
-  } catch (error) {
-    if (!(error instanceof GatekitError)) throw error;
-  }
+  return unless(GatekitError, () => readInstall(project))?.approveTask;
 }
 
 function launcherOf(project: Project | undefined): string | undefined {

@@ -1,4 +1,4 @@
-import { GatekitError } from "../base/errors.ts";
+import { GatekitError, ignoring } from "../base/errors.ts";
 import { isWithin, relativeTo, resolvePath } from "../base/path.ts";
 import type { Proposal, ProposalContext } from "./proposal.ts";
 import { workingContent } from "../contract/content.ts";
@@ -23,12 +23,7 @@ export async function waitingOnPlan(context: ProposalContext): Promise<Proposal[
   if (!plan) return [];
   if (plan.state === "deleted") return [closing(plan, context)];
   if (plan.state === "edited") {
-    return [
-      await binding(plan.file, context).catch((error) => {
-        if (!(error instanceof GatekitError)) throw error;
-        return closing(plan, context);
-      }),
-    ];
+    return [await binding(plan.file, context).catch(ignoring(GatekitError)) ?? closing(plan, context)];
   }
   const statuses = await planStatuses(project, policy, plan, workingContent(project));
   const unsigned = statuses.filter(({ approval }) => approval?.[0] === "criterion");

@@ -1,14 +1,13 @@
 // Decides which policy holds when the stored one is missing, or is not the file on disk.
-import { explain, GatekitError } from "../base/errors.ts";
+import { explain, GatekitError, ignoring, unless } from "../base/errors.ts";
 import { decodeText } from "../base/files.ts";
 import { VERSION } from "../base/version.ts";
 import { currentBranch } from "../git/locate.ts";
 import { cliCommand } from "../ledger/launcher.ts";
-import type { Project } from "../ledger/project.ts";
+import { POLICY_FILE, type Project } from "../ledger/project.ts";
 import { defaultPolicy, type Draft, type LoadGates, readDraft } from "./draft.ts";
 import { POLICY_FORMAT } from "./in_force.ts";
 import { type CompiledPolicy, DEFAULT_POLICY, type PolicyInForce, type StoredPolicy } from "./policy.ts";
-import { POLICY_FILE } from "../ledger/project.ts";
 import { recordedPolicy } from "./record.ts";
 
 interface Choice {
@@ -93,24 +92,16 @@ function adopt(compiled: CompiledPolicy): StoredPolicy {
 async function cameWithBranch(project: Project, { sources, replacedOn }: StoredPolicy): Promise<boolean> {
   if (!(POLICY_FILE in sources) || replacedOn.includes(currentBranch(project.git!) ?? "HEAD")) return false;
   const { Repo } = await import("../git/repo.ts");
-  try {
-    const committed = new Repo(project.git!).readFile("HEAD", POLICY_FILE);
-    return committed !== undefined && decodeText(committed).replace(/\r\n?/g, "\n") === sources[POLICY_FILE];
-  } catch (error) {
-    // Unless git shows that the file is committed, it counts as an edit.
-    if (error instanceof GatekitError) return false;
-    throw error;
-  }
+  // Unless git shows that the file is committed, it counts as an edit.
+  const committed = unless(GatekitError, () => new Repo(project.git!).readFile("HEAD", POLICY_FILE));
+  return committed !== undefined && decodeText(committed).replace(/\r\n?/g, "\n") === sources[POLICY_FILE];
 }
 
 /** What a person approved is the text, so another version of gatekit compiles that text again. */
 async function upToDate(stored: StoredPolicy, { root }: Project, loadGates: LoadGates): Promise<StoredPolicy> {
   if (stored.compiledBy === VERSION) return stored;
   const { compilePolicy } = await import("./compile.ts");
-  try {
-    return { ...stored, ...await compilePolicy(root, await loadGates(), { read: (file) => stored.sources[file] }) };
-  } catch (error) {
-    if (error instanceof GatekitError) return { ...stored, policy: { ...DEFAULT_POLICY, ...stored.policy } };
-    throw error;
-  }
+  const compiling = loadGates().then((gates) => compilePolicy(root, gates, { read: (file) => stored.sources[file] }));
+  const compiled = await compiling.catch(ignoring(GatekitError));
+  return { ...stored, ...compiled ?? { policy: { ...DEFAULT_POLICY, ...stored.policy } } };
 }

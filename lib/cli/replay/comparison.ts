@@ -1,3 +1,4 @@
+import { GatekitError, unless } from "../../base/errors.ts";
 import type { Gate, LazyGate } from "../../engine/gate.ts";
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import type { Project } from "../../ledger/project.ts";
@@ -97,7 +98,8 @@ export class Comparison {
     const readsTree = files?.expanded || readRepo.includes(id) || treeGates.includes(id) ||
       ruleReadsTree(id, draft.policy);
     if (!readsTree) return false;
-    this.#treeChangedAt ??= lastChange(project, Object.keys(draft.sources));
+    // What cannot be read may have changed.
+    this.#treeChangedAt ??= unless(GatekitError, () => lastChange(project, Object.keys(draft.sources))) ?? Infinity;
     return Date.parse(time) < Math.max(files?.changed ?? 0, this.#treeChangedAt);
   }
 }

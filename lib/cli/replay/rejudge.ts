@@ -1,4 +1,4 @@
-import { GatekitError } from "../../base/errors.ts";
+import { GatekitError, ignoring } from "../../base/errors.ts";
 import { quickHash } from "../../base/hash.ts";
 import type { EventContext, Gate, LazyGate } from "../../engine/gate.ts";
 import { processEvent } from "../../engine/process_event.ts";
@@ -73,7 +73,7 @@ export class Rejudge {
   }
 
   async #work(call: PastCall, state: string, end?: LedgerEntry): Promise<DraftFindings | undefined> {
-    const event = await eventOf(call, this.#project, end);
+    const event = await eventOf(call, this.#project, end).catch(ignoring(GatekitError));
     if (!event) return undefined;
     const session = { ...newSession(), ...JSON.parse(state) };
     this.#context = undefined as EventContext | undefined;
@@ -108,22 +108,17 @@ export function pastCall(entry: LedgerEntry): PastCall {
   return { entry, key: quickHash(text).toString(36), size: text.length };
 }
 
-async function eventOf({ entry, key }: PastCall, { root }: Project, end?: LedgerEntry): Promise<HookEvent | undefined> {
+async function eventOf({ entry, key }: PastCall, { root }: Project, end?: LedgerEntry): Promise<HookEvent> {
   const { host = claude.id, agent, cwd = root, tool } = entry;
-  try {
-    return {
-      name: (end ?? entry).event as EventName,
-      host,
-      // Stand-ins for the two ids, so that a session's state is the same wherever the same calls were made.
-      session: "replay",
-      tool: await toolCall(tool!.name, tool!.input!, key),
-      cwd,
-      permissionMode: "default",
-      ...agent && { agent: { id: agent, type: "" } },
-      ...end && { result: { outcome: end.outcome ?? "unknown", output: undefined } },
-    };
-  } catch (error) {
-    if (error instanceof GatekitError) return undefined;
-    throw error;
-  }
+  return {
+    name: (end ?? entry).event as EventName,
+    host,
+    // Stand-ins for the two ids, so that a session's state is the same wherever the same calls were made.
+    session: "replay",
+    tool: await toolCall(tool!.name, tool!.input!, key),
+    cwd,
+    permissionMode: "default",
+    ...agent && { agent: { id: agent, type: "" } },
+    ...end && { result: { outcome: end.outcome ?? "unknown", output: undefined } },
+  };
 }

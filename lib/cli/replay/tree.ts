@@ -1,4 +1,3 @@
-import { GatekitError } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { ancestors } from "../../base/path.ts";
 import type { EventContext } from "../../engine/gate.ts";
@@ -43,21 +42,15 @@ export async function fileDependenceOf({ event, actions, project }: EventContext
 
 /** When the tree last changed, as far as times on disk show. Editing the policy's own files does not count. */
 export function lastChange({ root, home }: Project, policyFiles: string[]): number {
-  try {
-    const repo = openRepo(root, { home });
-    if (!repo) return Infinity;
-    const own = ["HEAD", "index", "logs/HEAD"].map((name) => `${repo.gitDir}/${name}`);
-    const shared = ["FETCH_HEAD", "packed-refs", "logs/refs/stash", "refs/heads"].map((name) =>
-      `${repo.commonDir}/${name}`
-    );
-    const unsaved = repo.status().filter(({ path }) => !policyFiles.includes(path));
-    return latest([
-      ...[...own, ...shared].map((path) => changedAt(path) ?? 0),
-      ...unsaved.map(({ path }) => nearestChange(`${root}/${path}`)),
-    ]);
-  } catch (error) {
-    // What cannot be read may have changed.
-    if (error instanceof GatekitError) return Infinity;
-    throw error;
-  }
+  const repo = openRepo(root, { home });
+  if (!repo) return Infinity;
+  const own = ["HEAD", "index", "logs/HEAD"].map((name) => `${repo.gitDir}/${name}`);
+  const shared = ["FETCH_HEAD", "packed-refs", "logs/refs/stash", "refs/heads"].map((name) =>
+    `${repo.commonDir}/${name}`
+  );
+  const unsaved = repo.status().filter(({ path }) => !policyFiles.includes(path));
+  return latest([
+    ...[...own, ...shared].map((path) => changedAt(path) ?? 0),
+    ...unsaved.map(({ path }) => nearestChange(`${root}/${path}`)),
+  ]);
 }

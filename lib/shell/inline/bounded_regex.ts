@@ -1,3 +1,5 @@
+import { unless } from "../../base/errors.ts";
+
 const MAX_STEPS = 20_000_000;
 
 /**
@@ -11,10 +13,5 @@ export function boundedRegex(source: string, flags: string, text: string): RegEx
   if ((text.length + 1) ** (count(/[*+{]/g) + 1) * 2 ** count(/[?|]/g) > MAX_STEPS) return undefined;
   // Other languages' anchors and classes would be read as plain letters.
   if (/\\[AzZhQp]|\[:/.test(source)) return undefined;
-  try {
-    return new RegExp(source, flags);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return unless(SyntaxError, () => new RegExp(source, flags));
 }

@@ -1,3 +1,4 @@
+import { unless } from "../../base/errors.ts";
 import { Library, Traced } from "../inline/values.ts";
 import type { Arg, Invocation, Programs } from "../program.ts";
 import { interpretPowerShell, interpretPowerShellFile } from "./interpret.ts";
@@ -54,17 +55,10 @@ async function powershell(call: Invocation): Promise<unknown> {
 }
 
 function commandText(mode: string, words: Arg[]): string | undefined {
-  if (mode === "encodedcommand") return decode(words[0].text);
-  return mode === "command" ? words.map(({ text }) => text).join(" ") : words[0].text;
-}
-
-function decode(base64: string): string | undefined {
-  try {
-    return new TextDecoder("utf-16le").decode(Uint8Array.fromBase64(base64));
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
+  if (mode === "encodedcommand") {
+    return unless(SyntaxError, () => new TextDecoder("utf-16le").decode(Uint8Array.fromBase64(words[0].text)));
   }
+  return mode === "command" ? words.map(({ text }) => text).join(" ") : words[0].text;
 }
 
 /** Windows' shells, when another shell starts them. */

@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/errors.ts";
+import { type Deadline, ignoring } from "../../base/errors.ts";
 
 const LARGEST = 64_000_000, BLOCK = 512;
 
@@ -7,23 +7,19 @@ export async function archiveNames(path: string, deadline: Deadline): Promise<st
   if (Deno.statSync(path).size > LARGEST) return undefined;
   const bytes = Deno.readFileSync(path);
   if (bytes[0] === 0x50 && bytes[1] === 0x4b) return zipNames(bytes);
-  const plain = bytes[0] === 0x1f && bytes[1] === 0x8b ? await gunzip(bytes, deadline) : bytes;
+  const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
+  // A damaged stream is reported as a TypeError.
+  const plain = isGzip ? await gunzip(bytes, deadline).catch(ignoring(TypeError)) : bytes;
   return plain && tarNames(plain);
 }
 
 async function gunzip(bytes: Uint8Array<ArrayBuffer>, deadline: Deadline): Promise<Uint8Array | undefined> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
-  try {
-    for await (const chunk of new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))) {
-      deadline();
-      if ((size += chunk.length) > LARGEST) return undefined;
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    // This is how a damaged stream is reported.
-    if (error instanceof TypeError) return undefined;
-    throw error;
+  for await (const chunk of new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))) {
+    deadline();
+    if ((size += chunk.length) > LARGEST) return undefined;
+    chunks.push(chunk);
   }
   return await new Blob(chunks).bytes();
 }

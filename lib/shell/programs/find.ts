@@ -1,3 +1,4 @@
+import { ignoring } from "../../base/errors.ts";
 import { basename } from "../../base/path.ts";
 import { LimitReached, LIMITS } from "../limits.ts";
 import type { FileView, Invocation, Programs } from "../program.ts";
@@ -28,18 +29,14 @@ async function find(call: Invocation): Promise<0 | undefined> {
     if (deletes) call.remove({ text: childOf(parsed.roots[0].text, "*"), known: false });
     await runOnAny();
     const lists = isKnown && !runs.length;
+    // A listing that is too long is only not known. Whatever acts on it will say so.
     const list = (find: Find | undefined) =>
-      lists && find ? walk(find).then(({ text }) => text(), pastLimit) : undefined;
+      lists && find ? walk(find).then(({ text }) => text(), ignoring(LimitReached)) : undefined;
     const sample = async () => await list(lists ? upperLevels(tree, parsed, roots) : undefined);
     call.print(lazyStream(() => list(parsed), [{ costly: true, sample }]));
   }
   for (const { name, args } of primaries) if (WRITES.test(name) && args[0]) call.write(args[0]);
   return isKnown && !runs.length && roots.every((root) => tree.kind(root)) ? 0 : undefined;
-}
-
-/** A listing that is too long is only not known. Whatever acts on it will say so. */
-function pastLimit(error: unknown): undefined {
-  if (!(error instanceof LimitReached)) throw error;
 }
 
 /** The same search, cut off at the depth that a glance reaches. Undefined when a glance covers all of it. */

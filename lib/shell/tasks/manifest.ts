@@ -1,3 +1,4 @@
+import { parseOrNothing } from "../../base/json.ts";
 import { ancestors, resolvePath } from "../../base/path.ts";
 import type { Arg, Invocation, Outcome, ScriptOptions, Status } from "../program.ts";
 
@@ -32,13 +33,10 @@ export async function readManifest(call: Invocation, dir: string, names: string[
 }
 
 async function parse(text: string): Promise<unknown> {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const { value, errors } = (await import("../../base/jsonc.ts")).parseJsonc(text);
-    return errors.length ? undefined : value;
-  }
+  const strict = parseOrNothing(text);
+  if (strict !== undefined) return strict;
+  const { value, errors } = (await import("../../base/jsonc.ts")).parseJsonc(text);
+  return errors.length ? undefined : value;
 }
 
 /** The manifest in `dir` or the closest folder above it. */

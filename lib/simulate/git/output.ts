@@ -1,3 +1,4 @@
+import { ignoring } from "../../base/errors.ts";
 import { relativeTo } from "../../base/path.ts";
 import { currentBranch } from "../../git/locate.ts";
 import { UnreadableRepo } from "../../git/unreadable.ts";
@@ -30,19 +31,18 @@ export async function outputOf(call: Invocation, git: GitCommand): Promise<strin
     ["branch --show-current", branch],
   ]).get(question);
   if (answer !== undefined) return `${answer}\n`;
-  try {
-    const [{ timelineOf }, { listRefs }, { listFiles }] = await Promise.all([
-      import("../timeline.ts"),
-      import("./list_refs.ts"),
-      import("./list_files.ts"),
-    ]);
-    const { actions, action, deadline } = call;
-    const state = await timelineOf(actions, { home: git.home, deadline }, action).stateBefore(actions, action);
-    return state && (listRefs(git, state) ?? await listFiles(git, state, call.stdin));
-  } catch (error) {
-    if (error instanceof UnreadableRepo) return undefined;
-    throw error;
-  }
+  return await simulatedOutput(call, git).catch(ignoring(UnreadableRepo));
+}
+
+async function simulatedOutput(call: Invocation, git: GitCommand): Promise<string | undefined> {
+  const [{ timelineOf }, { listRefs }, { listFiles }] = await Promise.all([
+    import("../timeline.ts"),
+    import("./list_refs.ts"),
+    import("./list_files.ts"),
+  ]);
+  const { actions, action, deadline } = call;
+  const state = await timelineOf(actions, { home: git.home, deadline }, action).stateBefore(actions, action);
+  return state && (listRefs(git, state) ?? await listFiles(git, state, call.stdin));
 }
 
 function followsSwitch({ actions, action }: Invocation): boolean {

@@ -1,3 +1,4 @@
+import { unless } from "../../base/errors.ts";
 import { decodeText, lstat } from "../../base/files.ts";
 import { MODE } from "../../git/paths.ts";
 import type { Repo } from "../../git/repo.ts";
@@ -15,10 +16,5 @@ export function contentText(repo: Repo, content: Content): string | undefined {
     const info = lstat(original);
     return info?.isFile && info.size <= MAX_BYTES ? decodeText(Deno.readFileSync(original)) : undefined;
   }
-  try {
-    return isNew(id) ? undefined : decodeText(repo.objects.read(id).data);
-  } catch (error) {
-    if (error instanceof UnreadableRepo) return undefined;
-    throw error;
-  }
+  return isNew(id) ? undefined : unless(UnreadableRepo, () => decodeText(repo.objects.read(id).data));
 }
