@@ -45,11 +45,10 @@ export class Attributes {
   }
 
   #rulesIn(dir: string): Rule[] {
-    if (!this.#rules.has(dir)) {
+    return this.#rules.getOrInsertComputed(dir, () => {
       const own = this.#compile(ruleLines(`${this.#root}/${dir}/.gitattributes`), dir);
-      this.#rules.set(dir, [...dir ? this.#rulesIn(parentOf(dir)) : this.#weakest, ...own]);
-    }
-    return this.#rules.get(dir)!;
+      return [...dir ? this.#rulesIn(parentOf(dir)) : this.#weakest, ...own];
+    });
   }
 
   #compile(lines: string[], dir: string): Rule[] {

@@ -24,7 +24,7 @@ export class Config {
     for (const file of [...SYSTEM_FILES, ...personal]) this.#load(file);
     if (location) this.#load(`${location.commonDir}/config`);
     if (location && this.flag("extensions.worktreeConfig")) this.#load(`${location.gitDir}/config.worktree`);
-    for (const [key, value] of Object.entries(overrides)) this.#add(canonical(key), value);
+    for (const [key, value] of Object.entries(overrides)) this.#values.getOrInsert(canonical(key), []).push(value);
   }
 
   /** Every value of a key, in the order read. */
@@ -48,10 +48,6 @@ export class Config {
     return this.#expand(this.get(key) ?? `~/.config/git/${fallback}`, this.#location?.root ?? "/");
   }
 
-  #add(key: string, value: string): void {
-    this.#values.set(key, [...this.#values.get(key) ?? [], value]);
-  }
-
   #expand(path: string, base: string): string | undefined {
     return path.startsWith("~/") ? this.#home && resolvePath(this.#home, path.slice(2)) : resolvePath(base, path);
   }
@@ -59,7 +55,7 @@ export class Config {
   #load(file: string, depth = 0): void {
     if (depth > MAX_INCLUDE_DEPTH) throw new UnreadableRepo(`${file} includes itself`, "Correct that file.");
     for (const [key, value] of parseConfig(ifPresent(() => Deno.readTextFileSync(readable(file))) ?? "", file)) {
-      this.#add(key, value);
+      this.#values.getOrInsert(key, []).push(value);
       const condition = /^includeif\.(.*)\.path$/.exec(key)?.[1];
       if (key !== "include.path" && !(condition && this.#holds(condition, dirname(file)))) continue;
       const included = this.#expand(value, dirname(file));

@@ -56,14 +56,11 @@ export class IgnoreRules {
   }
 
   #rulesIn(dir: string): Rule[] {
-    let rules = this.#rules.get(dir);
-    if (!rules) {
+    return this.#rules.getOrInsertComputed(dir, () => {
       const inherited = dir ? this.#rulesIn(parentOf(dir)) : this.#base;
       const own = ruleLines(this.#root && `${this.#root}/${dir}/.gitignore`);
-      rules = own.length ? [...inherited, ...this.#compile(own, dir ? dir.length + 1 : 0)] : inherited;
-      this.#rules.set(dir, rules);
-    }
-    return rules;
+      return own.length ? [...inherited, ...this.#compile(own, dir ? dir.length + 1 : 0)] : inherited;
+    });
   }
 
   #compile(lines: string[], skip: number): Rule[] {

@@ -134,12 +134,10 @@ export class Index {
   }
 
   #spellingsIn(dir: string): Spellings {
-    if (!this.#spellings.has(dir)) {
+    return this.#spellings.getOrInsertComputed(dir, () => {
       const prefix = dir && `${this.spellingOf(dir)}/`, { files, folders } = this.namesIn(prefix);
-      const byLowerCase = new Map([...files, ...folders].map((name) => [name.toLowerCase(), name]));
-      this.#spellings.set(dir, { prefix, byLowerCase });
-    }
-    return this.#spellings.get(dir)!;
+      return { prefix, byLowerCase: new Map([...files, ...folders].map((name) => [name.toLowerCase(), name])) };
+    });
   }
 
   #read(file: PagedFile): void {

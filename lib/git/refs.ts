@@ -80,8 +80,7 @@ export class Refs {
   }
 
   #loose(name: string): string | undefined {
-    if (!this.#texts.has(name)) this.#texts.set(name, this.#read(name, ""));
-    return this.#texts.get(name);
+    return this.#texts.getOrInsertComputed(name, () => this.#read(name, ""));
   }
 
   #read(name: string, folder: string): string | undefined {
@@ -95,8 +94,7 @@ export class Refs {
   /** A look at a missing file is slow, and most guesses at a short name lead into the same few missing folders. */
   #hasFolder(top: string, dir: string): boolean {
     if (dir.length <= top.length) return true;
-    if (!this.#folders.has(dir)) this.#folders.set(dir, this.#hasFolder(top, dirname(dir)) && !!lstat(dir));
-    return this.#folders.get(dir)!;
+    return this.#folders.getOrInsertComputed(dir, () => this.#hasFolder(top, dirname(dir)) && !!lstat(dir));
   }
 
   #packedRefs(): Map<string, string> {

@@ -45,10 +45,7 @@ const views = new WeakMap<Deadline, Map<string, Repo>>();
 export function viewOf(location: RepoLocation, options: RepoOptions = {}): Repo {
   const { deadline, home } = options, key = [location.root, location.gitDir, home].join("\0");
   if (!deadline) return new Repo(location, options);
-  if (!views.has(deadline)) views.set(deadline, new Map());
-  const known = views.get(deadline)!;
-  if (!known.has(key)) known.set(key, new Repo(location, options));
-  return known.get(key)!;
+  return views.getOrInsert(deadline, new Map()).getOrInsertComputed(key, () => new Repo(location, options));
 }
 
 /**

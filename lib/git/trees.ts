@@ -57,11 +57,9 @@ const recentTrees = new WeakMap<ObjectStore, Map<string, Map<string, FileVersion
 const MAX_RECENT_TREES = 256;
 
 function childrenOf(objects: ObjectStore, id: string): Map<string, FileVersion> {
-  if (!recentTrees.has(objects)) recentTrees.set(objects, new Map());
-  const recent = recentTrees.get(objects)!;
+  const recent = recentTrees.getOrInsert(objects, new Map());
   if (recent.size > MAX_RECENT_TREES) recent.clear();
-  if (!recent.has(id)) recent.set(id, new Map(readTree(objects, id).map((child) => [child.path, child])));
-  return recent.get(id)!;
+  return recent.getOrInsertComputed(id, () => new Map(readTree(objects, id).map((child) => [child.path, child])));
 }
 
 /** The files that differ between two trees, in git's order. An undefined tree is an empty one. */

@@ -62,13 +62,12 @@ export class WorkTree {
       const stored = Deno.build.os === "windows" ? target.replaceAll("\\", "/") : target;
       return { path, mode, id: objects.idOf(new TextEncoder().encode(stored)) };
     }
-    if (this.#hashed.has(path)) return this.#hashed.get(path);
-    objects.deadline();
-    const attributes = (this.#attributes ??= new Attributes(this.#repo, config)).of(path);
-    const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
-    const version = { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
-    this.#hashed.set(path, version);
-    return version;
+    return this.#hashed.getOrInsertComputed(path, () => {
+      objects.deadline();
+      const attributes = (this.#attributes ??= new Attributes(this.#repo, config)).of(path);
+      const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
+      return { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
+    });
   }
 
   /** Prepares for both `changes` and `untracked` of the whole tree, which is faster than one after the other. */
@@ -141,11 +140,8 @@ export class WorkTree {
   /** git does not look through a link to a folder. */
   #isRealFolder(dir: string): boolean {
     if (dir === this.#lastFolder) return true;
-    let real = this.#realFolders.get(dir);
-    if (real === undefined) {
-      real = this.#isRealFolder(parentOf(dir)) && !!lstat(`${this.#repo.root}/${dir}`)?.isDirectory;
-      this.#realFolders.set(dir, real);
-    }
+    const look = () => this.#isRealFolder(parentOf(dir)) && !!lstat(`${this.#repo.root}/${dir}`)?.isDirectory;
+    const real = this.#realFolders.getOrInsertComputed(dir, look);
     if (real) this.#lastFolder = dir;
     return real;
   }

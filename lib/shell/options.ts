@@ -43,7 +43,7 @@ interface Declared {
  * With `ordered`, the first operand ends the options, as for a program that runs another.
  */
 export function parseOptions(args: readonly Arg[], table: string, ordered = false): Options {
-  const declared = readTable(table);
+  const declared = tables.getOrInsertComputed(table, readTable);
   const options = new Options();
   let ended = false;
   for (let at = 0; at < args.length; at++) {
@@ -79,9 +79,7 @@ export function parseOptions(args: readonly Arg[], table: string, ordered = fals
 const tables = new Map<string, Map<string, Declared>>();
 
 function readTable(table: string): Map<string, Declared> {
-  let declared = tables.get(table);
-  if (declared) return declared;
-  tables.set(table, declared = new Map());
+  const declared = new Map<string, Declared>();
   for (const entry of table.split(/\s+/)) {
     const equals = entry.indexOf("=");
     const spellings = (equals < 0 ? entry : entry.slice(0, equals)).split("|");

@@ -41,8 +41,7 @@ export class History<Content = Stream> {
   constructor(readonly deadline: Deadline, readonly snapshot?: Snapshot) {}
 
   set(path: string, entry: Entry<Content>): void {
-    if (!this.times.has(path)) this.times.set(path, []);
-    this.times.get(path)!.push(this.log.push({ path, entry }) - 1);
+    this.times.getOrInsert(path, []).push(this.log.push({ path, entry }) - 1);
     for (let parent = dirname(path); parent !== path; path = parent, parent = dirname(path)) {
       this.names.set(parent, (this.names.get(parent) ?? new Set<string>()).add(basename(path)));
     }

@@ -27,8 +27,7 @@ const timelines = new WeakMap<Action, Timeline[]>();
  * an output is worked out when it is wanted, so a question about an earlier moment starts another one.
  */
 export function timelineOf(actions: readonly Action[], options: RepoOptions, action?: Action): Timeline {
-  const started = timelines.get(actions[0]) ?? [];
-  if (actions.length) timelines.set(actions[0], started);
+  const started = actions.length ? timelines.getOrInsert(actions[0], []) : [];
   const usable = started.find((timeline) => !action || timeline.isBefore(actions, action));
   // The first is the one that goes on to the end of the call. Of the others only the latest is kept.
   return usable ?? (started[Math.min(started.length, 1)] = new Timeline(options));
@@ -64,9 +63,8 @@ export class Timeline {
 
   /** The state of a working tree at the point reached. */
   stateOf(location: RepoLocation): RepoState {
-    const state = this.states.get(location.gitDir) ?? new RepoState(viewOf(location, this.#options), this.disk);
-    this.states.set(location.gitDir, state);
-    return state;
+    const open = () => new RepoState(viewOf(location, this.#options), this.disk);
+    return this.states.getOrInsertComputed(location.gitDir, open);
   }
 
   /** Plays on to the git `action`, and gives the repository that it acts on. Undefined outside of one. */

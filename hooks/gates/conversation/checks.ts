@@ -6,9 +6,7 @@ import type { EventContext } from "../../../lib/engine/gate.ts";
 /** How each of the policy's checks stands on the working tree. */
 export async function standings({ tree, policy, deadline }: EventContext): Promise<CheckStatus[]> {
   const content = workingContent(tree(), deadline);
-  const found = [];
-  for (const name of Object.keys(policy.checks)) found.push(await checkStatus(tree(), policy, name, content));
-  return found;
+  return await Array.fromAsync(Object.keys(policy.checks), (name) => checkStatus(tree(), policy, name, content));
 }
 
 /** The checks that fail, or that failed on their last run and have not been run on the files as they are now. */

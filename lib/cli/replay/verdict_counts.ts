@@ -61,11 +61,8 @@ export class VerdictCounts {
   }
 
   #of(gate: string) {
-    if (!this.#gates.has(gate)) {
-      const result = { gate, stops: 0, warns: 0, observes: 0, stoppedBefore: 0, frees: 0, changes: 0, calls: [] };
-      this.#gates.set(gate, { result, latest: new Map() });
-    }
-    return this.#gates.get(gate)!;
+    const result = { gate, stops: 0, warns: 0, observes: 0, stoppedBefore: 0, frees: 0, changes: 0, calls: [] };
+    return this.#gates.getOrInsert(gate, { result, latest: new Map() });
   }
 
   add(gate: string, entry: LedgerEntry, difference: VerdictChange): void {

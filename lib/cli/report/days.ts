@@ -20,8 +20,7 @@ export class Days {
     const quarter = Math.floor(Date.parse(time) / QUARTER_MS);
     if (this.#last?.quarter !== quarter) {
       const day = localTime(time).slice(0, 10);
-      this.#last = { quarter, counts: this.#days.get(day) ?? { day, calls: 0, stopped: 0 } };
-      this.#days.set(day, this.#last.counts);
+      this.#last = { quarter, counts: this.#days.getOrInsert(day, { day, calls: 0, stopped: 0 }) };
     }
     return this.#last.counts;
   }

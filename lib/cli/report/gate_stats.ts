@@ -30,12 +30,10 @@ export class GateStats {
   readonly #gates = new Map<string, GateStat & { histogram: number[] }>();
 
   #of(gate: string) {
-    let stat = this.#gates.get(gate);
-    if (stat) return stat;
-    const overrides = { approval: 0, dialog: 0, pause: 0, switch: 0 };
-    stat = { gate, stopped: 0, warned: 0, recorded: 0, overrides, overriddenShare: 0, noisy: false, histogram: [] };
-    this.#gates.set(gate, stat);
-    return stat;
+    return this.#gates.getOrInsertComputed(gate, () => {
+      const overrides = { approval: 0, dialog: 0, pause: 0, switch: 0 };
+      return { gate, stopped: 0, warned: 0, recorded: 0, overrides, overriddenShare: 0, noisy: false, histogram: [] };
+    });
   }
 
   add({ findings, facts, gateMs }: LedgerEntry, ending: CallOutcome): void {

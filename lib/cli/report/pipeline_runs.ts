@@ -30,8 +30,7 @@ export class PipelineRuns {
         continue;
       }
       const state = data.last ? "finished" : this.#abandoned.has(String(data.run)) ? "abandoned" : "unfinished";
-      const run = this.#runs.get(data.run) ?? { pipeline: data.pipeline, session, from: time, state, steps: [] };
-      this.#runs.set(data.run, run);
+      const run = this.#runs.getOrInsert(data.run, { pipeline: data.pipeline, session, from: time, state, steps: [] });
       run.from = time;
       if (run.steps.some(({ step }) => step === String(data.step))) continue;
       run.steps.unshift({ step: String(data.step), time, ...data.confirmed === false && { unconfirmed: true } });

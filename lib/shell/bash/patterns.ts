@@ -56,8 +56,7 @@ class Matcher {
   }
 
   private endsOf(term: Term, start: number): number[] {
-    if (!this.known.has(term)) this.known.set(term, []);
-    return this.known.get(term)![start] ??= this.search(term, start);
+    return this.known.getOrInsert(term, [])[start] ??= this.search(term, start);
   }
 
   private search(term: Term, start: number): number[] {

@@ -58,9 +58,7 @@ async function open([handle, how, ...rest]: Value[], interpreter: Interpreter): 
     return void await interpreter.runtime.run(rest.length > 1 ? rest : target);
   }
   const file = openFile(interpreter.runtime, target, { ">": "w", "+>": "w", ">>": "a", "+<": "r+" }[mark] ?? "r");
-  if (handle instanceof Library) {
-    handles.set(interpreter, (handles.get(interpreter) ?? new Map()).set(handle.name, file));
-  }
+  if (handle instanceof Library) handles.getOrInsert(interpreter, new Map()).set(handle.name, file);
 }
 
 const glob: Builtin = async ([pattern, callback], interpreter) => {

@@ -24,8 +24,7 @@ export class Scope {
 
   set(name: string, value: Value, isLocal: boolean): void {
     const scope = isLocal ? this : this.holder(name) ?? this;
-    const branch = this.branches.at(-1), earlier = branch?.get(scope) ?? new Map();
-    if (!earlier.has(name)) branch?.set(scope, earlier.set(name, scope.variables.get(name)));
+    this.branches.at(-1)?.getOrInsert(scope, new Map()).getOrInsert(name, scope.variables.get(name));
     scope.variables.set(name, value);
   }
 

@@ -113,5 +113,5 @@ function charactersOf(set: string): string[] {
 function decode(text: string): string | undefined {
   const digits = text.replace(/\s/g, "").replace(/==?$/, "");
   if (/[^A-Za-z\d+/]/.test(digits) || digits.length % 4 === 1) return undefined;
-  return new TextDecoder().decode(Uint8Array.from(atob(digits), (char) => char.charCodeAt(0)));
+  return new TextDecoder().decode(Uint8Array.fromBase64(digits));
 }

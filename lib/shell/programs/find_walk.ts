@@ -75,9 +75,8 @@ export class Walk {
       this.printed.push(streamOf(name === "-ls" ? undefined : text));
     } else if (RUNS.test(name)) return this.execute(primary, entry, item);
     else if (!WRITES.test(name)) {
-      const test = this.tests.get(primary) ?? compileTest(primary, this.find, (file) => call?.path(file));
-      this.tests.set(primary, test);
-      return test(entry);
+      const compile = () => compileTest(primary, this.find, (file) => call?.path(file));
+      return this.tests.getOrInsertComputed(primary, compile)(entry);
     }
     return true;
   }
@@ -85,8 +84,7 @@ export class Walk {
   private async execute(primary: Primary, entry: Found, item: Arg): Promise<Truth> {
     const inFolder = primary.name.endsWith("dir");
     if (primary.batched && !inFolder) {
-      if (!this.batches.has(primary)) this.batches.set(primary, []);
-      this.batches.get(primary)!.push(item);
+      this.batches.getOrInsert(primary, []).push(item);
       return true;
     }
     const target = inFolder ? { ...item, text: `./${basename(entry.path)}` } : item;

@@ -138,11 +138,7 @@ export class MakeVariables {
 
   private async apply(name: string, text: string, locals: Locals): Promise<string> {
     const expand = (part = "") => this.expand(part, locals);
-    const all = async (most: number) => {
-      const values: string[] = [];
-      for (const part of splitArguments(text, most)) values.push(await expand(part));
-      return values;
-    };
+    const all = (most: number) => Array.fromAsync(splitArguments(text, most), expand);
     if (Object.hasOwn(TEXT_FUNCTIONS, name)) {
       const change = TEXT_FUNCTIONS[name], args = await all(change.length);
       const isExact = !args.join().includes(UNRESOLVED) || /^(add|strip|sort|subst|info|warning|error)/.test(name);
@@ -159,11 +155,9 @@ export class MakeVariables {
       case "and":
         return (await all(Infinity)).reduce((left, right) => left.trim() && right);
       case "foreach": {
-        const results: string[] = [];
-        for (const word of makeWords(await expand(second))) {
-          results.push(await this.expand(third ?? "", new Map(locals).set(first.trim(), word)));
-        }
-        return results.join(" ");
+        const words = makeWords(await expand(second));
+        const expandFor = (word: string) => this.expand(third ?? "", new Map(locals).set(first.trim(), word));
+        return (await Array.fromAsync(words, expandFor)).join(" ");
       }
       case "call": {
         const args = await all(Infinity);

@@ -195,8 +195,7 @@ export class Makefile {
       const [prerequisites, orderOnly = []] = list.split("|").map((part) =>
         makeWords(part).map((word) => (stem === undefined ? word : withStem(word, stem)).replace(/^\.\//, ""))
       );
-      if (!this.rules.has(target)) this.rules.set(target, []);
-      this.rules.get(target)!.push({
+      this.rules.getOrInsert(target, []).push({
         target,
         prerequisites,
         orderOnly,
