@@ -13,13 +13,13 @@ const ESCAPES: Record<string, string> = { n: "\n", t: "\t", b: "\b", "\n": "" };
 /** git's settings. Keys are `section.name` or `section.subsection.name`; only a subsection's case matters. */
 export class Config {
   readonly #values = new Map<string, string[]>();
-  readonly #location?: RepoLocation;
-  readonly #home?: string;
 
   /** Reads the system's, the user's and the repository's files. `overrides` are those of `git -c`. */
-  constructor(location?: RepoLocation, home?: string, overrides: Record<string, string> = {}) {
-    this.#location = location;
-    this.#home = home;
+  constructor(
+    private readonly location?: RepoLocation,
+    private readonly home?: string,
+    overrides: Record<string, string> = {},
+  ) {
     const personal = home ? [`${home}/.config/git/config`, `${home}/.gitconfig`] : [];
     for (const file of [...SYSTEM_FILES, ...personal]) this.#load(file);
     if (location) this.#load(`${location.commonDir}/config`);
@@ -45,11 +45,11 @@ export class Config {
 
   /** The file that a key names, or the one called `fallback` in the user's git folder. */
   file(key: string, fallback: string): string | undefined {
-    return this.#expand(this.get(key) ?? `~/.config/git/${fallback}`, this.#location?.root ?? "/");
+    return this.#expand(this.get(key) ?? `~/.config/git/${fallback}`, this.location?.root ?? "/");
   }
 
   #expand(path: string, base: string): string | undefined {
-    return path.startsWith("~/") ? this.#home && resolvePath(this.#home, path.slice(2)) : resolvePath(base, path);
+    return path.startsWith("~/") ? this.home && resolvePath(this.home, path.slice(2)) : resolvePath(base, path);
   }
 
   #load(file: string, depth = 0): void {
@@ -65,11 +65,11 @@ export class Config {
 
   #holds(condition: string, dir: string): boolean {
     const [, kind, written] = /^(gitdir|gitdir\/i|onbranch):(.*)/.exec(condition) ?? [];
-    if (!kind || !this.#location) return false;
+    if (!kind || !this.location) return false;
     const glob = written.endsWith("/") ? `${written}**` : written;
-    if (kind === "onbranch") return compileGlob(glob, { path: true })(currentBranch(this.#location) ?? "");
+    if (kind === "onbranch") return compileGlob(glob, { path: true })(currentBranch(this.location) ?? "");
     const anchored = /^[~.]?\//.test(glob) || isWindowsPath(glob) ? this.#expand(glob, dir) : `**/${glob}`;
-    return compileGlob(anchored ?? "", { path: true, ignoreCase: kind === "gitdir/i" })(this.#location.gitDir);
+    return compileGlob(anchored ?? "", { path: true, ignoreCase: kind === "gitdir/i" })(this.location.gitDir);
   }
 }
 

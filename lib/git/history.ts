@@ -19,19 +19,17 @@ const SLOP = 20;
 
 /** Commits and their ancestry. */
 export class History {
-  readonly #objects: ObjectStore;
   readonly #shallow: Set<string>;
   readonly #commits = new Map<string, Commit>();
 
-  constructor(objects: ObjectStore, shallow: string[]) {
-    this.#objects = objects;
+  constructor(private readonly objects: ObjectStore, shallow: string[]) {
     this.#shallow = new Set(shallow);
   }
 
   /** Follows tags, and a commit to its tree, until it finds an object of `type`; without one, any but a tag. */
   peel(id: string, type?: string): string | undefined {
     if (type === "commit" && this.#commits.has(id)) return id;
-    const object = this.#objects.read(id);
+    const object = this.objects.read(id);
     if (type ? object.type === type : object.type !== "tag") return id;
     if (object.type === "commit") return type === "tree" ? this.commit(id).tree : undefined;
     const target = object.type === "tag" && /^object (\w+)/.exec(new TextDecoder().decode(object.data))?.[1];
@@ -93,7 +91,7 @@ export class History {
   }
 
   #parse(id: string): Commit {
-    const { type, data } = this.#objects.read(id);
+    const { type, data } = this.objects.read(id);
     const text = new TextDecoder().decode(data);
     const header = text.split("\n\n", 1)[0];
     const tree = /^tree (\w+)/.exec(header)?.[1];

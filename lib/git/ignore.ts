@@ -31,16 +31,12 @@ export function ruleLines(file: string | undefined, followLink = false): string[
 
 /** Ignore rules. They know nothing of the index, where a tracked file is exempt. */
 export class IgnoreRules {
-  readonly #root: string | undefined;
-  readonly #ignoreCase: boolean;
   readonly #base: Rule[];
   readonly #rules = new Map<string, Rule[]>();
   readonly #folders = new Map<string, boolean>([["", false]]);
 
   /** `patterns` hold everywhere. With a `root`, each `.gitignore` beneath it overrides them. */
-  constructor(patterns: string[], ignoreCase: boolean, root?: string) {
-    this.#root = root;
-    this.#ignoreCase = ignoreCase;
+  constructor(patterns: string[], private readonly ignoreCase: boolean, private readonly root?: string) {
     this.#base = this.#compile(patterns, 0);
   }
 
@@ -58,7 +54,7 @@ export class IgnoreRules {
   #rulesIn(dir: string): Rule[] {
     return this.#rules.getOrInsertComputed(dir, () => {
       const inherited = dir ? this.#rulesIn(parentOf(dir)) : this.#base;
-      const own = ruleLines(this.#root && `${this.#root}/${dir}/.gitignore`);
+      const own = ruleLines(this.root && `${this.root}/${dir}/.gitignore`);
       return own.length ? [...inherited, ...this.#compile(own, dir ? dir.length + 1 : 0)] : inherited;
     });
   }
@@ -68,7 +64,7 @@ export class IgnoreRules {
       let end = line.length;
       while (line[end - 1] === " " && line[end - 2] !== "\\") end--;
       const ignores = line[0] !== "!";
-      return { ignores, skip, matches: compileRule(line.slice(ignores ? 0 : 1, end), this.#ignoreCase) };
+      return { ignores, skip, matches: compileRule(line.slice(ignores ? 0 : 1, end), this.ignoreCase) };
     });
   }
 }

@@ -30,9 +30,7 @@ export class EntryTable {
   readonly end: number;
   /** Some entries are folders, as in a sparse index. */
   hasFolders = false;
-  readonly #file: PagedFile;
   readonly #numbers: DataView;
-  readonly #idBytes: number;
   /** For each entry: where it starts in the file, and where its name starts and ends in `#names`. */
   readonly #places: Uint32Array;
   /** The first four bytes of each entry's id. */
@@ -41,15 +39,13 @@ export class EntryTable {
   #located = 0;
 
   /** Throws a RangeError when the file is cut short. */
-  constructor(file: PagedFile, version: number, idBytes: number) {
+  constructor(private readonly file: PagedFile, version: number, private readonly idBytes: number) {
     const { bytes } = file;
     this.#numbers = numbersIn(bytes);
     const count = this.count = this.#numbers.getUint32(8);
     if (count * (STAT_BYTES + idBytes) > bytes.length) throw new RangeError("too many entries");
     this.#places = new Uint32Array(count * 3);
     this.#idStarts = new Int32Array(count);
-    this.#file = file;
-    this.#idBytes = idBytes;
     this.#names = version === 4 ? new Uint8Array(bytes.length) : bytes;
     let at = 12;
     while (this.#located < count) at += this.#locate(file.peek(at), at, version === 4);
@@ -59,7 +55,7 @@ export class EntryTable {
   /** Notes the entries in `part`, which lies at `offset` in the file. Gives the bytes that they take up. */
   #locate(part: Uint8Array, offset: number, packed: boolean): number {
     const numbers = numbersIn(part), places = this.#places, idStarts = this.#idStarts, { count } = this;
-    const flagsAt = STAT_BYTES + this.#idBytes, last = Math.max(part.length - MAX_ENTRY_BYTES, 0);
+    const flagsAt = STAT_BYTES + this.idBytes, last = Math.max(part.length - MAX_ENTRY_BYTES, 0);
     let at = 0, position = this.#located;
     for (; position < count && at <= last; position++) {
       const flags = numbers.getUint16(at + flagsAt), name = at + flagsAt + (flags & HAS_MORE_FLAGS ? 4 : 2);
@@ -80,8 +76,8 @@ export class EntryTable {
 
   at(position: number): IndexEntry {
     const [at, from, to, next = this.end] = this.#places.subarray(position * 3, position * 3 + 4);
-    this.#file.load(at, next);
-    const id = this.#file.bytes.subarray(at + STAT_BYTES, at + STAT_BYTES + this.#idBytes).toHex();
+    this.file.load(at, next);
+    const id = this.file.bytes.subarray(at + STAT_BYTES, at + STAT_BYTES + this.idBytes).toHex();
     return this.#entry(at, utf8.decode(this.#names.subarray(from, to)), id);
   }
 
@@ -94,8 +90,8 @@ export class EntryTable {
 
   /** Every entry. Decoding all names and ids at once is several times faster than one by one. */
   all(): IndexEntry[] {
-    this.#file.loadAll();
-    const places = this.#places, idBytes = this.#idBytes, { bytes } = this.#file, source = this.#names;
+    this.file.loadAll();
+    const places = this.#places, idBytes = this.idBytes, { bytes } = this.file, source = this.#names;
     const ids = new Uint8Array(this.count * idBytes), names = new Uint8Array(source.length + this.count);
     let filled = 0;
     for (let slot = 0, digit = 0; slot < places.length; slot += 3, filled++) {
@@ -126,7 +122,7 @@ export class EntryTable {
   }
 
   #entry(at: number, path: string, id: string): IndexEntry {
-    const numbers = this.#numbers, flagsAt = at + STAT_BYTES + this.#idBytes;
+    const numbers = this.#numbers, flagsAt = at + STAT_BYTES + this.idBytes;
     const flags = numbers.getUint16(flagsAt), extended = flags & HAS_MORE_FLAGS ? numbers.getUint16(flagsAt + 2) : 0;
     return {
       path,

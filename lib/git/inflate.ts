@@ -51,15 +51,12 @@ export function inflate(next: () => Uint8Array, expected: number, allow: (size: 
 }
 
 class Bits {
-  readonly #next: () => Uint8Array;
   #bytes: Uint8Array = new Uint8Array();
   #at = 0;
   #held = 0;
   #count = 0;
 
-  constructor(next: () => Uint8Array) {
-    this.#next = next;
-  }
+  constructor(private readonly next: () => Uint8Array) {}
 
   take(count: number): number {
     const value = this.#peek(count);
@@ -89,7 +86,7 @@ class Bits {
 
   #peek(count: number): number {
     for (; this.#count < count; this.#count += 8) {
-      if (this.#at === this.#bytes.length) this.#bytes = this.#next(), this.#at = 0;
+      if (this.#at === this.#bytes.length) this.#bytes = this.next(), this.#at = 0;
       if (!this.#bytes.length) throw new UnreadableRepo("an object is cut short");
       this.#held |= this.#bytes[this.#at++] << this.#count;
     }

@@ -20,18 +20,14 @@ const MAX_RECENT_BYTES = 32 << 10;
 
 /** A repository's loose and packed objects, with those that it borrows from others. */
 export class ObjectStore {
-  readonly algorithm: Algorithm;
   /** The length of an id, in bytes. */
   readonly idBytes: number;
-  readonly deadline: Deadline;
   readonly #dirs: string[];
   readonly #recent = new Map<string, GitObject>();
   #packs?: Pack[];
 
-  constructor(dir: string, algorithm: Algorithm, deadline: Deadline) {
-    this.algorithm = algorithm;
+  constructor(dir: string, readonly algorithm: Algorithm, readonly deadline: Deadline) {
     this.idBytes = algorithm === "sha1" ? 20 : 32;
-    this.deadline = deadline;
     const dirs = new Set([dir]);
     for (const known of dirs) {
       const lines = ifPresent(() => Deno.readTextFileSync(`${known}/info/alternates`))?.match(/^[^#\s].*/gm) ?? [];

@@ -18,16 +18,12 @@ const MAX_DELTA_CHAIN = 10_000;
 
 /** One pack and its index. Both are read piecemeal, and are open only during a call. */
 export class Pack {
-  readonly #stem: string;
-  readonly #idBytes: number;
   readonly #fanout: DataView;
   readonly #cache = new Map<number, GitObject>();
   #cachedBytes = 0;
 
   /** `stem` is the path without `.idx` or `.pack`. */
-  constructor(stem: string, idBytes: number) {
-    this.#stem = stem;
-    this.#idBytes = idBytes;
+  constructor(private readonly stem: string, private readonly idBytes: number) {
     using index = Deno.openSync(`${stem}.idx`);
     const head = readAt(index, 0, IDS_START);
     if (head.length < IDS_START || head.subarray(0, 8).toHex() !== "ff744f6300000002") {
@@ -46,8 +42,8 @@ export class Pack {
     const end = this.#countThrough(first);
     let low = this.#countThrough(first - 1), high = end;
     if (low === end) return found;
-    using index = Deno.openSync(`${this.#stem}.idx`);
-    const size = this.#idBytes;
+    using index = Deno.openSync(`${this.stem}.idx`);
+    const size = this.idBytes;
     while (high - low > IDS_PER_READ) {
       const middle = (low + high) >>> 1;
       if (readAt(index, IDS_START + middle * size, size).toHex() < prefix) low = middle + 1;
@@ -63,14 +59,14 @@ export class Pack {
 
   /** The object at a place that `find` gave. */
   read(offset: number): GitObject {
-    using pack = Deno.openSync(`${this.#stem}.pack`);
+    using pack = Deno.openSync(`${this.stem}.pack`);
     const deltas: { offset: number; start: number; size: number }[] = [];
     let object = this.#cache.get(offset);
     while (!object) {
       const { type, base, start, size } = this.#header(pack, offset);
       if (type) object = this.#remember(offset, { type, data: inflateAt(pack, start, size) });
       else if (base === undefined || base < 0 || deltas.length >= MAX_DELTA_CHAIN) {
-        throw new UnreadableRepo(`${this.#stem}.pack is damaged`);
+        throw new UnreadableRepo(`${this.stem}.pack is damaged`);
       } else {
         deltas.push({ offset, start, size });
         offset = base;
@@ -85,7 +81,7 @@ export class Pack {
   }
 
   #header(pack: Deno.FsFile, offset: number): { type?: string; base?: number; start: number; size: number } {
-    const bytes = readAt(pack, offset, 16 + this.#idBytes);
+    const bytes = readAt(pack, offset, 16 + this.idBytes);
     const code = (bytes[0] >> 4) & 7;
     let size = bytes[0] & 0x0f, at = 1;
     for (let scale = 16; bytes[at - 1] & 0x80; scale *= 128) size += (bytes[at++] & 0x7f) * scale;
@@ -94,8 +90,8 @@ export class Pack {
       return { base: offset - value, start: offset + end, size };
     }
     if (code !== ID_DELTA) return { type: TYPES[code], start: offset + at, size };
-    const id = bytes.subarray(at, at + this.#idBytes).toHex();
-    return { base: this.find(id).get(id), start: offset + at + this.#idBytes, size };
+    const id = bytes.subarray(at, at + this.idBytes).toHex();
+    return { base: this.find(id).get(id), start: offset + at + this.idBytes, size };
   }
 
   #countThrough(firstByte: number): number {
@@ -104,7 +100,7 @@ export class Pack {
 
   #offsetOf(index: Deno.FsFile, position: number): number {
     const count = this.#countThrough(255);
-    const table = IDS_START + count * (this.#idBytes + 4);
+    const table = IDS_START + count * (this.idBytes + 4);
     const small = numbersIn(readAt(index, table + position * 4, 4)).getInt32(0);
     if (small >= 0) return small;
     return Number(numbersIn(readAt(index, table + count * 4 + (small & 0x7fffffff) * 8, 8)).getBigUint64(0));

@@ -20,16 +20,14 @@ const NOT_IN_A_NAME = /\/\.|\.\.|\.lock$|[^!-~\x80-\uffff]|[~^:?*[\\]/;
 
 /** Branches, tags and the other names of commits. All names are full, as in `refs/heads/main` and `HEAD`. */
 export class Refs {
-  readonly #location: RepoLocation;
   readonly #texts = new Map<string, string | undefined>();
   readonly #folders = new Map<string, boolean>();
   #packed?: Map<string, string>;
 
-  constructor(location: RepoLocation) {
+  constructor(private readonly location: RepoLocation) {
     if (lstat(`${location.commonDir}/reftable`)) {
       throw new UnreadableRepo("its refs are in a reftable", "Convert them: `git refs migrate --ref-format=files`.");
     }
-    this.#location = location;
   }
 
   /** The id that a ref leads to. */
@@ -62,7 +60,7 @@ export class Refs {
   list(folder = "refs/"): Map<string, string> {
     const found = new Map([...this.#packedRefs()].filter(([name]) => name.startsWith(folder)));
     const visit = (dir: string) => {
-      for (const entry of ifPresent(() => [...Deno.readDirSync(`${this.#location.commonDir}/${dir}`)]) ?? []) {
+      for (const entry of ifPresent(() => [...Deno.readDirSync(`${this.location.commonDir}/${dir}`)]) ?? []) {
         const name = dir + entry.name;
         if (entry.isDirectory) visit(`${name}/`);
         else if (this.follow(name) === name && this.get(name)) found.set(name, this.get(name)!);
@@ -86,7 +84,7 @@ export class Refs {
   #read(name: string, folder: string): string | undefined {
     if (!/^(refs\/|[A-Z_]+$)/.test(name) || NOT_IN_A_NAME.test(name)) return undefined;
     const shared = name.startsWith("refs/") && !/^refs\/(bisect|worktree|rewritten)\//.test(name);
-    const top = shared ? this.#location.commonDir : this.#location.gitDir, path = `${top}/${folder}${name}`;
+    const top = shared ? this.location.commonDir : this.location.gitDir, path = `${top}/${folder}${name}`;
     const isThere = this.#hasFolder(top, dirname(path)) && lstat(path)?.isDirectory === false;
     return isThere ? ifPresent(() => Deno.readTextFileSync(readable(path))) : undefined;
   }
@@ -99,7 +97,7 @@ export class Refs {
 
   #packedRefs(): Map<string, string> {
     if (this.#packed) return this.#packed;
-    const path = `${this.#location.commonDir}/packed-refs`;
+    const path = `${this.location.commonDir}/packed-refs`;
     const text = ifPresent(() => Deno.readTextFileSync(readable(path, MAX_PACKED_BYTES))) ?? "";
     if (/^(?![#^]|[0-9a-f]{40,64} \S)./m.test(text)) throw new UnreadableRepo("packed-refs is damaged");
     return this.#packed = new Map(Array.from(text.matchAll(/^([0-9a-f]+) (\S+)/gm), ([, id, name]) => [name, id]));

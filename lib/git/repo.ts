@@ -58,7 +58,6 @@ export class Repo implements RepoLocation {
   readonly root: string;
   readonly gitDir: string;
   readonly commonDir: string;
-  readonly options: RepoOptions;
   #config?: Config;
   #refs?: Refs;
   #objects?: ObjectStore;
@@ -68,11 +67,10 @@ export class Repo implements RepoLocation {
   #workTree?: WorkTree;
   #namesInGitDir?: string[];
 
-  constructor({ root, gitDir, commonDir }: RepoLocation, options: RepoOptions = {}) {
+  constructor({ root, gitDir, commonDir }: RepoLocation, readonly options: RepoOptions = {}) {
     this.root = root;
     this.gitDir = gitDir;
     this.commonDir = commonDir;
-    this.options = options;
   }
 
   get config(): Config {

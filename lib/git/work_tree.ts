@@ -22,7 +22,6 @@ const MANY_FILES = 20_000;
 
 /** The files on disk, as git would see them. */
 export class WorkTree {
-  readonly #repo: Repo;
   readonly #trusts: { mode: boolean; links: boolean; changeTime: boolean; inode: boolean };
   readonly #realFolders = new Map([["", true]]);
   readonly #hashed = new Map<string, FileVersion>();
@@ -31,8 +30,7 @@ export class WorkTree {
   #allChanges?: TreeChange[];
   #allUntracked?: Untracked[];
 
-  constructor(repo: Repo) {
-    this.#repo = repo;
+  constructor(private readonly repo: Repo) {
     const posix = Deno.build.os !== "windows";
     const thorough = posix && repo.config.get("core.checkStat") !== "minimal";
     this.#trusts = {
@@ -44,16 +42,16 @@ export class WorkTree {
   }
 
   /** What `git add` would stage for a file. It is `entry` itself when the file's times show that it is unchanged. */
-  version(path: string, entry: IndexEntry | undefined = this.#repo.index.get(path)): FileVersion | undefined {
-    this.#repo.objects.deadline();
+  version(path: string, entry: IndexEntry | undefined = this.repo.index.get(path)): FileVersion | undefined {
+    this.repo.objects.deadline();
     return this.#version(path, entry);
   }
 
   #version(path: string, entry?: IndexEntry, seen?: FileStat): FileVersion | undefined {
-    const { root, objects, config } = this.#repo;
+    const { root, objects, config } = this.repo;
     const info = this.#isRealFolder(parentOf(path)) ? seen ?? lstat(`${root}/${path}`) : undefined;
     if (!info) return entry?.skipWorktree ? entry : undefined;
-    if (info.isDirectory) return this.#repo.nestedVersion(path) ?? (entry?.mode === MODE.submodule ? entry : undefined);
+    if (info.isDirectory) return this.repo.nestedVersion(path) ?? (entry?.mode === MODE.submodule ? entry : undefined);
     if (!info.isFile && !info.isSymlink) return undefined;
     const mode = this.#modeOf(info, entry);
     if (entry?.mode === mode && this.#isUnchanged(entry, info)) return entry;
@@ -64,7 +62,7 @@ export class WorkTree {
     }
     return this.#hashed.getOrInsertComputed(path, () => {
       objects.deadline();
-      const attributes = (this.#attributes ??= new Attributes(this.#repo, config)).of(path);
+      const attributes = (this.#attributes ??= new Attributes(this.repo, config)).of(path);
       const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
       return { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
     });
@@ -81,7 +79,7 @@ export class WorkTree {
   }
 
   #findChanges(scope: Scope, meanwhile?: () => void): TreeChange[] {
-    const { root, index, objects } = this.#repo, entries = index.within(scope), changes: TreeChange[] = [];
+    const { root, index, objects } = this.repo, entries = index.within(scope), changes: TreeChange[] = [];
     const usesTwoCores = entries.length >= MANY_FILES && navigator.hardwareConcurrency > 1;
     using ahead = usesTwoCores ? new LookAhead(root, entries.map(({ path }) => path)) : undefined;
     meanwhile?.();
@@ -104,7 +102,7 @@ export class WorkTree {
   }
 
   #findUntracked(scope: Scope): Untracked[] {
-    const { root, index, ignoreRules, objects, config } = this.#repo;
+    const { root, index, ignoreRules, objects, config } = this.repo;
     const composes = config.flag("core.precomposeUnicode"), ignoresCase = config.flag("core.ignoreCase");
     const found: Untracked[] = [];
     const visit = (path: string, isFolder: boolean) => {
@@ -140,7 +138,7 @@ export class WorkTree {
   /** git does not look through a link to a folder. */
   #isRealFolder(dir: string): boolean {
     if (dir === this.#lastFolder) return true;
-    const look = () => this.#isRealFolder(parentOf(dir)) && !!lstat(`${this.#repo.root}/${dir}`)?.isDirectory;
+    const look = () => this.#isRealFolder(parentOf(dir)) && !!lstat(`${this.repo.root}/${dir}`)?.isDirectory;
     const real = this.#realFolders.getOrInsertComputed(dir, look);
     if (real) this.#lastFolder = dir;
     return real;
@@ -155,7 +153,7 @@ export class WorkTree {
   #isUnchanged(entry: IndexEntry, info: FileStat): boolean {
     // git sets the size to 0 when it doubts an entry's times.
     return entry.size > 0 && entry.size === info.size % 2 ** 32 && entry.modified === info.mtime?.getTime() &&
-      entry.modified < this.#repo.index.written && !entry.stage &&
+      entry.modified < this.repo.index.written && !entry.stage &&
       (!this.#trusts.changeTime || entry.changed === Math.floor((info.ctime?.getTime() ?? 0) / 1000)) &&
       (!this.#trusts.inode || entry.inode === (info.ino ?? 0) % 2 ** 32);
   }

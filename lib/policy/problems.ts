@@ -16,13 +16,10 @@ export function problemLine({ file, line, message }: PolicyProblem): string {
 
 /** A policy that cannot be used, with every fault that was found. */
 export class PolicyError extends GatekitError {
-  readonly problems: PolicyProblem[];
-
-  constructor(problems: PolicyProblem[]) {
+  constructor(readonly problems: PolicyProblem[]) {
     const lines = problems.slice(0, 10).map(problemLine);
     if (problems.length > lines.length) lines.push(`There are ${problems.length - lines.length} more faults.`);
     super(lines.join("\n"), "Correct the file, then approve it.");
-    this.problems = problems;
   }
 }
 

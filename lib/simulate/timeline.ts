@@ -50,20 +50,18 @@ export class Timeline {
   readonly states: Map<string, RepoState> = new Map();
   /** Destructive runs of git whose target is not known, as sentences. */
   readonly unknownTargets: { action: Action; reason: string }[] = [];
-  readonly #options: RepoOptions;
   readonly #players = new Map<Action, Player | undefined>();
   readonly #steps = new Map<Action, Step | undefined>();
   readonly #applied = new Set<Write | Delete>();
   #played = 0;
 
-  constructor(options: RepoOptions) {
-    this.#options = options;
+  constructor(private readonly options: RepoOptions) {
     this.disk = new Disk(options.deadline);
   }
 
   /** The state of a working tree at the point reached. */
   stateOf(location: RepoLocation): RepoState {
-    const open = () => new RepoState(viewOf(location, this.#options), this.disk);
+    const open = () => new RepoState(viewOf(location, this.options), this.disk);
     return this.states.getOrInsertComputed(location.gitDir, open);
   }
 
@@ -87,7 +85,7 @@ export class Timeline {
       if (actions[at] === end) break;
     }
     for (; this.#played < actions.length && actions[this.#played] !== end; this.#played++) {
-      this.#options.deadline?.();
+      this.options.deadline?.();
       this.#applyFiles(actions[this.#played]);
     }
     if (!end) { for (const action of actions) this.#applyFiles(action); }

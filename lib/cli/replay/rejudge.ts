@@ -42,7 +42,6 @@ class StoreWithoutGrants extends Store {
 /** Takes past events through the engine, and changes nothing. The same call in the same state is judged once. */
 export class Rejudge {
   readonly #project: Project;
-  readonly #inForce: PolicyInForce;
   readonly #gates: LazyGate[];
   readonly #known = new LruMap<number, DraftFindings>(
     REMEMBERED,
@@ -51,9 +50,8 @@ export class Rejudge {
   #context: EventContext | undefined;
   #readRepo: string[] = NONE;
 
-  constructor(project: Project, gates: readonly (Gate | LazyGate)[], inForce: PolicyInForce) {
+  constructor(project: Project, gates: readonly (Gate | LazyGate)[], private readonly inForce: PolicyInForce) {
     this.#project = { ...project, store: new StoreWithoutGrants(project.store.dir, { readOnly: true }) };
-    this.#inForce = inForce;
     this.#gates = gates.map((gate) =>
       watchedGate(gate, (context, readsRepo) => {
         this.#context = context;
@@ -78,7 +76,7 @@ export class Rejudge {
     const session = { ...newSession(), ...JSON.parse(state) };
     this.#context = undefined as EventContext | undefined;
     this.#readRepo = NONE;
-    const how = { project: this.#project, gates: this.#gates, can: claude.can, inForce: this.#inForce, session };
+    const how = { project: this.#project, gates: this.#gates, can: claude.can, inForce: this.inForce, session };
     const { findings } = await processEvent(event, how);
     const matters = !end && (findings.length || call.entry.findings?.length);
     const after = JSON.stringify({ gates: session.gates, warned: session.warned });

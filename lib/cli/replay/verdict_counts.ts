@@ -52,11 +52,9 @@ interface RepeatedCall {
 /** Counts verdicts by gate, and keeps the latest `limit` different calls of each. */
 export class VerdictCounts {
   readonly #gates = new Map<string, { result: GateResult; latest: Map<string, RepeatedCall> }>();
-  readonly #limit: number;
 
   /** `named` are listed even if they never match. */
-  constructor(named: string[], limit: number) {
-    this.#limit = limit;
+  constructor(named: string[], private readonly limit: number) {
     for (const gate of named) this.#of(gate);
   }
 
@@ -79,14 +77,14 @@ export class VerdictCounts {
     latest.delete(key);
     latest.set(key, { entry, difference, count });
     // More are kept than are shown, so that the count of a call that recurs is seldom lost.
-    if (latest.size > Math.max(this.#limit, 200)) latest.delete(latest.keys().next().value!);
+    if (latest.size > Math.max(this.limit, 200)) latest.delete(latest.keys().next().value!);
   }
 
   /** The gates with the most changes come first. A transcript's calls are not redacted yet, so this does it. */
   results(root: string, hasIds: boolean): GateResult[] {
     return [...this.#gates.values()].map(({ result, latest }) => ({
       ...result,
-      calls: [...latest.values()].slice(-this.#limit).map(({ entry, difference, count }): ChangedCall => ({
+      calls: [...latest.values()].slice(-this.limit).map(({ entry, difference, count }): ChangedCall => ({
         id: hasIds ? entryId(entry) : undefined,
         time: entry.time,
         session: entry.session,

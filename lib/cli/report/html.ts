@@ -2,11 +2,7 @@ import { visible } from "./markdown_text.ts";
 
 /** Markup that the template below made, and that is therefore not escaped again. */
 export class Html {
-  readonly markup: string;
-
-  constructor(markup: string) {
-    this.markup = markup;
-  }
+  constructor(readonly markup: string) {}
 }
 
 /** What a template takes. `false` and `undefined` are nothing. */

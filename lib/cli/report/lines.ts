@@ -3,17 +3,14 @@ import { asText, mark, print, printJson } from "../terminal.ts";
 
 /** What a command found or did, as lines for a person or as JSON. */
 export class Report {
-  readonly #json: boolean;
   readonly #items: { level: keyof typeof mark; subject: string; text: string }[] = [];
 
-  constructor(json: boolean) {
-    this.#json = json;
-  }
+  constructor(private readonly json: boolean) {}
 
   /** Adds a line about a host's id, or `policy`, `state` and the like. A `bad` one makes the command exit 1. */
   add(level: keyof typeof mark, subject: string, text: string): void {
     this.#items.push({ level, subject, text });
-    if (!this.#json) print(`${mark[level]} ${asText(text).replaceAll("\n", "\n  ")}`);
+    if (!this.json) print(`${mark[level]} ${asText(text).replaceAll("\n", "\n  ")}`);
   }
 
   /** Runs one step. A failure that gatekit can explain becomes a line, so that the other steps still happen. */
@@ -33,7 +30,7 @@ export class Report {
 
   /** Ends the report, and gives whether all was well. `details` join the JSON. */
   finish(details: Record<string, unknown> = {}): boolean {
-    if (this.#json) printJson({ ok: this.ok, ...details, items: this.#items });
+    if (this.json) printJson({ ok: this.ok, ...details, items: this.#items });
     return this.ok;
   }
 }

@@ -1,16 +1,14 @@
 /** A map that forgets what was not used for longest, so that a long stream needs bounded memory. */
 export class LruMap<Key, Value> {
-  readonly #capacity: number;
   #young = new Map<Key, Value>();
   #old = new Map<Key, Value>();
   #weight = 0;
-  readonly #weigh: (key: Key, value: Value) => number;
 
   /** It keeps at least the latest `capacity` of weight, and at most twice that. */
-  constructor(capacity: number, weigh: (key: Key, value: Value) => number = () => 1) {
-    this.#capacity = capacity;
-    this.#weigh = weigh;
-  }
+  constructor(
+    private readonly capacity: number,
+    private readonly weigh: (key: Key, value: Value) => number = () => 1,
+  ) {}
 
   get(key: Key): Value | undefined {
     const young = this.#young.get(key);
@@ -21,9 +19,9 @@ export class LruMap<Key, Value> {
   }
 
   set(key: Key, value: Value): void {
-    if (this.#weight >= this.#capacity) [this.#old, this.#young, this.#weight] = [this.#young, new Map(), 0];
+    if (this.#weight >= this.capacity) [this.#old, this.#young, this.#weight] = [this.#young, new Map(), 0];
     this.#young.set(key, value);
-    this.#weight += this.#weigh(key, value);
+    this.#weight += this.weigh(key, value);
   }
 
   /** Removes a value and gives it. */

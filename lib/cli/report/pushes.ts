@@ -31,11 +31,8 @@ export class Pushes {
   /** There were earlier pushes, or earlier commands that may have been. */
   more = false;
   readonly #pushing = new Map<string, boolean>();
-  readonly #root: string;
 
-  constructor(root: string) {
-    this.#root = root;
-  }
+  constructor(private readonly root: string) {}
 
   /** Whether `add` has anything to do. It is far cheaper. */
   concerns({ decision, facts, tool }: LedgerEntry, ending: CallOutcome): boolean {
@@ -49,10 +46,10 @@ export class Pushes {
     const evidence = entry.facts?.filter(isPushEvidence) ?? [];
     if (!evidence.length && !await this.#isPush(entry)) return;
     if (this.latest.length === MAX_PUSHES) this.more = true;
-    else this.latest.push({ ...shownEntry(entry, ending, this.#root), evidence: evidence.map(evidenceOf) });
+    else this.latest.push({ ...shownEntry(entry, ending, this.root), evidence: evidence.map(evidenceOf) });
   }
 
-  async #isPush({ tool, cwd = this.#root }: LedgerEntry): Promise<boolean> {
+  async #isPush({ tool, cwd = this.root }: LedgerEntry): Promise<boolean> {
     const command = tool!.input!.command as string;
     if (this.#pushing.has(command)) return this.#pushing.get(command)!;
     if (this.#pushing.size === MAX_ANALYSED) this.more = true;

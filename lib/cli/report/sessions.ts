@@ -27,12 +27,9 @@ const WITH_NOTABLE = 140;
 export class Sessions {
   readonly #kept = new Map<string, SessionTimeline>();
   readonly #others = new LruMap<string, true>(REMEMBERED_SESSIONS);
-  readonly #root: string;
   #otherCount = 0;
 
-  constructor(root: string) {
-    this.#root = root;
-  }
+  constructor(private readonly root: string) {}
 
   /** An entry without a session, such as a run of `verify`, goes on a timeline of its own. */
   add(entry: LedgerEntry, ending: CallOutcome): void {
@@ -52,7 +49,7 @@ export class Sessions {
     if (decision === "warn") timeline.warned++;
     const { moments } = timeline;
     if (moments.length < (isNotable(entry) ? WITH_NOTABLE : LATEST)) {
-      moments.push(shownEntry(entry, ending, this.#root));
+      moments.push(shownEntry(entry, ending, this.root));
     } else if (typeof moments.at(-1) === "number") (moments[moments.length - 1] as number)++;
     else moments.push(1);
   }

@@ -38,11 +38,8 @@ export class Stops {
   /** Newest first. */
   readonly latest: Stop[] = [];
   readonly #later = new LruMap<string, LaterEntry[]>(OPEN_SESSIONS);
-  readonly #root: string;
 
-  constructor(root: string) {
-    this.#root = root;
-  }
+  constructor(private readonly root: string) {}
 
   add(entry: LedgerEntry, ending: CallOutcome): void {
     if (this.latest.length >= MAX_STOPS) return;
@@ -51,11 +48,11 @@ export class Stops {
     if (!later) this.#later.set(actor, later = []);
     if (stops(entry.decision)) {
       this.latest.push({
-        ...shownEntry(entry, ending, this.#root),
+        ...shownEntry(entry, ending, this.root),
         code: entry.call?.slice(0, CODE_LENGTH),
         sequel: ending ? "dialog" : followUpOf(entry, later),
         followedBy: later.filter((next) => next.entry.event === "PreToolUse").slice(0, SHOWN_AFTER)
-          .map((next) => shownEntry(next.entry, next.ending, this.#root)),
+          .map((next) => shownEntry(next.entry, next.ending, this.root)),
       });
     }
     if (later.unshift({ entry, ending }) > LOOK_AHEAD) later.pop();

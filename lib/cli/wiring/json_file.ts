@@ -5,7 +5,6 @@ import { readUserFile, refusal, type UserFileEdit } from "./user_file.ts";
 
 /** A user's JSON file under edit. Every other entry, comment and space stays as it is. */
 export class JsonFile {
-  readonly path: string;
   /** The objects and lists that had to be made for an entry. `[]` is the file itself. */
   readonly created: string[][] = [];
   /** It is written again even if its text stays the same. */
@@ -15,8 +14,7 @@ export class JsonFile {
   #value: Record<string, unknown> = {};
 
   /** Throws when the file could not be rewritten without loss. */
-  constructor(path: string) {
-    this.path = path;
+  constructor(readonly path: string) {
     this.#original = readUserFile(path);
     this.#take(this.#original);
   }

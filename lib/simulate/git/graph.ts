@@ -31,12 +31,10 @@ export class Graph {
   readonly upstreams: Map<string, string> = new Map();
   /** The stashes' commits, newest first. */
   stashes: string[];
-  readonly #repo: Repo;
   readonly #formerHeads: (string | undefined)[] = [];
   #formerRef?: string;
 
-  constructor(repo: Repo) {
-    this.#repo = repo;
+  constructor(private readonly repo: Repo) {
     this.headRef = repo.refs.follow("HEAD");
     this.stashes = repo.stashes().map(({ to }) => to);
   }
@@ -53,16 +51,16 @@ export class Graph {
   get(name: string): string | undefined {
     const ref = this.follow(name);
     if (ref === "refs/stash") return this.stashes[0];
-    return this.moved.has(ref) ? this.moved.get(ref) : this.#repo.refs.get(ref);
+    return this.moved.has(ref) ? this.moved.get(ref) : this.repo.refs.get(ref);
   }
 
   follow(name: string): string {
-    return name === "HEAD" ? this.headRef : this.#repo.refs.follow(name);
+    return name === "HEAD" ? this.headRef : this.repo.refs.follow(name);
   }
 
   /** The refs beneath a folder, with their ids. */
   list(folder = "refs/"): Map<string, string> {
-    const all = [...new Map([...this.#repo.refs.list(folder), ...this.moved])];
+    const all = [...new Map([...this.repo.refs.list(folder), ...this.moved])];
     return new Map(
       all.flatMap(([name, id]) => id && name.startsWith(folder) && name !== "refs/stash" ? [[name, id]] : []),
     );
@@ -79,7 +77,7 @@ export class Graph {
   /** Checks out a branch, or with `HEAD` the commit `id`. */
   checkOut(ref: string, id?: string): void {
     const { head, headRef } = this;
-    if (head && headRef === "HEAD" && !this.#repo.operation()) {
+    if (head && headRef === "HEAD" && !this.repo.operation()) {
       this.abandoned.push({ id: head, ref: "HEAD", how: "left" });
     }
     this.#formerHeads.unshift(head);
@@ -99,12 +97,12 @@ export class Graph {
   }
 
   parentsOf(id: string): string[] {
-    return (this.made.get(id) ?? this.#repo.history.commit(id)).parents;
+    return (this.made.get(id) ?? this.repo.history.commit(id)).parents;
   }
 
   /** The files of a commit or a tree; none for undefined. */
   filesOf(id: string | undefined): Snapshot {
-    return this.made.get(id ?? "")?.files ?? new Snapshot(this.#repo, id && this.#repo.history.peel(id, "tree"));
+    return this.made.get(id ?? "")?.files ?? new Snapshot(this.repo, id && this.repo.history.peel(id, "tree"));
   }
 
   /** `tips` and the new commits' ancestors, as far as the first stored ones. `rewritten` follows rewrites too. */
@@ -123,7 +121,7 @@ export class Graph {
     if (/^(HEAD)?@\{u(pstream)?\}$/.test(revision) && this.upstreams.has(this.headRef)) {
       return this.upstreams.get(this.headRef);
     }
-    const { config, refs } = this.#repo;
+    const { config, refs } = this.repo;
     const folders = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
     const expand = (short: string) =>
       [...folders.map((folder) => folder + short), `refs/remotes/${short}/HEAD`].find((name) => this.get(name));
@@ -143,8 +141,8 @@ export class Graph {
       else if (step[0] !== "^" && !sign) return undefined;
     }
     if (!id || isNew(id)) return id;
-    const found = rest ? this.#repo.resolve(id + rest) : id;
-    return found && (this.#repo.history.peel(found, "commit") ?? this.#repo.history.peel(found, "tree"));
+    const found = rest ? this.repo.resolve(id + rest) : id;
+    return found && (this.repo.history.peel(found, "commit") ?? this.repo.history.peel(found, "tree"));
   }
 
   #resolveName(name: string): string | undefined {
@@ -152,11 +150,11 @@ export class Graph {
     if (/^(refs\/)?stash$/.test(owner)) return this.stashes[Number(count)];
     if (owner === "HEAD" || owner === "") {
       const heads = [this.head, ...this.#formerHeads];
-      return heads[Number(count)] ?? this.#repo.resolve(`${owner}@{${Number(count) - this.#formerHeads.length}}`);
+      return heads[Number(count)] ?? this.repo.resolve(`${owner}@{${Number(count) - this.#formerHeads.length}}`);
     }
     const ref = this.refNamed(name);
     if (ref) return this.get(ref);
-    const isDeleted = this.#repo.refs.expand(name);
-    return isDeleted ? undefined : this.#repo.resolve(name);
+    const isDeleted = this.repo.refs.expand(name);
+    return isDeleted ? undefined : this.repo.resolve(name);
   }
 }

@@ -9,9 +9,6 @@ import { INDEX, Snapshot, sorted } from "./snapshot.ts";
 
 /** One working tree at some point in a call: the stored repository with what earlier actions did to it. */
 export class RepoState {
-  /** The repository as it is before the call. */
-  readonly repo: Repo;
-  readonly disk: Disk;
   readonly graph: Graph;
   readonly storedIndex: Snapshot;
   index: Snapshot;
@@ -22,8 +19,9 @@ export class RepoState {
   /** What the call wipes of git's own safety net. */
   readonly expired: Set<"reflog" | "objects"> = new Set();
 
-  constructor(repo: Repo, disk: Disk) {
-    [this.repo, this.disk, this.graph] = [repo, disk, new Graph(repo)];
+  /** `repo` is the repository as it is before the call. */
+  constructor(readonly repo: Repo, readonly disk: Disk) {
+    this.graph = new Graph(repo);
     this.index = this.storedIndex = new Snapshot(repo, INDEX);
   }
 

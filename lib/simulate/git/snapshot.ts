@@ -10,19 +10,17 @@ export const INDEX = "index";
 
 /** The files of a commit or of the index: a stored tree or the stored index, with what the call changes in it. */
 export class Snapshot {
-  readonly #repo: Repo;
-  /** A tree's id, `INDEX`, or undefined for no files. */
-  readonly base: string | undefined;
-  readonly changes: SortedMap<Content | undefined>;
-
-  constructor(repo: Repo, base?: string, changes: SortedMap<Content | undefined> = new SortedMap()) {
-    [this.#repo, this.base, this.changes] = [repo, base, changes];
-  }
+  constructor(
+    private readonly repo: Repo,
+    /** A tree's id, `INDEX`, or undefined for no files. */
+    readonly base?: string,
+    readonly changes: SortedMap<Content | undefined> = new SortedMap(),
+  ) {}
 
   get(path: string): Content | undefined {
     if (this.changes.has(path) || !this.base) return this.changes.get(path);
-    this.#repo.objects.deadline();
-    const entry = this.base === INDEX ? this.#repo.index.get(path) : entryAt(this.#repo.objects, this.base, path);
+    this.repo.objects.deadline();
+    const entry = this.base === INDEX ? this.repo.index.get(path) : entryAt(this.repo.objects, this.base, path);
     return entry?.mode === MODE.tree ? undefined : entry;
   }
 
@@ -30,12 +28,12 @@ export class Snapshot {
   with(paths: readonly string[], source: (path: string) => Content | undefined): Snapshot {
     const changes = this.changes.copy();
     for (const path of paths) changes.set(path, source(path));
-    return new Snapshot(this.#repo, this.base, changes);
+    return new Snapshot(this.repo, this.base, changes);
   }
 
   /** Every path in scope, in git's order. */
   paths(scope: Scope): string[] {
-    const { index, objects } = this.#repo;
+    const { index, objects } = this.repo;
     const stored = this.base === INDEX
       ? index.within(scope)
       : [...this.base ? walkTree(objects, this.base, ({ path }) => scope.reaches(path)) : []];
@@ -49,8 +47,8 @@ export class Snapshot {
     const stored = a === b
       ? []
       : a === INDEX || b === INDEX
-      ? stagedChanges(this.#repo, a === INDEX ? b : a, scope)
-      : diffTrees(this.#repo.objects, a, b, scope);
+      ? stagedChanges(this.repo, a === INDEX ? b : a, scope)
+      : diffTrees(this.repo.objects, a, b, scope);
     const changed = scope.has("")
       ? this.changes.differences(other.changes)
       : [...this.#changed(scope), ...other.#changed(scope)];
