@@ -1,13 +1,12 @@
-import { compileGlob } from "../../base/glob.ts";
 import { ancestors, basename, isWithin, relativeTo } from "../../base/path.ts";
+import { compileRule, type PathTest } from "../../git/ignore.ts";
 import type { FileKind, FileView } from "../program.ts";
 import { childOf } from "../tree.ts";
 
 interface Rule {
   folder: string;
   ignores: boolean;
-  foldersOnly: boolean;
-  matches(relative: string): boolean;
+  matches: PathTest;
 }
 
 /** What lies beneath `root`, as `rg` and `fd` see it. */
@@ -25,8 +24,8 @@ export async function* visibleFiles(
   for (const folder of above.slice(0, Math.max(top, 0) + 1).reverse()) await learn(folder);
   let entered = false;
   for (const { path, kind } of tree.walk(root, () => entered)) {
-    const applies = ({ folder, foldersOnly, matches }: Rule) =>
-      (kind === "folder" || !foldersOnly) && isWithin(folder, path) && matches(relativeTo(folder, path));
+    const applies = ({ folder, matches }: Rule) =>
+      isWithin(folder, path) && matches(relativeTo(folder, path), kind === "folder");
     entered = !(skipsHidden && basename(path)[0] === ".") && !rules.findLast(applies)?.ignores;
     if (!entered) continue;
     if (kind === "folder") await learn(path);
@@ -35,9 +34,6 @@ export async function* visibleFiles(
 }
 
 function parseRules(folder: string, text: string): Rule[] {
-  return text.split("\n").map((line) => line.trimEnd()).filter((line) => /^[^#]/.test(line)).map((line) => {
-    const pattern = line.replace(/^!/, "").replace(/\/$/, "");
-    const matches = compileGlob(pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`, { path: true });
-    return { folder, ignores: line[0] !== "!", foldersOnly: line.endsWith("/"), matches };
-  });
+  return text.split("\n").map((line) => line.trimEnd()).filter((line) => /^[^#]/.test(line))
+    .map((line) => ({ folder, ignores: line[0] !== "!", matches: compileRule(line.replace(/^!/, ""), false) }));
 }
