@@ -9,10 +9,9 @@ import { claude } from "../hosts/claude.ts";
 import type { HookEvent } from "../hosts/event.ts";
 import { toolCall } from "../hosts/payload.ts";
 import { readInstall } from "../ledger/install.ts";
-import { personalProject, type Project } from "../ledger/project.ts";
+import { personalProject, POLICY_FILE, type Project } from "../ledger/project.ts";
 import { policyInForce } from "../policy/in_force.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
-import { POLICY_FILE } from "../ledger/project.ts";
 import { recordApproval } from "../policy/record.ts";
 import { requireUsableState } from "./state.ts";
 

@@ -4,12 +4,11 @@ import { GatekitError } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { isRecord } from "../base/json.ts";
 import { VERSION } from "../base/version.ts";
-import type { Project } from "../ledger/project.ts";
+import { POLICY_FILE, type Project } from "../ledger/project.ts";
 import type { Format } from "../ledger/store.ts";
 import type { GateInfo } from "./gate_info.ts";
 import { type CompiledPolicy, DEFAULT_POLICY } from "./policy.ts";
 import { readSource } from "./sources.ts";
-import { POLICY_FILE } from "../ledger/project.ts";
 
 /** Loads the definition of every gate. It is called only when a policy has to be compiled. */
 export type LoadGates = () => Promise<readonly GateInfo[]>;

@@ -1,10 +1,9 @@
 import { formatDuration } from "../../base/duration.ts";
 import { suggest } from "../../base/suggest.ts";
-import type { Project } from "../../ledger/project.ts";
+import { POLICY_FILE, type Project } from "../../ledger/project.ts";
 import { readGrants } from "../../policy/grants.ts";
 import { settingOf } from "../../policy/modes.ts";
 import type { PolicyInForce } from "../../policy/policy.ts";
-import { POLICY_FILE } from "../../ledger/project.ts";
 import { policyJsonSchema } from "../../policy/schema.ts";
 import { formattedJson } from "../report/formatted_json.ts";
 import { gateReference, referencePage } from "../report/gate_reference.ts";

@@ -1,12 +1,11 @@
 import { GatekitError } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { relativeTo, resolvePath } from "../../base/path.ts";
-import { personalProject, type Project } from "../../ledger/project.ts";
+import { personalProject, POLICY_FILE, type Project } from "../../ledger/project.ts";
 import { asIfApproved, compilePolicy } from "../../policy/compile.ts";
 import { overPersonal } from "../../policy/personal.ts";
 import { POLICY_FORMAT } from "../../policy/in_force.ts";
 import type { PolicyInForce } from "../../policy/policy.ts";
-import { POLICY_FILE } from "../../ledger/project.ts";
 import { replay } from "../replay/replay.ts";
 import { ledgerSource } from "../replay/source.ts";
 import { transcriptSource } from "../replay/transcripts.ts";

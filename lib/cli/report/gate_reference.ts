@@ -1,9 +1,8 @@
 import type { Gate } from "../../engine/gate.ts";
 import type { OptionSpec } from "../../policy/gate_info.ts";
-import type { Example } from "../../rules/rule.ts";
+import type { Example, WrittenRule } from "../../rules/rule.ts";
 import { optionValues, writtenDefault } from "../../policy/gate_schema.ts";
 import type { Mode } from "../../schema/mode.ts";
-import type { WrittenRule } from "../../rules/rule.ts";
 import { formattedJson } from "./formatted_json.ts";
 import { code, table } from "./markdown_text.ts";
 
