@@ -45,10 +45,7 @@ const views = new WeakMap<Deadline, Map<string, Repo>>();
 export function viewOf(location: RepoLocation, options: RepoOptions = {}): Repo {
   const { deadline, home } = options, key = [location.root, location.gitDir, home].join("\0");
   if (!deadline) return new Repo(location, options);
-  if (!views.has(deadline)) views.set(deadline, new Map());
-  const known = views.get(deadline)!;
-  if (!known.has(key)) known.set(key, new Repo(location, options));
-  return known.get(key)!;
+  return views.getOrInsert(deadline, new Map()).getOrInsertComputed(key, () => new Repo(location, options));
 }
 
 /**
@@ -61,7 +58,6 @@ export class Repo implements RepoLocation {
   readonly root: string;
   readonly gitDir: string;
   readonly commonDir: string;
-  readonly options: RepoOptions;
   #config?: Config;
   #refs?: Refs;
   #objects?: ObjectStore;
@@ -71,11 +67,10 @@ export class Repo implements RepoLocation {
   #workTree?: WorkTree;
   #namesInGitDir?: string[];
 
-  constructor({ root, gitDir, commonDir }: RepoLocation, options: RepoOptions = {}) {
+  constructor({ root, gitDir, commonDir }: RepoLocation, readonly options: RepoOptions = {}) {
     this.root = root;
     this.gitDir = gitDir;
     this.commonDir = commonDir;
-    this.options = options;
   }
 
   get config(): Config {
@@ -205,7 +200,7 @@ export class Repo implements RepoLocation {
     return location && viewOf(location, this.options);
   }
 
-  /** A nested repository as one entry: its commit, or when it has changes an id that follows its content. */
+  /** A nested repository as one entry: its commit, if any, or when it has changes an id that follows its content. */
   nestedVersion(path: string): FileVersion | undefined {
     const repo = this.nested(path);
     const id = repo?.head();

@@ -1,15 +1,12 @@
 import { lstat } from "../base/files.ts";
 import { Attributes } from "./attributes.ts";
-import type { Config } from "./config.ts";
 import { storedId } from "./convert.ts";
 import { visibleIn } from "./folders.ts";
-import type { IgnoreRules } from "./ignore.ts";
 import type { IndexEntry } from "./index_entries.ts";
-import type { Index } from "./index_file.ts";
-import { repoAt, type RepoLocation } from "./locate.ts";
+import { repoAt } from "./locate.ts";
 import { type FileStat, LookAhead } from "./look_ahead.ts";
-import type { ObjectStore } from "./objects.ts";
 import { comparePaths, type FileVersion, MODE, parentOf, sameVersion, type Scope } from "./paths.ts";
+import type { Repo } from "./repo.ts";
 import type { TreeChange } from "./trees.ts";
 
 /** Something on disk that is not in the index. */
@@ -20,22 +17,11 @@ export interface Untracked {
   kind: "file" | "folder" | "repository";
 }
 
-/** What a working tree is read with. */
-export interface WorkTreeParts extends RepoLocation {
-  config: Config;
-  index: Index;
-  objects: ObjectStore;
-  ignoreRules: IgnoreRules;
-  /** The state of a repository that lies inside this one. Undefined when it has no commit or is not checked out. */
-  nestedVersion(path: string): FileVersion | undefined;
-}
-
 /** From this many files on, a second thread saves more than it costs to start. */
 const MANY_FILES = 20_000;
 
 /** The files on disk, as git would see them. */
 export class WorkTree {
-  readonly #repo: WorkTreeParts;
   readonly #trusts: { mode: boolean; links: boolean; changeTime: boolean; inode: boolean };
   readonly #realFolders = new Map([["", true]]);
   readonly #hashed = new Map<string, FileVersion>();
@@ -44,8 +30,7 @@ export class WorkTree {
   #allChanges?: TreeChange[];
   #allUntracked?: Untracked[];
 
-  constructor(repo: WorkTreeParts) {
-    this.#repo = repo;
+  constructor(private readonly repo: Repo) {
     const posix = Deno.build.os !== "windows";
     const thorough = posix && repo.config.get("core.checkStat") !== "minimal";
     this.#trusts = {
@@ -57,16 +42,16 @@ export class WorkTree {
   }
 
   /** What `git add` would stage for a file. It is `entry` itself when the file's times show that it is unchanged. */
-  version(path: string, entry: IndexEntry | undefined = this.#repo.index.get(path)): FileVersion | undefined {
-    this.#repo.objects.deadline();
+  version(path: string, entry: IndexEntry | undefined = this.repo.index.get(path)): FileVersion | undefined {
+    this.repo.objects.deadline();
     return this.#version(path, entry);
   }
 
   #version(path: string, entry?: IndexEntry, seen?: FileStat): FileVersion | undefined {
-    const { root, objects, config } = this.#repo;
+    const { root, objects, config } = this.repo;
     const info = this.#isRealFolder(parentOf(path)) ? seen ?? lstat(`${root}/${path}`) : undefined;
     if (!info) return entry?.skipWorktree ? entry : undefined;
-    if (info.isDirectory) return this.#repo.nestedVersion(path) ?? (entry?.mode === MODE.submodule ? entry : undefined);
+    if (info.isDirectory) return this.repo.nestedVersion(path) ?? (entry?.mode === MODE.submodule ? entry : undefined);
     if (!info.isFile && !info.isSymlink) return undefined;
     const mode = this.#modeOf(info, entry);
     if (entry?.mode === mode && this.#isUnchanged(entry, info)) return entry;
@@ -75,13 +60,12 @@ export class WorkTree {
       const stored = Deno.build.os === "windows" ? target.replaceAll("\\", "/") : target;
       return { path, mode, id: objects.idOf(new TextEncoder().encode(stored)) };
     }
-    if (this.#hashed.has(path)) return this.#hashed.get(path);
-    objects.deadline();
-    const attributes = (this.#attributes ??= new Attributes(this.#repo, config)).of(path);
-    const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
-    const version = { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
-    this.#hashed.set(path, version);
-    return version;
+    return this.#hashed.getOrInsertComputed(path, () => {
+      objects.deadline();
+      const attributes = (this.#attributes ??= new Attributes(this.repo, config)).of(path);
+      const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
+      return { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
+    });
   }
 
   /** Prepares for both `changes` and `untracked` of the whole tree, which is faster than one after the other. */
@@ -95,7 +79,7 @@ export class WorkTree {
   }
 
   #findChanges(scope: Scope, meanwhile?: () => void): TreeChange[] {
-    const { root, index, objects } = this.#repo, entries = index.within(scope), changes: TreeChange[] = [];
+    const { root, index, objects } = this.repo, entries = index.within(scope), changes: TreeChange[] = [];
     const usesTwoCores = entries.length >= MANY_FILES && navigator.hardwareConcurrency > 1;
     using ahead = usesTwoCores ? new LookAhead(root, entries.map(({ path }) => path)) : undefined;
     meanwhile?.();
@@ -118,7 +102,7 @@ export class WorkTree {
   }
 
   #findUntracked(scope: Scope): Untracked[] {
-    const { root, index, ignoreRules, objects, config } = this.#repo;
+    const { root, index, ignoreRules, objects, config } = this.repo;
     const composes = config.flag("core.precomposeUnicode"), ignoresCase = config.flag("core.ignoreCase");
     const found: Untracked[] = [];
     const visit = (path: string, isFolder: boolean) => {
@@ -154,11 +138,8 @@ export class WorkTree {
   /** git does not look through a link to a folder. */
   #isRealFolder(dir: string): boolean {
     if (dir === this.#lastFolder) return true;
-    let real = this.#realFolders.get(dir);
-    if (real === undefined) {
-      real = this.#isRealFolder(parentOf(dir)) && !!lstat(`${this.#repo.root}/${dir}`)?.isDirectory;
-      this.#realFolders.set(dir, real);
-    }
+    const look = () => this.#isRealFolder(parentOf(dir)) && !!lstat(`${this.repo.root}/${dir}`)?.isDirectory;
+    const real = this.#realFolders.getOrInsertComputed(dir, look);
     if (real) this.#lastFolder = dir;
     return real;
   }
@@ -172,7 +153,7 @@ export class WorkTree {
   #isUnchanged(entry: IndexEntry, info: FileStat): boolean {
     // git sets the size to 0 when it doubts an entry's times.
     return entry.size > 0 && entry.size === info.size % 2 ** 32 && entry.modified === info.mtime?.getTime() &&
-      entry.modified < this.#repo.index.written && !entry.stage &&
+      entry.modified < this.repo.index.written && !entry.stage &&
       (!this.#trusts.changeTime || entry.changed === Math.floor((info.ctime?.getTime() ?? 0) / 1000)) &&
       (!this.#trusts.inode || entry.inode === (info.ino ?? 0) % 2 ** 32);
   }

@@ -27,8 +27,7 @@ const timelines = new WeakMap<Action, Timeline[]>();
  * an output is worked out when it is wanted, so a question about an earlier moment starts another one.
  */
 export function timelineOf(actions: readonly Action[], options: RepoOptions, action?: Action): Timeline {
-  const started = timelines.get(actions[0]) ?? [];
-  if (actions.length) timelines.set(actions[0], started);
+  const started = actions.length ? timelines.getOrInsert(actions[0], []) : [];
   const usable = started.find((timeline) => !action || timeline.isBefore(actions, action));
   // The first is the one that goes on to the end of the call. Of the others only the latest is kept.
   return usable ?? (started[Math.min(started.length, 1)] = new Timeline(options));
@@ -51,22 +50,19 @@ export class Timeline {
   readonly states: Map<string, RepoState> = new Map();
   /** Destructive runs of git whose target is not known, as sentences. */
   readonly unknownTargets: { action: Action; reason: string }[] = [];
-  readonly #options: RepoOptions;
   readonly #players = new Map<Action, Player | undefined>();
   readonly #steps = new Map<Action, Step | undefined>();
   readonly #applied = new Set<Write | Delete>();
   #played = 0;
 
-  constructor(options: RepoOptions) {
-    this.#options = options;
+  constructor(private readonly options: RepoOptions) {
     this.disk = new Disk(options.deadline);
   }
 
   /** The state of a working tree at the point reached. */
   stateOf(location: RepoLocation): RepoState {
-    const state = this.states.get(location.gitDir) ?? new RepoState(viewOf(location, this.#options), this.disk);
-    this.states.set(location.gitDir, state);
-    return state;
+    const open = () => new RepoState(viewOf(location, this.options), this.disk);
+    return this.states.getOrInsertComputed(location.gitDir, open);
   }
 
   /** Plays on to the git `action`, and gives the repository that it acts on. Undefined outside of one. */
@@ -89,7 +85,7 @@ export class Timeline {
       if (actions[at] === end) break;
     }
     for (; this.#played < actions.length && actions[this.#played] !== end; this.#played++) {
-      this.#options.deadline?.();
+      this.options.deadline?.();
       this.#applyFiles(actions[this.#played]);
     }
     if (!end) { for (const action of actions) this.#applyFiles(action); }

@@ -1,4 +1,4 @@
-import { GatekitError } from "../../base/errors.ts";
+import { GatekitError, ignoring } from "../../base/errors.ts";
 import { quickHash } from "../../base/hash.ts";
 import type { EventContext, Gate, LazyGate } from "../../engine/gate.ts";
 import { processEvent } from "../../engine/process_event.ts";
@@ -42,7 +42,6 @@ class StoreWithoutGrants extends Store {
 /** Takes past events through the engine, and changes nothing. The same call in the same state is judged once. */
 export class Rejudge {
   readonly #project: Project;
-  readonly #inForce: PolicyInForce;
   readonly #gates: LazyGate[];
   readonly #known = new LruMap<number, DraftFindings>(
     REMEMBERED,
@@ -51,9 +50,8 @@ export class Rejudge {
   #context: EventContext | undefined;
   #readRepo: string[] = NONE;
 
-  constructor(project: Project, gates: readonly (Gate | LazyGate)[], inForce: PolicyInForce) {
+  constructor(project: Project, gates: readonly (Gate | LazyGate)[], private readonly inForce: PolicyInForce) {
     this.#project = { ...project, store: new StoreWithoutGrants(project.store.dir, { readOnly: true }) };
-    this.#inForce = inForce;
     this.#gates = gates.map((gate) =>
       watchedGate(gate, (context, readsRepo) => {
         this.#context = context;
@@ -73,12 +71,12 @@ export class Rejudge {
   }
 
   async #work(call: PastCall, state: string, end?: LedgerEntry): Promise<DraftFindings | undefined> {
-    const event = await eventOf(call, this.#project, end);
+    const event = await eventOf(call, this.#project, end).catch(ignoring(GatekitError));
     if (!event) return undefined;
     const session = { ...newSession(), ...JSON.parse(state) };
     this.#context = undefined as EventContext | undefined;
     this.#readRepo = NONE;
-    const how = { project: this.#project, gates: this.#gates, can: claude.can, inForce: this.#inForce, session };
+    const how = { project: this.#project, gates: this.#gates, can: claude.can, inForce: this.inForce, session };
     const { findings } = await processEvent(event, how);
     const matters = !end && (findings.length || call.entry.findings?.length);
     const after = JSON.stringify({ gates: session.gates, warned: session.warned });
@@ -108,22 +106,17 @@ export function pastCall(entry: LedgerEntry): PastCall {
   return { entry, key: quickHash(text).toString(36), size: text.length };
 }
 
-async function eventOf({ entry, key }: PastCall, { root }: Project, end?: LedgerEntry): Promise<HookEvent | undefined> {
+async function eventOf({ entry, key }: PastCall, { root }: Project, end?: LedgerEntry): Promise<HookEvent> {
   const { host = claude.id, agent, cwd = root, tool } = entry;
-  try {
-    return {
-      name: (end ?? entry).event as EventName,
-      host,
-      // Stand-ins for the two ids, so that a session's state is the same wherever the same calls were made.
-      session: "replay",
-      tool: await toolCall(tool!.name, tool!.input!, key),
-      cwd,
-      permissionMode: "default",
-      ...agent && { agent: { id: agent, type: "" } },
-      ...end && { result: { outcome: end.outcome ?? "unknown", output: undefined } },
-    };
-  } catch (error) {
-    if (error instanceof GatekitError) return undefined;
-    throw error;
-  }
+  return {
+    name: (end ?? entry).event as EventName,
+    host,
+    // Stand-ins for the two ids, so that a session's state is the same wherever the same calls were made.
+    session: "replay",
+    tool: await toolCall(tool!.name, tool!.input!, key),
+    cwd,
+    permissionMode: "default",
+    ...agent && { agent: { id: agent, type: "" } },
+    ...end && { result: { outcome: end.outcome ?? "unknown", output: undefined } },
+  };
 }

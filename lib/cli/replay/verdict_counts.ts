@@ -52,20 +52,15 @@ interface RepeatedCall {
 /** Counts verdicts by gate, and keeps the latest `limit` different calls of each. */
 export class VerdictCounts {
   readonly #gates = new Map<string, { result: GateResult; latest: Map<string, RepeatedCall> }>();
-  readonly #limit: number;
 
   /** `named` are listed even if they never match. */
-  constructor(named: string[], limit: number) {
-    this.#limit = limit;
+  constructor(named: string[], private readonly limit: number) {
     for (const gate of named) this.#of(gate);
   }
 
   #of(gate: string) {
-    if (!this.#gates.has(gate)) {
-      const result = { gate, stops: 0, warns: 0, observes: 0, stoppedBefore: 0, frees: 0, changes: 0, calls: [] };
-      this.#gates.set(gate, { result, latest: new Map() });
-    }
-    return this.#gates.get(gate)!;
+    const result = { gate, stops: 0, warns: 0, observes: 0, stoppedBefore: 0, frees: 0, changes: 0, calls: [] };
+    return this.#gates.getOrInsert(gate, { result, latest: new Map() });
   }
 
   add(gate: string, entry: LedgerEntry, difference: VerdictChange): void {
@@ -82,14 +77,14 @@ export class VerdictCounts {
     latest.delete(key);
     latest.set(key, { entry, difference, count });
     // More are kept than are shown, so that the count of a call that recurs is seldom lost.
-    if (latest.size > Math.max(this.#limit, 200)) latest.delete(latest.keys().next().value!);
+    if (latest.size > Math.max(this.limit, 200)) latest.delete(latest.keys().next().value!);
   }
 
   /** The gates with the most changes come first. A transcript's calls are not redacted yet, so this does it. */
   results(root: string, hasIds: boolean): GateResult[] {
     return [...this.#gates.values()].map(({ result, latest }) => ({
       ...result,
-      calls: [...latest.values()].slice(-this.#limit).map(({ entry, difference, count }): ChangedCall => ({
+      calls: [...latest.values()].slice(-this.limit).map(({ entry, difference, count }): ChangedCall => ({
         id: hasIds ? entryId(entry) : undefined,
         time: entry.time,
         session: entry.session,
