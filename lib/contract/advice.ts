@@ -2,6 +2,7 @@ import { isWithin } from "../base/path.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
 import type { CheckStatus } from "./check_status.ts";
+import { quoted } from "./words.ts";
 
 /** Who is told, and so how a command has to be spelled. */
 export interface Reader {
@@ -31,7 +32,11 @@ export function commandFor({ project, tree, cwd }: Reader, args: string[]): stri
 
 /** Why checks are not evidence, as sentences. */
 export function describeUnmet(unmet: CheckStatus[]): string {
-  return unmet.map(({ check, state, reason }) => `The check "${check}" ${STATES[state]}: ${reason}.`).join(" ");
+  const alike = [...Map.groupBy(unmet, ({ state, reason }) => state + reason).values()];
+  return alike.map(([{ check, state, reason }, ...others]) => {
+    const more = others.length ? ` The same goes for ${quoted(others.map(({ check }) => check), 12)}.` : "";
+    return `The check "${check}" ${STATES[state]}: ${reason}.${more}`;
+  }).join(" ");
 }
 
 /** What to do about checks that are not evidence. `verify` are the words that run them again. */

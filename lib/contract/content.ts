@@ -1,12 +1,15 @@
 import type { Deadline } from "../base/errors.ts";
-import { decodeText, ifPresent, lstat } from "../base/files.ts";
+import { decodeText, ifPresent, ifVisible, lstat } from "../base/files.ts";
+import { visibleIn } from "../git/folders.ts";
 import { blobId } from "../git/hash.ts";
 import { IgnoreRules } from "../git/ignore.ts";
 import type { Index } from "../git/index_file.ts";
+import { repoAt } from "../git/locate.ts";
 import { comparePaths, type FileVersion, MODE, Scope } from "../git/paths.ts";
 import { type Repo, viewOf } from "../git/repo.ts";
 import { stagedChanges, withChanges, workingFiles } from "../git/status.ts";
 import { entryAt } from "../git/trees.ts";
+import type { Untracked } from "../git/work_tree.ts";
 import type { Project } from "../ledger/project.ts";
 
 /** The files that a check is judged on: those on disk, in the index or in a commit. It keeps what it has read. */
@@ -45,7 +48,9 @@ export function workingContent(project: Project, deadline?: Deadline): Content {
     commit: repo?.head(),
     branch: repo?.branch(),
     files: listedOnce((roots) =>
-      repo ? workingFiles(repo, new Scope(roots)) : plainFiles(project.root, rules, deadline)
+      repo
+        ? workingFiles(repo, new Scope(roots), (one) => !isStray(repo, one))
+        : plainFiles(project.root, rules, deadline)
     ),
     read(path) {
       const info = ifPresent(() => Deno.statSync(`${project.root}/${path}`));
@@ -53,6 +58,24 @@ export function workingContent(project: Project, deadline?: Deadline): Content {
       return info.size > MAX_READ_BYTES ? "" : plainText(Deno.readFileSync(`${project.root}/${path}`));
     },
   };
+}
+
+/** While a sandbox hides a path that does not exist, an empty read-only file stands there for those outside it. */
+export function isMountPoint({ size, mode }: { size: number; mode: number | null }): boolean {
+  return size === 0 && mode === 0o100444;
+}
+
+/** Whether something untracked is no part of the project: another of its worktrees, or what no check could read. */
+export function isStray({ root, commonDir }: Repo, { path, kind }: Pick<Untracked, "path" | "kind">): boolean {
+  if (kind === "repository") return repoAt(`${root}/${path}`)?.commonDir === commonDir;
+  return isUnusable(`${root}/${path}`);
+}
+
+function isUnusable(path: string): boolean {
+  const info = ifVisible(() => Deno.lstatSync(path));
+  if (!info?.isFile) return !info;
+  using file = ifVisible(() => Deno.openSync(path));
+  return !file || isMountPoint(info);
 }
 
 /** What is in the index. */
@@ -124,11 +147,11 @@ export function listedOnce(list: (roots: readonly string[]) => FileVersion[]): C
 function plainFiles(root: string, rules: IgnoreRules, deadline?: Deadline): FileVersion[] {
   const files: FileVersion[] = [];
   const visit = (prefix: string) => {
-    for (const { name, isDirectory } of Deno.readDirSync(`${root}/${prefix}`)) {
+    for (const { name, isDirectory } of visibleIn(`${root}/${prefix}`)) {
       deadline?.();
       const path = prefix + name;
       if (name === ".git" || rules.ignores(path, isDirectory)) continue;
-      const info = lstat(`${root}/${path}`);
+      const info = isUnusable(`${root}/${path}`) ? undefined : lstat(`${root}/${path}`);
       if (info?.isDirectory) visit(`${path}/`);
       else if (info?.isFile || info?.isSymlink) {
         const link = info.isSymlink && new TextEncoder().encode(Deno.readLinkSync(`${root}/${path}`));

@@ -6,12 +6,12 @@ import type { Content } from "./content.ts";
 import type { Check, Contract } from "./policy.ts";
 
 const BATCH = 2048;
-const fingerprints = new WeakMap<Content, Map<string, Promise<string>>>();
+const fingerprints = new WeakMap<Content, Map<unknown, Promise<string>>>();
 
 /** Whether a path from the root is among a check's inputs. The reports that checks write never are. */
 export function inputTest(check: Check, { checks }: Contract): (path: string) => boolean {
   const reports = new Set(Object.values(checks).flatMap(({ report }) => report ?? []));
-  const matches = check.inputs && byKind(check.inputs);
+  const matches = check.covers ?? (check.inputs && byKind(check.inputs));
   const roots = rootsOf(check);
   return (path) =>
     !(path[0] === "." && path.startsWith(".gatekit/")) && !(reports.size && reports.has(path)) &&
@@ -51,7 +51,13 @@ function selection(check: Check, policy: Contract, content: Content) {
   const submodules = [...content.read(".gitmodules")?.matchAll(/^[ \t]*path *= *(.+)/gm) ?? []].map(([, path]) => path)
     .filter((path) => roots.some((root) => !root || `${path}/`.startsWith(`${root}/`) || root.startsWith(`${path}/`)));
   const scope = roots[0] === "" ? roots : [...roots, ...submodules];
-  return { scope, includes: (path: string) => isInput(path) || submodules.includes(path) };
+  const isInSubmodule = (path: string) => submodules.some((folder) => path === folder || path.startsWith(`${folder}/`));
+  return { scope, includes: (path: string) => isInput(path) || isInSubmodule(path) };
+}
+
+/** Whether a change at a path, which may lie in a submodule, changes a check's inputs. */
+export function touchTest(check: Check, policy: Contract, content: Content): (path: string) => boolean {
+  return selection(check, policy, content).includes;
 }
 
 /** A check's inputs in some content. */
@@ -71,8 +77,8 @@ export function sameInputs(check: Check, policy: Contract, one: Content, other: 
 
 /** Stands for a check's inputs. It is the same for the same files on disk, in the index and in a commit. */
 export function fingerprintOf(check: Check, policy: Contract, content: Content): Promise<string> {
-  const known = fingerprints.get(content) ?? new Map<string, Promise<string>>();
-  const key = JSON.stringify(check.inputs ?? null);
+  const known = fingerprints.get(content) ?? new Map<unknown, Promise<string>>();
+  const key = check.covers ?? JSON.stringify(check.inputs ?? null);
   const fingerprint = known.get(key) ?? hashListing(inputsOf(check, policy, content));
   fingerprints.set(content, known.set(key, fingerprint));
   return fingerprint;

@@ -1,10 +1,14 @@
+import { listed } from "../base/words.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Fact } from "../ledger/entry.ts";
 import { adviseOn, describeUnmet, type Reader } from "./advice.ts";
+import { neededFor } from "./affected.ts";
 import { type Content, stagedContent, workingContent } from "./content.ts";
 import { sameInputs } from "./inputs.ts";
 import { type CheckStatus, checkStatus } from "./check_status.ts";
-import type { Contract } from "./policy.ts";
+import { withPackages } from "./packages.ts";
+import type { Contract, Requirement } from "./policy.ts";
+import type { Destination } from "./remote.ts";
 
 /** Content that is about to be committed or pushed. */
 export interface Outgoing {
@@ -14,18 +18,23 @@ export interface Outgoing {
   commit?: string;
   /** The ref that a push sets. */
   ref?: string;
-  /** Checks that a `verify` earlier in the same call must pass on this content, or the act does not happen. */
-  promised?: string[];
+  /** Where a push goes. */
+  to?: Destination;
+  /** Those of these checks that a `verify` earlier in the same call must pass on this content, or the act does not happen. */
+  promisedOf?(checks: string[], policy: Contract): Promise<string[]>;
 }
 
 /** Judges a commit or a push: an objection, or the evidence on which it goes through. Gates and git hooks both use it. */
 export async function judgeOutgoing(
   outgoing: Outgoing,
-  policy: Contract,
+  written: Contract,
   reader: Reader,
-): Promise<{ cause: string; next: string } | { fact: Omit<Fact, "gate"> }> {
-  const { act, content, commit, ref, promised = [] } = outgoing;
-  const required = (policy.require[act] ?? []).filter(({ check }) => !promised.includes(check));
+): Promise<{ cause: string; next: string; curable: boolean } | { fact: Omit<Fact, "gate"> }> {
+  const { act, content, commit, ref, to } = outgoing;
+  const policy = await withPackages(reader.tree, written, content);
+  const needed = await neededFor(act, reader.tree, policy, content, { to });
+  const promised = await outgoing.promisedOf?.(needed.map(({ check }) => check), policy) ?? [];
+  const required = needed.filter(({ check }) => !promised.includes(check));
   const statuses = await Promise.all(required.map((one) => checkStatus(reader.tree, policy, one, content)));
   const unmet = statuses.filter(({ state }) => state !== "fresh");
   const subject = act === "push"
@@ -34,7 +43,8 @@ export async function judgeOutgoing(
   if (unmet.length) {
     return {
       cause: `${subject} is not verified. ${describeUnmet(unmet)}`,
-      next: remedy(outgoing, unmet, policy, reader),
+      next: await remedy(outgoing, needed, unmet, policy, reader),
+      curable: true,
     };
   }
   const checks = statuses.map(({ check, state, fingerprint, receipt }) => {
@@ -45,23 +55,29 @@ export async function judgeOutgoing(
   return {
     fact: {
       kind: "evidence",
-      summary: `${subject} rests on ${names.join(", ")}`,
-      data: { for: act, commit, ref, checks, promised },
+      summary: names.length ? `${subject} rests on ${listed(names, 10)}` : `${subject} changes the inputs of no check`,
+      data: { for: act, commit, ref, checks, promised, unaffected: policy.require[act]!.length - needed.length },
     },
   };
 }
 
-function remedy(
+async function remedy(
   { act, content, commit }: Outgoing,
+  needed: Requirement[],
   unmet: CheckStatus[],
   policy: Contract,
   reader: Reader,
-): string {
+): Promise<string> {
   const equals = (other: Content) =>
     unmet.every(({ check }) => sameInputs(policy.checks[check], policy, content, other));
-  const advise = (...flags: string[]) => adviseOn(unmet, ["verify", "--for", act, ...flags], reader);
-  const working = workingContent(reader.tree, content.repo?.options.deadline);
-  if (equals(working)) return advise();
+  const working = workingContent(reader.tree, content.repo?.options.deadline), isOnDisk = equals(working);
+  // `--for` knows only where a plain push goes, and on disk it sees what is not committed too.
+  const byFor = await neededFor(act, reader.tree, policy, isOnDisk ? working : content);
+  const names = byFor.length === needed.length && byFor.every((one) => needed.includes(one))
+    ? ["--for", act]
+    : unmet.map(({ check }) => check);
+  const advise = (...flags: string[]) => adviseOn(unmet, ["verify", ...names, ...flags], reader);
+  if (isOnDisk) return advise();
   if (commit) {
     const isHead = commit === working.commit;
     const why = isHead ? "The working tree differs from that commit, and what is not committed is not pushed. " : "";

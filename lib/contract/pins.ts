@@ -1,8 +1,9 @@
 import { GatekitError } from "../base/errors.ts";
 import type { Project } from "../ledger/project.ts";
 import { type Content, workingContent } from "./content.ts";
+import { withPackages } from "./packages.ts";
 import type { Check, Contract } from "./policy.ts";
-import { amend, type Entry, recall, remember } from "./record.ts";
+import { amend, type Entry, recall, recallAll, remember } from "./record.ts";
 import { changedParts, resolveTask, type Task } from "./task.ts";
 
 const SHOWN_LINES = 12;
@@ -18,6 +19,12 @@ function pinsOf(project: Project, name: string, check: Check, { branch }: Conten
   const entries = recall<Task>(project, "pins", subjectOf(name, check));
   const own = entries.findIndex(({ slot }) => slot === (branch ?? "HEAD"));
   return own < 0 ? entries : entries.slice(0, own + 1);
+}
+
+/** The task that was last approved for each check, by its name. */
+export function latestPins(project: Project): Map<string, Task> {
+  const latest = [...recallAll<Task>(project, "pins")].map(([subject, [entry]]) => ({ subject, ...entry }));
+  return new Map(latest.sort((a, b) => a.at - b.at).map(({ subject, value }) => [JSON.parse(subject)[0], value]));
 }
 
 /** A check's task in some content, and how it compares with what was approved. */
@@ -43,7 +50,7 @@ export async function taskOf(project: Project, name: string, check: Check, conte
 }
 
 /** Stores what a matching task was worked out from, so that it need not be again. The caller holds the store's lock. */
-export function refreshPin(project: Project, name: string, check: Check, { task, pin }: PinnedTask): void {
+function refreshPin(project: Project, name: string, check: Check, { task, pin }: PinnedTask): void {
   if (pin && pin.value !== task) amend(project, "pins", subjectOf(name, check), { ...pin, value: task });
 }
 
@@ -64,11 +71,11 @@ export function pinTask(project: Project, name: string, check: Check, { branch }
 /** Pins the task behind each check as it is on disk, and says what it could not follow. The caller holds the lock. */
 export async function pinTasks(project: Project, policy: Contract): Promise<string[]> {
   const notes: string[] = [];
-  const checks = Object.entries(policy.checks);
-  const content = checks.length ? workingContent(project) : undefined;
-  for (const [name, check] of checks) {
-    const { task } = await taskOf(project, name, check, content!);
-    pinTask(project, name, check, content!, task);
+  if (!Object.keys(policy.checks).length) return notes;
+  const content = workingContent(project);
+  for (const [name, check] of Object.entries((await withPackages(project, policy, content)).checks)) {
+    const { task } = await taskOf(project, name, check, content);
+    pinTask(project, name, check, content, task);
     if (task.gaps?.length) notes.push(describeGaps(name, task).join(" "));
   }
   return notes;
@@ -77,10 +84,11 @@ export async function pinTasks(project: Project, policy: Contract): Promise<stri
 /** Lines that tell a person which tasks approving this policy would accept. Empty when none is new or changed. */
 export async function changedPins(project: Project, policy: Contract): Promise<string[]> {
   const lines: string[] = [];
-  let content: Content | undefined;
-  for (const [name, check] of Object.entries(policy.checks)) {
+  if (!Object.keys(policy.checks).length) return lines;
+  const content = workingContent(project);
+  for (const [name, check] of Object.entries((await withPackages(project, policy, content)).checks)) {
     try {
-      const { task, pin, changedFrom } = await taskOf(project, name, check, content ??= workingContent(project));
+      const { task, pin, changedFrom } = await taskOf(project, name, check, content);
       if (pin) continue;
       const changes = describeChanges(changedFrom, task);
       if (changes.length) lines.push(`The check "${name}" is pinned to this task:`, ...changes);

@@ -14,6 +14,12 @@ export interface Check {
   cwd?: string;
   /** The files that its result depends on. By default, every file that git does not ignore. */
   inputs?: string[];
+  /** Makes it stand for one check in each package of the workspace, or in those whose folders match. */
+  packages?: true | string[];
+  /** Of one package's check: whether a path is an input. It is worked out from the content, and never stored. */
+  covers?(path: string): boolean;
+  /** It is required even where its inputs are as the remote has them. */
+  always?: boolean;
   /** Checks that must pass before it starts. */
   needs?: string[];
   /** How long it may run. */
@@ -64,6 +70,8 @@ export interface Contract {
   checks: Record<string, Check>;
   /** The checks that stopping, committing and pushing depend on. */
   require: Requirements;
+  /** Once `packages` is worked out: the checks that each such entry stands for. */
+  groups?: Record<string, string[]>;
   /** What follows from each kind of weakening, where that is not the default. */
   weakenings?: Partial<Record<WeakeningKind, WeakeningResponse>>;
 }

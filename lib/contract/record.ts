@@ -53,6 +53,11 @@ export function recall<Value>(project: Project, topic: Topic, subject: string): 
   return readTopic<Value>(project, topic).get(subject) ?? [];
 }
 
+/** What is remembered of every subject of a topic. */
+export function recallAll<Value>(project: Project, topic: Topic): ReadonlyMap<string, Entry<Value>[]> {
+  return readTopic<Value>(project, topic);
+}
+
 /** Remembers something in `.gatekit/`. The caller holds the store's lock. */
 export function remember<Value>(project: Project, topic: Topic, subject: string, slot: string, value: Value): void {
   // A clock that was set back must not let an older entry win.

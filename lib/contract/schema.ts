@@ -62,6 +62,10 @@ function checkSchema(): z.ZodType<Check> {
       run: text().describe("The command, for the system's shell."),
       cwd: inside.optional().describe("Where it runs. Default: the project's root."),
       inputs: paths().optional().describe("The files that it depends on. Default: all that git does not ignore."),
+      packages: z.union([z.literal(true), paths()]).optional().describe(
+        "Run it in each package of the workspace (`true`), or in those whose folders match.",
+      ),
+      always: flag().optional().describe("Require it even where its inputs are as the remote has them."),
       needs: oneOrMore(text()).optional().describe("Checks that must pass before it starts."),
       timeout: duration().optional().describe("How long it may run. Default: 10m."),
       expires: duration().optional().describe("How long a pass holds. Default: until its inputs change."),
@@ -83,8 +87,13 @@ function checkSchema(): z.ZodType<Check> {
   ]);
 }
 
+interface Demanding {
+  id: string;
+  require?: object & { checks?: string[] };
+}
+
 /** Faults that show only in the whole policy. */
-export function contractFaults({ checks, require }: Contract): CrossFault[] {
+export function contractFaults({ checks, require, rules }: Contract & { rules: Demanding[] }): CrossFault[] {
   const names = Object.keys(checks);
   const undefinedName = (name: string, path: CrossFault["path"]): CrossFault[] =>
     names.includes(name)
@@ -93,11 +102,15 @@ export function contractFaults({ checks, require }: Contract): CrossFault[] {
   const faults = ACTS.flatMap((act) =>
     (require[act] ?? []).flatMap(({ check }, at) => undefinedName(check, ["require", act, at]))
   );
-  for (const [name, { needs = [], inputs }] of Object.entries(checks)) {
+  for (const { id, require } of rules) {
+    faults.push(...require?.checks?.flatMap((name) => undefinedName(name, ["rules", id, "require", "checks"])) ?? []);
+  }
+  for (const [name, { needs = [], inputs, packages, cwd }] of Object.entries(checks)) {
     const fault = (message: string, ...key: string[]) => faults.push({ path: ["checks", name, ...key], message });
     if (!/^[\p{L}\d@_][^\n#]{0,59}$/u.test(name)) {
       fault("needs a name of at most 60 characters that starts with a letter or digit and has no #.");
     }
+    if (packages && cwd) fault('cannot go with "packages", which runs it in the folder of each.', "cwd");
     if (inputs?.every((pattern) => pattern.startsWith("!"))) fault('selects no file. Start it with "**".', "inputs");
     if (inputs?.some((pattern) => /^\/|^\.\.\//.test(pattern))) {
       fault("must be paths from the project's root.", "inputs");

@@ -3,6 +3,7 @@ import type { Project } from "../ledger/project.ts";
 import { checkNamed } from "./check_named.ts";
 import type { Content } from "./content.ts";
 import { fingerprintOf } from "./inputs.ts";
+import { checksNamed, withPackages } from "./packages.ts";
 import { keepPin } from "./pins.ts";
 import { ACTS, type Contract, type Requirement } from "./policy.ts";
 import { mirrorRecords } from "./record.ts";
@@ -46,12 +47,13 @@ export interface Verified extends CheckStatus {
 /** Runs checks, keeps their receipts and records the run in the ledger. It prints nothing. */
 export async function verifyChecks(
   project: Project,
-  policy: Contract,
+  written: Contract,
   options: VerifyRequest = {},
 ): Promise<Verified[]> {
-  const names = (options.checks ?? Object.keys(policy.checks)).map((one) => typeof one === "string" ? one : one.check);
-  const order = withNeeds(policy, names);
   await using target = openTarget(project, options);
+  const policy = await withPackages(project, written, target.content(), options.base);
+  const names = (options.checks ?? Object.keys(policy.checks)).map((one) => typeof one === "string" ? one : one.check);
+  const order = withNeeds(policy, names.flatMap((name) => checksNamed(policy, name)));
   const halt = new AbortController();
   const signal = AbortSignal.any([halt.signal, ...options.signal ? [options.signal] : []]);
   const inTurn = limiter(options.jobs ?? 4);
@@ -72,8 +74,11 @@ export async function verifyChecks(
     return result;
   }
 
-  for (const [at, name] of order.entries()) {
-    const result = settle(name, options.inOrder ? order.slice(0, at) : policy.checks[name].needs ?? []);
+  for (const name of order) {
+    const result = settle(name, [
+      ...policy.checks[name].needs ?? [],
+      ...options.inOrder ? before(name, order, policy) : [],
+    ]);
     result.catch(() => halt.abort());
     pending.set(name, result);
   }
@@ -100,6 +105,12 @@ function withNeeds(policy: Contract, names: string[]): string[] {
   };
   names.forEach(add);
   return [...order];
+}
+
+/** The checks that come before one in order. The packages of one entry run side by side. */
+function before(name: string, order: string[], { groups = {} }: Contract): string[] {
+  const siblings = Object.values(groups).find((names) => names.includes(name)) ?? [];
+  return order.slice(0, order.indexOf(name)).filter((other) => !siblings.includes(other));
 }
 
 function notRun(check: string, reason: string, state: CheckStatus["state"] = "unverified"): Verified {

@@ -42,7 +42,12 @@ export async function decide(
   const told = judged.map(({ run, result }) =>
     isLocked && verdict === "deny" && !run.locked && result.mode !== "warn" ? { ...result, next: "" } : result
   );
-  const answer = await composeAnswer({ verdict, findings: told, call: approvable }, texts, given);
+  const isCurable = judged.every(({ finding, result }) => finding.curable || result.mode !== verdict);
+  const answer = await composeAnswer(
+    { verdict, findings: told, call: isCurable ? undefined : approvable },
+    texts,
+    given,
+  );
   const spendGrant = () => {
     delete grants.calls[call!];
     writeGrants(project.store, grants);

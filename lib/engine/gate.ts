@@ -100,6 +100,8 @@ export interface Finding {
   next: string;
   /** The strictest mode that this finding takes, such as `ask` where the gate is unsure. */
   atMost?: Mode;
+  /** The agent can meet the gate by itself, so the message does not end with how a person could allow the call. */
+  curable?: boolean;
   /** Speaks for a rule, which has an id and a mode of its own. */
   as?: { id: string; mode: Mode; promoteAfter?: number };
   /** On a stop: how often it is sent back before gatekit lets go and tells the person `cause`. 3 by default. */

@@ -1,6 +1,7 @@
 import { comparePaths, type FileVersion, firstNotBefore, MODE, sameVersion, type Scope } from "./paths.ts";
 import type { Repo } from "./repo.ts";
 import { type TreeChange, walkTree } from "./trees.ts";
+import type { Untracked } from "./work_tree.ts";
 
 /** A path that `git status` lists, or would list but for `assume-unchanged` or `skip-worktree`. */
 export interface StatusEntry {
@@ -62,12 +63,16 @@ export function readStatus(repo: Repo, tree: string | undefined, scope: Scope): 
   return [...entries.values()].sort((a, b) => comparePaths(a.path, b.path));
 }
 
-/** Every file on disk that is tracked or not ignored, in git's order. */
-export function workingFiles({ index, workTree }: Repo, scope: Scope): FileVersion[] {
+/** Every file on disk that is tracked or not ignored, in git's order. `takes` can leave untracked ones out. */
+export function workingFiles(
+  { index, workTree }: Repo,
+  scope: Scope,
+  takes: (one: Untracked) => boolean = () => true,
+): FileVersion[] {
   workTree.scan(scope);
   const others = workTree.untracked(scope).filter(({ ignored, path }) => !ignored && !index.get(path));
   const changes = new Map(workTree.changes(scope).map(({ path, after }) => [path, after]));
-  for (const { path } of others) changes.set(path, workTree.version(path));
+  for (const { path } of others.filter(takes)) changes.set(path, workTree.version(path));
   return withChanges(index.within(scope), changes);
 }
 

@@ -9,6 +9,7 @@ import { checkNamed } from "../contract/check_named.ts";
 import { keepBaseline } from "../contract/baseline.ts";
 import { type Content, workingContent } from "../contract/content.ts";
 import { describeChanges, describeGaps, pinTask, taskOf } from "../contract/pins.ts";
+import { withPackages } from "../contract/packages.ts";
 import { currentPlan, withCriteria } from "../contract/plan_approval.ts";
 import { withWeakenings } from "./weakening_proposals.ts";
 import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
@@ -59,7 +60,8 @@ export const contractProposals: ProposalSource = {
 
 async function policyOf({ project, inForce }: ProposalContext): Promise<Policy> {
   const plan = await currentPlan(project);
-  return plan?.state === "approved" ? withCriteria(inForce.policy, plan) : inForce.policy;
+  const policy = plan?.state === "approved" ? withCriteria(inForce.policy, plan) : inForce.policy;
+  return Object.keys(policy.checks).length ? withPackages(project, policy, workingContent(project)) : policy;
 }
 
 async function changedTask(

@@ -7,7 +7,7 @@ const scripts = (scripts: object, more = {}) => JSON.stringify({ scripts, ...mor
 
 async function proposed(files: Record<string, string>) {
   using project = folder(files);
-  const proposal = proposeChecks(project.root);
+  const proposal = await proposeChecks(project.root);
   await compilePolicy(project.root, [], { read: () => JSON.stringify(proposal) });
   return proposal;
 }
@@ -31,16 +31,39 @@ Deno.test("proposeChecks() finds what each kind of project runs", async () => {
   }
 });
 
-Deno.test("proposeChecks() scopes a workspace's packages, and puts a slow suite on push", async () => {
+Deno.test("proposeChecks() gives a workspace one entry a task, and puts a slow suite on push", async () => {
+  const member = { test: "vitest run", lint: "eslint .", typecheck: "tsc", check: "npm run lint && npm run typecheck" };
   const { checks, require } = await proposed({
     "package.json": scripts({ test: "npm test --workspaces", e2e: "playwright test" }, { workspaces: ["packages/*"] }),
-    "packages/core/package.json": scripts({ test: "vitest run" }, { name: "@shop/core" }),
-    "packages/web/package.json": scripts({ test: "vitest run" }, { name: "web", dependencies: { "@shop/core": "*" } }),
+    "packages/core/package.json": scripts(member),
+    "packages/web/package.json": scripts({ ...member, test: "jest --watchAll" }),
+    "packages/integration/package.json": scripts(member),
   });
-  assertEquals(checks["packages/core:test"].inputs, ["packages/core", "package.json"]);
-  assertEquals(checks["packages/web:test"].inputs, ["packages/web", "packages/core", "package.json"]);
-  const deno = await proposed({ "deno.jsonc": '{ "workspace": ["a"] }', "a/package.json": "{}", "a/b_test.ts": "" });
-  assertEquals(deno.checks["a:test"].inputs, ["a", "deno.jsonc"]);
-  const stop = ["packages/core:test", "packages/web:test"];
-  assertEquals(require, { stop, push: [...stop, "e2e"] });
+  assertEquals(checks, {
+    "test": { run: "npm test", packages: ["!packages/web", "!packages/integration"] },
+    "test-slow": { run: "npm test", packages: ["packages/integration"], timeout: "30m" },
+    "lint": { run: "npm run lint", packages: true },
+    "typecheck": { run: "npm run typecheck", packages: true },
+    "e2e": { run: "npm run e2e", timeout: "30m" },
+  });
+  const stop = ["test", "lint", "typecheck"];
+  assertEquals(require, { stop, push: [...stop, "test-slow", "e2e"] });
+});
+
+Deno.test("proposeChecks() leaves out what watches, rewrites or repeats", async () => {
+  const cases: [object, string[]][] = [
+    [{ test: "jest --watchAll" }, []],
+    [{ test: "jest --watchAll=false" }, ["npm test"]],
+    [{ "test": "npm run unit", "unit": "vitest watch", "test:ci": "vitest run" }, ["npm run test:ci"]],
+    [{ test: "react-scripts test", typecheck: "tsc -w", lint: "nodemon -x eslint" }, []],
+    [{ test: "CI=true react-scripts test" }, ["npm test"]],
+    [{ test: "jest -u" }, []],
+    [{ "typecheck": "tsc", "type-check": "tsc", "check": "npm run typecheck" }, ["npm run typecheck"]],
+    [{ test: "npm run lint && jest", lint: "eslint ." }, ["npm test"]],
+    [{ test: "npm test" }, ["npm test"]],
+  ];
+  for (const [table, runs] of cases) {
+    const { checks } = await proposed({ "package.json": scripts(table) });
+    assertEquals(Object.values(checks).map(({ run }) => run), runs, JSON.stringify(table));
+  }
 });

@@ -1,11 +1,13 @@
 import { workingContent } from "../../../lib/contract/content.ts";
+import { withPackages } from "../../../lib/contract/packages.ts";
 import { readReceipts } from "../../../lib/contract/receipt.ts";
 import { type CheckStatus, checkStatus } from "../../../lib/contract/check_status.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 
 /** How each of the policy's checks stands on the working tree. */
-export async function standings({ tree, policy, deadline }: EventContext): Promise<CheckStatus[]> {
+export async function standings({ tree, policy: written, deadline }: EventContext): Promise<CheckStatus[]> {
   const content = workingContent(tree(), deadline);
+  const policy = await withPackages(tree(), written, content);
   return await Array.fromAsync(Object.keys(policy.checks), (name) => checkStatus(tree(), policy, name, content));
 }
 

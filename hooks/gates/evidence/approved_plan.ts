@@ -1,7 +1,7 @@
 import { dirname, relativeTo } from "../../../lib/base/path.ts";
 import { compilePathPatterns } from "../../../lib/base/path_patterns.ts";
 import { type CurrentPlan, currentPlan } from "../../../lib/contract/plan_approval.ts";
-import { treeAt, treeRootOf } from "./work.ts";
+import { treeAt, treeRootOf } from "../../../lib/contract/trees.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
 

@@ -1,5 +1,5 @@
 import type { EventContext, Finding, Outcome } from "../../../lib/engine/gate.ts";
-import type { RepoLocation } from "../../../lib/git/locate.ts";
+import type { Project } from "../../../lib/ledger/project.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { GitCommand } from "../../../lib/shell/git/command_line.ts";
 import { locationOf } from "../../../lib/shell/git/location.ts";
@@ -10,10 +10,13 @@ import { resolvePush } from "../../../lib/simulate/git/push.ts";
 import type { Content } from "../../../lib/contract/content.ts";
 import { isExempt, judgeOutgoing, type Outgoing } from "../../../lib/contract/outgoing.ts";
 import { runKeyOf } from "../../../lib/contract/check_status.ts";
+import { neededFor } from "../../../lib/contract/affected.ts";
+import { checksNamed } from "../../../lib/contract/packages.ts";
+import type { Contract } from "../../../lib/contract/policy.ts";
+import { treeAt, treeRootOf } from "../../../lib/contract/trees.ts";
 import { isAct } from "./acts.ts";
 import { earlierVerifies, type EarlierVerify, firstUnforeseeable } from "./earlier.ts";
 import { foreseen, foreseenCommit, foreseenWorkingTree } from "./foreseen.ts";
-import { treeAt, treeRootOf } from "./work.ts";
 
 type Act = Outgoing["act"];
 
@@ -49,14 +52,20 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
     }
     const { state } = step;
     const tree = treeAt(project, state.repo.root);
-    const wanted: { commit?: string; ref?: string }[] = act === "commit"
+    const wanted: { commit?: string; ref?: string; remote?: string; previous?: string }[] = act === "commit"
       ? [{ commit: state.graph.head }]
       : sent.filter(({ ref, commit }) => isNew(commit!) || !isExempt(state.repo, ref, commit!));
     const stateAt = async (verify: Action) => (await new Timeline(options).play(actions, verify)).stateOf(state.repo);
-    for (const [id, [{ ref }]] of Map.groupBy(wanted, ({ commit }) => commit!)) {
-      const content = foreseenCommit(state, id);
-      const promised = await promisedOn(content, verifies, state.repo, stateAt, context);
-      const outgoing = { act, content, ref, promised, commit: isNew(id) ? undefined : id };
+    for (
+      const [{ commit, ref, remote, previous }] of Map.groupBy(wanted, (one) => `${one.commit} ${one.previous}`)
+        .values()
+    ) {
+      const id = commit!, content = foreseenCommit(state, id);
+      const promisedOf = (checks: string[], policy: Contract) =>
+        promisedOn(content, checks, verifies, stateAt, { project, tree, policy });
+      // An earlier push of the same call may not have gone through.
+      const to = remote ? { remote, previous: previous && !isNew(previous) ? previous : undefined } : undefined;
+      const outgoing = { act, content, ref, to, promisedOf, commit: isNew(id) ? undefined : id };
       const result = await judgeOutgoing(outgoing, policy, { project, tree, cwd: event.cwd });
       yield "fact" in result ? { ...result, only: ["pass", "warn", "ask"] } : result;
     }
@@ -67,20 +76,21 @@ function unknown(act: Act, why: string): Finding {
   return {
     cause: `The ${act} needs evidence, but gatekit cannot tell what it would hold: ${why}.`,
     next: `Run \`git ${act}\` in a call of its own, with its arguments spelled out.`,
+    curable: true,
   };
 }
 
 /** The checks that an earlier `verify` runs on just the inputs that `content` has. */
 async function promisedOn(
   content: Content,
+  wanted: string[],
   verifies: EarlierVerify[],
-  { root }: RepoLocation,
   stateAt: (action: Action) => Promise<RepoState>,
-  { project, policy }: EventContext,
+  { project, tree, policy }: { project: Project; tree: Project; policy: Contract },
 ): Promise<string[]> {
   const promised = new Set<string>();
-  for (const { action, checks, staged, rev } of verifies) {
-    if (treeRootOf(project, action.cwd) !== root) continue;
+  for (const { action, act, checks, staged, rev } of verifies) {
+    if (treeRootOf(project, action.cwd) !== tree.root) continue;
     const state = await stateAt(action), commit = rev && state.graph.resolve(rev);
     if (rev && !commit) continue;
     const checked = commit
@@ -88,7 +98,10 @@ async function promisedOn(
       : staged
       ? foreseen(state, state.index, "")
       : foreseenWorkingTree(state);
-    for (const name of checks) {
+    // What `--for stop` runs depends on what the session turns out to have changed, so it promises nothing.
+    const required = act && act !== "stop" ? await neededFor(act, tree, policy, checked) : [];
+    const run = [...checks.flatMap((name) => checksNamed(policy, name)), ...required.map(({ check }) => check)];
+    for (const name of wanted.filter((name) => run.includes(name))) {
       const check = policy.checks[name];
       if (await runKeyOf(check, policy, checked) === await runKeyOf(check, policy, content)) promised.add(name);
     }

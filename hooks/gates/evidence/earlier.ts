@@ -4,11 +4,13 @@ import type { EventContext } from "../../../lib/engine/gate.ts";
 import { ownRun } from "../../../lib/ledger/own_commands.ts";
 import { LAUNCHER, ownFile } from "../../../lib/ledger/launcher.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import { ACTS } from "../../../lib/contract/policy.ts";
+import { type Act, ACTS } from "../../../lib/contract/policy.ts";
 
 /** A run of `verify` whose failure would end the call. */
 export interface EarlierVerify {
   action: Action;
+  /** What `--for` names. */
+  act?: Act;
   checks: string[];
   staged: boolean;
   rev?: string;
@@ -35,11 +37,10 @@ export function earlierVerifies(earlier: Action[], { event, project, policy }: E
     const take = (flag: string) => words.includes(flag) ? words.splice(words.indexOf(flag), 2)[1] : undefined;
     const [act, rev] = [take("--for"), take("--rev")];
     const names = words.filter((word) => !/^--(staged|force|wait|json|verbose)$/.test(word));
-    if (!isGenuine || !names.every((name) => Object.hasOwn(policy.checks, name))) return [];
-    const requirements = ACTS.filter((one) => one === act).flatMap((one) => policy.require[one] ?? []);
-    const required = requirements.map(({ check }) => check);
-    const checks = act || names.length ? [...required, ...names] : Object.keys(policy.checks);
-    return [{ action, checks, staged: words.includes("--staged"), rev }];
+    const isCheck = (name: string) => [name, name.split("@")[0]].some((one) => Object.hasOwn(policy.checks, one));
+    if (!isGenuine || !names.every((name) => isCheck(name))) return [];
+    const checks = act || names.length ? names : Object.keys(policy.checks);
+    return [{ action, act: ACTS.find((one) => one === act), checks, staged: words.includes("--staged"), rev }];
   });
 }
 

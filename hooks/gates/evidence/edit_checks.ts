@@ -1,6 +1,6 @@
 import { dirname, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { inputTest } from "../../../lib/contract/inputs.ts";
-import { treeRootOf } from "./work.ts";
+import { treeRootOf } from "../../../lib/contract/trees.ts";
 import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 
 interface Reminders {
@@ -47,6 +47,6 @@ function concerned(paths: string[], { project, policy, state }: GateContext<unkn
     return root ? relativeTo(root, path) : [];
   });
   return Object.entries(policy.checks)
-    .filter(([name, check]) => check.inputs && check.remind !== false && !state?.told.includes(name))
+    .filter(([name, check]) => check.inputs && !check.packages && check.remind !== false && !state?.told.includes(name))
     .filter(([, check]) => inside.some(inputTest(check, policy))).map(([name]) => name);
 }

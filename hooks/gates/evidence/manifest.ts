@@ -2,7 +2,6 @@ import { lstat } from "../../../lib/base/files.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import type { PendingWork } from "./work.ts";
 
 const changesFiles = ({ writes, deletes }: Action): boolean => writes.length > 0 || deletes.length > 0;
 
@@ -12,19 +11,16 @@ function hasPlans({ project: { store, git } }: EventContext): boolean {
 }
 
 async function concernsStop(context: EventContext, state: unknown): Promise<boolean> {
-  const { event: { name, tool, stop }, policy, actions } = context,
-    work = (state as PendingWork | undefined)?.work ?? [];
-  if (stop) {
-    return work.length > 0 || (Boolean(policy.require.stop?.length) && (!state || !!(state as PendingWork).forgotten));
-  }
-  if (name.startsWith("Post")) {
-    return work.some(({ spans }) => spans.some(({ until, call }) => !until && call === tool?.id));
-  }
-  const mayChange = name === "SessionStart"
-    ? state === undefined
-    : tool?.group === "other" || (await actions()).some((one) => changesFiles(one) || one.opaque || one.unknown.length);
-  return mayChange && (Boolean(policy.require.stop?.length) || hasPlans(context));
+  const { event: { name, tool, stop }, policy } = context;
+  if (!policy.require.stop?.length && !hasPlans(context)) return false;
+  if (stop) return true;
+  // With `undo` off, no other gate keeps the journal.
+  const keepsJournal = policy.gates.undo?.mode === "off" && Boolean(await context.checkpoint());
+  return keepsJournal ||
+    (state === undefined && (name === "SessionStart" || (name === "PreToolUse" && tool!.group !== "read")));
 }
+
+const requiresChecks: Trigger = ({ policy }) => Object.keys(policy.checks).length > 0;
 
 function needsChecks(act: "commit" | "push"): Trigger {
   return async ({ policy, actions }) => {
@@ -56,7 +52,7 @@ const mayWeaken: Trigger = async (context, state, id) => {
 /** The gates that ask for evidence. */
 export const evidenceGates: LazyGate[] = manifest({
   "stop-evidence": {
-    on: ["SessionStart", ...AROUND_CALL, "Stop", "SubagentStop"],
+    on: ["SessionStart", "UserPromptSubmit", ...AROUND_CALL, "Stop", "SubagentStop"],
     mode: "deny",
     when: concernsStop,
     load: () => import("./stop_evidence.ts"),
@@ -72,6 +68,12 @@ export const evidenceGates: LazyGate[] = manifest({
     mode: "deny",
     when: needsChecks("push"),
     load: () => import("./push_evidence.ts"),
+  },
+  "evidence-brief": {
+    on: "SessionStart",
+    mode: "warn",
+    when: requiresChecks,
+    load: () => import("./evidence_brief.ts"),
   },
   "edit-checks": {
     on: ["PreToolUse", "PostToolUse"],

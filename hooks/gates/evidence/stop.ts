@@ -1,127 +1,106 @@
-import { lstat } from "../../../lib/base/files.ts";
-import type { Change, EventContext, Outcome } from "../../../lib/engine/gate.ts";
+import type { EventContext, Outcome } from "../../../lib/engine/gate.ts";
 import type { Project } from "../../../lib/ledger/project.ts";
-import type { Policy } from "../../../lib/policy/policy.ts";
-import { adviseOn, commandFor, describeUnmet } from "../../../lib/contract/advice.ts";
+import { adviseOn, commandFor, describeUnmet, type Reader } from "../../../lib/contract/advice.ts";
+import { type CheckStatus, checkStatus } from "../../../lib/contract/check_status.ts";
 import { type Content, workingContent } from "../../../lib/contract/content.ts";
-import { type PinnedTask, refreshPin, taskOf } from "../../../lib/contract/pins.ts";
+import { inputTest } from "../../../lib/contract/inputs.ts";
+import {
+  changedByTree,
+  notedByRelease,
+  owedFor,
+  stepsSince,
+  type StopState,
+  touchedSince,
+} from "../../../lib/contract/owed.ts";
+import { withPackages } from "../../../lib/contract/packages.ts";
 import { currentPlan } from "../../../lib/contract/plan_approval.ts";
 import { planStatuses } from "../../../lib/contract/plan_status.ts";
-import type { Check } from "../../../lib/contract/policy.ts";
 import { restorePins } from "../../../lib/contract/record.ts";
-import { type CheckStatus, checkStatus, runKeyOf } from "../../../lib/contract/check_status.ts";
-import { changedInputs } from "./changes.ts";
-import { type PendingWork, treeAt, type Work } from "./work.ts";
+import { treeAt } from "../../../lib/contract/trees.ts";
 
-/** Stands for the whole tree among the checks, for a plan. No check has this name. */
-const EVERYTHING = "#";
+/** Past this many, the advice is `verify --for stop` in place of their names. */
+const MAX_NAMED = 3;
 
-function checkOf(policy: Policy, name: string): Check {
-  return name === EVERYTHING ? { run: "" } : policy.checks[name];
-}
-
-/** Takes the tree as it is now for the start of the session's work. */
-export async function clearPendingWork(
-  context: EventContext,
-  content: Content = workingContent(context.project, context.deadline),
-): Promise<Change<PendingWork>> {
-  const { project, policy } = context;
-  const names = [
-    ...policy.require.stop?.map(({ check }) => check) ?? [],
-    ...await currentPlan(project) ? [EVERYTHING] : [],
-  ];
-  const checks: Record<string, string> = {}, tasks = new Map<string, PinnedTask>();
-  for (const name of names) {
-    const check = checkOf(policy, name), found = await taskOf(project, name, check, content);
-    tasks.set(name, found);
-    checks[name] = await runKeyOf(check, policy, content, found.task);
-  }
-  const settled = { root: project.root, commit: content.commit, checks };
-  const commit = () => {
-    restorePins(project);
-    for (const [name, found] of tasks) refreshPin(project, name, checkOf(policy, name), found);
-  };
-  return { state: { work: [], settled }, commit };
-}
-
-/** Judges an attempt to stop by the pending work. */
+/** Judges an attempt to stop, or to finish a task, by what the session has changed since it last stopped. */
 export async function* judgeStop(
   context: EventContext,
-  pending: PendingWork,
+  state: StopState,
   cap: number,
-): AsyncGenerator<Outcome<PendingWork>> {
+): AsyncGenerator<Outcome<StopState>> {
   const { event, project, deadline } = context;
-  const isMain = event.name === "Stop";
+  const isMain = event.name !== "SubagentStop", journal = await context.journal();
+  const steps = stepsSince(journal, event.session, state.since);
   // What a subagent does in a worktree of its own is not the main agent's until it is merged.
-  const own = pending.work.filter(({ agent, root }) =>
-    isMain ? !agent || root === project.root || root === context.tree().root : agent === event.agent?.id
+  const own = steps.filter(({ agent, tree }) =>
+    isMain ? !agent || !tree || tree === context.tree().root : agent === event.agent?.id
   );
-  const forgotten = isMain && Boolean(pending.forgotten);
-  if (forgotten) own.push({ root: project.root, agent: "", files: {}, spans: [] });
-  if (!own.length) return;
-  const home = workingContent(project, deadline);
-  for (const [root, work] of Map.groupBy(own, ({ root }) => root)) {
-    if (!lstat(root)) continue;
-    const tree = treeAt(project, root), isHome = tree === project;
-    const content = isHome ? home : workingContent(tree, deadline);
-    const settled = pending.settled?.root === root ? pending.settled : undefined;
-    yield* judgeTree(context, { tree, content, work, settled, forgotten: forgotten && isHome }, cap);
+  const trees = changedByTree(journal, own), contentOf = (tree: Project) => workingContent(tree, deadline);
+  const add = (paths: string[]) => trees.set(project.root, [...trees.get(project.root) ?? [], ...paths]);
+  if (isMain && state.work?.length) add(notedByRelease(state, project.root, contentOf(project)));
+  if (isMain && (await context.checkpoint().catch(() => undefined))?.tree.coarse === "paths") {
+    const started = journal.sessions().find(({ session }) => session === event.session)?.started;
+    add(touchedSince(state.since ?? started ?? Infinity, project.root, contentOf(project)));
+  }
+  const forgotten = isMain && Boolean(state.forgotten);
+  if (forgotten) add([]);
+  for (const [root, paths] of trees) {
+    const tree = treeAt(project, root);
+    yield* judgeTree(context, tree, contentOf(tree), forgotten && tree === project ? undefined : paths, cap);
   }
   // A stop goes through when the work is verified, or the person has been told that it is not.
-  if (isMain) yield { ...await clearPendingWork(context, home), only: ["pass", "warn"] };
+  if (event.name === "Stop" && (steps.length || trees.size)) {
+    const since = Math.max(Date.now(), steps.at(-1)?.time ?? 0);
+    yield { state: { since }, commit: () => restorePins(project), only: ["pass", "warn"] };
+  }
 }
 
-interface Worked {
-  tree: Project;
-  content: Content;
-  work: Work[];
-  settled: PendingWork["settled"];
-  forgotten: boolean;
-}
-
+/** `paths` are those that were changed. Undefined when any may have been. */
 async function* judgeTree(
   context: EventContext,
-  { tree, content, work, settled, forgotten }: Worked,
+  tree: Project,
+  content: Content,
+  paths: string[] | undefined,
   cap: number,
-): AsyncGenerator<Outcome<PendingWork>> {
-  const { policy, project, event } = context;
-  const reader = { project, tree, cwd: event.cwd };
-  const hasChanged = async (name: string) => {
-    if (forgotten) return true;
-    const check = checkOf(policy, name), { task } = await taskOf(tree, name, check, content);
-    return settled?.checks[name] !== await runKeyOf(check, policy, content, task) &&
-      await changedInputs(work, check, task, policy, content, settled);
-  };
-
-  const unmet: CheckStatus[] = [];
-  for (const requirement of policy.require.stop ?? []) {
-    const status = await checkStatus(tree, policy, requirement, content);
-    if (status.state !== "fresh" && await hasChanged(requirement.check)) unmet.push(status);
-  }
-  const plan = event.name === "Stop" ? await currentPlan(tree) : undefined;
-  if (plan && await hasChanged(EVERYTHING)) {
-    if (plan.state !== "approved") {
-      const approve = commandFor(reader, ["approve", plan.state === "edited" ? plan.file : "close"]);
-      const cause = `The task is unverified: its plan ${plan.file} was ${plan.state}, which withdrew the approval.`;
-      yield { cause, next: `Put the plan back as it was, or ask the user to run ${approve}.`, cap: 1 };
-    }
-    const criteria = plan.state === "approved" ? await planStatuses(tree, policy, plan, content) : [];
-    for (const { criterion, ...status } of criteria.filter(({ state }) => state !== "fresh")) {
-      if (criterion.run) unmet.push(status);
-      else {
-        const approve = commandFor(reader, ["approve", ...status.approval!]);
-        yield {
-          notice: `The task of ${plan.file} waits for you to sign off "${criterion.text}": ${approve}.`,
-          only: ["pass", "warn"],
-        };
-      }
-    }
+): AsyncGenerator<Outcome<StopState>> {
+  const { project, event } = context, reader = { project, tree, cwd: event.cwd };
+  const policy = await withPackages(tree, context.policy, content);
+  const owed = paths ? await owedFor(tree, policy, content, paths) : policy.require.stop ?? [];
+  const statuses = await Promise.all(owed.map((one) => checkStatus(tree, policy, one, content)));
+  const unmet = statuses.filter(({ state }) => state !== "fresh");
+  if (event.name === "Stop" && (paths?.some(inputTest({ run: "" }, policy)) ?? true)) {
+    unmet.push(...yield* judgePlan(context, reader, content));
   }
   if (!unmet.length) return;
+  const names = unmet.length > MAX_NAMED && !event.agent ? ["--for", "stop"] : unmet.map(({ check }) => check);
   yield {
     cause: `The work of this session is unverified. ${describeUnmet(unmet)}`,
-    next: adviseOn(unmet, ["verify", ...unmet.map(({ check }) => check)], reader),
+    next: adviseOn(unmet, ["verify", ...names], reader),
     cap,
     progress: unmet.map(({ check, state, fingerprint, task }) => [check, state, fingerprint, task]).join(),
   };
+}
+
+/** Yields what only a person can settle about the plan, and returns the criteria that `verify` has yet to prove. */
+async function* judgePlan(
+  { policy }: EventContext,
+  reader: Reader,
+  content: Content,
+): AsyncGenerator<Outcome<StopState>, CheckStatus[]> {
+  const plan = await currentPlan(reader.tree);
+  if (!plan) return [];
+  if (plan.state !== "approved") {
+    const approve = commandFor(reader, ["approve", plan.state === "edited" ? plan.file : "close"]);
+    const cause = `The task is unverified: its plan ${plan.file} was ${plan.state}, which withdrew the approval.`;
+    yield { cause, next: `Put the plan back as it was, or ask the user to run ${approve}.`, cap: 1 };
+    return [];
+  }
+  const unmet = (await planStatuses(reader.tree, policy, plan, content)).filter(({ state }) => state !== "fresh");
+  for (const { criterion, approval } of unmet.filter(({ criterion }) => !criterion.run)) {
+    const approve = commandFor(reader, ["approve", ...approval!]);
+    yield {
+      notice: `The task of ${plan.file} waits for you to sign off "${criterion.text}": ${approve}.`,
+      only: ["pass", "warn"],
+    };
+  }
+  return unmet.filter(({ criterion }) => criterion.run);
 }

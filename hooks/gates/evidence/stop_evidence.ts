@@ -1,6 +1,7 @@
-import { wasStateLost } from "../../../lib/contract/record.ts";
-import { noteCall, noteEnd, type PendingWork } from "./work.ts";
+import type { StopState } from "../../../lib/contract/owed.ts";
+import { restorePins, wasStateLost } from "../../../lib/contract/record.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
+import { saving } from "../../../lib/engine/saving.ts";
 
 const options = {
   cap: { type: "number", default: 3, description: "How often a stop is sent back before the person is told instead." },
@@ -8,21 +9,20 @@ const options = {
 } as const;
 
 /** A turn that changed a check's inputs ends only on a receipt for them. */
-export const gate: GateBody = gateBody<typeof options, PendingWork>({
+export const gate: GateBody = gateBody<typeof options, StopState>({
   description:
     "A session that changed files stops only when the checks of `require.stop`, and an approved plan's, pass.",
   options,
   async *check(context) {
-    const { event, options, project } = context;
+    const { event, options, project, policy } = context;
     const isStart = event.name === "SessionStart" && event.source !== "compact";
-    const state = context.state ?? { work: [], forgotten: !isStart && wasStateLost(project) };
-    const judging = () => import("./stop.ts");
-    if (isStart) yield await (await judging()).clearPendingWork(context);
-    else if (event.name === "PreToolUse") {
-      yield { state: { ...state, work: await noteCall(context, state.work) }, only: ["pass", "warn", "ask"] };
-    } else if (!event.stop) yield { state: { ...state, work: noteEnd(context, state.work) } };
-    else if (!event.stop.waiting && (event.name === "Stop" || options.subagents)) {
-      yield* (await judging()).judgeStop(context, state, options.cap);
-    }
+    const state = context.state ?? { forgotten: !isStart && wasStateLost(project) };
+    const checkpoint = await context.checkpoint().catch(() => undefined);
+    if (checkpoint && policy.gates.undo?.mode === "off") yield* saving(checkpoint);
+    if (!context.state) yield { state, commit: isStart ? () => restorePins(project) : undefined };
+    if (!event.stop || event.stop.waiting || (event.name === "SubagentStop" && !options.subagents)) return;
+    const mayOwe = state.forgotten || state.work?.length || checkpoint?.tree.coarse ||
+      (await context.journal()).stepsAfter(state.since ?? 0).some(({ session }) => session === event.session);
+    if (mayOwe) yield* (await import("./stop.ts")).judgeStop(context, state, options.cap);
   },
 });

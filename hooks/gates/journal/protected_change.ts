@@ -4,7 +4,7 @@ import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/g
 import type { Checkpoint } from "../../../lib/journal/checkpoint.ts";
 import { fileOnly } from "../../../lib/journal/step.ts";
 import { type Fingerprints, fingerprints } from "./fingerprints.ts";
-import { saving } from "./saving.ts";
+import { saving } from "../../../lib/engine/saving.ts";
 
 interface Watch {
   prints: Fingerprints;

@@ -1,6 +1,6 @@
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { DEFAULT_LIMITS } from "../../../lib/journal/limits.ts";
-import { GOES_AHEAD, saving } from "./saving.ts";
+import { GOES_AHEAD, saving } from "../../../lib/engine/saving.ts";
 
 const { maxMegabytes, maxFileMegabytes, maxFiles, keep, maxLookTime } = DEFAULT_LIMITS;
 

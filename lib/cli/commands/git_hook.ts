@@ -1,6 +1,7 @@
 import { committedContent } from "../../contract/content.ts";
 import { requireRepo, selectedContent } from "../../contract/run/target.ts";
 import { isExempt, judgeOutgoing, type Outgoing } from "../../contract/outgoing.ts";
+import { remotesOf } from "../../contract/remote.ts";
 import { appendEntry } from "../../ledger/append.ts";
 import type { JudgedFinding } from "../../ledger/entry.ts";
 import type { Project } from "../../ledger/project.ts";
@@ -15,7 +16,7 @@ export const command: Command = {
   words: "HOOK [ARGUMENT...]",
   details: "The hooks that `init --git` adds run this. It judges receipts, and runs no check.",
   examples: [["git-hook pre-commit", "judge what is staged"]],
-  async run({ words: [hook], project, cwd }) {
+  async run({ words: [hook, remote], project, cwd }) {
     if (hook !== "pre-commit" && hook !== "pre-push") {
       throw new UsageError(`There is no git hook "${hook ?? ""}" of gatekit's.`, "Use pre-commit or pre-push.");
     }
@@ -28,7 +29,7 @@ export const command: Command = {
 
     const outgoing: Outgoing[] = act === "commit"
       ? [{ act, content: selectedContent(project, { staged: true }) }]
-      : pushed(project, await new Response(Deno.stdin.readable).text());
+      : pushed(project, remote, await new Response(Deno.stdin.readable).text());
     const results = await Promise.all(
       outgoing.map((one) => judgeOutgoing(one, policy, { project, tree: project, cwd })),
     );
@@ -46,13 +47,21 @@ export const command: Command = {
 };
 
 /** git gives a line for each ref: its name and id here, and its name and id on the remote. Zeros delete it. */
-function pushed(project: Project, input: string): Outgoing[] {
+function pushed(project: Project, named: string | undefined, input: string): Outgoing[] {
   const repo = requireRepo(project);
+  // The hook that the first release wrote does not pass the remote's name on.
+  const remotes = remotesOf(repo), remote = named || (remotes.length === 1 ? remotes[0] : "");
   return input.split("\n").filter((line) => line.trim()).flatMap((line) => {
-    const [id, ref] = line.trim().split(" ").slice(-3);
+    const [id, ref, there] = line.trim().split(" ").slice(-3);
     const commit = /^0+$/.test(id) ? undefined : repo.history.peel(id, "commit");
     return commit && !isExempt(repo, ref, commit)
-      ? { act: "push", content: committedContent(repo, commit), commit, ref }
+      ? {
+        act: "push",
+        content: committedContent(repo, commit),
+        commit,
+        ref,
+        to: { remote, previous: /^0+$/.test(there) ? undefined : there },
+      }
       : [];
   });
 }

@@ -11,11 +11,14 @@ export async function askInitQuestions(project: Project, options: InitOptions): 
   const hosts = found.length > 1 ? found.filter(({ name }) => confirm(`Guard ${name}?`, true)) : found;
   if (!hosts.length) throw new GatekitError("No host was chosen, so nothing was changed.", "Name one with --host.");
 
-  const checks = Object.entries(await needsStarterPolicy(project) ? proposeChecks(project.root).checks : {});
+  const checks = Object.entries(await needsStarterPolicy(project) ? (await proposeChecks(project.root)).checks : {});
   if (checks.length) {
     print(
       "This project has these checks:",
-      ...columns(checks.map(([name, { run }]) => [asLine(name), asLine(run)]), "  "),
+      ...columns(
+        checks.map(([name, { run, packages }]) => [asLine(name), asLine(packages ? `${run}, in each package` : run)]),
+        "  ",
+      ),
     );
   }
   const requireChecks = checks.length > 0 && confirm("Must they pass before the agent stops or pushes?", true);

@@ -39,7 +39,7 @@ export async function install(around: Project, options: InitOptions, report: Rep
   if (!plans.length) return report.finish({ changed: [] });
   const task = await report.attempt("note", "task", () => planApproveTask(project));
   const files = [...plans.flatMap((plan) => plan.files), ...task ? [task.file] : []];
-  const proposed = await needsStarterPolicy(project) ? proposeChecks(project.root) : undefined;
+  const proposed = await needsStarterPolicy(project) ? await proposeChecks(project.root) : undefined;
   const changes = [
     ...planExclusions(project, plans),
     ...proposed ? [starterPolicy(project.root, proposed, options.requireChecks)] : [],

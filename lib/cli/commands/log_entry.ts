@@ -6,6 +6,7 @@ import { CODE_LENGTH } from "../../policy/grants.ts";
 import { entryId, localTime, stops } from "../report/describe.ts";
 import type { CliCall } from "../command.ts";
 import { asLine, asText, columns, print, printJson, style, titled, VERDICT_STYLE } from "../terminal.ts";
+import { outcomeOfChecks } from "../check_status.ts";
 
 /** Shows one entry in full. It is named by its id, or by the code in a stopped call's message. */
 export function showEntry(name: string, { project, cwd, has }: CliCall): boolean {
@@ -32,7 +33,10 @@ function heading(entry: LedgerEntry): string[] {
     directory: entry.cwd,
     took: entry.ms !== undefined && `${entry.ms} ms${gateTimes && ` (${gateTimes})`}`,
   }).flatMap(([label, text]) => text ? [[style.dim(label), asLine(text)]] : []);
-  return [`${style.bold(entryId(entry))} ${VERDICT_STYLE[entry.decision](entry.decision)}`, ...columns(rows, "  ")];
+  return [
+    `${style.bold(entryId(entry))} ${outcomeOfChecks(entry) ?? VERDICT_STYLE[entry.decision](entry.decision)}`,
+    ...columns(rows, "  "),
+  ];
 }
 
 /** The bar keeps a call's own lines from passing for gatekit's. */

@@ -3,6 +3,7 @@ import { entryId, entrySubject, localTime } from "../report/describe.ts";
 import type { CliCall } from "../command.ts";
 import { shortCommand } from "../wiring/on_path.ts";
 import { asLine, print, printError, style, VERDICT_STYLE } from "../terminal.ts";
+import { outcomeOfChecks } from "../check_status.ts";
 
 /** What `log` knows once it has written what the ledger held. */
 export interface LogTotals {
@@ -36,7 +37,9 @@ export function textOutput({ project, cwd, has }: CliCall, narrows: boolean): Lo
     const why = finding?.cause ?? (facts.map(({ summary }) => summary).join("; ") || notices[0]);
     const subject = asLine(entrySubject(entry, project.root), why && !isTerminal ? room >> 1 : room);
     const reason = why && room - subject.length > 12 ? `  ${asLine(why, room - subject.length - 2)}` : "";
-    return `${style.cyan(entryId(entry))} ${style.dim(`${time} ${session}`)} ${VERDICT_STYLE[mode](mode.padEnd(7))} ` +
+    return `${style.cyan(entryId(entry))} ${style.dim(`${time} ${session}`)} ${
+      outcomeOfChecks(entry, 7) ?? VERDICT_STYLE[mode](mode.padEnd(7))
+    } ` +
       `${gates && style.bold(gates)}${subject}${reason && style.dim(reason)}`;
   }
 

@@ -1,7 +1,9 @@
-import { committedContent, stagedContent, workingContent } from "../../contract/content.ts";
+import { committedContent, type Content, stagedContent, workingContent } from "../../contract/content.ts";
+import { requiredNow } from "../../contract/owed.ts";
+import { withPackages } from "../../contract/packages.ts";
 import { currentPlan } from "../../contract/plan_approval.ts";
 import { planStatuses } from "../../contract/plan_status.ts";
-import { ACTS, responseTo } from "../../contract/policy.ts";
+import { type Act, ACTS, responseTo } from "../../contract/policy.ts";
 import { type CheckStatus, checkStatus } from "../../contract/check_status.ts";
 import { notAccepted } from "../../contract/weakened/accepted.ts";
 import { examine } from "../../contract/weakened/examine.ts";
@@ -15,6 +17,9 @@ import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
 import { projectGates, projectPolicy } from "../policy.ts";
 import { markOf, stateWord, statusJson } from "../check_status.ts";
 import { asLine, asText, columns, mark, print, printJson, style, titled } from "../terminal.ts";
+
+/** Past this, the checks of packages that never ran are only counted. */
+const MAX_IDLE = 8;
 
 export const command: Command = {
   details:
@@ -38,8 +43,14 @@ export const command: Command = {
 };
 
 async function gather({ project, cwd }: CliCall) {
-  const inForce = await projectPolicy(project), { policy } = inForce;
+  const inForce = await projectPolicy(project);
   const working = workingContent(project), { repo, commit } = working;
+  const policy = await withPackages(project, inForce.policy, working);
+  const neededBy = async (act: Act, content: Content) => {
+    const there = await withPackages(project, inForce.policy, content);
+    const needed = await requiredNow(act, project, there, content);
+    return Promise.all(needed.map((one) => checkStatus(project, there, one, content)));
+  };
   const checks = await Promise.all(
     Object.keys(policy.checks).map((name) => checkStatus(project, policy, name, working)),
   );
@@ -52,17 +63,14 @@ async function gather({ project, cwd }: CliCall) {
   for (const act of ACTS) {
     const content = contents[act], required = policy.require[act];
     if (!content || !required?.length) continue;
-    const standings = await Promise.all(required.map((one) => checkStatus(project, policy, one, content)));
-    const unmet = standings.filter(({ state }) => state !== "fresh")
+    const unmet = (await neededBy(act, content)).filter(({ state }) => state !== "fresh")
       .map(({ check, state, reason }) => ({ check, state, reason }));
     acts.push({ act, content: content.label, unmet });
   }
   const current = await currentPlan(project);
   const criteria = current?.state === "approved" ? await planStatuses(project, policy, current, working) : [];
   const proposals = await waitingProposals({ project, inForce, cwd, gates: await projectGates(project) });
-  const required = await Promise.all(
-    ACTS.flatMap((act) => policy.require[act] ?? []).map((one) => checkStatus(project, policy, one, working)),
-  );
+  const required = (await Promise.all(ACTS.map((act) => neededBy(act, working)))).flat();
   return {
     ok: inForce.file === "current" && !proposals.length && checks.every(({ state }) => state !== "failed") &&
       [...required, ...criteria].every(({ state }) => state === "fresh"),
@@ -95,12 +103,16 @@ function describe(
     unmet.length ? asLine(`needs ${unmet.map(({ check, state }) => `${check} (${state})`).join(", ")}`) : "verified",
   ]);
   const canRun = [...checks, ...plan?.criteria ?? []].some(({ state, approval }) => state !== "fresh" && !approval);
+  const idle = checks.filter(({ check, state }) => state === "missing" && check.includes("@"));
+  const [shown, more] = idle.length > MAX_IDLE
+    ? [checks.filter((one) => !idle.includes(one)), [`  ${mark.note} ${idle.length} checks of packages have not run.`]]
+    : [checks, []];
   return [
     ...titled("Policy", policy.notices.map((notice) => `  ${mark.note} ${asText(notice)}`)),
     ...titled(
       "Checks",
       checks.length
-        ? columns(checks.map((one) => row(one)), "  ")
+        ? [...columns(shown.map((one) => row(one)), "  "), ...more]
         : [`  None. Add some under "checks" in ${POLICY_FILE}.`],
     ),
     ...titled("Required", columns(actRows, "  ")),

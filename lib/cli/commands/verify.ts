@@ -2,9 +2,11 @@ import { GatekitError } from "../../base/errors.ts";
 import { decodeText } from "../../base/files.ts";
 import { counted } from "../../base/words.ts";
 import { committedContent, type Content } from "../../contract/content.ts";
+import { requiredNow } from "../../contract/owed.ts";
+import { withPackages } from "../../contract/packages.ts";
 import { currentPlan, withCriteria } from "../../contract/plan_approval.ts";
 import { planStatuses } from "../../contract/plan_status.ts";
-import { ACTS } from "../../contract/policy.ts";
+import { type Act, ACTS } from "../../contract/policy.ts";
 import { commitNamed, requireRepo, selectedContent } from "../../contract/run/target.ts";
 import { type Verified, verifyChecks, type VerifyRequest } from "../../contract/verify.ts";
 import { inputsOf } from "../../contract/inputs.ts";
@@ -26,7 +28,7 @@ export const command: Command = {
     for: {
       value: "ACT",
       choices: ACTS,
-      description: "Run what a stop, commit or push requires. Those for a push run in order.",
+      description: "Run just what a stop, commit or push needs now. Those for a push run in order.",
     },
     staged: { description: "Check exactly what is staged." },
     rev: { value: "REV", description: "Check exactly this commit." },
@@ -50,8 +52,15 @@ export const command: Command = {
       ? await policyFrom(ref, call)
       : { policy: await policyInForce(call), base: undefined };
     const plan = ref ? undefined : await currentPlan(project);
-    const policy = plan?.state === "approved" ? withCriteria(own, plan) : own;
-    const { checks, withPlan } = chooseChecks(call, policy, plan);
+    const content = selectedContent(project, options), act = call.value("for") as Act | undefined;
+    const policy = await withPackages(
+      project,
+      plan?.state === "approved" ? withCriteria(own, plan) : own,
+      content,
+      base,
+    );
+    const required = act ? await requiredNow(act, project, policy, content, base) : [];
+    const { checks, withPlan } = chooseChecks(call, policy, required, plan);
 
     const results = await watched(call, async (watch, show) => {
       const results = await verifyChecks(project, policy, { ...options, ...watch, checks, base });
@@ -61,8 +70,15 @@ export const command: Command = {
       return [...results, ...signed];
     });
     const unmet = results.filter(({ state }) => state !== "fresh");
+    const spared = (act && policy.require[act] || []).filter(({ check }) =>
+      !results.some((one) => one.check === check)
+    );
+    const notes = [
+      ...emptyInputs(call, policy, results),
+      ...spared.length ? [`${mark.note} Not affected, and so not run: ${counted(spared.length, "check")}.`] : [],
+    ];
     if (call.has("json")) printJson({ ok: !unmet.length, checks: results.map(statusJson) });
-    else print(...emptyInputs(call, policy, results), "", ...conclusion(call, unmet, results.length).map(asText));
+    else print(...notes, "", ...conclusion(call, unmet, results.length).map(asText));
     return !unmet.length;
   },
 };

@@ -2,7 +2,7 @@ import { GatekitError } from "../../base/errors.ts";
 import { isWithin, resolvePath } from "../../base/path.ts";
 import { suggest } from "../../base/suggest.ts";
 import { criterionCheck, type CurrentPlan } from "../../contract/plan_approval.ts";
-import type { Act } from "../../contract/policy.ts";
+import type { Requirement } from "../../contract/policy.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { POLICY_FILE } from "../../ledger/project.ts";
@@ -13,13 +13,16 @@ import { asText, printError } from "../terminal.ts";
 export function chooseChecks(
   { words, value, project, cwd }: CliCall,
   policy: Policy,
+  required: Requirement[],
   plan?: CurrentPlan,
 ): { checks: string[]; withPlan: boolean } {
-  const act = value("for") as Act | undefined, all = Object.keys(policy.checks);
+  const act = value("for"), all = Object.keys(policy.checks), names = [...Object.keys(policy.groups ?? {}), ...all];
   const isApproved = plan?.state === "approved";
   const isPlan = (word: string) => !all.includes(word) && /\.(md|markdown)$/i.test(word);
   for (const word of words) {
-    if (!isPlan(word) && !all.includes(word)) throw new UsageError(`There is no check "${word}".`, suggest(word, all));
+    if (!isPlan(word) && !names.includes(word)) {
+      throw new UsageError(`There is no check "${word}".`, suggest(word, names));
+    }
     if (isPlan(word) && !(isApproved && isWithin(resolvePath(project.root, plan.file), resolvePath(cwd, word)))) {
       throw new GatekitError(
         `${word} is not approved as it is now.`,
@@ -41,6 +44,8 @@ export function chooseChecks(
   const criteria = withPlan
     ? plan.criteria.filter(({ run }) => run).map((criterion) => criterionCheck(plan, criterion))
     : [];
-  const required = act && policy.require[act]?.map(({ check }) => check) || [];
-  return { checks: [...required, ...words.filter((word) => !isPlan(word)), ...criteria], withPlan };
+  return {
+    checks: [...required.map(({ check }) => check), ...words.filter((word) => !isPlan(word)), ...criteria],
+    withPlan,
+  };
 }

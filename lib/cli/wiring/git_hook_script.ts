@@ -23,7 +23,7 @@ export function hookBlock(hook: GitHook): string {
     "gatekit_status=127",
     // A launcher that came with a clone is a stranger's program.
     'if [ -x "$gatekit_cli" ] && [ -z "$(git ls-files .gatekit/gatekit)" ]; then',
-    `  ${feed}"$gatekit_cli" git-hook ${hook} && gatekit_status=0 || gatekit_status=$?`,
+    `  ${feed}"$gatekit_cli" git-hook ${hook}${isPush ? ' "${1-}"' : ""} && gatekit_status=0 || gatekit_status=$?`,
     "fi",
     'if [ "$gatekit_status" = 127 ]; then',
     `  [ ! -f gatekit.jsonc ] || echo "${unchecked}, since Deno or gatekit is not set up here." >&2`,

@@ -28,6 +28,9 @@ export interface Site extends Pick<LaunchOptions, "signal" | "onOutput"> {
 const DEFAULT_TIMEOUT_MS = 600_000;
 const TAIL = { lines: 40, characters: 3000 };
 const LOOK_EVERY_MS = 150;
+/** Lock files and snapshots, which a first run writes. */
+const BELONGS_IN_GIT =
+  /[.-]lock(b|\.json|\.ya?ml)?$|(^|\/)go(\.work)?\.sum$|\.(snap|snapshot|ambr|golden)$|snapshots_*\//;
 
 /** Runs a check's command, and watches that its inputs stay as `before` lists them. */
 export async function attempt(check: Check, site: Site, before: FileVersion[]): Promise<Attempt> {
@@ -44,9 +47,7 @@ export async function attempt(check: Check, site: Site, before: FileVersion[]): 
 
   const changed = [...new Set([...watch.seen, ...differingPaths(before, site.inputs())])];
   const spoiled = whyCutShort(run, timeout) ??
-    (changed.length
-      ? `${quoted(changed)} changed while it ran (if the check writes that, git should ignore it)`
-      : undefined);
+    (changed.length ? describeChanged(changed) : undefined);
   if (spoiled) return { ...facts, spoiled };
   const exitCode = run.exitCode!;
   if (!report) return { ...facts, exitCode, text: check.findings ? run.stdout : run.output };
@@ -55,6 +56,15 @@ export async function attempt(check: Check, site: Site, before: FileVersion[]): 
     : readText(report);
   if (written !== undefined || exitCode) return { ...facts, exitCode, text: written ?? "" };
   return { ...facts, spoiled: `it did not write a report that can be read to ${check.report}` };
+}
+
+function describeChanged(paths: string[]): string {
+  const kept = paths.filter((path) => BELONGS_IN_GIT.test(path)), others = paths.filter((path) => !kept.includes(path));
+  return [
+    kept.length && `it wrote ${quoted(kept)}, which belongs in git (look it over, keep it, and verify again)`,
+    others.length && `${quoted(others)} changed while it ran (if the check writes that, git should ignore it, ` +
+      "unless it belongs in git: then keep it, and verify again)",
+  ].filter(Boolean).join(", and ");
 }
 
 function whyCutShort({ ended, signal, exitCode }: Execution, timeout: number): string | undefined {

@@ -1,5 +1,7 @@
+import { GatekitError } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { basename, dirname, isWithin, relativeTo, resolvePath } from "../../base/path.ts";
+import { Index } from "../../git/index_file.ts";
 import { MODE, Scope } from "../../git/paths.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { Content } from "../content.ts";
@@ -7,40 +9,63 @@ import { runGit } from "./git.ts";
 
 /** Ignored things that a check needs and a checkout lacks. Build output is not among them: it is of other content. */
 const INSTALLED = /^(node_modules|\.?venv|vendor|\.yarn|\.pnp\..*|\.env(\..*)?|\.npmrc)$/;
+const NOT_BUILT = /(^|\/)\.(gatekit|claude|idea|vscode|DS_Store)(\/|$)|cache|\.log$/;
 
-/** A temporary worktree that holds `tree`, with the working tree's installed packages linked in. */
-export async function checkOut(
-  repo: Repo,
-  content: Content,
-  tree: string,
-): Promise<AsyncDisposable & { root: string }> {
+/** A temporary folder that holds some content. */
+export interface Checkout extends AsyncDisposable {
+  root: string;
+  /** What git ignores in the working tree and this lacks, such as build output. */
+  lacks: string[];
+}
+
+/**
+ * Checks out a commit, or the staged content that `index` holds, with the working tree's installed packages linked in.
+ * It is a worktree whose own git directory is temporary too: the hosts' sandboxes let nothing be written in `.git`.
+ */
+export async function checkOut(repo: Repo, content: Content, index?: string): Promise<Checkout> {
   const temporary = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "gatekit-" }));
-  const root = resolvePath(temporary, basename(repo.root));
-  const remove = async () => {
-    Deno.removeSync(temporary, { recursive: true });
-    const isListed = repo.worktrees().some((worktree) => worktree.root === root);
-    if (isListed) await runGit(repo.root, ["worktree", "remove", "--force", root]);
-  };
+  const root = resolvePath(temporary, `tree/${basename(repo.root)}`), gitDir = resolvePath(temporary, "git");
+  const remove = () => Deno.remove(temporary, { recursive: true });
+  const lacks: string[] = [];
   try {
-    const identity = ["-c", "user.name=gatekit", "-c", "user.email=gatekit@localhost"];
-    const commit = content.commit ??
-      await runGit(repo.root, [...identity, "commit-tree", "-m", "Staged content", tree]);
-    await runGit(repo.root, ["worktree", "add", "--quiet", "--detach", "--no-checkout", root, commit]);
-    await runGit(root, ["-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", tree]);
+    for (const dir of [root, gitDir]) Deno.mkdirSync(dir, { recursive: true });
+    Deno.writeTextFileSync(`${gitDir}/commondir`, `${repo.commonDir}\n`);
+    Deno.writeTextFileSync(`${gitDir}/gitdir`, `${root}/.git\n`);
+    Deno.writeTextFileSync(`${gitDir}/HEAD`, `${content.commit ?? `ref: refs/heads/${content.branch}`}\n`);
+    Deno.writeTextFileSync(`${root}/.git`, `gitdir: ${gitDir}\n`);
+    if (index) await stage(repo, index, root);
+    else await runGit(root, ["read-tree", content.commit!]);
+    await runGit(root, ["checkout-index", "--all", "--index"]);
     for (const { path, mode, id } of content.files([""])) {
       if (mode !== MODE.submodule || !repo.nested(path)) continue;
       await runGit(root, ["clone", "--quiet", "--shared", "--no-checkout", `${repo.root}/${path}`, path]);
       await runGit(`${root}/${path}`, ["checkout", "--quiet", "--detach", id]);
     }
     for (const { path, ignored } of repo.workTree.untracked(new Scope())) {
-      const isWanted = ignored && INSTALLED.test(basename(path)) && lstat(dirname(`${root}/${path}`));
-      if (isWanted && !lstat(`${root}/${path}`)) link(repo.root, root, path, true);
+      if (!ignored || !lstat(dirname(`${root}/${path}`)) || lstat(`${root}/${path}`)) continue;
+      if (INSTALLED.test(basename(path))) link(repo.root, root, path, true);
+      else if (!NOT_BUILT.test(path)) lacks.push(path);
     }
   } catch (error) {
     await remove();
     throw error;
   }
-  return { root, [Symbol.asyncDispose]: remove };
+  return { root, lacks, [Symbol.asyncDispose]: remove };
+}
+
+/** Fills the checkout's index from another. `git write-tree` would have to store objects. */
+async function stage(repo: Repo, index: string, root: string): Promise<void> {
+  const env = { GIT_INDEX_FILE: index };
+  if ((await runGit(repo.root, ["ls-files", "--unmerged"], { env })).length) {
+    throw new GatekitError("The index has files in conflict.", "Resolve and stage them, and run it again.");
+  }
+  const input = await runGit(repo.root, ["ls-files", "--stage", "-z"], { env });
+  await runGit(root, ["update-index", "-z", "--index-info"], { input });
+  // A file that is only added by intent is listed too, and would not be committed.
+  const intended = new Index(index, repo.objects).entries.filter(({ intentToAdd }) => intentToAdd).map(({ path }) =>
+    path
+  );
+  if (intended.length) await runGit(root, ["update-index", "--force-remove", "--", ...intended]);
 }
 
 /** A package that is a link into the project, as in a workspace, must lead into the checkout and not back out of it. */

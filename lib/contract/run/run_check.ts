@@ -1,3 +1,4 @@
+import { basename } from "../../base/path.ts";
 import type { FileVersion } from "../../git/paths.ts";
 import type { Project } from "../../ledger/project.ts";
 import { redact } from "../../ledger/redact.ts";
@@ -9,6 +10,7 @@ import { taskOf } from "../pins.ts";
 import type { Check, Contract } from "../policy.ts";
 import { type Receipt, type RunOutcome, saveReceipt } from "../receipt.ts";
 import { resolveTask } from "../task.ts";
+import { quoted } from "../words.ts";
 import { type Attempt, attempt, type Site } from "./attempt.ts";
 import { judgeReview } from "./review_verdict.ts";
 import type { Target } from "./target.ts";
@@ -45,10 +47,22 @@ export async function runCheck(name: string, content: Content, job: Job): Promis
       : undefined;
     const { outcome, baseline } = judge(name, run, content, listing, job, relaxed ? relaxed.before : stored);
     const { ms, tail, exitCode } = run;
+    const hint = outcome.verdict === "pass" || outcome.waiver?.kind === "tests"
+      ? ""
+      : lackingHint(job.target.lacks(), tail);
     const subject = { check: name, definition: check, task: task.hash, fingerprint, content: content.label };
     return {
       baseline: relaxed ? undefined : baseline,
-      receipt: { ...subject, ...outcome, reason: redact(outcome.reason), at: Date.now(), ms, exitCode, tail, newTests },
+      receipt: {
+        ...subject,
+        ...outcome,
+        reason: redact(outcome.reason + hint),
+        at: Date.now(),
+        ms,
+        exitCode,
+        tail,
+        newTests,
+      },
     };
   };
   if (base) return conclude().receipt;
@@ -58,6 +72,15 @@ export async function runCheck(name: string, content: Content, job: Job): Promis
     await saveReceipt(project.store, receipt);
     return receipt;
   });
+}
+
+/** Why a check that passes on disk can fail in a checkout. What its output names comes first. */
+function lackingHint(lacks: string[], output: string): string {
+  if (!lacks.length) return "";
+  const named = lacks.filter((path) => output.includes(basename(path).replace(/(?<=.)\.\w+$/, "")));
+  return `. It ran in a clean checkout, without ${quoted(named.length ? named : lacks, 3)}, which git ignores. ` +
+    "If it needs generated files, set aside what is not part of this content (`git stash --keep-index`), so that it " +
+    "runs in the working tree, or have the check build them";
 }
 
 function judge(

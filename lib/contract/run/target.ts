@@ -5,8 +5,7 @@ import type { Repo } from "../../git/repo.ts";
 import { openProject, type Project } from "../../ledger/project.ts";
 import { committedContent, type Content, repoOf, stagedContent, workingContent } from "../content.ts";
 import { differingPaths } from "../inputs.ts";
-import { checkOut } from "./checkout.ts";
-import { runGit } from "./git.ts";
+import { type Checkout, checkOut } from "./checkout.ts";
 
 /** Which content to check. With neither, it is the working tree. */
 export interface Selection {
@@ -22,6 +21,8 @@ export interface Target extends AsyncDisposable {
   content(): Content;
   /** The project in which checks run. A checkout is made on first use, and only if the working tree differs. */
   site(): Promise<Project>;
+  /** The ignored files and folders of the working tree that the site lacks. */
+  lacks(): string[];
 }
 
 /** The index that git is about to commit, which in a hook of `git commit -a` is a temporary one. */
@@ -59,20 +60,20 @@ export function selectedContent(project: Project, { staged, rev }: Selection): C
 export function openTarget(project: Project, selection: Selection): Target {
   const fixed = selection.staged || selection.rev !== undefined ? selectedContent(project, selection) : undefined;
   const cleanup = new AsyncDisposableStack();
-  let site: Promise<Project> | undefined;
+  let site: Promise<Project> | undefined, checkout: Checkout | undefined;
 
   async function prepare(): Promise<Project> {
     if (!fixed || !differingPaths(fixed.files([""]), workingContent(project).files([""])).length) return project;
     const repo = fixed.repo!;
-    const tree = selection.staged
-      ? await runGit(repo.root, ["write-tree"], { GIT_INDEX_FILE: indexFile(repo) })
-      : repo.tree(fixed.commit!)!;
-    const { root } = cleanup.use(await checkOut(repo, fixed, tree));
+    const { root } = checkout = cleanup.use(
+      await checkOut(repo, fixed, selection.staged ? indexFile(repo) : undefined),
+    );
     return openProject(root, { home: project.home, readOnly: true });
   }
 
   return {
     content: () => fixed ?? workingContent(project),
+    lacks: () => checkout?.lacks ?? [],
     site: () => site ??= prepare(),
     [Symbol.asyncDispose]: () => cleanup.disposeAsync(),
   };

@@ -35,7 +35,7 @@ export async function tryNewTests(name: string, content: Content, job: Job): Pro
   const tests = (await Promise.all(changes.map(changedTests))).flat();
   if (!tests.length) return { base, failedBefore: [], note: "the change has none" };
 
-  await using checkout = await checkOut(repo, committedContent(repo, base), repo.tree(base)!);
+  await using checkout = await checkOut(repo, committedContent(repo, base));
   const { root: source } = await job.target.site();
   for (const change of changes) await layOver(checkout.root, source, change);
   const run = await attempt(check, { ...job, root: checkout.root, inputs: () => [] }, []);

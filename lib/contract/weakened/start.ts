@@ -2,47 +2,16 @@
 import type { FileChange, FileState } from "../../base/change.ts";
 import { isWithin, relativeTo } from "../../base/path.ts";
 import { type FileVersion, MODE } from "../../git/paths.ts";
-import type { Repo } from "../../git/repo.ts";
-import { Journal } from "../../journal/journal.ts";
-import { openProject, type Project } from "../../ledger/project.ts";
+import type { Project } from "../../ledger/project.ts";
 import { committedContent, type Content } from "../content.ts";
 import { differingPaths } from "../inputs.ts";
+import { forkPoint } from "../remote.ts";
+import { currentSessions, journalOf } from "../trees.ts";
 import { ownChanges, stateAt } from "./session.ts";
 
 /** A change with the ids of its two sides, which stand for their content. */
 export interface KnownChange extends FileChange {
   ids: [before?: string, after?: string];
-}
-
-const TRUNKS = ["main", "master", "trunk"];
-
-/** The newest commit that `commit` shares with the default branch. On that branch itself, with its remote. */
-function forkPoint(repo: Repo, commit: string, branch = ""): string {
-  const remotes = [...repo.refs.list("refs/remotes/").keys()];
-  const nameOf = (ref: string) => ref.split("/").slice(3).join("/");
-  const defaults = remotes.filter((ref) => ref.endsWith("/HEAD")).map((ref) => nameOf(repo.refs.follow(ref)));
-  const names = [...defaults.filter((name) => name !== "HEAD"), ...TRUNKS];
-  const tracked = remotes.filter((ref) => names.includes(nameOf(ref)));
-  const local = names.includes(branch) || tracked.length ? [] : names.map((name) => `refs/heads/${name}`);
-  const forks = [...tracked, ...local].flatMap((ref) => repo.refs.get(ref) ?? [])
-    .flatMap((tip) => repo.history.mergeBase(tip, commit) ?? []);
-  return forks.reduce((best, fork) => repo.history.isAncestor(best, fork) ? fork : best, forks[0]) ?? commit;
-}
-
-/** A session that entered a worktree keeps its journal where it started. */
-function journalOf(project: Project, repo?: Repo): Journal {
-  const own = new Journal(project);
-  const main = own.sessions().length
-    ? undefined
-    : repo?.worktrees().find(({ gitDir, commonDir }) => gitDir === commonDir);
-  return !main || main.root === project.root
-    ? own
-    : new Journal(openProject(main.root, { home: project.home, readOnly: true }));
-}
-
-/** The sessions whose work is under way: the latest, and any that is in the middle of a turn. */
-function currentSessions(journal: Journal): string[] {
-  return journal.sessions().filter(({ busy }, at) => busy || at === 0).map(({ session }) => session);
 }
 
 /** The commit from before the work: where the branch forked, or earlier if the session has committed to the trunk. */

@@ -3,7 +3,8 @@ import { ancestors, isWithin, resolvePath } from "../../base/path.ts";
 import type { Options } from "../options.ts";
 import type { Invocation } from "../program.ts";
 import { matchingPaths } from "../wildcards.ts";
-import { fieldsOf, type Manifest, readManifest, stringsOf } from "./manifest.ts";
+import { type Manifest, readManifest } from "./manifest.ts";
+import { dependenciesOf, memberPatterns, pnpmPatterns } from "./members.ts";
 
 /** The packages that workspace options choose, in the workspace around `dir`. */
 export async function selectPackages(call: Invocation, dir: string, options: Options): Promise<Manifest[]> {
@@ -31,7 +32,7 @@ async function findWorkspace(call: Invocation, dir: string, names: string[]) {
     const root = await readManifest(call, folder, names);
     nearest ??= root;
     const patterns = call.name === "pnpm"
-      ? pnpmPatterns(await call.tree.text(resolvePath(folder, "pnpm-workspace.yaml")) ?? "")
+      ? await pnpmPatterns(await call.tree.text(resolvePath(folder, "pnpm-workspace.yaml")))
       : memberPatterns(root?.fields);
     if (!patterns.length) continue;
     const expand = (pattern: string) =>
@@ -48,19 +49,6 @@ async function findWorkspace(call: Invocation, dir: string, names: string[]) {
   return { root: nearest, members: [] };
 }
 
-/** The folders that a `package.json` or `deno.json` names as its workspace. */
-export function memberPatterns({ workspace, workspaces = workspace }: Manifest["fields"] = {}): string[] {
-  const listed = fieldsOf(workspaces);
-  return stringsOf(listed.packages ?? listed.members ?? workspaces);
-}
-
-/** The folders that a `pnpm-workspace.yaml` names. */
-export function pnpmPatterns(yaml: string): string[] {
-  const section = yaml.split(/^(?=\w)/m).find((part) => part.startsWith("packages:")) ?? "";
-  const items = section.slice("packages:".length).replace(/#.*/g, "").split(/[\s,[\]'"]+/);
-  return items.filter((item) => item && item !== "-");
-}
-
 /** A filter is a name, a folder, or pnpm's `...name` and `name...` for what depends on it and what it depends on. */
 function choose(filter: string, dir: string, all: Manifest[]): Manifest[] {
   const core = filter.replace(/^\.\.\.\^?|\^?\.\.\.$/g, "").replace(/^\{(.*)\}$/, "./$1");
@@ -72,8 +60,7 @@ function choose(filter: string, dir: string, all: Manifest[]): Manifest[] {
     isAt(dir) || isWithin(folder, dir) ||
     (typeof name === "string" && (isNamed(name) || isNamed(name.replace(/^@.*\//, ""))))
   ));
-  const needs = ({ fields }: Manifest, other: Manifest) =>
-    String(other.fields.name) in { ...fieldsOf(fields.dependencies), ...fieldsOf(fields.devDependencies) };
+  const needs = ({ fields }: Manifest, other: Manifest) => String(other.fields.name) in dependenciesOf(fields);
   for (const member of chosen) {
     for (const other of all) {
       if (filter.endsWith("...") && needs(member, other) || filter.startsWith("...") && needs(other, member)) {

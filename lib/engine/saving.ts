@@ -1,5 +1,5 @@
-import type { Change } from "../../../lib/engine/gate.ts";
-import type { Checkpoint } from "../../../lib/journal/checkpoint.ts";
+import type { Change } from "./gate.ts";
+import type { Checkpoint } from "../journal/checkpoint.ts";
 
 /** The verdicts with which a call may yet run. */
 export const GOES_AHEAD = ["pass", "warn", "ask"] as const;
