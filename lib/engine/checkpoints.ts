@@ -11,7 +11,7 @@ import type { EventContext } from "./gate.ts";
 
 /** A rule with any other key allows some writes to its paths. */
 const PLAIN_KEYS = new Set(
-  "id mode promoteAfter message messageFile log catches spares reads writes creates deletes".split(" "),
+  "id mode promoteAfter message messageFile log source scan catches spares reads writes creates deletes".split(" "),
 );
 
 /** Whether the gate that keeps the journal is on. */

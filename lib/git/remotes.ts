@@ -1,4 +1,8 @@
 import type { Config } from "./config.ts";
+import type { Refs } from "./refs.ts";
+
+/** What a default branch is usually called. */
+export const USUAL_DEFAULTS: string[] = ["main", "master", "trunk"];
 
 /** One `[+]source:target` of a fetch or a push. */
 export interface Refspec {
@@ -34,6 +38,12 @@ export function trackingRef(config: Config, remote: string, ref: string): string
 export function upstreamOf(config: Config, branch: string): string | undefined {
   const [remote, merge] = ["remote", "merge"].map((key) => config.get(`branch.${branch}.${key}`));
   return remote && merge && trackingRef(config, remote, merge);
+}
+
+/** The name of a remote's default branch, or the usual names when that is not known. */
+export function defaultBranches({ refs }: { refs: Refs }, remote: string): string[] {
+  const named = refs.follow(`refs/remotes/${remote}/HEAD`).slice(`refs/remotes/${remote}/`.length);
+  return named === "HEAD" ? USUAL_DEFAULTS : [named];
 }
 
 /** Where a `git push` that names no remote goes. */

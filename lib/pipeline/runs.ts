@@ -21,8 +21,8 @@ export interface Run {
 export interface Prospect {
   /** The steps that its success completes. */
   steps: string[];
-  /** The files of a `writes` step before the call, when the call may write them unseen. */
-  stamps?: string;
+  /** When the call began, if it may write the files of a `writes` step unseen. */
+  since?: number;
 }
 
 /** The `pipelines` gate's state in a session. */

@@ -49,6 +49,8 @@ export interface GateInfo<Specs extends OptionSpecs = OptionSpecs> {
   options?: Specs;
   /** For a preset that is plain policy: the rules that it stands for under these options, as a user would write them. */
   rules?(options: OptionValues<Specs>): WrittenRule[];
+  /** For a preset: what is wrong with these options, as sentences, where their types do not tell. */
+  faults?(options: OptionValues<Specs>): string[];
   /** Calls that the gate objects to. */
   catches?: Example[];
   /** Similar calls that it lets go. */

@@ -12,7 +12,10 @@ export function expandPresets(policy: Policy, gates: readonly GateInfo[]): { pol
   const settings = { ...policy.gates }, faults: CrossFault[] = [];
   for (const preset of presets) {
     const { options = {}, ...setting } = settings[preset.id] ?? {};
-    const { data: rules, error } = schema!.safeParse(preset.rules!(optionValues(preset, options)));
+    const values = optionValues(preset, options), { data: rules, error } = schema!.safeParse(preset.rules!(values));
+    for (const fault of preset.faults?.(values) ?? []) {
+      faults.push({ path: ["gates", preset.id], message: `has options that make no usable rule: ${fault}` });
+    }
     settings[preset.id] = { ...setting, options, rules };
     for (const { path, message } of faultsOf(error?.issues ?? [])) {
       const fault = describeFault({ path: path.slice(1), message });

@@ -8,6 +8,11 @@ export function canonicalName(program: string): string {
   return program.replace(/^(python|pip)[\d.]+$/, "$1");
 }
 
+/** Whether a program runs code in another language than the shell's. */
+export function isInterpreter(program: string): boolean {
+  return INTERPRETER.test(canonicalName(program));
+}
+
 /** The script that a command line runs, directly or through an interpreter. A module (`python -m pip`) has no path. */
 export function scriptOf(argv: string[], program: string): { name: string; path?: string; args: string[] } | undefined {
   const name = canonicalName(program), isShell = SHELL.test(name);

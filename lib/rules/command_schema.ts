@@ -24,6 +24,11 @@ export function commands(): z.ZodType<CommandPattern[]> {
   return oneOrMore(command).refine((list) => list.length > 0, { error: "is empty, so it can never match." });
 }
 
+/** The commands that a condition implies when the rule names none. */
+export function impliedCommands(lines: string[]): CommandPattern[] {
+  return lines.map((line) => compileCommand(line) as CommandPattern);
+}
+
 /** Gives the pattern, or what is wrong with the line. */
 function compileCommand(text: string): CommandPattern | string {
   // A backslash inside a word is a Windows separator.

@@ -73,12 +73,36 @@ export interface Conditions {
   named?: Pattern[];
   /** It puts a match into the file. */
   adds?: Pattern[];
+  /** It takes a match out of the file. */
+  removes?: Pattern[];
+  /** The command pushes to a branch that matches these globs. */
+  pushes?: string[];
+  /** The command commits one of these paths. */
+  commits?: PathSet;
+  /** The command's message matches. */
+  says?: Pattern[];
+  /** The command runs in one of these folders. */
+  directory?: PathSet;
+  /** The call sets one of these variables for the command: `NAME` or `NAME=glob`. */
+  env?: string[];
+  /** Whether the command's output goes into a pipe, or the commands that it goes into. */
+  piped?: boolean | CommandPattern[];
+  /** Whether the agent spelled the command out, as against a script or task that it started. */
+  typed?: boolean;
+  /** The agent edits the file itself, and no generator or installer does. */
+  byHand?: true;
+  /** The subagent's type matches these globs. The main agent is `main`. */
+  agent?: string[];
+  /** The worktree's name matches these globs. The main checkout is `main`. */
+  worktree?: string[];
   /** The tool's name matches these globs. */
   tool?: string[];
   /** The tool is of one of these groups. */
   group?: ToolGroup[];
   /** A text in the tool's input matches. */
   input?: Pattern[];
+  /** The keys of the tool's input that `input` looks at. All by default. */
+  field?: string[];
   /** The text given to a subagent or workflow matches. An empty list takes any. */
   brief?: Pattern[];
   /** The prompt matches. An empty list takes any. */
@@ -86,7 +110,7 @@ export interface Conditions {
   /** The branch matches these globs. */
   branch?: string[];
   /** Any one of these spares the call. */
-  except?: { runs?: CommandPattern[]; tool?: string[]; text?: Pattern[] };
+  except?: { runs?: CommandPattern[]; tool?: string[]; text?: Pattern[]; directory?: PathSet; env?: string[] };
 }
 
 /** What makes a selected call acceptable. All that is given must hold. */
@@ -95,18 +119,35 @@ export interface Demands {
   file?: PathSet;
   /** A call like one of these has succeeded in this session. */
   after?: Conditions[];
-  /** The file, brief or prompt has a match of each. */
+  /** The file, brief, prompt or message has a match of each. */
   text?: Pattern[];
   /** The file's first lines have a match of each. */
   header?: Pattern[];
-  /** The file, brief or prompt has each of these sections. */
+  /** The message's first line has a match of each. */
+  subject?: Pattern[];
+  /** The file, brief, prompt or message has each of these sections. */
   sections?: string[];
   /** The file's name matches one of these. */
   name?: Pattern[];
   /** One of these paths changes too. */
   change?: PathSet;
-  /** By when it must have changed. Both by default. */
-  before?: ("commit" | "stop")[];
+  /** One of these paths exists, with the changed file's `{dir}`, `{name}` and `{ext}` filled in. */
+  companion?: string[];
+  /** When `change` or `companion` is due. At the commit and the stop by default. */
+  before?: Moment[];
+  /** These checks have passed on the files as they are. */
+  checks?: string[];
+}
+
+/** When a demand can fall due. */
+export type Moment = "commit" | "push" | "stop";
+
+/** A sentence of the project's instructions that a rule enforces. */
+export interface RuleSource {
+  /** The file, by its path from the root. */
+  file: string;
+  /** The sentence. */
+  text: string;
 }
 
 /** One of a rule's own tests. */
@@ -117,6 +158,12 @@ export interface RuleExample {
   after?: Example[];
   /** The branch. Without it, a rule's `branch` is taken to match. */
   branch?: string;
+  /** The type of the subagent that makes the call. */
+  agent?: string;
+  /** The name of the worktree. */
+  worktree?: string;
+  /** False takes the command to come from a script. */
+  typed?: boolean;
 }
 
 /** A compiled rule. With no `require`, `limit` or `repeats`, every call that it selects is a finding. */
@@ -131,6 +178,12 @@ export interface Rule extends Conditions {
   message?: string;
   /** A Markdown file with the message, by its path from the root. */
   messageFile?: string;
+  /** The sentences that it enforces. */
+  source?: RuleSource[];
+  /** Whether it holds in `scan`. By default a rule on content or on commit messages does. */
+  scan?: boolean;
+  /** It selects calls only once a call like one of these has been made in the session. */
+  after?: Conditions[];
   /** What makes a selected call acceptable. */
   require?: Demands;
   /** How many selected calls a session may make. */

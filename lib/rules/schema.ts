@@ -1,10 +1,11 @@
-import type { Example } from "./rule.ts";
 import { count, flag, mode, oneOf, oneOrMore, section, text, z } from "../schema/values.ts";
+import { mayHaveMessage } from "./command_message.ts";
 import { commands } from "./command_schema.ts";
 import { completed, conditionsShape, contradiction, some } from "./conditions_schema.ts";
+import { exampleSchema } from "./example_schema.ts";
 import { pathSet } from "./path_schema.ts";
 import { patterns, refuse } from "./pattern_schema.ts";
-import type { Conditions, Demands, Rule, RuleExample } from "./rule.ts";
+import type { Conditions, Demands, Rule } from "./rule.ts";
 
 /** This area's keys of a policy file. */
 export function rulesShape(): { rules: z.ZodType<Rule[] | undefined> } {
@@ -35,7 +36,10 @@ export function ruleSchema(): z.ZodType<Rule> {
     message: text().optional().describe("What to do instead. {path}, {command}, {found} and others are filled in."),
     messageFile: text().transform((path) => path.trim().replaceAll("\\", "/")).optional()
       .describe("A Markdown file, by its path from the root. Its `## Advisory` section is the message."),
+    source: some(oneOrMore(sourceSchema())).optional().describe("The sentences of the instructions that it enforces."),
+    scan: flag().optional().describe("Whether it holds in `scan`. A rule on a path alone does only if this is true."),
     ...conditionsShape(),
+    after: callsSchema().optional().describe("It holds only once one of these has run in this session."),
     require: demandsSchema().optional().describe("What makes a selected call acceptable."),
     limit: count().optional().describe("How many selected calls a session may make."),
     repeats: count(1).optional().describe("How often the same call may fail with nothing changed in between."),
@@ -49,24 +53,41 @@ export function ruleSchema(): z.ZodType<Rule> {
   });
 }
 
-function demandsSchema(): z.ZodType<Demands> {
+function sourceSchema() {
+  return section({
+    file: text().describe("The file, by its path from the root."),
+    text: text().describe("The sentence."),
+  });
+}
+
+/** Calls to look back for: each a command, or an object of conditions. */
+function callsSchema(): z.ZodType<Conditions[]> {
   const call = section(conditionsShape()).transform((conditions, context): Conditions[] => {
     const why = contradiction(completed(conditions)) ?? (conditions.prompt && "it must be a tool call");
     return why ? refuse(context, `can never succeed: ${why}.`) : [completed(conditions)];
   });
   const command = text().pipe(commands() as z.ZodType<Conditions["runs"], string>).transform((runs) => [{ runs }]);
+  return some(oneOrMore(z.union([command, call]))).transform((lists) => lists.flat());
+}
+
+function demandsSchema(): z.ZodType<Demands> {
+  const companion = text().refine((path) => !/\{(?!(dir|name|ext)\})\w*\}/.test(path), {
+    error: "can hold only {dir}, {name} and {ext}, as in {dir}/{name}.test.{ext}.",
+  });
   return section({
     file: pathSet().optional().describe("One of these paths exists."),
-    after: some(oneOrMore(z.union([command, call]))).transform((lists) => lists.flat()).optional()
+    after: callsSchema().optional()
       .describe("One of these has succeeded in this session: a command, or an object of conditions."),
-    text: some(patterns()).optional().describe("The file, brief or prompt has a match of each pattern."),
+    text: some(patterns()).optional().describe("The file, brief, prompt or message has a match of each pattern."),
     header: some(patterns()).optional().describe("The file's first 20 lines have a match of each pattern."),
-    sections: some(oneOrMore(text())).optional().describe("The file, brief or prompt has each of these sections."),
+    subject: some(patterns()).optional().describe("The message's first line or title has a match of each pattern."),
+    sections: some(oneOrMore(text())).optional().describe("The file, brief, prompt or message has these sections."),
     name: some(patterns()).optional().describe("The file's name matches one of these patterns."),
     change: pathSet().optional().describe("One of these paths changes too."),
-    before: some(oneOrMore(oneOf(["commit", "stop"] as const))).optional().describe(
-      "When `change` is due. Default: both.",
-    ),
+    companion: some(oneOrMore(companion)).optional()
+      .describe("One of these paths exists, with the changed file's {dir}, {name} and {ext} filled in."),
+    before: some(oneOrMore(oneOf(["commit", "push", "stop"] as const))).optional()
+      .describe("When `change` or `companion` is due. Default: commit and stop."),
   });
 }
 
@@ -81,42 +102,23 @@ function misfit(rule: Rule): string | undefined {
   if (demands && !Object.keys(demands).length) return '"require" is empty';
   if (demands?.name && !hasPaths) return '"require.name" is about a file. Name some with "creates"';
   if (demands?.header && !(writes ?? creates)) return '"require.header" is about a file. Name some with "writes"';
-  const hasText = writes ?? creates ?? brief ?? prompt ?? (runs || hasPaths ? undefined : tool ?? group);
+  const hasText = writes ?? creates ?? brief ?? prompt ?? (hasPaths ? undefined : runs ?? tool ?? group);
   if ((demands?.text || demands?.sections) && !hasText) return 'there is no text to look at. Add "writes" or "brief"';
-  if (demands?.before && !demands.change) {
+  const isOnMessage = runs && !hasPaths && (demands?.text ?? demands?.sections ?? demands?.subject);
+  if (isOnMessage ? !runs.some(mayHaveMessage) : demands?.subject) {
+    return 'there is no text to look at. Give "runs" a command with a message, such as git commit or gh pr create';
+  }
+  if (rule.scan && !(writes ?? creates ?? deletes ?? rule.commits ?? rule.says ?? isOnMessage)) {
+    return '"scan" sees only changed files and commit messages. Add "writes", or leave it out';
+  }
+  const due = demands?.change ? "change" : demands?.companion && "companion";
+  if (demands?.before && !due) {
     return '"require.before" says when "require.change" is due, which is not given';
   }
-  if (demands?.change && !(writes ?? creates ?? deletes)) return '"require.change" follows a change. Add "writes"';
-  const isAlone = !isCounted && Object.keys(demands ?? {}).every((key) => key === "change" || key === "before");
-  if (demands?.change && !isAlone) return '"require.change" is due later than the rest. Give it a rule of its own';
+  if (due && !(writes ?? creates ?? deletes)) return `"require.${due}" follows a change. Add "writes"`;
+  const isAlone = !isCounted && !rule.after &&
+    Object.keys(demands ?? {}).every((key) => key === due || key === "before");
+  if (due && !isAlone) return `"require.${due}" is due later than the rest. Give it a rule of its own`;
   if (rule.repeats && (demands || rule.limit !== undefined || prompt)) return '"repeats" needs a rule of its own';
   return undefined;
-}
-
-function exampleSchema(): z.ZodType<RuleExample> {
-  const forms = {
-    command: text().optional().describe("A shell command."),
-    write: text().optional().describe("The path of a file that is written with `text`."),
-    text: z.string().optional().describe("The file's new text."),
-    tool: text().optional().describe("A tool's name."),
-    input: z.record(z.string(), z.unknown()).optional().describe("The tool's input."),
-  };
-  const callOf = ({ command, write, text = "", tool, input = {} }: z.output<z.ZodObject<typeof forms>>) =>
-    write ? { tool: "Write", input: { file_path: write, content: text } } : tool ? { tool, input } : command;
-  const earlier = z.union([
-    text(),
-    section(forms).transform((form, context): Example => callOf(form) ?? refuse(context, "names no call.")),
-  ]);
-  return z.union([
-    text().transform((call) => ({ call })),
-    section({
-      ...forms,
-      prompt: text().optional().describe("A prompt."),
-      after: oneOrMore(earlier).optional().describe("Calls that succeeded earlier in the session."),
-      branch: text().optional().describe("The branch. Without it, the rule's `branch` is taken to match."),
-    }).transform(({ prompt, after, branch, ...form }, context) => {
-      const call = prompt ? { prompt } : callOf(form);
-      return call ? { call, after, branch } : refuse(context, 'needs "command", "write", "tool" or "prompt".');
-    }),
-  ]);
 }

@@ -18,6 +18,8 @@ export interface Action {
   stdin?: string;
   /** Works out standard input where that takes work, as when it comes from a file. */
   input?: LazyText;
+  /** Works out the text of each `<(...)` among its words, by the path that stands for it. */
+  substituted?: Record<string, LazyText>;
   /** The actions whose output feeds this one: earlier stages of its pipe, and substitutions in its words. */
   fedBy: Action[];
   /** The actions that this one runs inside, outermost first: `sudo`, `npm run clean`, `bash -c`. */

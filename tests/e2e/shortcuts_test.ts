@@ -56,6 +56,18 @@ const RULES = [
   { deletes: "notes" },
   { reads: "*.json" },
   { tool: "Edit" },
+  { pushes: "*" },
+  { writes: "src", removes: "\\w+" },
+  { says: "[a-z]" },
+  { commits: "src" },
+  { runs: "git commit", require: { subject: "^fix: " } },
+  { runs: "rm", directory: ["**", "!."] },
+  { env: "*" },
+  { piped: ["head", "grep"] },
+  { runs: "rm", typed: false },
+  { writes: "src", byHand: true, agent: "main", worktree: "main" },
+  { runs: "git", after: "cd" },
+  { writes: "src", require: { companion: "tests/{name}.test.{ext}" } },
 ].map((rule, at) => ({ id: `own-${at}`, message: "Do not.", mode: "warn", ...rule }));
 
 Deno.test("shortcuts", async (t) => {

@@ -1,4 +1,5 @@
 import { builtinGates } from "../../hooks/catalog.ts";
+import { journalGates } from "../../hooks/gates/journal/manifest.ts";
 import { ruleGates } from "../../hooks/gates/rules/manifest.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { compilePolicy } from "../../lib/policy/compile.ts";
@@ -7,9 +8,9 @@ import { Agent, approvePolicy, type Call } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
-/** A session that only rules, pipelines and presets judge. */
+/** A session that only rules, pipelines and presets judge, with the journal kept. */
 export function session(sandbox: Sandbox, id?: string) {
-  return new Agent(sandbox, id, ruleGates);
+  return new Agent(sandbox, id, [...journalGates.filter(({ id }) => id === "undo"), ...ruleGates]);
 }
 
 /** Puts one rule into force, and starts a session. */

@@ -1,5 +1,6 @@
 import type { Commit } from "../../../lib/git/history.ts";
 import { Refs } from "../../../lib/git/refs.ts";
+import { defaultBranches, USUAL_DEFAULTS } from "../../../lib/git/remotes.ts";
 import { diffTrees } from "../../../lib/git/trees.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import { holdsChange } from "./kept_lines.ts";
@@ -7,7 +8,6 @@ import { holdsChange } from "./kept_lines.ts";
 /** How many commits of a branch are searched for a copy or a squash of others. */
 const MAX_SEARCHED = 500;
 const MAX_NEARBY = 30;
-const USUAL_DEFAULTS = ["main", "master", "trunk"];
 
 /** The commits that refs and HEADs hold at the point reached. A stash is too short-lived to keep its parents. */
 export function liveTips({ graph, repo }: RepoState): string[] {
@@ -30,18 +30,12 @@ export function nearbyCommits(state: RepoState): string[] {
   return [...new Set([...recent, ...storedCommits(state, [...new Set(tips)].slice(0, MAX_NEARBY))])];
 }
 
-/** The names of the branches that a remote's users build on. */
-export function defaultBranches({ repo }: RepoState, remote: string): string[] {
-  const named = repo.refs.follow(`refs/remotes/${remote}/HEAD`).slice(`refs/remotes/${remote}/`.length);
-  return named === "HEAD" ? USUAL_DEFAULTS : [named];
-}
-
 /** The tips that finished work is merged into: HEAD, its upstream, and the default branches. */
 export function mainLines(state: RepoState): string[] {
   const { graph } = state;
   const remotes = new Set([...graph.list("refs/remotes/").keys()].map((ref) => ref.split("/")[2]));
   const names = [...remotes].flatMap((remote) =>
-    defaultBranches(state, remote).flatMap((name) => [`refs/remotes/${remote}/${name}`, `refs/heads/${name}`])
+    defaultBranches(state.repo, remote).flatMap((name) => [`refs/remotes/${remote}/${name}`, `refs/heads/${name}`])
   );
   const all = ["HEAD", "@{u}", ...names, ...[...USUAL_DEFAULTS, "develop"].map((name) => `refs/heads/${name}`)];
   return all.flatMap((name) => graph.resolve(name) ?? []);

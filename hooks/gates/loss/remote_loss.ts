@@ -2,10 +2,11 @@ import { shellWords } from "../../../lib/base/quote.ts";
 import { counted } from "../../../lib/base/words.ts";
 import type { Commit } from "../../../lib/git/history.ts";
 import { shortName } from "../../../lib/git/refs.ts";
+import { defaultBranches } from "../../../lib/git/remotes.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";
 import { Timeline } from "../../../lib/simulate/timeline.ts";
 import { droppedBy, pushesOf, type PushUpdate } from "../../../lib/simulate/git/push.ts";
-import { defaultBranches, isCopy, mainLines, missingCommits, storedCommits } from "./commits.ts";
+import { isCopy, mainLines, missingCommits, storedCommits } from "./commits.ts";
 import { listedCommits, type Objection } from "./messages.ts";
 import type { JudgedCall } from "./judged_call.ts";
 
@@ -54,7 +55,7 @@ function deletion(
 ): Objection | undefined {
   if (!previous) return undefined;
   const name = shortName(ref);
-  if (defaultBranches(state, remote).includes(name)) {
+  if (defaultBranches(state.repo, remote).includes(name)) {
     return { cause: `This would delete ${name}, the default branch of ${remote}.`, next: "Leave that to the user." };
   }
   const staying = [...state.graph.list()].filter(([ref]) => !deleted.has(ref)).map(([, id]) => id);
@@ -71,7 +72,7 @@ function deletion(
 function rewrite(update: PushUpdate, state: RepoState): Objection | undefined {
   const { remote, ref, forced } = update, name = shortName(ref), dropped = droppedBy(update, state);
   if (!dropped.length) return undefined;
-  const isDefault = defaultBranches(state, remote).includes(name);
+  const isDefault = defaultBranches(state.repo, remote).includes(name);
   const mayLease = !isDefault && !foreign(dropped, update, state).length;
   if (mayLease && forced === "lease") return undefined;
   const lease = shellWords(["git", "push", "--force-with-lease", remote, pushed(update)]);

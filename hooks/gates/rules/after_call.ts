@@ -1,12 +1,34 @@
-import type { Change } from "../../../lib/engine/gate.ts";
+import { callKey, sameCallKey, withNote } from "../../../lib/engine/call_notes.ts";
+import type { Change, EventContext, Outcome } from "../../../lib/engine/gate.ts";
 import type { HookEvent } from "../../../lib/hosts/event.ts";
-import { callKey, endedUnseen, type Memory, sameCallKey, withNote } from "./memory.ts";
+import type { Rule } from "../../../lib/rules/rule.ts";
+import { endedUnseen, type Memory } from "./memory.ts";
 
 const MAX_FAILURES = 50;
 
-/** Settles what was noted before the call. With `isCounted`, the call failed and a rule limits repeats. */
-export function afterCall(event: HookEvent, memory: Memory, isCounted: boolean): Change<Memory>[] {
-  const { meets = [], changes } = memory.awaited?.[callKey(event)] ?? {};
+interface Concern {
+  gate: string;
+  /** The rules that the call's changes could break. */
+  observing: Rule[];
+  /** The call failed, and a rule limits repeats. */
+  isCounted: boolean;
+}
+
+/** Judges what the call changed, and settles what was noted before it. */
+export async function afterCall(
+  context: EventContext,
+  { gate, observing, isCounted }: Concern,
+  memory: Memory,
+): Promise<Outcome<Memory>[]> {
+  const { findings, state = memory } = observing.length || memory.open || memory.judged
+    ? await (await import("./observed.ts")).followObserved(context, gate, observing, memory)
+    : { findings: [] };
+  const change = settled(context.event, state, isCounted);
+  return JSON.stringify(change.state) === JSON.stringify(memory) ? findings : [...findings, change];
+}
+
+function settled(event: HookEvent, memory: Memory, isCounted: boolean): Change<Memory> {
+  const { meets = [], begins, changes } = memory.awaited?.[callKey(event)] ?? {};
   const awaited = withNote(memory.awaited, event);
   const state = { ...memory, awaited: Object.keys(awaited).length ? awaited : undefined };
   const { outcome } = event.result!, isUnseen = endedUnseen(event);
@@ -17,10 +39,11 @@ export function afterCall(event: HookEvent, memory: Memory, isCounted: boolean):
       notice = `This host does not say whether a call succeeded, so for ${meets.join(", ")} running it is enough.`;
     }
   }
+  if (begins && outcome !== "failure") state.begun = [...new Set([...memory.begun ?? [], ...begins])];
   if (changes && outcome !== "failure") state.failures = undefined;
   if (isCounted) {
     const key = sameCallKey(event), latest = Object.entries(memory.failures ?? {}).slice(-MAX_FAILURES);
     state.failures = { ...Object.fromEntries(latest), [key]: (memory.failures?.[key] ?? 0) + 1 };
   }
-  return JSON.stringify(state) === JSON.stringify(memory) ? [] : [{ state, notice }];
+  return { state, notice };
 }

@@ -107,7 +107,7 @@ export class Call {
   }
 
   /** False only when neither this path nor anything beneath it is in the set. */
-  mayHold({ patterns, bases, marks, outside }: PathSet, { key, path, root, isFolder }: Touch): boolean {
+  mayHold({ patterns, bases, marks, outside }: PathSet, { key, path, root, isFolder }: Omit<Touch, "action">): boolean {
     if (outside || (isFolder && isWithin(path, root))) return true;
     // This is how a rule speaks of the root alone.
     if (key?.includes("/") && patterns.at(-1) === "!*/*" && bases.join() === "") return false;
@@ -152,7 +152,7 @@ export class Call {
 
   #touch(action: Action, path: string, how: Pick<Touch, "read" | "write" | "unnamed"> = {}): Touch {
     this.context.deadline();
-    const root = this.#rootAround(dirname(path)), info = infoOf(path);
+    const root = this.rootAround(dirname(path)), info = infoOf(path);
     const key = isWithin(root, path) ? relativeTo(root, path).normalize().toLowerCase() : undefined;
     const source = how.write?.kind === "replace" && !info?.isFile ? how.write.from?.[0] : undefined;
     const isFolder = Boolean(info?.isDirectory || (source && infoOf(source)?.isDirectory));
@@ -160,7 +160,7 @@ export class Call {
   }
 
   /** A path in another worktree of the same repository is judged from that worktree's root. */
-  #rootAround(folder: string): string {
+  rootAround(folder: string): string {
     const own = this.context.tree().git;
     // Listing the folder is cheaper than the error that a missing name throws.
     this.#hasSiblings ??= own !== undefined && folderEntries(own.commonDir).some(({ name }) => name === "worktrees");

@@ -1,19 +1,23 @@
 import { basename } from "../../../lib/base/path.ts";
 import type { Call } from "./call.ts";
+import type { Message } from "../../../lib/rules/command_message.ts";
 import { infoOf } from "../../../lib/rules/disk.ts";
 import { placePaths } from "./paths.ts";
 import { firstMatch, type Match } from "../../../lib/rules/pattern.ts";
 import { HEADER_LINES } from "./plainly_met.ts";
 import type { Conditions, Demands, PathSet, Pattern, Rule } from "../../../lib/rules/rule.ts";
-import { contentOfHit, type Hit, select } from "./select.ts";
+import { contentOf } from "./content.ts";
+import { type Hit, select } from "./select.ts";
 
 /** A demand that a selected call does not meet. */
 export interface Shortfall {
-  demand: "file" | "after" | "name" | "text" | "header" | "sections" | "limit" | "repeats" | "change";
+  demand: Exclude<keyof Demands, "before"> | "limit" | "repeats";
   /** What is missing. */
   missing: string[];
   /** How many calls or failures there were. */
   count?: number;
+  /** What is wrong with the checks, and how to run them. */
+  advice?: { cause: string; next: string };
 }
 
 /** The first demand that the hit does not meet. `hasSucceeded` is whether an earlier call has met `after`. */
@@ -23,20 +27,32 @@ export async function shortfallOf(
   call: Call,
   hasSucceeded: boolean,
 ): Promise<Shortfall | undefined> {
-  const { file, after, name, text, header, sections } = rule.require ?? {};
+  const { file, after, name, text, header, sections, subject } = rule.require ?? {};
   if (file && !await willExist(file, hit, call)) {
     return { demand: "file", missing: [...file.patterns, ...file.outside ?? []] };
   }
   if (after && !hasSucceeded && !await comesFirst(after, hit, call)) return { demand: "after", missing: [] };
-  const fileName = hit.file && !hit.file.touch.unnamed && basename(hit.file.path);
+  const fileName = hit.file && (!hit.file.change || hit.file.change.after) && !hit.file.touch?.unnamed &&
+    basename(hit.file.path);
   if (name && fileName && !firstMatch(name, fileName, call.context.deadline)) {
     return { demand: "name", missing: name.map(describe) };
   }
-  if (!text && !header && !sections) return undefined;
-  if (!hit.file) return hit.text === undefined ? undefined : lacking(rule.require!, hit.text, call);
-  if (!hit.file.touch.write || (hit.file.touch.isFolder && !hit.file.source)) return undefined;
-  if (hit.action?.git && (await import("./history.ts")).restores(hit.file.touch)) return undefined;
-  const content = await contentOfHit(hit.file, rule[hit.file.kind]!, call);
+  return text || header || sections || subject ? await shortfallInText(rule, hit, call) : undefined;
+}
+
+async function shortfallInText(rule: Rule, { file, action, text, message }: Hit, call: Call) {
+  if (!file && rule.runs) {
+    const given = message ?? await (await import("./commands.ts")).messageIn(action!, call);
+    return given && lackingInMessage(rule.require!, given, call);
+  }
+  if (!file) return text === undefined ? undefined : lacking(rule.require!, text, call);
+  const { touch } = file;
+  if (touch && (!touch.write || (touch.isFolder && !file.source))) return undefined;
+  if (touch?.action.git && (await import("../../../lib/simulate/git/history.ts")).bringsBack(touch.action.git)) {
+    return undefined;
+  }
+  if (file.change?.after?.symlink) return undefined;
+  const content = await contentOf(rule, file, call);
   const shortfall = content.whole && content.after.trim() ? lacking(rule.require!, content.after, call) : undefined;
   // A file that never had it can still be edited and moved.
   const before = shortfall && (content.before.trim() || content.moved);
@@ -53,12 +69,20 @@ function describe({ pattern, reason }: Pattern): string {
   return reason ?? `/${pattern}/`;
 }
 
+function absent(patterns: Pattern[] = [], searched: string, call: Call): string[] {
+  return patterns.filter((pattern) => !firstMatch([pattern], searched, call.context.deadline)).map(describe);
+}
+
+/** A part of a message that is not known lacks nothing. */
+function lackingInMessage(demands: Demands, { text, subject, whole }: Message, call: Call): Shortfall | undefined {
+  const missing = subject === undefined ? [] : absent(demands.subject, subject, call);
+  return missing.length ? { demand: "subject", missing } : whole ? lacking(demands, text, call) : undefined;
+}
+
 function lacking({ text, header, sections }: Demands, content: string, call: Call): Shortfall | undefined {
-  const absent = (patterns: Pattern[] = [], searched: string) =>
-    patterns.filter((pattern) => !firstMatch([pattern], searched, call.context.deadline)).map(describe);
   const shortfalls: Shortfall[] = [
-    { demand: "header", missing: absent(header, content.split("\n", HEADER_LINES).join("\n")) },
-    { demand: "text", missing: absent(text, content) },
+    { demand: "header", missing: absent(header, content.split("\n", HEADER_LINES).join("\n"), call) },
+    { demand: "text", missing: absent(text, content, call) },
     { demand: "sections", missing: sections?.filter((name) => !hasSection(content, name)) ?? [] },
   ];
   return shortfalls.find(({ missing }) => missing.length);

@@ -20,16 +20,19 @@ export function inline(text: string, most = 200): string {
 
 type Subject = Hit & { path?: string };
 
-function factsOf({ action, file, match, branch, path = file?.path }: Subject, context: EventContext) {
+function factsOf(
+  { action, file, match, branch, pushed, committed, path = committed ?? file?.path }: Subject,
+  context: EventContext,
+) {
   const { tool } = context.event;
   return {
     command: inline(action?.argv.length ? shellWords(action.argv) : tool?.command ?? ""),
     tool: inline(tool?.name ?? ""),
-    path: inline(path ? relativeTo(file?.touch.root ?? realPath(context.tree().root), path) : ""),
+    path: inline(path ? relativeTo(file?.root ?? realPath(context.tree().root), path) : ""),
     found: inline(match?.text ?? ""),
     line: `${match?.line ?? ""}`,
     reason: match?.pattern.reason ?? "",
-    branch: inline(branch ?? ""),
+    branch: inline(pushed ?? branch ?? ""),
   };
 }
 
@@ -37,11 +40,12 @@ function factsOf({ action, file, match, branch, path = file?.path }: Subject, co
 export function findingFor(rule: Rule, context: EventContext, hit: Subject, shortfall?: Shortfall): Finding {
   const facts = factsOf(hit, context);
   const missing = shortfall?.demand === "after" ? rule.require!.after!.map(describeCall) : shortfall?.missing ?? [];
-  const needsAll = /^(text|header|sections)$/.test(shortfall?.demand ?? "");
+  const needsAll = /^(text|header|sections|subject)$/.test(shortfall?.demand ?? "");
   const listed = missing.filter((part) => !part.startsWith("!")).join(needsAll ? ", " : " or ");
-  const { path, reason, branch } = facts, count = shortfall?.count ?? 0;
-  const owner = hit.file ? path : context.event.prompt !== undefined ? "The prompt" : "The brief";
-  const act = describeHit(rule, hit, facts, owner) + (branch && ` on the branch ${branch}`);
+  const { path, reason } = facts, count = shortfall?.count ?? 0;
+  const holder = rule.runs ? "The message" : context.event.prompt !== undefined ? "The prompt" : "The brief";
+  const owner = hit.file ? path : holder;
+  const act = describeHit(rule, hit, facts, owner) + describeSetting(rule, hit, context);
   const [cause, remedy] = {
     forbidden: [`${act}.${reason && ` ${sentence(reason)}`}`, "The project's policy is against it. Find another way."],
     file: [`${act}, but ${listed} does not exist.`, "Write that file first."],
@@ -52,6 +56,7 @@ export function findingFor(rule: Rule, context: EventContext, hit: Subject, shor
     name: [`The name of ${path} does not fit ${listed}.`, "Choose a name that does."],
     text: [`${owner} lacks ${listed}.`, "Add it."],
     header: [`The first lines of ${path} lack ${listed}.`, "Start the file with it."],
+    subject: [`The first line of the message does not fit: ${listed}.`, "Reword it."],
     sections: [`${owner} lacks these sections: ${listed}.`, "Add each under a heading of that name."],
     limit: [
       `${act}. A session may do that ${times(rule.limit!)}, and this one has used ${count}.`,
@@ -62,18 +67,50 @@ export function findingFor(rule: Rule, context: EventContext, hit: Subject, shor
       "Read the error, and change something first.",
     ],
     change: [`${path} has changed, but ${listed} has not.`, "Change that too."],
+    companion: [`${path} needs ${listed}, which does not exist.`, "Write that file too."],
+    checks: [`${act}. ${shortfall?.advice?.cause}`, shortfall?.advice?.next ?? ""],
   }[shortfall?.demand ?? "forbidden"];
-  return finding(rule, context, cause, remedy, { ...facts, missing: listed, count: `${count}` });
+  const found = finding(rule, context, cause, remedy, { ...facts, missing: listed, count: `${count}` });
+  // No message of the rule's can know the command that runs the checks.
+  return shortfall?.advice && found.next !== remedy ? { ...found, next: `${found.next} ${remedy}` } : found;
+}
+
+/** The circumstances that a rule's conditions are about, as words that follow the act. */
+function describeSetting(rule: Rule, { action, branch, pushed }: Hit, { event }: EventContext): string {
+  const outer = action?.via[0];
+  return [
+    rule.env && ` with ${rule.env.join(" or ")} set`,
+    rule.except?.env && ` without ${rule.except.env.join(" or ")}`,
+    rule.byHand && " by hand",
+    rule.piped && " into a pipe",
+    rule.typed === false && outer && ` through \`${inline(shellWords(outer.argv))}\``,
+    rule.except?.directory && ` outside ${rule.except.directory.patterns.join(" or ").replace(/^\.$/, "the root")}`,
+    branch && ` on the branch ${inline(branch)}`,
+    rule.worktree && " in this worktree",
+    rule.agent && (event.agent ? ` from the subagent ${inline(event.agent.type)}` : " from the main agent"),
+    rule.after && ` after ${rule.after.map(describeCall).join(" or ")}`,
+    pushed && `, which pushes to ${inline(pushed)}`,
+  ].filter(Boolean).join("");
 }
 
 /** What the call does, as a sentence without its end. `owner` names what holds the text. */
-function describeHit(rule: Rule, { file, action, match }: Hit, facts: Record<string, string>, owner: string): string {
+function describeHit(
+  rule: Rule,
+  { file, action, match, committed }: Hit,
+  facts: Record<string, string>,
+  owner: string,
+): string {
   const { path, found, line, command, tool } = facts;
-  if (file && match && rule.adds) return `This adds "${found}" to ${path}${line && `:${line}`}`;
-  if (file) {
-    const { write, read, unnamed } = file.touch;
-    return `This ${write || read || unnamed === "write" ? file.kind : "deletes"} ${path}`;
+  if (file && match && (rule.adds || rule.removes)) {
+    return `This ${rule.adds ? `adds "${found}" to` : `removes "${found}" from`} ${path}${line && `:${line}`}`;
   }
+  if (file) {
+    const { write, read, unnamed } = file.touch ?? {};
+    const remains = write || read || unnamed === "write" || file.change?.after;
+    return `This ${remains ? file.kind : "deletes"} ${path}`;
+  }
+  if (committed) return `This commits ${path}`;
+  if (match && rule.says) return `The message has "${found}"`;
   if (action) return `This runs \`${command}\``;
   return match ? `${rule.input ? `The input of ${tool}` : owner} has "${found}"` : `This calls ${tool}`;
 }

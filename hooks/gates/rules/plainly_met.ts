@@ -1,6 +1,7 @@
 // A demand for a file, a header or a name bears on most edits, and is nearly always met. Seeing that here spares the matcher.
+import type { FileChange } from "../../../lib/base/change.ts";
 import { ifVisible, readText } from "../../../lib/base/files.ts";
-import { basename } from "../../../lib/base/path.ts";
+import { basename, dirname, relativeTo } from "../../../lib/base/path.ts";
 import type { Call, Touch } from "./call.ts";
 import { folderEntries, infoOf } from "../../../lib/rules/disk.ts";
 import { flagsOf, mayMatch } from "../../../lib/rules/needles.ts";
@@ -21,9 +22,25 @@ export async function notPlainlyMet(rules: Rule[], call: Call): Promise<Rule[]> 
     const isSettled = rule.require
       ? await isPlainlyMet(rule, call)
       : text !== undefined && !rule.repeats && rule.adds?.every((pattern) => !mayMatch(pattern, text));
-    if (!isSettled) left.push(rule);
+    if (!isSettled || rule.after) left.push(rule);
   }
   return left;
+}
+
+/** The rules that are left once those are put aside whose paths or text some real changes do not have. */
+export async function notPlainlyKept(rules: Rule[], changes: FileChange[], call: Call): Promise<Rule[]> {
+  const left = new Set<Rule>();
+  for (const { path, before, after, movedFrom } of changes) {
+    call.context.deadline();
+    const root = call.rootAround(dirname(path)), key = relativeTo(root, path).normalize().toLowerCase();
+    for (const rule of rules.filter((rule) => !left.has(rule))) {
+      const sets = [rule.writes, (!before || movedFrom) && rule.creates, !after && rule.deletes];
+      if (!sets.some((set) => set && call.mayHold(set, { key, path, root, isFolder: false }))) continue;
+      const text = rule.adds && (await after?.text() ?? "");
+      if (rule.adds?.some((pattern) => mayMatch(pattern, text!)) ?? true) left.add(rule);
+    }
+  }
+  return rules.filter((rule) => left.has(rule));
 }
 
 /** All the text that the call leaves in files, as far as it is known. Undefined when it brings in a whole folder. */

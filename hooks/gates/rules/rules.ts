@@ -6,6 +6,6 @@ import type { Memory } from "./memory.ts";
 export const gate: GateBody = {
   description: "The policy's own rules hold. A milder mode here softens them all.",
   async *check(context) {
-    yield* await judgeRules(context, context.policy.rules, context.state as Memory | undefined);
+    yield* await judgeRules(context, context.id, context.policy.rules, context.state as Memory | undefined);
   },
 };

@@ -2,7 +2,7 @@ import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { stringsIn } from "../../../lib/base/json.ts";
 import { resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
-import { AFTER_CALL, anyAction, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
+import { AFTER_CALL, anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import { isSecretName, REDACTED } from "../../../lib/ledger/redact.ts";
 import { envFiles, mayHoldSecret } from "../../../lib/secrets/screen.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
@@ -48,7 +48,19 @@ async function mayExpose({ git, argv }: Action, { path, shown, uploaded }: Read,
   return text === undefined ? Boolean(info || argv.length) : await holdsSecret(text, context);
 }
 
-async function mayWriteSecret(context: EventContext): Promise<boolean> {
+/** A file tool does just what was judged beforehand. */
+async function mayHaveWrittenSecret(context: EventContext): Promise<boolean> {
+  for (const { path, after, ignored } of context.event.tool!.files.length ? [] : await context.observed()) {
+    if (after && !ignored && (await hasSecretFile([path]) || await holdsSecret(await after.text(), context))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+async function mayWriteSecret(context: EventContext, state: unknown): Promise<boolean> {
+  const { result, stop } = context.event;
+  if (result || stop) return state !== undefined || (!stop && await mayHaveWrittenSecret(context));
   const writes = (await context.actions()).flatMap(({ writes }) => writes).filter(({ kind }) => kind !== "touch");
   if (writes.some(({ text, from }) => from || text === undefined || text.includes(REDACTED))) return true;
   return await hasSecretFile(writes.map(({ path }) => path)) ||
@@ -67,7 +79,12 @@ async function mayShowSecret(context: EventContext): Promise<boolean> {
 /** The gates that keep secrets in. */
 export const secretGates: LazyGate[] = manifest({
   "secret-read": { on: "PreToolUse", mode: "deny", when: mayReveal, load: () => import("./secret_read.ts") },
-  "secret-write": { on: "PreToolUse", mode: "deny", when: mayWriteSecret, load: () => import("./secret_write.ts") },
+  "secret-write": {
+    on: [...AROUND_CALL, "Stop"],
+    mode: "deny",
+    when: mayWriteSecret,
+    load: () => import("./secret_write.ts"),
+  },
   "secret-commit": { on: "PreToolUse", mode: "deny", when: mayStage, load: () => import("./secret_commit.ts") },
   "secret-output": { on: AFTER_CALL, mode: "warn", when: mayShowSecret, load: () => import("./secret_output.ts") },
 });

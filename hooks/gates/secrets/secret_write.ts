@@ -1,65 +1,71 @@
 import type { FileChange } from "../../../lib/base/change.ts";
 import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
-import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
+import { type GateBody, gateBody, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
+import type { OpenFindings } from "../../../lib/engine/open_findings.ts";
 import { conceal, REDACTED } from "../../../lib/ledger/redact.ts";
-import type { Secret } from "../../../lib/secrets/detect.ts";
-import { addedSecrets, isSecretVariable, secretsInFile, secretsInText } from "../../../lib/secrets/files.ts";
+import { isSecretVariable, secretsInFile, secretsInText } from "../../../lib/secrets/files.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { stringsIn } from "../../../lib/base/json.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { printsCredential } from "./commands.ts";
 import { dropsValues, picksHarmless } from "./filters.ts";
+import { adviceOn, secretsAddedBy, secretsObserved } from "./observed.ts";
 import { shownIn } from "./traces.ts";
 import { describe, listedWithAnd } from "./wording.ts";
 import { predictionOf } from "../../../lib/simulate/changes.ts";
-import { changedText, type WrittenFile } from "../../../lib/simulate/file_states.ts";
+import type { WrittenFile } from "../../../lib/simulate/file_states.ts";
 
 type Context = GateContext<{ except: string[] }>;
 
-/** Stops a secret from being added to a file that git tracks, or would track. */
+/** Stops a secret from being added to a file that git tracks, or would track. One that a program adds holds the stop. */
 export const gate: GateBody = gateBody({
   description: "Secrets are not written into files that git tracks or would track.",
   options: EXCEPT,
   catches: ["cp .env config.txt", "grep API_KEY .env >> README.md", "gh auth token > token.txt"],
   spares: ["echo DEBUG=1 >> .env", "sed 's/=.*/=/' .env > .env.example", "cp .env /tmp/env-backup"],
   async *check(context) {
-    const { tool, cwd } = context.event;
-    // The ledger must not repeat a secret that the call spells out, even one that no pattern knows.
-    for (const { value } of secretsInText(stringsIn(tool!.input).join("\n"), context)) conceal(value);
-    for (const written of predictionOf(await context.actions(), context.deadline).written) {
-      const { action, write } = written, file = relativeTo(cwd, write.path);
-      if (restoresFiles(action) || write.kind === "touch") continue;
-      if (await masksASecret(written, context)) {
-        yield {
-          cause: `This would write the mask "${REDACTED}" over a real secret in ${file}.`,
-          next: "Edit only the lines that you mean to change.",
-        };
-      }
-      const added = await secretsWritten(written, context);
-      if (!added || !await wouldTrack(write.path, context) || await isExcepted(write.path, context)) continue;
-      yield {
-        cause: `This would write ${added} into ${file}, which git does not ignore.`,
-        next: isSecretFile(write.path)
-          ? `Add ${file} to .gitignore first. If git already tracks it, keep the secret in an ignored file instead.`
-          : "Keep it in an ignored file such as .env, and read it from the environment or write a placeholder here.",
-      };
-    }
+    const { result, stop } = context.event, memory = (context.state ?? {}) as OpenFindings;
+    if (!result && !stop) return yield* beforeCall(context, memory);
+    // At a commit, `secret-commit` judges what is really taken.
+    const { afterChanges, stillOpen } = await import("../../../lib/engine/open_findings.ts");
+    const judge = (changes: FileChange[]) => secretsObserved(changes, context, (path) => wouldTrack(path, context));
+    const { findings, state } = await (stop ? stillOpen : afterChanges)(context, memory, judge);
+    yield* findings;
+    if (state) yield { state: state.open || state.judged ? state : null };
   },
 });
+
+async function* beforeCall(context: Context, memory: OpenFindings): AsyncGenerator<Outcome> {
+  const { tool, cwd } = context.event, objections: { rule: string; path: string }[] = [];
+  // The ledger must not repeat a secret that the call spells out, even one that no pattern knows.
+  for (const { value } of secretsInText(stringsIn(tool!.input).join("\n"), context)) conceal(value);
+  for (const written of predictionOf(await context.actions(), context.deadline).written) {
+    const { action, write } = written, file = relativeTo(cwd, write.path);
+    if (restoresFiles(action) || write.kind === "touch") continue;
+    if (await masksASecret(written, context)) {
+      yield {
+        cause: `This would write the mask "${REDACTED}" over a real secret in ${file}.`,
+        next: "Edit only the lines that you mean to change.",
+      };
+    }
+    const added = await secretsWritten(written, context);
+    if (!added || !await wouldTrack(write.path, context) || await isExcepted(write.path, context)) continue;
+    objections.push({ rule: context.id, path: write.path });
+    yield {
+      cause: `This would write ${added} into ${file}, which git does not ignore.`,
+      next: adviceOn(write.path, file),
+    };
+  }
+  if (!objections.length) return;
+  const { withJudged } = await import("../../../lib/engine/open_findings.ts");
+  yield { state: { ...memory, judged: withJudged(memory, context, objections) }, only: ["pass", "warn", "ask"] };
+}
 
 /** Whether an action writes only what git holds already. */
 function restoresFiles({ git }: Action): boolean {
   return !!git && /^(?:reset|restore|checkout|switch|stash|merge|rebase|pull|revert|cherry-pick)$/.test(git.name);
-}
-
-/** The secrets that a change adds to a file. They are kept out of the ledger from here on. */
-async function secretsAddedBy(change: FileChange, context: Context): Promise<Secret[]> {
-  const { before, after } = await changedText(change);
-  const added = addedSecrets(change.path, after, () => before, context);
-  for (const { value } of added) conceal(value);
-  return added;
 }
 
 /** The text to search for one write. Of a run of appends only the last is searched with all before it. */

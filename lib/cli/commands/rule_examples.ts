@@ -1,3 +1,8 @@
+import { callOf } from "../../../hooks/gates/rules/call.ts";
+import { isDueAt, unmetBy } from "../../../hooks/gates/rules/due.ts";
+import { select } from "../../../hooks/gates/rules/select.ts";
+import { defineGate, type Gate } from "../../engine/gate.ts";
+import { predictedChanges } from "../../simulate/changes.ts";
 import { ruleGates } from "../../../hooks/gates/rules/manifest.ts";
 import { processEvent } from "../../engine/process_event.ts";
 import { claude } from "../../hosts/claude.ts";
@@ -8,17 +13,23 @@ import { newSession } from "../../ledger/session.ts";
 import { asIfApproved } from "../../policy/compile.ts";
 import type { CompiledPolicy } from "../../policy/policy.ts";
 import type { Rule, RuleExample } from "../../rules/rule.ts";
-import { matchesGlobs } from "../../../hooks/gates/rules/select.ts";
+import { MAIN, matchesGlobs } from "../../../hooks/gates/rules/globs.ts";
+import { shellWords } from "../../base/quote.ts";
 
 /** What a rule alone says of one of its examples, in the project as it is. Nothing is run or stored. */
 export async function tryExample(
   rule: Rule,
-  { call, after = [], branch }: RuleExample,
+  { call, after = [], branch, agent, worktree = MAIN, typed }: RuleExample,
   compiled: CompiledPolicy,
   project: Project,
+  kind: "catches" | "spares" = "catches",
 ): Promise<string | undefined> {
   if (rule.branch && branch !== undefined && !matchesGlobs(rule.branch, branch)) return undefined;
-  const policy = { ...compiled.policy, gates: {}, rules: [{ ...rule, mode: "deny" as const, branch: undefined }] };
+  if (rule.worktree && !matchesGlobs(rule.worktree, worktree)) return undefined;
+  if (typed !== undefined && rule.typed === !typed) return undefined;
+  // What the example states, or takes for granted, is not looked up in the project.
+  const settled = { branch: undefined, worktree: undefined, ...typed !== undefined && { typed: undefined } };
+  const policy = { ...compiled.policy, gates: {}, rules: [{ ...rule, ...settled, mode: "deny" as const }] };
   const inForce = asIfApproved({ ...compiled, policy });
   const gates = ruleGates.filter(({ id }) => id === "rules");
   const how = { project, gates, can: claude.can, inForce, session: newSession() };
@@ -29,7 +40,30 @@ export async function tryExample(
     const outcome = rule.repeats && JSON.stringify(earlier) === JSON.stringify(call) ? "failure" : "success";
     await processEvent({ ...event, name: "PostToolUse", result: { outcome, output: undefined } }, how);
   }
-  return (await processEvent(await eventOf(call, project), how)).findings[0]?.cause;
+  // Where a push goes must not depend on the branch that happens to be checked out.
+  const checkout = shellWords(["git", "checkout", "-B", branch ?? "example"]);
+  const event = await eventOf(rule.pushes && typeof call === "string" ? `${checkout}\n${call}` : call, project);
+  if (agent && agent !== MAIN) event.agent = { id: "example", type: agent };
+  const { change, companion } = rule.require ?? {};
+  // A lone write has always passed under `require.change`, and released policies may say so in `spares`.
+  const looksAhead = companion || (change && (kind === "catches" || isDueAt("push", rule)));
+  const judges = looksAhead ? [...gates, asIfDue(rule)] : gates;
+  return (await processEvent(event, { ...how, gates: judges })).findings[0]?.cause;
+}
+
+/** Judges a call's own changes as if the commit, push or stop came next. */
+function asIfDue(rule: Rule): Gate {
+  return defineGate({
+    id: "due",
+    description: "A demand that falls due later is met by the call itself.",
+    on: "PreToolUse",
+    mode: "deny",
+    async *check(context) {
+      const call = await callOf(context, true), changes = predictedChanges(call.actions, context.deadline);
+      const hits = await Array.fromAsync(select({ ...rule, branch: undefined, worktree: undefined }, call));
+      yield* unmetBy(rule, hits.map(({ file }) => file!.path), changes, call).map(({ finding }) => finding);
+    },
+  });
 }
 
 async function eventOf(call: RuleExample["call"], { root }: Project): Promise<HookEvent> {

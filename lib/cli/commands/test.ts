@@ -64,7 +64,7 @@ async function testRule(rule: Rule, compiled: CompiledPolicy, project: Project):
       const fail = (why: string) =>
         failures.push({ kind, example: example.call, message: `${shown(example)}: ${why}` });
       try {
-        const cause = await tryExample(rule, example, compiled, project);
+        const cause = await tryExample(rule, example, compiled, project, kind);
         if (kind === "catches" && cause === undefined) fail("should be caught, but passes.");
         if (kind === "spares" && cause !== undefined) fail(`should pass, but is caught. ${cause}`);
       } catch (error) {

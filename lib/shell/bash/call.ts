@@ -52,6 +52,10 @@ export class Call extends FileRecorder implements Invocation {
       const text = stdin.ready ?? stdin.draft;
       Object.assign(action, text === undefined ? { input: stdin.text } : { stdin: text, input: stdin.text });
     }
+    for (const word of action.argv) {
+      const [path, descriptor] = word.includes("/dev/fd/") && /\/dev\/fd\/(\d+)$/.exec(word) || [];
+      if (path) (action.substituted ??= {})[path] = this.input(Number(descriptor)).text;
+    }
     action.piped = !!state.channels.get(1)?.pipe;
     this.feed(originsOf([stdin, ...this.argv]));
     session.actions.push(action);

@@ -5,6 +5,8 @@ import type { Repo } from "../../git/repo.ts";
 import type { Action } from "../../shell/action.ts";
 import { type GitCommand, has } from "../../shell/git/command_line.ts";
 import { type Content, isPath } from "../disk.ts";
+import type { RepoState } from "./repo_state.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { Step } from "./step.ts";
 import { contentText } from "./text.ts";
 import type { Timeline } from "../timeline.ts";
@@ -32,6 +34,11 @@ export async function takenBy(actions: readonly Action[], action: Action, timeli
   const after = git.name === "add" ? state.index : stageCommit(step, whole) ?? before;
   // The timeline plays this action itself when it goes on.
   state.index = index;
+  return changesBetween(state, before, after);
+}
+
+/** The files that differ between two commits or indexes of a call. */
+export function changesBetween(state: RepoState, before: Snapshot, after: Snapshot): TakenFile[] {
   return before.differences(after).map((path): TakenFile => {
     const [old, taken] = [before.get(path), after.get(path)];
     return {

@@ -56,8 +56,8 @@ async function stepsByAction({ steps }: Pipeline, call: Call): Promise<[Action |
   const { root } = call, { project } = call.context;
   for (const step of steps.filter(isCall)) {
     for await (const { action = call.actions[0], file } of select(step, call)) {
-      const write = file?.touch.write, git = step.runs && action.git;
-      if (file && (!write || write.kind === "touch" || (file.touch.isFolder && !file.source))) continue;
+      const write = file?.touch?.write, git = step.runs && action.git;
+      if (file && (!write || write.kind === "touch" || (file.touch!.isFolder && !file.source))) continue;
       if (git && ("--dry-run" in git.options || ![root, project.root].some((tree) => isWithin(tree, git.dir)))) {
         continue;
       }

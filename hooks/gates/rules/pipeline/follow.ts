@@ -1,8 +1,9 @@
+import { callKey, withNote } from "../../../../lib/engine/call_notes.ts";
 import type { EventContext, Outcome } from "../../../../lib/engine/gate.ts";
 import { cliCommand } from "../../../../lib/ledger/launcher.ts";
 import { type Call, callOf, isUnclear } from "../call.ts";
 import { infoOf } from "../../../../lib/rules/disk.ts";
-import { callKey, endedUnseen, textKey, withNote } from "../memory.ts";
+import { endedUnseen } from "../memory.ts";
 import { stepsOfCall } from "./call_steps.ts";
 import { isCall, type Step } from "../../../../lib/pipeline/pipeline.ts";
 import { PipelineProgress } from "./progress.ts";
@@ -55,7 +56,7 @@ async function beforeCall(progress: PipelineProgress): Promise<Prospect | undefi
   const mayWriteUnseen = (run || completes.length) && !hidden && isOnlyWrite(next) &&
     call.actions.some(isUnclear) && !call.actions.some((action) => isUnclear(action) && action.masked);
   if (!completes.length && !mayWriteUnseen) return undefined;
-  return { steps: completes.map(({ id }) => id), stamps: mayWriteUnseen ? await stampsOf(next, call) : undefined };
+  return { steps: completes.map(({ id }) => id), since: mayWriteUnseen ? Date.now() : undefined };
 }
 
 /** A step's own scan must be clean, and so must an earlier step that was only a scan: an item may be open again. */
@@ -75,7 +76,7 @@ async function passesScans(progress: PipelineProgress, steps: Step[]): Promise<b
 
 async function afterCall(progress: PipelineProgress, noted: Prospect | undefined): Promise<void> {
   const { event } = progress.call.context;
-  const { steps, stamps } = noted ?? await reconstruct(progress);
+  const { steps, since } = noted ?? await reconstruct(progress);
   const isUnseen = endedUnseen(event);
   if (event.result!.outcome !== "success" && !isUnseen && !isOnlyTool(progress.remaining[0], event.result!.outcome)) {
     const why = event.result!.outcome === "failure" ? "the call failed" : "the call went on in the background";
@@ -89,10 +90,7 @@ async function afterCall(progress: PipelineProgress, noted: Prospect | undefined
   }
   for (const id of steps) if (progress.remaining[0].id === id) await complete(!isUnseen);
   const next = progress.remaining[0];
-  if (stamps !== undefined && progress.run && isOnlyWrite(next)) {
-    const now = await stampsOf(next, progress.call);
-    if (now && now !== stamps) await complete(true);
-  }
+  if (since && progress.run && isOnlyWrite(next) && await wasWritten(next, since, progress.call)) await complete(true);
   if (isUnseen && steps.length) {
     progress.outcomes.push({
       notice: `This host does not say whether a command succeeded, so the pipeline ${progress.name} holds ` +
@@ -129,12 +127,11 @@ function isOnlyTool({ tool, runs, writes }: Step, outcome: string): boolean {
   return outcome === "unknown" && tool !== undefined && !runs && !writes;
 }
 
-/** Stands for the state of a step's files. Empty when there are none. */
-async function stampsOf({ writes }: Step, call: Call): Promise<string> {
+/** Whether one of a step's files was written while the call ran. */
+async function wasWritten({ writes }: Step, since: number, call: Call): Promise<boolean> {
   const [{ filesOf }, { placePaths }] = await Promise.all([import("../folders.ts"), import("../paths.ts")]);
-  const stamps = [...filesOf(placePaths(writes!, call), call.context.deadline)].map((file) => {
-    const info = infoOf(file);
-    return `${file} ${info?.size} ${info?.mtime?.getTime()}`;
-  });
-  return stamps.length ? textKey(stamps.join("\n")) : "";
+  const placed = placePaths(writes!, call), { observed, deadline } = call.context;
+  if ((await observed()).some(({ path, after }) => after && placed.has(path))) return true;
+  // The journal leaves out build output, and a file that is written again as it was.
+  return filesOf(placed, deadline).some((file) => Number(infoOf(file)?.mtime) >= since);
 }

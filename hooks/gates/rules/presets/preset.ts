@@ -13,7 +13,8 @@ export function definePreset<Specs extends OptionSpecs = Record<never, never>>(p
   return gateBody<Specs, Memory>({
     ...preset,
     async *check(context) {
-      for (const outcome of await judgeRules(context, context.policy.gates[context.id]?.rules ?? [], context.state)) {
+      const { id, policy, state } = context;
+      for (const outcome of await judgeRules(context, id, policy.gates[id]?.rules ?? [], state)) {
         yield "cause" in outcome ? { ...outcome, as: undefined } : outcome;
       }
     },
