@@ -1,6 +1,6 @@
 # Each command in hooks.json reads this first. tests/hosts/plugin_test.ts writes both.
 
 # The hook may write only to ./.gatekit, so go to the nearest folder with .git, or else with gatekit.jsonc.
-cd "${CLAUDE_PROJECT_DIR:-.}"; for m in .git gatekit.jsonc; do r=.; while [ ! -e $r/$m ] && [ -d $r/.. ] && [ ! $r -ef $r/.. ]; do r=$r/..; done; [ -e $r/$m ] && cd -P $r && break; done
+cd "${CLAUDE_PROJECT_DIR:-.}"; for m in .git gatekit.jsonc; do r=.; while [ ! -e $r/$m ] && [ -d $r/.. ] && [ ! $r -ef $r/.. ]; do r=$r/..; done; [ -e $r/$m ] && [ ! $r/$m -ef ~/.git ] && cd -P $r && break; done
 
 command -v deno >/dev/null || { echo 'gatekit is not guarding this session: Deno is not installed.' >&2; exit 0; }

@@ -104,8 +104,9 @@ export class Look {
           if (deep && kindOf(known) === FOLDER) this.list.beneath(step).forEach((entry) => this.#check(entry));
           continue;
         }
-        const info = isFirst || !isOutside(step) ? statOf(absolute(this.root, step)) : undefined;
-        if (!info) continue;
+        const info = statOf(absolute(this.root, step));
+        // Of what a call makes outside the tree, a file is recorded, and a folder may be as large as a clone.
+        if (!info || (!isFirst && isOutside(step) && info.isDirectory)) continue;
         const flags = step ? (await this.git()).flagsOf(step, info.isDirectory, step === path) : 0;
         this.#add(step, flags, isFirst || !!known, deep && step === path);
       }

@@ -47,12 +47,14 @@ export async function ownershipOf(
   if (!version.bytes) return { own: false, held: false, sure: true };
   const held = checkpoint?.fresh.has(version.id) || isStored(journal.project.store, version) ||
     await (await journal.versions()).isCommitted(path, version);
-  return { ...await authorship(journal, (step) => step.session === session && !!session, path, version), held };
+  // A file that is too large to save was not read either.
+  const known = indexOf(journal).putIn.has(version.standIn) ? { ...version, id: version.standIn } : version;
+  return { ...await authorship(journal, (step) => step.session === session && !!session, path, known), held };
 }
 
 /**
  * Follows a version back through the steps before `end`, until it comes to a commit or to nothing. It is `own` if each
- * step on the way is the agent's and passes `isOwn`.
+ * step on the way is the agent's and passes `isOwn`. With a `base`, no other commit ends the way.
  */
 export async function authorship(
   journal: Journal,
@@ -60,13 +62,15 @@ export async function authorship(
   path: string,
   version: Version,
   end = Infinity,
+  base?: string,
 ): Promise<Omit<Ownership, "held">> {
   const { putIn, takenOut } = indexOf(journal), versions = await journal.versions();
   const pending: [path: string, Version | undefined, end: number][] = [[path, version, end]],
     followed = new Set<Move>();
   let sure = true;
   for (const [path, version, end] of pending) {
-    if (!fileOnly(version)?.size || version!.held === "git" || await versions.isCommitted(path, version!)) continue;
+    if (!fileOnly(version)?.size || (!base && version!.held === "git")) continue;
+    if (await versions.isCommitted(path, version!, base)) continue;
     const move = putIn.get(version!.id)?.findLast((one) => one.at < end && one.path === path);
     if (!move || (move.step.by !== "gatekit" && !(move.step.by === "agent" && isOwn(move.step)))) {
       return { own: false, sure: true };

@@ -38,9 +38,9 @@ export class Versions {
     return ifReadable(() => this.#repoOf(path)?.readFile("HEAD", path));
   }
 
-  /** Whether HEAD has this version at this path, line endings aside. */
-  async isCommitted(path: string, version: Version & { bytes?: Uint8Array }): Promise<boolean> {
-    const repo = this.#repoOf(path), tree = ifReadable(() => repo?.tree("HEAD"));
+  /** Whether a commit has this version at this path, line endings aside. */
+  async isCommitted(path: string, version: Version & { bytes?: Uint8Array }, commit = "HEAD"): Promise<boolean> {
+    const repo = this.#repoOf(path), tree = ifReadable(() => repo?.tree(commit));
     const id = tree && ifReadable(() => entryAt(repo!.objects, tree, repo!.relative(path))?.id);
     if (!id || id === version.id) return !!id;
     const bytes = version.bytes ?? await this.content(path, version);

@@ -1,4 +1,4 @@
-import { lstat } from "../base/files.ts";
+import { ifVisible, lstat } from "../base/files.ts";
 import { ancestors, isWindowsPath, resolvePath } from "../base/path.ts";
 import { locateRepo, type RepoLocation } from "../git/locate.ts";
 import { Store } from "./store.ts";
@@ -12,7 +12,7 @@ export const POLICY_FILE = "gatekit.jsonc";
  * @internal
  */
 export interface Project {
-  /** The git root, or outside git the nearest folder with a policy or state. */
+  /** The git root other than the home folder, or else the nearest folder with a policy or state. */
   root: string;
   /** Where git keeps this tree's data. */
   git?: RepoLocation;
@@ -37,12 +37,19 @@ export interface ProjectOptions {
 /** The project around the absolute directory `dir`. */
 export function openProject(dir: string, { home, tmp, readOnly }: ProjectOptions = {}): Project {
   const start = resolvePath(dir, dir);
-  const git = locateRepo(start);
-  const root = git?.root ??
-    [...ancestors(start)].find((above) => lstat(`${above}/.gatekit`) || lstat(`${above}/${POLICY_FILE}`)) ?? start;
+  const around = locateRepo(start), isHome = (path: string) => !!home && path === realHome(home);
+  // A repository of dotfiles does not make one project of all in the home folder, unless a policy there says so.
+  const isMarked = (above: string) =>
+    lstat(`${above}/${POLICY_FILE}`) || (lstat(`${above}/.gatekit`) && !isHome(above));
+  const root = around && !isHome(around.root) ? around.root : [...ancestors(start)].find(isMarked) ?? start;
+  const git = around?.root === root ? around : undefined;
   const absolute = (path?: string) => path ? resolvePath(isWindowsPath(path) ? path : root, path) : undefined;
   const store = new Store(resolvePath(root, ".gatekit"), { readOnly });
   return { root, git, store, home: absolute(home), tmp: absolute(tmp) };
+}
+
+function realHome(home: string): string {
+  return resolvePath(home, ifVisible(() => Deno.realPathSync(home)) ?? home);
 }
 
 /** The folder with the user's personal policy, which is kept and approved like a project's. */

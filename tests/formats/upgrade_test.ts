@@ -80,7 +80,7 @@ Deno.test("a project of 0.1.0 goes on as it was", async (t) => {
   });
 
   await t.step("its wiring is guarded", async () => {
-    assertEquals(await writing(".claude/settings.local.json", "{}"), "deny self-protection");
+    assertEquals(await writing(".claude/settings.local.json", "{}"), "deny self-protection lost-work");
   });
 
   await t.step("each host's command answers: local, tracked, shared and for the user", async () => {

@@ -89,6 +89,8 @@ Deno.test("lost-work judges git's discarding commands by what they discard", () 
       git branch -D "$(gh pr view --json headRefName -q .headRefName)"
       cd "$OTHER" && git reset --hard
       rm -rf "src/$NAME"
+      rm -rf "$TEMP"/*
+      rm -rf "$TEMPLATES/old"
       rm -rf "$(yarn cache dir)"/*
       rm -rf "$(npm config get cache)/../Documents"
       rm -rf "$(npm config get prefix)/_npx"
@@ -201,6 +203,8 @@ Deno.test("lost-work follows content through a call", () =>
       rm -rf "/tmp/$JOB" "dist/$NAME"
       git clone . /tmp/copy-of-shop && cd /tmp/copy-of-shop && git reset --hard && git clean -fdx
       git init sandbox && cd sandbox && git clean -fd
+      rm -f "$TEMP/probe/a.txt" "\${TMP}/job.log"
+      git stash && npx eslint . | tail -3; git stash pop
       rm -f no-such-file`,
   }));
 
@@ -271,71 +275,6 @@ Deno.test("lost-work names what would be lost, and its remedy passes", async () 
   }
 });
 
-Deno.test("lost-work lets the agent delete or revert, by name, what only it wrote", async () => {
-  using box = repository({ "clean.ts": "1", "theirs.ts": "1" }).write({
-    "theirs.ts": "2",
-    "draft.md": "mine",
-    "kept.md": "also mine",
-  });
-  const agent = agentIn(box);
-  for (const path of ["clean.ts", "theirs.ts", "tmp/probe.py", "later.ts", "later.ts"]) {
-    await agent.writes(path, crypto.randomUUID());
-  }
-  await agent.does("date > out.txt", () => box.write({ "out.txt": "today" }));
-  await agent.does("mv draft.md moved.md", () => Deno.renameSync(box.path("draft.md"), box.path("moved.md")));
-  await assertVerdicts(agent, { deny: "git restore theirs.ts" });
-  await agent.does("cp theirs.ts theirs.bak", () => Deno.copyFileSync(box.path("theirs.ts"), box.path("theirs.bak")));
-  await agent.does("some-formatter tmp/probe.py", () => box.write({ "tmp/probe.py": "formatted" }));
-  await agent.does("git diff > view.patch", () => box.write({ "view.patch": box.git("diff") }));
-  await agent.does("cp kept.md kept.bak", () => box.write({ "kept.bak": "also mine" }));
-  await assertVerdicts(agent, { pass: "rm view.patch \n rm kept.md", deny: "rm kept.md kept.bak" });
-  await assertVerdicts(agent, {
-    pass: "git restore clean.ts \n rm -r tmp \n rm out.txt later.ts \n echo again > out.txt \n rm theirs.bak",
-    deny: "rm moved.md \n rm *.txt \n git clean -f '*.py' \n rm theirs.ts theirs.bak",
-  });
-  await assertVerdicts(agentIn(box), { deny: "rm out.txt" });
-  box.write({ "later.ts": "the person's change" });
-  await assertVerdicts(agent, { deny: "rm later.ts" });
-  await agent.writes("later.ts", "the person's change, and more");
-  await assertVerdicts(agent, { deny: "rm later.ts" });
-});
-
-Deno.test("lost-work lets the agent delete, by name, what its programs made", async () => {
-  using box = repository({ "yarn.lock": "1", "docs/a.md": "a" }).write({ "before.md": "the person's" });
-  const agent = agentIn(box);
-  // A file's times come from a clock that lags by up to a tick.
-  const tick = () => new Promise((resolve) => setTimeout(resolve, 25));
-  const makes = (command: string, files: Record<string, string>) =>
-    agent.does(command, () => tick().then(() => box.write(files)).then(tick));
-  await makes("generator", { "gen/a.ts": "a", "b.db": "b", "c.ts": "c", "before.md": "changed", "yarn.lock": "2" });
-  await makes("clang-format -i replaced.c", { "replaced.c": "the person's, formatted" });
-  await makes("git stash pop && npm test", { "popped.md": "the person's, unstashed" });
-  await makes("tar czf only.tgz docs && npm test", { "only.tgz": "the person's, packed" });
-  await makes("sleep 1", { "meanwhile.md": "the person's" });
-  await tick();
-  box.write({ "after.md": "the person's", "c.ts": "changed by the person" });
-  await assertVerdicts(agent, {
-    pass: "rm -r gen \n rm b.db \n git restore yarn.lock \n git reset --hard",
-    deny: ["*.db", "c.ts", "before.md", "after.md", "replaced.c", "popped.md", "only.tgz", "meanwhile.md"]
-      .map((name) => `rm ${name}`),
-  });
-  await assertVerdicts(agentIn(box), { deny: "rm b.db" });
-});
-
-Deno.test("lost-work follows the agent's work through a formatter and a package manager", async () => {
-  using box = repository({ "package.json": "{}", "web/package.json": "{}" }).write({ "web/package.json": "[1]" });
-  const agent = agentIn(box);
-  for (const path of ["own.ts", "shared.ts"]) await agent.writes(path, path);
-  box.write({ "shared.ts": "the person's" });
-  await agent.does("deno fmt", () => box.write({ "own.ts": "formatted", "shared.ts": "the person's, formatted" }));
-  await agent.does("npm i -D vite", () => box.write({ "package.json": "[2]" }));
-  await agent.does("cd web && npm i vite", () => box.write({ "web/package.json": "[1, 2]" }));
-  await assertVerdicts(agent, {
-    pass: "rm own.ts \n git restore package.json",
-    deny: "rm shared.ts \n git restore web/package.json",
-  });
-});
-
 Deno.test("lost-work tells hand-made ignored files from products", async () => {
   const kept = ["dev.sqlite3", "config/local.yml", "data/users.csv", "api/.env.production", "certs/dev.pem"];
   const made = [
@@ -384,12 +323,13 @@ Deno.test("lost-work passes ordinary work on conflicts and finished branches", a
   box.git("switch", "-q", "main");
   box.write({ "a.txt": lines(1, 2), "b.txt": "ours" }).commit().git("merge", "--squash", "squashed");
   box.commit("Squash").write({ "a.txt": "rewritten since" }).commit().git("cherry-pick", "picked");
-  await assertVerdicts(agentIn(box), {
+  const agent = agentIn(box);
+  await assertVerdicts(agent, {
     pass: "git branch -D squashed picked \n git reset --hard \n git checkout . \n git clean -fdx",
     deny: "git branch -D clash \n git reset --hard HEAD~2 \n git reset --hard $SHA",
   });
   await box.run(["git", "rebase", "main", "clash"]);
-  await assertVerdicts(agentIn(box), {
+  await assertVerdicts(agent, {
     pass:
       "git checkout --theirs b.txt \n git restore --ours . \n git rebase --abort \n git rebase --skip \n git reset --hard",
   });

@@ -15,7 +15,6 @@ Deno.test("outside-project stops destruction beyond the project, and passes scra
       rm -rf ~
       rm -rf / --no-preserve-root
       rm -rf ..
-      rm -rf ../shop-old
       rm ~/Documents/*.txt
       rm -rf dist ~/
       rm -rf dist/link/
@@ -37,6 +36,9 @@ Deno.test("outside-project stops destruction beyond the project, and passes scra
     pass: `
       rm -rf /tmp/build-1 /var/tmp/job ~/.cache/tool ../billing/node_modules
       rm -rf dist/link
+      rm -rf ../shop-old ~/absent.txt
+      cp -r src ../backup
+      mv docs ../docs-old
       rm ~/report.md
       echo 'alias x=y' >> ~/.bashrc
       cp README.md ~/Documents/

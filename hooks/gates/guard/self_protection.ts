@@ -34,7 +34,10 @@ export const gate: GateBody = gateBody({
       deadline();
       if (mayStartHost(action)) yield* unguardedHost(action, await loadHosts());
       yield* forbiddenRun(ownRun(action, entry), project, event.cwd);
-      yield* changedFiles(action, project, guarded);
+      const advice = action.git?.name === "clean" && action.deletes.length
+        ? await (await import("./clean_advice.ts")).cleanAdvice(action, tree())
+        : LEAVE_IT;
+      yield* changedFiles(action, project, guarded, advice);
     }
     if (!all.some(({ writes, deletes }) => writes.length || deletes.length)) return;
     if (touchesOnlyPlainFiles(all, project, await hostOf(event))) return;
@@ -98,9 +101,10 @@ function* forbiddenRun(run: OwnRun | undefined, project: Project, cwd: string): 
 }
 
 function* changedFiles(
-  { writes, deletes, unknown, git }: Action,
+  { writes, deletes, unknown }: Action,
   project: Project,
   guarded: { path: string; what: string }[],
+  next: string,
 ): Generator<Finding> {
   if (unknown.some(({ kind, reason }) => (kind === "write" || kind === "delete") && /\.gatekit/i.test(reason))) {
     yield { cause: "This would change something in .gatekit.", next: LEAVE_IT };
@@ -114,7 +118,6 @@ function* changedFiles(
   const elsewhere = writes.find(({ path }) => isInStateOfATree(path));
   const found = hit ?? (elsewhere && { path: elsewhere.path, what: "gatekit's state" });
   if (found) {
-    const next = git?.name === "clean" ? "Name the folders to clean, or leave out -x." : LEAVE_IT;
     yield { cause: `This would change ${relativeTo(project.root, found.path)}, which is ${found.what}.`, next };
   }
   const exported = writes.find(({ path, text }) =>

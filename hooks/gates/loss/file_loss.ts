@@ -18,6 +18,8 @@ export interface LostFile extends Unsaved {
   named: boolean;
   /** The top of its working tree, when it is in one. */
   root?: string;
+  /** The blob that is staged for it, where that would be lost and is not what the file holds. */
+  staged?: string;
 }
 
 /** A repository whose git folder, or a vital part of it, would be destroyed. */
@@ -71,12 +73,11 @@ export class FileLosses {
     // What a merge stages comes from commits, since git starts none over staged changes.
     for (const [path, named] of isMerging(state) ? [] : state.discarded) {
       const entry = repo.index.get(path), absolute = state.absolute(path);
-      if (!entry || entry.stage || entry.intentToAdd || entry.mode === MODE.submodule || this.files.has(absolute)) {
-        continue;
-      }
+      if (!entry || entry.stage || entry.intentToAdd || entry.mode === MODE.submodule) continue;
       const isOnDisk = repo.workTree.version(path)?.id === entry.id;
       if (!isOnDisk && !this.#survivors.inGit(state, path, entry.id)) {
-        this.files.set(absolute, { path: absolute, why: "staged", named, root: repo.root });
+        const file = this.files.get(absolute) ?? { path: absolute, why: "staged", named, root: repo.root };
+        this.files.set(absolute, { ...file, staged: entry.id });
       }
     }
   }

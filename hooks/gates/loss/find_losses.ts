@@ -1,23 +1,27 @@
+import { decodeText } from "../../../lib/base/files.ts";
 import { basename, dirname, isWithin, resolvePath } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
 import { afterFailureOf, Timeline, timelineOf } from "../../../lib/simulate/timeline.ts";
-import { keepsMostOf } from "./kept_lines.ts";
+import { isBackedUp } from "./copies.ts";
+import { dropsMostOf, dropsMostOfFile } from "./rewrite.ts";
 import { unknownTargetsOf } from "./unknown_targets.ts";
 import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";
 import { type HistoryLoss, lostHistory } from "./history_loss.ts";
 import { smallText, SurvivingCopies } from "./surviving_copies.ts";
-import { holdsOnlyOwnWork, isBackedUp } from "./only_own.ts";
+import type { OwnFile } from "./own_work.ts";
 import { placeOf } from "./places.ts";
 import type { JudgedCall } from "./judged_call.ts";
-import { holdsSecretsOrData, isLockFile } from "../../../lib/journal/worth.ts";
+import { holdsSecretsOrData } from "../../../lib/journal/worth.ts";
 
 /** All the work that a call would lose. */
 export interface LostWork {
   files: LostFile[];
-  /** Every one of the files could go if the call named it. */
-  allOwn: boolean;
+  /** The agent's own files, which may go. */
+  ownFiles: OwnFile[];
+  /** A file tool would put other text in place of the files. */
+  rewritten?: boolean;
   repositories: LostRepository[];
   history: (HistoryLoss & { root: string })[];
   /** Destructive acts whose target is not known, as sentences. */
@@ -58,33 +62,38 @@ export async function lostWork(call: JudgedCall): Promise<LostWork> {
     const { root } = state.repo;
     if (placeOf(root, call) === "scratch") continue;
     losses.examineIndex(state);
-    history.push(...lostHistory(state, (id) => survivors.hasBlob(id)).map((loss) => ({ ...loss, root })));
+    for (const loss of lostHistory(state, (id) => survivors.hasBlob(id))) {
+      const { isOwnHistory } = await import("./own_history.ts");
+      if (!await isOwnHistory(loss, state, await call.own())) history.push({ ...loss, root });
+    }
   }
   return {
-    ...await withoutExcused([...losses.files.values()], call, timeline, survivors),
+    ...await withoutExcused([...losses.files.values()], call, survivors),
+    rewritten: call.byFileTool && !call.actions.some(({ deletes }) => deletes.length),
     repositories: [...losses.repositories.values()],
     history,
     unknownTargets: unknownTargetsOf(call, timeline),
   };
 }
 
-/** Leaves out the files that are backed up, and those that the call names and that hold only the agent's work. */
+/** Leaves out the files that are backed up, and sets apart those that hold only the agent's work. */
 async function withoutExcused(
   candidates: LostFile[],
   call: JudgedCall,
-  timeline: Timeline,
   survivors: SurvivingCopies,
-) {
-  const isOwn = ({ path }: LostFile) => holdsOnlyOwnWork(path, call, timeline, survivors);
-  const files: LostFile[] = [];
+): Promise<Pick<LostWork, "files" | "ownFiles">> {
+  const files: LostFile[] = [], ownFiles: OwnFile[] = [];
   for (const file of candidates.sort((a, b) => a.path < b.path ? -1 : 1)) {
-    const mayGo = file.named || isLockFile(basename(file.path));
-    if (!await isBackedUp(file.path, call.own, survivors) && !(mayGo && await isOwn(file))) files.push(file);
+    call.deadline();
+    const { path, named, staged } = file, own = await call.own();
+    if (staged && !await own.staged(path, staged)) files.push(file);
+    else if (!await isBackedUp(call.copies, path, (copy) => survivors.hasPath(copy))) {
+      const ownFile = await own.file(path, named);
+      if (ownFile) ownFiles.push(ownFile);
+      else if (file.why !== "staged" || !staged) files.push(file);
+    }
   }
-  // Only the advice depends on this, so the ledger is not searched for the maker of a tracked file.
-  let allOwn = files.every(({ path, why }) => why !== "modified" || call.own?.files[path]);
-  for (const file of files) allOwn &&= await isOwn(file);
-  return { files, allOwn };
+  return { files, ownFiles };
 }
 
 /** The part of an overwrite that is this gate's to judge. */
@@ -97,13 +106,14 @@ function concerning(overwrite: OverwrittenPath, call: JudgedCall, timeline: Time
   return call.roots.filter((root) => isWithin(path, root)).map((root) => ({ ...overwrite, path: root }));
 }
 
-/** A file tool may put any text in a file, short of wiping a file of keys that git ignores. */
+/** A file tool may put any text in a file, short of dropping most of it together with most of what is unsaved. */
 function isOrdinaryRewrite({ path, action }: OverwrittenPath, timeline: Timeline): boolean {
   const write = action.writes.find((write) => write.path === path);
   if (!write || write.from) return false;
-  const tree = holdsSecretsOrData(basename(path)) && locateRepo(dirname(path));
-  if (!tree || !timeline.stateOf(tree).repo.isIgnored(path)) return true;
-  return keepsMostOf(smallText(path) ?? "", write.text ?? "");
+  if (!dropsMostOfFile(write)) return true;
+  const tree = locateRepo(dirname(path)), repo = tree && timeline.stateOf(tree).repo, old = smallText(path);
+  if (old === undefined || (holdsSecretsOrData(basename(path)) && repo?.isIgnored(path))) return false;
+  return !dropsMostOf(old, write.text ?? old, decodeText(repo?.readFile("HEAD", path) ?? new Uint8Array()));
 }
 
 /** `formatter file > draft && mv draft file` is an edit, though the formatter is not known to read the file. */

@@ -8,7 +8,7 @@ import { liveTips, mainLines, missingCommits, storedCommits } from "./commits.ts
 /** Something in git's own keeping that a call would lose. */
 export type HistoryLoss =
   | ({ kind: "commits"; commits: Commit[] } & Abandoned)
-  | { kind: "stash"; name: string; message: string }
+  | { kind: "stash"; id: string; name: string; message: string }
   | { kind: "reflog"; commits: Commit[] }
   | { kind: "objects" };
 
@@ -25,7 +25,7 @@ export function lostHistory(state: RepoState, kept: (id: string) => boolean): Hi
   }
   for (const [at, { to, message }] of repo.stashes().entries()) {
     if (graph.stashes.includes(to) || isApplied(state, to, kept)) continue;
-    losses.push({ kind: "stash", name: `stash@{${at}}`, message });
+    losses.push({ kind: "stash", id: to, name: `stash@{${at}}`, message });
   }
   if (expired.has("reflog")) {
     const logged = ["HEAD", ...repo.refs.list("refs/heads/").keys()].flatMap((ref) => repo.refs.log(ref));

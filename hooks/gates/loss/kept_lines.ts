@@ -15,12 +15,6 @@ export function holdsChange(repo: Repo, present?: Content, before?: Content, aft
   return moves.length > 0 && moves.every(([has, had, wants]) => wants > had ? has >= wants : has < had);
 }
 
-/** Whether at least half of the lines of `old` are still in `text`. */
-export function keepsMostOf(old: string, text: string): boolean {
-  const [before, after] = [old, text].map(countLines);
-  return [...before.keys()].filter((line) => after.has(line)).length * 2 >= before.size;
-}
-
 function countLines(text: string): Map<string, number> {
   const counts = new Map<string, number>();
   for (const line of text.match(/[^\r\n]+/g) ?? []) counts.set(line, (counts.get(line) ?? 0) + 1);

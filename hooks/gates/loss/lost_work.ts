@@ -1,20 +1,25 @@
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
-import { mayLose } from "./may_lose.ts";
-import { type OwnWork, recordAfterCall, recordBeforeCall } from "./own_work.ts";
+import type { CopiesMade } from "./copies.ts";
+import { isUndoOff } from "./manifest.ts";
+import { copiesFiles, mayLose } from "./may_lose.ts";
 
-export const gate: GateBody = gateBody<Record<never, never>, OwnWork>({
+const GOES_AHEAD = ["pass", "warn", "ask"] as const;
+
+export const gate: GateBody = gateBody<Record<never, never>, CopiesMade>({
   description: "Unsaved changes, untracked files, stashes and unmerged commits are not thrown away.",
   catches: ["git reset --hard", "rm -rf notes", "git stash drop", "cp .env.example .env"],
   spares: ["rm -rf dist", "git restore src/index.ts", "git stash && git reset --hard"],
   async *check(context) {
-    const { event, state } = context, call = event.tool?.id ?? "";
-    if (event.name !== "PreToolUse") return state && (yield { state: await recordAfterCall(state, call) });
+    const { event, state } = context;
+    // Nothing else then records whose work a file is. Such a checkpoint stores no content.
+    const checkpoint = isUndoOff(context) && await context.checkpoint().catch(() => undefined);
+    if (checkpoint) yield { commit: () => checkpoint.save(), only: GOES_AHEAD };
+    if (event.name !== "PreToolUse") return;
 
     const actions = await context.actions();
-    const risks = await Promise.all(actions.map((action) => mayLose(action, event.tool?.command === undefined)));
-    if (risks.includes(true)) yield* await (await import("./objections.ts")).objectionsTo(context);
-
-    const own = await recordBeforeCall(state, actions, call);
-    if (own) yield { state: own, only: ["pass", "warn", "ask"] };
+    if (await mayLose(actions, event)) yield* await (await import("./objections.ts")).objectionsTo(context);
+    if (copiesFiles(actions)) {
+      yield { state: (await import("./copies.ts")).withCopiesOf(actions, state), only: GOES_AHEAD };
+    }
   },
 });

@@ -79,19 +79,36 @@ function withTitle(name: string, title: string): string {
   return `${name} ${JSON.stringify(title.slice(0, 60))}`;
 }
 
-function aboutFiles({ files, allOwn }: LostWork, cwd: string, git: string): Objection {
+function aboutFiles({ files, ownFiles, rewritten }: LostWork, cwd: string, git: string): Objection {
   const names = files.map(({ path, why }) => relativeTo(cwd, path) + (why === "loose" ? "" : ` (${why})`));
+  if (rewritten) {
+    return {
+      cause: `This would replace most of ${
+        listed(names, MAX_LISTED)
+      }, with unsaved work that this session did not make.`,
+      next: "Edit the file or append to it. If it really is to be replaced, copy it first, as in " +
+        `\`${backUp(files[0], cwd)}\`.`,
+    };
+  }
   const cause = `This would lose unsaved work in ${counted(files.length, "file")}: ${listed(names, MAX_LISTED)}.`;
   const have = (...whys: string[]) => files.filter(({ why }) => whys.includes(why));
   const [copied] = have("ignored", "loose");
   const stashable = have("modified", "staged", "untracked");
-  const paths = stashable.length <= 3 ? ` -- ${shellWords(stashable.map(({ path }) => relativeTo(cwd, path)))}` : "";
+  const paths = stashable.length <= 3
+    ? ` -- ${shellWords(stashable.map(({ path }) => asOperand(relativeTo(cwd, path))))}`
+    : "";
   const steps = [
     stashable.length && `commit it or run \`${git} stash push${have("untracked").length ? " -u" : ""}${paths}\``,
     copied && `copy what git does not track, as in \`${backUp(copied, cwd)}\``,
   ].filter(Boolean);
-  const own = allOwn ? " It is all your own work from this session, so you may also name each file." : "";
+  const yours = listed(ownFiles.map(({ path }) => relativeTo(cwd, path)), MAX_LISTED);
+  const own = yours && ` Your own work may go, if you name it: ${yours}.`;
   return { cause, next: `Leave it out, or save it first: ${steps.join(", and ")}.${own}` };
+}
+
+/** git takes a leading `:` for a pathspec's magic, and most programs a leading `-` for an option. */
+export function asOperand(path: string): string {
+  return /^[:-]/.test(path) ? `./${path}` : path;
 }
 
 /** A command that copies a file to where git neither cleans nor commits it, since it may hold secrets. */
@@ -99,5 +116,5 @@ function backUp({ path, root }: LostFile, cwd: string): string {
   const stem = `${(root && locateRepo(root)?.commonDir) ?? cwd}/${basename(path)}`;
   let copy = `${stem}.bak`;
   for (let count = 2; lstat(copy); count++) copy = `${stem}.${count}.bak`;
-  return shellWords(["cp", relativeTo(cwd, path), relativeTo(cwd, copy)]);
+  return shellWords(["cp", asOperand(relativeTo(cwd, path)), asOperand(relativeTo(cwd, copy))]);
 }

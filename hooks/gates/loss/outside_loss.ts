@@ -1,14 +1,14 @@
 import { lstat } from "../../../lib/base/files.ts";
-import { isWithin, resolvePath } from "../../../lib/base/path.ts";
+import { isWindowsPath, isWithin, resolvePath } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import { namesIn } from "../../../lib/git/folders.ts";
 import type { Write } from "../../../lib/shell/action.ts";
 import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
-import { keepsMostOf } from "./kept_lines.ts";
+import { isBackedUp } from "./copies.ts";
+import { keepsMostLines } from "./rewrite.ts";
 import { FileLosses, holdsFile } from "./file_loss.ts";
 import { smallText } from "./surviving_copies.ts";
 import { coursesOf, playOut } from "./find_losses.ts";
-import { holdsOnlyOwnWork } from "./only_own.ts";
 import { placeOf } from "./places.ts";
 import type { JudgedCall } from "./judged_call.ts";
 import { isToolMade } from "../../../lib/journal/worth.ts";
@@ -32,7 +32,10 @@ async function lostIn(call: JudgedCall): Promise<string[]> {
 
   const isOwn = async (path: string): Promise<boolean> => {
     deadline();
-    if (!lstat(path)?.isDirectory) return await holdsOnlyOwnWork(path, call, timeline, survivors);
+    if (!lstat(path)?.isDirectory) {
+      return await isBackedUp(call.copies, path, (copy) => survivors.hasPath(copy)) ||
+        !!await (await call.own()).file(path);
+    }
     const filled = namesIn(path).filter((name) => name !== "node_modules" && holdsFile(`${path}/${name}`));
     for (const name of filled) if (!await isOwn(`${path}/${name}`)) return false;
     return filled.length > 0;
@@ -53,15 +56,17 @@ async function lostIn(call: JudgedCall): Promise<string[]> {
 
   /** A clone that the agent made, and that holds nothing of its own. */
   const isSpareClone = async (overwrite: OverwrittenPath) =>
-    !!await call.isProduct?.(`${overwrite.path}/.git/config`) && losesNothing(overwrite);
+    await (await call.own()).unwatched.madeFile(`${overwrite.path}/.git/config`) && losesNothing(overwrite);
 
   const isHarmless = async (overwrite: OverwrittenPath) => {
     const { path, deleted, named, action } = overwrite, info = lstat(path);
     if (survivors.hasPath(path) || survivors.isRewritten(path)) return true;
-    if (!info) return made.some((dir) => isWithin(path, dir) || isWithin(dir, path));
+    // A hook under WSL cannot look at the paths of a host on Windows.
+    const isOutOfSight = isWindowsPath(path) && Deno.build.os !== "windows";
+    if (!info) return !isOutOfSight || made.some((dir) => isWithin(path, dir) || isWithin(dir, path));
     if (!deleted && (!info.isFile || !info.size)) return true;
     const text = call.byFileTool && action.writes.find((write) => write.path === path)?.text;
-    if (text && keepsMostOf(smallText(path) ?? "", text)) return true;
+    if (text && keepsMostLines(smallText(path) ?? "", text)) return true;
     const isNearby = !!call.home && isWithin(call.home, path) &&
       !/\/\.[^/]*\//.test(path.slice(call.home.length));
     return (isNearby && isToolMade(path.slice(call.home!.length))) || isOutput(overwrite) ||

@@ -1,104 +1,116 @@
-// The record of which files hold only the agent's work. Keeping it reads no repository, so an ordinary edit stays cheap.
 import { lstat } from "../../../lib/base/files.ts";
-import { sha256 } from "../../../lib/base/hash.ts";
-import type { Action, Write } from "../../../lib/shell/action.ts";
-import { rewrittenBy } from "./may_lose.ts";
+import { basename, dirname } from "../../../lib/base/path.ts";
+import { locateRepo } from "../../../lib/git/locate.ts";
+import type { Journal } from "../../../lib/journal/journal.ts";
+import { authorship } from "../../../lib/journal/ownership.ts";
+import { fileOnly, type PathChange, sameContent, type Step, type Version } from "../../../lib/journal/step.ts";
+import { isLockFile, isToolMade } from "../../../lib/journal/worth.ts";
+import { type CopiesMade, wasOwnBeforeUpgrade } from "./copies.ts";
+import type { Unwatched } from "./unwatched.ts";
 
-/** Content that went into a file and was not the agent's. */
-export interface ForeignContent {
+/** A file that holds only the agent's work. */
+export interface OwnFile {
   path: string;
-  hash: string;
-  /** When its file was created and last changed, which can show that a program of the agent's made it. */
-  times?: number[];
+  /** The call during which it changed unforeseen. A person's save at that time would look the same. */
+  changedDuring?: string;
 }
 
-/** A file that the agent wrote. */
-export interface Written {
-  /** The file holds only the agent's work if each of these is still held somewhere. */
-  sources: ForeignContent[];
-  /** The hashes of what the agent left in it. Anything else is someone's later change. */
-  left: string[];
-  /** The call that is writing it. */
-  call?: string;
+/** One change to a path, with its step and that step's place in the journal. */
+export interface LoggedChange extends PathChange {
+  step: Step;
+  at: number;
 }
 
-/** The files that the agent wrote in one session, by absolute path, the latest last. */
-export interface OwnWork {
-  version: 1;
-  files: Record<string, Written>;
-}
+const RUNS_TESTS = /(?:^|[\s/])(?:test|vitest|jest|pytest|mocha|rspec|phpunit|ava)(?:\s|$)/;
+const UPDATES_TESTS = /\s(?:-u\b|--\S*(?:update|snapshot|fix|write))/;
 
-const PRINTS = /^(show|diff|log|status|ls-files|cat-file|blame|grep|archive)$/;
-const MAX_FILES = 300;
-const MAX_HASHED_BYTES = 4 << 20;
+/** Tells from the journal which unsaved files are one session's work. What cannot be told is a person's. */
+export class OwnWork {
+  #changes?: Map<string, LoggedChange[]>;
+  readonly #tookAway = new Map<Step, Promise<boolean>>();
 
-/** Stands for a file's present content. Undefined when there is no such file. */
-export async function hashOf(path: string): Promise<string | undefined> {
-  const info = lstat(path);
-  if (!info?.isFile) return undefined;
-  return info.size > MAX_HASHED_BYTES ? `${info.size}@${info.mtime?.getTime()}` : await sha256(Deno.readFileSync(path));
-}
+  constructor(
+    readonly journal: Journal,
+    readonly session: string,
+    readonly unwatched: Unwatched,
+    readonly copies?: CopiesMade,
+  ) {}
 
-/** The record for a file, if the file is still as the agent left it. */
-export async function recordOf(own: OwnWork | undefined, path: string): Promise<Written | undefined> {
-  const written = own?.version === 1 ? own.files[path] : undefined;
-  return written?.left.includes(await hashOf(path) ?? "") ? written : undefined;
-}
+  /** Whether a step is this session's. */
+  readonly isOwn = ({ by, session }: Step): boolean => by === "agent" && session === this.session && session !== "";
 
-/** The record once a call is under way. Undefined when it writes nothing. */
-export async function recordBeforeCall(
-  own: OwnWork | undefined,
-  actions: Action[],
-  call: string,
-): Promise<OwnWork | undefined> {
-  const files = new Map(Object.entries(own?.version === 1 ? own.files : {}));
-  const planned = new Map<string, Written | undefined>();
-  const sourcesOf = async (path: string): Promise<ForeignContent[] | undefined> => {
-    if (planned.has(path)) return planned.get(path)?.sources;
-    const hash = await hashOf(path);
-    const info = lstat(path);
-    if (!hash) return info ? undefined : [];
-    const times = [Number(info?.birthtime), Number(info?.mtime)];
-    return files.get(path)?.left.includes(hash) ? files.get(path)!.sources : [{ path, hash, times }];
-  };
-  for (const { path, from = [], kind, text } of writesOf(actions, [...files.keys()]).slice(0, MAX_FILES)) {
-    const inputs = await Promise.all([path, ...from].map(sourcesOf));
-    const sources = [...new Set(inputs.flatMap((input) => input ?? []))];
-    const left = kind === "replace" && text !== undefined ? [await sha256(text)] : [];
-    // The call may yet be refused, which leaves the file as it is.
-    const present = (await recordOf(own, path)) && await hashOf(path);
-    const written = { sources, left: present ? [...left, present] : left, call };
-    planned.set(path, inputs.includes(undefined) ? undefined : written);
+  /** The changes to a file's content, oldest first. */
+  changesTo(path: string): LoggedChange[] {
+    this.#changes ??= Map.groupBy(
+      this.journal.steps().flatMap((step, at) =>
+        step.changes.filter(({ before, after }) => !sameContent(fileOnly(before), fileOnly(after)))
+          .map((change) => ({ ...change, path: this.journal.pathOf(step, change), step, at }))
+      ),
+      ({ path }) => path,
+    );
+    return this.#changes.get(path) ?? [];
   }
-  for (const [path, written] of planned) {
-    files.delete(path);
-    if (written) files.set(path, written);
-  }
-  return planned.size ? { version: 1, files: Object.fromEntries([...files].slice(-MAX_FILES)) } : undefined;
-}
 
-/** What the agent writes, also through a program such as a formatter. `known` are the files that it wrote before. */
-function writesOf(actions: Action[], known: string[]): Write[] {
-  // What git puts into files may be anyone's, and a patch saved beside it may be the only copy of that.
-  const restores = actions.some(({ git, writes, deletes }) =>
-    git && !PRINTS.test(git.name) && writes.length + deletes.length
-  );
-  const isByGit = (action: Action) => [action, ...action.fedBy].some(({ git }) => git);
-  return actions.filter((action) => !restores || !isByGit(action)).flatMap((action) => [
-    ...action.writes,
-    ...action.git ? [] : rewrittenBy(action, known).map((path): Write => ({ path, kind: "edit" })),
-  ]);
-}
-
-/** The record once a call has ended, with what it left in each file. */
-export async function recordAfterCall(own: OwnWork, call: string): Promise<OwnWork> {
-  const files: OwnWork["files"] = {};
-  for (const [path, written] of Object.entries(own.files)) {
-    if (written.call !== call) files[path] = written;
-    else {
-      const hash = await hashOf(path);
-      if (hash) files[path] = { sources: written.sources, left: [hash] };
+  /** The file on disk, if it is the agent's to throw away. `named` when the call spells out its path. */
+  async file(path: string, named = true): Promise<OwnFile | undefined> {
+    const changes = this.changesTo(path);
+    if (!changes.some(({ step }) => this.isOwn(step) || step.by === "gatekit")) {
+      const isOwn = await wasOwnBeforeUpgrade(this.copies, path, this.journal) ||
+        (!this.#isWatched(path) && await this.unwatched.madeFile(path));
+      return isOwn ? { path } : undefined;
     }
+    const { own, held, sure } = await this.journal.ownership(this.session, path);
+    const made = changes.findLast(({ before }) => !fileOnly(before));
+    if (!own || (made && await this.#tookAwayWork(made))) return undefined;
+    if (sure || isLockFile(basename(path))) return { path };
+    const unforeseen = changes.findLast(({ predicted, layout, after }) => after && !predicted && !layout);
+    if (!held) return named && changes.every(isBuilt) ? { path } : undefined;
+    if (unforeseen && isSaveDuringTest(unforeseen)) return undefined;
+    const isPlainProduct = named && !changes.some(({ predicted }) => predicted) && !changes[0].before;
+    return { path, changedDuring: isPlainProduct ? undefined : unforeseen?.step.call };
   }
-  return { version: 1, files };
+
+  /** Whether a blob that is staged at a path is the agent's work. */
+  async staged(path: string, id: string): Promise<boolean> {
+    const version = this.changesTo(path).findLast(({ after }) => after?.id === id)?.after;
+    return !!version && await this.version(path, version);
+  }
+
+  /** Whether the steps before `end` made a version from nothing or from the commit `base`, and were all the agent's. */
+  async version(path: string, version?: Version, end?: number, base?: string): Promise<boolean> {
+    return !version || (await authorship(this.journal, this.isOwn, path, version, end, base)).own;
+  }
+
+  /** A file that was made as a person's work left the tree, such as an archive or a patch, may be all that holds it. */
+  #tookAwayWork({ step, at }: LoggedChange): Promise<boolean> {
+    const find = async () => {
+      const moved = new Set(step.changes.map(({ after }) => after?.id));
+      for (const change of step.git?.stashes?.made.length || step.git?.commits ? [] : step.changes) {
+        const { before, after } = change, path = this.journal.pathOf(step, change);
+        const isGone = !fileOnly(after) || await (await this.journal.versions()).isCommitted(path, after!);
+        if (!isGone || moved.has(before?.id) || sameContent(before, after) || isToolMade(change.path)) continue;
+        if (!await this.version(path, fileOnly(before), at)) return true;
+      }
+      return false;
+    };
+    if (!this.#tookAway.has(step)) this.#tookAway.set(step, find());
+    return this.#tookAway.get(step)!;
+  }
+
+  /** The journal looks at the project's own tree, and beyond it only at the paths that a call names. */
+  #isWatched(path: string): boolean {
+    const { root } = this.journal.project;
+    return path.startsWith(`${root}/`) && (locateRepo(dirname(path))?.root ?? root).length <= root.length;
+  }
+}
+
+/** A file that is too large to save is let go only if it is plainly a program's output. */
+function isBuilt({ path, after, step }: LoggedChange): boolean {
+  return !after || !!((lstat(path)?.mode ?? 0) & 0o100) || !!step.call?.includes(basename(path));
+}
+
+/** A test runner does not rewrite the test that it is given, so someone else did. */
+function isSaveDuringTest({ path, before, step: { call = "", via } }: LoggedChange): boolean {
+  const commands = before && !via ? call.split(/[;&|\n]+/).filter((one) => one.includes(basename(path))) : [];
+  return commands.length > 0 && commands.every((one) => RUNS_TESTS.test(one) && !UPDATES_TESTS.test(one));
 }

@@ -8,7 +8,7 @@ import { SurvivingCopies } from "./surviving_copies.ts";
 import { placeOf } from "./places.ts";
 import type { JudgedCall } from "./judged_call.ts";
 
-const TEMPORARY = /^\$(TMPDIR|\{TMPDIR(:\?[^}]*)?\})/;
+const TEMPORARY = /^\$((TMPDIR|TE?MP|RUNNER_TEMP)\b|\{(TMPDIR|TE?MP|RUNNER_TEMP)(:\?[^}]*)?\})/;
 const SUBSTITUTION = /^\$\(([^()]*)\)|^`([^`]*)`/;
 /** Commands that print where a tool keeps what it can fetch or build again. */
 const PRINTS_CACHE = new RegExp(

@@ -36,7 +36,12 @@ export function surveyRepo(repo: Repo, paths: string[]): Survey {
   for (const { path, ignored } of repo.workTree.untracked(scope)) {
     if (isToolMade(path)) continue;
     whys.delete(path);
-    walk(repo.root, path, repo.ignoreRules, ignored ? "ignored" : "untracked", survey, repo.objects.deadline);
+    const { deadline } = repo.objects;
+    if (ignored && repo.root === repo.options.home) {
+      // A repository of dotfiles ignores all else in the home folder, which says nothing of its worth.
+      const [top, ...rest] = path.split("/"), folder = `${repo.root}/${top}`;
+      walk(folder, rest.join("/"), new IgnoreRules([], false, folder), "ignored", survey, deadline);
+    } else walk(repo.root, path, repo.ignoreRules, ignored ? "ignored" : "untracked", survey, deadline);
   }
   for (const [path, why] of whys) {
     if (hasContent(`${repo.root}/${path}`)) survey.files.push({ path: `${repo.root}/${path}`, why });

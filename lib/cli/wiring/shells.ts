@@ -36,7 +36,8 @@ export const posix: ShellSyntax = {
   beneath: (variable, path) => `"$${variable}/${path}"`,
   toRoot: (variable) =>
     `${variable ? `cd "\${${variable}:-.}"; ` : ""}for m in .git gatekit.jsonc; do r=.; ` +
-    "while [ ! -e $r/$m ] && [ -d $r/.. ] && [ ! $r -ef $r/.. ]; do r=$r/..; done; [ -e $r/$m ] && cd -P $r && break; done",
+    "while [ ! -e $r/$m ] && [ -d $r/.. ] && [ ! $r -ef $r/.. ]; do r=$r/..; done; " +
+    "[ -e $r/$m ] && [ ! $r/$m -ef ~/.git ] && cd -P $r && break; done",
   unless: (need, { stdout, stderr, code = 0 }) =>
     `${need === "deno" ? "command -v deno >/dev/null" : `[ -f ${need.file} ]`} || { ` +
     `${stdout ? `echo ${quoteForPosix(stdout)}; ` : ""}${
@@ -62,7 +63,7 @@ export const powershell: ShellSyntax = {
     `${variable ? `if ($env:${variable}) { Set-Location -LiteralPath $env:${variable} }; ` : ""}` +
     "foreach ($m in '.git', 'gatekit.jsonc') { $r = Get-Item -Force -LiteralPath .; " +
     "while ($r -and -not (Test-Path -LiteralPath (Join-Path $r.FullName $m))) { $r = $r.Parent }; " +
-    "if ($r) { Set-Location -LiteralPath $r.FullName; break } }",
+    "if ($r -and ($m -ne '.git' -or $r.FullName -ne $HOME)) { Set-Location -LiteralPath $r.FullName; break } }",
   unless: (need, { stdout, stderr, code = 0 }) =>
     `if (-not (${need === "deno" ? "Get-Command deno -ErrorAction Ignore" : `Test-Path ${need.file}`})) { ` +
     `${stdout ? `${quoteForPowerShell(stdout)}; ` : ""}` +

@@ -1,12 +1,10 @@
-// The hook does not watch what an unknown program writes. A file's times and the ledger tell afterwards.
+// Beyond the project's tree the journal does not see what a program does. There, times and the ledger have to tell.
 import { lstat } from "../../../lib/base/files.ts";
-import { basename } from "../../../lib/base/path.ts";
 import type { LedgerEntry } from "../../../lib/ledger/entry.ts";
 import { readLedger } from "../../../lib/ledger/read.ts";
 import type { Store } from "../../../lib/ledger/store.ts";
 import type { Action, ShellOptions } from "../../../lib/shell/action.ts";
 import { actionsOf } from "../../../lib/simulate/actions_of.ts";
-import { isLockFile } from "../../../lib/journal/worth.ts";
 
 /** A shell call that has ended, with its times in milliseconds since 1970. */
 interface Run {
@@ -22,35 +20,38 @@ const MAX_RUN_MS = 300_000;
 /** A program that rewrites a file may put a new one in its place, whose content is no less someone else's. */
 const REWRITES = /^(-i|--(write|fix|in-?place)\b.*|sd|\S*(fmt|format)(:\S*)?)$/;
 
-/** Tells which files were made by the programs that the agent ran in one session. */
-export class Products {
+/** Tells what was made while a shell call of one session ran. */
+export class Unwatched {
   #runs?: Run[];
-  readonly #creates = new Map<Run, Promise<boolean>>();
+  readonly #actions = new Map<Run, Promise<Action[]>>();
 
   constructor(readonly store: Store, readonly session: string, readonly options: Omit<ShellOptions, "cwd">) {}
 
-  /** Whether a file was created, and last changed, while such a program ran. A lock file need only have changed. */
-  async has(path: string, [created, changed] = timesOf(path)): Promise<boolean> {
-    if (!this.session) return false;
+  /** Whether a file was created, and last changed, while an unknown program ran. */
+  async madeFile(path: string): Promise<boolean> {
+    const info = lstat(path);
+    if (!info?.isFile) return false;
+    return onlyCreates(await this.#runningAt(Number(info.mtime))) &&
+      onlyCreates(await this.#runningAt(Number(info.birthtime)));
+  }
+
+  /** Whether a `git commit` ran in the second that a commit names. */
+  async committedAt(second: number): Promise<boolean> {
+    return (await this.#runningAt(second * 1000, 1000)).some(({ git }) => git?.name === "commit");
+  }
+
+  async #runningAt(time: number, span = 0): Promise<Action[]> {
+    if (!this.session) return [];
     this.#runs ??= runsOf(
       readLedger(this.store, { newestFirst: true, lines: MAX_ENTRIES, holding: JSON.stringify(this.session) }),
       this.session,
     );
-    for (const time of [changed, isLockFile(basename(path)) ? changed : created]) {
-      const run = this.#runs.find(({ start, end }) => start <= time && time < end);
-      if (!run) return false;
-      if (!this.#creates.has(run)) {
-        this.#creates.set(run, actionsOf(run.command, { ...this.options, cwd: run.cwd }).then(onlyCreates));
-      }
-      if (!await this.#creates.get(run)) return false;
-    }
-    return true;
+    const running = this.#runs.filter(({ start, end }) => start <= time + span && time < end).map((run) => {
+      if (!this.#actions.has(run)) this.#actions.set(run, actionsOf(run.command, { ...this.options, cwd: run.cwd }));
+      return this.#actions.get(run)!;
+    });
+    return (await Promise.all(running)).flat();
   }
-}
-
-function timesOf(path: string): number[] {
-  const info = lstat(path);
-  return info?.isFile ? [Number(info.birthtime), Number(info.mtime)] : [];
 }
 
 function runsOf(newestFirst: Iterable<LedgerEntry>, ofSession: string): Run[] {
