@@ -58,6 +58,11 @@ select = ["E", "F"]
     ["[tool.mypy]", "[tool.mypy"],
   ]);
   await assertEdits("setup.cfg", "[flake8]\nignore =\n    E501\n", [["E501", "E501,\n    F401", /now has F401/]]);
+  await assertEdits("setup.cfg", "[coverage:report]\nfail_under = 90\n", [[
+    "fail_under = 90",
+    'Fail_Under: "35"',
+    /lowered/,
+  ]]);
   await assertEdits("conftest.py", "import os\n", [["os", 'os\ncollect_ignore = ["test_cart.py"]', /was added/]]);
 });
 

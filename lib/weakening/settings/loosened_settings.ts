@@ -74,7 +74,7 @@ async function settingsIn(changes: TextChange[]): Promise<Setting[]> {
     // What a tsconfig takes from another is not known here, and a new one is a new project.
     const baseOf = (entries: Entry[]) => entries.find(({ keys }) => keys[0] === "extends")?.value;
     const isTsconfig = /^[tj]sconfig/.test(basename(change.path));
-    if (isTsconfig && (!before.length || !after.length)) continue;
+    if (isTsconfig && (change.before === undefined || change.after === undefined)) continue;
     const inherits = isTsconfig && baseOf(after) !== undefined && baseOf(after) !== baseOf(before);
     if (inherits) after.push(...before.filter((old) => !after.some(({ keys }) => keys.join() === old.keys.join())));
     // A new version of a file's format renames its settings.

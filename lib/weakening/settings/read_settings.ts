@@ -56,9 +56,9 @@ function inIni(text: string): Entry[] {
     const header = /^\[(.*)\]$/.exec(line);
     const pair = /^([\w.-]+)\s*[=:](.*)/.exec(line);
     if (header) [section, key] = [header[1].split(":"), ""];
-    else if (pair) key = pair[1];
+    else if (pair) key = pair[1].toLowerCase();
     if (header || !key) continue;
-    for (const value of (pair?.[2] ?? line).split(",").map((item) => item.trim())) {
+    for (const value of (pair?.[2] ?? line).split(",").map((item) => item.trim().replace(/^"(.*)"$/, "$1"))) {
       if (value) entries.push({ keys: [...section, key], value });
     }
   }
