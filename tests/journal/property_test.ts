@@ -7,15 +7,16 @@ import { fuzzing } from "../support/fuzzing.ts";
 import { folder, repository, type Sandbox } from "../support/sandbox.ts";
 import { copyOf, journalOf, prompt, rewinds, session } from "./support.ts";
 
-const PATHS = ["a.txt", "b.bin", ".env", "src", "src/c.ts", "src/deep", "src/deep/é d.md", "__proto__", "new/e.txt"];
+const PATHS = ["a.txt", "b.bin", "src", "src/c.ts", "src/deep", "src/deep/é d.md", "__proto__", "new/e.txt"];
 const SHARED_LINES = 8;
 const path = fc.constantFrom(...PATHS);
+const pathOrIgnored = fc.constantFrom(".env", ...PATHS);
 const bytes = fc.oneof(fc.uint8Array({ maxLength: 6 }), fc.constantFrom("same", "size", "", "a\r\nb\r\n"));
 
 /** In `shared.txt` programs change the even lines and the person the odd ones. `mine/` is the person's alone. */
 const byProgram = fc.oneof(
-  fc.record({ write: path, bytes }),
-  fc.record({ remove: path }),
+  fc.record({ write: pathOrIgnored, bytes }),
+  fc.record({ remove: pathOrIgnored }),
   fc.record({ move: path, to: path }),
   fc.record({ link: path, to: fc.constantFrom("a.txt", "src", "mine", "nowhere") }),
   fc.record({ chmod: path, mode: fc.constantFrom(0o700, 0o755, 0o750) }),
