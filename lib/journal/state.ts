@@ -38,6 +38,8 @@ export interface TreeState {
   git?: GitState;
   /** When all of it was last looked at. */
   lookedAt: number;
+  /** Its last look took longer than it should. */
+  wasSlow?: boolean;
   /** It is too slow to look at around each call, or even at each turn. */
   coarse?: "turns" | "paths";
 }

@@ -61,12 +61,15 @@ export async function survey(checkpoint: Checkpoint): Promise<Survey> {
   let look = await lookAtPaths(started + (mayLook ? LONGEST_MS : PATHS_MS), mayLook);
   const began = performance.now(), isWhole = mayLook && list.size <= MAX_ENTRIES && await look.atEverything();
   if (isWhole) {
-    const took = performance.now() - began;
-    setCoarse(took > limits.maxLookTime / (tree.coarse ? 2 : 1) ? "turns" : undefined);
+    // One slow look may have met a cold cache or a busy moment.
+    const isSlow = performance.now() - began > limits.maxLookTime / (tree.coarse ? 2 : 1);
+    setCoarse(isSlow && tree.wasSlow ? "turns" : undefined);
+    tree.wasSlow = isSlow || undefined;
     const changesRules = [...look.seen.keys()].some((path) => path.endsWith(".gitignore"));
     if (list.get("") && (changesRules || event?.name === "SessionStart")) await look.atSkipped();
   } else if (mayLook) {
-    setCoarse("paths");
+    setCoarse(tree.coarse || list.size > MAX_ENTRIES ? "paths" : "turns");
+    tree.wasSlow = true;
     tree.lookedAt = checkpoint.time;
     look = await lookAtPaths(performance.now() + PATHS_MS, false);
   }

@@ -19,7 +19,17 @@ export const KEPT = {
   draftMs: 60_000,
 } as const;
 
-const FOLDERS = ["", "sessions/", "receipts/", "policies/", "undo/", "undo/saves/", "undo/content/", "journal/"];
+const FOLDERS = [
+  "",
+  "sessions/",
+  "receipts/",
+  "policies/",
+  "undo/",
+  "undo/saves/",
+  "undo/content/",
+  "journal/",
+  "journal/content/",
+];
 const LEDGER_LINES = 20_000;
 
 /** A stored file, and when it was last written. */

@@ -37,6 +37,19 @@ Deno.test("on a full disk or in a read-only project the gates hold, and the pers
   }
 });
 
+Deno.test("a full disk leaves the journal and the files whole, and a rewind works once there is room", async () => {
+  using sandbox = repository({ "a.txt": "committed" }).write({ "notes.md": "unsaved" });
+  await new Agent(sandbox, "s1").tries("some-tool", { tool_use_id: "t1" });
+  const after = { hook_event_name: "PostToolUse", tool_use_id: "t1", tool_response: {} };
+  const rewind = shellWords([...CLI, "rewind", "turn"]), files = "cat a.txt notes.md; echo";
+  const script = `echo wrecked >a.txt; echo wrecked >notes.md; cat /dev/zero >>filler; mv filler .git/; ${HOOK}; echo
+    ${rewind} >&2; ${files}; rm .git/filler; ${rewind} >&2; ${files}`;
+  const stdin = JSON.stringify(preToolUse(sandbox, "some-tool", after));
+  const { stdout, stderr } = await sandbox.run(onSmallDisk(sandbox, script), { stdin });
+  assertMatch(stdout, /No space.*replaced notes\.md.*\n+wrecked\nwrecked\n\ncommittedunsaved\n$/);
+  assertMatch(stderr, /No space[^]*Restored notes\.md/);
+});
+
 Deno.test("init on a full disk says so, and leaves the user's files as they were", async () => {
   using sandbox = repository({ "deno.json": "{}", ".claude/settings.local.json": "{}" });
   const script = `${shellWords([...CLI, "init", "--host", "claude"])}; git status --porcelain -uno`;

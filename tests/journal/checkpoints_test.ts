@@ -286,6 +286,7 @@ Deno.test("what cannot be saved is said once, and one file's versions do not evi
 Deno.test("a tree that is slow to look at is looked at for each turn, and that is said", async () => {
   using project = await approvePolicy(folder({ "a.txt": "a" }), { gates: { undo: { maxLookTime: "0.000001ms" } } });
   const agent = agentWith(project, "undo");
+  await agent.send("SessionStart");
   assertMatch((await prompt(agent)).notice, /looks at each prompt and stop/);
   assertEquals((await agent.does("some-tool", () => remove(project, "a.txt"))).notice, "");
   assertEquals(history(project), []);
