@@ -91,7 +91,7 @@ export class Checkpoint {
       const given = { store: project.store, limits, digits: tree.git?.digits ?? 40, atRisk, retries };
       this.fresh = await (await import("./identify.ts")).identify(look, given);
     }
-    if (git || [...look.seen.values()].some(isChange)) {
+    if (git || ending?.recorded || [...look.seen.values()].some(isChange)) {
       const { stepsFound } = await import("./steps_found.ts");
       const moment = { sessions: state.sessions, tree: tree.root, now: this.time, event, ending };
       this.steps = await stepsFound(look, git, { ...moment, project, state, treeState: tree });

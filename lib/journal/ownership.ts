@@ -75,6 +75,11 @@ export async function authorship(
     if (!move || (move.step.by !== "gatekit" && !(move.step.by === "agent" && isOwn(move.step)))) {
       return { own: false, sure: true };
     }
+    // If the host refused the call, the change was a person's, unless it made the very file that the call named.
+    const { id, early } = move.step, isShown = move.predicted && !move.before;
+    if (early && !isShown && !journal.steps().some((step) => step.id === id && !step.early)) {
+      return { own: false, sure: true };
+    }
     if (followed.has(move)) continue;
     followed.add(move);
     // Content that was somewhere before, as after a move, a stash or a rewind, is whose it was there.

@@ -77,6 +77,8 @@ export interface Step extends Author {
   time: number;
   /** The root of the worktree, when that is not the one that holds the journal. */
   tree?: string;
+  /** It was found before its call had ended. Unless a later step of the call lacks this, the call may never have run. */
+  early?: boolean;
   changes: PathChange[];
   git?: GitMoves;
 }

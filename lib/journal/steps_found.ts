@@ -18,11 +18,13 @@ export async function stepsFound(
   given: Circumstances & { project: Project; state: State; treeState: TreeState },
 ): Promise<Step[]> {
   const { project, state, treeState: tree } = given, steps = new Map<string, Step>();
+  const hasEarlySteps = given.ending?.recorded;
   const person: Author = { by: "person", id: newId() };
   function stepOf(author: Author, found?: Attribution): Step {
     const key = [author.id, author.by, author.via].join();
     if (!steps.has(key)) steps.set(key, { ...author, time: given.now, tree: tree.root, changes: [] });
     if (found) found.call.recorded = true;
+    if (found && found.call !== given.ending && !found.call.ended) steps.get(key)!.early = true;
     return steps.get(key)!;
   }
 
@@ -54,6 +56,8 @@ export async function stepsFound(
     const found = attribute(given);
     stepOf(found?.author ?? person, found).git = git;
   }
+  // Even with no change of its own, this step shows that the call did run.
+  if (hasEarlySteps) stepOf(given.ending!.author);
   for (const { changes } of steps.values()) changes.sort((a, b) => a.path < b.path ? -1 : 1);
   return [...steps.values()];
 }

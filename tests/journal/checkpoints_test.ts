@@ -202,6 +202,14 @@ Deno.test("ownership() follows a file through commits, moves, copies and stashes
   assertEquals(await whose("a.txt", "another session"), "not own");
   await runs("rm ideas.md");
   assertEquals(await whose("copy.md"), "not own");
+  await agent.does("slow-tool", async () => {
+    project.write({ "early.txt": "found by another session" });
+    await session(project);
+  });
+  await agent.tries("refused-tool");
+  project.write({ "saved.txt": "by the person" });
+  await agent.does("some-tool");
+  assertEquals([await whose("early.txt"), await whose("saved.txt")], ["probably own", "not own"]);
   project.write({ "a.txt": "not looked at yet" });
   assertEquals(await whose("a.txt"), "not held");
 });
