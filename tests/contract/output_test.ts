@@ -14,6 +14,9 @@ function counts(output: string) {
 
 Deno.test("readTests() reads what real runners print for two passes, a failure and a skip", () => {
   const expected = {
+    bun: [2, 1, 1, "cart > rounds"],
+    bun_agent: [2, 1, 1, "cart > rounds"],
+    bun_color: [2, 1, 1, "cart > rounds"],
     cargo: [2, 1, 1, "rounds"],
     cargo_quiet: [2, 1, 1, "rounds"],
     deno: [3, 1, 1, "rounds"],
@@ -25,17 +28,20 @@ Deno.test("readTests() reads what real runners print for two passes, a failure a
     go_verbose: [2, 1, 1, "TestRounds"],
     jest: [2, 1, 1, "cart › rounds"],
     jest_verbose: [2, 1, 1, "cart › rounds"],
+    mocha: [2, 1, 1],
     node_junit: [2, 1, 1, "test > rounds"],
     node_spec: [2, 1, 1, "rounds"],
     node_tap: [2, 1, 1, "cart > rounds"],
     pytest: [2, 1, 1, "test_cart.py::test_rounds"],
     pytest_quiet: [2, 1, 1, "test_cart.py::test_rounds"],
+    pytest_teardown: [2, 1, 1, "test_cart.py::test_rounds"],
     pytest_verbose: [2, 1, 1, "test_cart.py::test_rounds"],
     vitest: [2, 1, 1, "cart.test.mjs > cart > rounds"],
     vitest_verbose: [2, 1, 1, "cart.test.mjs > cart > rounds"],
   };
   for (const [name, result] of Object.entries(expected)) {
     assertEquals(counts(captured(name)), result, `${name}: ${counts(captured(name))}`);
+    assertEquals(readTests(captured(name))!.isMiscounted, undefined, name);
     assertEquals(counts(captured(name).replaceAll("\n", "\r\n")), result, name);
   }
 });
@@ -53,7 +59,7 @@ Deno.test("readTests() names the same tests however long they took", () => {
 });
 
 Deno.test("readTests() tells a run of no tests from output that is not about tests", () => {
-  for (const runner of ["deno", "go", "jest", "node", "pytest", "vitest"]) {
+  for (const runner of ["bun", "deno", "go", "jest", "node", "pytest", "vitest"]) {
     assertEquals(counts(captured(`${runner}_none`)), [0, 0, 0], runner);
   }
   assertEquals(counts(captured("deno_filtered")), [0, 0, 0]);
@@ -76,6 +82,27 @@ Deno.test("readTests() adds runners up, and notices a report that is not whole",
   for (const broken of ['<testsuite><testcase name="a"/>', "TAP version 14\nok 1", "ok 1\n1..1\nBail out!"]) {
     assertEquals(counts(broken), [1, 0, 0, "trouble"], broken);
   }
+});
+
+Deno.test("readTests() counts every run in mixed output, and nothing that a test printed", () => {
+  const unittest = (count: number, verdict: string) => `....\n-----\nRan ${count} tests in 0.001s\n\n${verdict}\n`;
+  assertEquals(counts(unittest(3, "OK (skipped=1)") + unittest(4, "OK")), [6, 0, 1]);
+  assertEquals(counts(unittest(3, "OK") + unittest(4, "FAILED (failures=1)")), [6, 1, 0]);
+  assertEquals(counts("ok 200\nok 1\n  2 passing (3ms)"), [2, 0, 0]);
+  assertEquals(counts("ok 1 a\nok 200\nnot ok 500\nok 2 b\n1..2"), [2, 0, 0]);
+  assertEquals(counts("ok 200"), undefined);
+  assertEquals(counts("(skip) a\n(pass) b\n1 tests skipped:\n(skip) a\n 1 pass\n 1 skip\nRan 2 tests across 1 file."), [
+    1,
+    0,
+    1,
+  ]);
+  const runners = ["bun", "cargo", "go_verbose", "jest", "mocha", "node_spec", "node_tap", "pytest", "vitest"];
+  for (const first of runners) {
+    for (const second of runners) {
+      assertEquals(counts(captured(first) + captured(second))?.slice(0, 3), [4, 2, 2], `${first}, ${second}`);
+    }
+  }
+  assertEquals(readTests("collected 4 items\n5 passed in 0.1s")!.isMiscounted, true);
 });
 
 const sarif = (...results: object[]) =>

@@ -19,7 +19,7 @@ export function readGo(output: string[]): TestReport | undefined {
       report.trouble = "it failed outside any test";
     } else if (state && !isVerbose && !note.includes("[no test")) report[state === "FAIL" ? "failed" : "passed"]++;
   }
-  return report;
+  return isVerbose || !report.passed ? report : { ...report, countsPackages: true };
 }
 
 /** `-json` wraps each line of the verbose output in an event. */

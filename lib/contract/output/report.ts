@@ -5,6 +5,12 @@ export interface TestReport extends Counts {
   names: Record<keyof Counts, string[]>;
   /** Something went wrong outside any test, as a clause. */
   trouble?: string;
+  /** The counts do not add up to the total that the runner gave. */
+  isMiscounted?: boolean;
+  /** The runner said that it found no tests, which some take for an error. */
+  foundNone?: boolean;
+  /** Go's packages stand in for its tests. */
+  countsPackages?: boolean;
 }
 
 /** A report of no tests. */

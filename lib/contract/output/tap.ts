@@ -10,9 +10,12 @@ interface Point {
   isGroup: boolean;
 }
 
-/** Reads TAP. A test that has subtests counts only through them, unless it fails by itself. */
-export function readTap(lines: string[]): TestReport | undefined {
-  if (!lines.some((line) => /^(TAP version \d|1\.\.\d+\s*(#|$)|(not )?ok \d+\b)/.test(line))) return undefined;
+/** Reads TAP. A test that has subtests counts only through them, unless it fails by itself. `isAlone` when no other runner shows. */
+export function readTap(output: string[], isAlone: boolean): TestReport | undefined {
+  // Without a version or a plan, `ok 200` is as likely something that a test printed.
+  const starts = isAlone ? /^(TAP version \d|1\.\.\d+\s*(#|$)|(not )?ok 1\b)/ : /^(TAP version \d|1\.\.\d+\s*(#|$))/;
+  if (!output.some((line) => starts.test(line))) return undefined;
+  const lines = withoutStrays(output);
   const report = emptyReport();
   const points: Point[] = [];
   let planned: number | undefined, topLevel = 0, diagnostic: string | undefined;
@@ -46,6 +49,18 @@ export function readTap(lines: string[]): TestReport | undefined {
       : `it ran ${topLevel} of ${planned} planned tests`;
   }
   return report;
+}
+
+/** Leaves out what only looks like a result: the numbers of a stream go up one by one, or stay within its plan. */
+function withoutStrays(lines: string[]): string[] {
+  const most = lines.reduce((most, line) => Math.max(most, Number(/^1\.\.(\d+)/.exec(line)?.[1] ?? 0)), 1);
+  let last = 0;
+  return lines.filter((line) => {
+    const number = Number(/^(?:not )?ok (\d+)\b/.exec(line)?.[1] ?? 0);
+    if (number > Math.max(most, last + 1)) return false;
+    last = number || last;
+    return true;
+  });
 }
 
 /** Subtests come before their parent, further in. */

@@ -6,17 +6,21 @@ import { readSummaries } from "./runners.ts";
 import { readTap } from "./tap.ts";
 
 const MAX_LINE = 1000;
-/** What pnpm, Turborepo and Deno put before each line of a package's output. */
+/** What pnpm, Bun, Turborepo and Deno put before each line of a package's output. */
 const PACKAGE_PREFIX = /^([\w@/.-]+[ :]test[\w:-]*: |\[[\w@/:. -]+\] )/;
 
 /** The tests that some output reports, added up over every runner in it. Undefined when it shows none. */
 export function readTests(output: string): TestReport | undefined {
   const text = plainOutput(output);
   const lines = ownLines(text);
-  const tap = readTap(lines);
+  const read = (from: string[]) => [...readSummaries(from), readGo(from)].filter((report) => report !== undefined);
+  const own = read(lines), found = readTap(lines, !own.length);
   // Node's TAP ends with the same totals as its own format, which count only where the tests are not listed.
-  const totals = tap ? lines : lines.map((line) => line.replace(/^# (?=\w+ +\d+$)/, "ℹ "));
-  const summaries = [...readSummaries(totals), readGo(lines)].filter((report) => report !== undefined);
+  const summaries = found ? own : read(lines.map((line) => line.replace(/^# (?=\w+ +\d+$)/, "ℹ ")));
+  // Two reporters of one run of Node's give those totals twice.
+  const totalsOf = (mark: string) =>
+    lines.filter((line) => line.startsWith(`${mark} duration_ms `)).map((line) => line.slice(1)).join();
+  const tap = totalsOf("ℹ") && totalsOf("ℹ") === totalsOf("#") ? undefined : found;
   // A runner that prints a report as well as its summary speaks of the same tests.
   const junit = summaries.length ? undefined : readJunit(text);
   const reports = junit ? [junit] : [...summaries, tap].filter((report) => report !== undefined);
@@ -41,5 +45,6 @@ function sum(total: TestReport, report: TestReport): TestReport {
     total.names[result] = total.names[result].concat(report.names[result]);
   }
   total.trouble ??= report.trouble;
+  for (const flag of ["isMiscounted", "foundNone", "countsPackages"] as const) if (report[flag]) total[flag] = true;
   return total;
 }

@@ -1,8 +1,9 @@
 import { counted } from "../../base/words.ts";
-import { type Baseline, shortfalls } from "../baseline.ts";
+import type { Baseline } from "../baseline.ts";
 import { emptyReport, type TestReport } from "../output/report.ts";
 import type { RunOutcome } from "../receipt.ts";
 import { quoted } from "../words.ts";
+import { shortfalls } from "./shortfalls.ts";
 
 /** What a run of a check that is not a review showed. */
 export interface TestRun {
@@ -13,6 +14,12 @@ export interface TestRun {
   expectsTests: boolean;
   files: Baseline["files"];
   origin: Baseline["origin"];
+  /** The texts of the files that may hold its tests. */
+  texts(): string[];
+  /** Whether the session at work made a test. */
+  isOwn?(test: string): boolean;
+  /** It is one package's, which need not have tests. */
+  isPackage: boolean;
 }
 
 const MAX_NAMES = 2000;
@@ -43,38 +50,49 @@ export function judgeTests(run: TestRun, before: Baseline): { outcome: RunOutcom
   const isExcused = failed > 0 && !trouble && !newlyFailing.length && before.known?.exitCode === exitCode &&
     unnamed <= before.known.unnamed;
 
-  if (report && !trouble && !passed && !failed) {
+  const isEmpty = report !== undefined && !trouble && !passed && !failed;
+  const hasNone = isEmpty && run.isPackage && !skipped && (!exitCode || report.foundNone) && !Object.keys(files).length;
+  if (isEmpty && !hasNone) {
     return unverified(skipped ? "all its tests were skipped" : "it ran no tests");
   }
-  if ((exitCode !== 0 || failed || trouble) && !isExcused) {
+  if ((exitCode !== 0 || failed || trouble) && !isExcused && !hasNone) {
     const which = newlyFailing.length ? `${before.known ? ", newly" : ":"} ${quoted(newlyFailing)}` : "";
     const reason = failed
       ? `${failed} of ${counted(passed + failed, "test")} failed${which}`
       : trouble ?? `it exited with ${exitCode}`;
     if (!exitCode && !failed) return unverified(reason);
     const known = { names: names.failed, unnamed, exitCode };
-    const objections = shortfalls(before, now, []);
+    const objections = shortfalls(before, now, run);
     const waiver = names.failed.length && !trouble
       ? { kind: "failures" as const, objections, baseline: { ...now, known, hasPassed: before.hasPassed } }
       : undefined;
-    return { outcome: { ...facts, verdict: "fail", reason, waiver }, baseline: afterFailure(before, now, !trouble) };
+    return { outcome: { ...facts, verdict: "fail", reason, waiver }, baseline: afterFailure(before, now) };
   }
   if (expectsTests && !report) return unverified("its output shows no tests");
 
-  const objections = shortfalls(before, now, names.passed.length ? Object.values(names).flat() : []);
+  const objections = shortfalls(before, now, run);
   if (objections.length) return unverified(objections.join(", and "), { kind: "tests", objections, baseline: now });
-  const notes = [failed && counted(failed, "known failure"), skipped && `${skipped} skipped`].filter(Boolean);
-  const reason = report ? [`${counted(passed, "test")} passed`, ...notes].join(", ") : "it passed";
-  return { outcome: { ...facts, verdict: "pass", reason }, baseline: now };
+  const baseline = report?.isMiscounted ? { ...now, total: Math.min(before.total, now.total) } : now;
+  return {
+    outcome: { ...facts, verdict: "pass", reason: hasNone ? "it has no tests" : describePass(report) },
+    baseline,
+  };
 }
 
-/** A failing run only adds to what is expected, so that deleting or skipping the failure shows. */
-function afterFailure(before: Baseline, now: Baseline, isWhole: boolean): Baseline {
+function describePass(report?: TestReport): string {
+  if (!report) return "it passed, but gatekit cannot count this runner's tests";
+  const { passed, failed, skipped, countsPackages } = report;
+  if (countsPackages) return `${counted(passed, "package")} passed, but their tests are not counted without -v`;
+  const notes = [failed && counted(failed, "known failure"), skipped && `${skipped} skipped`].filter(Boolean);
+  return [`${counted(passed, "test")} passed`, ...notes].join(", ");
+}
+
+/** A failing run raises nothing. It leaves the names of its failures, so that deleting or skipping one shows. */
+function afterFailure(before: Baseline, now: Baseline): Baseline {
   return {
-    ...before.total > 0 ? before : { ...now, hasPassed: false },
-    total: Math.max(before.total, isWhole ? now.total : 0),
-    files: { ...before.files, ...now.files },
+    ...before,
     failing: [...new Set([...before.failing, ...now.failing])].slice(-MAX_NAMES),
+    failedAmong: now.failing.length ? { total: now.total, skipped: now.skipped } : before.failedAmong,
     origin: now.origin,
   };
 }
