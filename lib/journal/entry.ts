@@ -26,8 +26,8 @@ export const FLAG = {
   racy: 16,
   /** A folder that has not been listed yet. What is found in it was there before. */
   unlisted: 32,
-  /** A skipped folder that may hold someone's work, but too much to watch. */
-  crowded: 64,
+  /** It is skipped although it may hold someone's work: a folder with too much in it, or a name that is not UTF-8. */
+  unsaveable: 64,
 } as const;
 
 /** Deno gives the time of a file's last change in whole seconds, and FAT keeps even ones. */
@@ -60,7 +60,7 @@ export function sameStat(a: Entry, b: Entry): boolean {
 
 /** Whether these are the flags and mode of something that could be lost for good. */
 export function isUnheld({ flags, mode }: Pick<Entry, "flags" | "mode">): boolean {
-  if (flags & FLAG.crowded) return true;
+  if (flags & FLAG.unsaveable) return true;
   return !(flags & (FLAG.inGit | FLAG.stored | FLAG.skipped)) && kindOf({ mode }) !== FOLDER;
 }
 

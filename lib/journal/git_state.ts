@@ -90,15 +90,15 @@ function madeCommits(repo: Repo, tips: string[], before: GitState, since: number
     .slice(0, MAX_COMMITS).map(({ id, subject }) => ({ id, subject: subject.slice(0, 100) }));
 }
 
-/** The paths at which HEAD no longer has what it had. Undefined when its earlier commit is gone. */
-export function leftHead(repo: Repo, before: GitState, after: GitState): string[] | undefined {
+/** The paths at which HEAD has changed. Undefined when its earlier commit is gone. */
+export function movedInHead(repo: Repo, before: GitState, after: GitState): string[] | undefined {
   const [from, to] = [before, after].map((state) =>
     detached(state) ?? new Map(state.branches).get(state.head?.slice(11) ?? "")
   );
-  if (!from || from === to) return [];
+  if (from === to) return [];
   return ifReadable(() => {
     const [old, now] = [from, to].map((id) => id && repo.history.peel(id, "tree"));
-    return diffTrees(repo.objects, old, now).filter(({ before }) => before).map(({ path }) => path);
+    return diffTrees(repo.objects, old, now).map(({ path }) => path);
   });
 }
 

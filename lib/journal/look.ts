@@ -3,7 +3,7 @@ import type { FileStat } from "../git/look_ahead.ts";
 import { absolute, type Entry, entryOf, FLAG, isOutside, isRacy, modeOf, sameStat, versionOf } from "./entry.ts";
 import type { FileList } from "./file_list.ts";
 import type { Repositories, WatchOptions } from "./repositories.ts";
-import { FOLDER, kindOf, sameVersion } from "./step.ts";
+import { FILE, FOLDER, kindOf, sameVersion } from "./step.ts";
 
 /** A path whose stat data does not show it unchanged. */
 export interface Sighting {
@@ -61,12 +61,12 @@ export class Look {
     return !!this.#repositories;
   }
 
-  /** Has files whose commit may be gone looked at as if for the first time, so that they are saved if need be. */
-  doubtGit(entries: Entry[]): void {
-    for (const entry of entries.filter(({ flags }) => flags & FLAG.inGit)) {
-      const seen = this.seen.get(entry.path);
-      if (seen && !(seen.after && sameStat(entry, seen.after))) continue;
-      this.seen.set(entry.path, { after: { ...entry, flags: entry.flags & ~FLAG.inGit }, isFirst: true });
+  /** Has it decided anew who holds some files, since a commit of them was made or may be gone. */
+  reconsider(entries: Entry[]): void {
+    for (const entry of entries.filter((one) => versionOf(one) && kindOf(one) !== FOLDER)) {
+      const seen = this.seen.get(entry.path), bare = { ...entry, flags: entry.flags & ~(FLAG.inGit | FLAG.stored) };
+      if (!seen) this.seen.set(entry.path, { after: bare, isFirst: true });
+      else if (seen.after && sameStat(entry, seen.after)) seen.before = bare;
     }
   }
 
@@ -116,7 +116,7 @@ export class Look {
   /** Decides anew what is watched, as ignore rules may have changed. What was skipped so far is not new. */
   async atSkipped(): Promise<void> {
     for (const { path, flags, mode } of this.list.where(({ flags }) => flags & FLAG.skipped)) {
-      if (this.seen.has(path) || flags & FLAG.crowded) continue;
+      if (this.seen.has(path) || flags & FLAG.unsaveable) continue;
       const now = (await this.git()).flagsOf(path, kindOf({ mode }) === FOLDER);
       if (!(now & FLAG.skipped)) this.#add(path, now, true);
     }
@@ -146,7 +146,13 @@ export class Look {
       known.delete(path);
       const isStale = entry && entry.flags & FLAG.skipped && isDirectory !== (kindOf(entry) === FOLDER);
       if ((entry && !isStale) || this.seen.has(path) || NEVER_WATCHED.test(name)) continue;
-      this.#add(path, (this.#repositories ?? await this.git()).flagsOf(path, isDirectory), isFirst);
+      const flags = (this.#repositories ?? await this.git()).flagsOf(path, isDirectory);
+      this.#add(path, flags, isFirst);
+      // Deno can list a name that is not UTF-8, but has no way to spell it.
+      if (name.includes("\ufffd") && !this.seen.has(path) && !(flags & FLAG.skipped)) {
+        const mode = isDirectory ? FOLDER : FILE;
+        this.seen.set(path, { after: { ...folder, path, mode, flags: FLAG.skipped | FLAG.unsaveable } });
+      }
     }
     // Where letter case does not matter, the old name of a renamed file still has stat data.
     for (const entry of known.values()) this.#compare(entry, undefined);
@@ -160,7 +166,7 @@ export class Look {
     const isCache = !isTracked && CACHE_MARKS.some((mark) => names.includes(mark));
     if (!isCrowded && !isCache) return this.#extra += isExtra ? names.length : 0, false;
     const holdsWork = !isCache && (isAway || git.holdsData(folder.path));
-    folder.flags |= FLAG.skipped | (holdsWork ? FLAG.crowded : 0);
+    folder.flags |= FLAG.skipped | (holdsWork ? FLAG.unsaveable : 0);
     return true;
   }
 

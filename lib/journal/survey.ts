@@ -83,15 +83,15 @@ export async function survey(checkpoint: Checkpoint): Promise<Survey> {
 async function lookAtGit(look: Look, tree: TreeState): Promise<GitMoves | undefined> {
   const location = repoAt(look.root), before = tree.git;
   if (!location) {
-    if (before) look.doubtGit(look.list.beneath(""));
+    if (before) look.reconsider(look.list.beneath(""));
     return tree.git = undefined;
   }
   if (before?.stamp && before.stamp === gitStamp(location, before.folders)) return undefined;
-  const [{ repo }, { gitMoves, leftHead, readGitState }] = await Promise.all([look.git(), import("./git_state.ts")]);
+  const [{ repo }, { gitMoves, movedInHead, readGitState }] = await Promise.all([look.git(), import("./git_state.ts")]);
   if (!repo) return undefined;
   tree.git = readGitState(repo, before);
   if (!before) return undefined;
-  const left = leftHead(repo, before, tree.git);
-  look.doubtGit(left ? left.flatMap((path) => look.list.get(path) ?? []) : look.list.beneath(""));
+  const moved = movedInHead(repo, before, tree.git);
+  look.reconsider(moved ? moved.flatMap((path) => look.list.get(path) ?? []) : look.list.beneath(""));
   return gitMoves(repo, before, tree.git, tree.lookedAt);
 }

@@ -318,3 +318,13 @@ Deno.test("damaged files of the journal are told of, and deny nothing", async ()
   assertEquals(history(project), ["agent: f1?", "agent: f2?"]);
   assertEquals((await rewinds(project, "session")).files, { f1: "restore", f2: "restore" });
 });
+
+Deno.test("work that the person has committed meanwhile is no loss, and a name that is not UTF-8 is said to be unsaved", async () => {
+  using project = repository({ "a.txt": "first" }).write({ "a.txt": "the person's work, unsaved at first" });
+  const agent = await session(project);
+  project.commit().git("branch", "old", "HEAD~1");
+  assertEquals((await agent.does("some-tool", () => project.git("switch", "-q", "old"))).notice, "");
+  if (Deno.build.os !== "linux") return;
+  await project.run(["bash", "-c", "echo x > $'caf\\xe9.txt'"]);
+  assertMatch((await agent.tries("some-tool")).notice, /cannot bring back: caf.\.txt/);
+});

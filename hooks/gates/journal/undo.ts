@@ -25,7 +25,7 @@ export const gate: GateBody = gateBody({
     for (const notice of notices) yield { notice, only: GOES_AHEAD };
     if (unsaved.length) {
       const { listed } = await import("../../../lib/base/words.ts");
-      const text = `Too large or too many to save, so undo cannot bring back: ${listed(unsaved, 5)}.`;
+      const text = `Too large, too many or unreadable to save, so undo cannot bring back: ${listed(unsaved, 5)}.`;
       yield { context: text, notice: text, only: GOES_AHEAD };
     }
     yield* saving(checkpoint);

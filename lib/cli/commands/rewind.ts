@@ -14,6 +14,8 @@ import { describeGit } from "../session_changes.ts";
 import { asLine, columns, confirm, isInteractive, mark, print, printJson, titled } from "../terminal.ts";
 import { choose } from "./rewind_choice.ts";
 
+const LISTED = 40;
+
 export const command: Command = {
   words: "turn [NUMBER] | session | ID",
   details: "It restores what was changed or deleted and removes what was made. Later edits by others stay: in the " +
@@ -50,8 +52,12 @@ export const command: Command = {
 function fileLines(call: CliCall, parts: Part[], isDry: boolean): string[] {
   const verbs = { restore: "Restored", remove: "Removed", merge: "Merged", leave: "Left" };
   const cli = (...words: string[]) => cliCommand(call.project, words, call.cwd);
-  return parts.flatMap(({ root, outcomes }) =>
-    outcomes.flatMap(({ path, action, why, savedIn, rewoundBy, isFolder }) => {
+  const unlisted = new Set(
+    isDry ? [] : parts.flatMap(({ outcomes }) => outcomes)
+      .filter(({ action, isFolder }) => !isFolder && (action === "restore" || action === "remove")).slice(LISTED),
+  );
+  const lines = parts.flatMap(({ root, outcomes }) =>
+    outcomes.filter((one) => !unlisted.has(one)).flatMap(({ path, action, why, savedIn, rewoundBy, isFolder }) => {
       if (action === "unchanged" || isFolder) return [];
       const file = absolute(root, path), line = `${isDry ? action : verbs[action]} ${shownPath(call, file)}`;
       if (action !== "leave") {
@@ -61,6 +67,7 @@ function fileLines(call: CliCall, parts: Part[], isDry: boolean): string[] {
       return [`${mark.bad} ${line}: ${why}.`, ...next ? [`    To take it back anyway: ${asLine(next)}`] : []];
     })
   );
+  return unlisted.size ? [...lines, `${mark.good} Restored or removed ${unlisted.size} more`] : lines;
 }
 
 function report(call: CliCall, { title }: Choice, parts: Part[], isDry: boolean): boolean {
