@@ -14,8 +14,13 @@ function spaceBefore(text: string, offset: number): number {
   return text.slice(0, offset).trimEnd().length;
 }
 
+/** Writes a value out. `step` is one level of the document's indentation. */
+export type Layout = (value: unknown, step: string) => string;
+
+const spreadOut: Layout = (value, step) => JSON.stringify(value, null, step);
+
 /** Adds `value` at the end of the list at `path`, or under `key` at the end of the object there. */
-export function addEntry(text: string, path: JsonPath, value: unknown, key?: string): string {
+export function addEntry(text: string, path: JsonPath, value: unknown, key?: string, layout = spreadOut): string {
   const container = nodeAt(text, path)!;
   const last = container.children!.at(-1);
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
@@ -25,7 +30,7 @@ export function addEntry(text: string, path: JsonPath, value: unknown, key?: str
     ? indentAt(text, last.offset)
     : outer + step;
   const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
-  const entry = `\n${label}${JSON.stringify(value, null, step)}`.replaceAll("\n", newline + indent);
+  const entry = `\n${label}${layout(value, step)}`.replaceAll("\n", newline + indent);
 
   const close = endOf(container) - 1;
   const at = spaceBefore(text, close);

@@ -65,3 +65,15 @@ export function commaAfter(text: string, offset: number): number | undefined {
   scanner.scan();
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
+
+/** What a document says, with its comments, apart from its spaces and commas. */
+export function tokensOf(text: string): string[] {
+  const scanner = jsonc.createScanner(text, false), tokens: string[] = [];
+  while (scanner.getPosition() < text.length) {
+    scanner.scan();
+    const raw = text.slice(scanner.getTokenOffset(), scanner.getPosition());
+    const token = raw.startsWith('"') ? raw : raw.replace(/\s/g, "");
+    if (token && token !== ",") tokens.push(token);
+  }
+  return tokens;
+}

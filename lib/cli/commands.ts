@@ -16,6 +16,14 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
     summary: "Check the policy file, and run its rules' own examples.",
     load: () => import("./commands/test.ts"),
   },
+  suggest: {
+    summary: "Draft rules from CLAUDE.md, AGENTS.md and other rule files.",
+    load: () => import("./commands/suggest.ts"),
+  },
+  coverage: {
+    summary: "Show which written rules are enforced, and which are advice.",
+    load: () => import("./commands/coverage.ts"),
+  },
   log: { summary: "Show what the gates did, and why.", load: () => import("./commands/log.ts") },
   replay: {
     summary: "Try a draft policy on past calls, and show what would change.",

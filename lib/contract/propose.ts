@@ -1,4 +1,5 @@
-import { ifVisible, lstat, readSmallText } from "../base/files.ts";
+import { ifVisible, readSmallText } from "../base/files.ts";
+import { packageManagerOf } from "./package_manager.ts";
 import { isTestFile } from "./test_files.ts";
 import { denoConfigOf, type Folder, jsonOf } from "./workspace/ecosystems.ts";
 import { JUDGING, judgingScripts } from "./workspace/scripts.ts";
@@ -34,9 +35,7 @@ const NOT_SOURCE = /^(\..*|node_modules|target|vendor|venv|dist|build|__pycache_
 /** Proposes checks from what a project has. Nothing is run, so a suite counts as slow by its name or its size. */
 export async function proposeChecks(root: string): Promise<ProposedChecks> {
   const workspace = await Workspace.of(listFiles(root), (path) => readSmallText(`${root}/${path}`));
-  const manager = Object.entries({ pnpm: "pnpm-lock.yaml", yarn: "yarn.lock", bun: "bun.lock" })
-    .find(([, lock]) => lstat(`${root}/${lock}`) || lstat(`${root}/${lock}b`))?.[0] ??
-    (workspace.top.text("pnpm-workspace.yaml") ? "pnpm" : "npm");
+  const manager = packageManagerOf(root);
   const candidatesIn = (one: Folder): Candidate[] => {
     const files = workspace.ownFiles(one);
     return [...commandsOf({ ...one, files: () => files }, workspace.top, manager)].map(([task, run, script = ""]) => {

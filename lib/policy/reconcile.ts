@@ -8,7 +8,8 @@ import { POLICY_FILE, type Project } from "../ledger/project.ts";
 import { defaultPolicy, type Draft, type LoadGates, readDraft } from "./draft.ts";
 import { POLICY_FORMAT } from "./in_force.ts";
 import { type CompiledPolicy, DEFAULT_POLICY, type PolicyInForce, type StoredPolicy } from "./policy.ts";
-import { recordedPolicy } from "./record.ts";
+import { recordedAlike, recordedPolicy } from "./record.ts";
+import { isReformatted } from "./same_text.ts";
 
 interface Choice {
   /** Undefined when the file is broken and no policy was ever in force. */
@@ -64,8 +65,13 @@ async function choose(
   if (!compiled) {
     return { chosen: standing, file: "broken", notice: `${fault}\n${holds}. Correct the file, then run ${approve}.` };
   }
-  if (standing?.hash === compiled.hash) return { chosen: standing, file: "current" };
-  const earlier = recorded(compiled.hash);
+  // A reformatted policy keeps the hash under which it was approved.
+  const asOnDisk = (policy: StoredPolicy) => ({ ...policy, sources: compiled.sources });
+  if (standing && await isReformatted(standing.sources, compiled.sources)) {
+    return { chosen: asOnDisk(standing), file: "current" };
+  }
+  const recalled = recorded(compiled.hash) ?? recorded(await recordedAlike(project, compiled.sources) ?? compiled.hash);
+  const earlier = recalled && asOnDisk(recalled);
   // An approval given in the host's dialog is only in `.gatekit/` until the CLI next runs, and nothing displaces it.
   const isDisplaceable = !standing?.approved || recorded(standing.hash);
   if (earlier && isDisplaceable && (earlier.hash === latest?.hash || await cameWithBranch(project, earlier))) {

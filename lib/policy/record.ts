@@ -1,10 +1,12 @@
 // What people approved, by hash, in git's common directory. It outlives `.gatekit/` and serves every worktree.
+import { GatekitError, unless } from "../base/errors.ts";
 import { currentBranch } from "../git/locate.ts";
 import { type Project, sharedStore } from "../ledger/project.ts";
 import type { Format } from "../ledger/store.ts";
 import { filesIn, KEPT, removeFiles, tidy } from "../ledger/tidy.ts";
 import { POLICY_FORMAT } from "./in_force.ts";
 import type { CompiledPolicy, PolicyInForce, StoredPolicy } from "./policy.ts";
+import { isReformatted } from "./same_text.ts";
 
 const LATEST_FORMAT: Format<{ hash: string }> = { version: 1, accepts: ({ hash }) => /^[0-9a-f]{64}$/.test(`${hash}`) };
 
@@ -15,6 +17,15 @@ export function recordedPolicy(project: Project, hash?: string): StoredPolicy | 
   const found = hash ? shared?.read(`policies/${hash}.json`, POLICY_FORMAT) : undefined;
   project.store.problems.push(...shared?.problems ?? []);
   return found;
+}
+
+/** The hash of the approved policy that these texts are a reformatting of, if there is one. */
+export async function recordedAlike(project: Project, sources: Record<string, string>): Promise<string | undefined> {
+  const shared = sharedStore(project);
+  for (const { name } of shared ? filesIn(shared, "policies/").sort((a, b) => b.at - a.at) : []) {
+    const found = name.endsWith(".json") ? unless(GatekitError, () => shared!.read(name, POLICY_FORMAT)) : undefined;
+    if (found && await isReformatted(found.sources, sources)) return found.hash;
+  }
 }
 
 /** Puts a policy that a person approved into force in this tree. The caller holds the store's lock. */

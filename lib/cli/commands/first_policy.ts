@@ -11,8 +11,10 @@ import { POLICY_FILE } from "../../ledger/project.ts";
 import { putInForce, recordApproval } from "../../policy/record.ts";
 import { policyJsonSchema } from "../../policy/schema.ts";
 import { projectGates, projectPolicy } from "../policy.ts";
+import { inlineJson } from "../report/formatted_json.ts";
 import type { Report } from "../report/lines.ts";
 import { writeIfChanged } from "../wiring/changes.ts";
+import { formatterComments } from "../wiring/formatters.ts";
 import type { UserFileEdit } from "../wiring/user_file.ts";
 
 const SCHEMA_FILE = "schema.json";
@@ -24,15 +26,14 @@ export async function needsStarterPolicy(project: Project): Promise<boolean> {
 
 /** A policy file to start from. Its checks bind the agent only if the person asked for that. */
 export function starterPolicy(root: string, { checks, require }: ProposedChecks, isRequired: boolean): UserFileEdit {
-  const inline = (value: unknown) =>
-    JSON.stringify(value, null, 1).replace(/(?<=\[)\n *|\n *(?=\])/g, "").replace(/\n */g, " ");
-  const entries = Object.entries(checks).map(([name, check]) => `    ${JSON.stringify(name)}: ${inline(check)}`);
-  const requirement = `"require": ${inline(require)},`;
+  const entries = Object.entries(checks).map(([name, check]) => `    ${JSON.stringify(name)}: ${inlineJson(check)}`);
+  const requirement = `"require": ${inlineJson(require)},`;
   const requiring = isRequired
     ? [`  ${requirement}`]
     : ["  // To make stopping and pushing depend on them, uncomment this:", `  // ${requirement}`];
   const lines = [
     "// gatekit's policy. An edit takes effect once a person approves it.",
+    ...formatterComments(root),
     "{",
     `  "$schema": "./.gatekit/${SCHEMA_FILE}",`,
     `  "version": 1,`,

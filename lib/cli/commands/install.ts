@@ -8,8 +8,10 @@ import { adoptPolicy, needsStarterPolicy, starterPolicy, writeSchema } from "./f
 import { installGitHooks } from "../wiring/git_hooks.ts";
 import { misnamedPolicies, requirePersonal } from "../policy.ts";
 import type { Report } from "../report/lines.ts";
+import { mentionRuleFiles } from "../suggest/mention.ts";
 import { planApproveTask } from "../wiring/approve_task.ts";
 import { makeChanges, writeIfChanged } from "../wiring/changes.ts";
+import { jsonIndentOf, writeFormatterSettings } from "../wiring/formatters.ts";
 import { hookScripts } from "../wiring/hook_command.ts";
 import type { JsonFile } from "../wiring/json_file.ts";
 import { writeLauncher } from "../wiring/launcher_script.ts";
@@ -43,7 +45,7 @@ export async function install(around: Project, options: InitOptions, report: Rep
   const changes = [
     ...planExclusions(project, plans),
     ...proposed ? [starterPolicy(project.root, proposed, options.requireChecks)] : [],
-    ...files.flatMap((file) => file.change()),
+    ...files.flatMap((file) => file.change(jsonIndentOf(project.root))),
   ];
   if (options.dryRun) return report.finish({ changed: makeChanges(around, changes, report, true) });
 
@@ -54,6 +56,7 @@ export async function install(around: Project, options: InitOptions, report: Rep
     writeIfChanged(project.store, name, text);
   }
   await writeSchema(project);
+  writeFormatterSettings(project);
   const changed = makeChanges(around, changes, report);
   await adoptPolicy(project, report, isPersonal);
   for (const notice of misnamedPolicies(project)) report.add("note", "policy", notice);
@@ -85,6 +88,8 @@ export async function install(around: Project, options: InitOptions, report: Rep
       "Commit the settings. A teammate who has not run init gets the hook from jsr:@gatekit/gatekit.",
     );
   }
+  // A policy with an error has been reported above.
+  if (!isPersonal && report.ok) await report.attempt("note", "rules", () => mentionRuleFiles(project, report));
   return report.finish({ hosts: plans.map(({ host }) => host.id), changed });
 }
 

@@ -16,3 +16,8 @@ export function formattedJson(value: unknown, indent = "", taken = 0): string {
   if (!oneLine.includes("\n") && taken + oneLine.length < LINE_WIDTH) return oneLine;
   return `[\n${items.map((item) => inner + item).join(",\n")}\n${indent}]`;
 }
+
+/** JSON on one line, spaced as formatters do. */
+export function inlineJson(value: unknown): string {
+  return JSON.stringify(value, null, 1).replace(/(?<=\[)\n *|\n *(?=\])/g, "").replace(/\n */g, " ");
+}

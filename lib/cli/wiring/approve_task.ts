@@ -1,11 +1,19 @@
 import { lstat } from "../../base/files.ts";
 import { resolvePath } from "../../base/path.ts";
+import { packageManagerOf } from "../../contract/package_manager.ts";
 import type { Project } from "../../ledger/project.ts";
 import { isOnPath } from "./on_path.ts";
 import { JsonFile } from "./json_file.ts";
 
-/** It goes into a committed file, so the paths of this machine stay in the launcher. */
-const TASK = ".gatekit/gatekit approve";
+/**
+ * It goes into a committed file, so the paths of this machine stay in the launcher, which a teammate may not have.
+ * The launcher comes last, to take the task's arguments. The shells of Deno, Yarn and Bun have no `if`.
+ */
+const TASK =
+  "test ! -x .gatekit/gatekit && echo 'Nothing to approve: run gatekit init first.' || .gatekit/gatekit approve";
+/** What version 0.1.0 wrote. */
+const BARE_TASK = ".gatekit/gatekit approve";
+const isOwn = (task: unknown) => task === TASK || task === BARE_TASK;
 const MANIFESTS = { "deno.json": "tasks", "deno.jsonc": "tasks", "package.json": "scripts" };
 
 function manifestOf({ root }: Project): { file: JsonFile; key: string } | undefined {
@@ -20,16 +28,17 @@ function manifestOf({ root }: Project): { file: JsonFile; key: string } | undefi
 export function planApproveTask(project: Project): { file: JsonFile; words?: string[] } | undefined {
   const { file, key } = manifestOf(project) ?? {};
   if (!file || !key) return undefined;
-  if (file.get([key, "approve"]) === undefined) file.set([key, "approve"], TASK);
-  if (file.get([key, "approve"]) !== TASK) return { file };
-  if (isOnPath("deno")) return { file, words: ["deno", "task", "approve"] };
-  return key === "scripts" ? { file, words: ["npm", "run", "approve"] } : { file };
+  const present = file.get([key, "approve"]);
+  if (present !== undefined && !isOwn(present)) return { file };
+  file.set([key, "approve"], TASK);
+  if (key === "scripts") return { file, words: [packageManagerOf(project.root), "run", "approve"] };
+  return isOnPath("deno") ? { file, words: ["deno", "task", "approve"] } : { file };
 }
 
 /** Takes that task out again, in memory. */
 export function planTaskRemoval(project: Project, created: (file: JsonFile) => string[][]): JsonFile | undefined {
   const { file, key } = manifestOf(project) ?? {};
-  if (!file || !key || file.get([key, "approve"]) !== TASK) return undefined;
+  if (!file || !key || !isOwn(file.get([key, "approve"]))) return undefined;
   file.remove([key, "approve"]);
   file.prune(created(file));
   return file;

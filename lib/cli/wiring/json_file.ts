@@ -1,5 +1,5 @@
 import { isRecord } from "../../base/json.ts";
-import { addEntry, removeEntry } from "../../base/json_edit.ts";
+import { addEntry, type Layout, removeEntry } from "../../base/json_edit.ts";
 import { type JsonPath, nodeAt, parseJsonc } from "../../base/jsonc.ts";
 import { readUserFile, refusal, type UserFileEdit } from "./user_file.ts";
 
@@ -13,10 +13,10 @@ export class JsonFile {
   #text?: string;
   #value: Record<string, unknown> = {};
 
-  /** Throws when the file could not be rewritten without loss. */
-  constructor(readonly path: string) {
+  /** Throws when the file could not be rewritten without loss. A missing one starts out as `blank`. */
+  constructor(readonly path: string, blank?: string) {
     this.#original = readUserFile(path);
-    this.#take(this.#original);
+    this.#take(this.#original ?? blank);
   }
 
   /** The value at `path`. */
@@ -39,9 +39,9 @@ export class JsonFile {
   }
 
   /** Adds an item to a list, which is made if need be. */
-  append(path: string[], item: unknown): void {
+  append(path: string[], item: unknown, layout?: Layout): void {
     this.#ensure(path, []);
-    this.#take(addEntry(this.#text!, path, item));
+    this.#take(addEntry(this.#text!, path, item, undefined, layout));
   }
 
   remove(path: JsonPath): void {
@@ -57,10 +57,11 @@ export class JsonFile {
     }
   }
 
-  /** What the edits come to, if anything. */
-  change(): UserFileEdit[] {
-    const isChanged = this.mustSave || this.#text !== this.#original;
-    return isChanged ? [{ path: this.path, before: this.#original, after: this.#text }] : [];
+  /** What the edits come to, if anything. A file that is new is indented by `step`. */
+  change(step = "  "): UserFileEdit[] {
+    const isChanged = this.mustSave || this.#text !== this.#original, before = this.#original;
+    const after = before === undefined ? this.#text?.replace(/(?<=^ *) {2}/gm, step) : this.#text;
+    return isChanged ? [{ path: this.path, before, after }] : [];
   }
 
   #ensure(path: string[], empty: object): void {

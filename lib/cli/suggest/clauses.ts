@@ -1,0 +1,101 @@
+// Cuts a sentence into clauses, and takes from each the phrases that change how it holds.
+import { masked, SPANS, spansIn } from "./words.ts";
+
+/** A clause, without the phrases that its other fields stand for. */
+export interface Clause {
+  text: string;
+  /** "unless asked", "without permission". */
+  asks?: boolean;
+  /** "avoid", "prefer". */
+  isSoft?: boolean;
+  /** "directly", "by hand". */
+  byHand?: boolean;
+  /** "in tests", or "outside tests". */
+  tests?: "only" | "never";
+  /** The paths of "in `src/`". */
+  within?: string[];
+}
+
+const BREAK = new RegExp(
+  "; | [-—–]{1,2} |—|: | ?[()],? ?|,? (?=(?:because|since|as (?:it|they|this|these|that)|so(?: that)?|which|" +
+    "for (?:consistency|readability|clarity))\\b)|" +
+    "(?:, (?:and )?| and )(?=(?:never|do not|don't|always|use|prefer|it|they|this)\\b(?! (?:§|\\w+$)))|" +
+    "(?:, (?:and )?| and )(?=(?:always|use|prefer) )",
+  "gi",
+);
+
+/** The clauses of a sentence, as they are written. */
+export function clausesOf(sentence: string): string[] {
+  // "Use pnpm (not npm)" and "Use pnpm - never npm" are one thought.
+  const text = sentence.replace(/ \((not|never|NOT|NEVER|instead of) ([^()]+)\)/, ", $1 $2")
+    .replace(/(?: [-—–] |; )(not|never|NOT|NEVER) (?=`|(?:npm|yarn|pip|pnpm)\b)/, ", $1 ");
+  const clauses: string[] = [];
+  let start = 0;
+  for (const { index, 0: separator } of masked(text).matchAll(BREAK)) {
+    clauses.push(text.slice(start, index));
+    start = index + separator.length;
+  }
+  return [...clauses, text.slice(start)].map((clause) => clause.trim().replace(/[.,]$/, "")).filter(Boolean);
+}
+
+const PERSON = "(?:the user|user|a human|a maintainer|me|i)";
+const CLEARLY = "(?: (?:explicitly|specifically|expressly|directly))?";
+const LEAVE = "(?:permission|approval|confirmation|consent|request|instructions?)";
+const TOLD = "(?:asked|requested|instructed|told|approved|directed|authorized)";
+const ON_REQUEST = "(?:(?:you are|you're|you have been|it is|it's) )?(?:(?:explicitly|specifically) )?" +
+  `${TOLD}(?: to(?: do so)?| for)?(?: by ${PERSON})?${CLEARLY}|` +
+  `${PERSON}${CLEARLY} (?:asks?|requests?|approves?|says so|tells you|instructs you)(?: you)?(?: (?:for it|it|to(?: do so)?|for one))?`;
+
+/** Endings of a clause, and what each says. Those that say nothing new are dropped. */
+const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = [
+  [`unless (?:${ON_REQUEST})`, () => ({ asks: true })],
+  [
+    `without (?:first )?(?:asking|checking with|confirming with|being${CLEARLY} ${TOLD})(?: ${PERSON})?(?: for ${LEAVE})?(?: first| to)?`,
+    () => ({ asks: true }),
+  ],
+  [
+    `without (?:(?:an?|my|the user's|user's|user|explicit|express|prior|human) )*${LEAVE}(?: from ${PERSON})?(?: first)?`,
+    () => ({ asks: true }),
+  ],
+  ["directly|manually|by hand|yourself", () => ({ byHand: true })],
+  [
+    "(?:outside(?: of)?|except in) (?:tests|test files|test code)|in (?:production|non-test) code",
+    () => ({ tests: "never" }),
+  ],
+  ["in (?:tests|test files|test code)", () => ({ tests: "only" })],
+  [`(?:in|under|inside) (?:the )?${SPANS}(?: (?:directory|folder|package))?`, (found) => ({ within: spansIn(found) })],
+  [
+    "ever|anywhere|at all|under any circumstances?|for any reason|exclusively|instead|in (?:new )?code|" +
+    "(?:in|for) (?:this|the) (?:repo|repository|project|codebase|monorepo)",
+    () => ({}),
+  ],
+];
+const ENDING_TESTS = ENDINGS.map(([source, effect]) => ({ test: new RegExp(`,? (?:${source})$`, "i"), effect }));
+
+/** Other ways to say "never ... without asking". */
+const ASKING = [
+  /^(?:always )?(?:ask|confirm|check|get (?:explicit )?(?:approval|permission|confirmation))(?: (?:with |from )?(?:the user|me))?(?: for (?:permission|confirmation|approval))?(?: first)? before (.+)$/i,
+  new RegExp(`^only (.+?) (?:when|if|after) (?:${ON_REQUEST})$`, "i"),
+  new RegExp(`^(.+?) only (?:when|if|after) (?:${ON_REQUEST})$`, "i"),
+];
+
+/** Each way to read a clause, from the one that takes the fewest phrases off. */
+export function readingsOf(written: string): Clause[] {
+  const asked = ASKING.map((form) => form.exec(written)?.[1]).find(Boolean);
+  let clause: Clause = asked ? { text: `never ${asked}`, asks: true } : { text: written };
+  if (/^(?:avoid|prefer|favor)\b/i.test(written)) clause.isSoft = true;
+  const [adverb] = / (?:manually|directly)(?= \w)|(?<= )hand-/i.exec(masked(clause.text)) ?? [];
+  if (adverb && !/ directly (?:to|on|into) /i.test(clause.text)) {
+    clause = { ...clause, text: clause.text.replace(adverb, ""), byHand: true };
+  }
+  const [start, place] = /^in (tests|test files), /i.exec(clause.text) ?? [];
+  if (place) clause = { ...clause, text: clause.text.slice(start!.length), tests: "only" };
+  const readings = [clause];
+  for (;;) {
+    const { text } = clause, ending = ENDING_TESTS.find(({ test }) => test.test(text));
+    if (!ending) return readings;
+    const effect = ending.effect(ending.test.exec(text)![0]);
+    if (Object.keys(effect).some((key) => key !== "byHand" && key in clause)) return readings;
+    readings.push(clause = { ...clause, ...effect, text: text.replace(ending.test, "") });
+  }
+}

@@ -1,0 +1,214 @@
+// "Never run `X`", "Use `X` instead of `Y`", "Use pnpm, not npm" and "Run `X` before committing".
+import { type Form, type Surroundings, whyNotOnCommands, whyNotOnRepository } from "./form.ts";
+import { idFrom, type WrittenRule } from "./statement.ts";
+import { ALWAYS, listOf, masked, NEGATIVE, NEVER, SPAN, SPANS, spansIn, whole } from "./words.ts";
+
+/** Programs that are not taken for a name in code, even after "use". */
+const PROGRAM = new RegExp(
+  "^(?:git|gh|npm|npx|pnpm|pnpx|yarn|bun|bunx|deno|node|ts-node|tsx|tsc|pip3?|pipx|uvx?|poetry|conda|python3?|pytest|" +
+    "mypy|ruff|black|cargo|rustup|go|gofmt|golangci-lint|make|just|task|mise|mvn|gradle|dotnet|swift|xcodebuild|zig|" +
+    "docker|docker-compose|kubectl|helm|terraform|aws|gcloud|wrangler|vercel|prisma|supabase|rails|bundle|composer|" +
+    "jest|vitest|eslint|prettier|biome|turbo|nx|sudo|rm|sed|awk|grep|rg|curl|wget|kill|pkill|killall|chmod|brew|apt|" +
+    "apt-get|bash|sh|pre-commit|\\./\\S+)$",
+);
+/** These are also libraries or words, so they are a command only with more after them. */
+const AMBIGUOUS =
+  /^(node|go|make|task|just|jest|vitest|prisma|supabase|aws|bundle|black|swift|tsx|pytest|bash|sh|deno|bun|git|python3?)$/;
+/** Uses of a forbidden command that only look. */
+const HARMLESS: Record<string, string[]> = {
+  "git stash": ["git stash list", "git stash show"],
+  "git tag": ["git tag --list"],
+  "git rebase": ["git rebase --abort"],
+  npm: ["npm view", "npm --version"],
+};
+const MANAGERS = [["npm", "pnpm", "yarn", "bun"], ["pip", "uv", "poetry", "pdm", "pipenv"]];
+const MANAGER = `\`?(?:${MANAGERS.flat().join("|")}|npx|conda)\`?`;
+const PURPOSE =
+  "(?: (?:for|as) (?:all |the |our |your )?(?:python )?(?:package manage(?:r|ment)|dependency management|" +
+  "dependencies|packages|everything|commands|(?:package|dependency) (?:operations|installation)))?";
+const COMMANDS = `(?:the |bare |plain |raw )?(${SPANS})(?: commands?)?`;
+
+/** Whether a code span is plainly a command line. */
+export function isCommand(span: string): boolean {
+  const [program, ...rest] = span.split(" ");
+  return PROGRAM.test(program) && (rest.length > 0 || !AMBIGUOUS.test(program));
+}
+
+const TYPED_OUT = new RegExp(
+  "(?<=\\b(?:run|use) )(?:(?:npm|pnpm|yarn|bun|cargo|make|just|pip) (?:install|publish|test|lint|check|fmt|clippy|build)|" +
+    "git (?:push|stash|rebase|reset|clean)|pre-commit|prek|sudo)(?:(?: --?[a-z][\\w-]*)*)(?=$|[,;]| (?:before|unless|without|or|and|-) )",
+  "g",
+);
+
+/** Puts well-known commands that a sentence gives without backticks into code spans. */
+export function withSpans(text: string): string {
+  const words = masked(text);
+  return text.replace(TYPED_OUT, (command, at) => words[at] === "§" ? command : `\`${command}\``);
+}
+
+/** A span as `runs` takes it. Undefined when it is more than one program with plain words. */
+function commandIn(span: string): string | undefined {
+  const line = span.replace(/ (?:\.\.\.|…)$/, "").replace(/ <[\w ./-]+>$/, " \0");
+  const isPlain = /^[\w./][\w./@+-]*( [^|&;<>$`()[\]{}\\?#]+)?$/.test(line) && !/(?<![\w:-])\*|\*\S|\.\.\./.test(line);
+  return isPlain ? line.replace("\0", "*") : undefined;
+}
+
+/** A rule against commands. A remedy that is itself such a command, with more words, stays allowed. */
+export function forbidCommands(spans: string[], around: Surroundings, typed?: boolean): WrittenRule[] | string {
+  const lines = spans.map(commandIn), odd = spans[lines.indexOf(undefined)];
+  if (odd) return `\`${odd}\` is not one plain command`;
+  const runs = lines as string[], { scope: { folder }, remedies, sentence, clause } = around;
+  const extendsOne = (span: string) => runs.some((line) => `${span} `.startsWith(`${line} `));
+  const shown = sentence.section.filter((other) => !sentence.block.includes(other) && !NEGATIVE.test(other.text))
+    .filter((other) => other.kind === "sentence" && other.lead === sentence.lead && !other.text.startsWith("`"));
+  const wanted = clause.asks ? undefined : shown.flatMap(({ text }) => spansIn(text)).find(extendsOne);
+  if (wanted) return `the same section also tells the agent to run \`${wanted}\``;
+  const wrappers = remedies.filter((span) => !runs.includes(span))
+    .filter((span) => runs.some((line) => ` ${span} `.includes(` ${line} `)));
+  if (wrappers.some((span) => !commandIn(span))) return "what it recommends instead is not one plain command";
+  const allowed = [
+    ...wrappers.map((span) => commandIn(span)!),
+    ...runs.flatMap((line) => Object.hasOwn(HARMLESS, line) ? HARMLESS[line] : []),
+  ];
+  const example = (line: string) => `${folder && `cd '${folder}' && `}${line.replaceAll("*", "example")}`;
+  return whyNotOnCommands(around) ?? [{
+    id: idFrom("no", runs[0]),
+    runs: runs.length > 1 ? runs : runs[0],
+    // What the project's own scripts run is not the agent's choice.
+    ...(typed || clause.byHand || remedies.some(isCommand)) && { typed: true },
+    ...folder && { directory: folder },
+    ...allowed.length && { except: { runs: allowed } },
+    catches: runs.map(example),
+    spares: allowed.length ? allowed.map(example) : [`echo ${JSON.stringify(runs[0])}`],
+  }];
+}
+
+function managersIn(text: string): string[] {
+  return text.toLowerCase().match(/\w+/g)!.filter((word) => !/^(or|and|nor)$/.test(word));
+}
+
+function forbidManagers(names: string[], around: Surroundings, used?: string): WrittenRule[] | string {
+  const rules = forbidCommands(names, { ...around, remedies: [] }, true);
+  if (typeof rules === "string") return rules;
+  const [rule] = rules, inFolder = around.scope.folder && `cd '${around.scope.folder}' && `;
+  const id = used ? `use-${used}` : rule.id, catches = names.map((name) => `${inFolder}${name} install`);
+  return [{
+    ...rule,
+    id,
+    directory: rule.directory ?? "**",
+    catches,
+    ...used && { spares: [`${inFolder}${used} add example`] },
+  }];
+}
+
+const MOMENTS: [words: string, runs: string, example: string][] = [
+  ["commit(?:ting|s)?|(?:making|creating) (?:a |any )?commits?", "git commit", "git commit -m Fix"],
+  ["push(?:ing)?", "git push", "git push"],
+  [
+    "(?:(?:open|creat|submitt?|mak|rais)(?:e|ing)? )?(?:an? |the |your )?(?:PRs?|pull requests?)",
+    "gh pr create",
+    "gh pr create --fill",
+  ],
+];
+const BEFORE =
+  `(?:before|prior to) (?:you |every |each |any |a )?(${listOf(MOMENTS.map(([words]) => words).join("|"))})` +
+  "(?: (?:any |your )?(?:changes|code|work))?(?: to (?:ensure|catch|avoid|verify|check|make sure|keep|fix) [\\w ,-]+)?";
+
+function requireBefore(list: string, moment: string, around: Surroundings): WrittenRule[] | string {
+  const spans = spansIn(list).flatMap((span) => span.split(" && "));
+  const odd = spans.find((span) => commandIn(span) !== span || /^(cd|git|export|source)\b/.test(span));
+  if (odd) return `\`${odd}\` is not one plain check`;
+  const acts = MOMENTS.filter(([words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(moment));
+  const needs = /` (?:or |\/ ?)`/.test(list) ? [spans] : spans.map((span) => [span]);
+  return whyNotOnRepository(around) ?? needs.map((choices) => ({
+    id: idFrom(choices[0].split(" ").slice(0, 4).join(" "), "first"),
+    runs: acts.length > 1 ? acts.map(([, runs]) => runs) : acts[0][1],
+    require: { after: choices.length > 1 ? choices : choices[0] },
+    catches: [acts[0][2]],
+    spares: [{ command: acts[0][2], after: [choices[0]] }],
+  }));
+}
+
+/** The forms of a rule on commands. */
+export const COMMAND_FORMS: Form[] = [
+  {
+    words: whole(
+      `(?:${ALWAYS}(?:use|prefer) |(?:this (?:project|repo|repository) |we )uses? |package manager(?::| is) )(?:only )?(${MANAGER})(?: only)?${PURPOSE}` +
+        `(?:,? (?:and )?(?:not|never(?: use)?|do not use|don't use|instead of|rather than|over) (${
+          listOf(MANAGER)
+        }))${PURPOSE}`,
+    ),
+    draft: ([used, others], around) => forbidManagers(managersIn(others), around, managersIn(used)[0]),
+  },
+  {
+    words: whole(`${ALWAYS}use (?:only )?(${MANAGER})(?: only| exclusively)?${PURPOSE}`),
+    draft([written], around) {
+      const [used] = managersIn(written), family = MANAGERS.find((names) => names.includes(used));
+      const isSole = /\b(always|only|exclusively|package manage\w+)\b/i.test(around.clause.text);
+      // A sentence that also names the others has said all there is.
+      if (!family || !isSole || NEGATIVE.test(around.sentence.text)) return undefined;
+      const others = family.filter((name) => name !== used);
+      const rules = forbidManagers(others, around, used);
+      return typeof rules === "string"
+        ? rules
+        : [{ ...rules[0], runs: others.map((name) => `${name} install`), except: undefined }];
+    },
+  },
+  {
+    words: whole(`(?:${NEVER} (?:use|using|run|running)|no) (${listOf(MANAGER)})(?: commands)?${PURPOSE}`),
+    draft: ([others], around) => forbidManagers(managersIn(others), around),
+  },
+  {
+    words: whole(`${NEVER} (?:run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)) ${COMMANDS}`),
+    draft([list], around) {
+      const vague = spansIn(list).find((span) =>
+        !isCommand(span) && /^(dev|build|test|start|lint|deploy|\w+:\S+)$/.test(span)
+      );
+      return vague ? `\`${vague}\` is a task's name, not a command` : forbidCommands(spansIn(list), around);
+    },
+  },
+  {
+    words: whole(
+      `(?:${NEVER}(?: (?:use|using|call|do))?|no) ${COMMANDS}|(${SPANS}) (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) allowed)`,
+    ),
+    draft([list, subject], around) {
+      const spans = spansIn(list ?? subject);
+      return spans.every(isCommand) ? forbidCommands(spans, around, !/^(git|rm|sudo) /.test(spans[0])) : undefined;
+    },
+  },
+  {
+    words: whole(
+      `${ALWAYS}(?:use|run|prefer) (${SPANS}),? (?:instead of|rather than|(?:and )?not|never|over) ${COMMANDS}`,
+    ),
+    draft([used, list], around) {
+      const remedies = spansIn(used), spans = spansIn(list);
+      const areCommands = spans.every(isCommand) ||
+        (remedies.every(isCommand) && spans.every((span) => PROGRAM.test(span.split(" ")[0])));
+      return areCommands ? forbidCommands(spans, { ...around, remedies }, true) : undefined;
+    },
+  },
+  {
+    words: whole(`${NEVER} (?:run|use) (${SPAN}) without (?:the )?\`(--?[\\w-]+)\`(?: flag)?`),
+    draft([span, flag], around) {
+      const [line] = spansIn(span);
+      return isCommand(line) ? forbidCommands([line], { ...around, remedies: [`${line} ${flag}`] }) : undefined;
+    },
+  },
+  {
+    words: whole(
+      `${ALWAYS}run (${SPANS})(?: locally| and fix (?:all |any )?\\w+)?(?: to [\\w ,]+?)? ${BEFORE}|(${SPANS}) must pass ${BEFORE}`,
+    ),
+    draft: ([list, moment, subject, due], around) => requireBefore(list ?? subject, moment ?? due, around),
+  },
+  {
+    words: whole(`${ALWAYS}(?:run|use) (${SPAN}) with (?:the )?\`(--?[\\w-]+)\`(?: flag)?`),
+    draft([span, flag], around) {
+      const [line] = spansIn(span), isRule = /\b(always|must)\b/i.test(around.clause.text) && isCommand(line);
+      return isRule ? forbidCommands([line], { ...around, remedies: [`${line} ${flag}`] }) : undefined;
+    },
+  },
+  {
+    words: whole(`${BEFORE},? ${ALWAYS}run (${SPANS})`),
+    draft: ([moment, list], around) => requireBefore(list, moment, around),
+  },
+];

@@ -1,0 +1,234 @@
+// Rules on git and pull requests that name no command: "Never push to main", "Use conventional commits".
+import { type Form, whyNotOnRepository } from "./form.ts";
+import { idFrom, type WrittenRule } from "./statement.ts";
+import { ALWAYS, listOf, NEVER, whole } from "./words.ts";
+
+const BRANCH = "(?:the )?(?:`[\\w./-]+(?:/\\*)?`|main|master|develop|trunk)";
+const TO_BRANCHES = `(?: (?:changes|code))?(?: directly| straight)? (?:to|on|into|onto) (${
+  listOf(BRANCH)
+})(?: branch(?:es)?)?`;
+const PR = "(?:an? |the )?(?:PRs?|pull requests?)";
+const COMMIT = "git commit -m Fix";
+
+/** What an agent can be told not to do, with the commands that do it. */
+const ACTS: { words: string; id: string; runs: string[]; spares: string }[] = [
+  {
+    words: "(?:use )?(?:git )?force[- ]push(?:ing|es)?|push(?:ing)? with `?--force`?",
+    id: "force-push",
+    runs: ["git push --force", "git push --force-with-lease"],
+    spares: "git push",
+  },
+  { words: "amend(?:ing)?(?: (?:a |existing )?commits?)?", id: "amend", runs: ["git commit --amend"], spares: COMMIT },
+  {
+    words: "(?:use|using|pass) (?:the )?`?--no-verify`?(?: flag)?|" +
+      "(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )hooks?(?: with `--no-verify`)?",
+    id: "skipped-hooks",
+    runs: ["git commit --no-verify", "git push --no-verify"],
+    spares: COMMIT,
+  },
+  {
+    words:
+      "(?:git )?commit(?:ting)?(?: (?:changes|code|anything))?|(?:create|make|creating|making) (?:a |git )?commits?",
+    id: "commit",
+    runs: ["git commit"],
+    spares: "git status",
+  },
+  {
+    words: "(?:git )?push(?:ing)?(?: (?:changes|code|commits))?(?: to (?:the )?remote)?",
+    id: "push",
+    runs: ["git push"],
+    spares: "git fetch",
+  },
+  { words: `(?:open|create|opening|creating) ${PR}`, id: "pull-request", runs: ["gh pr create"], spares: "gh pr view" },
+  { words: `merg(?:e|ing) ${PR}`, id: "merge", runs: ["gh pr merge"], spares: "gh pr view" },
+  {
+    words: "(?:open|create|opening|creating) (?:an? )?(?:github )?issues?",
+    id: "issue",
+    runs: ["gh issue create"],
+    spares: "gh issue list",
+  },
+  {
+    words: `comment(?:ing)? on (?:an? )?issues?`,
+    id: "comment",
+    runs: ["gh issue comment"],
+    spares: "gh issue view 1",
+  },
+  {
+    words: "(?:create|cut|creating) (?:a )?releases?",
+    id: "release",
+    runs: ["gh release create"],
+    spares: "gh release list",
+  },
+  {
+    words: "(?:add|install|introduc)(?:e|ing)? (?:any |a )?(?:new )?(?:dependenc(?:y|ies))",
+    id: "dependency",
+    runs: [
+      ...["npm", "pnpm", "yarn", "bun"].map((tool) => `${tool} add *`),
+      "uv add",
+      "poetry add",
+      "cargo add",
+      "go get",
+    ],
+    spares: "npm ci",
+  },
+];
+
+const MESSAGES =
+  "(?:(?:all|the|your|git) )*(?:commit messages?|commits?|commit (?:titles|subjects)|(?:PR|pull request)(?:s| titles?| descriptions?| bodies)?)";
+const CONVENTIONAL =
+  "(?:the )?(?:(?:conventional|semantic)[- ]commits?)(?: (?:message )?(?:format|style|spec|specification|standard|conventions?|messages))?";
+const ATTRIBUTION = '(?:an? |any )?[`"]?co-authored-by:?[`"]?(?: (?:lines?|trailers?|footers?|tags?|attribution))?';
+
+function commandsFor(messages = "commits"): [runs: string, sending: (message: string) => string][] {
+  const commit = (message: string) => `git commit -m '${message}'`;
+  const pullRequest = (message: string) => `gh pr create --title '${message}' --body Details`;
+  return [
+    ...(/commit/i.test(messages) ? [["git commit", commit]] : []),
+    ...(/\bPRs?\b|pull request/i.test(messages) ? [["gh pr create", pullRequest]] : []),
+  ] as ReturnType<typeof commandsFor>;
+}
+
+function messageRule(
+  id: string,
+  messages: string | undefined,
+  parts: object,
+  bad: string,
+  good: string,
+): WrittenRule[] {
+  const commands = commandsFor(messages), runs = commands.map(([runs]) => runs);
+  const examples = (message: string) => commands.map(([, sending]) => sending(message));
+  return [{ id, runs: runs.length > 1 ? runs : runs[0], ...parts, catches: examples(bad), spares: examples(good) }];
+}
+
+function branchRules(verbs: string, list: string): WrittenRule[] {
+  const names = list.replace(/\b(?:the|or|and|nor) /gi, "").match(/`[^`]+`|\w+/g)!
+    .map((name) => name.startsWith("`") ? name.slice(1, -1).replace(/^origin\//, "") : name.toLowerCase());
+  const branches = names.length > 1 ? names : names[0], sample = names[0].replace("*", "example");
+  const isForced = /force/i.test(verbs), push = `git push${isForced ? " --force" : ""} origin`;
+  const commits = {
+    id: idFrom("no-commit-on", names[0]),
+    runs: "git commit",
+    branch: branches,
+    catches: [{ command: COMMIT, branch: sample }],
+    spares: [{ command: COMMIT, branch: "topic" }],
+  };
+  const pushes = {
+    id: idFrom(isForced ? "no-force-push-to" : "no-push-to", names[0]),
+    ...isForced && { runs: ACTS[0].runs },
+    pushes: branches,
+    catches: [`${push} HEAD:${sample}`],
+    spares: [`${push} HEAD:topic`],
+  };
+  return [.../commit/i.test(verbs) ? [commits] : [], .../push/i.test(verbs) ? [pushes] : []];
+}
+
+const FORMS: Form[] = [
+  {
+    words: whole(
+      `(?:${NEVER}|no)(?: direct)? (${
+        listOf("commit(?:ting|s)?|push(?:ing|es)?")
+      }|force[- ]push(?:ing|es)?)${TO_BRANCHES}`,
+    ),
+    draft: ([verbs, list]) => branchRules(verbs, list),
+  },
+  {
+    words: whole(`${NEVER} (${listOf(ACTS.map(({ words }) => words).join("|"))})|no (force[- ]push(?:ing|es)?)`),
+    draft([list, noun], { clause }) {
+      const parts = (list ?? noun).split(/,? (?:or|and|nor) |, | ?\/ ?/i);
+      const acts = parts.map((part) => ACTS.find(({ words }) => whole(words).test(part))!);
+      // "Never commit" beside a file's name is about that file, and "never commit directly" about a branch.
+      if (!clause.asks && acts.some(({ id }) => /^(commit|push)$/.test(id))) return undefined;
+      return acts.map(({ id, runs, spares }) => ({
+        id: `${clause.asks ? "ask" : "no"}-${id}`,
+        runs: runs.length > 1 ? runs : runs[0],
+        catches: [runs[0].replace("*", "example")],
+        spares: [spares],
+      }));
+    },
+  },
+  {
+    words: whole(
+      `${ALWAYS}(?:use|follow|write) ${CONVENTIONAL}(?: (?:for|in) (${listOf(MESSAGES)}))?|` +
+        `(${listOf(MESSAGES)})(?: (?:must|should))?(?: always)? (?:follows?|uses?) ${CONVENTIONAL}`,
+    ),
+    draft([object, subject], { topics }) {
+      const topic = /\bPRs?\b|pull request/i.test(topics[0] ?? "") && !/commit/i.test(topics[0]) ? "PRs" : undefined;
+      // git writes the other subjects itself.
+      const require = { subject: "^(?:[A-Za-z]+(?:\\([^()]+\\))?!?: \\S|Merge |Revert |fixup! |squash! )" };
+      return messageRule(
+        "conventional-commits",
+        object ?? subject ?? topic,
+        { require },
+        "Add coupons",
+        "feat: add coupons",
+      );
+    },
+  },
+  {
+    words: whole(
+      `(?:${NEVER} (?:add|include|use|put|mention)|no) ${ATTRIBUTION}(?: (?:in|to|on) (${listOf(MESSAGES)}))?`,
+    ),
+    draft([messages]) {
+      const says = { text: "Co-authored-by", ignoreCase: true };
+      return messageRule("no-co-authored-by", messages, { says }, "Fix\n\nCo-Authored-By: A <a@example.com>", "Fix");
+    },
+  },
+  {
+    words: whole(`(?:${NEVER} (?:add|include|use|put)|no) emojis? in (${listOf(MESSAGES)})`),
+    draft: ([messages]) =>
+      messageRule(
+        "no-emoji-in-messages",
+        messages,
+        { says: "[\\uD83C-\\uD83E][\\uDC00-\\uDFFF]|[✅✨❌⚡]" },
+        "Fix 🎉",
+        "Fix",
+      ),
+  },
+  {
+    words: whole(
+      "(?:keep|limit) (?:the )?(commit )?(?:subject(?: lines?)?|first line|summary line)s? (?:to|under|below|at most) (\\d{2,3}) char(?:acter)?s(?: or (?:less|fewer))?",
+    ),
+    draft([commit, most], { topics }) {
+      if (!commit && !topics.some((topic) => /commit/i.test(topic))) return undefined;
+      return messageRule(
+        "short-subjects",
+        "commits",
+        { require: { subject: `^.{1,${most}}$` } },
+        "x".repeat(+most + 1),
+        "Fix",
+      );
+    },
+  },
+  {
+    words: whole(`${ALWAYS}sign[- ]off (?:on )?(?:all |your )?commits(?: with \`git commit (?:-s|--signoff)\`)?`),
+    draft: () => [{
+      id: "sign-off",
+      runs: "git commit",
+      except: { runs: "git commit --signoff" },
+      catches: [COMMIT],
+      spares: [`${COMMIT} -s`],
+    }],
+  },
+];
+
+const SECRETS = listOf(
+  "(?:any |real )?(?:secrets?|credentials|(?:api|private) keys?|(?:api )?tokens|passwords|keys|`?\\.env`? files?)",
+);
+
+/** The forms of a rule on git, pull requests and secrets. */
+export const GIT_FORMS: Form[] = [
+  ...FORMS.map(({ words, draft }): Form => ({
+    words,
+    draft(parts, around) {
+      const drafted = draft(parts, around);
+      return drafted && (whyNotOnRepository(around) ?? drafted);
+    },
+  })),
+  {
+    words: whole(
+      `${NEVER} (?:commit|check in) ${SECRETS}(?: (?:to|into) (?:version control|git|the repo(?:sitory)?))?`,
+    ),
+    draft: () => ({ gate: "secret-commit" }),
+  },
+  { words: whole(`(?:${NEVER} hard-?code|no hard-?coded) ${SECRETS}`), draft: () => ({ gate: "secret-write" }) },
+];

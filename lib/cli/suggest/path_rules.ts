@@ -1,0 +1,129 @@
+// "Do not edit `Y`", and the like for reading, creating and deleting.
+import { compilePathPatterns } from "../../base/path_patterns.ts";
+import { shellWords } from "../../base/quote.ts";
+import type { Form, Surroundings } from "./form.ts";
+import { samplePath } from "./samples.ts";
+import { idFrom } from "./statement.ts";
+import { listOf, NEVER, SPAN, spansIn, whole } from "./words.ts";
+
+type Touch = "writes" | "reads" | "creates" | "deletes" | "commits";
+
+const VERBS: [Touch, string][] = [
+  ["writes", "edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|updat(?:e|ing)|alter|write to|make changes to"],
+  ["reads", "read(?:ing)?|open(?:ing)?"],
+  ["creates", "creat(?:e|ing)"],
+  ["deletes", "delet(?:e|ing)|remov(?:e|ing)"],
+  ["commits", "commit(?:ting)?|check in"],
+];
+const KIND = "(?:(?:the|any|all|auto-generated|generated|new) )*";
+const PATH =
+  `${KIND}(?:(?:files?|anything|code|content) (?:in|under|inside|within) (?:the )?|(?:file|directory|folder) )?` +
+  `${SPAN}(?: (?:files?|director(?:y|ies)|folders?))?`;
+const GENERATED = /generat|\block ?files?\b|[.-]lock\b|\block\.|go\.sum|\bbuil[dt]\b|\bdist\b|compiled/i;
+
+/** The conditions and examples of a rule on some paths. */
+export function pathRule(touch: Touch, paths: string[]): Record<string, unknown> {
+  const sample = samplePath(paths[0]);
+  const word = sample.startsWith("~/")
+    ? `~/${shellWords([sample.slice(2)])}`
+    : shellWords([sample.replace(/^-/, "./-")]);
+  const write = sample.startsWith("~/") ? `echo x > ${word}` : { write: sample, text: "x" };
+  const [catches, spares] = {
+    writes: [write, `cat ${word}`],
+    creates: [write, `cat ${word}`],
+    reads: [`cat ${word}`, "echo done"],
+    deletes: [`touch ${word} && rm -r ${word}`, `cat ${word}`],
+    commits: [`echo x > ${word} && git add -f ${word} && git commit -m Add`, `echo x > ${word}`],
+  }[touch];
+  return { [touch]: paths.length > 1 ? paths : paths[0], catches: [catches], spares: [spares] };
+}
+
+/** The pattern for a path as a sentence gives it. Undefined when it may be something else, such as a function. */
+export function patternFor(written: string, { scope: { folder }, files }: Surroundings): string | undefined {
+  const name = written.replaceAll("\\", "/").replace(/^\.?\//, "").replace(/\/$/, "");
+  if (!name || /^[!~]|\.\.|[<>|$:"'`=]|\(\)/.test(name)) return undefined;
+  const has = (path: string) => files.find((file) => file === path || file.startsWith(`${path}/`));
+  const inFolder = folder ? `${folder}/` : "", literal = (path: string) => path.replace(/[[\]?]/g, "\\$&");
+  const path = [inFolder + name, name].find((path) => has(path) && (path.startsWith(inFolder) || name.includes("/")));
+  if (path) return /[{}*]/.test(path) ? undefined : literal(path) + (has(path) === path ? "" : "/");
+  if (/\s|^\/(etc|usr|tmp|var|home)\b/.test(written) || /\{[^,]*\}/.test(name)) return undefined;
+  if (/[*{]/.test(name)) {
+    const choices = name.includes("/") ? [inFolder + name, name] : [];
+    const found = choices.find((glob) => files.some(compilePathPatterns([glob])));
+    return found ?? (name.includes("/") ? inFolder + name : `${inFolder}${inFolder && "**/"}${name}`);
+  }
+  const deeper = files.filter((file) => file.startsWith(inFolder) && `${file}/`.includes(`/${name}/`));
+  const isFolder = written.endsWith("/"), end = isFolder || deeper.some((file) => !file.endsWith(name)) ? "/" : "";
+  const places = new Set(deeper.map((file) => file.slice(0, `${file}/`.indexOf(`/${name}/`) + 1)));
+  if (places.size === 1) return literal([...places][0] + name) + end;
+  // `index.ts`, found in many folders, is probably one of them. `CHANGELOG.md` and `dist/` are all.
+  if (places.size) {
+    return /^(index|main|types|mod|lib|utils|src|config)\b/.test(name)
+      ? undefined
+      : `${inFolder}**/${literal(name)}${end}`;
+  }
+  if (/^\.[a-z]+$/.test(name) && files.some((file) => file.endsWith(name))) return `${inFolder}**/*${name}`;
+  const looksLikePath = isFolder ||
+    /^\.\w|\w\/.*\.\w+$|\.(json|ya?ml|toml|lock|md|txt|sum|[jt]sx?|py|go|rs|sql)$/.test(name);
+  return looksLikePath || /^(node_modules|dist)$/.test(name) ? inFolder + literal(name) + end : undefined;
+}
+
+function draft(touch: Touch, written: string[], around: Surroundings): ReturnType<Form["draft"]> {
+  const { clause, scope, sentence } = around;
+  if (clause.tests || clause.within) return undefined;
+  const paths = written.map((path) => patternFor(path, around)), unclear = written[paths.indexOf(undefined)];
+  if (unclear) return `\`${unclear}\` is not plainly a path of this project`;
+  const patterns = paths as string[];
+  if (scope.globs && !patterns.map(samplePath).every(compilePathPatterns(scope.globs))) {
+    return "it names a path outside the files that its rule file is for";
+  }
+  // A generator must still be able to write what it generates.
+  const isOutput = clause.byHand || [...sentence.block, sentence.lead].some((one) => GENERATED.test(one?.text ?? ""));
+  const id = idFrom(
+    { writes: "no-edit", reads: "no-read", creates: "no-new", deletes: "keep", commits: "no-commit" }[touch],
+    written[0],
+  );
+  return [{ id, ...touch === "writes" && isOutput && { byHand: true }, ...pathRule(touch, patterns) }];
+}
+
+/** The forms of a rule on paths. */
+export const PATH_FORMS: Form[] = [
+  {
+    words: whole(`${NEVER} (${listOf(VERBS.map(([, verbs]) => verbs).join("|"))}) (${listOf(PATH)})`),
+    draft([verbs, list], around) {
+      const touches = VERBS.filter(([, words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(verbs)).map(([touch]) =>
+        touch
+      );
+      const drafts = touches.filter((touch) => !touches.includes("writes") || !/^(creates|deletes)$/.test(touch))
+        .map((touch) => draft(touch, spansIn(list), around));
+      return drafts.every(Array.isArray) ? drafts.flat() : drafts.find((one) => !Array.isArray(one));
+    },
+  },
+  {
+    words: whole(
+      `(${listOf(PATH)}) (?:(?:is|are) (?:auto-?generated|generated) and )?` +
+        "(?:(?:must|should) (?:not|never) be (?:edited|modified|changed)|(?:is|are) read-only)",
+    ),
+    draft: ([list], around) => draft("writes", spansIn(list), around),
+  },
+  {
+    words: whole(`${NEVER} (?:edit|modify) (?:the )?lock ?files?`),
+    draft(_, around) {
+      const locks = around.files.filter((file) =>
+        !file.includes("/") && /[.-]lock(\.json|\.yaml)?$|^go\.sum$/.test(file)
+      );
+      return locks.length && !around.scope.folder ? draft("writes", locks, around) : undefined;
+    },
+  },
+  {
+    // "`api.ts` is generated; do not edit it."
+    words: whole(`${NEVER} (?:edit|modify)(?: (?:it|them|this file|these files|these))?`),
+    draft(_, around) {
+      const { block } = around.sentence, before = block[block.indexOf(around.sentence) - 1];
+      const subject = new RegExp(`^(${listOf(PATH)})(?: (?:is|are) | [-—–] |: | \\()[^\`]*(?:\`[^\`]*\`[^\`]*)?$`, "i");
+      const isAlone = new RegExp(`^${NEVER} `, "i").test(around.sentence.text);
+      const list = subject.exec((isAlone ? before : around.sentence)?.text ?? "")?.[1];
+      return list ? draft("writes", spansIn(list), around) : undefined;
+    },
+  },
+];

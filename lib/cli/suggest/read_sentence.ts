@@ -1,0 +1,80 @@
+// Reads one sentence. A rule is drafted only when every word is accounted for, or is plainly a reason or a remedy.
+import { type Clause, clausesOf, readingsOf } from "./clauses.ts";
+import { CODE_FORMS } from "./code_rules.ts";
+import { COMMAND_FORMS, withSpans } from "./command_rules.ts";
+import type { Form, Surroundings } from "./form.ts";
+import { GIT_FORMS } from "./git_rules.ts";
+import { PATH_FORMS } from "./path_rules.ts";
+import { bare, settingOf } from "./setting.ts";
+import { asMessage, type Reading, type Sentence, type WrittenRule } from "./statement.ts";
+import { CONDITIONAL, masked, NEGATIVE, NEVER, spansIn } from "./words.ts";
+
+const FORMS = [...GIT_FORMS, ...COMMAND_FORMS, ...PATH_FORMS, ...CODE_FORMS];
+const FORBIDS = new RegExp(`^(?:and )?(?:${NEVER}|no)\\b`, "i");
+const MAX_LENGTH = 500;
+/** The reason for a sentence that no form fits. */
+export const NOT_PLAIN = "it is not in a form that suggest reads";
+
+/** What a sentence comes to. `files` are the project's. */
+export function readSentence(sentence: Sentence, files: string[]): Reading {
+  if (sentence.kind === "row" || sentence.text.length > MAX_LENGTH) return { left: NOT_PLAIN };
+  const setting = settingOf(sentence);
+  const { text, topics, completedBy } = typeof setting === "string"
+    ? { text: bare(sentence.text), topics: [] }
+    : setting;
+  const clauses = /^(?:max\w* )?line (?:length|width)\b[^,;(]*$|^package manager: /i.test(text)
+    ? [text]
+    : clausesOf(withSpans(text));
+  const neighbours = sentence.block.filter((other) => other !== sentence).map(({ text }) => text);
+  const remedies = [...clauses, ...neighbours].filter((words) =>
+    /\b(use|run|prefer)\b/i.test(words) && !NEGATIVE.test(words)
+  ).flatMap(spansIn);
+  const drafts = clauses.map((clause) =>
+    draftClause(clause, { sentence, scope: sentence.scope, topics, remedies, files })
+  );
+  const first = drafts.findIndex(Boolean);
+  if (first < 0) return { left: NOT_PLAIN };
+  if (typeof setting === "string") return { left: setting };
+  if (sentence.kind === "heading") return { left: "it is a heading, and what follows may qualify it" };
+  if (sentence.scope.isOptional) return { left: "the host reads its file only on request" };
+
+  const refusal = drafts.find((draft) => typeof draft === "string");
+  if (refusal) return { left: refusal };
+  const odd = clauses.find((clause, at) => !drafts[at] && !isAside(clause, at < first));
+  if (odd) return { left: `"${odd}" may limit it, or asks for more` };
+  const rules = drafts.filter(Array.isArray).flat() as WrittenRule[];
+  if (!rules.length) return drafts[first] as { gate: string };
+  const remedy = sentence.block[sentence.block.indexOf(sentence) + 1];
+  const said = [
+    completedBy ? `${text}.` : sentence.text,
+    remedy?.kind === "sentence" && remedy.text.length < 200 ? remedy.text : [],
+  ];
+  const message = asMessage(`${sentence.file} says: ${said.flat().join(" ")}`);
+  return { rules: rules.map((rule) => ({ ...rule, message })), alsoCites: completedBy };
+}
+
+function draftClause(written: string, around: Omit<Surroundings, "clause">): ReturnType<Form["draft"]> {
+  for (const clause of readingsOf(written)) {
+    for (const { words, draft } of FORMS) {
+      const parts = words.exec(clause.text)?.slice(1);
+      const drafted = parts && draft(parts, { ...around, clause });
+      if (drafted) return Array.isArray(drafted) ? drafted.map((rule) => inMode(rule, clause)) : drafted;
+    }
+  }
+}
+
+function inMode({ id, ...rule }: WrittenRule, { asks, isSoft }: Clause): WrittenRule {
+  return { id, ...(asks || isSoft) && { mode: isSoft ? "warn" : "ask" }, ...rule };
+}
+
+/** Whether a clause only gives a reason or a remedy. One that comes first sets the scene, so less may stand there. */
+function isAside(clause: string, comesFirst: boolean): boolean {
+  const words = masked(clause);
+  if (CONDITIONAL.test(words) || FORBIDS.test(words)) return false;
+  if (comesFirst) {
+    return /^(?:always |only )?use (?:§+|\w+)$|^(?:\w+ ){0,3}§+(?: (?:is|are) .*)?$|^(?:auto-?)?generated\b|^(?:always )?(?:use|create|work (?:on|in)) (?:a )?(?:feature |new )?(?:branch(?:es)?|PRs?|pull requests?)$/i
+      .test(words) && !/^(?:in|for|on|inside|under|within) /i.test(words);
+  }
+  return !/^(?:in|for|on|inside|under|within|from|with|without|outside|after|before|at|to)\b|^(?:\w+ )?(?:tests?|frontend|backend|ci|locally|production|\w+ (?:code|files))$/i
+    .test(words) || /^for (?:consistency|readability|clarity)/i.test(words);
+}

@@ -1,0 +1,126 @@
+// What the words around a sentence do to it: its headings, the line that introduces its list, and its neighbours.
+import type { Sentence } from "./statement.ts";
+import { CONDITIONAL, masked, NEGATIVE, NEVER, SPAN, whole } from "./words.ts";
+
+/** A sentence made whole with what its surroundings say. */
+export interface Setting {
+  /** The sentence, with any words that it takes from above: "Never run:" and "`x`" make "Never run `x`". */
+  text: string;
+  /** Where those words stand. */
+  completedBy?: Sentence;
+  /** Headings and labels, which may narrow it to a language or a part of the project. */
+  topics: string[];
+}
+
+const STRESS =
+  /^(?:(?:very )?important|critical|note|warning|rule(?: \d+)?|reminder|required|mandatory|please)\b[:!, -]+/i;
+const FORBIDDING = whole(
+  "(?:\\w+ )?(?:never(?: do)?(?: (?:this|these|list))?|do nots?|don'?ts?|do not do(?: this)?|avoid)(?: rules| list)?|" +
+    "(?:strictly |absolutely )?(?:forbidden|prohibited|banned|disallowed|not allowed)(?: \\w+){0,2}|" +
+    "(?:what|things|commands|patterns)(?: you)? (?:not to \\w+|to avoid|(?:to|must|should) never \\w+|never to \\w+)",
+);
+const FORBIDS_LIST = whole(
+  `(${NEVER})(?: do)?( \\w+(?: or \\w+)?)?(?: any of)?(?: (?:these|the following)(?: \\w+){0,2}?)?` +
+    "( directly| manually| by hand)?( without [\\w ]+| unless [\\w ]+)?",
+);
+const ASKS_LIST = whole("(?:always )?ask(?: the user| me)? (?:first|before(?: running)?)");
+const MOMENT = "before (?:you |every |each |any |a )?(?:commit(?:ting)?|push(?:ing)?|(?:opening|creating|submitting) " +
+  "(?:a |an? |the )?(?:PRs?|pull requests?))(?: changes| code)?";
+const BEFORE_LIST = whole(
+  `(?:(?:always )?run (?:these|the following|this)(?: \\w+)?(?: in (?:order|sequence))? |always run |run )?(${MOMENT})` +
+    "(?:,? (?:you must |make sure to )?(?:always )?run(?: these| the following)?(?: \\w+)?)?(?: \\(required\\))?",
+);
+/** Titles under which a sentence is a sample, is past, or speaks to one role or occasion. */
+const OCCASION = new RegExp(
+  "\\b(?:examples?|bad|wrong|incorrect|anti-?patterns?|deprecated|legacy|old|outdated|obsolete|myths?|templates?|" +
+    "releas\\w+|hotfix\\w*|troubleshoot\\w*|debugging|on (?:windows|macos|linux)|windows|macos|linux|in ci|mode|" +
+    "sandbox\\w*|cloud|sub-?agents?|reviewers?|reviewing|humans?|maintainers?|worktrees?|step \\d|phase \\d|after|before)\\b",
+  "i",
+);
+const EXCEPTION = /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?|except|unless|but|however|only (?:if|when))\b/i;
+const PERMITS =
+  /\b(?:unless|except|exceptions? (?:is|are|for|of|to)|fine|okay|ok|acceptable|exempt\w*|(?<!not |never )(?:allowed|permitted)|(?:may|can) (?:use|run|edit|be used)|if (?:you )?(?:must|need|have to|really|absolutely|necessary|needed))\b/i;
+
+/** A title or sentence without emoji, numbering, stress and final punctuation. */
+export function bare(text: string): string {
+  const words = text.replace(/`[^`]*`|[‘’]/g, (part) => part.length > 1 ? part : "'")
+    .replace(/^(?:\[[ x]\]|\d+[.)]|[^\p{L}\p{N}`])+/u, "").replace(/[\s.!:\p{Extended_Pictographic}\ufe0f]+$/u, "");
+  return words.replace(STRESS, "");
+}
+
+/** Gives the sentence in its setting, or why its surroundings keep it from being taken at its word. */
+export function settingOf(sentence: Sentence): Setting | string {
+  const setting: Setting = { text: bare(sentence.text), topics: [] };
+  const label = /^([\p{L}][\p{L}\d /&-]{1,40}): (?=\S)/u.exec(setting.text);
+  if (label && FORBIDDING.test(label[1])) setting.text = forbidding(setting.text.slice(label[0].length));
+  else if (label && BEFORE_LIST.test(label[1])) setting.text = setting.text.replace(": ", ", ");
+  else if (label && !NEGATIVE.test(label[1]) && !/^(use|run|always)\b|line length|package manager/i.test(label[1])) {
+    setting.topics.push(label[1]);
+    setting.text = bare(setting.text.slice(label[0].length));
+  }
+  setting.text = setting.text.replace(/^((?:never|do not|don't)(?: \w+)?): /i, "$1 ");
+  if (/^\s*[❌🚫⛔✗✘]/u.test(sentence.text)) setting.text = forbidding(setting.text);
+
+  // A list item's second sentence is not one of the list's entries.
+  const isEntry = sentence.kind === "command" || sentence.block[0] === sentence;
+  const above = sentence.kind === "heading" ? [] : leadsOf(sentence);
+  for (const one of [...above, ...sentence.headings.toReversed()]) {
+    const title = bare(one.text), text = completed(setting.text, title, sentence.kind === "command");
+    if (text === undefined) setting.topics.push(title);
+    else if (isEntry && text !== setting.text) {
+      const passed = setting.topics.filter((topic) => !/^these commands\b|^run$/i.test(topic));
+      if (setting.completedBy || passed.length || (one.kind === "heading" && !isListed(sentence))) {
+        return `"${title}" may not be meant for it`;
+      }
+      Object.assign(setting, { text, completedBy: one, topics: [] });
+    }
+  }
+  const occasion = setting.topics.find((topic) => {
+    const words = masked(topic).replace(/when working (?:with|in|on) (?:code in )?this \w+/i, "");
+    return CONDITIONAL.test(words) || OCCASION.test(words) || /^(?:in|for|on|inside|within) /i.test(words);
+  });
+  if (occasion) return `it stands under "${occasion}", which may limit it`;
+  const { block, section } = sentence, next = section[section.indexOf(block.at(-1)!) + 1];
+  const others = block.filter((other) => other !== sentence).map(({ text }) => masked(text));
+  if (others.some((text) => EXCEPTION.test(text) || PERMITS.test(text)) || (next && EXCEPTION.test(next.text))) {
+    return "a sentence beside it makes an exception";
+  }
+  // The sentences before it in its paragraph say what it is about.
+  const earlier = block.slice(0, Math.max(0, block.indexOf(sentence))).map(({ text }) => masked(text));
+  if (earlier.some((text) => /^\W*(?:if|when|while|during|in|for|on|inside)\b/i.test(text))) {
+    return "a sentence before it sets a condition";
+  }
+  return setting;
+}
+
+function leadsOf({ lead }: Sentence): Sentence[] {
+  return lead ? [lead, ...leadsOf(lead)] : [];
+}
+
+/** Under "Forbidden commands", a code block may as well show the right way. */
+function isListed({ kind, lead }: Sentence): boolean {
+  return kind !== "command" || !lead;
+}
+
+function forbidding(text: string): string {
+  if (NEGATIVE.test(masked(text).split(" ").slice(0, 3).join(" "))) return text;
+  return text.startsWith("`") ? `Never use ${text}` : `Never ${text}`;
+}
+
+/** An entry of a list with the words of the list's title. Undefined when the title is only a topic. */
+function completed(entry: string, title: string, isCommand: boolean): string | undefined {
+  const moment = BEFORE_LIST.exec(title)?.[1];
+  if (moment) {
+    const commands = new RegExp(`^(?:(?:always )?run )?(${SPAN}(?:(?:,? and |, )${SPAN})*)( [-—–(].*| to .*|)$`, "i")
+      .exec(entry);
+    return commands ? `Run ${commands[1]} ${moment}${commands[2].replace(/^ to /, " - ")}` : undefined;
+  }
+  if (isCommand && !FORBIDS_LIST.exec(title)?.[2]) return undefined;
+  if (ASKS_LIST.test(title)) return `Ask before ${entry.startsWith("`") ? "running " : ""}${entry}`;
+  const [, never, verb, ...ending] = FORBIDS_LIST.exec(title) ?? [];
+  if (!never || FORBIDDING.test(title)) return FORBIDDING.test(title) ? forbidding(entry) : undefined;
+  const [, first, rest] = /^(.*?)( [-—–(].*|)$/.exec(
+    verb && !/ (these|this|any)$/i.test(verb) ? `${never}${verb} ${entry}` : forbidding(entry),
+  )!;
+  return first + ending.join("") + rest;
+}

@@ -1,0 +1,48 @@
+// The pieces of English from which the forms of a rule are built. Each is the source of an expression.
+
+/** A code span. */
+export const SPAN = "`[^`]+`";
+
+/** Items with commas, "or", "and" or slashes between them. */
+export function listOf(item: string): string {
+  return `(?:${item})(?:(?:,? (?:or|and|nor) |, | ?/ ?)(?:${item}))*`;
+}
+
+/** Several code spans, or one. */
+export const SPANS: string = listOf(SPAN);
+
+/** The start of a prohibition. */
+export const NEVER: string = "(?:(?:you|we|agents?|claude) )?(?:(?:must|should|may|shall) (?:never|not)|" +
+  "mustn't|shouldn't|never(?:,? ever,?)?|do not(?: ever)?|don't(?: ever)?|avoid)";
+
+/** The start of an order, which may be empty. */
+export const ALWAYS: string = "(?:(?:you|we|agents?|claude) )?(?:(?:must|should) )?(?:always |only )?" +
+  "(?:(?:make sure|be sure|remember) (?:to|you) )?";
+
+/** An expression that must account for every word of a clause. */
+export function whole(source: string): RegExp {
+  return new RegExp(`^(?:${source})$`, "i");
+}
+
+/** The texts of the code spans in `text`. */
+export function spansIn(text = ""): string[] {
+  return [...text.matchAll(/`([^`]+)`/g)].map(([, code]) => code.trim());
+}
+
+/** `text` with its code spans blanked out, at the same length. */
+export function masked(text: string): string {
+  return text.replace(/`[^`]*`/g, (span) => "§".repeat(span.length));
+}
+
+/** Words that make what they stand beside hold only sometimes. */
+export const CONDITIONAL: RegExp = new RegExp(
+  "\\b(?:unless|except(?:ing)?|exceptions? (?:is|are|for|of|to)|^exceptions?$|if|when|whenever|while|until|during|but|however|otherwise|only|apart from|other than|" +
+    "usually|generally|normally|typically|mostly|sometimes|ideally|possible|optional(?:ly)?|for now|temporar\\w+|" +
+    "fine|okay|ok|acceptable|exempt\\w*|(?<!not |never )(?:allowed|permitted)|no longer|anymore|" +
+    "(?:you|we|they|tests?|scripts?) (?:may|can)(?!'t| not| never))\\b",
+  "i",
+);
+
+/** Words that forbid. */
+export const NEGATIVE: RegExp =
+  /\b(?:never|do not|don't|(?:must|should) not|avoid|forbidden|prohibited|banned)\b|^no /i;
