@@ -7,7 +7,7 @@ import { approvePolicy } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertRejects } from "../support/assert.ts";
 import { CLI, gatekit, hook, preToolUse } from "../support/process.ts";
 import { folder, shop } from "../support/sandbox.ts";
-import { journalOf, remove, saves } from "./support.ts";
+import { journalOf, prompt, remove, saves } from "./support.ts";
 
 Deno.test("undo saves what git does not hold, and no build output", async () => {
   using project = await shop();
@@ -112,7 +112,8 @@ Deno.test("undo keeps to its limits of age and number, and says what it cannot s
   for (const path of [".gatekit/journal/log.jsonl", ".gatekit/journal/state.json"]) {
     project.write({ [path]: project.read(path).replace(/"(time|swept)":\d+/g, '"$1":1') });
   }
-  await agent.stops();
+  // The prompt also saves the policy file, for which there was no room.
+  await prompt(agent);
   assertEquals(await saves(project), []);
   assertEquals([...Deno.readDirSync(project.path(".gatekit/journal/content"))].length, 1);
 });
