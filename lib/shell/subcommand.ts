@@ -23,6 +23,20 @@ export function hasSubcommand(args: readonly string[], words: string): boolean {
 
 /** Whether a command only explains itself or shows what it would do. */
 export function isRehearsal(args: readonly string[]): boolean {
-  const rehearses = /^(?:--?help|--version|--dry-?run(?:=(?:true|client|server))?|--preview-only|--pretend|-whatif)$/i;
-  return args.some((arg) => rehearses.test(arg)) || args[0] === "help" || /^(?:-h|help)$/.test(args.at(-1) ?? "");
+  const rehearses = /^(?:--?help|--?dry[-_]?run(?:=(?:true|client|server))?|--preview-only|--pretend|--?what-?if)$/i;
+  // Before a value, `--version` and `-h` name a version and a host.
+  return args.some((arg) => rehearses.test(arg)) || args[0] === "help" ||
+    /^(?:-h|help|--version)$/.test(args.at(-1) ?? "");
+}
+
+/** Whether an action may hand a command to another machine or a container. `remoteCommand` reads it. */
+export function mayRunElsewhere({ program, argv }: { program: string; argv: readonly string[] }): boolean {
+  if (/^(?:auto)?ssh$/.test(program)) return true;
+  if (/^(?:docker|podman|nerdctl)/.test(program)) {
+    // A new container holds nothing but what is mounted in it.
+    return argv.includes("exec") ||
+      (argv.includes("run") && argv.some((word) => /^(?:-v|--volume|--mount)/.test(word)));
+  }
+  return /^(?:kubectl|oc|k|gcloud|fly|flyctl|vagrant|aws|az|lxc|incus|multipass)$/.test(program) &&
+    argv.some((word) => /^(?:exec|execute-command|rsh|ssh)$/.test(word));
 }

@@ -5,7 +5,7 @@ import { assert, assertEquals, assertMatch, assertNotMatch } from "../support/as
 import { gatekit } from "../support/process.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
 
-const NO_PUBLISH = { id: "no-publish", runs: "npm publish", message: "Releases go through CI." };
+const NO_LINK = { id: "no-link", runs: "npm link", message: "Use the workspace." };
 const draft = (sandbox, policy) => sandbox.write({ "gatekit.jsonc": JSON.stringify(policy) });
 
 async function replayed(sandbox, ...args) {
@@ -21,42 +21,42 @@ async function replayed(sandbox, ...args) {
 Deno.test("replay lists what a draft would stop and let go, and changes nothing", async () => {
   using sandbox = await approvePolicy(repository({ "a.txt": "a" }).write({ "a.txt": "unsaved" }), {});
   const agent = new Agent(sandbox);
-  for (const call of ["npm publish", "grep 'npm publish' a.txt", "npm publish", "cd . && npm publish --tag next"]) {
+  for (const call of ["npm link", "grep 'npm link' a.txt", "npm link", "cd . && npm link --tag next"]) {
     await agent.does(call);
   }
   await agent.tries("git commit --no-verify -m wip");
   await agent.tries("git reset --hard");
   sandbox.commit();
-  draft(sandbox, { gates: { "skip-hooks": "off" }, rules: [NO_PUBLISH, { ...NO_PUBLISH, id: "idle", runs: "make" }] });
+  draft(sandbox, { gates: { "skip-hooks": "off" }, rules: [NO_LINK, { ...NO_LINK, id: "idle", runs: "make" }] });
   const state = async () => (await sandbox.run(["sh", "-c", "find . -type f -exec cksum {} +"])).stdout;
   const before = await state();
   const { stdout } = await gatekit(sandbox, ["replay"]);
   assertMatch(
     stdout,
-    /no-publish would have stopped 3 of your last 6 calls\.\n.*pass → deny +npm publish +\(2 times\)/,
+    /no-link would have stopped 3 of your last 6 calls\.\n.*pass → deny +npm link +\(2 times\)/,
   );
   assertMatch(stdout, /skip-hooks .* It would no longer stop 1\.\n.*deny → pass +git commit --no-verify -m wip\n/);
   assertMatch(stdout, /lost-work would have stopped 1 of your last 6 calls, as it did/);
   assertMatch(stdout, /idle would have stopped none[^]*3 more calls would have been stopped, and 1 no longer/);
   assertEquals(await state(), before);
-  const id = /(\w{7}) .*npm publish --tag/.exec(stdout)![1];
+  const id = /(\w{7}) .*npm link --tag/.exec(stdout)![1];
   assertMatch((await gatekit(sandbox, ["log", id])).stdout, /--tag next/);
 });
 
 Deno.test("replay marks a verdict only if it depends on the tree and the tree has changed since", async () => {
-  using sandbox = repository({ "a.txt": "a", "ship.sh": "npm publish" }).write({ "a.txt": "unsaved" });
+  using sandbox = repository({ "a.txt": "a", "ship.sh": "npm link" }).write({ "a.txt": "unsaved" });
   const time = new Date(Date.now() + 60_000).toISOString();
   withLedger(sandbox, [
-    ...["git reset --hard", "npm publish", "sh ship.sh"].map((command) => called(command)),
+    ...["git reset --hard", "npm link", "sh ship.sh"].map((command) => called(command)),
     stopped("rm -r notes", "lost-work"),
     called("git restore a.txt", { time }),
   ]);
-  assertEquals((await replayed(draft(sandbox, { rules: [NO_PUBLISH] }))).changes, [
+  assertEquals((await replayed(draft(sandbox, { rules: [NO_LINK] }))).changes, [
     "lost-work deny>pass rm -r notes ~",
     "lost-work pass>deny git reset --hard ~",
     "lost-work pass>deny git restore a.txt",
-    "no-publish pass>deny npm publish",
-    "no-publish pass>deny sh ship.sh ~",
+    "no-link pass>deny npm link",
+    "no-link pass>deny sh ship.sh ~",
   ]);
 });
 
@@ -85,11 +85,11 @@ Deno.test("replay keeps each session's state apart, and ignores today's pauses",
 });
 
 Deno.test("replay counts cut calls and torn lines, and frees no call for what the ledger left out", async () => {
-  using sandbox = withLedger(repository(), ["{torn", called(`npm publish '${HOSTILE.replaceAll("'", "")}'`)]);
+  using sandbox = withLedger(repository(), ["{torn", called(`npm link '${HOSTILE.replaceAll("'", "")}'`)]);
   const { store } = projectOf(sandbox);
-  appendEntry(store, stopped(`echo ${"x".repeat(5000)}; npm publish`, "no-publish"));
+  appendEntry(store, stopped(`echo ${"x".repeat(5000)}; npm link`, "no-link"));
   appendEntry(store, called("", { tool: { name: "Edits", input: { edits: Array(40).fill("x".repeat(3000)) } } }));
-  const { stdout } = await gatekit(draft(sandbox, { rules: [NO_PUBLISH] }), ["replay"]);
+  const { stdout } = await gatekit(draft(sandbox, { rules: [NO_LINK] }), ["replay"]);
   assertMatch(
     stdout,
     /stopped 2 of your last 2 calls; it did stop 1[^]*1 call was cut[^]*1 call was not judged[^]*Skipped 1/,

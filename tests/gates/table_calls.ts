@@ -1,8 +1,8 @@
 // Calls that are generated from the gates' own examples and tables, so that a new row is tested without a word here.
 import { type AST, parseRegExpLiteral } from "@eslint-community/regexpp";
 import { builtinGates } from "../../hooks/catalog.ts";
-import { CLIENTS, DESTROYERS } from "../../hooks/gates/irreversible/commands.ts";
-import { DOWNLOADER } from "../../hooks/gates/irreversible/programs.ts";
+import { DESTROYERS } from "../../hooks/gates/irreversible/commands.ts";
+import { CLIENTS, DOWNLOADER } from "../../hooks/gates/irreversible/programs.ts";
 import { type CommandTable, COMPOSERS, PRINTERS, UPLOADERS, VIEWERS } from "../../hooks/gates/secrets/commands.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { TOKEN } from "../../lib/ledger/redact.ts";
@@ -27,7 +27,7 @@ function textsOf(node: AST.Node): string[] {
   return [[..."x_ -=/abcdefghijklmnopqrstuvwyzKR1"].find((letter) => new RegExp(node.raw).test(letter)) ?? ""];
 }
 
-function matchesOf(pattern: RegExp | string) {
+export function matchesOf(pattern: RegExp | string) {
   return [...new Set(textsOf(parseRegExpLiteral(new RegExp(pattern)).pattern))];
 }
 

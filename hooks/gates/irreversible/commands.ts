@@ -1,13 +1,9 @@
-/** A command that destroys data or infrastructure. */
-export interface Destroyer {
-  /** The programs' names, apart by `|`. */
-  programs: string;
-  /** Its subcommand. Each word is a regular expression, and `*` stands for any words. */
-  words: string;
-  /** Its arguments, joined by spaces, must also match this. */
-  given?: RegExp;
-  /** It is harmless when its arguments match this. Dry runs and help are harmless for every command. */
-  unless?: RegExp;
+import { type Row, SHORT_DRY_RUN } from "./rows.ts";
+
+/** A command that destroys data or infrastructure, and is no plain verb of a provider in `providers.ts`. */
+export interface Destroyer extends Row {
+  /** It is meant for a service elsewhere, so it passes when it is pointed at this machine. */
+  remote?: boolean;
   /** What it destroys. */
   destroys: string;
   /** A command that shows what is at stake. */
@@ -22,16 +18,21 @@ const CLOUD = "cloud resources with their data";
 const VOLUMES = "volumes with their data";
 const DISK = "what is on a disk";
 const DEVICE = /(?:^| )\/dev\/(?!null|zero|std|fd\/|shm\/|tty|pts|u?random|loop)/;
-const RECURSIVE = /(?:^| )(?:--recursive|-[a-z]*[rR][a-z]*)(?: |$)|\*\*/;
+const BACKUPS = "backups";
+const KEY = "a key, without which nobody can read what it encrypts";
+const MANY_OBJECTS = /(?:^| )(?:--recursive(?:=true)?|-[a-z]*[rR][a-z]*)(?: |$)|\*/;
 const TEST_DATABASE = /\b(?:RAILS|MIX|APP|NODE)_ENV=test|--env[= ]test/;
 const KUBE_KINDS = "ns|namespaces?|pvc?|persistentvolume(?:claim)?s?|crds?|customresourcedefinitions?|nodes?";
 
 const terraform = { programs: "terraform|tofu|terragrunt", destroys: STACK, preview: "terraform plan -destroy" };
 const docker = { programs: "docker|podman|nerdctl", destroys: VOLUMES, preview: "docker volume ls" };
 const compose = { ...docker, given: /(?:^| )(?:-v|--volumes)(?: |$)/ };
+const store = { destroys: BUCKET, remote: true };
+const rclone = { ...store, programs: "rclone", unless: SHORT_DRY_RUN, preview: "rclone --dry-run" };
+const kafka = { words: "", destroys: "messages, or the record of which were read", remote: true };
 const kubectl = { programs: "kubectl|oc|k", destroys: "cluster resources with their data", preview: "kubectl get" };
 
-/** The commands that gatekit knows to be irreversible. One row is all that a new one takes. */
+/** The irreversible commands whose flags or own words decide. */
 export const DESTROYERS: readonly Destroyer[] = [
   { programs: "dropdb|pg_dropcluster", words: "", destroys: DATABASE },
   { programs: "mysqladmin|mariadb-admin", words: "drop", destroys: DATABASE },
@@ -56,6 +57,10 @@ export const DESTROYERS: readonly Destroyer[] = [
   { programs: "artisan", words: "migrate:(?:fresh|reset|refresh)|db:wipe", unless: TEST_DATABASE, destroys: TABLES },
   { programs: "mix", words: "ecto\\.(?:drop|reset)", unless: TEST_DATABASE, destroys: DATABASE },
   { programs: "alembic", words: "downgrade base", destroys: TABLES },
+  { programs: "drizzle-kit", words: "push(?::\\w+)?", given: /--force/, destroys: TABLES },
+  { programs: "knex", words: "migrate:rollback", given: /--all/, unless: TEST_DATABASE, destroys: TABLES },
+  { programs: "goose|dbmate|migrate", words: "* reset|drop", destroys: TABLES },
+  { programs: "wp", words: "db reset|drop", destroys: DATABASE },
   { programs: "flyway", words: "clean", destroys: TABLES },
   { programs: "liquibase", words: "drop-?all", destroys: TABLES },
   { programs: "sequelize|sequelize-cli|typeorm", words: "db:drop|schema:drop|db:migrate:undo:all", destroys: TABLES },
@@ -78,41 +83,65 @@ export const DESTROYERS: readonly Destroyer[] = [
     destroys: "a release and its resources",
     preview: "helm status",
   },
-  { programs: "eksctl", words: "delete cluster", destroys: CLOUD },
+  { programs: "helmfile", words: "destroy|delete", destroys: "releases and their resources" },
+  { programs: "nomad", words: "* stop", given: /-purge/, destroys: CLOUD },
+  { programs: "nomad", words: "volume|namespace delete", destroys: VOLUMES },
   { ...docker, words: "volume rm|remove|prune" },
   { ...docker, words: "system prune", given: /--volumes/ },
   { ...docker, words: "system reset" },
   { ...compose, words: "compose down" },
   { ...compose, programs: "docker-compose|podman-compose", words: "down" },
 
-  { programs: "aws", words: "s3 rb", destroys: BUCKET, preview: "aws s3 ls" },
-  { programs: "aws", words: "s3 rm", given: /--recursive/, destroys: BUCKET, preview: "aws s3 ls" },
-  { programs: "aws", words: "s3 sync", given: /^(?=.*--delete).* [^-]\S* s3:\/\/(?<! sync s3:\/\/)/, destroys: BUCKET },
+  { ...store, programs: "aws", words: "s3 rb", preview: "aws s3 ls" },
+  { ...store, programs: "aws", words: "s3 rm", given: /--recursive/, preview: "aws s3 ls" },
+  { ...store, programs: "aws", words: "s3 sync \\S+ s3://\\S*", given: /--delete/ },
+  { ...store, programs: "aws", words: "s3api delete-objects" },
+  { ...store, programs: "gsutil|s3cmd|s5cmd|mc|mcli", words: "rb" },
+  { ...store, programs: "gsutil|s3cmd|s5cmd|mc|mcli|azcopy|b2", words: "rm|del|remove", given: MANY_OBJECTS },
   {
-    programs: "aws",
-    words: "[\\w-]+ terminate-instances|schedule-key-deletion|delete-(?:bucket|table|stack|volume|snapshot|cluster|" +
-      "file-system|repository|user-pool|hosted-zone|backup-vault|db-(?:instance|cluster|snapshot|cluster-snapshot))",
-    unless: /--generate-cli-skeleton/,
-    destroys: CLOUD,
+    ...store,
+    programs: "gsutil",
+    words: "rsync \\S+ (?:gs|s3)://\\S*",
+    given: /(?:^| )-[a-z]*d/,
+    unless: SHORT_DRY_RUN,
   },
-  { programs: "gsutil", words: "rb", destroys: BUCKET },
-  { programs: "gsutil", words: "rm", given: RECURSIVE, destroys: BUCKET, preview: "gsutil ls" },
-  { programs: "gcloud", words: "* storage rm", given: RECURSIVE, destroys: BUCKET },
-  {
-    programs: "gcloud",
-    words: "* projects|instances|databases|buckets|clusters|disks|snapshots delete",
-    destroys: CLOUD,
-  },
+  { ...store, programs: "gcloud", words: "* storage rm", given: MANY_OBJECTS },
+  { ...store, programs: "gcloud", words: "* storage rsync \\S+ gs://\\S*", given: /--delete-unmatched/ },
+  { ...store, programs: "s3cmd|s5cmd|b2", words: "sync \\S+ (?:s3|b2)://\\S*", given: /--delete/ },
+  { ...store, programs: "b2", words: "delete[-_]bucket" },
+  { ...store, programs: "b2|mc|mcli", words: "* bucket delete|remove" },
+  { ...store, programs: "azcopy", words: "sync \\S+ https://\\S*", given: /--delete-destination(?![ =]false)/ },
+  { ...store, programs: "mc|mcli", words: "mirror \\S+ \\w\\S*", given: /--remove/, unless: /--fake/ },
+  { ...rclone, words: "purge|delete|cleanup \\S*:\\S*" },
+  { ...rclone, words: "sync \\S+ \\S*\\w\\w:\\S*", unless: new RegExp(`--backup-dir|${SHORT_DRY_RUN.source}`) },
+  { programs: "hdfs|hadoop", words: "dfs|fs", given: /-rm .*-skipTrash/, destroys: BUCKET },
   { programs: "bq", words: "rm", destroys: "a dataset or a table" },
-  { programs: "az", words: "group|vm|aks|disk|cosmosdb|keyvault delete|purge", destroys: CLOUD },
-  { programs: "az", words: "storage account|container|share delete", destroys: BUCKET },
-  { programs: "az", words: "storage blob delete-batch", destroys: BUCKET },
-  {
-    programs: "az",
-    words: "sql|postgres|mysql|cosmosdb * db|database|server|flexible-server delete",
-    destroys: DATABASE,
-  },
-  { programs: "rclone", words: "purge", destroys: BUCKET },
+  { programs: "firebase", words: "firestore:delete|database:remove", remote: true, destroys: TABLES },
+  { programs: "heroku", words: "pg:reset", destroys: DATABASE },
+
+  { ...kafka, programs: "kafka-topics|kafka-consumer-groups", given: /--delete(?: |$)/ },
+  { ...kafka, programs: "kafka-consumer-groups", given: /--reset-offsets .*--execute/ },
+  { ...kafka, programs: "kafka-delete-records" },
+  { programs: "splunk", words: "clean eventdata|all", destroys: "indexed events" },
+  { programs: "etcdctl", words: "del", given: /--prefix|--from-key/, remote: true, destroys: "a range of keys" },
+  { programs: "consul", words: "kv delete", given: /-recurse/, remote: true, destroys: "a range of keys" },
+
+  { programs: "aws", words: "kms schedule-key-deletion", remote: true, destroys: KEY },
+  { programs: "az", words: "keyvault key delete|purge", destroys: KEY },
+  { programs: "restic|rustic", words: "key remove", destroys: KEY },
+  { programs: "vault|bao", words: "secrets disable", remote: true, destroys: "every secret of an engine" },
+  { programs: "vault|bao", words: "kv destroy", remote: true, destroys: "versions of a secret" },
+
+  { programs: "duplicity", words: "remove-(?:older-than|all-but-n-full)", given: /--force/, destroys: BACKUPS },
+  { programs: "tarsnap", words: "", given: /(?:^| )(?:-d|--nuke)(?: |$)/, destroys: BACKUPS },
+  { programs: "rdiff-backup", words: "", given: /--remove-older-than|remove increments/, destroys: BACKUPS },
+  { programs: "velero", words: "uninstall", destroys: "the records of every backup" },
+  { programs: "timeshift", words: "", given: /--delete/, destroys: BACKUPS },
+  { programs: "tmutil", words: "delete|deletelocalsnapshots", destroys: BACKUPS },
+  { programs: "vssadmin|wbadmin", words: "delete", destroys: BACKUPS },
+  { programs: "btrfs", words: "subvolume delete", destroys: VOLUMES },
+  { programs: "gh", words: "release delete-asset", destroys: "a published file" },
+  { programs: "dotnet|pod", words: "nuget|trunk delete", destroys: "a published version" },
   {
     programs: "crontab",
     words: "",
@@ -120,32 +149,14 @@ export const DESTROYERS: readonly Destroyer[] = [
     destroys: "every scheduled job",
     preview: "crontab -l",
   },
-  {
-    programs: "gh|glab",
-    words: "api",
-    given: /^(?=.*(?:-X|--method)[ =]?DELETE\b).*\brepos\/[^/ ]+\/[^/ ]+(?: |$|\/git\/refs\/)/i,
-    destroys: "a repository or one of its branches",
-  },
-  { programs: "gh|glab", words: "repo delete", destroys: "a repository with its issues and history" },
-  { programs: "heroku", words: "pg:reset|(?:apps:|addons:)?destroy", destroys: CLOUD },
-  { programs: "fly|flyctl", words: "apps|volumes?|vol destroy|delete", destroys: CLOUD },
-  { programs: "wrangler", words: "d1|r2|kv * delete", unless: /\b(?:object|key)\b/, destroys: CLOUD },
-  { programs: "firebase", words: "firestore:delete|database:remove", destroys: TABLES },
 
   { programs: "mkfs|mke2fs|mkswap|blkdiscard|shred", words: "", given: DEVICE, destroys: DISK, preview: "lsblk -f" },
   { programs: "wipefs", words: "", given: /(?:^| )(?:-f?af?|--all)(?: |$)/, unless: / -n|--no-act/, destroys: DISK },
   { programs: "sgdisk|parted", words: "", given: /(?:^| )(?:--zap|-Z|mklabel|rm )/, destroys: DISK },
   { programs: "diskutil", words: "erase\\w+|zeroDisk|partitionDisk", destroys: DISK, preview: "diskutil list" },
   { programs: "zfs|zpool", words: "destroy", unless: / -[a-z]*n/, destroys: VOLUMES },
-  { programs: "lvremove|vgremove", words: "", unless: /(?:^| )(?:-t|--test)\b/, destroys: VOLUMES },
+  { programs: "lvremove|vgremove|pvremove", words: "", unless: /(?:^| )(?:-t|--test)\b/, destroys: VOLUMES },
+  { programs: "mdadm", words: "", given: /--zero-superblock/, destroys: DISK },
   { programs: "cryptsetup", words: "luksFormat|erase|luksErase", destroys: DISK },
   { programs: "format-volume|clear-disk", words: "", destroys: DISK },
 ];
-
-/** The clients whose queries are read, by the language that they speak. */
-export const CLIENTS: Record<"sql" | "mongo" | "redis", string[]> = {
-  sql: ("psql pgcli mysql mariadb mycli sqlite sqlite3 duckdb sqlcmd invoke-sqlcmd sqlplus clickhouse " +
-    "clickhouse-client cockroach cqlsh snowsql usql bq turso wrangler prisma").split(" "),
-  mongo: ["mongo", "mongosh"],
-  redis: ["redis-cli", "valkey-cli", "keydb-cli"],
-};

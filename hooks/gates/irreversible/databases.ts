@@ -1,6 +1,6 @@
-import { lstat, readSmallText } from "../../../lib/base/files.ts";
+import { lstat } from "../../../lib/base/files.ts";
 import { isWithin, resolvePath } from "../../../lib/base/path.ts";
-import { CLIENTS } from "./commands.ts";
+import { CLIENTS } from "./programs.ts";
 import { destructiveSql } from "./sql.ts";
 
 /** A run of a database's client. */
@@ -41,7 +41,7 @@ async function scriptsOf({ args, cwd, input, file }: ClientCall): Promise<string
   );
   const included = scripts.flatMap((script) => Array.from(script.matchAll(INCLUDE), ([, path]) => path));
   for (const path of [...named, ...included]) {
-    scripts.push(await file(resolvePath(cwd, path)) ?? readSmallText(resolvePath(cwd, path), 16_000_000) ?? "");
+    scripts.push(await file(resolvePath(cwd, path)) ?? "");
   }
   return scripts;
 }

@@ -1,22 +1,49 @@
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { irreversibleActs } from "./acts.ts";
-import { destructiveToolCall } from "./tool_calls.ts";
+import { commandLinesIn, destructiveToolCall } from "./tool_calls.ts";
+import { Vocabulary, wordsOf } from "./vocabulary.ts";
 
-/** Asks before a database, a volume, a bucket or a piece of infrastructure is destroyed. */
+/** Asks before a database, a backup, a bucket, a service or another machine's files are destroyed. */
 export const gate: GateBody = gateBody({
   description: "Data and infrastructure are not destroyed without the user's word.",
+  options: {
+    providers: { type: "strings", default: [], description: "Further programs to read as a cloud's CLI is read." },
+    verbs: { type: "strings", default: [], description: "Further verbs that destroy, such as `decommission`." },
+    containers: { type: "strings", default: [], description: "Further things that hold data, such as `mailbox`." },
+    commands: { type: "strings", default: [], description: "Further commands that ask, such as `shopctl reseed`." },
+    except: { type: "strings", default: [], description: "Commands that pass, such as `helm uninstall preview-*`." },
+  },
   catches: [
     "psql -c 'DROP DATABASE shop'",
     "terraform destroy -auto-approve",
     "docker compose down -v",
+    "aws sqs purge-queue --queue-url $INVOICES",
+    "curl -X DELETE https://search.example.com:9200/orders",
+    "ssh shop.example.com 'rm -rf /srv/shop/uploads'",
     { tool: "mcp__postgres__query", input: { sql: "DELETE FROM orders" } },
   ],
-  spares: ["psql -c \"SELECT 'DROP TABLE orders'\"", "terraform plan -destroy", "docker compose down"],
-  async *check({ event, actions, project, deadline }) {
+  spares: [
+    "psql -c \"SELECT 'DROP TABLE orders'\"",
+    "terraform plan -destroy",
+    "docker compose down",
+    "restic forget --keep-last 2 --dry-run",
+    "curl -X DELETE localhost:9200/orders",
+  ],
+  async *check({ event, actions, project, deadline, options }) {
     const { name, input, command, files } = event.tool!;
-    const acts = await irreversibleActs(await actions(), { tmp: project.tmp, deadline });
-    if (command === undefined && !files.length) {
-      acts.push(...destructiveToolCall(name, input).map((query) => ({ what: `${name} would run ${query}` })));
+    const vocabulary = new Vocabulary({
+      verbs: options.verbs.map((verb) => verb.toLowerCase()),
+      containers: options.containers.map((noun) => wordsOf(noun).join(" ")),
+    });
+    const setting = { ...options, tmp: project.tmp, deadline, vocabulary };
+    const acts = await irreversibleActs(await actions(), setting);
+    if (command === undefined && !files.length && !options.except.includes(name)) {
+      acts.push(...destructiveToolCall(name, input, vocabulary).map((act) => ({ what: `${name} would ${act}` })));
+      if (options.commands.includes(name)) acts.push({ what: `${name} would destroy what the policy protects` });
+      for (const line of commandLinesIn(input)) {
+        const { actionsOf } = await import("../../../lib/simulate/actions_of.ts");
+        acts.push(...await irreversibleActs(await actionsOf(line, { cwd: event.cwd, deadline }), setting));
+      }
     }
     for (const { what, preview } of acts.slice(0, 5)) {
       const hint = preview ? `; \`${preview}\` shows what is at stake` : "";

@@ -3,15 +3,17 @@ import type { Arg, Invocation, Programs, Stream } from "../program.ts";
 import { originsOf, streamOf, toArg } from "../stream.ts";
 import { inFolder, kindOf, lastName } from "./transfer.ts";
 
-const CURL =
+/** The options of curl, as `parseOptions` takes them. */
+export const CURL_OPTIONS: string =
   "o|output= O|remote-name remote-name-all output-dir= J|remote-header-name d|data= data-binary= data-ascii= data-raw= " +
   "data-urlencode= json= F|form= T|upload-file= H|header= X|request= u|user= A|user-agent= e|referer= b|cookie= " +
   "c|cookie-jar= D|dump-header= w|write-out= m|max-time= connect-timeout= retry= retry-delay= x|proxy= K|config= " +
-  "C|continue-at= r|range= E|cert= key= cacert= url= trace= trace-ascii= stderr= resolve= proto= z= v|verbose head";
-const WGET =
+  "C|continue-at= r|range= E|cert= key= cacert= url= trace= trace-ascii= stderr= resolve= proto= z= v|verbose I|head";
+/** The same for wget. */
+export const WGET_OPTIONS: string =
   "O|output-document= o|output-file= a|append-output= P|directory-prefix= post-file= body-file= post-data= " +
   "header= U|user-agent= t|tries= T|timeout= i|input-file= e= l= w= A= R= n= c|continue N|timestamping r|recursive " +
-  "m|mirror spider content-disposition no-clobber";
+  "m|mirror spider content-disposition no-clobber method= body-data=";
 
 export const programs: Programs = {
   curl,
@@ -49,7 +51,7 @@ function upload(call: Invocation, file: Arg): void {
 }
 
 function curl(call: Invocation): void {
-  const options = parseOptions(call.args, CURL), urls = [...options.operands, ...options.values("url")];
+  const options = parseOptions(call.args, CURL_OPTIONS), urls = [...options.operands, ...options.values("url")];
   const bodies = options.values("data", "data-binary", "data-ascii", "data-urlencode", "json", "form");
   for (const body of bodies) {
     const name = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)([^;]+)/.exec(body.text)?.[1];
@@ -76,7 +78,7 @@ function curl(call: Invocation): void {
 }
 
 function wget(call: Invocation): void {
-  const options = parseOptions(call.args, WGET), document = options.value("output-document");
+  const options = parseOptions(call.args, WGET_OPTIONS), document = options.value("output-document");
   for (const file of options.values("post-file", "body-file")) upload(call, file);
   for (const file of options.values("output-file")) if (file.text !== "-") call.write(file);
   for (const file of options.values("append-output")) call.write(file, { kind: "append" });

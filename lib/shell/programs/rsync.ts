@@ -6,7 +6,9 @@ import { childOf } from "../tree.ts";
 import { isRemote } from "./network.ts";
 import { inFolder, kindOf, lastName, transfer } from "./transfer.ts";
 
-const TABLE = "a|archive r|recursive n|dry-run u|update b|backup R|relative c|checksum I|ignore-times d|dirs e|rsh= " +
+/** The options of rsync, as `parseOptions` takes them. */
+export const RSYNC_OPTIONS: string =
+  "a|archive r|recursive n|dry-run u|update b|backup R|relative c|checksum I|ignore-times d|dirs e|rsh= " +
   "f|filter= exclude= include= exclude-from= include-from= files-from= suffix= backup-dir= del delete delete-excluded " +
   "existing ignore-existing remove-source-files list-only chmod= chown= port= timeout= bwlimit= link-dest= log-file= " +
   "max-size= min-size= T|temp-dir= rsync-path= info= out-format= progress partial";
@@ -18,7 +20,7 @@ type Filter = (relative: string, isFolder: boolean) => boolean;
 export const programs: Programs = { rsync };
 
 async function rsync(call: Invocation): Promise<void> {
-  const options = parseOptions(call.args, TABLE);
+  const options = parseOptions(call.args, RSYNC_OPTIONS);
   const sources = options.operands.slice(0, -1), target = options.operands.at(-1);
   if (!target || options.has("dry-run", "list-only")) return;
   const passes = await filterOf(call, options);
