@@ -24,6 +24,10 @@ export const COMMANDS: Record<string, { summary: string; load(): Promise<{ comma
     summary: "Show which written rules are enforced, and which are advice.",
     load: () => import("./commands/coverage.ts"),
   },
+  scan: {
+    summary: "Judge what is staged, or a branch, by the rules on content.",
+    load: () => import("./commands/scan.ts"),
+  },
   log: { summary: "Show what the gates did, and why.", load: () => import("./commands/log.ts") },
   replay: {
     summary: "Try a draft policy on past calls, and show what would change.",

@@ -13,7 +13,11 @@ export interface StatusEntry {
 }
 
 /** How the index differs from a tree. Paths in conflict are left out; a file added by intent is not staged. */
-export function stagedChanges({ objects, index }: Repo, tree: string | undefined, scope: Scope): TreeChange[] {
+export function stagedChanges(
+  { objects, index }: Pick<Repo, "objects" | "index">,
+  tree: string | undefined,
+  scope: Scope,
+): TreeChange[] {
   if (tree && index.treeOf("") === tree) return [];
   const changes: TreeChange[] = [];
   const note = (path: string, before?: FileVersion, after?: FileVersion) => {

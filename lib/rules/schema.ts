@@ -88,6 +88,7 @@ function demandsSchema(): z.ZodType<Demands> {
       .describe("One of these paths exists, with the changed file's {dir}, {name} and {ext} filled in."),
     before: some(oneOrMore(oneOf(["commit", "push", "stop"] as const))).optional()
       .describe("When `change` or `companion` is due. Default: commit and stop."),
+    checks: some(oneOrMore(text())).optional().describe("These checks have passed on the files as they are."),
   });
 }
 

@@ -1,5 +1,6 @@
 import { approvePolicy } from "../support/agent.ts";
 import { assertEquals, assertMatch } from "../support/assert.ts";
+import { gatekit } from "../support/process.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
 import { assertJudges, edit, faultsOf, session, underRule, write } from "./support.ts";
 
@@ -270,4 +271,49 @@ Deno.test("conditions that cannot go together are refused with the reason", asyn
   ];
   for (const [rule, why] of cases) assertMatch((await faultsOf({ rules: [{ id: "a", ...rule }] })).join(), why);
   assertMatch((await faultsOf({ gates: { "package-manager": { use: "pnmp" } } })).join(), /"use" has "pnmp"/);
+});
+
+Deno.test("`require.checks` holds a command until they have passed on the files as they are", async () => {
+  const rules = [{ id: "rule", runs: "gh pr create", require: { checks: "test" }, message: "Test first." }];
+  using project = await approvePolicy(repository({ "a.ts": "1" }), { rules, checks: { test: { run: "true" } } });
+  const agent = session(project);
+  assertMatch((await agent.tries("gh pr create")).reason, /Test first\. .*verify test`[^`]*$/);
+  await gatekit(project, ["verify"]);
+  await assertJudges(agent, [], ["gh pr create"]);
+  project.write({ "a.ts": "2" });
+  await assertJudges(agent, ["gh pr create"], ["gh pr view"]);
+});
+
+Deno.test("a rule's examples can show every condition", async () => {
+  const commit = "git commit -m x";
+  const rules = [
+    {
+      pushes: "main",
+      catches: [{ command: "git push", branch: "main" }, "git push origin HEAD:main"],
+      spares: "git push",
+    },
+    { removes: "KEEP", catches: { write: "new.ts", was: "// KEEP", text: "" }, spares: { write: "new.ts", was: "a" } },
+    { runs: "rm", agent: "!main", catches: { command: "rm a", agent: "reviewer" }, spares: "rm a" },
+    { runs: commit, worktree: "main", catches: commit, spares: { command: commit, worktree: "w1" } },
+    { runs: "rm", typed: false, catches: { command: "rm a", typed: false }, spares: "rm a" },
+    { runs: "rm", typed: true, catches: "rm a", spares: { command: "rm a", typed: false } },
+    { runs: "rm", after: "git push", catches: { command: "rm a", after: "git push" }, spares: "rm a" },
+    { runs: "rm", directory: "web", catches: "cd web && rm a", spares: "rm a" },
+    { commits: "dist", catches: `mkdir dist && touch dist/a && git add -f dist && ${commit}`, spares: "touch dist/a" },
+    {
+      creates: "*.tsx",
+      require: { companion: "{dir}/{name}.test.tsx" },
+      catches: { write: "web/A.tsx" },
+      spares: "touch A.tsx A.test.tsx",
+    },
+    {
+      writes: "src",
+      require: { change: "NEWS", before: "push" },
+      catches: { write: "src/a.ts" },
+      spares: "touch src/a.ts NEWS",
+    },
+    { writes: "src", require: { change: "NEWS" }, catches: "touch src/a.ts", spares: { write: "src/a.ts" } },
+  ].map((rule, at) => ({ id: `rule-${at}`, source: { file: "CLAUDE.md", text: "Never." }, ...rule }));
+  using project = repository({ "gatekit.jsonc": JSON.stringify({ rules }) });
+  assertMatch((await gatekit(project, ["test"])).stdout, /12 rules, 25 examples, 0 failures/);
 });

@@ -27,7 +27,7 @@ export async function shortfallOf(
   call: Call,
   hasSucceeded: boolean,
 ): Promise<Shortfall | undefined> {
-  const { file, after, name, text, header, sections, subject } = rule.require ?? {};
+  const { file, after, name, text, header, sections, subject, checks } = rule.require ?? {};
   if (file && !await willExist(file, hit, call)) {
     return { demand: "file", missing: [...file.patterns, ...file.outside ?? []] };
   }
@@ -37,7 +37,10 @@ export async function shortfallOf(
   if (name && fileName && !firstMatch(name, fileName, call.context.deadline)) {
     return { demand: "name", missing: name.map(describe) };
   }
-  return text || header || sections || subject ? await shortfallInText(rule, hit, call) : undefined;
+  const inText = text || header || sections || subject ? await shortfallInText(rule, hit, call) : undefined;
+  if (inText || !checks) return inText;
+  const advice = await (await import("../../../lib/contract/demand.ts")).unmetDemand(call.context, checks);
+  return advice && { demand: "checks", missing: checks, advice };
 }
 
 async function shortfallInText(rule: Rule, { file, action, text, message }: Hit, call: Call) {

@@ -71,8 +71,9 @@ export function findingFor(rule: Rule, context: EventContext, hit: Subject, shor
     checks: [`${act}. ${shortfall?.advice?.cause}`, shortfall?.advice?.next ?? ""],
   }[shortfall?.demand ?? "forbidden"];
   const found = finding(rule, context, cause, remedy, { ...facts, missing: listed, count: `${count}` });
+  if (!shortfall?.advice) return found;
   // No message of the rule's can know the command that runs the checks.
-  return shortfall?.advice && found.next !== remedy ? { ...found, next: `${found.next} ${remedy}` } : found;
+  return { ...found, next: found.next === remedy ? remedy : `${found.next} ${remedy}`, curable: true };
 }
 
 /** The circumstances that a rule's conditions are about, as words that follow the act. */

@@ -40,7 +40,7 @@ export const gate: GateBody = gateBody({
         const problem = await problemWith(file, changes, context);
         if (!problem || await isExcepted(file.path, context)) continue;
         reported.add(file.path);
-        yield finding(action.git!, file.path, problem, context);
+        yield finding(action.git!, file.path, problem.text, context);
       }
       ignoreChange = [...action.writes, ...action.deletes].findLast(({ path }) => isWithin(ignoreFile, path)) ??
         ignoreChange;
@@ -75,14 +75,16 @@ async function ignoredEnvFiles(
 }
 
 /** Why a file must not be taken, as the end of a sentence. `all` are the changes that it comes with. */
-async function problemWith(
+export async function problemWith(
   file: TakenFile,
   all: FileChange[],
   context: Context,
-): Promise<string | undefined> {
+): Promise<{ text: string; line?: number } | undefined> {
   context.deadline();
   const { path, before, after, sources = [] } = file;
-  if (PERSONAL_ENV_FILE.test(path) && (!before || await before.text() === "")) return "which is the place for secrets";
+  if (PERSONAL_ENV_FILE.test(path) && (!before || await before.text() === "")) {
+    return { text: "which is the place for secrets" };
+  }
   const text = await after?.text() ?? file.fragment;
   const origin = sources.find(isSecretFile) ?? path;
   if (!isSecretFile(origin) && (!text || text.includes("\0"))) return undefined;
@@ -97,7 +99,8 @@ async function problemWith(
   const had = new Set(earlier.flatMap((old) => secretsInFile(origin, old, context)).map(({ value }) => value));
   const added = found.filter(({ value }) => !had.has(value));
   if (!added.length) return undefined;
-  return `which adds ${describe(added)}${text ? ` (line ${lineSpans(text, added)[0][0]})` : ""}`;
+  const line = text ? lineSpans(text, added)[0][0] : undefined;
+  return { text: `which adds ${describe(added)}${line ? ` (line ${line})` : ""}`, line };
 }
 
 function finding(git: GitCall, path: string, problem: string, { event }: Context): Finding {

@@ -30,6 +30,11 @@ function indexFile(repo: Repo): string {
   return resolvePath(repo.root, Deno.env.get("GIT_INDEX_FILE") ?? `${repo.gitDir}/index`);
 }
 
+/** That index, opened. */
+export function committedIndex(repo: Repo): Index {
+  return new Index(indexFile(repo), repo.objects);
+}
+
 /** The id of the commit that a revision names. Throws when there is none. */
 export function commitNamed(repo: Repo, rev: string): string {
   const id = repo.resolve(rev), commit = id && repo.history.peel(id, "commit");
@@ -53,7 +58,7 @@ export function selectedContent(project: Project, { staged, rev }: Selection): C
   if (!staged && rev === undefined) return workingContent(project);
   const repo = requireRepo(project);
   if (rev !== undefined) return committedContent(repo, commitNamed(repo, rev));
-  return stagedContent(repo, new Index(indexFile(repo), repo.objects));
+  return stagedContent(repo, committedIndex(repo));
 }
 
 /** Opens the selected content for running checks on it. */
