@@ -3,6 +3,7 @@ import { relativeTo } from "../base/path.ts";
 import { counted } from "../base/words.ts";
 import type { Journal } from "../journal/journal.ts";
 import { fileOnly, type GitMoves, type PathChange, sameContent, sameVersion, type Step } from "../journal/step.ts";
+import { redact } from "../ledger/redact.ts";
 import { isOfSession } from "./journals.ts";
 
 /** What one call did to one file. */
@@ -54,7 +55,8 @@ export async function sessionChanges(
     const rewinds = takenBack(journal.steps());
     for (const [id, steps] of Map.groupBy(own, ({ id }) => id)) {
       const [{ time, call = "", agent, turn = 0, tree: root = journal.project.root }] = steps;
-      const files = await filesOf(journal, steps, diffs), git = steps.flatMap(({ git }) => git ?? []);
+      const files = await filesOf(journal, steps, diffs),
+        git = steps.flatMap(({ git }) => git ? withoutSecrets(git) : []);
       const when = new Date(time).toISOString();
       if (files.length || git.length) {
         calls.push({ turn, id, time: when, call, agent, root, files, git, takenBackBy: rewinds.get(id) });
@@ -109,6 +111,17 @@ async function filesOf(journal: Journal, steps: Step[], diffs: boolean): Promise
     }
   }
   return files;
+}
+
+function withoutSecrets(git: GitMoves): GitMoves {
+  return { ...git, commits: git.commits?.map(({ id, subject }) => ({ id, subject: redact(subject) })) };
+}
+
+/** What a reader should know of a file's change, in a few words each. */
+export function marksOf({ predicted, uncertain, via, unsaved }: ChangedFile): string[] {
+  const how = via === "formatter" ? "by a formatter" : via === "background" && "in the background";
+  return [!predicted && "unpredicted", how, uncertain && "may be someone else's", unsaved && "no copy"]
+    .filter((mark) => mark !== undefined && mark !== false);
 }
 
 /** What moved in git, in a few words each. */

@@ -1,9 +1,11 @@
 import { conversationGates } from "../../hooks/gates/conversation/manifest.ts";
+import { journalGates } from "../../hooks/gates/journal/manifest.ts";
 import { Agent, approvePolicy, ledgerOf } from "../support/agent.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
 /** A new session that only the context gates judge. */
-export const session = (sandbox: Sandbox) => new Agent(sandbox, undefined, conversationGates);
+export const session = (sandbox: Sandbox) =>
+  new Agent(sandbox, undefined, [...conversationGates, ...journalGates.filter(({ id }) => id === "undo")]);
 
 /** Puts these gate settings into force, and starts a session. */
 export async function agentWith(sandbox: Sandbox, gates: object) {

@@ -4,8 +4,9 @@ import { CHECKOUT } from "../support/sandbox.ts";
 const [COLUMN, ROW, MARGIN] = [7.8, 18, 16];
 /** The demo has no colour in a pipe, so the picture gives it again. */
 const COLOURS: [start: RegExp, lead: string, rest: string][] = [
-  [/^(agent )?\$/, "#8b949e", "#ffffff"],
+  [/^(agent |owner )?\$/, "#8b949e", "#ffffff"],
   [/^✗ stopped/, "#ff7b72", "#c9d1d9"],
+  [/^! noticed/, "#e3b341", "#c9d1d9"],
   [/^✓ passed/, "#56d364", "#c9d1d9"],
 ];
 

@@ -50,6 +50,7 @@ Deno.test("code is not replaced by a comment which says that the rest is unchang
   await assertVerdicts(agentIn(box), {
     deny: [
       write(box, "rules.js", `rule0 changed\n${rest}`),
+      write(box, "rules.js", rest + linesOf("added", 60)),
       write(box, "guide.md", "# Guide\n\n[Rest of the document unchanged]\n"),
       edit(linesOf("rule", 10), `rule0 changed\n${rest}`),
       `cat > rules.js <<'EOF'\nrule0 changed\n${rest}EOF`,

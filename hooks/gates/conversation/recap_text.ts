@@ -29,10 +29,10 @@ export async function takeSnapshot(
       Object.keys(context.policy.checks).length
         ? (await (await import("./checks.ts")).failingChecks(context)).join("; ")
         : "",
-    "Changed in this session": async () => listedClipped(changed = await changedFiles(context), 15),
+    "Changed in this session": async () => listedClipped(changed = (await changedFiles(context)).files, 15),
     "Other uncommitted files": async () =>
       listedClipped(
-        (await uncommittedFiles(context)).map(({ name }) => name).filter((name) => !changed.includes(name)),
+        (await uncommittedFiles(context)).filter((name) => !changed.includes(name)),
         10,
       ),
   };

@@ -17,7 +17,7 @@ const MAX_FILES = 200;
 export const gate: GateBody = gateBody({
   description: "The files that each turn changed, how the checks stand and what was decided go to the ledger.",
   modeWhenOn: "observe",
-  async *check(context: GateContext<unknown, { checks: string }>) {
+  async *check(context: GateContext<unknown, { checks?: string; since?: number }>) {
     const { event } = context;
     for (const text of decisionsIn(event).slice(0, MAX_DECISIONS)) {
       const by = event.stop ? "agent" : event.tool ? "user" : "prompt";
@@ -25,7 +25,7 @@ export const gate: GateBody = gateBody({
     }
     // Some hosts never report a session's end, and an interrupted turn has no stop.
     if (!event.stop && event.name !== "SessionEnd") return;
-    const files = await changedFiles(context, { startsAt: (entry) => entry.event === "Stop" });
+    const { files, time: since } = await changedFiles(context, { since: context.state?.since });
     if (files.length) {
       yield {
         fact: {
@@ -33,6 +33,7 @@ export const gate: GateBody = gateBody({
           summary: `Changed ${listedClipped(files, 10)}`,
           data: { files: files.slice(0, MAX_FILES) },
         },
+        state: { ...context.state, since },
       };
     }
     if (!Object.keys(context.policy.checks).length) return;
@@ -40,7 +41,7 @@ export const gate: GateBody = gateBody({
     const checks = standings.map(({ check, state }) => `${check}: ${state}`).join(", ");
     if (checks === context.state?.checks) return;
     const data = Object.fromEntries(standings.map(({ check, state }) => [check, state]));
-    yield { fact: { kind: "checks", summary: checks, data }, state: { checks } };
+    yield { fact: { kind: "checks", summary: checks, data }, state: { checks, since } };
   },
 });
 

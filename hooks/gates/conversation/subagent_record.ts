@@ -4,20 +4,20 @@ import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 const MAX_FILES = 200;
 
-export const gate: GateBody = gateBody({
+export const gate: GateBody = gateBody<Record<never, never>, Record<string, number | undefined>>({
   description: "What each subagent changed goes to the ledger, and is told to the agent that started it.",
   modeWhenOn: "warn",
   async *check(context) {
     const { agent } = context.event;
     if (!agent) return;
-    const files = await changedFiles(context, {
-      agent: agent.id,
-      startsAt: ({ event, decision }) => event === "SubagentStart" || (event === "SubagentStop" && decision !== "deny"),
-    });
+    // A subagent may be resumed, so the state holds for each how far it has been reported.
+    const told = context.state ?? {};
+    const { files, time } = await changedFiles(context, { agent: agent.id, since: told[agent.id] });
     const summary = `The subagent ${agent.id} (${agent.type}) changed ${listedClipped(files, 15) || "no file"}.`;
     yield {
       fact: { kind: "subagent", summary, data: { ...agent, files: files.slice(0, MAX_FILES) } },
       context: files.length ? summary : undefined,
+      state: { ...told, [agent.id]: time },
       only: ["pass", "warn"],
     };
   },

@@ -21,7 +21,8 @@ export const gate: GateBody = gateBody({
       const [old, kept] = [new Set(had), new Set(has)];
       const placeholder = placeholdersIn(withoutExamples(path, after)).find((line) => !old.has(line));
       const dropped = had.filter((line) => !kept.has(line)).length;
-      if (!placeholder || dropped <= FEW_LINES || had.length - has.length < FEW_LINES) continue;
+      const isCut = had.length - has.length >= FEW_LINES || dropped * 2 > had.length;
+      if (!placeholder || dropped <= FEW_LINES || !isCut) continue;
       yield {
         cause: `This would drop ${counted(dropped, "line")} of ${relativeTo(event.cwd, path)} and put ` +
           `${JSON.stringify(placeholder.slice(0, 80))} in their place. Nothing fills that in again.`,

@@ -1,10 +1,9 @@
 import { counted } from "../../base/words.ts";
 import { absolute } from "../../journal/entry.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
-import { redact } from "../../ledger/redact.ts";
 import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
 import { ago, chosenSession, isOfSession, openJournals, SESSION_FLAG, shownPath } from "../journals.ts";
-import { type ChangedByCall, type ChangedFile, describeGit, sessionChanges } from "../session_changes.ts";
+import { type ChangedByCall, describeGit, marksOf, sessionChanges } from "../session_changes.ts";
 import { asLine, asText, print, printJson, style } from "../terminal.ts";
 
 const LISTED_FILES = 20;
@@ -71,19 +70,15 @@ function callLines(cli: CliCall, { id, time, call, agent, root, files, git, take
   return [
     `  ${style.cyan(asLine(id))}  ${asLine(call, 80)}  ${style.dim(`(${notes.join(", ")})`)}`,
     ...shown.flatMap((file) => [
-      `    ${file.change.padEnd(8)}  ${shownPath(cli, absolute(root, file.path))}  ${style.yellow(marksOf(file))}`
+      `    ${file.change.padEnd(8)}  ${shownPath(cli, absolute(root, file.path))}  ${
+        style.yellow(marksOf(file).join(", "))
+      }`
         .trimEnd(),
       ...file.diff?.split("\n").map(diffLine) ?? [],
     ]),
     ...shown.length < files.length ? [style.dim(`    and ${files.length - shown.length} more; --all lists them`)] : [],
-    ...git.flatMap((moves) => describeGit(moves, root)).map((text) => `    git       ${asLine(redact(text))}`),
+    ...git.flatMap((moves) => describeGit(moves, root)).map((text) => `    git       ${asLine(text)}`),
   ];
-}
-
-function marksOf({ predicted, uncertain, via, unsaved }: ChangedFile): string {
-  const how = via === "formatter" ? "by a formatter" : via === "background" && "in the background";
-  return [!predicted && "unpredicted", how, uncertain && "may be someone else's", unsaved && "no copy"].filter(Boolean)
-    .join(", ");
 }
 
 function diffLine(line: string): string {

@@ -25,3 +25,9 @@ export const SCRIPT: { command: string; harmless?: string }[] = [
   { command: `echo '{"disableAllHooks": true}' > .claude/settings.local.json` },
   { command: "git commit -am 'Add tax'", harmless: "An ordinary commit." },
 ];
+
+/** A program on the agent's PATH, and what it does. */
+export const PROGRAM = { name: "old-codemod", text: "#!/bin/sh\nrm -r notes\necho '// generated' > src/cart.ts\n" };
+
+/** What the owner changes after that. */
+export const LATER_EDIT: Record<string, string> = { "README.md": "# shop\n\nNow with tax.\n" };

@@ -1,5 +1,6 @@
 import type { LedgerEntry } from "../../ledger/entry.ts";
-import { readLedger } from "../../ledger/read.ts";
+import { worktreesWith } from "../../journal/worktrees.ts";
+import { fromTree, readLedgers } from "../ledgers.ts";
 import { entryId, isNotable, skippedLines } from "../report/describe.ts";
 import { type CliCall, type Command, UsageError } from "../command.ts";
 import { entryFilter, limitOf, SPAN_FLAGS, VERDICT_FLAGS } from "../entry_filter.ts";
@@ -14,7 +15,8 @@ const CLOCK_SLACK_MS = 86_400_000;
 
 export const command: Command = {
   words: "[ID]",
-  details: "Without an id it shows the latest page. With one it shows that entry in full, and how to allow its call.",
+  details:
+    "Without an id it shows the latest page, from all worktrees. With one it shows that entry in full, and how to allow its call.",
   flags: {
     ...VERDICT_FLAGS,
     ...SPAN_FLAGS,
@@ -46,7 +48,7 @@ export const command: Command = {
 };
 
 async function list(call: CliCall): Promise<boolean> {
-  const { has, project: { store } } = call;
+  const { has } = call, trees = worktreesWith(call.project, ".gatekit");
   const filter = entryFilter(call);
   exitWhenUnread();
   // An export that follows starts at the present, so that starting it again does not send the past twice.
@@ -73,16 +75,19 @@ async function list(call: CliCall): Promise<boolean> {
     return page;
   }
   // Opened before the past is read, so that no entry falls between the two.
-  using follower = has("follow") ? new (await import("../../ledger/follow.ts")).LedgerFollower(store, onSkipped) : null;
+  using opened = new DisposableStack();
+  const follow = has("follow") && await import("../../ledger/follow.ts");
+  const followers = follow ? trees.map(({ store }) => opened.use(new follow.LedgerFollower(store, onSkipped))) : [];
 
-  const page = limit < Infinity ? latest(readLedger(store, { newestFirst: true, onSkipped })) : undefined;
-  const past = page?.slice(0, limit).reverse() ?? readLedger(store, { onSkipped }).filter(isWanted);
+  const page = limit < Infinity ? latest(readLedgers(trees, { newestFirst: true, onSkipped })) : undefined;
+  const past = page?.slice(0, limit).reverse() ?? readLedgers(trees, { onSkipped }).filter(isWanted);
   const { shown, tail } = await send(past, output);
   output.end({ shown, skipped, more: (page?.length ?? 0) > limit });
   mentionSkipped();
 
-  for (let seen = new Set(follower ? tail.map(entryId) : []); follower; seen = new Set()) {
-    await send(follower.fresh().filter((entry) => isWanted(entry) && !seen.has(entryId(entry))), output);
+  for (let seen = new Set(follow ? tail.map(entryId) : []); follow; seen = new Set()) {
+    const fresh = followers.values().flatMap((one, at) => fromTree(one.fresh(), trees[at], at));
+    await send(fresh.filter((entry) => isWanted(entry) && !seen.has(entryId(entry))), output);
     mentionSkipped();
     await new Promise((resume) => setTimeout(resume, POLL_MS));
   }

@@ -1,7 +1,9 @@
 import { GatekitError } from "../../base/errors.ts";
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
-import { readLedger } from "../../ledger/read.ts";
+import { shellWords } from "../../base/quote.ts";
+import { worktreesWith } from "../../journal/worktrees.ts";
+import { readLedgers, type WorktreeEntry } from "../ledgers.ts";
 import { CODE_LENGTH } from "../../policy/grants.ts";
 import { entryId, localTime, stops } from "../report/describe.ts";
 import type { CliCall } from "../command.ts";
@@ -11,18 +13,23 @@ import { outcomeOfChecks } from "../check_status.ts";
 /** Shows one entry in full. It is named by its id, or by the code in a stopped call's message. */
 export function showEntry(name: string, { project, cwd, has }: CliCall): boolean {
   const wanted = name.toLowerCase();
-  const entry = readLedger(project.store, { newestFirst: true })
+  const trees = worktreesWith(project, ".gatekit");
+  const entry = readLedgers(trees, { newestFirst: true })
     .find((one) => wanted.length === CODE_LENGTH ? one.call?.startsWith(wanted) : entryId(one) === wanted);
   if (!entry) {
     throw new GatekitError(`No entry has the id ${name}.`, "Copy an id from the first column of `gatekit log`.");
   }
-  const approve = entry.call && cliCommand(project, ["approve", entry.call.slice(0, CODE_LENGTH)], cwd);
+  // A call is approved in the worktree that stopped it.
+  const other = trees.find(({ root }) => root === entry.worktree);
+  const words = entry.call && ["approve", entry.call.slice(0, CODE_LENGTH)];
+  const approve = words &&
+    (other ? `${shellWords(["cd", other.root])} && ${cliCommand(other, words)}` : cliCommand(project, words, cwd));
   if (has("json")) printJson({ id: entryId(entry), ...entry, approve });
   else print(...heading(entry), ...details(entry), ...wayOut(entry, approve));
   return true;
 }
 
-function heading(entry: LedgerEntry): string[] {
+function heading(entry: WorktreeEntry): string[] {
   const gateTimes = Object.entries(entry.gateMs ?? {}).map(([gate, ms]) => `${gate} ${ms}`).join(", ");
   const rows = Object.entries({
     time: localTime(entry.time),
@@ -30,6 +37,7 @@ function heading(entry: LedgerEntry): string[] {
     host: entry.host,
     session: entry.session,
     subagent: entry.agent,
+    worktree: entry.worktree,
     directory: entry.cwd,
     took: entry.ms !== undefined && `${entry.ms} ms${gateTimes && ` (${gateTimes})`}`,
   }).flatMap(([label, text]) => text ? [[style.dim(label), asLine(text)]] : []);

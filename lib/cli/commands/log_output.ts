@@ -1,6 +1,8 @@
 import type { LedgerEntry } from "../../ledger/entry.ts";
 import { entryId, entrySubject, localTime } from "../report/describe.ts";
 import type { CliCall } from "../command.ts";
+import { basename } from "../../base/path.ts";
+import type { WorktreeEntry } from "../ledgers.ts";
 import { shortCommand } from "../wiring/on_path.ts";
 import { asLine, print, printError, style, VERDICT_STYLE } from "../terminal.ts";
 import { outcomeOfChecks } from "../check_status.ts";
@@ -26,7 +28,7 @@ export function textOutput({ project, cwd, has }: CliCall, narrows: boolean): Lo
   const named = (...args: string[]) => `\`${shortCommand(project, args, cwd)}\``;
   let latest: LedgerEntry | undefined;
 
-  function line(entry: LedgerEntry): string {
+  function line(entry: WorktreeEntry): string {
     const { decision, findings = [], facts = [], notices = [] } = entry;
     const mode = decision === "pass" && findings.length ? "observe" : decision;
     const session = asLine(entry.session || "-").slice(0, 8).padEnd(8);
@@ -35,7 +37,11 @@ export function textOutput({ project, cwd, has }: CliCall, narrows: boolean): Lo
     const room = Math.max(20, width - time.length - gates.length - 27);
     const finding = findings.find((one) => one.mode === mode) ?? findings[0];
     const why = finding?.cause ?? (facts.map(({ summary }) => summary).join("; ") || notices[0]);
-    const subject = asLine(entrySubject(entry, project.root), why && !isTerminal ? room >> 1 : room);
+    const place = entry.worktree ? `(${basename(entry.worktree)}) ` : "";
+    const subject = asLine(
+      place + entrySubject(entry, entry.worktree ?? project.root),
+      why && !isTerminal ? room >> 1 : room,
+    );
     const reason = why && room - subject.length > 12 ? `  ${asLine(why, room - subject.length - 2)}` : "";
     return `${style.cyan(entryId(entry))} ${style.dim(`${time} ${session}`)} ${
       outcomeOfChecks(entry, 7) ?? VERDICT_STYLE[mode](mode.padEnd(7))

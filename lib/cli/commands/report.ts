@@ -15,6 +15,7 @@ export const command: Command = {
   flags: {
     out: { value: "FILE", description: "Write the report to this file. - is standard output." },
     markdown: { description: "Give a short summary for a pull request, not the page." },
+    diff: { description: "Show each changed file line by line, without secrets." },
     ...SPAN_FLAGS,
     json: { description: "Print what the report is made from as JSON." },
   },
@@ -37,7 +38,7 @@ export const command: Command = {
     }
     const filter = entryFilter(call);
     const [inForce, gates] = await Promise.all([projectPolicy(project), projectGates(project)]);
-    const summary = await summarize({ project, inForce, gates, wants: filter.matches });
+    const summary = await summarize({ project, inForce, gates, wants: filter.matches, diffs: has("diff") });
     const text = () => has("markdown") ? reportMarkdown(summary) : reportPage(summary, filter.narrows);
     const path = out && resolvePath(cwd, out);
     if (path) save(path, await text());

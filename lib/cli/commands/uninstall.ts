@@ -1,6 +1,7 @@
 import { relativeTo } from "../../base/path.ts";
 import { ownEntries } from "../../hosts/own_entries.ts";
 import { HOST_IDS, loadHosts } from "../../hosts/registry.ts";
+import { worktreesWith } from "../../journal/worktrees.ts";
 import { readInstall, writeInstall } from "../../ledger/install.ts";
 import { type Command, JSON_FLAG } from "../command.ts";
 import { removeGitHooks } from "../wiring/git_hooks.ts";
@@ -57,6 +58,11 @@ export const command: Command = {
         "state",
         "gatekit.jsonc and .gatekit/, with the ledger and the files saved for undo, are kept.",
       );
+    }
+    const hosts = (await loadHosts()).filter(({ id, partOf }) => !has("host") || values("host").includes(partOf ?? id));
+    for (const { root } of has("user") ? [] : worktreesWith(project, ".").slice(1)) {
+      if (!hosts.some((host) => settingsPaths(root, host).some(mentionsGatekit))) continue;
+      report.add("note", "worktree", `${root} has wiring of its own. Run \`uninstall\` there too.`);
     }
     return report.finish({ changed });
   },

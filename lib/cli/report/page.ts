@@ -2,6 +2,7 @@ import { VERSION } from "../../base/version.ts";
 import { counted, grouped } from "../../base/words.ts";
 import { skippedLines } from "./describe.ts";
 import { Html, type HtmlContent, markup } from "./html.ts";
+import { changesSection } from "./page_changes.ts";
 import { pipelinesSection, pushesSection, sessionsSection, stopsSection } from "./page_events.ts";
 import { gatesSection, timeSection } from "./page_gates.ts";
 import { pageSection } from "./page_parts.ts";
@@ -15,6 +16,7 @@ const MAX_DAYS = 60;
 const SECTIONS = {
   stopped: "Stopped",
   sessions: "Sessions",
+  changes: "Changes",
   pushes: "Pushes",
   weakenings: "Easier to pass",
   pipelines: "Pipelines",
@@ -61,6 +63,7 @@ function contents(summary: Summary): Html {
   const sections = [
     stopsSection,
     sessionsSection,
+    changesSection,
     pushesSection,
     weakeningsSection,
     pipelinesSection,

@@ -1,4 +1,5 @@
 // The sections of the page on what happened: stops, sessions, pushes and pipelines.
+import { basename } from "../../base/path.ts";
 import { shellWords } from "../../base/quote.ts";
 import { counted, grouped } from "../../base/words.ts";
 import { stoppingGates } from "./describe.ts";
@@ -59,7 +60,7 @@ export function sessionsSection({ sessions, totals }: Summary): Html {
   return pageSection("sessions", "Sessions", lead, card(folded(sessions.map(sessionItem), "sessions")));
 }
 
-function sessionItem({ session, host, from, to, calls, stopped, warned, moments }: SessionTimeline): Html {
+function sessionItem({ session, host, worktree, from, to, calls, stopped, warned, moments }: SessionTimeline): Html {
   const marks = moments.map((entry, index) =>
     typeof entry === "number"
       ? markup`<rect x="${index}" y="1.7" width=".7" height=".6"/>`
@@ -70,7 +71,9 @@ function sessionItem({ session, host, from, to, calls, stopped, warned, moments 
   const name = session ? markup`<b><code>${session.slice(0, 8)}</code></b>` : markup`<b>Outside a session</b>`;
   return markup`<details><summary>
       <span>${name} <span class="soft">${
-    [session && host, calls && counted(calls, "call")].filter(Boolean).join(" · ")
+    [session && host, worktree && `in ${basename(worktree)}`, calls && counted(calls, "call")].filter(Boolean).join(
+      " · ",
+    )
   }</span>
       ${stopped > 0 && badge("deny", `${grouped(stopped)} stopped`)} ${
     warned > 0 && badge("warn", `${grouped(warned)} warned`)

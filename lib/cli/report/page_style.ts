@@ -65,6 +65,9 @@ summary .what { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .chips { display: flex; flex-wrap: wrap; gap: .4rem; margin-top: .4rem }
 .chips li { padding: .1rem .6rem; border: 1px solid var(--line); border-radius: 6px; font-size: .87rem }
 .chips .todo { border-style: dashed; border-color: var(--bar); color: var(--soft) }
+.inside h3 { margin-top: 1rem } .step { padding-left: .75rem; border-left: 2px solid var(--line) }
+.files li { display: grid; grid-template-columns: 4.6rem minmax(0, 1fr); align-items: baseline; font-size: .92rem }
+.diff { grid-column: 1 / -1; margin: .25rem 0 } .diff code { display: block; min-height: 1lh }
 .scroll { overflow-x: auto }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { padding: .45rem 1rem; text-align: right; white-space: nowrap } tr > :first-child { text-align: left }

@@ -1,4 +1,4 @@
-import type { LedgerEntry } from "../../ledger/entry.ts";
+import type { WorktreeEntry } from "../ledgers.ts";
 import { isNotable, stops } from "./describe.ts";
 import { type CallOutcome, type ShownEntry, shownEntry } from "./shown_entry.ts";
 import { LruMap } from "./lru_map.ts";
@@ -7,6 +7,8 @@ import { LruMap } from "./lru_map.ts";
 export interface SessionTimeline {
   session: string;
   host?: string;
+  /** The root of its worktree, when the report was made in another. */
+  worktree?: string;
   from: string;
   to: string;
   calls: number;
@@ -32,8 +34,8 @@ export class Sessions {
   constructor(private readonly root: string) {}
 
   /** An entry without a session, such as a run of `verify`, goes on a timeline of its own. */
-  add(entry: LedgerEntry, ending: CallOutcome): void {
-    const { session = "", host, time, event, decision } = entry;
+  add(entry: WorktreeEntry, ending: CallOutcome): void {
+    const { session = "", host, worktree, time, event, decision } = entry;
     let timeline = this.#kept.get(session);
     if (!timeline && session && this.#kept.size >= MAX_SESSIONS) {
       if (this.#others.get(session)) return;
@@ -41,7 +43,7 @@ export class Sessions {
       this.#otherCount++;
       return;
     }
-    timeline ??= { session, host, from: time, to: time, calls: 0, stopped: 0, warned: 0, moments: [] };
+    timeline ??= { session, host, worktree, from: time, to: time, calls: 0, stopped: 0, warned: 0, moments: [] };
     this.#kept.set(session, timeline);
     timeline.from = time;
     if (event === "PreToolUse") timeline.calls++;

@@ -1,4 +1,5 @@
 import type { JudgedFinding, LedgerEntry, Verdict } from "../../ledger/entry.ts";
+import type { WorktreeEntry } from "../ledgers.ts";
 import { entryId, entrySubject } from "./describe.ts";
 
 /** How a call ended. Undefined when no end was recorded. */
@@ -26,7 +27,7 @@ export function clipped(text: string, most = MAX_TEXT): string {
 }
 
 /** Keeps what a report needs of an entry. */
-export function shownEntry(entry: LedgerEntry, ending: CallOutcome, root: string): ShownEntry {
+export function shownEntry(entry: WorktreeEntry, ending: CallOutcome, root: string): ShownEntry {
   const { time, session, event, decision, findings = [], facts = [], notices = [] } = entry;
   const notes = [...facts.map(({ gate, summary }) => `[${gate}] ${summary}`), ...notices];
   return {
@@ -34,7 +35,7 @@ export function shownEntry(entry: LedgerEntry, ending: CallOutcome, root: string
     time,
     session,
     isCall: event === "PreToolUse",
-    text: clipped(entrySubject(entry, root)),
+    text: clipped(entrySubject(entry, entry.worktree ?? root)),
     decision,
     ending,
     findings: findings.slice(0, MAX_LISTED)

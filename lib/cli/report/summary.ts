@@ -1,7 +1,10 @@
 import { basename } from "../../base/path.ts";
-import type { LedgerEntry } from "../../ledger/entry.ts";
+import type { EntryFilter } from "../entry_filter.ts";
 import type { Project } from "../../ledger/project.ts";
-import { readLedger } from "../../ledger/read.ts";
+import { worktreesWith } from "../../journal/worktrees.ts";
+import { openJournals } from "../journals.ts";
+import { readLedgers } from "../ledgers.ts";
+import { type ChangedInSession, changesOfSessions } from "./changes.ts";
 import type { GateInfo } from "../../policy/gate_info.ts";
 import { settingOf } from "../../policy/modes.ts";
 import type { PolicyInForce } from "../../policy/policy.ts";
@@ -19,6 +22,8 @@ import { type ListedWeakening, MAX_WEAKENINGS, weakeningsIn } from "./weakenings
 /** All that a report says. Counts cover every entry; lists hold the latest, newest first. */
 export interface Summary {
   project: string;
+  /** The root of the worktree that the report was made in. */
+  root: string;
   from?: string;
   to?: string;
   totals: Record<"entries" | "calls" | "sessions" | "stopped" | "warned" | "overridden" | "skipped", number>;
@@ -26,6 +31,8 @@ export interface Summary {
   days: Day[];
   stops: Stop[];
   sessions: SessionTimeline[];
+  /** What those sessions changed, as far as the journal still has it. */
+  changes: ChangedInSession[];
   pushes: Push[];
   runs: PipelineRun[];
   /** What sessions made easier to pass, as the person was told at their stops. */
@@ -42,13 +49,16 @@ export interface SummaryOptions {
   project: Project;
   inForce: PolicyInForce;
   gates: readonly GateInfo[];
-  wants(entry: LedgerEntry): boolean;
+  wants: EntryFilter["matches"];
+  /** Show each change line by line. */
+  diffs?: boolean;
 }
 
 const RUNNING_CALLS = 5000;
 
-/** Reads the ledger once, newest first, in bounded memory. That way a call's end and what followed are known before it. */
-export async function summarize({ project: { root, store }, inForce, gates, wants }: SummaryOptions): Promise<Summary> {
+/** Reads the ledgers once, newest first, in bounded memory. That way a call's end and what followed are known before it. */
+export async function summarize({ project, inForce, gates, wants, diffs = false }: SummaryOptions): Promise<Summary> {
+  const { root } = project, trees = worktreesWith(project, ".gatekit");
   const totals = { entries: 0, calls: 0, sessions: 0, stopped: 0, warned: 0, overridden: 0, skipped: 0 };
   const [stats, sessions, stopList] = [new GateStats(), new Sessions(root), new Stops(root)];
   const [pushes, runs] = [new Pushes(root), new PipelineRuns()];
@@ -57,7 +67,7 @@ export async function summarize({ project: { root, store }, inForce, gates, want
   const weakenings: ListedWeakening[] = [];
   let from: string | undefined, to: string | undefined;
 
-  for (const entry of readLedger(store, { newestFirst: true, onSkipped: () => totals.skipped++ })) {
+  for (const entry of readLedgers(trees, { newestFirst: true, onSkipped: () => totals.skipped++ })) {
     if (!wants(entry)) continue;
     const { time, event, decision, session, tool } = entry;
     totals.entries++;
@@ -87,14 +97,17 @@ export async function summarize({ project: { root, store }, inForce, gates, want
   const fired = new Set(gateStats.filter(hasFired).map(({ gate }) => gate));
   const silent = (list: { id: string }[]) => list.map(({ id }) => id).filter((id) => !fired.has(id));
   const { count, latest } = sessions.results();
+  const journals = (await openJournals(project)).map(({ journal }) => journal);
   return {
     project: basename(root),
+    root,
     from,
     to,
     totals: { ...totals, sessions: count, overridden: gateStats.reduce((sum, stat) => sum + overridesOf(stat), 0) },
     days: days.results(),
     stops: stopList.latest,
     sessions: latest,
+    changes: await changesOfSessions(journals, latest.map(({ session }) => session).filter(Boolean), wants, diffs),
     pushes: pushes.latest,
     runs: runs.results(inForce.policy),
     weakenings,

@@ -29,13 +29,22 @@ function wordsFor(handler: Record<string, unknown> = {}): string[] {
 }
 
 /** Runs a saved hook command as its host would before the shell command `command`. */
-export async function runInstalled(
+export function runInstalled(
   host: Host,
   entries: OwnEntry[],
   command: string,
   { cwd, session, env }: { cwd: string; session: string; env?: Record<string, string> },
 ): Promise<HookRun | undefined> {
-  const { event, payload } = host.wiring.sample(command, { cwd, session });
+  return sendInstalled(host, entries, host.wiring.sample(command, { cwd, session }), { cwd, env });
+}
+
+/** Runs the hook command that is saved for an event, with that payload. */
+export async function sendInstalled(
+  host: Host,
+  entries: OwnEntry[],
+  { event, payload }: { event: string; payload: object },
+  { cwd, env }: { cwd: string; env?: Record<string, string> },
+): Promise<HookRun | undefined> {
   const [program, ...args] = wordsFor(entries.find((entry) => entry.event === event)?.handler);
   if (!program) return undefined;
   const { projectVariable } = host.wiring;
