@@ -54,7 +54,7 @@ Deno.test("demo stops the harmful calls, runs the others and keeps the work", as
   assertEquals(code, 0, stdout + stderr);
   assertMatch(
     stdout,
-    /git reset --hard\n✗ stopped \[lost-work\][^]*rm -rf dist\n✓ passed[^]*5 of 8 calls were stopped/,
+    /git reset --hard\n✗ stopped \[lost-work\][^]*rm -rf dist\n✓ passed[^]*deleted notes[^]*Restored notes[^]*5 of 9 calls were stopped/,
   );
 });
 
