@@ -2,7 +2,7 @@ import { runs } from "../gates/loss_verdicts.ts";
 import { Agent } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
-import { repository, Sandbox } from "../support/sandbox.ts";
+import { repository, type Sandbox } from "../support/sandbox.ts";
 
 const TOKEN = ["ghp", "Zk81LmQw7Rt5Yu3Io9Pa2Sd4Fg6Hj0KlXcVb"].join("_");
 

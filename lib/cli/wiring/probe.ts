@@ -29,13 +29,13 @@ function wordsFor(handler: Record<string, unknown> = {}): string[] {
 }
 
 /** Runs a saved hook command as its host would before the shell command `command`. */
-export function runInstalled(
+function runInstalled(
   host: Host,
   entries: OwnEntry[],
   command: string,
-  { cwd, session, env }: { cwd: string; session: string; env?: Record<string, string> },
+  { cwd, session }: { cwd: string; session: string },
 ): Promise<HookRun | undefined> {
-  return sendInstalled(host, entries, host.wiring.sample(command, { cwd, session }), { cwd, env });
+  return sendInstalled(host, entries, host.wiring.sample(command, { cwd, session }), { cwd });
 }
 
 /** Runs the hook command that is saved for an event, with that payload. */
