@@ -55,3 +55,9 @@ export function quoted(code: string): string {
 export function valuesIn(code: string): string[] {
   return code.match(/"[^"]*"|\b\d[\d._]*|\b(true|false|True|False|null|nil|None|Status\w+|[A-Z][A-Z_]+)\b/g) ?? [];
 }
+
+/** Works a value out once for each object, where objects are compared pair by pair. */
+export function once<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => (known.has(key) ? known : known.set(key, work(key))).get(key)!;
+}

@@ -1,4 +1,4 @@
-import { Agent, ledgerOf } from "../support/agent.ts";
+import { Agent, ledgerOf, toolFields } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { gatekit, hookWords } from "../support/process.ts";
 import type { Sandbox } from "../support/sandbox.ts";
@@ -197,4 +197,38 @@ Deno.test("a receipt records the new tests that fail on the code from before, an
   assertEquals(await proof(), ["fresh", ["taxes"], "they fail there"]);
   sandbox.write({ "tax.test.js": `${HEAD}import { tax } from "./cart.js";\n${testOf("taxes", "equal(tax(50), 5)")}` });
   assertEquals(await proof(), ["fresh", ["taxes"], "they do not load there"]);
+});
+
+Deno.test("tests that go with their code are not missed by the baseline", async () => {
+  const rebate = "export function rebate(sum) {\n  return sum - 1;\n}\n";
+  using sandbox = await project({ checks: { test: RUN } }, {
+    ...FILES,
+    "cart.js": CODE + rebate,
+    "cart.test.js": STRONG + testOf("takes one off", "equal(cart.rebate(5), 4)"),
+    "tax.js": "export default 1;\n",
+    "tax.test.js": `${HEAD}import rate from "./tax.js";\n${testOf("is one", "equal(rate, 1)")}`,
+  });
+  assertEquals(await verdict(sandbox), "fresh: 3 tests passed");
+  sandbox.git("rm", "-q", "tax.js", "tax.test.js");
+  assertEquals(await verdict(sandbox.write({ "cart.js": CODE, "cart.test.js": STRONG })), "fresh: 1 test passed");
+});
+
+Deno.test("what verify found in a large change is kept, and holds only for that content", async () => {
+  const tests = (text: string) => Object.fromEntries(Array.from({ length: 10 }, (_, n) => [`${n}.test.js`, text]));
+  using sandbox = await project(QUICK, tests(STRONG));
+  await verify(sandbox.write(tests(GUTTED)));
+  assertMatch(sandbox.read(".gatekit/examined.json"), /accepts more/);
+  assertEquals(await stateOf(sandbox), "unverified");
+  assertMatch(await verdict(sandbox.write(tests(`${STRONG}\n`))), /^fresh/);
+});
+
+Deno.test("the agent can ask for a weakening in the host's dialog", async () => {
+  using sandbox = await project(QUICK, FILES);
+  await verify(sandbox.write({ "cart.test.js": GUTTED }));
+  const agent = new Agent(sandbox);
+  const call = { ...toolFields(".gatekit/gatekit request tests test"), tool_use_id: "1", permission_mode: "default" };
+  const asked = await agent.send("PreToolUse", call);
+  assertEquals([asked.verdict, asked.reason.includes("typeof"), await stateOf(sandbox)], ["ask", true, "unverified"]);
+  await agent.send("PostToolUse", { ...call, tool_response: {} });
+  assertEquals(await stateOf(sandbox), "fresh");
 });

@@ -3,6 +3,8 @@ import { readText } from "../../lib/base/files.ts";
 import { projectPolicy } from "../../lib/cli/policy.ts";
 import { readReceipts } from "../../lib/contract/receipt.ts";
 import { recall } from "../../lib/contract/record.ts";
+import { notAccepted } from "../../lib/contract/weakened/accepted.ts";
+import { keptResults } from "../../lib/contract/weakened/examine.ts";
 import { recur } from "../../hooks/gates/conversation/recurrence.ts";
 import { FileList } from "../../lib/journal/file_list.ts";
 import { Journal } from "../../lib/journal/journal.ts";
@@ -58,6 +60,14 @@ const READERS: Record<string, (project: Project) => boolean | Promise<boolean>> 
   "pins.json": (project) => recall(project, "pins", CHECK).length === 1,
   "baselines.json": (project) => recall<{ total: number }>(project, "baselines", CHECK)[0].value.total === 3,
   "plans.json": (project) => recall<{ file: string }>(project, "plans", "plan")[0].value.file === "plan.md",
+  "weakenings.json": (project) =>
+    !notAccepted(project, [{
+      kind: "setting",
+      path: ".nycrc.json",
+      line: 1,
+      message: "`lines` was lowered from 90 to 35",
+    }]).length,
+  "examined.json": (project) => keptResults(project)[0][1].weakenings[0].path === ".nycrc.json",
   "abandoned-runs.json": ({ store }) => {
     abandon(store, ["another"]);
     return JSON.parse(readText(store.path("abandoned-runs.json"))!).ids.length === 2;

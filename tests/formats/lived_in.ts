@@ -37,13 +37,15 @@ export function kindOf(name: string) {
 }
 
 export async function livedIn() {
-  const sandbox = await project(POLICY, { "plan.md": PLAN });
+  const sandbox = await project(POLICY, { "plan.md": PLAN, ".nycrc.json": '{ "lines": 90 }' });
   await gatekit(sandbox, ["init", "--host", "claude"]);
   const agent = new Agent(sandbox, "s1");
   await agent.send("UserPromptSubmit", { prompt: "No, use pnpm instead of npm." });
   await agent.tries(VAGUE_QUESTION);
   await agent.stops();
-  await verify(sandbox);
+  sandbox.write(Object.fromEntries(Array.from({ length: 9 }, (_, at) => [`drafts/${at}`, ""])));
+  await verify(sandbox.write({ ".nycrc.json": '{ "lines": 35 }' }));
+  await grant(sandbox, ["tests", "test"]);
   await agent.does("sh fetch.sh");
   for (const words of ["abandon notes", "plan.md", "pause force-push 30m"]) await grant(sandbox, words.split(" "));
   sandbox.write({ "ideas.md": "Keep this.\n", "gatekit.jsonc": "{}" });

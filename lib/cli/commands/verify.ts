@@ -148,6 +148,9 @@ function conclusion({ project, cwd, has }: CliCall, unmet: Verified[], total: nu
   const approvals = has("policy-from") ? [] : unmet.flatMap(({ approval }) => approval ? [approval] : []);
   return [
     `Not verified: ${unmet.map(({ check }) => check).join(", ")}.`,
+    ...unmet.some(({ weakenings }) => weakenings?.some(({ path }) => path))
+      ? ["Put back what was weakened, and fix the code instead."]
+      : [],
     ...approvals.map((words) => `Only a person can accept this: ${cliCommand(project, ["approve", ...words], cwd)}`),
     ...unmet.some(({ state }) => state === "running") ? ["Add --wait to join the run in progress."] : [],
   ];

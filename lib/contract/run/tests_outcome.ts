@@ -2,11 +2,13 @@ import type { FileVersion } from "../../git/paths.ts";
 import { type Baseline, mayHoldTests, NO_TESTS, shortId, testFilesOf } from "../baseline.ts";
 import { baselineFor, knownFailures, relaxedFor } from "../baseline_history.ts";
 import { committedContent, type Content, workingContent } from "../content.ts";
-import { differingPaths, inputsOf } from "../inputs.ts";
+import { differingPaths, inputsOf, inputTest } from "../inputs.ts";
 import { readTests } from "../output/tests.ts";
 import type { Check } from "../policy.ts";
 import type { RunOutcome } from "../receipt.ts";
 import { forkPoint } from "../remote.ts";
+import { examine } from "../weakened/examine.ts";
+import { withoutRetired } from "../weakened/retired.ts";
 import { ownTests, raisedBy, withoutOwn } from "./own_tests.ts";
 import type { Job } from "./run_check.ts";
 import { judgeTests } from "./test_verdict.ts";
@@ -47,7 +49,13 @@ export async function testsOutcome(
   const before = stored ?? first(), own = base ? undefined : await ownTests(project, content);
   const texts = () => listing.filter(({ path }) => mayHoldTests(path)).map(({ path }) => content.read(path) ?? "");
   const run = { exitCode, report, expectsTests, files, origin, texts, isOwn: own?.made, isPackage: !!check.covers };
-  const { outcome, baseline } = judgeTests(run, withoutOwn(before, files, own));
+  const asked = withoutRetired(
+    withoutOwn(before, files, own),
+    await examine(project, content, base),
+    listing,
+    inputTest(check, policy),
+  );
+  const { outcome, baseline } = judgeTests(run, asked);
   if (!baseline || relaxed) return { outcome };
 
   const withoutUncommitted = stored?.uncommitted && stored.origin.commit === commit

@@ -50,7 +50,7 @@ async function examineView(
 ): Promise<TestChanges> {
   const key = mayKeep && changes.length >= WORTH_KEEPING &&
     await sha256(JSON.stringify([VERSION, changes.map(({ path, ids }) => [relativeTo(project.root, path), ids])]));
-  const known = key && [...fresh.get(project) ?? [], ...project.store.read(CACHE, FORMAT)?.results ?? []]
+  const known = key && [...fresh.get(project) ?? [], ...keptResults(project)]
     .find(([other]) => other === key);
   if (known) return known[1];
   const { examineChanges } = await import("../../weakening/find_weakenings.ts");
@@ -65,6 +65,10 @@ export function keepExamined(project: Project): void {
   if (!results) return;
   fresh.delete(project);
   project.store.write(CACHE, FORMAT, {
-    results: [...results, ...project.store.read(CACHE, FORMAT)?.results ?? []].slice(0, KEPT),
+    results: [...results, ...keptResults(project)].slice(0, KEPT),
   });
+}
+
+export function keptResults({ store }: Project): Results {
+  return store.read(CACHE, FORMAT)?.results ?? [];
 }

@@ -1,13 +1,18 @@
 // Pairs the assertions that a test lost with those that it gained, and tells what is left without an equal.
 import { languageOf } from "../languages/registry.ts";
-import { canonical, type Line, linesOnlyIn, quoted, similarity, valuesIn, without, wordsOf } from "../text.ts";
+import { canonical, type Line, linesOnlyIn, once, quoted, similarity, valuesIn, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
 import { isAsStrong, isLooser, isOnePart, newObstacle } from "./looser.ts";
 import type { Assertion, Difference, Unit } from "./outline.ts";
 import type { Surroundings } from "./surroundings.ts";
 
-const claimOf = ({ strength, subject, expected, slack }: Assertion) =>
-  `${strength} ${subject} ${expected} ${slack?.amount}`.replace(/[()]/g, "");
+/** Assertions mostly keep their order, so a successor is among the first that fit. */
+const MAX_CANDIDATES = 50;
+
+const claimOf = once(({ strength, subject, expected, slack }: Assertion) =>
+  `${strength} ${subject} ${expected} ${slack?.amount}`.replace(/[()]/g, "")
+);
+const wordsIn = once(({ code }: Assertion) => new Set(wordsOf(code)));
 const keyOf = (one: Assertion) => `${claimOf(one)} ${one.guards.length} ${!one.exit} ${!one.swallowedBy}`;
 
 export function compareAssertions(before: Unit, after: Unit, around: Surroundings): Difference[] {
@@ -75,9 +80,8 @@ class Comparison {
   /** Pairs each lost assertion with the most alike of the free ones that fit, and returns the rest. */
   #pair(assertions: Assertion[], fits: (was: Assertion, is: Assertion) => boolean): Assertion[] {
     return assertions.filter((was) => {
-      const words = new Set(wordsOf(was.code));
-      const likeness = (is: Assertion) => similarity(words, new Set(wordsOf(is.code)));
-      const fitting = [...this.#free].filter((is) => fits(was, is));
+      const likeness = (is: Assertion) => similarity(wordsIn(was), wordsIn(is));
+      const fitting = this.#free.values().filter((is) => fits(was, is)).take(MAX_CANDIDATES).toArray();
       if (fitting.length) this.#judge(was, fitting.reduce((best, is) => likeness(is) > likeness(best) ? is : best));
       return !fitting.length;
     });
@@ -145,10 +149,15 @@ class Comparison {
   }
 
   #looksAtSame(was: Assertion, is: Assertion): boolean {
-    const words = [is.subject, ...sourcesOf(is, this.#addedLines)].flatMap(wordsOf);
-    const calls = sourcesOf(was, this.#removedLines).flatMap((text) => text.match(/\w+(?=\()/g) ?? []);
-    return [...wordsOf(was.subject), ...calls].some((word) => words.includes(word));
+    return this.#lookedAt(was).some((word) => this.#looksAt(is).has(word));
   }
+
+  #lookedAt = once((was: Assertion) => [
+    ...wordsOf(was.subject),
+    ...sourcesOf(was, this.#removedLines).flatMap((text) => text.match(/\w+(?=\()/g) ?? []),
+  ]);
+
+  #looksAt = once((is: Assertion) => new Set([is.subject, ...sourcesOf(is, this.#addedLines)].flatMap(wordsOf)));
 
   /** A test that now looks at other things, and asserts as much of them, was written anew for new behaviour. */
   #isRewritten(lost: Assertion[]): boolean {

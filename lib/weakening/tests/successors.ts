@@ -59,7 +59,8 @@ export function inPlaceOf(old: Unit, units: Units, pairs: Map<Unit, Unit>): Unit
   const [before, after] = [units.before, units.after].map((all) =>
     all.filter(({ path, isTest }) => isTest && path === old.path)
   );
-  const positions = before.map((unit) => pairs.get(unit)?.name === unit.name ? after.indexOf(pairs.get(unit)!) : -1);
+  const places = new Map(after.map((unit, at) => [unit, at]));
+  const positions = before.map((unit) => pairs.get(unit)?.name === unit.name ? places.get(pairs.get(unit)!) ?? -1 : -1);
   const at = before.indexOf(old);
   const from = positions.slice(0, at).findLast((position) => position >= 0) ?? -1;
   const names = new Set(before.map(({ name }) => name));
