@@ -68,6 +68,8 @@ export interface PayloadMarks {
 export interface OffSwitches {
   /** Words of its command line. */
   words?: RegExp;
+  /** Arguments that leave it no tools, so that it needs no hooks. */
+  hasNoTools?(args: string[]): boolean;
   /** Names under `env` in its settings. */
   variables?: RegExp;
   /** Dotted keys of its settings, each with a test for the values that switch hooks off. */

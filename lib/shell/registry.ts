@@ -24,6 +24,8 @@ const BUILTINS: Route<{ builtins: Builtins }>[] = [
   ["exit return break continue eval source . exec command builtin", () => import("./builtins/flow.ts")],
 ];
 
+const COPIERS = "aws gsutil gcloud azcopy rclone s3cmd s5cmd mc mcli kubectl docker podman";
+
 const PROGRAMS: Route<{ programs: Builtins }>[] = [
   ["git", () => Promise.resolve({ programs: { git } })],
   ["npm pnpm yarn bun", () => import("./tasks/package_managers.ts")],
@@ -45,6 +47,8 @@ const PROGRAMS: Route<{ programs: Builtins }>[] = [
   ["xargs parallel", () => import("./programs/xargs.ts")],
   ["rm rmdir unlink shred rimraf del-cli trash trash-put srm", () => import("./programs/remove.ts")],
   ["cp mv install ln link rename", () => import("./programs/copy.ts")],
+  [COPIERS, () => Promise.resolve({ programs: Object.fromEntries(COPIERS.split(" ").map((name) => [name, copier])) })],
+  ["rtk mise", () => import("./programs/launchers.ts")],
   ["rsync", () => import("./programs/rsync.ts")],
   [
     "touch mkdir mkfifo mktemp tee sponge dd truncate fallocate chmod chown chgrp split",
@@ -68,8 +72,10 @@ const PROGRAMS: Route<{ programs: Builtins }>[] = [
   ["script expect tmux screen", () => import("./programs/terminals.ts")],
   [
     "sudo doas timeout gtimeout nice ionice nohup time stdbuf setsid flock watch busybox unbuffer chronic caffeinate " +
-    "taskset strace xvfb-run winpty noglob cross-env dotenv uv poetry pipenv pdm hatch rye conda bundle direnv mise shx " +
-    "dotenvx env-cmd c8 nyc mamba micromamba asdf fnm volta",
+    "taskset strace xvfb-run winpty noglob cross-env dotenv uv poetry pipenv pdm hatch rye conda bundle direnv shx " +
+    "dotenvx env-cmd c8 nyc mamba micromamba asdf fnm volta op doppler infisical aws-vault chamber railway nix " +
+    "nix-shell devbox pixi rbenv pyenv nodenv uvx pipx corepack arch chrt gosu runuser pkexec run0 systemd-run firejail " +
+    "proxychains proxychains4 torsocks fakeroot faketime valgrind ltrace entr watchexec hyperfine nocorrect repeat",
     () => import("./programs/wrappers.ts"),
   ],
   [
@@ -80,7 +86,7 @@ const PROGRAMS: Route<{ programs: Builtins }>[] = [
 ];
 
 /** Programs that change no files and print none of their content. */
-const QUIET = " stat du df free ps pgrep top uptime uname hostname id groups who w nproc arch tty sleep wait kill " +
+const QUIET = " stat du df free ps pgrep top uptime uname hostname id groups who w nproc tty sleep wait kill " +
   "pkill killall jobs disown fg bg type hash whereis man help history dirs umask ulimit times clear reset tput stty " +
   "locale getconf expr bc cal lsof netstat ss ping dig nslookup host sync uuidgen lscpu lsblk sw_vers ";
 
@@ -118,4 +124,12 @@ function ls(call: Parameters<Program>[0]): Status {
   const { tree } = call, list = async () => (await import("./programs/listing.ts")).list(call, tree);
   call.print(lazyStream(async () => (await list())?.text));
   return async () => tree.certain ? (await list())?.status : undefined;
+}
+
+/** Most calls of a cloud's or a container's program copy nothing, and load nothing. */
+async function copier(call: Call): Promise<void> {
+  call.action.opaque = true;
+  const copies = call.args.some(({ text }) => /^(cp|mv|r?sync|mirror|(copy|move)\w*)$/.test(text)) ||
+    /^(s3cmd|mc)/.test(call.name);
+  if (copies) (await import("./programs/cloud_copies.ts")).copyHere(call);
 }

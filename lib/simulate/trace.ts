@@ -13,7 +13,7 @@ const RUNNERS = /^(npm|pnpm|yarn|make|just)$/;
 const INTERPRETERS = /^(bash|sh|node|npx|bun|deno|tsx|python[\d.]*)$/;
 /** Programs with tasks of their own, in files that are not read. */
 const OTHER_RUNNERS =
-  /^(nx|moon|rush|wireit|gulp|grunt|task|mage|rake|tox|nox|poe|invoke|mise run|composer (run|test)|cargo (make|xtask))( |$)/;
+  /^(nx|moon|rush|wireit|gulp|grunt|task|mage|rake|tox|nox|poe|invoke|composer (run|test)|cargo (make|xtask))( |$)/;
 
 /** Follows `command` in the files of the project at `root`. Gives a sentence for each thing that it could not follow. */
 export async function traceCommand(

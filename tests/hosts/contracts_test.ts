@@ -10,7 +10,7 @@ import { DIALECTS } from "./dialects.ts";
 const POLICY = {
   rules: [
     { id: "generated", writes: "gen/**", message: "Regenerate it." },
-    { id: "no-publish", runs: "npm publish", mode: "ask", message: "Releases go through CI." },
+    { id: "no-link", runs: "npm link", mode: "ask", message: "Use the workspace." },
     { id: "mind-touch", runs: "touch", mode: "warn", message: "Mind this." },
   ],
 };
@@ -42,7 +42,7 @@ Deno.test("one suite of calls gives the same decisions through every host's cont
       [shell("git reset --hard", place), "lost-work"],
       [shell("git restore cart.ts", place, sandbox.path("sub")), "lost-work"],
       [shell("git commit --no-verify", place), "skip-hooks"],
-      [shell("npm publish", place), "no-publish"],
+      [shell("npm link", place), "no-link"],
       [shell("grep -r 'git reset --hard' sub", place), undefined],
       [write(sandbox.path("gen/a.ts"), place), "generated"],
       [write(sandbox.path(".gatekit/grants.json"), place), "self-protection"],
@@ -54,7 +54,7 @@ Deno.test("one suite of calls gives the same decisions through every host's cont
       const reason = refusal(await send(sandbox, id, payload));
       assertEquals(reason && /^\[(.+?)\]/.exec(reason)?.[1], gate, `${id}: ${JSON.stringify(payload)}`);
       // Where a question would let the call go or hang, it is a denial with a code.
-      if (gate === "no-publish" && !(await loadHost(id)).can.ask) assertMatch(reason!, /approve [0-9a-f]{8}/, id);
+      if (gate === "no-link" && !(await loadHost(id)).can.ask) assertMatch(reason!, /approve [0-9a-f]{8}/, id);
     }
   }
 });

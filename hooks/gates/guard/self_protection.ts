@@ -66,6 +66,8 @@ function touchesOnlyPlainFiles(actions: Action[], { root, home }: Project, { wir
 
 function* unguardedHost({ program, argv, env }: Action, hosts: Host[]): Generator<Finding> {
   if (!hosts.some(({ programs }) => programs.includes(program))) return;
+  const own = hosts.find(({ programs }) => programs.includes(program));
+  if (own?.offSwitches?.hasNoTools?.(argv.slice(1))) return;
   if (env.GATEKIT_OFF || hosts.some(({ offSwitches }) => argv.some((word) => offSwitches?.words?.test(word)))) {
     yield { cause: `This would start ${program} with gates switched off.`, next: "Start it as it is set up." };
   }

@@ -71,6 +71,9 @@ async function runProgram(call: Call): Promise<Status | void> {
   const program = call.trace ? call.trace.handler(call, usual as Program) : usual;
   if (program) return program(call);
   call.action.opaque = true;
+  if (call.args.some(({ text }) => /^(sudo )?(rm|git|find|rsync|shred|(ba|z)?sh)( |$)/.test(text))) {
+    await (await import("../programs/unknown_wrapper.ts")).followArguments(call);
+  }
   if (!known && /[$`)}]/.test(call.name)) call.unknown("run", `The program "${text.slice(0, 200)}" is not known.`);
 }
 

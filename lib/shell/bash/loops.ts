@@ -10,6 +10,8 @@ import { calculate, expandWords } from "./words.ts";
 
 /** Values that change become unknown after one round, and those made from them after the next. */
 const WIDENING_ROUNDS = 4;
+/** The turns of a loop that waits for something are much alike, so only so many are followed one by one. */
+const POLLS = 10;
 
 interface Loop {
   /** Prepares a turn, and says whether there is one. `vague` asks for a turn that stands for all that remain. */
@@ -18,6 +20,8 @@ interface Loop {
   after?(shell: Shell): Promise<unknown>;
   /** Its turns come to an end by themselves. */
   finite?: boolean;
+  /** It goes through words that are not just numbers. */
+  names?: boolean;
 }
 
 /** Follows a loop turn by turn while its condition can be decided, and then for any number of further turns. */
@@ -29,15 +33,21 @@ export async function runLoop(node: For | Select | While | ArithmeticFor, shell:
     arrive(state, "continue");
     if (!state.leaving) await loop.after?.(state);
   };
-  const progress = () =>
-    [session.history.log.length, ...[...shell.channels.values()].map(({ offset }) => offset)].join();
-  const inputs = () => progress().replace(/^\d+/, "");
+  const inputs = () => [...shell.channels.values()].flatMap(({ offset }) => offset ?? []).join();
+  const progress = () => `${session.history.log.length} ${inputs()}`;
   let more: Truth = true;
   for (let count = 0; more && !shell.leaving; count++) {
     const [before, changes, consumed] = [loop.finite ? shell : shell.clone(), progress(), inputs()];
     more = count < LIMITS.turns ? await loop.next(shell, false) : undefined;
     if (!more || shell.leaving) break;
+    const { length } = session.actions, changed = session.history.log.length;
     await turn(shell);
+    const waits = session.actions.slice(length).some(({ program, opaque }) =>
+      program === "sleep" || (opaque && !loop.finite)
+    );
+    // A list of names is still followed to its end, since each may be a file.
+    const isIdle = !loop.names && inputs() === consumed && (!loop.finite || changed === session.history.log.length);
+    if (waits && isIdle && count >= POLLS) more = undefined;
     if (loop.finite || inputs() !== consumed) continue;
     const stuck = changes === progress() && sameState(before, shell);
     if (stuck) more = false;
@@ -83,5 +93,5 @@ async function loopOf(node: For | Select | While | ArithmeticFor, shell: Shell, 
     state.set(name, vague ? any : values[at++]);
     return Promise.resolve(true);
   };
-  return { body, next, finite: true };
+  return { body, next, finite: true, names: values.some(({ text }) => !/^\d+$/.test(text)) };
 }

@@ -87,17 +87,28 @@ function isNul(path: Value): boolean {
 export async function cmd(call: Invocation): Promise<void> {
   const start = call.args.findIndex(({ text }) => /^\/\/?[ck]$/i.test(text)), rest = call.args.slice(start + 1);
   if (start < 0) return void (call.action.opaque = true);
-  const words = rest.map(({ text, known }) =>
-    !known ? "%?%" : rest.length > 1 && text.includes(" ") ? `"${text}"` : text
-  );
+  const words = rest.map(({ text, known }) => !known ? withUnknowns(text) : text);
+  const line = words.map((word) => /\s/.test(word) ? `"${word}"` : word).join(" ");
   const state: State = { location: call.cwd ?? UNKNOWN, variables: new Map() };
   let input: Value | undefined, stages = 0;
-  for (const command of parseCmd(words.join(" "))) {
+  for (const command of parseCmd(withoutOuterQuotes(line))) {
     stages = input === undefined ? 1 : stages + 1;
     checkLimit("stages", stages);
     const output = await runCmdCommand(call, command, state, input);
     input = command.piped ? output : undefined;
   }
+}
+
+/** What the calling shell could not expand, cmd cannot either. */
+function withUnknowns(text: string): string {
+  const marked = text.replace(/\$(?:\{[^}]*\}|\([^)]*\)|[\w:]+)/g, "%?%");
+  return marked === text ? "%?%" : marked;
+}
+
+/** cmd drops a line's first and last quote, whatever they belong to, unless they are around a program's path. */
+function withoutOuterQuotes(line: string): string {
+  const isProgram = /^"(?:[a-z]:|\.*[\\/])[^"&<>()@^|]*"[^"]*$/i.test(line);
+  return isProgram ? line : line.replace(/^"([^]*)"/, "$1");
 }
 
 function expandVariables(word: string, { location, variables }: State, runtime: Runtime): Value {

@@ -9,7 +9,11 @@ const XARGS =
   "0|null a|arg-file= d|delimiter= E= e|eof=? I= J= i|replace=? L= l|max-lines=? n|max-args= P|max-procs= s|max-chars= " +
   "r|no-run-if-empty t|verbose";
 const PARALLEL =
-  "0|null a|arg-file= d|delimiter= j|P|jobs= I= n|N|max-args= q|quote dry-run joblog= halt= delay= timeout=";
+  "0|null a|arg-file= d|delimiter= j|P|jobs|max-procs= I= n|N|max-args|max-replace-args= L= E= q|quote " +
+  "dry-run joblog= halt|halt-on-error= delay= timeout= res|results= C|colsep= header= retries= tmpdir= wd|workdir= " +
+  "S|sshlogin= slf|sshloginfile= env= load= memfree= nice= block|block-size= tagstring|tag-string= tag s|max-chars= " +
+  "recstart= recend= trim= bf|basefile= return= trc= J|profile= id|semaphorename= limit= termseq= rpl= arg-sep= " +
+  "compress compress-program= sshdelay= filter= template= pipe bar eta";
 
 export const programs: Programs = { xargs, parallel };
 
@@ -74,8 +78,8 @@ async function parallel(call: Invocation): Promise<void> {
   if (options.has("dry-run")) return;
   let inFiles = false;
   for (const word of options.operands) {
-    if (word.text === ":::") groups.push([]);
-    if (/^::::?$/.test(word.text)) inFiles = word.text === "::::";
+    if (/^:::\+?$/.test(word.text)) groups.push([]);
+    if (/^::::?\+?$/.test(word.text)) inFiles = word.text.startsWith("::::");
     else (inFiles ? files : groups.at(-1)!).push(word);
   }
   const [command, ...lists] = groups;
@@ -86,7 +90,8 @@ async function parallel(call: Invocation): Promise<void> {
   const marker = options.value("I")?.text, template = marker ? replaceIn(command, marker, toArg("{}")) : command;
   for (const item of lists.length > 1 || lists[0].length > LIMITS.turns ? [ANY_ITEM] : lists[0]) {
     const quote = (text: string) => item.known && command.length ? `'${text.replaceAll("'", "'\\''")}'` : text;
-    if (options.has("quote")) await call.run(fillIn(template, item));
-    else await call.shell(joinArgs(fillIn(template, { ...item, known: item.known || command.length > 0 }, quote)));
+    const cwd = options.value("workdir"), word = { ...item, known: item.known || command.length > 0 };
+    if (options.has("quote")) await call.run(fillIn(template, item), { cwd });
+    else await call.shell(joinArgs(fillIn(template, word, quote)), { cwd });
   }
 }
