@@ -65,10 +65,12 @@ function compileCommand(text: string): CommandPattern | string {
 }
 
 /** Each spelling of the first word, unless it is a flag or a path. A package manager's verbs have several. */
-function cluesIn(program: string, [first]: string[]): string[] | undefined {
+function cluesIn(program: string, [first, second]: string[]): string[] | undefined {
   if (!/^\w[\w:-]*$/.test(first ?? "")) return undefined;
   if (!PACKAGE_MANAGER.test(program)) return [first];
   const verb = PACKAGE_VERBS.get(first) ?? first;
+  // `pnpm lint` is `pnpm run lint`, so only the script's name is sure to be there.
+  if (verb === "run") return cluesIn(program, [second]);
   return [verb, ...[...PACKAGE_VERBS].flatMap(([spelling, meaning]) => meaning === verb ? spelling : [])];
 }
 

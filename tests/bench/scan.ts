@@ -41,6 +41,8 @@ const results = await measure([
   { name: "scan", command: scan("main"), cwd: project.root, env, check: expecting(FILES) },
 ], Number(Deno.env.get("ROUNDS") ?? 10));
 
-for (const [name, { ms, mb }] of Object.entries(results)) console.log(`${name}: ${ms.toFixed(0)} ms, ${mb.toFixed(0)} MB`);
+for (const [name, { ms, mb }] of Object.entries(results)) {
+  console.log(`${name}: ${ms.toFixed(0)} ms, ${mb.toFixed(0)} MB`);
+}
 const ratio = (results.scan.ms - results["start-up"].ms) / results["git diff"].ms;
 console.log(`scan, less start-up: ${ratio.toFixed(1)} times git diff`);

@@ -7,7 +7,7 @@ const INSTALL = [
   ...["pip", "uv pip", "uv tool", "pipx", "pipenv", "conda", "mamba", "micromamba"],
   ...["deno", "cargo", "go", "gem", "brew", "apt", "apt-get", "dnf", "yum", "choco", "winget"],
 ];
-/** These fetch a package and run it. Plain `npx` runs what the project has, and asks before it fetches. */
+/** These fetch a package and run it. A plain `npx` or `bunx` mostly runs what the project has, and passes. */
 const FETCH_AND_RUN = [
   "npx -y",
   "npx --yes",
@@ -16,6 +16,8 @@ const FETCH_AND_RUN = [
   "npm exec -y",
   "pnpm dlx",
   "pnpx",
+  "bunx *@*.*",
+  "bunx *@latest",
   "yarn dlx",
   "uvx",
   "uv tool run",
