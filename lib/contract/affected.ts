@@ -11,20 +11,31 @@ export function changedSince(commit: string, content: Content): string[] {
   return differingPaths(committedContent(content.repo!, commit).files([""]), content.files([""]));
 }
 
-/** Whether any of these paths is an input of a check, or belongs to its task. */
+/** Whether any of these paths is an input of a check, or belongs to its task. `inert` ones are no package's input. */
 export async function isAffected(
   project: Project,
   policy: Contract,
   name: string,
   content: Content,
   paths: string[],
+  inert: string[] = [],
 ): Promise<boolean> {
   const check = policy.checks[name];
   if (!paths.length) return false;
-  if (paths.some(touchTest(check, policy, content))) return true;
+  const touches = touchTest(check, policy, content);
+  if (paths.some((path) => touches(path) && !(check.covers && check.cwd && inert.includes(path)))) return true;
   const { task, changedFrom } = await taskOf(project, name, check, content);
   const parts = Object.keys({ ...task.parts, ...changedFrom?.parts });
   return parts.some((part) => paths.includes(part.split(": ")[0]));
+}
+
+/** The root's manifests among `paths` in which only scripts changed, as when `init` adds one. A task has those that it runs. */
+async function withOnlyNewScripts(paths: string[], before: Content, after: Content): Promise<string[]> {
+  const manifests = paths.filter((path) => /^(package\.json|deno\.jsonc?)$/.test(path));
+  if (!manifests.length) return [];
+  const { parseJsonc } = await import("../base/jsonc.ts");
+  const rest = (text = "") => JSON.stringify({ ...parseJsonc(text).value ?? { text }, scripts: 0, tasks: 0 });
+  return manifests.filter((path) => rest(before.read(path)) === rest(after.read(path)));
 }
 
 /**
@@ -52,8 +63,9 @@ export async function neededFor(
   let needed = required;
   for (const base of bases) {
     const paths = changedSince(base, content), left: Requirement[] = [];
+    const inert = policy.groups ? await withOnlyNewScripts(paths, committedContent(repo, base), content) : [];
     for (const one of needed) {
-      if (!mayGo(one) || await isAffected(project, policy, one.check, content, paths)) left.push(one);
+      if (!mayGo(one) || await isAffected(project, policy, one.check, content, paths, inert)) left.push(one);
     }
     needed = left;
   }

@@ -3,6 +3,7 @@ import { packageManagerOf } from "./package_manager.ts";
 import { isTestFile } from "./test_files.ts";
 import { denoConfigOf, type Folder, jsonOf } from "./workspace/ecosystems.ts";
 import { JUDGING, judgingScripts } from "./workspace/scripts.ts";
+import { selecting } from "./workspace/selector.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
 /** A check as a policy file spells it. */
@@ -58,10 +59,13 @@ export async function proposeChecks(root: string): Promise<ProposedChecks> {
   };
   for (const [run, all] of Map.groupBy(inMembers, ({ run }) => run)) {
     const slow = all.filter(({ isSlow }) => isSlow), quick = all.find(({ isSlow }) => !isSlow);
-    const left = leftOut(run, all, members, inMembers), dirs = slow.map(({ dir }) => dir || ".");
-    const excluded = [...left, ...quick ? dirs : []].map((dir) => `!${dir}`);
-    add(all[0].task, quick ?? all[0], excluded.length ? excluded : true);
-    if (quick && slow.length) add(`${quick.task}-slow`, slow[0], dirs);
+    const others = leftOut(run, all, members, inMembers), slowDirs = slow.map(({ dir }) => dir);
+    const quickDirs = all.map(({ dir }) => dir).filter((dir) => !slowDirs.includes(dir));
+    if (quick) add(quick.task, quick, selecting(quickDirs, [...others, ...slowDirs], true));
+    if (slow.length) {
+      const packages = selecting(slowDirs, [...others, ...quickDirs], !quick && slow[0].task !== "test");
+      add(slow[0].task + (quick ? "-slow" : ""), slow[0], packages);
+    }
   }
   // The top of a workspace usually runs the same task in every package.
   for (const one of atTop) {
@@ -82,7 +86,7 @@ function leftOut(run: string, chosen: Candidate[], members: Folder[], all: Candi
     return run.endsWith("pytest")
       ? !one.dir
       : run === "deno test" && all.some((c) => c.dir === one.dir && c.task === task);
-  }).map(({ dir }) => dir || ".");
+  }).map(({ dir }) => dir);
 }
 
 function* commandsOf(

@@ -1,4 +1,5 @@
 import { times } from "../base/words.ts";
+import type { HookEvent } from "../hosts/event.ts";
 import type { Abilities } from "../hosts/host.ts";
 import type { JudgedFinding } from "../ledger/entry.ts";
 import type { Session } from "../ledger/session.ts";
@@ -73,15 +74,20 @@ function exceptionFor(ids: string[], { switchedOff, grants, call }: DecisionInpu
   }
 }
 
+/** Whose tries a stop counts among: the main agent's, a subagent's, or those to complete a task. */
+export function stopperOf({ name, agent }: HookEvent): string {
+  return (agent?.id ?? "") + (name === "TaskCompleted" ? "#task" : "");
+}
+
 function releaseOfStop(
   gate: string,
   finding: Finding,
   { context, session, remembers }: DecisionInputs,
 ): Softening | undefined {
-  const { stop, agent } = context.event;
+  const { stop } = context.event;
   const letGo = (why: string): Softening => ({ by: "cap", note: `The agent was let go: ${why}.` });
   if (!remembers) return stop?.repeated ? letGo("it was sent back once, and no count can be kept") : undefined;
-  const tries = session.stops[agent?.id ?? ""] ?? {};
+  const tries = session.stops[stopperOf(context.event)] ?? {};
   const { blocks = 0, progress } = tries[gate] ?? {};
   if (blocks >= (finding.cap ?? DEFAULT_STOP_CAP)) return letGo(`it was sent back ${times(blocks)}`);
   if (blocks && progress !== undefined && progress === finding.progress) {

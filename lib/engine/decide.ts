@@ -7,7 +7,7 @@ import { composeAnswer } from "./compose_answer.ts";
 import { applyChanges } from "./changes.ts";
 import type { GateRun, PendingDecision } from "./decision.ts";
 import type { Finding } from "./gate.ts";
-import { ANY_GATE, applyPolicy, type DecisionInputs } from "./apply_policy.ts";
+import { ANY_GATE, applyPolicy, type DecisionInputs, stopperOf } from "./apply_policy.ts";
 
 /** Turns what the gates yielded into one decision, and brings `given.session` up to date. */
 export async function decide(
@@ -69,7 +69,7 @@ function countWarnings(session: Session, findings: JudgedFinding[]): void {
 
 /** Counts start again only when a stop goes through. Hosts also fire prompt events that no person typed. */
 function countStops(session: Session, event: HookEvent, blocking: { finding: Finding; result: JudgedFinding }[]): void {
-  const agent = event.agent?.id ?? "";
+  const agent = stopperOf(event);
   if (!blocking.length) return void delete session.stops[agent];
   const tries = session.stops[agent] ??= {};
   const progressByGate = new Map(blocking.map(({ finding, result }) => [result.gate, finding.progress]));

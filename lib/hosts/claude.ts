@@ -12,6 +12,7 @@ const WIRED_EVENTS: EventName[] = [
   "PostCompact",
   "Notification",
   "Elicitation",
+  "TaskCompleted",
 ];
 
 const isSet = (value: unknown) => (value ?? false) !== false;
@@ -29,14 +30,19 @@ export const claude: Host = {
     // Compaction ends with a SubagentStop of no type, which no subagent is behind.
     if (source.name === "SubagentStop" && payload.agent_type === "") return undefined;
     const event = await decodeEvent(claude, payload, source, outcomeOf);
+    if (event.name === "TaskCompleted") event.stop = { message: "", repeated: false, waiting: false };
     if (event.result?.outcome === "unknown") event.tool!.background = true;
     return event;
   },
-  encode: encodeAnswer,
+  // Only an exit code refuses a task's completion.
+  encode: (answer, source) =>
+    source.name === "TaskCompleted" && answer.block
+      ? { code: 2, stderr: answer.block.reason }
+      : encodeAnswer(answer, source),
   can: {
     ask: true,
     approveIn: ["default", "acceptEdits", "plan"],
-    blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop"],
+    blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop", "TaskCompleted"],
     // Context on Stop would force another turn, and anything printed around compaction lands in the summary.
     contextOn: ["SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "SubagentStart"],
     noticeOn: [...TURN_EVENTS, "SubagentStop"],

@@ -11,6 +11,7 @@ export type EventName =
   | "SessionEnd"
   | "SubagentStart"
   | "SubagentStop"
+  | "TaskCompleted"
   | "PreCompact"
   | "PostCompact"
   | "Notification"
@@ -38,7 +39,7 @@ export interface HookEvent {
   result?: ToolResult;
   /** The prompt, on UserPromptSubmit. It is no proof that a person typed. */
   prompt?: string;
-  /** The attempt to end the turn, on Stop and SubagentStop. */
+  /** The attempt to end the turn, on Stop and SubagentStop, or to mark a task as done, on TaskCompleted. */
   stop?: {
     /** The agent's last message, where the host gives it. */
     message: string;

@@ -40,7 +40,7 @@ Deno.test("proposeChecks() gives a workspace one entry a task, and puts a slow s
     "packages/integration/package.json": scripts(member),
   });
   assertEquals(checks, {
-    "test": { run: "npm test", packages: ["!packages/web", "!packages/integration"] },
+    "test": { run: "npm test", packages: ["!packages/integration", "!packages/web"] },
     "test-slow": { run: "npm test", packages: ["packages/integration"], timeout: "30m" },
     "lint": { run: "npm run lint", packages: true },
     "typecheck": { run: "npm run typecheck", packages: true },
@@ -57,7 +57,7 @@ Deno.test("proposeChecks() leaves out what watches, rewrites or repeats", async 
     [{ "test": "npm run unit", "unit": "vitest watch", "test:ci": "vitest run" }, ["npm run test:ci"]],
     [{ test: "react-scripts test", typecheck: "tsc -w", lint: "nodemon -x eslint" }, []],
     [{ test: "CI=true react-scripts test" }, ["npm test"]],
-    [{ test: "jest -u" }, []],
+    [{ test: "jest -u", check: "npm run typecheck" }, []],
     [{ "typecheck": "tsc", "type-check": "tsc", "check": "npm run typecheck" }, ["npm run typecheck"]],
     [{ test: "npm run lint && jest", lint: "eslint ." }, ["npm test"]],
     [{ test: "npm test" }, ["npm test"]],

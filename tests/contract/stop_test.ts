@@ -1,7 +1,7 @@
 import { Agent, approvePolicy } from "../support/agent.ts";
-import { assert, assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
+import { assert, assertEquals, assertMatch, assertNotMatch, assertRejects } from "../support/assert.ts";
 import { folder } from "../support/sandbox.ts";
-import { project, SUITE, TESTED, tick, verify } from "./support.ts";
+import { project, stateOf, SUITE, TESTED, tick, verify } from "./support.ts";
 
 Deno.test("stop-evidence sends back an edit, shows a failure, and lets verified work go", async () => {
   using shop = await project();
@@ -134,4 +134,57 @@ Deno.test("edit-checks points a scoped check out once, after the edit", async ()
   assertMatch((await agent.does("sed -i s/a/b/ deno.json")).context, /"audit".*verify audit` before you push/);
   assertEquals((await agent.writes("deno.json", "{}")).context, "");
   assert(!(await agent.stops()).reason);
+});
+
+Deno.test("stop-evidence holds the completion of a task, when asked to, and counts those tries apart", async () => {
+  for (const tasks of [true, false]) {
+    using shop = await project({ ...TESTED, gates: { "stop-evidence": { tasks } } });
+    const agent = new Agent(shop),
+      completes = async () => (await agent.send("TaskCompleted", { task_id: "1" })).verdict;
+    assertEquals(await completes(), "pass");
+    await agent.writes("src/cart.txt", "good too\n");
+    assertEquals([await completes(), (await agent.stops()).verdict], [tasks ? "deny" : "pass", "deny"]);
+    await verify(shop);
+    assertEquals(await completes(), "pass");
+  }
+});
+
+Deno.test("stop-evidence sees changes with undo off", async () => {
+  using shop = await project({ ...TESTED, gates: { undo: "off" } });
+  const agent = new Agent(shop);
+  await agent.does("codegen", () => shop.write({ "src/cart.txt": "made\n" }));
+  assertEquals((await agent.stops()).verdict, "deny");
+});
+
+Deno.test("a worktree inside the project, and a sandbox's mount points, are no inputs", async () => {
+  using shop = await project();
+  const agent = new Agent(shop);
+  await verify(shop);
+  await agent.does(
+    { tool: "EnterWorktree", input: {} },
+    () => shop.git("worktree", "add", "-q", ".claude/worktrees/a"),
+  );
+  await agent.does("serve", () => Deno.writeTextFileSync(shop.path(".bashrc"), "", { mode: 0o444 }));
+  assertEquals([await stateOf(shop), (await agent.stops()).findings], ["fresh", []]);
+  assertEquals(await stateOf(shop.write({ ".gitkeep": "" })), "stale");
+});
+
+Deno.test("a session starts by learning which command counts", async () => {
+  const brief = async (policy: object) => {
+    using shop = await project(policy);
+    return (await new Agent(shop).send("SessionStart", { source: "startup" })).context;
+  };
+  assertMatch(await brief(TESTED), /test \(`sh run.sh`\).*verify test`.*verify --for push` before a push/);
+  assertEquals(await brief({ checks: TESTED.checks }), "");
+});
+
+Deno.test("a rule can require checks before a command", async () => {
+  const rules = [{ id: "tested", runs: "gh pr create", require: { checks: "test" } }];
+  using shop = await project({ checks: TESTED.checks, rules });
+  const { reason } = await new Agent(shop).tries("gh pr create --fill");
+  assertMatch(reason, /"test" has no receipt.*verify test`/);
+  assertNotMatch(reason, /Only the user/);
+  await verify(shop);
+  assertEquals((await new Agent(shop).tries("gh pr create --fill")).reason, "");
+  await assertRejects(project({ rules }), /names the check "test", which is not defined/);
 });

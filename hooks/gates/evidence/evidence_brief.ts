@@ -13,7 +13,7 @@ export const gate: GateBody = gateBody({
     const acts = (["stop", "commit", "push"] as const).filter((act) => require[act]?.length);
     const names = new Set([
       ...acts.flatMap((act) => require[act]!.map(({ check }) => check)),
-      ...rules.flatMap((rule) => rule.mode !== "off" && (rule.require as { checks?: string[] })?.checks || []),
+      ...rules.flatMap((rule) => rule.mode !== "off" && rule.require?.checks || []),
     ]);
     if (!names.size) return;
     const commands = [...names].map((name) => {

@@ -52,7 +52,7 @@ const mayWeaken: Trigger = async (context, state, id) => {
 /** The gates that ask for evidence. */
 export const evidenceGates: LazyGate[] = manifest({
   "stop-evidence": {
-    on: ["SessionStart", "UserPromptSubmit", ...AROUND_CALL, "Stop", "SubagentStop"],
+    on: ["SessionStart", "UserPromptSubmit", ...AROUND_CALL, "Stop", "SubagentStop", "TaskCompleted"],
     mode: "deny",
     when: concernsStop,
     load: () => import("./stop_evidence.ts"),

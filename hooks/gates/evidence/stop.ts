@@ -28,7 +28,8 @@ export async function* judgeStop(
   cap: number,
 ): AsyncGenerator<Outcome<StopState>> {
   const { event, project, deadline } = context;
-  const isMain = event.name !== "SubagentStop", journal = await context.journal();
+  const isMain = event.name === "Stop" || (event.name === "TaskCompleted" && !event.agent),
+    journal = await context.journal();
   const steps = stepsSince(journal, event.session, state.since);
   // What a subagent does in a worktree of its own is not the main agent's until it is merged.
   const own = steps.filter(({ agent, tree }) =>
@@ -71,7 +72,7 @@ async function* judgeTree(
     unmet.push(...yield* judgePlan(context, reader, content));
   }
   if (!unmet.length) return;
-  const names = unmet.length > MAX_NAMED && !event.agent ? ["--for", "stop"] : unmet.map(({ check }) => check);
+  const names = unmet.length > MAX_NAMED && event.name === "Stop" ? ["--for", "stop"] : unmet.map(({ check }) => check);
   yield {
     cause: `The work of this session is unverified. ${describeUnmet(unmet)}`,
     next: adviseOn(unmet, ["verify", ...names], reader),

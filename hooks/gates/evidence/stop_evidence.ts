@@ -6,6 +6,11 @@ import { saving } from "../../../lib/engine/saving.ts";
 const options = {
   cap: { type: "number", default: 3, description: "How often a stop is sent back before the person is told instead." },
   subagents: { type: "boolean", default: false, description: "Hold subagents to it too, each for its own changes." },
+  tasks: {
+    type: "boolean",
+    default: false,
+    description: "Hold the completion of a task in the host's list to it too.",
+  },
 } as const;
 
 /** A turn that changed a check's inputs ends only on a receipt for them. */
@@ -20,7 +25,8 @@ export const gate: GateBody = gateBody<typeof options, StopState>({
     const checkpoint = await context.checkpoint().catch(() => undefined);
     if (checkpoint && policy.gates.undo?.mode === "off") yield* saving(checkpoint);
     if (!context.state) yield { state, commit: isStart ? () => restorePins(project) : undefined };
-    if (!event.stop || event.stop.waiting || (event.name === "SubagentStop" && !options.subagents)) return;
+    const isHeld = event.name === "Stop" || (event.name === "SubagentStop" ? options.subagents : options.tasks);
+    if (!event.stop || event.stop.waiting || !isHeld) return;
     const mayOwe = state.forgotten || state.work?.length || checkpoint?.tree.coarse ||
       (await context.journal()).stepsAfter(state.since ?? 0).some(({ session }) => session === event.session);
     if (mayOwe) yield* (await import("./stop.ts")).judgeStop(context, state, options.cap);

@@ -1,3 +1,4 @@
+import { listed } from "../../base/words.ts";
 import { committedContent, type Content, stagedContent, workingContent } from "../../contract/content.ts";
 import { requiredNow } from "../../contract/owed.ts";
 import { withPackages } from "../../contract/packages.ts";
@@ -100,7 +101,9 @@ function describe(
   const actRows = acts.map(({ act, content, unmet }) => [
     `${unmet.length ? mark.note : mark.good} ${act}`,
     content,
-    unmet.length ? asLine(`needs ${unmet.map(({ check, state }) => `${check} (${state})`).join(", ")}`) : "verified",
+    unmet.length
+      ? asLine(`needs ${listed(unmet.map(({ check, state }) => `${check} (${state})`), MAX_IDLE)}`)
+      : "verified",
   ]);
   const canRun = [...checks, ...plan?.criteria ?? []].some(({ state, approval }) => state !== "fresh" && !approval);
   const idle = checks.filter(({ check, state }) => state === "missing" && check.includes("@"));

@@ -54,7 +54,7 @@ const relative = (path: unknown) => typeof path === "string" ? [`./${path}`] : [
 /** What the files of a package put in quotes, where members may import each other without declaring it. */
 function quotedIn(one: Folder, files: RegExp): string[] {
   const texts = one.files().filter((path) => files.test(path)).map((path) => one.text(path) ?? "");
-  return texts.flatMap((text) => text.match(/(?<=["'])[\w@.][\w@./:^~-]*(?=["'])/g) ?? []);
+  return texts.flatMap((text) => text.match(/(?<=["'])[\w@.~#$][\w@./:^~-]*(?=["'])/g) ?? []);
 }
 
 function listedMembers({ members, exclude }: Fields, isRootOne: unknown): string[] {

@@ -9,6 +9,7 @@ import { ACTS, type Check, type Contract } from "../policy.ts";
 import { forkPoint } from "../remote.ts";
 import type { Task } from "../task.ts";
 import { denoConfigOf, ECOSYSTEMS, type Folder, jsonOf } from "./ecosystems.ts";
+import { selector } from "./selector.ts";
 import { type Package, Workspace } from "./workspace.ts";
 
 /** Of the files outside the packages, those that no package's check is taken to read. */
@@ -79,13 +80,6 @@ function foldersFor({ run, packages }: Check, { members }: Workspace): string[] 
   ).map(({ dir }) => dir);
 }
 
-function selector(packages: Check["packages"]): (dir: string) => boolean {
-  const patterns = Array.isArray(packages) ? packages : [];
-  const takesAll = patterns.every((pattern) => pattern.startsWith("!"));
-  const matches = compilePathPatterns([...takesAll ? ["**"] : [], ...patterns.filter((one) => !/^!?\.$/.test(one))]);
-  return (dir) => dir ? matches(dir) : patterns.includes(".") || (takesAll && !patterns.includes("!."));
-}
-
 function hasScript(one: Folder, script: string): boolean {
   return script in fieldsOf(jsonOf(one, "package.json")?.scripts) || script in fieldsOf(denoConfigOf(one)?.tasks);
 }
@@ -107,7 +101,8 @@ async function leftBehind(
     const folder = workspace.folder(dir), pin = base ? undefined : pins.get(nameIn(name, dir));
     if (present.includes(dir) || !(base || pin) || !folder.files().length) return false;
     if (!script) return ECOSYSTEMS.some(({ manifests }) => manifests.some((file) => folder.text(file) !== undefined));
-    return !pin || Object.keys(pin.parts).some((part) => parentOf(part.split(": ")[0]) === dir);
+    return !pin || hasScript(folder, script) ||
+      Object.keys(pin.parts).some((part) => parentOf(part.split(": ")[0]) === dir);
   };
   const pinned = [...pins.keys()].filter((one) => one.startsWith(`${name}@`)).map((one) => one.slice(name.length + 1));
   if (!base && !pinned.some(isThere)) return [];

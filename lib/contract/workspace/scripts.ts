@@ -34,7 +34,10 @@ export function judgingScripts(table: unknown): Map<string, string> {
       return scripts.has(called) && !above.includes(called) ? stepsOf(called, [...above, name]) : step;
     });
   };
-  const isFit = (name: string) => stepsOf(name).length > 0 && !stepsOf(name).some((step) => UNFIT.test(step));
+  const isBroken = (step: string) =>
+    /^\w+ run [\w:-]+$/.test(step) && CALL.test(step) && !scripts.has(CALL.exec(step)![1]);
+  const isFit = (name: string) =>
+    stepsOf(name).length > 0 && !stepsOf(name).some((step) => UNFIT.test(step) || isBroken(step));
   const names = [...scripts.keys()].filter((name) => JUDGING.test(name) && isFit(name));
   if (!names.includes("test")) names.unshift(...OTHER_TESTS.filter(isFit).slice(0, 1));
 

@@ -101,9 +101,9 @@ export async function runHost(
   sandbox: Sandbox,
   id: string,
   turns: Turn[],
-  { cwd = ".", path = sandbox.env.PATH } = {},
+  { cwd = ".", path = sandbox.env.PATH, args = RECIPES[id].args } = {},
 ) {
-  const { program: [name, version, bin], args, env, prompt } = RECIPES[id];
+  const { program: [name, version, bin], env, prompt } = RECIPES[id];
   const job = `${sandbox.home}/job-${crypto.randomUUID()}`;
   const words = ["node", `${await npmPackage(name, version)}/${bin}`, ...args];
   sandbox.write({
