@@ -114,6 +114,22 @@ Deno.test("the agent may drop its own commits, branches and stashes, unless they
   await assertVerdicts(agent, { deny: "git reset --hard HEAD~1" });
 });
 
+Deno.test("a person's work stays theirs on a branch of the agent's, in a squash and in a new repository", async () => {
+  using box = repository({ "a.ts": "a" }).write({ "notes.md": "the person's" });
+  const agent = agentIn(box), begin = "git init -q && git add -A && git commit -qm Start";
+  await runs(agent, "git switch -qc side && git add -A && git commit -qm Side");
+  await runs(agent, "git switch -q main");
+  await assertVerdicts(agent, { deny: "git branch -D side" });
+  await runs(agent, "git merge -q --squash side && git commit -qm Squash");
+  await runs(agent, "git branch -D side");
+  await assertVerdicts(agent, { deny: "git reset --hard HEAD~1" });
+
+  box.write({ "theirs/a.md": "the person's draft" });
+  await runs(agent, `cd theirs && ${begin}`);
+  await runs(agent, `mkdir own && cd own && echo 1 > a.ts && ${begin}`);
+  await assertVerdicts(agent, { deny: "rm -rf theirs", pass: "rm -rf own" });
+});
+
 Deno.test("a version that a person staged is not the agent's, whatever the file holds", async () => {
   using box = repository({ "a.ts": "a", "b.ts": "b" }).write({ "a.ts": "staged" });
   box.git("add", "a.ts"), box.write({ "a.ts": "a" });

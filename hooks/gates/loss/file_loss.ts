@@ -27,6 +27,8 @@ export interface LostRepository {
   path: string;
   /** What is nowhere else, in words. */
   holds: string[];
+  /** Its state, unless it is the project's own repository. */
+  nested?: RepoState;
 }
 
 /** The parts of a git folder that git cannot rebuild. */
@@ -87,10 +89,12 @@ export class FileLosses {
     const harmed = paths.find((path) => this.#harmsGit(state, path));
     const holds = harmed ? onlyHere(state) : [];
     // A clone with nothing of its own can be made again, but the project's own repository is never in doubt.
-    if (harmed && (holds.length || roots.some((root) => isWithin(tree.root, root)))) {
+    const isProject = roots.some((root) => isWithin(tree.root, root));
+    if (harmed && (holds.length || isProject)) {
       this.repositories.set(tree.commonDir, {
         path: isWithin(harmed, tree.commonDir) ? tree.commonDir : harmed,
         holds,
+        nested: isProject ? undefined : state,
       });
     }
     const { files, repositories } = surveyRepo(repo, paths);

@@ -10,6 +10,7 @@ import { unknownTargetsOf } from "./unknown_targets.ts";
 import { FileLosses, type LostFile, type LostRepository } from "./file_loss.ts";
 import { type HistoryLoss, lostHistory } from "./history_loss.ts";
 import { smallText, SurvivingCopies } from "./surviving_copies.ts";
+import { isOwnHistory, isOwnRepository } from "./own_history.ts";
 import type { OwnFile } from "./own_work.ts";
 import { placeOf } from "./places.ts";
 import type { JudgedCall } from "./judged_call.ts";
@@ -63,14 +64,17 @@ export async function lostWork(call: JudgedCall): Promise<LostWork> {
     if (placeOf(root, call) === "scratch") continue;
     losses.examineIndex(state);
     for (const loss of lostHistory(state, (id) => survivors.hasBlob(id))) {
-      const { isOwnHistory } = await import("./own_history.ts");
       if (!await isOwnHistory(loss, state, await call.own())) history.push({ ...loss, root });
     }
+  }
+  const repositories: LostRepository[] = [];
+  for (const lost of losses.repositories.values()) {
+    if (!lost.nested || !await isOwnRepository(lost.nested, await call.own())) repositories.push(lost);
   }
   return {
     ...await withoutExcused([...losses.files.values()], call, survivors),
     rewritten: call.byFileTool && !call.actions.some(({ deletes }) => deletes.length),
-    repositories: [...losses.repositories.values()],
+    repositories,
     history,
     unknownTargets: unknownTargetsOf(call, timeline),
   };

@@ -35,9 +35,9 @@ export class Unwatched {
       onlyCreates(await this.#runningAt(Number(info.birthtime)));
   }
 
-  /** Whether a `git commit` ran in the second that a commit names. */
-  async committedAt(second: number): Promise<boolean> {
-    return (await this.#runningAt(second * 1000, 1000)).some(({ git }) => git?.name === "commit");
+  /** Whether a subcommand of git ran within a second of a time, which is all that a commit tells of its own. */
+  async ranGit(name: string, time: number): Promise<boolean> {
+    return (await this.#runningAt(time, 1000)).some(({ git }) => git?.name === name);
   }
 
   async #runningAt(time: number, span = 0): Promise<Action[]> {
