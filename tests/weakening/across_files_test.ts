@@ -46,7 +46,21 @@ Deno.test("a test may go only with the code that it tested", async () => {
   assertEquals(await messagesOf({ "a.test.js": [TOTAL, undefined], "a.js": ["export default 1;", undefined] }), []);
 });
 
+Deno.test("a helper is not taken for one of the same name in another file of tests", async () => {
+  const caller = (name: string) => TOTAL.replace("  expect", `  ${name}();\n  expect`);
+  const owner = (name: string) => `function ${name}() {\n  expect(ready).toBe(1);\n}\n${caller(name)}`;
+  const files: Files = {
+    "a.test.js": [caller("open"), caller("start")],
+    "b.test.js": [owner("open"), `${owner("open")}// Opens.\nif (slow) wait();\n`],
+  };
+  assertEquals(await messagesOf(files), []);
+});
+
 Deno.test("a new test does not make up for another one", async () => {
+  const sibling = 'test("is empty", () => {\n  expect(total([])).toBe(0);\n});\n';
+  const longer = (test: string) =>
+    test.replace("  expect", "  const shop = await openShop(settings, database);\n  expect");
+  assertEquals((await messagesOf({ "a.test.js": [longer(TOTAL), longer(sibling)] })).length, 1);
   assertEquals((await messagesOf({ "a.test.js": [REBATE, TOTAL] })).length, 1);
 });
 

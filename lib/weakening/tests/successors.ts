@@ -1,5 +1,5 @@
 // Which test became which, across renames, rewrites and files.
-import { canonical, similarity, wordsOf } from "../text.ts";
+import { canonical, similarity, valuesIn, wordsOf } from "../text.ts";
 import type { Unit } from "./outline.ts";
 
 /** How alike a new test must be to count as an old one under another name. */
@@ -30,7 +30,9 @@ export function successorsOf({ before, after }: Units): Map<Unit, Unit> {
     const scored = before.filter((old) => !pairs.has(old)).flatMap((old) => {
       const group = groups.get(key(old)) ?? [];
       const scoreOf = (now: Unit) => group.length === 1 && !least ? 1 : similarity(wordsIn(old), wordsIn(now));
-      return group.map((now) => ({ old, now, score: scoreOf(now) })).filter(({ score }) => score >= least);
+      return group.map((now) => ({ old, now, score: scoreOf(now) })).filter(({ now, score }) =>
+        score >= least && (!least || isSameCase(old, now))
+      );
     });
     for (const { old, now } of scored.sort((a, b) => b.score - a.score)) {
       if (!pairs.has(old) && free.delete(now)) pairs.set(old, now);
@@ -47,6 +49,16 @@ export function successorsOf({ before, after }: Units): Map<Unit, Unit> {
     if (rewritten && free.delete(rewritten)) pairs.set(old, rewritten);
   }
   return pairs;
+}
+
+/** Tests of one function all look alike. A renamed one keeps most of its values, or much of its name. */
+function isSameCase(old: Unit, now: Unit): boolean {
+  if (!old.isTest || similarity(nameWords(old), nameWords(now)) >= RETITLED) return true;
+  const [before, after] = [old, now].map(({ code, name, cases }) =>
+    valuesIn(canonical(code.replace(name, "") + cases.join()))
+  );
+  const values = [...new Set(before)].filter((value) => value !== '""');
+  return values.filter((value) => after.includes(value)).length >= values.length * RENAMED;
 }
 
 function nameWords({ name }: Unit): Set<string> {

@@ -1,4 +1,5 @@
 // What the rest of a change says about one test: where an assertion went, and whether its subject still exists.
+import { dirname } from "../../base/path.ts";
 import type { TextChange } from "../finding.ts";
 import { canonical, linesOnlyIn, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
@@ -19,6 +20,7 @@ export function namesDefinedIn(line: string): string[] {
 
 export class Surroundings {
   #helpers: Record<Side, Map<string, Unit[]>>;
+  #testFiles: Set<string>;
   #gone?: Set<string>;
   #added?: string;
   #arrived?: Set<string>;
@@ -27,11 +29,18 @@ export class Surroundings {
   constructor(private units: Record<Side, Unit[]>, private tests: TextChange[], private sources: TextChange[]) {
     const helpersIn = (side: Side) => Map.groupBy(units[side].filter(({ isTest }) => !isTest), ({ name }) => name);
     this.#helpers = { before: helpersIn("before"), after: helpersIn("after") };
+    this.#testFiles = new Set([...units.before, ...units.after].filter(({ isTest }) => isTest).map(({ path }) => path));
   }
 
   helperFor({ helper }: Assertion, caller: Unit, side: Side): Unit | undefined {
     const named = this.#helpers[side].get(helper ?? "")?.filter((unit) => unit !== caller);
-    return named?.find(({ path }) => path === caller.path) ?? named?.[0];
+    const own = named?.find(({ path }) => path === caller.path);
+    if (own || !named) return own;
+    // Another file of tests keeps its helpers to itself, but for Go, where a folder is one scope.
+    const isVisible = ({ path }: Unit) =>
+      !this.#testFiles.has(path) || path.endsWith(".go") && dirname(`/${path}`) === dirname(`/${caller.path}`);
+    const nearness = ({ path }: Unit) => [...path].findIndex((char, at) => char !== caller.path[at]);
+    return named.filter(isVisible).sort((a, b) => nearness(b) - nearness(a))[0];
   }
 
   /** A unit's assertions. A call of a helper is one, as strong as the strongest in the helper. */
@@ -40,7 +49,8 @@ export class Surroundings {
       const helper = this.helperFor(one, unit, side);
       if (!helper || depth >= HELPER_DEPTH) return one.isTentative && !one.isSetup ? [] : [one];
       // A helper that was there before is compared by itself, so its callers are not blamed for it.
-      const judged = side === "after" && this.helperFor(one, unit, "before");
+      const judged = side === "after" &&
+        this.#helpers.before.get(helper.name)?.find(({ path }) => path === helper.path);
       const inner = this.assertionsOf(judged || helper, judged ? "before" : side, depth + 1)
         .filter(({ exit, swallowedBy }) => !exit && !swallowedBy);
       const claims = inner.filter(({ isSetup }) => !isSetup);
