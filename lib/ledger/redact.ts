@@ -1,18 +1,15 @@
 // Every ledger line passes through here, so the patterns are bounded and one small test guards the large ones.
+import { tokensIn } from "./tokens.ts";
 
 /** What stands in for a secret. */
 export const REDACTED = "[redacted]";
 
 /**
- * True of any text, in lower case, that could hold a token, a key, a credential in a URL or a secret-sounding
+ * True of any text, in lower case, that could hold a key, a credential in a URL or a secret-sounding
  * assignment. A pattern that ignores case takes far longer to compile.
  */
 const SECRET_HINT =
-  /(?:secret|token|pass|pwd|key|auth|credential|salt)[\w-]{0,30}\\?["'\]]{0,2} {0,20}[:=>]|[\w-]{20}|key( block)?-|:\/\/[^\s/@]{1,200}@|bearer |hooks\.slack/;
-
-/** The prefixes of well-known tokens, with the rest of the token. */
-export const TOKEN: RegExp =
-  /(?<![A-Za-z0-9_-])(?:(?:gh[pousr]_|npm_|hf_|gsk_|r8_|[sr]k_live_|whsec_|shp(?:at|ss|ca)_|do[por]_v1_|sbp_|lin_api_|ntn_|dd[op]_|xai-|pplx-|dp\.(?:pt|st|sa)\.|AGE-SECRET-KEY-1)[A-Za-z0-9]{16,}|(?:github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_|xox[abeprs]-|xapp-|sk-|pypi-AgE|dckr_pat_|GOCSPX-|AIza|ya29\.|hv[sb]\.|sntry[su]_|PMAK-|tskey-|sb_secret_)[\w-]{20,}|A[KS]IA[A-Z0-9]{16}\b|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}|hooks\.slack\.com\/services\/T\w+\/B\w+\/\w{16,})/g;
+  /(?:secret|token|pass|pwd|key|auth|credential|salt)[\w-]{0,30}\\?["'\]]{0,2} {0,20}[:=>]|[\w-]{20}|key( block)?-|:\/\/[^\s/@]{1,200}@|bearer /;
 
 /** The password in a URL, after all that comes before it. */
 export const URL_PASSWORD: RegExp = /(:\/\/[^\s/:@"'`]{0,100}:)([^\s/@"'`]{1,200})(?=@[\w[$-])/g;
@@ -67,14 +64,24 @@ export function redact(text: string): string {
   const lower = text.toLowerCase();
   if (COMMAND_HINT.test(lower)) text = text.replace(COMMAND_SECRET, `$1${REDACTED}`);
   // A session's id is in every line, and is not worth compiling the large patterns for.
-  if (!SECRET_HINT.test(lower) || /^(?:[\da-f-]{36}|toolu_\w+)$/.test(text)) return text;
-  return text
-    .replace(PRIVATE_KEY, `$1${REDACTED}`)
-    .replace(TOKEN, (token) => /[A-Z\d]/.test(token.slice(4)) ? REDACTED : token)
+  if (/^(?:[\da-f-]{36}|toolu_\w+)$/.test(text)) return text;
+  if (!SECRET_HINT.test(lower)) return withoutTokens(text);
+  return withoutTokens(text.replace(PRIVATE_KEY, `$1${REDACTED}`))
     .replace(URL_PASSWORD, (all, start, value) => /^[$<{%]/.test(value) ? all : start + REDACTED)
     .replace(AUTHORIZATION, (all, start, value) => /^.[a-z]+\.?$/.test(value) ? all : start + REDACTED)
     .replace(ASSIGNMENT, redactAssignment)
     .replace(RANDOM_SETTING, `$1${REDACTED}`);
+}
+
+function withoutTokens(text: string): string {
+  let kept = "", done = 0;
+  for (const { at, value, body } of [...tokensIn(text)].sort((a, b) => a.at - b.at)) {
+    // A prefix with words after it is a name.
+    if (!/[A-Z\d]|[a-z]{30}/.test(body) || at + value.length <= done) continue;
+    kept += text.slice(done, at) + REDACTED;
+    done = at + value.length;
+  }
+  return kept + text.slice(done);
 }
 
 function redactAssignment(_all: string, name: string, sign: string, quote: string, value: string): string {

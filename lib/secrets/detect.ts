@@ -1,6 +1,7 @@
-import { ASSIGNMENT, AUTHORIZATION, isSecretName, TOKEN, URL_PASSWORD } from "../ledger/redact.ts";
+import { ASSIGNMENT, AUTHORIZATION, isSecretName, URL_PASSWORD } from "../ledger/redact.ts";
+import { tokensIn } from "../ledger/tokens.ts";
 import { encodedForms } from "./screen.ts";
-import { isMadeUp, isPlaceholder, looksRandom } from "./values.ts";
+import { isMadeUp, isPlaceholder, isTyped, looksRandom } from "./values.ts";
 
 /** A secret in a text. */
 export interface Secret {
@@ -12,6 +13,8 @@ export interface Secret {
   at: number;
   /** Only the name beside it and its randomness speak for it. */
   guessed?: boolean;
+  /** It has the format of a token that a service issues. */
+  issued?: boolean;
   /** One of the project's own env files holds it. */
   known?: boolean;
   /** The setting that holds it, in a file of settings. */
@@ -26,18 +29,9 @@ export interface Surroundings {
   sample?: boolean;
 }
 
-const ISSUERS: [RegExp, string][] = [
-  [/^(gh|github)/, "a GitHub token"],
-  [/^gl(?!sa)/, "a GitLab token"],
-  [/^npm/, "an npm token"],
-  [/^pypi/, "a PyPI token"],
-  [/^A[KS]IA/, "an AWS access key"],
-  [/^(.k_live|whsec)/, "a Stripe key"],
-  [/^(xox|xapp|hooks)/, "a Slack token"],
-  [/^(AIza|ya29|GOCSPX)/, "a Google credential"],
-  [/^eyJ/, "a signed web token"],
-  [/^AGE/, "a private key"],
-];
+/** How issuers that no table knows mark their keys: `acme_sk_`, `acme-api-`, `key_live_`. */
+const PREFIXED =
+  /(?<![\w./-])(?:[a-z][a-z\d]{1,14}[_-]){0,2}?(?:[a-z]{0,4}sk|pat|api|api_?key|key|tok|token|secret|live|prod)[_-](?:[a-z\d]{1,8}[_-])?([A-Za-z\d]{20}[\w-]*)(?![\w./])/g;
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[\s"'+,]|\\[rn]|[A-Z][\w-]{1,20}: [^\n\\]{1,80}(?=[\n\\])){1,200}|Private-Lines: \d+\s+)([A-Za-z0-9+/]{16}(?:[A-Za-z0-9+/=\s"',]|\\[rn])*)/g;
 const LOCAL_HOST =
@@ -65,6 +59,7 @@ export function withoutOverlaps(secrets: Secret[]): Secret[] {
     else {
       last.value += secret.value.slice(shared);
       last.guessed &&= secret.guessed;
+      last.issued ||= secret.issued;
       last.known ||= secret.known;
       last.name ??= secret.name;
     }
@@ -98,11 +93,11 @@ function secretIn(match: RegExpExecArray, what: string, guessed?: boolean): Secr
 }
 
 function* tokens(text: string, sample: boolean): Generator<Secret> {
-  for (const match of text.matchAll(TOKEN)) {
-    const [token] = match;
-    if (!isReal(token, sample) || !hasTokenBody(token)) continue;
-    if (token.startsWith("eyJ") && (sample || isDemoWebToken(token))) continue;
-    yield secretIn(match, ISSUERS.find(([prefix]) => prefix.test(token))?.[1] ?? "an API token");
+  for (const { what, value, at, body } of tokensIn(text)) {
+    if (isPlaceholder(value) || !isGenerated(body) || (sample && isMadeUp(body))) continue;
+    if (/^eyJ.*\./.test(value) && (sample || isDemoWebToken(value))) continue;
+    // Any prefix turns up by chance inside an encoded picture.
+    if (!/^[A-Za-z\d+/]{59}[+/]$/.test(text.slice(Math.max(0, at - 60), at))) yield { what, value, at, issued: true };
   }
 }
 
@@ -134,6 +129,10 @@ function* guesses(text: string): Generator<Secret> {
       yield secretIn(match, "an Authorization header", true);
     }
   }
+  for (const { 0: value, 1: body, index: at } of text.matchAll(PREFIXED)) {
+    const isPublic = NOT_GUESSED.test(value) || /^(?:\w*[_-])?(?:pk|pub\w*|cache|test)[_-]/.test(value);
+    if (!isPublic && isReal(value) && looksRandom(body)) yield { what: "an API token", value, at, guessed: true };
+  }
   for (const match of text.matchAll(ASSIGNMENT)) {
     const [, name, , , value] = match;
     if (value.length < 16 || !isSecretName(name) || NOT_GUESSED.test(value)) continue;
@@ -142,10 +141,9 @@ function* guesses(text: string): Generator<Secret> {
 }
 
 /** `sk-learn-compatible-estimators` and `hf_hubDownloadOptions` have a token's prefix, and words after it. */
-function hasTokenBody(token: string): boolean {
-  const body = token.replace(/^[a-z_]{2,11}[_.-]/, "");
-  if (/^(gh._|.k_live_)/.test(token) && body.length >= 24) return true;
-  return /[A-Za-z0-9]{16}/.test(body) ? /\d\D+\d|\d{4}|[A-Z]{8}/.test(body) || looksRandom(body) : looksRandom(body);
+function isGenerated(body: string): boolean {
+  if (isTyped(body)) return false;
+  return looksRandom(body) || (/[A-Za-z0-9]{16}/.test(body) && /\d\D+\d|\d{4}|[A-Z]{8}/.test(body));
 }
 
 /** The tokens that manuals print, and Supabase's keys for browsers and for local use. */
@@ -165,7 +163,7 @@ function* encodedSecrets(text: string, known: readonly Secret[], sample: boolean
     if (!/^[\t\n\r -~]{15,}$/.test(decode(run.slice(0, 40)))) continue;
     const decoded = decode(run);
     const [inner] = [...occurrences(decoded, known), ...plainSecrets(decoded, sample)];
-    if (inner) yield { what: `${inner.what}, encoded`, value, at, guessed: inner.guessed, known: inner.known };
+    if (inner) yield { ...inner, what: `${inner.what}, encoded`, value, at };
   }
 }
 

@@ -2,8 +2,9 @@ import { readSmallText } from "../base/files.ts";
 import { basename, dirname, isWithin, relativeTo } from "../base/path.ts";
 import { isSecretName } from "../ledger/redact.ts";
 import { findSecrets, type Secret, withoutOverlaps } from "./detect.ts";
+import { markedIn } from "./marks.ts";
 import { isEnvFile, isKeyStore, isSample, isSecretFile } from "./names.ts";
-import { envFiles, type SecretsContext } from "./screen.ts";
+import { envFiles, hasMark, type SecretsContext } from "./screen.ts";
 import { isPlaceholder, looksRandom } from "./values.ts";
 
 /** One `name=value` of an env, INI, YAML, JSON, TOML or XML file, or of `.netrc`. */
@@ -92,8 +93,26 @@ export function knownSecrets(context: SecretsContext): Secret[] {
   return knownByEvent.get(context.event)!;
 }
 
-/** The secrets in `text`, judged as the content of the file at `path`. */
+/** The secrets in `text`, judged as the content of the file at `path`, less those marked as made up. */
 export function secretsInFile(path: string, text: string, context: SecretsContext): Secret[] {
+  const all = candidatesInFile(path, text, context), marked = markedInFile(path, text, all);
+  return all.filter((secret) => !marked.has(secret));
+}
+
+/** The secrets that `after` marks as made up and `before` does not. The person is to be told of them. */
+export function newlyMarked(path: string, after: string, before: () => string, context: SecretsContext): Secret[] {
+  const marked = (text: string) =>
+    hasMark(text) ? [...markedInFile(path, text, candidatesInFile(path, text, context))] : [];
+  const found = marked(after), had = new Set(found.length ? marked(before()).map(({ value }) => value) : []);
+  return found.filter(({ value }) => !had.has(value));
+}
+
+/** No mark counts in a file that is there to hold secrets, or one comment would open it to reading. */
+function markedInFile(path: string, text: string, secrets: Secret[]): Set<Secret> {
+  return markedIn(text, secrets.length && isSecretFile(path) ? [] : secrets);
+}
+
+function candidatesInFile(path: string, text: string, context: SecretsContext): Secret[] {
   context.deadline();
   if (!text) return [];
   const { root } = context.tree();

@@ -1,6 +1,7 @@
 // A quick look for secrets in a text, which comes before the thorough one. It errs on the side of yes.
 import { ifVisible, readSmallText } from "../base/files.ts";
-import { TOKEN, URL_PASSWORD } from "../ledger/redact.ts";
+import { URL_PASSWORD } from "../ledger/redact.ts";
+import { tokensIn } from "../ledger/tokens.ts";
 import type { Deadline } from "../base/errors.ts";
 
 /** Where to look for the project's own secrets. What is found is remembered for each `event`. */
@@ -12,7 +13,10 @@ export interface SecretsContext {
 
 /** What keys, tokens and their encodings are made of. */
 const LONG_RUN = /[\w+/=.~!@#$%^&*-]{16,}/g;
-const NO_WORD = /\d|(?:[A-Z][a-z]{0,9}){4}|(?:[A-Za-z]+[^A-Za-z]+){9}/;
+const NO_WORD = /\d|(?:[A-Z][a-z]{0,9}){4}|(?:[A-Za-z]+[^A-Za-z]+){9}|[a-z]{24}|[A-Z]{24}/;
+/** Those that a project already has for other scanners count too. */
+const MARKS =
+  /gatekit:allow|gitleaks:allow|trufflehog:ignore|secretlint-disable-(?:next-)?line|pragma: allowlist (?:nextline )?secret/;
 const ENV_FILES = ["", ".local", ".development", ".development.local", ".production", ".production.local", ".test"];
 
 const envFilesByEvent = new WeakMap<object, Map<string, [path: string, text: string][]>>();
@@ -51,12 +55,17 @@ export function encodedForms(value: string): string[] {
   return [bytes.toHex(), bytes.toHex().toUpperCase(), ...inBase64].filter((form) => form.length >= 12);
 }
 
+/** Whether a text has a mark for a made-up secret anywhere. */
+export function hasMark(text: string): boolean {
+  return MARKS.test(text);
+}
+
 /** Whether a text could hold a secret that is known by its shape. It knows no names or issuers of its own. */
 export function hasSecretShape(text: string): boolean {
   if (text.includes("://") && text.search(URL_PASSWORD) >= 0) return true;
-  return text.match(LONG_RUN)?.some((run) =>
-    NO_WORD.test(run.slice(0, 200)) || run.length > 200 || run.search(TOKEN) >= 0
-  ) ?? false;
+  const runs = text.match(LONG_RUN);
+  if (!runs) return false;
+  return runs.some((run) => run.length > 200 || NO_WORD.test(run)) || !tokensIn(text).next().done;
 }
 
 /** Whether a text could hold a secret, of the project's own or any other. */

@@ -20,6 +20,8 @@ export interface Action {
   input?: LazyText;
   /** Works out the text of each `<(...)` among its words, by the path that stands for it. */
   substituted?: Record<string, LazyText>;
+  /** For a filter that picks lines: all of a text that could get through it. Undefined when that cannot be told. */
+  narrow?: (text: string) => Promise<string | undefined>;
   /** The actions whose output feeds this one: earlier stages of its pipe, and substitutions in its words. */
   fedBy: Action[];
   /** The actions that this one runs inside, outermost first: `sudo`, `npm run clean`, `bash -c`. */

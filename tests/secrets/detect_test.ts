@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
 import { hasSecretShape } from "../../lib/secrets/screen.ts";
 import { findSecrets } from "../../lib/secrets/detect.ts";
+import { redact } from "../../lib/ledger/redact.ts";
 import { assert, assertEquals } from "../support/assert.ts";
 import { fuzzing } from "../support/fuzzing.ts";
-import { AWS, GITHUB, PASSWORD, PRIVATE_KEY, random, SESSION, STRIPE, WEB_TOKEN } from "./fakes.ts";
+import { AWS, GITHUB, PASSWORD, PRIVATE_KEY, random, SESSION, STRIPE, tokenOfEachFormat, WEB_TOKEN } from "./fakes.ts";
 
 const hex = (text: string) => new TextEncoder().encode(text).toHex();
 
@@ -30,11 +31,22 @@ const SECRETS = [
   btoa(`deploy:${STRIPE}`),
   btoa(PRIVATE_KEY).replace(/.{76}/g, "$&\n"),
   hex(GITHUB),
+  JSON.stringify(`Log in:\n${GITHUB}`),
+  `use("acme_sk_${random(32)}")`,
+  `const clientSecret = "${random(32, 7).toLowerCase()}";`,
 ];
 
 const LOOKALIKES = [
   "gh" + `p_${"x".repeat(36)}`,
   "AK" + "IAIOSFODNN7EXAMPLE",
+  "gh" + "p_abcdefghijklmnopqrstuvwxyz0123456789",
+  "gh" + "p_A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8",
+  "sk_" + `live_${"ab1".repeat(8)}`,
+  "dapi" + "0123456789abcdef".repeat(2),
+  "rubygems_mirror_for_the_continuous_integration_jobs",
+  "io.jsonwebtoken:jjwt-jackson-0.12.6",
+  `toolu_${random(24)} pk_live_${random(24)}`,
+  `${random(80)}/AIza${random(35)}`,
   "sk-your-api-key-goes-here-1234",
   "sk-learn-compatible-estimators-for-2024",
   "npm_config_registry npm_lifecycle_event hf_hubDownloadOptions",
@@ -64,6 +76,15 @@ const LOOKALIKES = [
 Deno.test("findSecrets() finds each kind of secret, and the quick test lets it look", () => {
   assertEquals(SECRETS.filter((text) => findSecrets(text).length !== 1), []);
   assertEquals(SECRETS.filter((text) => !hasSecretShape(text)), []);
+});
+
+Deno.test("a token of each format is screened in, found in a test too, and redacted whole", () => {
+  const isMissed = (token: string) => {
+    const text = `use("${token}")`;
+    return !hasSecretShape(text) || findSecrets(text, { sample: !token.startsWith("eyJ") })[0]?.value !== token ||
+      redact(text) !== 'use("[redacted]")';
+  };
+  assertEquals(tokenOfEachFormat().filter(isMissed), []);
 });
 
 Deno.test("findSecrets() passes placeholders, hashes, public keys and code", () => {

@@ -5,12 +5,19 @@ import { hasSubcommand, isRehearsal } from "../../../lib/shell/subcommand.ts";
 /** Programs, their subcommand as `hasSubcommand` reads it, and what the arguments must also match. */
 export type CommandTable = [programs: string, words: string, given?: RegExp][];
 
+/** The programs that keep credentials for Docker or git. */
+function helpers(owner: string, stores: string): string {
+  return stores.split(" ").map((store) => `${owner}-credential-${store}`).join("|");
+}
+
 /** Commands that print a credential. */
 export const PRINTERS: CommandTable = [
   ["gh|glab|fly|flyctl", "auth token"],
   ["gh|glab", "auth status", /--show-token| -t\b/],
   ["gh", "config get oauth_token"],
   ["git", "credential(?:-\\w+)? fill|get"],
+  [helpers("docker", "desktop osxkeychain wincred pass secretservice gcloud gcr ecr-login acr-env"), "get"],
+  [helpers("git", "manager osxkeychain wincred libsecret store cache"), "get"],
   ["gcloud", "* auth * print-(?:access|identity|refresh)-token"],
   ["gcloud", "* secrets versions access", /^(?!.*--out-file)/],
   ["aws", "configure export-credentials"],

@@ -1,9 +1,4 @@
-import { isSecretName } from "../../../lib/ledger/redact.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-
-/** Variables that people look up all the time, and that share their names with no secret. */
-const HARMLESS =
-  /^(?:\w*path|home|shell|user|lang|lc_\w*|term|pwd|editor|display|tz|tmp\w*|ci|port|debug|xdg\w*|\w+_(?:env|home|dir|root|version|options)|(?:https?_|no_)?proxy|node|nvm|python|conda|virtual|java|cuda|locale)_?$/i;
 
 /** Whether a filter lets only the names of `NAME=value` lines through, or only counts them. */
 export function dropsValues({ program, argv }: Action): boolean {
@@ -19,16 +14,4 @@ export function dropsValues({ program, argv }: Action): boolean {
     return /(?:^| )-\w*o/.test(line) && / \^(?:\[\^=\]|\[[\w-]+\]|\\w|[\w*+])+=?$/.test(line);
   }
   return /^(?:wc|sha\d*sum|md5sum)$/.test(program);
-}
-
-/** Whether a filter picks only variables that hold no secret out of a listing of the environment. */
-export function picksHarmless({ program, argv }: Action): boolean {
-  if (!/^(?:[ef]?grep|rg)$/.test(program) || argv.some((word) => /^-\w*[vABC\d]|^--(?!color|ignore-case)/.test(word))) {
-    return false;
-  }
-  const names = argv.slice(1).filter((word) => !word.startsWith("-")).flatMap((word) => word.split(/\\?\|/));
-  return names.length > 0 && names.every((written) => {
-    const name = written.replace(/[\^()\\=]/g, "");
-    return HARMLESS.test(name) || (/^\^\w+=$/.test(written) && !isSecretName(name));
-  });
 }

@@ -4,7 +4,7 @@ import { resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { AFTER_CALL, anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import { isSecretName, REDACTED } from "../../../lib/ledger/redact.ts";
-import { envFiles, mayHoldSecret } from "../../../lib/secrets/screen.ts";
+import { envFiles, hasMark, mayHoldSecret } from "../../../lib/secrets/screen.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
 
 let names: Promise<typeof import("../../../lib/secrets/names.ts")> | undefined;
@@ -44,7 +44,12 @@ async function mayExpose({ git, argv }: Action, { path, shown, uploaded }: Read,
   const info = lstat(path);
   if (info?.isDirectory) return !(await import("./folders.ts")).secretFilesIn(path, context).next().done;
   // git prints other versions than the one on disk, and an earlier step of the call may make the file.
-  const text = git ? undefined : readSmallText(path);
+  // A file tool reads one file, and a command may name any number.
+  const text = git
+    ? undefined
+    : argv.length
+    ? (await import("./budget.ts")).textWithinBudget(path, context)
+    : readSmallText(path);
   return text === undefined ? Boolean(info || argv.length) : await holdsSecret(text, context);
 }
 
@@ -62,12 +67,16 @@ async function mayWriteSecret(context: EventContext, state: unknown): Promise<bo
   const { result, stop } = context.event;
   if (result || stop) return state !== undefined || (!stop && await mayHaveWrittenSecret(context));
   const writes = (await context.actions()).flatMap(({ writes }) => writes).filter(({ kind }) => kind !== "touch");
-  if (writes.some(({ text, from }) => from || text === undefined || text.includes(REDACTED))) return true;
+  if (writes.some(({ text, from }) => from || text === undefined || text.includes(REDACTED) || hasMark(text))) {
+    return true;
+  }
   return await hasSecretFile(writes.map(({ path }) => path)) ||
     holdsSecret([context.event.tool!.input, writes.map(({ text }) => text)], context);
 }
 
 const mayStage: Trigger = anyAction(({ git }) => git && ["add", "commit", "update-index"].includes(git.name));
+
+const mayAttach: Trigger = ({ event }) => /@|#file:/.test(event.prompt ?? "");
 
 async function mayShowSecret(context: EventContext): Promise<boolean> {
   const { tool, result, cwd } = context.event;
@@ -86,5 +95,6 @@ export const secretGates: LazyGate[] = manifest({
     load: () => import("./secret_write.ts"),
   },
   "secret-commit": { on: "PreToolUse", mode: "deny", when: mayStage, load: () => import("./secret_commit.ts") },
+  "secret-prompt": { on: "UserPromptSubmit", mode: "warn", when: mayAttach, load: () => import("./secret_prompt.ts") },
   "secret-output": { on: AFTER_CALL, mode: "warn", when: mayShowSecret, load: () => import("./secret_output.ts") },
 });

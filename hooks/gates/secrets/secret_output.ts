@@ -4,6 +4,7 @@ import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { REDACTED } from "../../../lib/ledger/redact.ts";
 import type { Secret } from "../../../lib/secrets/detect.ts";
 import { secretsInFile, secretsInText } from "../../../lib/secrets/files.ts";
+import { markedIn } from "../../../lib/secrets/marks.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { describe } from "./wording.ts";
 
@@ -23,7 +24,7 @@ export const gate: GateBody = gateBody({
     const found: Secret[] = [];
     const output = mapStrings(result!.output, (text) => {
       context.deadline();
-      const secrets = path ? secretsInFile(path, text, context) : secretsInText(text, context);
+      const secrets = path ? secretsInFile(path, text, context) : unmarked(text, secretsInText(text, context));
       found.push(...secrets.slice(0, 100));
       return mask(text, secrets);
     });
@@ -43,6 +44,11 @@ export const gate: GateBody = gateBody({
     }
   },
 });
+
+function unmarked(text: string, secrets: Secret[]): Secret[] {
+  const marked = markedIn(text, secrets);
+  return secrets.filter((secret) => !marked.has(secret));
+}
 
 /** Lines keep their numbers. */
 function mask(text: string, secrets: Secret[]): string {

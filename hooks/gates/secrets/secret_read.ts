@@ -3,12 +3,12 @@ import { shellWords } from "../../../lib/base/quote.ts";
 import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { findSecrets } from "../../../lib/secrets/detect.ts";
 import { type Exposure, exposures } from "./exposure.ts";
-import { isSecretVariable, knownSecrets, settingsOf } from "../../../lib/secrets/files.ts";
+import { knownSecrets, settingsOf } from "../../../lib/secrets/files.ts";
 import { hiddenReads } from "./hidden_reads.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { printsCredential, publishes } from "./commands.ts";
-import { dropsValues, picksHarmless } from "./filters.ts";
+import { hidesSecrets, isInheritedSecret } from "./environment.ts";
 import { stringsIn } from "../../../lib/base/json.ts";
 import { describe, lineSpans, listedWithAnd } from "./wording.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
@@ -33,7 +33,7 @@ export const gate: GateBody = gateBody({
           if (!await isExcepted(exposure.path, context)) findings.push(aboutFile(exposure, read, context));
         }
       }
-      findings.push(...aboutOutput(action, actions, context));
+      findings.push(...await Array.fromAsync(aboutOutput(action, actions, context)));
       if (findings.length >= MAX_FINDINGS) break;
     }
     findings.push(...aboutMessages(actions, context));
@@ -84,16 +84,16 @@ function aboutMessages(actions: Action[], context: Context): Finding[] {
   return [{ cause: `This would put ${describe(found)} where others can read it.`, next: "Name it without its value." }];
 }
 
-function* aboutOutput(action: Action, actions: Action[], context: Context): Generator<Finding> {
+async function* aboutOutput(action: Action, actions: Action[], context: Context): AsyncGenerator<Finding> {
   const filters = () => actions.filter(({ fedBy }) => fedBy.includes(action));
   const variables = action.shownVariables ?? [];
-  if (variables.includes("*") && !filters().some((filter) => dropsValues(filter) || picksHarmless(filter))) {
+  if (variables.includes("*") && !await hidesSecrets(filters(), context)) {
     yield {
       cause: "This would print environment variables, which can hold secrets, into the transcript.",
       next: 'List their names with `env | cut -d= -f1`, or test for one with `test -n "$NAME" && echo set`.',
     };
   }
-  const secret = variables.filter((name) => isSecretVariable(name, context));
+  const secret = variables.filter((name) => isInheritedSecret(name, context));
   if (secret.length) {
     yield {
       cause: `This would print the value of ${listedWithAnd(secret)} into the transcript.`,

@@ -4,16 +4,19 @@ import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
 import { type GateBody, gateBody, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
 import type { OpenFindings } from "../../../lib/engine/open_findings.ts";
 import { conceal, REDACTED } from "../../../lib/ledger/redact.ts";
-import { isSecretVariable, secretsInFile, secretsInText } from "../../../lib/secrets/files.ts";
+import { isSecretVariable, newlyMarked, secretsInFile, secretsInText } from "../../../lib/secrets/files.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { stringsIn } from "../../../lib/base/json.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { printsCredential } from "./commands.ts";
-import { dropsValues, picksHarmless } from "./filters.ts";
+import { hidesSecrets } from "./environment.ts";
+import { exposures, isWideSearch } from "./exposure.ts";
+import { MARK } from "../../../lib/secrets/marks.ts";
+import { hasMark } from "../../../lib/secrets/screen.ts";
 import { adviceOn, secretsAddedBy, secretsObserved } from "./observed.ts";
 import { shownIn } from "./traces.ts";
-import { describe, listedWithAnd } from "./wording.ts";
+import { describe, listedWithAnd, markNotice } from "./wording.ts";
 import { predictionOf } from "../../../lib/simulate/changes.ts";
 import type { WrittenFile } from "../../../lib/simulate/file_states.ts";
 
@@ -76,11 +79,38 @@ async function searchedText({ write, next }: WrittenFile): Promise<string | unde
   return added ?? await write.content?.();
 }
 
-/** What secrets a write adds, in words. Empty when it adds none. */
-async function secretsWritten(written: WrittenFile, context: Context): Promise<string> {
-  const { action, write, original } = written, { path, from = [] } = write, known = await searchedText(written);
+/** What to tell the person of the lines that a write marks as made up. Empty when it marks none. */
+async function markedBy({ write, original }: WrittenFile, text: string, context: Context): Promise<string> {
+  const before = hasMark(text) || write.kind === "edit" ? await original?.text() ?? "" : "";
+  if (!hasMark(text) && !hasMark(before)) return "";
+  const after = await write.content?.() ?? text;
+  const marked = newlyMarked(write.path, after, () => before, context);
+  return marked.length ? markNotice(relativeTo(context.event.cwd, write.path), after, marked) : "";
+}
+
+/** What secrets a search would take from files that git does not see, in words. The search is not run for this. */
+async function secretsFound(action: Action, context: Context): Promise<string> {
+  const found: Secret[] = [];
+  for (const reader of [action, ...action.fedBy]) {
+    for (const read of reader.reads.filter((read) => action.writes.some(({ from }) => from?.includes(read.path)))) {
+      for (const { path, exposed } of await exposures(reader, read, context)) {
+        if (!await wouldTrack(path, context)) found.push(...exposed);
+      }
+    }
+  }
+  return describe(found);
+}
+
+/** What secrets a write of the text `known` adds, in words. Empty when it adds none. */
+async function secretsWritten(written: WrittenFile, known: string | undefined, context: Context): Promise<string> {
+  const { action, write, original } = written, { path, from = [] } = write;
   const after = { text: () => Promise.resolve(known ?? write.draft) };
-  const added = await secretsAddedBy({ path, before: original, after }, context);
+  let added = await secretsAddedBy({ path, before: original, after }, context);
+  // An edit may leave alone the part of the line, or the comment above it, that holds the mark.
+  const whole = added.length && write.kind === "edit" ? await write.content?.() : undefined;
+  if (whole && hasMark(whole)) {
+    added = added.filter(({ value }) => secretsInFile(path, whole, context).some((one) => one.value === value));
+  }
 
   // Copying or moving what git already sees makes nothing worse.
   const hidden = [];
@@ -101,10 +131,20 @@ async function secretsWritten(written: WrittenFile, context: Context): Promise<s
     isSecretVariable(name, context) && !context.event.tool!.command?.includes(`${name}=$(`)
   );
   if (secret.length) return `the value of ${listedWithAnd(secret)}`;
-  const makers = action.opaque || action.program === "gh" ? [action] : [action, ...action.fedBy];
+  const makers = makersOf(action);
   if (makers.some(printsCredential)) return "a credential";
   const dumps = makers.some(({ program, argv }) => /^(?:env|printenv)$/.test(program) && argv.length === 1);
-  return dumps && !makers.some((one) => dropsValues(one) || picksHarmless(one)) ? "the whole environment" : "";
+  return dumps && !await hidesSecrets(makers, context) ? "the whole environment" : "";
+}
+
+/** The actions whose output goes into what an action writes. A token that is sent to a server is not in the answer. */
+function makersOf(action: Action): Action[] {
+  const keepsInput = ({ opaque, program, argv }: Action) =>
+    opaque || program === "gh" ||
+    (/^(?:curl|wget)$/.test(program) &&
+      !argv.some((word) => /^(?:-[sSLfk]*v+[sSLfk]*|--verbose|--trace.*|--debug)$/.test(word)));
+  const all = [action, ...action.fedBy], spent = new Set(all.filter(keepsInput).flatMap(({ fedBy }) => fedBy));
+  return all.filter((one) => !spent.has(one));
 }
 
 /** An agent that read a masked file may write it back whole. */

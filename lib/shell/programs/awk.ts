@@ -46,6 +46,12 @@ async function awk(call: Invocation): Promise<void> {
     source.known && !settings.length
       ? (await import("../text/awk_run.ts")).runAwk(program, text, separator && unescapeText(separator))
       : undefined;
+  call.action.narrow = async (text) => {
+    if (!source.known) return undefined;
+    const given = (word: string) => variables.get(word)?.known ? JSON.stringify(variables.get(word)!.text) : word;
+    const { linesReached } = await import("../text/awk_run.ts");
+    return linesReached(tokens.map(given), text, separator && unescapeText(separator));
+  };
   // The files of `{ print > $1 ".txt" }` are the lines that `{ print $1 ".txt" }` would print.
   const namesPrinted = async (at: number, target: string[]) => {
     const program = [...tokens.slice(0, at), "print", ...target.filter((word) => !/^[()]$/.test(word)), "}"];

@@ -27,6 +27,7 @@ function grep(call: Invocation): Status {
   const searchesHere = !operands.length && recursive && (isGrep || !call.action.input);
   const selection = () => import("./grep_selection.ts");
   const lines = async (text: string) => (await selection()).pickLines(text, call.name, options, patterns, lists);
+  call.action.narrow = async (text) => (await lines(text))?.join("\n");
 
   const { tree } = call, unrestricted = options.given.filter(({ name }) => name === "unrestricted").length;
   const skipsIgnored = !isGrep && !unrestricted && !options.has("no-ignore", "no-ignore-vcs");

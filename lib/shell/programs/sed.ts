@@ -39,6 +39,8 @@ async function sed(call: Invocation): Promise<0 | undefined> {
     origins: originsOf([input, source, ...extra]),
   });
 
+  if (options.has("quiet")) call.action.narrow = (text) => edited(streamOf(text)).text();
+
   const areFiles = files.every((file) => call.tree.kind(call.path(file) ?? "") === "file");
   const status = script && areFiles ? succeedsOn(call, files) : undefined, contents: Stream[] = [];
   const added = named("s", "a", "i", "c").map(({ text }) => text).join("\n"), suffix = options.value("in-place")?.text;

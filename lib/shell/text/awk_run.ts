@@ -34,6 +34,29 @@ export function runAwk(tokens: string[], text: string, separator = " "): string 
   return fromLines(output);
 }
 
+/** The lines on which any rule of a program could run, whatever the rule does. Undefined when that cannot be told. */
+export function linesReached(tokens: string[], text: string, separator?: string): string | undefined {
+  if (tokens.some((token) => /^(?:getline|RS|FS|IGNORECASE|function)$/.test(token))) return undefined;
+  const conditions: string[][] = [[]];
+  let depth = 0, reached = "";
+  for (const [at, token] of tokens.entries()) {
+    // The last line is still at hand in END.
+    if (token === "END" && tokens.slice(at).some((word) => word === "$")) return undefined;
+    if (token === "{" && !depth && !conditions.at(-1)!.length) return undefined;
+    depth += Number(token === "{") - Number(token === "}");
+    if (depth) continue;
+    if (/^(?:[;}\n]|\|\|)$/.test(token)) conditions.push([]);
+    else conditions.at(-1)!.push(token);
+  }
+  for (const condition of conditions.filter(([first]) => first && first !== "BEGIN" && first !== "END")) {
+    // What passes `a && b` passes `a`.
+    const and = condition.indexOf("&&"), lines = runAwk(and < 0 ? condition : condition.slice(0, and), text, separator);
+    if (lines === undefined) return undefined;
+    reached += lines;
+  }
+  return reached;
+}
+
 function holds(
   [left, operator, right, ...rest]: string[],
   valueOf: (word: string) => string | undefined,
