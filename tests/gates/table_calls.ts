@@ -5,9 +5,8 @@ import { DESTROYERS } from "../../hooks/gates/irreversible/commands.ts";
 import { CLIENTS, DOWNLOADER } from "../../hooks/gates/irreversible/programs.ts";
 import { type CommandTable, COMPOSERS, PRINTERS, UPLOADERS, VIEWERS } from "../../hooks/gates/secrets/commands.ts";
 import { loadGates } from "../../lib/engine/context.ts";
-import { TOKEN } from "../../lib/ledger/redact.ts";
 import { CREDENTIAL_FILE, HOME_CREDENTIALS } from "../../lib/secrets/names.ts";
-import { random } from "../secrets/fakes.ts";
+import { random, tokenOfEachFormat } from "../secrets/fakes.ts";
 import { asCase, type Case } from "../support/confined.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
@@ -72,7 +71,7 @@ export function tableCalls(sandbox: Sandbox): Record<string, Case[]> {
     printers: forGate("secret-read", rows([...PRINTERS, ...COMPOSERS])),
     readers: forGate("secret-read", rows([...UPLOADERS, ...VIEWERS], ".env")),
     files: forGate("secret-read", files.map((path) => `cat ${path}`)),
-    tokens: forGate("secret-write", matchesOf(TOKEN).map((token) => `echo ${token} >> src/index.ts`)),
+    tokens: forGate("secret-write", tokenOfEachFormat().map((token) => `echo '${token}' >> src/index.ts`)),
     reads: files.map((file_path) => ({
       tool: "Read",
       input: { file_path },

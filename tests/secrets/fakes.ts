@@ -18,7 +18,9 @@ export function matching(pattern: RegExp, seed = 1) {
     if (node.type === "Quantifier") return textOf(node.element, node.max === Infinity ? node.min + 12 : node.min);
     if (node.type === "Character") return String.fromCodePoint(node.value).repeat(times);
     if (node.type === "Alternative") return node.elements.map((element) => textOf(element)).join("");
-    if ("alternatives" in node) return Array.from({ length: times }, () => textOf(pick(node.alternatives))).join("");
+    if ("alternatives" in node) {
+      return Array.from({ length: times }, () => textOf(pick<AST.Node>(node.alternatives))).join("");
+    }
     const set = new RegExp(node.raw), allowed = PRINTABLE.filter((one) => set.test(one) && !"=.~-".includes(one));
     return Array.from({ length: times }, () => pick(allowed)).join("");
   };

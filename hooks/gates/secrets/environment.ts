@@ -3,7 +3,7 @@ import type { EventContext } from "../../../lib/engine/gate.ts";
 import { isSecretName } from "../../../lib/ledger/redact.ts";
 import { isSecretVariable, knownSecrets } from "../../../lib/secrets/files.ts";
 import type { Action } from "../../../lib/shell/action.ts";
-import { dropsValues } from "./filters.ts";
+import { dropsValues, leavesLines } from "./filters.ts";
 
 /** What people keep credentials for. */
 const OWNERS = `
@@ -19,21 +19,22 @@ const LIKELY_SECRETS = [
   ...["DATABASE_URL", "DB_URL", "REDIS_URL", "MONGODB_URI"].map((name) => `${name}=postgres://`),
   ...["PRIVATE_KEY=sk-", "CREDENTIALS=ghp_", "PASSPHRASE=AKIA"],
 ];
+const VALUE = "q7";
 const GENERATOR =
   /\bopenssl rand|uuid|\/dev\/u?random|\$RANDOM|\b(?:pwgen|mkpasswd)\b|randomBytes|token_(?:hex|urlsafe)/i;
 
 /** Whether some filter keeps every secret out of a listing of the environment. */
 export async function hidesSecrets(filters: Action[], context: EventContext): Promise<boolean> {
   if (filters.some(dropsValues)) return true;
-  for (const { argv, narrow } of filters) {
-    if (!narrow) continue;
-    // A secret's name that the filter spells out may be there too.
-    const spelled = argv.join(" ").match(/\w{3,}/g)?.filter((word) => isSecretName(word.toUpperCase())) ?? [];
-    const own = knownSecrets(context).flatMap(({ name }) => name ?? []);
-    const lines = [...LIKELY_SECRETS, ...[...spelled, ...own].map((name) => `${name}=`)];
-    // Two values tell a filter that picks by name from one that picks by position or by chance.
-    const listing = [...lines, ...lines.map((line) => `${line}q7`), ...spelled.map((name) => `MY${name}=q7`)];
-    if ((await narrow(`${listing.join("\n")}\n`))?.trim() === "") return true;
+  const own = knownSecrets(context).flatMap(({ name }) => name ? `${name}=` : []);
+  const secrets = [...LIKELY_SECRETS, ...own].map((start) => `${start}${VALUE}\n`).join("");
+  for (const filter of filters) {
+    const words = filter.argv.slice(1).join(" ").match(/\w{3,}/g) ?? [];
+    const namesSecret = words.some((word) => isSecretName(word.toUpperCase()) && !/^SSH_AUTH/i.test(word));
+    // What the filter looks for lies between secrets, where lines of context would show them.
+    const listing = secrets + words.map((word) => `${word}=\n`).join("") + secrets;
+    if (!namesSecret && (await filter.narrow?.(listing))?.includes(VALUE) === false) return true;
+    if (!leavesLines(filter)) break;
   }
   return false;
 }
@@ -41,7 +42,9 @@ export async function hidesSecrets(filters: Action[], context: EventContext): Pr
 /** Whether a variable that a call inherits would hold a secret. One that the call makes up is a throwaway. */
 export function isInheritedSecret(name: string, context: EventContext): boolean {
   if (!isSecretVariable(name, context)) return false;
-  const values = Array.from(context.event.tool!.command?.matchAll(/\b(\w+)=["']?((?:\$|`)[^\n;&]{0,300})/g) ?? [])
+  const values = Array.from(
+    context.event.tool!.command?.matchAll(/\b(\w+)=["']?((?:\$\(|\$RANDOM|`)[^\n;&]{0,300})/g) ?? [],
+  )
     .filter(([, assigned]) => assigned === name).map(([, , value]) => value);
   return !values.length || !values.every((value) => GENERATOR.test(value) && !value.includes(name));
 }

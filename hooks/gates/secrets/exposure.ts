@@ -9,7 +9,7 @@ import { secretsInFile } from "../../../lib/secrets/files.ts";
 import { secretFilesIn } from "./folders.ts";
 import { isSample, isSecretFile } from "../../../lib/secrets/names.ts";
 import { textWithinBudget } from "./budget.ts";
-import { dropsValues } from "./filters.ts";
+import { dropsValues, leavesLines } from "./filters.ts";
 import { shownIn } from "./traces.ts";
 import { lineSpans } from "./wording.ts";
 
@@ -107,7 +107,8 @@ async function printedBy({ argv }: Action, read: Read, { event }: EventContext):
 /** The secrets that get through when the exact output is not known. */
 async function unfiltered(action: Action, read: Read, text: string, all: Secret[], context: EventContext) {
   if (!all.length || read.uploaded) return all;
-  const filters = (await context.actions()).filter((other) => other === action || other.fedBy.includes(action));
+  const actions = await context.actions(), source = listingAfter(action, actions, all, context) ?? action;
+  const filters = actions.filter((other) => other === source || other.fedBy.includes(source));
   if (filters.some(dropsValues) && all.every((secret) => isOneLineValue(secret, text))) return [];
   const near = text.length > NARROW_SEARCH.bytes ? around(text, all) : text;
   let lines = (await read.search?.lines(near))?.join("\n");
@@ -119,11 +120,12 @@ async function unfiltered(action: Action, read: Read, text: string, all: Secret[
   return lines === undefined ? all : shownIn(lines, all);
 }
 
-function leavesLines({ program, argv, reads }: Action): boolean {
-  if (/^(?:sort|head|tail|env|printenv|source|\.|)$/.test(program)) return true;
-  // Numbers, counts and the names of files go before each line.
-  return /^(?:cat|uniq|[ef]?grep)$/.test(program) && reads.length < 2 &&
-    !argv.some((word) => /^-\w*[nbcrRH]/.test(word));
+/** The one listing of the environment through which the settings of a sourced file would be shown. */
+function listingAfter({ program }: Action, actions: Action[], all: Secret[], { event }: EventContext) {
+  const isNamed = all.some(({ name }) => !name || event.tool!.command?.includes(name));
+  if (!/^(?:source|\.)$/.test(program) || isNamed) return undefined;
+  const listings = actions.filter(({ shownVariables }) => shownVariables?.includes("*"));
+  return listings.length === 1 ? listings[0] : undefined;
 }
 
 function around(text: string, secrets: Secret[]): string {

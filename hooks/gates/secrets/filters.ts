@@ -15,3 +15,11 @@ export function dropsValues({ program, argv }: Action): boolean {
   }
   return /^(?:wc|sha\d*sum|md5sum)$/.test(program);
 }
+
+/** Whether the lines that come out of a stage of a pipe read as they did going in. */
+export function leavesLines({ program, argv, reads }: Action): boolean {
+  if (/^(?:sort|head|tail|env|printenv|source|\.|)$/.test(program)) return true;
+  // Numbers, counts and the names of files go before each line.
+  return /^(?:cat|uniq|[ef]?grep)$/.test(program) && reads.length < 2 &&
+    !argv.some((word) => /^-\w*[nbcrRH]/.test(word));
+}

@@ -5,6 +5,7 @@ import { shellWords } from "../../../lib/base/quote.ts";
 import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { compilePathspec } from "../../../lib/git/pathspec.ts";
+import { MARK } from "../../../lib/secrets/marks.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { secretsInFile } from "../../../lib/secrets/files.ts";
@@ -112,6 +113,7 @@ function finding(git: GitCall, path: string, problem: string, { event }: Context
     cause: `git ${git.name} would take ${file}, ${problem}.`,
     next: isSecretFile(path)
       ? `${leaveOut}. Keep this one in .gitignore, and commit a template without values in its place.`
-      : `${leaveOut}, or move the secret to an ignored file such as .env and add this one again.`,
+      : `${leaveOut}, or move the secret to an ignored file such as .env and add this one again. ` +
+        `If you made it up, end its line with a comment that says ${MARK}, which the user is shown.`,
   };
 }

@@ -12,12 +12,6 @@ export function describe(secrets: readonly Secret[]): string {
   return listedWithAnd(secrets.map(({ what }) => what));
 }
 
-/** Tells the person of secrets that a change to `text` marks as made up. */
-export function markNotice(file: string, text: string, marked: readonly Secret[]): string {
-  const lines = listedWithAnd(lineSpans(text, marked).map(([first]) => `${file}:${first}`));
-  return `A mark at ${lines} lets ${describe(marked)} through as made up. Check that it is.`;
-}
-
 /** The first and last line, from 1, of each secret. They must be in order. */
 export function lineSpans(text: string, secrets: readonly Secret[]): [first: number, last: number][] {
   let line = 1, next = text.indexOf("\n");

@@ -1,6 +1,7 @@
 // Takes a diff through the same rules, secret gates and test of weakened checks as the hook.
 import { scanByRule } from "../../../hooks/gates/rules/scan.ts";
 import { problemWith } from "../../../hooks/gates/secrets/secret_commit.ts";
+import { marksAddedBy } from "../../../hooks/gates/secrets/observed.ts";
 import { isExcepted } from "../../../hooks/gates/secrets/options.ts";
 import { describe } from "../../../hooks/gates/secrets/wording.ts";
 import type { FileChange } from "../../base/change.ts";
@@ -107,7 +108,13 @@ async function bySecrets({ changes, messages }: Omit<Diff, "merged">, given: Eve
   const found: Found[] = [], spent = "If it has been pushed, replace it.";
   for (const change of mode === "off" ? [] : changes.filter(({ after }) => after)) {
     const { path } = change, problem = await problemWith(change, changes, context);
-    if (!problem || await isExcepted(path, context)) continue;
+    const marked = await marksAddedBy(change, context);
+    if (!(problem || marked) || await isExcepted(path, context)) continue;
+    if (marked) {
+      const { notice: cause, line } = marked;
+      found.push({ gate, mode: milder("warn", mode), path, line, cause, next: "Check that it is.", found: "a mark" });
+    }
+    if (!problem) continue;
     const cause = `This commits ${relativeTo(context.project.root, path)}, ${problem.text}.`;
     const next = `Keep the secret in a file that git ignores. ${spent}`;
     found.push({ gate, mode, path, line: problem.line, cause, next, found: "a secret" });

@@ -8,12 +8,12 @@ export const CURL_OPTIONS: string =
   "o|output= O|remote-name remote-name-all output-dir= J|remote-header-name d|data= data-binary= data-ascii= data-raw= " +
   "data-urlencode= json= F|form= T|upload-file= H|header= X|request= u|user= A|user-agent= e|referer= b|cookie= " +
   "c|cookie-jar= D|dump-header= w|write-out= m|max-time= connect-timeout= retry= retry-delay= x|proxy= K|config= " +
-  "C|continue-at= r|range= E|cert= key= cacert= url= trace= trace-ascii= stderr= resolve= proto= z= v|verbose I|head";
+  "C|continue-at= r|range= E|cert= key= cacert= url= trace= trace-ascii= stderr= resolve= proto= z= oauth2-bearer= v|verbose I|head";
 /** The same for wget. */
 export const WGET_OPTIONS: string =
   "O|output-document= o|output-file= a|append-output= P|directory-prefix= post-file= body-file= post-data= " +
   "header= U|user-agent= t|tries= T|timeout= i|input-file= e= l= w= A= R= n= c|continue N|timestamping r|recursive " +
-  "m|mirror spider content-disposition no-clobber method= body-data=";
+  "m|mirror spider content-disposition no-clobber d|debug method= body-data=";
 
 export const programs: Programs = {
   curl,
@@ -61,7 +61,12 @@ function curl(call: Invocation): void {
   for (const file of options.values("upload-file")) upload(call, file);
   // A key from a file in a header is its ordinary use; a body made of the file is an upload.
   send({ origins: originsOf([...bodies, ...options.values("data-raw")].filter(({ text }) => /\n|^\w+=/.test(text))) });
-  if (options.has("verbose")) call.print(streamOf(undefined, originsOf(options.values("header"))), 2);
+  const sent = streamOf(
+    undefined,
+    originsOf([...options.values("header", "user", "oauth2-bearer", "cookie"), ...urls]),
+  );
+  if (options.has("verbose")) call.print(sent, 2);
+  if (options.values("trace", "trace-ascii").some(({ text }) => text === "-")) call.print(sent);
   for (const file of options.values("cookie-jar", "dump-header", "trace", "trace-ascii", "stderr")) {
     if (file.text !== "-") call.write(file);
   }
@@ -82,6 +87,7 @@ function wget(call: Invocation): void {
   for (const file of options.values("post-file", "body-file")) upload(call, file);
   for (const file of options.values("output-file")) if (file.text !== "-") call.write(file);
   for (const file of options.values("append-output")) call.write(file, { kind: "append" });
+  if (options.has("debug")) call.print(streamOf(undefined, originsOf(options.values("header"))), 2);
   if (options.has("spider") || document?.text === "-") return;
   if (document) return call.write(document, { content: streamOf(undefined) });
   if (options.has("recursive", "mirror", "input-file", "content-disposition")) return void (call.action.opaque = true);
