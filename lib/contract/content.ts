@@ -1,6 +1,6 @@
 import type { Deadline } from "../base/errors.ts";
 import { decodeText, ifPresent, ifVisible, lstat } from "../base/files.ts";
-import { visibleIn } from "../git/folders.ts";
+import { isUnopenable, visibleIn } from "../git/folders.ts";
 import { blobId } from "../git/hash.ts";
 import { IgnoreRules } from "../git/ignore.ts";
 import type { Index } from "../git/index_file.ts";
@@ -68,7 +68,7 @@ export function isMountPoint({ size, mode }: { size: number; mode: number | null
 /** Whether something untracked is no part of the project: another of its worktrees, or what no check could read. */
 export function isStray({ root, commonDir }: Repo, { path, kind }: Pick<Untracked, "path" | "kind">): boolean {
   if (kind === "repository") return repoAt(`${root}/${path}`)?.commonDir === commonDir;
-  return isUnusable(`${root}/${path}`);
+  return isUnusable(`${root}/${path}`) && !isUnopenable(`${root}/${path}`);
 }
 
 function isUnusable(path: string): boolean {

@@ -1,7 +1,7 @@
 import { readText } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import { resolvePath } from "../base/path.ts";
-import { currentBranch } from "../git/locate.ts";
+import { currentBranch } from "../git/refs.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Criterion } from "./criteria.ts";
 import { recall, remember } from "./record.ts";

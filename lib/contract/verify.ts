@@ -8,7 +8,7 @@ import { keepPin } from "./pins.ts";
 import { ACTS, type Contract, type Requirement } from "./policy.ts";
 import { mirrorRecords } from "./record.ts";
 import type { Job } from "./run/run_check.ts";
-import { openTarget, type Selection } from "./run/target.ts";
+import { noteFilters, openTarget, type Selection } from "./run/target.ts";
 import { claimRun } from "./running.ts";
 import { type CheckStatus, recordedStatus, stateOf } from "./check_status.ts";
 import { changedParts, resolveTask } from "./task.ts";
@@ -50,6 +50,7 @@ export async function verifyChecks(
   written: Contract,
   options: VerifyRequest = {},
 ): Promise<Verified[]> {
+  await noteFilters(project);
   await using target = openTarget(project, options);
   const policy = await withPackages(project, written, target.content(), options.base);
   const names = (options.checks ?? Object.keys(policy.checks)).map((one) => typeof one === "string" ? one : one.check);

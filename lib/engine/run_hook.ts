@@ -13,7 +13,7 @@ export interface HookOptions {
   gates: readonly (Gate | LazyGate)[];
 }
 
-const FLAGS = ["--contract", "--origin", "--home", "--tmp", "--off"];
+const FLAGS = ["--contract", "--origin", "--home", "--tmp", "--xdg", "--gitconfig", "--off"];
 /** Whatever was given up on, be it a read, a lock or a gate, was waited for longer than this. */
 const SHORTEST_WAIT_MS = 3000;
 
@@ -49,14 +49,17 @@ function describe(gates: HookOptions["gates"]): Reply {
   return { stdout: JSON.stringify(gates.filter((gate) => !("load" in gate))) };
 }
 
-function handleStdin(gates: HookOptions["gates"]): Promise<Reply> {
+async function handleStdin(gates: HookOptions["gates"]): Promise<Reply> {
   const given: Record<string, string | undefined> = {};
   for (let at = 0; at < Deno.args.length; at++) {
     const [name, joined] = Deno.args[at].split(/=(.*)/s);
     if (FLAGS.includes(name)) given[name.slice(2)] = joined ?? Deno.args[++at];
     else given[name.startsWith("-") ? "unknown" : "event"] = name;
   }
-  const { contract = defaultHost.id, origin = "local", unknown, ...rest } = given;
+  const { contract = defaultHost.id, origin = "local", unknown, xdg, gitconfig, ...rest } = given;
+  if (xdg || gitconfig) {
+    (await import("../git/environment.ts")).passGitVariables({ XDG_CONFIG_HOME: xdg, GIT_CONFIG_GLOBAL: gitconfig });
+  }
   return handlePayload({ ...rest, gates, contract, origin, cwd: Deno.cwd(), confined: true }, () => {
     if (unknown) throw new GatekitError(`The hook was started with the unknown flag ${unknown}.`, "Run init again.");
     return readPayload();

@@ -1,18 +1,27 @@
 import { ifPresent, readable } from "../base/files.ts";
 import { compileGlob } from "../base/glob.ts";
 import { dirname, isWindowsPath, resolvePath } from "../base/path.ts";
-import { currentBranch, type RepoLocation } from "./locate.ts";
+import { gitVariables } from "./environment.ts";
+import type { RepoLocation } from "./locate.ts";
+import { currentBranch } from "./refs.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
-const SYSTEM_FILES = Deno.build.os === "windows"
-  ? ["C:/Program Files/Git/etc/gitconfig"]
-  : ["/etc/gitconfig", ...Deno.build.os === "darwin" ? ["/opt/homebrew/etc/gitconfig"] : []];
+/** Where each system's usual builds of git keep their settings. */
+const SYSTEM_FILES = {
+  windows: ["C:/Program Files/Git/etc/gitconfig"],
+  darwin: [
+    "/Library/Developer/CommandLineTools/usr/share/git-core/gitconfig",
+    ...["/etc/gitconfig", "/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig"],
+  ],
+}[Deno.build.os as string] ?? ["/etc/gitconfig"];
 const MAX_INCLUDE_DEPTH = 10;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", b: "\b", "\n": "" };
 
 /** git's settings. Keys are `section.name` or `section.subsection.name`; only a subsection's case matters. */
 export class Config {
   readonly #values = new Map<string, string[]>();
+  readonly #userFolder: string;
+  readonly #remoteUrls: string[] = [];
 
   /** Reads the system's, the user's and the repository's files. `overrides` are those of `git -c`. */
   constructor(
@@ -20,11 +29,29 @@ export class Config {
     private readonly home?: string,
     overrides: Record<string, string> = {},
   ) {
-    const personal = home ? [`${home}/.config/git/config`, `${home}/.gitconfig`] : [];
-    for (const file of [...SYSTEM_FILES, ...personal]) this.#load(file);
-    if (location) this.#load(`${location.commonDir}/config`);
-    if (location && this.flag("extensions.worktreeConfig")) this.#load(`${location.gitDir}/config.worktree`);
+    const { XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = gitVariables(home);
+    this.#userFolder = XDG_CONFIG_HOME ? `${XDG_CONFIG_HOME}/git` : "~/.config/git";
+    const personal = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [`${this.#userFolder}/config`, "~/.gitconfig"];
+    const loadAll = () => {
+      this.#values.clear();
+      for (const file of [...SYSTEM_FILES, ...personal.flatMap((file) => this.#expand(file, "/") ?? [])]) {
+        this.#load(file);
+      }
+      if (location) this.#load(`${location.commonDir}/config`);
+      if (location && this.flag("extensions.worktreeConfig")) this.#load(`${location.gitDir}/config.worktree`);
+    };
+    loadAll();
+    // Such an include depends on remotes that are named after it.
+    if (this.keys().some((key) => key.startsWith("includeif.hasconfig:"))) {
+      this.#remoteUrls = this.keys().filter((key) => /^remote\..+\.url$/.test(key)).flatMap((key) => this.all(key));
+      loadAll();
+    }
     for (const [key, value] of Object.entries(overrides)) this.#values.getOrInsert(canonical(key), []).push(value);
+  }
+
+  /** The keys that are set. */
+  keys(): string[] {
+    return [...this.#values.keys()];
   }
 
   /** Every value of a key, in the order read. */
@@ -45,7 +72,7 @@ export class Config {
 
   /** The file that a key names, or the one called `fallback` in the user's git folder. */
   file(key: string, fallback: string): string | undefined {
-    return this.#expand(this.get(key) ?? `~/.config/git/${fallback}`, this.location?.root ?? "/");
+    return this.#expand(this.get(key) ?? `${this.#userFolder}/${fallback}`, this.location?.root ?? "/");
   }
 
   #expand(path: string, base: string): string | undefined {
@@ -64,6 +91,8 @@ export class Config {
   }
 
   #holds(condition: string, dir: string): boolean {
+    const urls = /^hasconfig:remote\.\*\.url:(.*)/.exec(condition)?.[1];
+    if (urls) return this.#remoteUrls.some(compileGlob(urls, { path: true }));
     const [, kind, written] = /^(gitdir|gitdir\/i|onbranch):(.*)/.exec(condition) ?? [];
     if (!kind || !this.location) return false;
     const glob = written.endsWith("/") ? `${written}**` : written;

@@ -1,5 +1,6 @@
 import type { AttributeValues } from "./attributes.ts";
 import type { Config } from "./config.ts";
+import { cleanFilter } from "./filters.ts";
 import { blobId, digest } from "./hash.ts";
 import type { ObjectStore } from "./objects.ts";
 
@@ -23,10 +24,8 @@ export function storedId(path: string, size: number, conversion: Conversion): { 
   const content = size <= MAX_CONVERTED_BYTES ? Deno.readFileSync(path) : undefined;
   const chunks = () => content ? [content] : stream(path, objects);
   const rawId = () => blobId(objects.algorithm, content?.length ?? size, chunks());
-  const filter = attributes.get("filter");
-  const filtered = typeof filter === "string" &&
-    ["clean", "process"].some((key) => config.get(`filter.${filter}.${key}`));
-  if (filter === "lfs") {
+  const filtered = cleanFilter(attributes, config);
+  if (attributes.get("filter") === "lfs") {
     if (!size || new TextDecoder().decode(content?.subarray(0, LFS_HEADER.length)) === LFS_HEADER) {
       return { id: rawId() };
     }

@@ -1,10 +1,11 @@
 import { ifPresent, readable } from "../base/files.ts";
-import { basename } from "../base/path.ts";
+import { basename, dirname } from "../base/path.ts";
 import { numbersIn } from "./binary.ts";
 import { EntryTable, type IndexEntry } from "./index_entries.ts";
 import type { ObjectStore } from "./objects.ts";
 import { PagedFile } from "./paged_file.ts";
 import { comparePaths, firstNotBefore, MODE, parentOf, type Scope } from "./paths.ts";
+import { joinSplitIndex } from "./split_index.ts";
 import { walkTree } from "./trees.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
@@ -37,7 +38,12 @@ export class Index {
     const { size, mtime } = file.statSync();
     this.written = mtime?.getTime() ?? 0;
     try {
-      this.#read(new PagedFile(file, size));
+      const link = this.#read(new PagedFile(file, size)), sharedId = link?.subarray(0, this.#idBytes).toHex() ?? "";
+      if (/[^0]/.test(sharedId)) {
+        const shared = new Index(`${dirname(path)}/sharedindex.${sharedId}`, objects);
+        if (!shared.written) throw damaged();
+        this.#entries = joinSplitIndex(shared.entries, this.entries, link!.subarray(this.#idBytes));
+      }
     } catch (error) {
       throw error instanceof RangeError ? damaged() : error;
     }
@@ -140,7 +146,8 @@ export class Index {
     });
   }
 
-  #read(file: PagedFile): void {
+  /** Gives the extension that links a split index to its shared part. */
+  #read(file: PagedFile): Uint8Array | undefined {
     file.load(0, 12);
     const { bytes } = file, numbers = numbersIn(bytes);
     const version = numbers.getUint32(4), end = bytes.length - this.#idBytes;
@@ -149,16 +156,17 @@ export class Index {
       throw new UnreadableRepo(`its index has version ${version}`, "Run `git update-index --index-version 4`.");
     }
     this.#table = new EntryTable(file, version, this.#idBytes);
-    let at = this.#table.end;
+    let at = this.#table.end, link;
     file.load(at, end);
     while (at < end) {
       const name = utf8.decode(bytes.subarray(at, at + 4));
       const data = bytes.subarray(at + 8, at += 8 + numbers.getUint32(at + 4));
-      if (name === "link") throw new UnreadableRepo("its index is split", "Run `git update-index --no-split-index`.");
-      if (name === "TREE") this.#treeData = data;
+      if (name === "link") link = data;
+      else if (name === "TREE") this.#treeData = data;
       else if (name !== "sdir" && !/^[A-Z]/.test(name)) throw damaged();
     }
     if (at !== end) throw damaged();
+    return link;
   }
 
   #readTrees(data: Uint8Array, at: number, parent: string, deep = true): number {

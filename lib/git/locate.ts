@@ -38,12 +38,6 @@ export function withGitDir(root: string, gitDir: string): RepoLocation | undefin
   return { root, gitDir, commonDir: resolvePath(gitDir, firstLine(`${gitDir}/commondir`)) };
 }
 
-/** The short name of the branch that is checked out. Undefined when HEAD is detached or refs are in a reftable. */
-export function currentBranch({ gitDir }: RepoLocation): string | undefined {
-  const name = /^ref: *refs\/heads\/(.+)/.exec(firstLine(`${gitDir}/HEAD`) ?? "")?.[1];
-  return name === ".invalid" ? undefined : name;
-}
-
 function hasHead(gitDir: string): boolean {
   return lstat(`${gitDir}/HEAD`) !== undefined;
 }

@@ -1,18 +1,8 @@
 import { ifPresent, lstat, readable } from "../base/files.ts";
 import { dirname } from "../base/path.ts";
 import type { RepoLocation } from "./locate.ts";
+import { type ReflogEntry, Reftable } from "./reftable.ts";
 import { UnreadableRepo } from "./unreadable.ts";
-
-/** One move of a ref. */
-export interface ReflogEntry {
-  from: string;
-  to: string;
-  /** The address of whoever moved it. */
-  email: string;
-  /** Seconds since 1970. */
-  time: number;
-  message: string;
-}
 
 const MAX_SYMBOLIC_DEPTH = 5;
 const MAX_PACKED_BYTES = 256 << 20;
@@ -22,12 +12,12 @@ const NOT_IN_A_NAME = /\/\.|\.\.|\.lock$|[^!-~\x80-\uffff]|[~^:?*[\\]/;
 export class Refs {
   readonly #texts = new Map<string, string | undefined>();
   readonly #folders = new Map<string, boolean>();
+  /** Set when refs are kept in tables, by the git directory that has them. */
+  readonly #stacks?: Map<string, Reftable>;
   #packed?: Map<string, string>;
 
   constructor(private readonly location: RepoLocation) {
-    if (lstat(`${location.commonDir}/reftable`)) {
-      throw new UnreadableRepo("its refs are in a reftable", "Convert them: `git refs migrate --ref-format=files`.");
-    }
+    if (lstat(`${location.commonDir}/reftable`)) this.#stacks = new Map();
   }
 
   /** The id that a ref leads to. */
@@ -66,25 +56,42 @@ export class Refs {
         else if (this.follow(name) === name && this.get(name)) found.set(name, this.get(name)!);
       }
     };
-    visit(folder);
+    const stack = this.#stackOf(folder);
+    if (!stack) visit(folder);
+    for (const [name, text] of stack?.refs ?? []) {
+      if (name.startsWith(folder) && text && !text.startsWith("ref:")) found.set(name, text);
+    }
     return new Map([...found].sort(([a], [b]) => a < b ? -1 : 1));
   }
 
   /** The moves of a ref, newest first. */
   log(name: string): ReflogEntry[] {
+    const stack = this.#stackOf(name);
+    if (stack) return stack.log(name);
     const lines = this.#read(name, "logs/")?.matchAll(/^(\w+) (\w+) [^<\n]*<([^>\n]*)> (\d+) \S+\t?(.*)/gm) ?? [];
     return Array.from(lines, ([, from, to, email, time, message]) => ({ from, to, email, time: Number(time), message }))
       .reverse();
   }
 
   #loose(name: string): string | undefined {
-    return this.#texts.getOrInsertComputed(name, () => this.#read(name, ""));
+    const stack = this.#stackOf(name);
+    return stack ? stack.refs.get(name) : this.#texts.getOrInsertComputed(name, () => this.#read(name, ""));
+  }
+
+  /** These two can name several commits, so they are always files. */
+  #stackOf(name: string): Reftable | undefined {
+    if (name === "FETCH_HEAD" || name === "MERGE_HEAD") return undefined;
+    return this.#stacks?.getOrInsertComputed(this.#gitDirOf(name), (dir) => new Reftable(`${dir}/reftable`));
+  }
+
+  #gitDirOf(name: string): string {
+    const shared = name.startsWith("refs/") && !/^refs\/(bisect|worktree|rewritten)\//.test(name);
+    return shared ? this.location.commonDir : this.location.gitDir;
   }
 
   #read(name: string, folder: string): string | undefined {
     if (!/^(refs\/|[A-Z_]+$)/.test(name) || NOT_IN_A_NAME.test(name)) return undefined;
-    const shared = name.startsWith("refs/") && !/^refs\/(bisect|worktree|rewritten)\//.test(name);
-    const top = shared ? this.location.commonDir : this.location.gitDir, path = `${top}/${folder}${name}`;
+    const top = this.#gitDirOf(name), path = `${top}/${folder}${name}`;
     const isThere = this.#hasFolder(top, dirname(path)) && lstat(path)?.isDirectory === false;
     return isThere ? ifPresent(() => Deno.readTextFileSync(readable(path))) : undefined;
   }
@@ -102,6 +109,11 @@ export class Refs {
     if (/^(?![#^]|[0-9a-f]{40,64} \S)./m.test(text)) throw new UnreadableRepo("packed-refs is damaged");
     return this.#packed = new Map(Array.from(text.matchAll(/^([0-9a-f]+) (\S+)/gm), ([, id, name]) => [name, id]));
   }
+}
+
+/** The short name of the branch that is checked out. Undefined when HEAD is detached. */
+export function currentBranch(location: RepoLocation): string | undefined {
+  return /^refs\/heads\/(.+)/.exec(new Refs(location).follow("HEAD"))?.[1];
 }
 
 /** A ref's name as git prints it: `main` for `refs/heads/main`, `origin/main` for `refs/remotes/origin/main`. */

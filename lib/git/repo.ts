@@ -2,14 +2,16 @@ import type { Deadline } from "../base/errors.ts";
 import { lstat, readText } from "../base/files.ts";
 import { dirname, relativeTo, resolvePath } from "../base/path.ts";
 import { Config } from "./config.ts";
+import { isEncrypted } from "./filters.ts";
 import { namesIn } from "./folders.ts";
 import { History } from "./history.ts";
 import { IgnoreRules, ruleLines } from "./ignore.ts";
 import { Index } from "./index_file.ts";
-import { currentBranch, locateRepo, repoAt, type RepoLocation } from "./locate.ts";
+import { locateRepo, repoAt, type RepoLocation } from "./locate.ts";
 import { ObjectStore } from "./objects.ts";
 import { type FileVersion, MODE, Scope } from "./paths.ts";
-import { type ReflogEntry, Refs } from "./refs.ts";
+import { currentBranch, Refs } from "./refs.ts";
+import type { ReflogEntry } from "./reftable.ts";
 import { resolveRevision } from "./revision.ts";
 import { plain, readStatus, stagedFiles, type StatusEntry, workingFiles } from "./status.ts";
 import { entryAt, walkTree } from "./trees.ts";
@@ -148,6 +150,11 @@ export class Repo implements RepoLocation {
     return this.ignoreRules.ignores(this.#fromRoot(path), isFolder) && !this.isTracked(path);
   }
 
+  /** Whether git stores this file encrypted, as under git-crypt. */
+  isEncrypted(path: string): boolean {
+    return isEncrypted(this.workTree.attributes.of(this.#fromRoot(path)), this.config);
+  }
+
   /** What is staged, changed or untracked, everywhere or at and beneath `paths`. */
   status(paths?: readonly string[]): StatusEntry[] {
     return readStatus(this, this.tree("HEAD"), this.#scope(paths));
@@ -213,7 +220,9 @@ export class Repo implements RepoLocation {
   /** What git is in the middle of. */
   operation(): "rebase" | "merge" | "cherry-pick" | "revert" | "bisect" | undefined {
     const names = this.#namesInGitDir ??= namesIn(this.gitDir);
-    return Object.entries(OPERATIONS).find(([marker]) => names.includes(marker))?.[1];
+    return Object.entries(OPERATIONS).find(([marker]) =>
+      names.includes(marker) || (names.includes("reftable") && this.refs.get(marker))
+    )?.[1];
   }
 
   /** A path as git spells it: from the root, which is "", and in the letter case in which it is tracked. */

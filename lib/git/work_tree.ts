@@ -1,7 +1,8 @@
 import { lstat } from "../base/files.ts";
 import { Attributes } from "./attributes.ts";
 import { storedId } from "./convert.ts";
-import { visibleIn } from "./folders.ts";
+import { type FilterNotes, noteKey, readFilterNotes } from "./filters.ts";
+import { isUnopenable, visibleIn } from "./folders.ts";
 import type { IndexEntry } from "./index_entries.ts";
 import { repoAt } from "./locate.ts";
 import { type FileStat, LookAhead } from "./look_ahead.ts";
@@ -27,6 +28,7 @@ export class WorkTree {
   readonly #hashed = new Map<string, FileVersion>();
   #lastFolder = "";
   #attributes?: Attributes;
+  #filterNotes?: FilterNotes;
   #allChanges?: TreeChange[];
   #allUntracked?: Untracked[];
 
@@ -41,6 +43,10 @@ export class WorkTree {
     };
   }
 
+  get attributes(): Attributes {
+    return this.#attributes ??= new Attributes(this.repo, this.repo.config);
+  }
+
   /** What `git add` would stage for a file. It is `entry` itself when the file's times show that it is unchanged. */
   version(path: string, entry: IndexEntry | undefined = this.repo.index.get(path)): FileVersion | undefined {
     this.repo.objects.deadline();
@@ -50,6 +56,9 @@ export class WorkTree {
   #version(path: string, entry?: IndexEntry, seen?: FileStat): FileVersion | undefined {
     const { root, objects, config } = this.repo;
     const info = this.#isRealFolder(parentOf(path)) ? seen ?? lstat(`${root}/${path}`) : undefined;
+    if (!info && isUnopenable(`${root}/${path}`)) {
+      return entry ?? { path, mode: MODE.file, id: objects.idOf(new TextEncoder().encode(path)), inexact: true };
+    }
     if (!info) return entry?.skipWorktree ? entry : undefined;
     if (info.isDirectory) return this.repo.nestedVersion(path) ?? (entry?.mode === MODE.submodule ? entry : undefined);
     if (!info.isFile && !info.isSymlink) return undefined;
@@ -62,9 +71,11 @@ export class WorkTree {
     }
     return this.#hashed.getOrInsertComputed(path, () => {
       objects.deadline();
-      const attributes = (this.#attributes ??= new Attributes(this.repo, config)).of(path);
+      const attributes = this.attributes.of(path);
       const staged = entry?.mode === MODE.submodule ? undefined : entry?.id;
-      return { path, mode, ...storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged }) };
+      const stored = storedId(`${root}/${path}`, info.size, { objects, config, attributes, staged });
+      const noted = stored.inexact && (this.#filterNotes ??= readFilterNotes(root))[noteKey(path, stored.id)];
+      return { path, mode, ...noted ? { id: noted } : stored };
     });
   }
 
@@ -113,6 +124,7 @@ export class WorkTree {
       if (!isFolder) found.push({ path, ignored, kind: "file" });
       else if (isRepository) found.push({ path, ignored, kind: "repository" });
       else if (ignored && !index.hasBeneath(path)) found.push({ path, ignored, kind: "folder" });
+      else if (!index.hasBeneath(path) && isUnopenable(`${root}/${path}`)) found.push({ path, ignored, kind: "file" });
       else list(path);
     };
     const list = (dir: string) => {
@@ -129,7 +141,7 @@ export class WorkTree {
       if (!path) list(path);
       else if (this.#isRealFolder(parentOf(path)) && !/(^|\/)\.git(\/|$)/.test(path)) {
         const info = lstat(`${root}/${path}`);
-        if (info) visit(path, info.isDirectory);
+        if (info || isUnopenable(`${root}/${path}`)) visit(path, info?.isDirectory ?? index.hasBeneath(path));
       }
     }
     return found.sort((a, b) => comparePaths(a.path, b.path));

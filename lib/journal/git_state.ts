@@ -1,6 +1,6 @@
 // Where a repository's HEAD, branches, stashes, worktrees and index stand, and how they moved.
 import { ifPresent } from "../base/files.ts";
-import { currentBranch } from "../git/locate.ts";
+import { currentBranch } from "../git/refs.ts";
 import { Scope } from "../git/paths.ts";
 import type { Repo } from "../git/repo.ts";
 import { stagedChanges } from "../git/status.ts";

@@ -2,7 +2,7 @@
 import { explain, GatekitError, ignoring, unless } from "../base/errors.ts";
 import { decodeText } from "../base/files.ts";
 import { VERSION } from "../base/version.ts";
-import { currentBranch } from "../git/locate.ts";
+import { currentBranch } from "../git/refs.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import { POLICY_FILE, type Project } from "../ledger/project.ts";
 import { defaultPolicy, type Draft, type LoadGates, readDraft } from "./draft.ts";

@@ -1,6 +1,6 @@
 // What people approved, by hash, in git's common directory. It outlives `.gatekit/` and serves every worktree.
 import { GatekitError, unless } from "../base/errors.ts";
-import { currentBranch } from "../git/locate.ts";
+import { currentBranch } from "../git/refs.ts";
 import { type Project, sharedStore } from "../ledger/project.ts";
 import type { Format } from "../ledger/store.ts";
 import { filesIn, KEPT, removeFiles, tidy } from "../ledger/tidy.ts";

@@ -363,7 +363,7 @@ Deno.test("lost-work looks into worktrees, submodules and nested clones", async 
 });
 
 Deno.test("lost-work asks when it cannot read the repository, and counts nothing as saved outside one", async () => {
-  using broken = repository({ "a.txt": "a" }).write({ ".git/reftable/tables.list": "" });
+  using broken = repository({ "a.txt": "a" }).write({ ".git/reftable/tables.list": "gone.ref" });
   await assertVerdicts(agentIn(broken), {
     ask: "git reset --hard \n rm a.txt",
     pass: "git checkout other \n git commit -am x",

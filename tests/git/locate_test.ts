@@ -1,4 +1,5 @@
-import { currentBranch, locateRepo } from "../../lib/git/locate.ts";
+import { locateRepo } from "../../lib/git/locate.ts";
+import { currentBranch } from "../../lib/git/refs.ts";
 import { assertEquals } from "../support/assert.ts";
 import { repository } from "../support/sandbox.ts";
 

@@ -136,8 +136,7 @@ const pack = (
 const writable = (box, path) => (Deno.chmodSync(box.path(path), 0o644), path);
 for (
   const [cause, damage] of Object.entries({
-    "reftable": (box) => box.write({ ".git/reftable/tables.list": "" }),
-    "index is split": (box) => box.git("update-index", "--split-index"),
+    "reftable": (box) => box.write({ ".git/reftable/tables.list": "gone.ref" }),
     "index is damaged": (box) => cut(box, ".git/index"),
     "is missing": (box) => Deno.removeSync(box.path(treeFile(box))),
     "object is cut short": (box) => cut(box, writable(box, treeFile(box))),

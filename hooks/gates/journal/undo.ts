@@ -1,4 +1,4 @@
-import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
+import { type EventContext, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { DEFAULT_LIMITS } from "../../../lib/journal/limits.ts";
 import { GOES_AHEAD, saving } from "../../../lib/engine/saving.ts";
 
@@ -29,5 +29,11 @@ export const gate: GateBody = gateBody({
       yield { context: text, notice: text, only: GOES_AHEAD };
     }
     yield* saving(checkpoint);
+    if (context.event.name === "SessionStart") yield { commit: () => noteFilters(context) };
   },
 });
+
+async function noteFilters({ repo, project }: EventContext): Promise<void> {
+  const opened = await repo(project.root);
+  if (opened) await (await import("../../../lib/journal/filter_notes.ts")).noteFilteredFiles(opened, project.store);
+}

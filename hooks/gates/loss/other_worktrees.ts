@@ -2,7 +2,8 @@
 import { lstat } from "../../../lib/base/files.ts";
 import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
-import { currentBranch, locateRepo } from "../../../lib/git/locate.ts";
+import { locateRepo } from "../../../lib/git/locate.ts";
+import { currentBranch } from "../../../lib/git/refs.ts";
 import type { Repo } from "../../../lib/git/repo.ts";
 import { ifReadable } from "../../../lib/journal/repositories.ts";
 import { Journal } from "../../../lib/journal/journal.ts";

@@ -3,7 +3,7 @@ import { lstat } from "../../../lib/base/files.ts";
 import { basename, relativeTo } from "../../../lib/base/path.ts";
 import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { repoAt, type RepoLocation } from "../../../lib/git/locate.ts";
-import { visibleIn } from "../../../lib/git/folders.ts";
+import { isUnopenable, visibleIn } from "../../../lib/git/folders.ts";
 import { MODE, Scope } from "../../../lib/git/paths.ts";
 import type { Repo } from "../../../lib/git/repo.ts";
 import { stagedChanges, unstagedChanges } from "../../../lib/git/status.ts";
@@ -62,10 +62,10 @@ export function surveyFolder(root: string, paths: string[], deadline: Deadline):
 function walk(root: string, path: string, rules: IgnoreRules, why: Unsaved["why"], survey: Survey, deadline: Deadline) {
   deadline();
   const absolute = path ? `${root}/${path}` : root, info = lstat(absolute);
-  if (!info || isToolMade(path)) return;
-  const ignored = rules.ignores(path, info.isDirectory);
-  if (!info.isDirectory) {
-    const matters = info.isFile && info.size > 0 && (!ignored || isHandMade(ignoredPart(path, rules)));
+  if ((!info && !isUnopenable(absolute)) || isToolMade(path)) return;
+  const ignored = rules.ignores(path, !!info?.isDirectory);
+  if (!info?.isDirectory) {
+    const matters = (!info || (info.isFile && info.size > 0)) && (!ignored || isHandMade(ignoredPart(path, rules)));
     if (matters) survey.files.push({ path: absolute, why });
   } else if (!(ignored && ignoredPart(path, rules).split("/").some(isOutputFolder))) {
     const repository = basename(path) !== ".git" && repoAt(absolute);

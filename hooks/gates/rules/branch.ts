@@ -1,6 +1,7 @@
 import { ifVisible } from "../../../lib/base/files.ts";
 import { basename, dirname } from "../../../lib/base/path.ts";
-import { currentBranch, locateRepo, type RepoLocation } from "../../../lib/git/locate.ts";
+import { locateRepo, type RepoLocation } from "../../../lib/git/locate.ts";
+import { currentBranch } from "../../../lib/git/refs.ts";
 import type { Call } from "./call.ts";
 import { MAIN } from "./globs.ts";
 import type { Hit } from "./select.ts";

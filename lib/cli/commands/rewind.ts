@@ -1,7 +1,8 @@
 import { GatekitError } from "../../base/errors.ts";
 import { relativeTo } from "../../base/path.ts";
 import { shellWords } from "../../base/quote.ts";
-import { currentBranch, repoAt } from "../../git/locate.ts";
+import { repoAt } from "../../git/locate.ts";
+import { currentBranch } from "../../git/refs.ts";
 import { absolute } from "../../journal/entry.ts";
 import { type Choice, isWork, type Part, partsOf, rewind } from "../../journal/rewind.ts";
 import type { Outcome } from "../../journal/rewind_plan.ts";

@@ -44,8 +44,8 @@ export async function fileDependenceOf({ event, actions, project }: EventContext
 export function lastChange({ root, home }: Project, policyFiles: string[]): number {
   const repo = openRepo(root, { home });
   if (!repo) return Infinity;
-  const own = ["HEAD", "index", "logs/HEAD"].map((name) => `${repo.gitDir}/${name}`);
-  const shared = ["FETCH_HEAD", "packed-refs", "logs/refs/stash", "refs/heads"].map((name) =>
+  const own = ["HEAD", "index", "logs/HEAD", "reftable"].map((name) => `${repo.gitDir}/${name}`);
+  const shared = ["FETCH_HEAD", "packed-refs", "logs/refs/stash", "refs/heads", "reftable"].map((name) =>
     `${repo.commonDir}/${name}`
   );
   const unsaved = repo.status().filter(({ path }) => !policyFiles.includes(path));

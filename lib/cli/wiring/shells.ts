@@ -48,7 +48,8 @@ export const posix: ShellSyntax = {
   pinnedDeno: '"$d"',
   deno: "deno",
   script: { extension: "", call: (file) => `sh ${file}`, rest: '"$@"' },
-  environmentFlags: '--home ~ --tmp "$TMPDIR" --off "$GATEKIT_OFF"',
+  environmentFlags:
+    '--home ~ --tmp "$TMPDIR" --xdg "$XDG_CONFIG_HOME" --gitconfig "$GIT_CONFIG_GLOBAL" --off "$GATEKIT_OFF"',
   finish: (command, strict) => strict ? `${command} || exit 2` : `exec ${command}`,
 };
 
@@ -81,7 +82,8 @@ export const powershell: ShellSyntax = {
     rest: "@args",
   },
   // Windows PowerShell drops an empty argument, so each value is joined to its flag.
-  environmentFlags: `('--home=' + (Resolve-Path ~)) "--tmp=$env:TEMP" "--off=$($env:GATEKIT_OFF)"`,
+  environmentFlags:
+    `('--home=' + (Resolve-Path ~)) "--tmp=$env:TEMP" "--xdg=$env:XDG_CONFIG_HOME" "--gitconfig=$env:GIT_CONFIG_GLOBAL" "--off=$($env:GATEKIT_OFF)"`,
   finish: (command, strict) =>
     `$global:LASTEXITCODE = 1; ${command}; ${strict ? "if ($LASTEXITCODE) { exit 2 }" : "exit $LASTEXITCODE"}`,
 };

@@ -33,6 +33,7 @@ export async function checkOut(repo: Repo, content: Content, index?: string): Pr
     Deno.writeTextFileSync(`${gitDir}/gitdir`, `${root}/.git\n`);
     Deno.writeTextFileSync(`${gitDir}/HEAD`, `${content.commit ?? `ref: refs/heads/${content.branch}`}\n`);
     Deno.writeTextFileSync(`${root}/.git`, `gitdir: ${gitDir}\n`);
+    if (lstat(`${repo.commonDir}/reftable`)) await pointHead(root, gitDir, content);
     if (index) await stage(repo, index, root);
     else await runGit(root, ["read-tree", content.commit!]);
     await runGit(root, ["checkout-index", "--all", "--index"]);
@@ -51,6 +52,15 @@ export async function checkOut(repo: Repo, content: Content, index?: string): Pr
     throw error;
   }
   return { root, lacks, [Symbol.asyncDispose]: remove };
+}
+
+/** Where refs are in a reftable, git ignores what the file HEAD says. */
+async function pointHead(root: string, gitDir: string, { commit, branch }: Content): Promise<void> {
+  Deno.mkdirSync(`${gitDir}/reftable`);
+  await runGit(
+    root,
+    commit ? ["update-ref", "--no-deref", "HEAD", commit] : ["symbolic-ref", "HEAD", `refs/heads/${branch}`],
+  );
 }
 
 /** Fills the checkout's index from another. `git write-tree` would have to store objects. */

@@ -2,10 +2,12 @@ import { GatekitError } from "../../base/errors.ts";
 import { resolvePath } from "../../base/path.ts";
 import { Index } from "../../git/index_file.ts";
 import type { Repo } from "../../git/repo.ts";
+import { noteFilteredFiles } from "../../journal/filter_notes.ts";
 import { openProject, type Project } from "../../ledger/project.ts";
 import { committedContent, type Content, repoOf, stagedContent, workingContent } from "../content.ts";
 import { differingPaths } from "../inputs.ts";
 import { type Checkout, checkOut } from "./checkout.ts";
+import { runGit } from "./git.ts";
 
 /** Which content to check. With neither, it is the working tree. */
 export interface Selection {
@@ -59,6 +61,15 @@ export function selectedContent(project: Project, { staged, rev }: Selection): C
   const repo = requireRepo(project);
   if (rev !== undefined) return committedContent(repo, commitNamed(repo, rev));
   return stagedContent(repo, committedIndex(repo));
+}
+
+/** Asks git what its clean filters make of the changed files, so that a receipt for them holds once they are staged. */
+export async function noteFilters(project: Project): Promise<void> {
+  const repo = repoOf(project);
+  if (!repo || project.store.readOnly) return;
+  const askGit = async (path: string) =>
+    new TextDecoder().decode(await runGit(repo.root, ["hash-object", "--", path])).trim();
+  await noteFilteredFiles(repo, project.store, askGit);
 }
 
 /** Opens the selected content for running checks on it. */

@@ -1,6 +1,5 @@
 import { compileGlob } from "../../base/glob.ts";
-import { currentBranch } from "../../git/locate.ts";
-import { shortName } from "../../git/refs.ts";
+import { currentBranch, shortName } from "../../git/refs.ts";
 import { fromLines } from "../../shell/stream.ts";
 import { type GitCommand, has, hasOnly, valueOf, wordsOf } from "../../shell/git/command_line.ts";
 import { isNew } from "../disk.ts";

@@ -1,6 +1,6 @@
 import { ignoring } from "../../base/errors.ts";
 import { relativeTo } from "../../base/path.ts";
-import { currentBranch } from "../../git/locate.ts";
+import { currentBranch } from "../../git/refs.ts";
 import { UnreadableRepo } from "../../git/unreadable.ts";
 import type { Invocation } from "../../shell/program.ts";
 import { type GitCommand, wordsOf } from "../../shell/git/command_line.ts";
