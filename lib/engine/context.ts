@@ -1,4 +1,5 @@
 import type { Deadline } from "../base/errors.ts";
+import { isWindowsPath } from "../base/path.ts";
 import { locateRepo } from "../git/locate.ts";
 import type { Repo } from "../git/repo.ts";
 import type { HookEvent } from "../hosts/event.ts";
@@ -8,7 +9,7 @@ import { BOUNDARIES, mayChangeFiles, mayHaveCheckpoint } from "../journal/may_ch
 import { openProject, type Project } from "../ledger/project.ts";
 import type { Session } from "../ledger/session.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
-import type { Action } from "../shell/action.ts";
+import type { Action, ShellOptions } from "../shell/action.ts";
 import type { EventContext, Gate, LazyGate } from "./gate.ts";
 
 /** Imports every gate of a list. */
@@ -27,8 +28,15 @@ interface Ingredients {
   isLive: boolean;
 }
 
-/** Builds what gates see of one event. */
-export function eventContext({ event, project, inForce, deadline, gates, session, isLive }: Ingredients): EventContext {
+/** Text that zsh reads otherwise than bash. */
+const ZSH_SYNTAX = />!|(?:^|[\s;&|])=\w|\bsetopt |\$\{[(=~]|\| *read /;
+/** Words that zsh may expand to other files. */
+const ZSH_WORDS = /\*\*\/|[*?=]\(|\$\{?\w+:[htre]|(?:^|\s)[^\s"'$]{0,200}\$\{?\w/;
+
+/** Builds what gates see of one event. `inZsh` gives the call's actions under zsh, where they may be others. */
+export function eventContext(
+  { event, project, inForce, deadline, gates, session, isLive }: Ingredients,
+): EventContext & { inZsh(): Promise<Action[] | undefined> } {
   const { home, tmp } = project;
   const repos = new Map<string, Repo | undefined>();
   let actions: Promise<Action[]> | undefined;
@@ -37,14 +45,29 @@ export function eventContext({ event, project, inForce, deadline, gates, session
   let journal: Promise<Journal> | undefined;
   let observed: Promise<ObservedChange[]> | undefined;
 
+  const options = { cwd: event.cwd, deadline, env: { ...home && { HOME: home }, ...tmp && { TMPDIR: tmp } } };
+  const mayBeZsh = event.tool?.command !== undefined && event.tool.shell !== "powershell" && !isWindowsPath(event.cwd);
+
   async function analyse(): Promise<Action[]> {
-    const { tool, cwd } = event;
-    const options = { cwd, deadline, env: { ...home && { HOME: home }, ...tmp && { TMPDIR: tmp } } };
-    if (tool?.command !== undefined) {
-      const { actionsOf } = await import("../simulate/actions_of.ts");
-      return actionsOf(tool.command, { ...options, shell: tool.shell, writtenBySession });
+    const { tool } = event;
+    if (tool?.command === undefined) {
+      return tool?.files.length ? (await import("../shell/file_actions.ts")).fileActions(tool.files, options) : [];
     }
-    return tool?.files.length ? (await import("../shell/file_actions.ts")).fileActions(tool.files, options) : [];
+    const usual = await analyseAs(tool.shell);
+    const other = mayBeZsh && !parses(usual) ? await analyseAs("zsh") : undefined;
+    return other && parses(other) ? other : usual;
+  }
+
+  async function analyseAs(shell: ShellOptions["shell"]): Promise<Action[]> {
+    const { actionsOf } = await import("../simulate/actions_of.ts");
+    return actionsOf(event.tool!.command!, { ...options, shell, writtenBySession });
+  }
+
+  async function inZsh(): Promise<Action[] | undefined> {
+    const command = mayBeZsh && event.name === "PreToolUse" ? event.tool!.command! : "";
+    const mayDiffer = ZSH_SYNTAX.test(command) ||
+      (ZSH_WORDS.test(command) && (await context.actions()).some(touchesFiles));
+    return mayDiffer ? analyseAs("zsh") : undefined;
   }
 
   /** The gate `undo` reports a journal that cannot be read. Without one, no earlier script is read. */
@@ -114,5 +137,13 @@ export function eventContext({ event, project, inForce, deadline, gates, session
     stateOf: <Other>(gateId: string) => session().gates[gateId] as Other | undefined,
     gates: () => loadGates(gates),
   };
-  return context;
+  return Object.assign(context, { inZsh });
+}
+
+function parses(actions: Action[]): boolean {
+  return !actions.some(({ unknown }) => unknown.some(({ kind }) => kind === "syntax"));
+}
+
+function touchesFiles({ reads, writes, deletes, unknown, git, program }: Action): boolean {
+  return Boolean(reads.length || writes.length || deletes.length || unknown.length || git || program === "find");
 }

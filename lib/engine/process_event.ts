@@ -44,6 +44,10 @@ export async function processEvent(event: HookEvent, how: ProcessOptions): Promi
     if (run) evaluation.runs.set(gate, run);
   }
 
+  // If this second reading runs out of time, the first one stands.
+  const inZsh = await context.inZsh().catch(() => undefined);
+  if (inZsh) await (await import("./either_shell.ts")).judgeAsZsh(evaluation, inZsh);
+
   // Most events end here, with one line in the ledger and none of the code that words an answer or stores state.
   if (isUneventful(evaluation)) {
     try {

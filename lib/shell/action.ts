@@ -169,7 +169,7 @@ export interface ShellOptions {
   /** An absolute path. */
   cwd: string;
   /** The language of the command. Bash by default. */
-  shell?: "bash" | "powershell";
+  shell?: "bash" | "zsh" | "powershell";
   /** What is known of the environment, such as HOME and TMPDIR. Any other variable has an unknown value. */
   env?: Record<string, string>;
   /** Throws when the time for an answer is up. */

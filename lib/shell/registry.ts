@@ -19,7 +19,7 @@ const BUILTINS: Route<{ builtins: Builtins }>[] = [
   ["echo printf", () => import("./builtins/output.ts")],
   ["test [", () => import("./builtins/test_command.ts")],
   ["export declare typeset local readonly unset let", () => import("./builtins/declare.ts")],
-  ["set shopt shift alias unalias trap", () => import("./builtins/settings.ts")],
+  ["set shopt setopt unsetopt shift alias unalias trap", () => import("./builtins/settings.ts")],
   ["read mapfile readarray getopts", () => import("./builtins/input.ts")],
   ["exit return break continue eval source . exec command builtin", () => import("./builtins/flow.ts")],
 ];

@@ -48,6 +48,7 @@ export async function analyze(
   };
   const frame: Frame = { session, via: [], depth: 0, scripts: [] };
   const shell = new Shell(cwd, env);
+  if (options.shell === "zsh") shell.flags.add("zsh");
   history.certain &&= history.view().kind(cwd) !== undefined;
   try {
     if (options.shell === "powershell") await powershell(command, new Call([], shell, frame).begin());

@@ -45,6 +45,6 @@ export const guardGates: LazyGate[] = manifest({
     when: mayRequestApproval,
     load: () => import("./approval_request.ts"),
   },
-  "unclear-call": { on: "PreToolUse", mode: "ask", when: isUnclear, load: () => import("./unclear_call.ts") },
+  "unclear-call": { on: "PreToolUse", mode: "deny", when: isUnclear, load: () => import("./unclear_call.ts") },
   "skip-hooks": { on: "PreToolUse", mode: "deny", when: runsOrChanges, load: () => import("./skip_hooks.ts") },
 });

@@ -20,6 +20,7 @@ export async function runCommand(node: Command, shell: Shell, frame: Frame): Pro
   if (node.name && shell.aliases.has(node.name.text)) {
     return (await import("./functions.ts")).runAlias(node, shell, frame);
   }
+  if (node.redirects.length && shell.flags.has("zsh")) node = (await import("../zsh/syntax.ts")).withClobbers(node);
   const { waiting } = shell;
   const words = node.name ? [node.name, ...node.args] : [];
   const argv = words.every(isPlain)
@@ -78,7 +79,7 @@ async function runProgram(call: Call): Promise<Status | void> {
 }
 
 function isPlain(word: CommandArgument): word is Word {
-  return word.type === "Word" && !/(^|=)~/.test(word.text) && (word.parts?.every(isLiteral) ?? true);
+  return word.type === "Word" && !/(^|=)~|^=\w/.test(word.text) && (word.parts?.every(isLiteral) ?? true);
 }
 
 function isLiteral(part: WordPart): boolean {

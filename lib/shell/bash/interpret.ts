@@ -12,7 +12,9 @@ import { runApart, type Shell } from "./shell.ts";
 /** Parses and follows shell text. */
 export async function interpret(text: string, shell: Shell, frame: Frame): Promise<void> {
   checkLimit("text", text.length);
-  await execute(readPlain(text) ?? (await import("unbash")).parse(text), shell, frame);
+  const parser = async () =>
+    shell.flags.has("zsh") ? (await import("../zsh/syntax.ts")).parseZsh : (await import("unbash")).parse;
+  await execute(readPlain(text) ?? (await parser())(text), shell, frame);
 }
 
 /** Follows a node, leaving its status and its changes in `shell`. */
@@ -102,6 +104,8 @@ async function runPipeline({ commands, operators, prefixes }: Pipeline, shell: S
       statuses.push(await runApart(command, stage, { ...frame, masked, pipelineStart }));
       input = joinStreams(output);
       shell.asked = stage.asked;
+      // zsh runs the last stage in the shell itself.
+      if (isLast && shell.flags.has("zsh")) shell.variables = stage.variables;
     }
     shell.status = pipefail && statuses.slice(0, -1).some((status) => status !== 0) ? undefined : statuses.at(-1);
   }

@@ -106,17 +106,17 @@ async function glob(field: Piece[], shell: Shell, frame: Frame): Promise<Arg[]> 
   const word = wordOf(field.map((piece) => ({ ...piece, starts: false })));
   if (!word.known || shell.flags.has("noglob") || field.every(({ form }) => form === "quoted")) return [word];
   const pattern = patternOf(field.map((piece) => ({ ...piece, starts: false }))).text;
-  if (!hasWildcard(pattern)) return [word];
+  const isZsh = shell.flags.has("zsh");
+  if (isZsh && field[0].form === "bare" && /^=\w/.test(word.text)) return [toArg(`/usr/bin/${word.text.slice(1)}`)];
+  if (!hasWildcard(pattern) && !(shell.flags.has("extendedglob") && /(^|\/)\^/.test(pattern))) return [word];
   if (shell.cwd === undefined && pattern[0] !== "/") return [{ ...word, known: false }];
-  const { expandGlob } = await import("./globs.ts");
-  const { history } = frame.session;
-  const paths = expandGlob(
-    pattern,
-    shell.cwd ?? "/",
-    { tree: history.view(), deadline: history.deadline },
-    shell.flags,
-  );
-  if (!paths.length && !shell.flags.has("nullglob")) paths.push(word.text);
+  const { history } = frame.session, files = { tree: history.view(), deadline: history.deadline };
+  const found = isZsh
+    ? (await import("../zsh/globs.ts")).expandZshGlob(pattern, shell.cwd ?? "/", files, shell.flags)
+    : { paths: (await import("./globs.ts")).expandGlob(pattern, shell.cwd ?? "/", files, shell.flags), orNone: false };
+  if (!found) return [{ ...word, text: word.text.replace("@(", "("), known: false }];
+  const { paths, orNone } = found;
+  if (!paths.length && !orNone && !shell.flags.has("nullglob")) paths.push(word.text);
   return paths.map((text) => ({ ...word, text, found: true }));
 }
 
@@ -139,6 +139,9 @@ class Expansion implements Expander {
   async parts(parts: readonly WordPart[], quoted: boolean): Promise<Piece[]> {
     const pieces: Piece[] = [];
     let length = 0;
+    if (parts.length > 1 && this.shell.flags.has("zsh")) {
+      parts = (await import("../zsh/parameters.ts")).withSuffixes(parts);
+    }
     for (const part of parts) {
       for (const piece of await this.part(part, quoted)) {
         checkLimit("words", pieces.push(piece));
@@ -179,6 +182,9 @@ class Expansion implements Expander {
       case "SimpleExpansion":
       case "ParameterExpansion": {
         const inner = new Expansion(this.shell, deeper(this.frame));
+        if (this.shell.flags.has("zsh")) {
+          return (await import("../zsh/parameters.ts")).expandZshParameter(part, quoted, inner);
+        }
         return (await import("./parameters.ts")).expandParameter(part, quoted, inner);
       }
       case "ArithmeticExpansion": {
@@ -207,6 +213,9 @@ class Expansion implements Expander {
   private async substitute(script: ParsedScript | undefined, source: string): Promise<Stream> {
     // The parser leaves out a script that lies too deep.
     if (!script) checkLimit("nesting", Infinity);
+    if (script!.errors?.length && this.shell.flags.has("zsh")) {
+      script = (await import("../zsh/syntax.ts")).parseZsh(source.replace(/^(?:[$<]\(|`)([^]*).$/, "$1"));
+    }
     const subshell = this.shell.subshell(), output = subshell.capture();
     subshell.flags.delete("errexit");
     const only = script!.commands.length === 1 ? script!.commands[0].command : undefined;

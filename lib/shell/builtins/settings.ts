@@ -1,6 +1,6 @@
 import { isList } from "../bash/variables.ts";
 import type { Arg } from "../program.ts";
-import type { Builtins } from "../registry.ts";
+import type { Builtin, Builtins } from "../registry.ts";
 
 const LETTERS: Record<string, string> = { a: "allexport", e: "errexit", f: "noglob", n: "noexec", x: "xtrace" };
 
@@ -23,6 +23,14 @@ export function readFlags(args: Arg[], flags: Set<string>): { letters: string; r
   return { letters };
 }
 
+/** zsh's options, whose names ignore case and underscores. bash has no such command. */
+const setopt: Builtin = ({ name, args, state: { flags } }) => {
+  for (const { text } of flags.has("zsh") ? args : []) {
+    const flag = text.toLowerCase().replaceAll("_", "").replace("globdots", "dotglob");
+    name === "setopt" ? flags.add(flag) : flags.delete(flag);
+  }
+};
+
 export const builtins: Builtins = {
   async set(call) {
     if (!call.args.length) (await import("../programs/environment.ts")).printVariables(call, []);
@@ -35,6 +43,8 @@ export const builtins: Builtins = {
     for (const name of names) mode.includes("s") ? state.flags.add(name) : state.flags.delete(name);
     return 0;
   },
+  setopt,
+  unsetopt: setopt,
   shift({ args: [count], state }) {
     const by = Number(count?.text ?? 1);
     if (Number.isNaN(by)) state.args = [{ text: "$@", known: false }];

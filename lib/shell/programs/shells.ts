@@ -21,7 +21,7 @@ export const programs: Programs = {
 };
 
 async function shell(call: Invocation): Promise<Status> {
-  const flags = new Set(call.name === "zsh" ? ["globstar"] : []);
+  const flags = new Set(call.name === "zsh" ? ["zsh"] : []);
   const { letters, rest: [first, ...rest] = [] } = readFlags(call.args, flags), options = { flags: [...flags] };
   if (flags.has("noexec")) return undefined;
   if (letters.includes("c")) {
@@ -57,7 +57,7 @@ export async function runFile(call: Invocation): Promise<Status> {
   if (!/(^|\/)(ba|z|da|k|a)?sh$/.test(interpreter[0])) {
     return (await call.run([...interpreter, file, ...call.args])).status;
   }
-  const flags = new Set<string>();
+  const flags = new Set(interpreter[0].endsWith("zsh") ? ["zsh"] : []);
   readFlags(interpreter.slice(1).map(toArg), flags);
   return runScript(call, file, { flags: [...flags], args: call.args });
 }
