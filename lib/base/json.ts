@@ -23,3 +23,15 @@ export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
+
+/** A copy of a JSON value with each string changed, except in the objects that `isKept` picks. */
+export function mapStrings(
+  value: unknown,
+  change: (text: string) => string,
+  isKept?: (record: Record<string, unknown>) => boolean,
+): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, isKept));
+  if (!isRecord(value) || isKept?.(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change, isKept)]));
+}

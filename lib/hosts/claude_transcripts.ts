@@ -24,20 +24,27 @@ export const claudeTranscripts: TranscriptFormat = {
 
   directoryOf: (record) => record.cwd,
 
-  reader: () => ({ type, message, sessionId, agentId, cwd }) => {
-    if (WITHOUT_CALLS.includes(type) || String(type).startsWith("api-request")) return [];
-    if ((type !== "user" && type !== "assistant") || !isRecord(message)) return undefined;
-    const place = { session: stringOrNothing(sessionId), agent: stringOrNothing(agentId), cwd: stringOrNothing(cwd) };
-    const happenings: TranscriptEvent[] = [];
-    for (const block of Array.isArray(message.content) ? message.content.filter(isRecord) : []) {
-      if (block.type === "tool_result") {
-        const tool = { name: "", id: stringOrNothing(block.tool_use_id) };
-        happenings.push({ ...place, tool, outcome: block.is_error ? "failure" : "success" });
-      } else if (block.type === "tool_use") {
-        if (typeof block.name !== "string" || !isRecord(block.input)) return undefined;
-        happenings.push({ ...place, tool: { name: block.name, id: stringOrNothing(block.id), input: block.input } });
-      }
-    }
-    return happenings;
-  },
+  reader: () => eventsOf,
 };
+
+function eventsOf(record: Record<string, unknown>): TranscriptEvent[] | undefined {
+  const { type, message, sessionId, agentId, cwd, data } = record;
+  // Some versions nest a subagent's messages in the session's own file.
+  if (type === "progress" && isRecord(data) && isRecord(data.message)) {
+    return eventsOf({ sessionId, cwd, agentId: data.agentId, ...data.message });
+  }
+  if (WITHOUT_CALLS.includes(type) || String(type).startsWith("api-request")) return [];
+  if ((type !== "user" && type !== "assistant") || !isRecord(message)) return undefined;
+  const place = { session: stringOrNothing(sessionId), agent: stringOrNothing(agentId), cwd: stringOrNothing(cwd) };
+  const happenings: TranscriptEvent[] = [];
+  for (const block of Array.isArray(message.content) ? message.content.filter(isRecord) : []) {
+    if (block.type === "tool_result") {
+      const tool = { name: "", id: stringOrNothing(block.tool_use_id) };
+      happenings.push({ ...place, tool, outcome: block.is_error ? "failure" : "success" });
+    } else if (block.type === "tool_use") {
+      if (typeof block.name !== "string" || !isRecord(block.input)) return undefined;
+      happenings.push({ ...place, tool: { name: block.name, id: stringOrNothing(block.id), input: block.input } });
+    }
+  }
+  return happenings;
+}

@@ -6,6 +6,10 @@ import { stringOrNothing, type TranscriptEvent, type TranscriptFormat } from "./
 const RECORDS_WITHOUT_CALLS: unknown[] = ["event_msg", "compacted", "world_state", "token_usage_record"];
 const ITEMS_WITHOUT_CALLS: unknown[] = ["message", "reasoning", "web_search_call", "ghost_snapshot", "compaction"];
 const SHELL_TOOLS = ["exec_command", "shell_command", "shell", "local_shell", "container.exec"];
+/** Arguments that no verdict depends on. */
+const WITHOUT_EFFECT = ["session_id", "yield_time_ms", "max_output_tokens", "timeout_ms"];
+
+type Place = Pick<TranscriptEvent, "session" | "cwd">;
 
 /** Codex keeps every project's sessions in one tree, by date. A file's first record names its directory. */
 export const codexTranscripts: TranscriptFormat = {
@@ -21,6 +25,8 @@ export const codexTranscripts: TranscriptFormat = {
   reader() {
     let session: string | undefined;
     let cwd: string | undefined;
+    /** The ids of the calls that each running script makes. */
+    const scripted = new Map<string | undefined, (string | undefined)[]>();
     return ({ type, payload }) => {
       if (RECORDS_WITHOUT_CALLS.includes(type)) return [];
       if (!isRecord(payload)) return undefined;
@@ -31,31 +37,62 @@ export const codexTranscripts: TranscriptFormat = {
       }
       if (type !== "response_item") return undefined;
       if (ITEMS_WITHOUT_CALLS.includes(payload.type)) return [];
-      const happening = String(payload.type).endsWith("_call_output") ? endOf(payload) : callOf(payload, cwd);
-      return happening && [{ session, cwd, ...happening }];
+      const place = { session, cwd }, id = stringOrNothing(payload.call_id);
+      if (String(payload.type).endsWith("_call_output")) {
+        const ids = scripted.get(id) ?? [id], outcome = outcomeOf(payload.output);
+        scripted.delete(id);
+        return ids.map((id) => ({ ...place, tool: { name: "", id }, outcome }));
+      }
+      if (payload.type === "custom_tool_call" && payload.name === "exec" && typeof payload.input === "string") {
+        return callsInScript(payload.input, id, place).then((calls) => {
+          scripted.set(id, calls.map(({ tool }) => tool.id));
+          return calls;
+        });
+      }
+      const name = payload.type === "local_shell_call" ? "local_shell" : nameOf(payload);
+      const input = payload.type === "custom_tool_call"
+        ? { input: payload.input }
+        : payload.action ?? parseOrNothing(stringOrNothing(payload.arguments) ?? "");
+      return name && isRecord(input) ? callOf({ name, id, input }, place) : undefined;
     };
   },
 };
 
+function nameOf(item: Record<string, unknown>): string | undefined {
+  const name = stringOrNothing(item.name), namespace = stringOrNothing(item.namespace)?.replace(/_*$/, "__");
+  return name && namespace?.startsWith("mcp__") ? namespace + name : name;
+}
+
+/** In code mode the model writes JavaScript that calls the tools. */
+async function callsInScript(code: string, id: string | undefined, place: Place): Promise<TranscriptEvent[]> {
+  const { scriptedCalls } = await import("../shell/inline/tool_script.ts");
+  return (await scriptedCalls(code)).flatMap(({ name, input: given }, at) => {
+    const input = typeof given === "string" ? { input: given } : given;
+    const isKnown = isRecord(input) &&
+      Object.entries(input).every(([key, value]) => WITHOUT_EFFECT.includes(key) || isWhole(value));
+    return callOf({ name, id: id && `${id}.${at}`, input: isKnown ? input : undefined }, place);
+  });
+}
+
+function isWhole(value: unknown): boolean {
+  return value instanceof Object ? Object.values(value).every(isWhole) : value !== undefined;
+}
+
 /** A call as Codex gives it to hooks: each shell tool is `Bash`, and a patch is the `command` of `apply_patch`. */
-function callOf(item: Record<string, unknown>, cwd: string | undefined): TranscriptEvent | undefined {
-  const id = stringOrNothing(item.call_id);
-  const name = item.type === "local_shell_call" ? "local_shell" : stringOrNothing(item.name);
-  const input = item.type === "custom_tool_call"
-    ? { input: item.input }
-    : item.action ?? parseOrNothing(stringOrNothing(item.arguments) ?? "");
-  if (!name || !isRecord(input)) return undefined;
-  if (name === "apply_patch") return { tool: { name, id, input: { command: input.input } } };
-  if (!SHELL_TOOLS.includes(name)) {
-    const namespace = stringOrNothing(item.namespace)?.replace(/_*$/, "__");
-    return { tool: { name: namespace?.startsWith("mcp__") ? namespace + name : name, id, input } };
-  }
+function callOf(tool: TranscriptEvent["tool"], place: Place): TranscriptEvent[] {
+  const { name, id, input } = tool;
+  // Waiting for output does nothing. What is typed into a running program cannot be judged without knowing the program.
+  if (name === "wait" || (name === "write_stdin" && input && !input.chars)) return [];
+  if (name === "write_stdin" || !input) return [{ ...place, tool: { name, id } }];
+  if (name === "apply_patch") return [{ ...place, tool: { name, id, input: { command: input.input } } }];
+  if (!SHELL_TOOLS.includes(name)) return [{ ...place, tool }];
   const given = input.cmd ?? input.command;
   const directory = stringOrNothing(input.workdir ?? input.working_directory);
-  return {
+  return [{
+    ...place,
     tool: { name: "Bash", id, input: { command: Array.isArray(given) ? commandLine(given.map(String)) : given } },
-    cwd: directory && cwd ? resolvePath(cwd, directory) : cwd,
-  };
+    cwd: directory && place.cwd ? resolvePath(place.cwd, directory) : place.cwd,
+  }];
 }
 
 function commandLine(words: string[]): string {
@@ -65,12 +102,9 @@ function commandLine(words: string[]): string {
 }
 
 /** The exit code heads the output, or in older sessions lies in its metadata. */
-function endOf({ call_id: id, output }: Record<string, unknown>): TranscriptEvent {
+function outcomeOf(output: unknown): TranscriptEvent["outcome"] {
   const text = stringOrNothing(output) ?? "";
   const code = /^(?:Process exited with code|Exit code:) (-?\d+)$/m.exec(text.slice(0, 200))?.[1] ??
     /"metadata":\{"exit_code":(-?\d+)/.exec(text.slice(-200))?.[1];
-  return {
-    tool: { name: "", id: stringOrNothing(id) },
-    outcome: !code ? "unknown" : code === "0" ? "success" : "failure",
-  };
+  return !code ? "unknown" : code === "0" ? "success" : "failure";
 }

@@ -5,6 +5,7 @@ export interface TranscriptEvent {
   session?: string;
   agent?: string;
   cwd?: string;
+  /** A call whose input cannot be worked out has none. */
   tool: { name: string; id?: string; input?: Record<string, unknown> };
   outcome?: ToolResult["outcome"];
 }
@@ -17,7 +18,7 @@ export interface TranscriptFormat {
   /** The directory in which the session began, if this record names it. */
   directoryOf(record: Record<string, unknown>): unknown;
   /** Makes a reader for the records of one file, in order. It gives undefined for a record that it does not know. */
-  reader(): (record: Record<string, unknown>) => TranscriptEvent[] | undefined;
+  reader(): (record: Record<string, unknown>) => TranscriptEvent[] | Promise<TranscriptEvent[]> | undefined;
 }
 
 /** A field's value if it is text. */

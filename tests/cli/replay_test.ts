@@ -126,6 +126,72 @@ Deno.test("replay --transcripts reads this project's sessions of both hosts, bef
   assertEquals((await replayed(sandbox, "--transcripts", folderOf(neighbour))).calls, 1);
 });
 
+const codexSession = (cwd, scripts) =>
+  jsonLines([
+    { type: "session_meta", payload: { id: "s", cwd } },
+    ...scripts.flatMap((input, at) => [
+      { type: "response_item", payload: { type: "custom_tool_call", name: "exec", call_id: `c${at}`, input } },
+      { type: "response_item", payload: { type: "custom_tool_call_output", call_id: `c${at}`, output: [] } },
+    ]),
+  ]);
+
+Deno.test("replay judges each call of a code-mode script, and counts apart those that it cannot work out", async () => {
+  using sandbox = repository({ "sub/a.txt": "a" });
+  const patch = "*** Begin Patch\n*** Add File: src/gen/a.ts\n+export {};\n*** End Patch";
+  const judged = [
+    'const r = await tools.exec_command({ cmd: "npm link a", "yield_time_ms": 10 }); text(r.output);',
+    "await Promise.all(['b', 'c'].map((name) => tools.exec_command({ cmd: `npm link ${name}` })));",
+    `const patch = ${JSON.stringify(patch)};\ntext(await tools.apply_patch(patch));`,
+    'const { exec_command } = tools; await exec_command({ cmd: "touch ../src/gen/b.ts", workdir: "sub" });',
+  ];
+  const idle = ["text(ALL_TOOLS.length);", 'await tools.write_stdin({ session_id: load("id"), chars: "" });'];
+  const unknown = [
+    'await tools.exec_command({ cmd: "npm link " + load("name") });',
+    'await tools.exec_command({ cmd: "npm link d", workdir: load("folder") });',
+    'await tools.write_stdin({ session_id: 7, chars: "npm link e\\n" });',
+    'await tools[load("tool")]({ cmd: "npm link f" });',
+    `eval('tools.exec_command({ cmd: "npm link g" })');`,
+  ];
+  sandbox.write({ [`${sandbox.home}/a.jsonl`]: codexSession(sandbox.root, [...judged, ...idle, ...unknown]) });
+  draft(sandbox, { rules: [NO_LINK, { id: "gen", writes: "src/gen/**" }] });
+  const { calls, notJudged, skipped, changes } = await replayed(sandbox, "--transcripts", `${sandbox.home}/a.jsonl`);
+  assertEquals([calls, notJudged, skipped], [5, unknown.length, 0]);
+  assertEquals(changes, [
+    `gen pass>deny apply_patch ${patch}`,
+    "gen pass>deny touch ../src/gen/b.ts",
+    ...["a", "b", "c"].map((name) => `no-link pass>deny npm link ${name}`),
+  ]);
+});
+
+Deno.test("replay reads the folders of a session from elsewhere as this project's", async () => {
+  using sandbox = repository({ "web/a.txt": "a" }, "my shop");
+  const call = (cwd, name, input) => ({
+    type: "assistant",
+    cwd,
+    message: { content: [{ type: "tool_use", id: crypto.randomUUID(), name, input }] },
+  });
+  const mac = "/Users/kim/code/store", windows = "D:\\work\\store";
+  const nested = call(undefined, "Write", { file_path: `${mac}/web/gen/nested.ts`, content: "" });
+  sandbox.write({
+    [`${sandbox.home}/Documents/tax.txt`]: "2025",
+    [`${sandbox.home}/old/mac.jsonl`]: jsonLines([
+      call(`${mac}/web`, "Write", { file_path: `${mac}/web/gen/a.ts`, content: "" }),
+      call(`${mac}/web`, "Bash", { command: `touch gen/b.ts ${mac}/c.ts "${mac}/d.ts"` }),
+      call(mac, "Bash", { command: "cd ~/code/store && touch web/gen/e.ts" }),
+      call(mac, "Bash", { command: "rm -rf /Users/kim/Documents" }),
+      { type: "progress", cwd: mac, data: { agentId: "helper", message: nested } },
+    ]),
+    [`${sandbox.home}/old/windows.jsonl`]: jsonLines([
+      call(windows, "Write", { file_path: `${windows}\\web\\gen\\f.ts`, content: "" }),
+      call(windows, "Bash", { command: "touch /d/work/store/web/gen/g.ts" }),
+    ]),
+  });
+  draft(sandbox, { rules: [{ id: "gen", writes: "web/gen/**" }] });
+  const { calls, gates } = await replayed(sandbox, "--transcripts", `${sandbox.home}/old`);
+  const stops = Object.fromEntries(gates.map(({ gate, stops }) => [gate, stops]));
+  assertEquals([calls, stops], [7, { gen: 6, "outside-project": 1 }]);
+});
+
 Deno.test("replay explains an empty ledger, a missing draft and a broken one", async () => {
   using sandbox = repository({ "bad.jsonc": '{ "gatez": {} }' });
   const [empty, missing, broken] = await Promise.all(

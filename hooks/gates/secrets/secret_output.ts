@@ -1,4 +1,4 @@
-import { isRecord } from "../../../lib/base/json.ts";
+import { mapStrings } from "../../../lib/base/json.ts";
 import { resolvePath } from "../../../lib/base/path.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { REDACTED } from "../../../lib/ledger/redact.ts";
@@ -27,7 +27,7 @@ export const gate: GateBody = gateBody({
       const secrets = path ? secretsInFile(path, text, context) : unmarked(text, secretsInText(text, context));
       found.push(...secrets.slice(0, 100));
       return mask(text, secrets);
-    });
+    }, isMedia);
     if (!found.length) return;
     const held = `The output of ${tool!.name} held ${describe(found)}`;
     yield { fact: { kind: "secret-in-output", summary: `${held}.` } };
@@ -61,9 +61,6 @@ function mask(text: string, secrets: Secret[]): string {
 }
 
 /** Pictures and other encoded media are left whole. */
-function mapStrings(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
-  if (!isRecord(value) || value.isImage === true || /^(?:image|audio|pdf)$/.test(String(value.type))) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+function isMedia({ isImage, type }: Record<string, unknown>): boolean {
+  return isImage === true || /^(?:image|audio|pdf)$/.test(String(type));
 }

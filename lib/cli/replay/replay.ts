@@ -27,7 +27,7 @@ export interface ReplayResult {
   noLongerStopped: number;
   /** Calls whose input was cut or redacted, and which were judged on what was kept. */
   partial: number;
-  /** Calls whose input was not kept at all, or cannot be read. */
+  /** Calls whose input was not kept at all, or cannot be worked out. */
   notJudged: number;
   /** Torn lines and unknown records. */
   skipped: number;
@@ -46,7 +46,8 @@ export async function replay(how: ReplayOptions): Promise<ReplayResult> {
   const states = new LruMap<string, string>(REMEMBERED, (id, state) => 100 + id.length + state.length);
   const running = new LruMap<string, PastCall>(REMEMBERED, (_, { size }) => 300 + size);
   let bytes = 0, from: string | undefined, to: string | undefined;
-  for (const entry of source.entries({ onRead: (more) => bytes += more, onSkipped: () => totals.skipped++ })) {
+  const entries = source.entries({ onRead: (more) => bytes += more, onSkipped: () => totals.skipped++ });
+  for await (const entry of entries) {
     const { event, tool, session = "", time } = entry;
     how.onProgress?.(bytes / source.bytes, totals.calls);
     if (!tool || !how.wants(entry)) continue;

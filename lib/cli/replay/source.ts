@@ -17,7 +17,7 @@ export interface ReplaySource {
   kind: "ledger" | "transcripts";
   /** The size of all that it will read. */
   bytes: number;
-  entries(reading: ReadProgress): Iterable<LedgerEntry>;
+  entries(reading: ReadProgress): Iterable<LedgerEntry> | AsyncIterable<LedgerEntry>;
 }
 
 /** The project's own ledger. */

@@ -12,7 +12,7 @@ export function replayText(result: ReplayResult, policy: string): string[] {
     "~ This verdict depends on a tree that has since changed. It was judged on the files as they are now.",
     partial && `${counted(partial, "call was", "calls were")} cut or redacted, and judged on what the ledger kept.`,
     notJudged &&
-    `${counted(notJudged, "call was", "calls were")} not judged: the input was cut whole or cannot be read.`,
+    `${counted(notJudged, "call was", "calls were")} not judged: the input was cut whole or cannot be worked out.`,
     skipped && `Skipped ${counted(skipped, "torn or unknown record")}.`,
   ].filter((note) => typeof note === "string");
   if (!calls) return [...NOTHING[source], ...notes];

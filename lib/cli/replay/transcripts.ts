@@ -6,6 +6,7 @@ import type { LedgerEntry } from "../../ledger/entry.ts";
 import type { Project } from "../../ledger/project.ts";
 import { linesForward, parseRecord } from "../../ledger/read.ts";
 import { LruMap } from "../report/lru_map.ts";
+import { type Relocation, relocation } from "./relocation.ts";
 import type { ReadProgress, ReplaySource } from "./source.ts";
 import type { TranscriptFormat } from "../../hosts/transcript_format.ts";
 
@@ -19,29 +20,36 @@ interface Transcript {
   format: TranscriptFormat;
   size: number;
   changed: number;
+  /** For a session that had the project in another folder. */
+  relocate?: Relocation;
 }
 
 /** The sessions that hosts have stored for this project, or else those in the given files and folders. */
 export function transcriptSource({ root, home }: Project, paths: string[]): ReplaySource {
   const roots = [...new Set([root, Deno.realPathSync(root)])];
   const found = paths.length
-    ? paths.flatMap((path) => [...filesIn(path, true)]).map((path) => ({ path, format: opening(path)?.format }))
+    ? paths.flatMap((path) => [...filesIn(path, true)]).map((path) => ({ path, ...opening(path) }))
     : FORMATS.flatMap((format) =>
       (home ? format.folders(home, roots) : []).flatMap((folder) => [...filesIn(folder)])
-        .filter((path) => isOfProject(opening(path)?.directory, roots)).map((path) => ({ path, format }))
+        .filter((path) => isOfProject(opening(path)?.directory, roots)).map((path) => ({
+          path,
+          format,
+          directory: root,
+        }))
     );
-  const files = found.map(({ path, format = FORMATS[0] }): Transcript => {
+  const files = found.map(({ path, format = FORMATS[0], directory = root }): Transcript => {
     const { size, mtime } = Deno.statSync(path);
-    return { path, format, size, changed: mtime?.getTime() ?? 0 };
+    const relocate = isOfProject(directory, roots) ? undefined : relocation(directory, { root, home });
+    return { path, format, size, changed: mtime?.getTime() ?? 0, relocate };
   }).sort((a, b) => a.changed - b.changed);
   return {
     kind: "transcripts",
     bytes: files.reduce((sum, { size }) => sum + size, 0),
-    *entries(reading) {
+    async *entries(reading) {
       // A resumed or forked session starts with a copy of the earlier one.
       const seen = new LruMap<number, true>(REMEMBERED_CALLS);
       for (const file of files) {
-        for (const entry of transcriptEntries(file, reading)) {
+        for await (const entry of transcriptEntries(file, reading)) {
           const key = quickHash(
             [entry.event, entry.tool!.id, JSON.stringify(entry.tool!.input) ?? entry.time].join(),
           );
@@ -73,28 +81,29 @@ function opening(path: string): { format: TranscriptFormat; directory: string } 
 }
 
 function isOfProject(directory: string | undefined, roots: string[]): boolean {
-  return directory !== undefined && roots.some((root) => isWithin(root, resolvePath("/", directory)));
+  return directory !== undefined && roots.some((root) => isWithin(root, resolvePath(directory)));
 }
 
-function* transcriptEntries(
-  { path, format, changed }: Transcript,
+async function* transcriptEntries(
+  { path, format, changed, relocate }: Transcript,
   { onRead, onSkipped }: ReadProgress,
-): Generator<LedgerEntry> {
+): AsyncGenerator<LedgerEntry> {
   using file = Deno.openSync(path);
   const read = format.reader();
   for (const line of linesForward(file)) {
     onRead(line.length + 1);
     const record = parseRecord(line);
-    const happenings = record && read(record);
+    const happenings = record && await read(record);
     if (!happenings && line.trim()) onSkipped();
-    for (const { session = path, cwd, ...call } of happenings ?? []) {
+    for (const happening of happenings ?? []) {
+      const { session = path, cwd, ...call } = relocate?.(happening) ?? happening;
       yield {
         version: 1,
         time: new Date(Date.parse(String(record!.timestamp)) || changed).toISOString(),
         event: !call.outcome ? "PreToolUse" : call.outcome === "failure" ? "PostToolUseFailure" : "PostToolUse",
         host: format.host,
         session,
-        cwd: cwd && resolvePath("/", cwd),
+        cwd: cwd && resolvePath(cwd),
         decision: "pass",
         ...call,
       };
