@@ -53,9 +53,10 @@ export function applyPolicy(finding: Finding, run: GateRun, now: DecisionInputs)
   if (mode === "ask" && event.name !== "PreToolUse") mode = "deny";
   if (mode === "ask" && (policy.unattended || !now.can.ask)) {
     mode = "deny";
-    changed = policy.unattended
-      ? { by: "unattended", note: "This run is unattended, so nobody can be asked. Go on with other work." }
-      : { by: "host", note: "This host cannot ask the user, so consult them yourself." };
+    const [by, why, otherwise] = policy.unattended
+      ? ["unattended", "This run is unattended, so nobody can be asked", ". Go on with other work"] as const
+      : ["host", "This host cannot ask the user", ", so consult them yourself"] as const;
+    changed = { by, note: `${why}${finding.curable ? "" : otherwise}.` };
   }
   if (mode === "deny" && !now.can.blockOn.includes(event.name)) {
     [mode, changed] = ["warn", { by: "host", note: `The host cannot block ${event.name}.` }];

@@ -36,6 +36,7 @@ export const gate: GateBody = gateBody({
       yield {
         cause: `The question "${which}" recommends ${marked ? `${marked} options` : "no option"}.`,
         next: `End the label of the one that you would choose with "${markers[0]}", and say why in its description.`,
+        curable: true,
       };
     }
   },

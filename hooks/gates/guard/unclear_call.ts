@@ -23,13 +23,13 @@ export const gate: GateBody = gateBody({
       if (isInProjectFile(broken)) {
         yield { cause, next: "Correct the script, or check with the user that it may run unread.", atMost: "ask" };
       } else if (shell === "powershell" || isInPowerShell(broken) || MAY_CHANGE.test(command)) {
-        yield { cause, next: "Correct the command, so that gatekit can see what it does." };
+        yield { cause, next: "Correct the command, so that gatekit can see what it does.", curable: true };
       }
       // Otherwise the shell's own complaint tells the agent.
     }
     if (limit) {
       const next = "Split it into smaller calls, so that gatekit can see what they do.";
-      yield { cause: limit.reason, next, atMost: "ask" };
+      yield { cause: limit.reason, next, atMost: "ask", curable: true };
     }
   },
 });

@@ -21,6 +21,7 @@ export const gate: GateBody = gateBody({
       yield {
         cause: `${runner} would run a download${url ? ` from ${url}` : ""} that nobody has read.`,
         next: `Save it with \`${save}\`, read it, and run it in a later call.`,
+        curable: true,
       };
     }
   },

@@ -38,6 +38,7 @@ export async function* takenFromOthers(context: EventContext): AsyncGenerator<Ob
       next: yours.length
         ? `Name only your own files, as in \`${remedy(verb, shellWords(names))}\`.`
         : "Name only other files, or wait until that session has finished its turn.",
+      curable: true,
     };
   }
 }

@@ -27,6 +27,7 @@ export const gate: GateBody = gateBody({
         cause: `This would drop ${counted(dropped, "line")} of ${relativeTo(event.cwd, path)} and put ` +
           `${JSON.stringify(placeholder.slice(0, 80))} in their place. Nothing fills that in again.`,
         next: "Edit only the lines that change, or write the file out in full.",
+        curable: true,
       };
     }
   },

@@ -16,6 +16,8 @@ export interface Objection {
   next: string;
   /** `ask` where it is not sure that anything would be lost. */
   atMost?: "ask";
+  /** Following `next` gets the agent to its end, so no approval is offered. */
+  curable?: boolean;
 }
 
 /** Puts losses into words, for a reader whose commands run in `cwd`. */
@@ -27,6 +29,7 @@ export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
       cause: `This would destroy the repository's history in ${relativeTo(cwd, path)}` +
         (holds.length ? `, with ${holds.join(", ")}.` : "."),
       next: "Leave it, or move it aside with `mv` so that it can be put back.",
+      curable: true,
     };
   }
   if (files.length) yield aboutFiles(lost, cwd, git(files[0].root));
@@ -36,6 +39,7 @@ export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
     yield {
       cause: `This would drop stashed work that is nowhere else: ${listed(titles, MAX_LISTED)}.`,
       next: `Leave it, or keep it first with \`${git(stashes[0].root)} branch saved-stash '${stashes[0].name}'\`.`,
+      curable: true,
     };
   }
   for (const loss of history) {
@@ -47,6 +51,7 @@ export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
         cause: `${act} would orphan ${counted(commits.length, "commit")} that no other branch or remote has: ` +
           `${listedCommits(commits)}.`,
         next: `Merge or push the work, or keep it first with \`${keep}\`.`,
+        curable: true,
       };
     } else if (loss.kind === "reflog") {
       yield {
@@ -65,6 +70,7 @@ export function* objections(lost: LostWork, cwd: string): Generator<Objection> {
     yield {
       cause: `gatekit cannot tell what this would destroy. ${unknownTargets.slice(0, 3).join(" ")}`,
       next: "Print the targets first, then name them in the command.",
+      curable: true,
       atMost: "ask",
     };
   }
@@ -88,6 +94,7 @@ function aboutFiles({ files, ownFiles, rewritten }: LostWork, cwd: string, git: 
       }, with unsaved work that this session did not make.`,
       next: "Edit the file or append to it. If it really is to be replaced, copy it first, as in " +
         `\`${backUp(files[0], cwd)}\`.`,
+      curable: true,
     };
   }
   const cause = `This would lose unsaved work in ${counted(files.length, "file")}: ${listed(names, MAX_LISTED)}.`;
@@ -103,7 +110,7 @@ function aboutFiles({ files, ownFiles, rewritten }: LostWork, cwd: string, git: 
   ].filter(Boolean);
   const yours = listed(ownFiles.map(({ path }) => relativeTo(cwd, path)), MAX_LISTED);
   const own = yours && ` Your own work may go, if you name it: ${yours}.`;
-  return { cause, next: `Leave it out, or save it first: ${steps.join(", and ")}.${own}` };
+  return { cause, next: `Leave it out, or save it first: ${steps.join(", and ")}.${own}`, curable: true };
 }
 
 /** git takes a leading `:` for a pathspec's magic, and most programs a leading `-` for an option. */

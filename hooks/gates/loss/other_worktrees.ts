@@ -32,6 +32,7 @@ export async function* foreignStashes(context: EventContext): AsyncGenerator<Obj
         "All worktrees share one list of stashes.",
       next: "Find yours with `git stash list`, and pop it by name. " +
         `To copy this one and leave it there, run \`git stash apply ${id!.slice(0, 12)}\`.`,
+      curable: true,
     };
   }
 }
@@ -69,6 +70,7 @@ export async function* mainCheckoutEdits({ actions, tree, repo }: EventContext):
     return yield {
       cause: `This would change ${path} in the main checkout, but you are working in the worktree ${root}.`,
       next: `Change the worktree's own copy, ${root}/${name}.`,
+      curable: true,
     };
   }
 }

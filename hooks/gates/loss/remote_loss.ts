@@ -66,6 +66,7 @@ function deletion(
     cause: `Deleting ${name} on ${remote} would lose ${counted(commits.length, "unmerged commit")}: ` +
       `${listedCommits(commits)}.`,
     next: `Merge the branch, or keep a copy first with \`${keep}\`.`,
+    curable: true,
   };
 }
 
@@ -83,6 +84,7 @@ function rewrite(update: PushUpdate, state: RepoState): Objection | undefined {
     next: mayLease
       ? `Use \`${lease}\`, which spares what others have pushed since.`
       : `Take them in with \`${pull}\` and push without forcing, or push to a new branch.`,
+    curable: mayLease,
   };
 }
 

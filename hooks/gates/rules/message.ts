@@ -71,9 +71,11 @@ export function findingFor(rule: Rule, context: EventContext, hit: Subject, shor
     checks: [`${act}. ${shortfall?.advice?.cause}`, shortfall?.advice?.next ?? ""],
   }[shortfall?.demand ?? "forbidden"];
   const found = finding(rule, context, cause, remedy, { ...facts, missing: listed, count: `${count}` });
-  if (!shortfall?.advice) return found;
+  // What a rule demands, the agent can supply. A limit that is used up stays so.
+  const curable = shortfall !== undefined && shortfall.demand !== "limit";
+  if (!shortfall?.advice) return { ...found, curable };
   // No message of the rule's can know the command that runs the checks.
-  return { ...found, next: found.next === remedy ? remedy : `${found.next} ${remedy}`, curable: true };
+  return { ...found, next: found.next === remedy ? remedy : `${found.next} ${remedy}`, curable };
 }
 
 /** The circumstances that a rule's conditions are about, as words that follow the act. */

@@ -115,5 +115,6 @@ function finding(git: GitCall, path: string, problem: string, { event }: Context
       ? `${leaveOut}. Keep this one in .gitignore, and commit a template without values in its place.`
       : `${leaveOut}, or move the secret to an ignored file such as .env and add this one again. ` +
         `If you made it up, end its line with a comment that says ${MARK}, which the user is shown.`,
+    curable: true,
   };
 }

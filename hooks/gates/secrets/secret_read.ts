@@ -53,12 +53,13 @@ function aboutFile({ path, text, all, exposed, inFolder }: Exposure, read: Read,
     return {
       cause: `This would send ${file}, which holds ${describe(exposed)}, to another machine.`,
       next: inFolder ? `Leave the file out, as with \`${exclude}\`.` : "Ask the user to transfer it themselves.",
-      ...inFolder && { atMost: "ask" },
+      ...inFolder && { atMost: "ask", curable: true },
     };
   }
   const cause = `This would print ${what} from ${file} into the transcript.`;
   if (inFolder) {
-    return { cause, next: `Leave the file out with \`${exclude}\`, or list only the files that match with \`-l\`.` };
+    const next = `Leave the file out with \`${exclude}\`, or list only the files that match with \`-l\`.`;
+    return { cause, next, curable: true };
   }
   const lines = lineSpans(text, all).map(([first, last]) => first === last ? `${first}` : `${first},${last}`);
   const rest = shellWords(["sed", [...new Set(lines)].map((span) => `${span}d`).join(";"), file]);
@@ -81,7 +82,8 @@ function aboutMessages(actions: Action[], context: Context): Finding[] {
     : actions.filter(publishes).flatMap(({ argv, stdin = "" }) => [...argv, stdin]);
   const found = texts.length ? findSecrets(texts.join("\n"), { known: knownSecrets(context), sample: true }) : [];
   if (!found.length) return [];
-  return [{ cause: `This would put ${describe(found)} where others can read it.`, next: "Name it without its value." }];
+  const cause = `This would put ${describe(found)} where others can read it.`;
+  return [{ cause, next: "Name it without its value.", curable: true }];
 }
 
 async function* aboutOutput(action: Action, actions: Action[], context: Context): AsyncGenerator<Finding> {

@@ -45,6 +45,7 @@ async function* beforeCall(context: Context, memory: OpenFindings): AsyncGenerat
       yield {
         cause: `This would write the mask "${REDACTED}" over a real secret in ${file}.`,
         next: "Edit only the lines that you mean to change.",
+        curable: true,
       };
     }
     const { added, marked } = await secretsOf(written, context);
@@ -55,6 +56,7 @@ async function* beforeCall(context: Context, memory: OpenFindings): AsyncGenerat
     yield {
       cause: `This would write ${added} into ${file}, which git does not ignore.`,
       next: adviceOn(write.path, file),
+      curable: true,
     };
   }
   if (!objections.length) return;

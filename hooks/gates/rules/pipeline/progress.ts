@@ -62,12 +62,13 @@ export class PipelineProgress {
     if (this.pipeline.mode !== "observe") this.outcomes.push({ context: `Pipeline ${this.name}: ${text}` });
   }
 
-  /** Objects to the event. */
+  /** Objects to the event, until the agent has taken the steps in their order. */
   object(cause: string, next: string, more?: Partial<Finding>): void {
     this.outcomes.push({
       cause: `Pipeline ${this.name}: ${cause}`.trimEnd(),
       next,
       atMost: this.pipeline.mode,
+      curable: true,
       ...more,
     });
   }
