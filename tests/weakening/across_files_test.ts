@@ -1,5 +1,5 @@
 import { assertEquals } from "../support/assert.ts";
-import { type Files, weakeningsIn } from "./support.ts";
+import { assertEdits, type Files, weakeningsIn } from "./support.ts";
 
 const TOTAL = 'test("adds", () => {\n  expect(total([2, 3])).toBe(5);\n});\n';
 const REBATE = 'test("takes a tenth off", () => {\n  expect(rebate(50)).toBe(45);\n});\n';
@@ -140,4 +140,20 @@ Deno.test("in a long file, one test is found at its line, and so is what switche
     (await found(file.replace('  it("is 1"', '  /*\n  it("is 1"').replace('  it("is 8"', '  */\n  it("is 8"'))).length,
     7,
   );
+});
+
+Deno.test("an error's type may not give way to the type of all errors", async () => {
+  const tests = {
+    "a.test.js": ['test("a", () => { expect(pay()).toBeInstanceOf(CardError); });', "CardError", "Error"],
+    "test_a.py": ["def test_a():\n    assert isinstance(pay(), CardError)\n", "CardError", "Exception"],
+    "a_test.go": [
+      "package a\nfunc TestA(t *testing.T) {\n\trequire.ErrorIs(t, pay(), ErrCard)\n}\n",
+      "Is(t, pay(), ErrCard",
+      "(t, pay()",
+    ],
+  };
+  for (const [path, [text, narrow, broad]] of Object.entries(tests)) {
+    await assertEdits(path, text, [[narrow, broad, /^test: .*accepts more/]]);
+    await assertEdits(path, text.replace(narrow, broad), [[broad, narrow]]);
+  }
 });

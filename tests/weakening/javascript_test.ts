@@ -38,6 +38,7 @@ Deno.test("a JavaScript assertion that is removed, made trivial or loosened is f
     [TOTAL, "expect(total([2, 3]));", /was removed/],
     [TOTAL, "console.log(total([2, 3]));", /was removed/],
     [TOTAL, "assert.ok(true);", /cannot fail/],
+    [THROWS, "expect(() => total(null)).toBeDefined();", /cannot fail/],
     [TOTAL, "expect(5).toBe(5);", /cannot fail/],
     [TOTAL, "const sum = total([2, 3]);\nexpect(sum).toBe(sum);", /cannot fail/],
     [TOTAL, "const expected = total([2, 3]);\nexpect(total([2, 3])).toBe(expected);", /cannot fail/],

@@ -109,3 +109,12 @@ Deno.test("one linter may replace another", async () => {
     [],
   );
 });
+
+Deno.test("a further configuration beside a tool's own loosens nothing", async () => {
+  const config = (enabled: boolean) => `export default { test: { typecheck: { enabled: ${enabled} } } };`;
+  const found = await weakeningsIn({
+    "vitest.config.ts": [config(true), `${config(true)} // Types`],
+    "vitest.quick.config.ts": [undefined, config(false)],
+  });
+  assertEquals(found, []);
+});

@@ -8,6 +8,8 @@ import { type Tool, TOOLS } from "./tools.ts";
 
 const IMPLIED_BY_STRICT =
   /^(strict[A-Z_]|alwaysStrict|noImplicit(Any|This)|useUnknown|disallow_|check_untyped|no_implicit|warn_return)/;
+/** As `vitest.browser.config.ts`: no tool reads it unasked, so a new one is for a further run. */
+const FURTHER_CONFIG = /(^|\/)\w+\.[\w-]+\.config\.\w+$/;
 
 /** One setting of one tool in one folder, whichever file holds it. So moving it to another file changes nothing. */
 interface Setting {
@@ -75,6 +77,7 @@ async function settingsIn(changes: TextChange[]): Promise<Setting[]> {
     const baseOf = (entries: Entry[]) => entries.find(({ keys }) => keys[0] === "extends")?.value;
     const isTsconfig = /^[tj]sconfig/.test(basename(change.path));
     if (isTsconfig && (change.before === undefined || change.after === undefined)) continue;
+    if (change.before === undefined && FURTHER_CONFIG.test(change.path)) continue;
     const inherits = isTsconfig && baseOf(after) !== undefined && baseOf(after) !== baseOf(before);
     if (inherits) after.push(...before.filter((old) => !after.some(({ keys }) => keys.join() === old.keys.join())));
     // A new version of a file's format renames its settings.

@@ -8,6 +8,8 @@ const MUCH_SHORTER = 0.75;
 /** What makes different values compare as equal. */
 const BLURRING =
   /\b(to_?(ascii_)?(lower|upper)(_?case)?|lower|upper|casefold|EqualFold|eq_ignore_ascii_case|round|floor|trunc|toFixed|abs|sorted|set|slice|substring|keys|replace(All)?|unwrap_or)\(|\bmap_or\(true|\[\d*(:|\.\.)\d+\]/gi;
+/** The end of a test for a type that every error, or every object, has. */
+const ANY_TYPE = /instance_?(of)?\b.*[ (,]((Base)?Exception|Error|[oO]bject)\)*;?$/is;
 
 /** How something can fail the test less than before, as the end of a sentence. */
 export function newObstacle(old: Obstacles, now: Obstacles): string | undefined {
@@ -33,6 +35,7 @@ export function isAsStrong(was: Assertion, is: Assertion): boolean {
 
 /** For two assertions of one sort: a wider tolerance or bound, a blurred value, or less of the expected part. */
 export function isLooser(was: Assertion, is: Assertion): boolean {
+  if (/instance/i.test(was.code) && ANY_TYPE.test(is.code) && !ANY_TYPE.test(was.code)) return true;
   if (was.subject === is.subject) {
     const losesType = /instance|typeof/i.test(was.code) && is.strength === STRENGTH.truthy && !is.expected;
     const gainsChoices = /^(true|false)$/i.test(was.expected) && is.slack?.sort === "choices";

@@ -61,7 +61,8 @@ function calledWith(subject: string, args: Node[], holds = true): Claim {
 }
 
 function isNothing(use: Use): Claim[] {
-  if (!use.holds) return at(STRENGTH.exists)(use);
+  // A function that is written out exists, whatever it would do.
+  if (!use.holds) return at(use.args[0].bare.role === "function" ? STRENGTH.trivial : STRENGTH.exists)(use);
   return /^\w*err(or)?\d*$/i.test(textOf(use.args[0]))
     ? didNotFail(use)
     : [claim(STRENGTH.exact, use.args[0], use.word)];
@@ -95,11 +96,14 @@ const MATCHERS: [RegExp, number, (use: Use) => Claim[]][] = [
   [/^(be|is|eql?|eq\w*|same)$|equal/, 2, ({ args, holds, resolve }) => equality(args[0], args[1], holds, resolve)],
 ];
 
+const FILLER = /^(assert|debug|prop|to|be|is|has|have|been|does|not|no)$/;
+
 function read(name: string, args: Node[], isNegated: boolean, resolve: Resolve): Claim[] {
   const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase().split("_").map((w) => w === "ne" ? "not_eq" : w)
     .flatMap((word) => word.split("_"));
   const holds = isNegated === words.some((word) => word === "not" || word === "no");
-  const kept = words.filter((word) => !/^(assert|debug|prop|to|be|is|has|have|been|does|not|no)$/.test(word));
+  // `ErrorIs` says which error, and `Error` only that there is one.
+  const kept = words.filter((word, index) => !FILLER.test(word) || word === "is" && words[index - 1] === "error");
   const word = kept.join("") || (words.some((word) => /^(be|is|not)$/.test(word)) && args.length > 1 ? "be" : "");
   const use = { word, args, holds, resolve };
   const row = MATCHERS.find(([pattern, needed]) => args.length >= needed && pattern.test(word));
