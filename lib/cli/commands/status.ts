@@ -106,6 +106,8 @@ function describe(
       : "verified",
   ]);
   const canRun = [...checks, ...plan?.criteria ?? []].some(({ state, approval }) => state !== "fresh" && !approval);
+  // In a workspace a bare `verify` would run every package, affected or not.
+  const owing = acts.find(({ unmet }) => unmet.some(({ check }) => check.includes("@")));
   const idle = checks.filter(({ check, state }) => state === "missing" && check.includes("@"));
   const [shown, more] = idle.length > MAX_IDLE
     ? [checks.filter((one) => !idle.includes(one)), [`  ${mark.note} ${idle.length} checks of packages have not run.`]]
@@ -133,6 +135,6 @@ function describe(
       "Waiting for approval",
       waiting.flatMap(({ title, command }) => [`  ${mark.note} ${asLine(title)}`, `    ${style.dim(asLine(command))}`]),
     ),
-    ...canRun ? ["", `Next: ${cliCommand(project, ["verify"], cwd)}`] : [],
+    ...canRun ? ["", `Next: ${cliCommand(project, ["verify", ...owing ? ["--for", owing.act] : []], cwd)}`] : [],
   ];
 }
