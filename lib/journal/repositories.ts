@@ -1,6 +1,6 @@
 // What the journal asks of git. It is loaded only when a look finds a new name or much new content.
 import { ifVisible } from "../base/files.ts";
-import { basename, dirname, relativeTo } from "../base/path.ts";
+import { basename, dirname, isWithin, relativeTo } from "../base/path.ts";
 import { Attributes } from "../git/attributes.ts";
 import { IgnoreRules } from "../git/ignore.ts";
 import { repoAt } from "../git/locate.ts";
@@ -9,7 +9,7 @@ import { Repo } from "../git/repo.ts";
 import { stagedChanges } from "../git/status.ts";
 import { UnreadableRepo } from "../git/unreadable.ts";
 import { absolute, covers, type Entry, FLAG, isOutside } from "./entry.ts";
-import { ignoredPart, isHandMade, isOutputFolder, isToolMade } from "./worth.ts";
+import { ignoredPart, isHandMade, isOutputFolder, isToolMade, mayBeHandMade } from "./worth.ts";
 
 /** Tools make these, but a person may want one back, and expects a rewind to remove one. */
 const READ_BY_PEOPLE = /\.(log|out|orig|rej)$/;
@@ -30,11 +30,16 @@ export function ifReadable<T>(read: () => T): T | undefined {
 class Place {
   readonly rules: IgnoreRules;
   readonly index?: Repo["index"];
+  /** Its commits would outlast its files. Deleting a nested repository with no remote takes both at once. */
+  readonly keepsCopies: boolean;
   readonly #attributes?: Attributes;
   #staged?: Set<string>;
   #lookups = 0;
 
-  constructor(readonly root: string, readonly repo?: Repo) {
+  /** `isNested` when it lies within the tree that is watched. */
+  constructor(readonly root: string, readonly repo?: Repo, isNested = false) {
+    const hasRemote = () => ifReadable(() => repo!.config.keys().some((key) => key.startsWith("remote.")));
+    this.keepsCopies = !!repo && !(isNested && isWithin(root, repo.commonDir) && !hasRemote());
     this.rules = ifReadable(() => repo?.ignoreRules) ?? new IgnoreRules([], false, root);
     this.index = ifReadable(() => repo?.index);
     this.#attributes = ifReadable(() => repo && new Attributes(repo, repo.config));
@@ -90,7 +95,7 @@ export class Repositories {
     if (!ignored) return 0;
     const part = ignoredPart(name, rules), folders = part.split("/").slice(0, isFolder ? undefined : -1);
     const isWatched = !folders.some(isOutputFolder) &&
-      (isFolder ? !repoAt(absolute(this.root, path)) : isNamed || isHandMade(part));
+      (isFolder ? !repoAt(absolute(this.root, path)) : isNamed || mayBeHandMade(part));
     return isWatched ? FLAG.ignored : FLAG.ignored | FLAG.skipped;
   }
 
@@ -106,7 +111,7 @@ export class Repositories {
     const isClean = known && !known.stage && !known.intentToAdd && known.size > 0 && known.size === size % 2 ** 32 &&
       known.modified === modified && modified < place.index!.written &&
       (Deno.build.os === "windows" || (known.changed * 1000 === changed && known.inode === inode % 2 ** 32));
-    return isClean && place.isPlain(name) && !place.isStaged(name) ? known.id : undefined;
+    return isClean && place.keepsCopies && place.isPlain(name) && !place.isStaged(name) ? known.id : undefined;
   }
 
   /** Whether the index has this file, or one beneath this folder. */
@@ -118,7 +123,7 @@ export class Repositories {
   /** Whether HEAD has this blob at this path. */
   isCommitted(path: string, id: string): boolean {
     const [place, name] = this.#locate(path), known = place.index?.get(name);
-    return known?.id === id && !known.stage && !known.intentToAdd && !place.isStaged(name);
+    return place.keepsCopies && known?.id === id && !known.stage && !known.intentToAdd && !place.isStaged(name);
   }
 
   /** Whether git would store the file as this blob, once it has converted it. */
@@ -147,7 +152,7 @@ export class Repositories {
       const isTracked = above?.index?.hasBeneath(relativeTo(above.root, folder));
       const location = isTracked ? undefined : repoAt(folder);
       place = location
-        ? new Place(folder, new Repo(location, { home: this.options.home }))
+        ? new Place(folder, new Repo(location, { home: this.options.home }), isWithin(this.root, folder))
         : above ?? new Place(folder);
       this.#places.set(folder, place);
     }

@@ -111,6 +111,13 @@ async function change(root: string, targets: Target[]): Promise<Map<string, stri
       }
     }
   }
+  // Nothing can be put into a read-only folder, or taken out of it. Each gets its own mode last.
+  await each(outermostFirst, (path) => {
+    const info = obstacleAbove(root, path) ? undefined : lstat(path);
+    if (info?.isDirectory && Deno.build.os !== "windows" && ~info.mode! & 0o700) {
+      Deno.chmodSync(path, info.mode! | 0o700);
+    }
+  });
   await each(outermostFirst.toReversed(), (path, { mode }) => {
     const info = obstacleAbove(root, path) ? undefined : lstat(path);
     if (!info || (mode !== undefined && info.isDirectory === (kindOf({ mode }) === FOLDER))) return;

@@ -5,7 +5,7 @@ import type { Project } from "../ledger/project.ts";
 import { Journal } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import { catchUp, restore } from "./restore.ts";
-import { type Outcome, planRewind, withTheirRewinds } from "./rewind_plan.ts";
+import { isWork, type Outcome, planRewind, withTheirRewinds } from "./rewind_plan.ts";
 import { fileOnly, type Step } from "./step.ts";
 
 /** What a rewind is asked to take back. */
@@ -24,11 +24,6 @@ export interface Part {
   outcomes: Outcome[];
   /** The id that takes it back. */
   id?: string;
-}
-
-/** Whether an outcome changes its path. */
-export function isWork({ action }: Outcome): boolean {
-  return action !== "leave" && action !== "unchanged";
 }
 
 /** What a rewind would do in each tree of a journal. */

@@ -9,6 +9,7 @@ import { onDisk, sameBytes } from "./on_disk.ts";
 import { DRAFT, isRecordable, obstacleAbove, type Target } from "./restore.ts";
 import { FILE, FOLDER, kindOf, type PathChange, sameContent, type Step, type Version } from "./step.ts";
 import type { Versions } from "./versions.ts";
+import { databaseOf } from "./worth.ts";
 
 /** What a rewind does with one path. */
 export interface Outcome extends Target {
@@ -20,6 +21,11 @@ export interface Outcome extends Target {
   /** The step that was passed over, and that a rewind can be given by itself. */
   rewoundBy?: string;
   isFolder: boolean;
+}
+
+/** Whether an outcome changes its path. */
+export function isWork({ action }: Outcome): boolean {
+  return action !== "leave" && action !== "unchanged";
 }
 
 /** A path's content part-way through a rewind. Without `bytes` they are the version's. */
@@ -57,7 +63,7 @@ export async function planRewind(journal: Journal, steps: Step[]): Promise<Outco
     const result = await rewound(file, now, runsOf(all), versions);
     const isBlocked = (folder: string) => {
       const fate = plan.get(folder);
-      if (fate && fate.action !== "leave" && fate.action !== "unchanged") {
+      if (fate && isWork(fate)) {
         return !!fate.mode && kindOf({ mode: fate.mode }) !== FOLDER;
       }
       return absolute(root, folder) === obstacle;
@@ -87,10 +93,31 @@ export async function planRewind(journal: Journal, steps: Step[]): Promise<Outco
       );
     }
   }
+  for (const { path, isFolder } of await tornDatabases(journal, steps, plan)) {
+    const why = "another file of its database cannot go back with it";
+    plan.set(path, { path, action: "leave", why, isFolder });
+  }
   return [...plan.values()].map((one) => {
     const isInTheWay = one.mode !== undefined && !one.isFolder && !isEmptied(root, one.path, plan);
     return isInTheWay ? { path: one.path, action: "leave", why: "a folder is in its place", isFolder: false } : one;
   });
+}
+
+/** A database and its log go back together or not at all, since SQLite would apply the wrong log and be corrupted. */
+async function tornDatabases(journal: Journal, steps: Step[], plan: Map<string, Outcome>): Promise<Outcome[]> {
+  const later = journal.stepsAfter(steps[0].time - 1).filter(({ tree }) => tree === steps[0].tree)
+    .flatMap(({ changes }) => changes);
+  const databases = new Set(later.map(({ path }) => databaseOf(path))), torn = new Set<string>();
+  const wholeOf = (path: string) => databaseOf(path) ?? path;
+  const parts = later.filter(({ path }) => databases.has(wholeOf(path)));
+  for (const [path, [{ before }]] of Map.groupBy(parts, ({ path }) => path)) {
+    const file = journal.pathOf(steps[0], { path });
+    const goesBack = plan.has(path)
+      ? plan.get(path)!.action !== "leave"
+      : await isSame(file, await onDisk(file), before, await journal.versions());
+    if (!goesBack) torn.add(wholeOf(path));
+  }
+  return [...plan.values()].filter((one) => isWork(one) && torn.has(wholeOf(one.path)));
 }
 
 /** Joins changes that follow one another with nobody's in between, whose middle versions are then not needed. */

@@ -27,6 +27,8 @@ const SECRETS_AND_DATA = new RegExp(
 );
 const SETTINGS_AND_NOTES =
   /(^|[._-])(local|override|private)([._-]|$)|^(config|settings)\.|^(notes|todo)\b|\.(md|sql|dump|ipynb)$/i;
+const DOCUMENTS_AND_SCRIPTS = /\.(txt|csv|tsv|xlsx?|docx?|pptx?|od[tsp]|psd|drawio|excalidraw|http|sh|ps1|py|patch)$/i;
+const PERSONAL_FOLDERS = /^[._]?(scratch\w*|playground|experiments?|wip|personal|plans|todos?|research|vscode)$/i;
 
 /** Whether a file or folder is a tool's product, by its path from the top of its tree. */
 export function isToolMade(path: string): boolean {
@@ -45,6 +47,19 @@ export function isHandMade(path: string): boolean {
   if (folders.some(isOutputFolder)) return false;
   return holdsSecretsOrData(name) || SETTINGS_AND_NOTES.test(name) ||
     folders.some((folder) => DATA_FOLDERS.test(folder));
+}
+
+/** Whether an ignored file is worth a copy, which takes less certainty than stopping a call does. */
+export function mayBeHandMade(path: string): boolean {
+  const folders = path.split("/"), name = folders.pop()!;
+  if (folders.some(isOutputFolder)) return false;
+  return isHandMade(databaseOf(path) ?? path) || DOCUMENTS_AND_SCRIPTS.test(name) ||
+    folders.some((folder) => PERSONAL_FOLDERS.test(folder));
+}
+
+/** The SQLite database whose latest rows, or unfinished transaction, a file holds. */
+export function databaseOf(path: string): string | undefined {
+  return /^(.*\.(?:sqlite3?|db))-(?:wal|journal)$/i.exec(path)?.[1];
 }
 
 /** Whether this is the name of a file of keys or of a database. */

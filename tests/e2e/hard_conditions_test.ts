@@ -1,5 +1,6 @@
 import { shellWords } from "../../lib/base/quote.ts";
 import { LIMITS } from "../../lib/shell/limits.ts";
+import { copyOf } from "../journal/support.ts";
 import { Agent, approvePolicy, ledgerOf, projectOf } from "../support/agent.ts";
 import { assertEquals, assertMatch } from "../support/assert.ts";
 import { installedAnswer } from "../support/installed.ts";
@@ -48,6 +49,15 @@ Deno.test("a full disk leaves the journal and the files whole, and a rewind work
   const { stdout, stderr } = await sandbox.run(onSmallDisk(sandbox, script), { stdin });
   assertMatch(stdout, /No space.*replaced notes\.md.*\n+wrecked\nwrecked\n\ncommittedunsaved\n$/);
   assertMatch(stderr, /No space[^]*Restored notes\.md/);
+});
+
+Deno.test("rewind works in folders that a program has made read-only", async () => {
+  using sandbox = repository({ "src/a.txt": "committed" });
+  const before = copyOf(sandbox), script = "rm src/a.txt; mkdir made; echo new >made/b.txt; chmod 555 src made";
+  await new Agent(sandbox, "s1").does("some-tool", () => sandbox.run(["sh", "-c", script]));
+  const unprivileged = ["bwrap", "--dev-bind", "/", "/", "--cap-drop", "ALL"];
+  const { code, stdout } = await sandbox.run([...unprivileged, ...CLI, "rewind", "turn"]);
+  assertEquals([code, copyOf(sandbox)], [0, before], stdout);
 });
 
 Deno.test("init on a full disk says so, and leaves the user's files as they were", async () => {

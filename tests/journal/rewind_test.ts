@@ -173,3 +173,36 @@ Deno.test("a file tool's change in a nested worktree is that tree's, and removin
   assertEquals((await gatekit(project, ["undo", "trees/w/a.txt"])).code, 0);
   assertEquals(project.read("trees/w/a.txt"), "unsaved");
 });
+
+Deno.test("rewind brings back ignored documents and scripts, and the files of a nested repository with no remote", async () => {
+  using project = repository({ ".gitignore": "*.xlsx\n*.js\n.env\nscratch/\n" });
+  project.write({ "budget.xlsx": "sums", "scratch/try.js": "a try", "lib/.env": "A=1", "inner/a.txt": "committed" });
+  for (const words of ["init -q", "add a.txt", "commit -qm One"]) project.git("-C", "inner", ...words.split(" "));
+  const agent = await session(project), before = copyOf(project);
+  const { notice } = await agent.does("some-tool", () => remove(project, "budget.xlsx", "scratch", "lib", "inner"));
+  assertMatch(notice, /deleted inner\/a\.txt, lib\/\.env, with/);
+  await rewinds(project, "turn");
+  assertEquals(copyOf(project), before);
+});
+
+Deno.test("a SQLite database goes back with its log, or not at all", async () => {
+  using project = repository({ ".gitignore": "*.db*\n" });
+  const rows = (text: string) => `SQLite format 3\0${text}`;
+  project.write({ "a.db": rows("1"), "a.db-wal": "\0 2", "b.db": rows("1"), "b.db-wal": "\0 2", "c.db": rows("1") });
+  const agent = await session(project), before = copyOf(project);
+  const { notice } = await agent.does("some-tool", () => {
+    project.write({ "a.db": rows("1 2 3"), "b.db": rows("1 2 3"), "c.db": rows("1 3") });
+    remove(project, "a.db-wal", "b.db-wal");
+  });
+  assertEquals(notice, "");
+  project.write({ "b.db": rows("1 2 3 4"), "c.db-wal": "\0 4" });
+  const torn = "another file of its database cannot go back with it";
+  assertEquals((await rewinds(project, "turn")).files, {
+    "a.db": "restore",
+    "a.db-wal": "restore",
+    "b.db": "someone has changed the same lines since",
+    "b.db-wal": torn,
+    "c.db": torn,
+  });
+  assertEquals(copyOf(project)["a.db-wal"], before["a.db-wal"]);
+});

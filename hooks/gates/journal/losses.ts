@@ -4,7 +4,7 @@ import { decodeText } from "../../../lib/base/files.ts";
 import { basename } from "../../../lib/base/path.ts";
 import type { Journal } from "../../../lib/journal/journal.ts";
 import { FILE, kindOf, sameContent, type Step, type Version } from "../../../lib/journal/step.ts";
-import { isLockFile, isToolMade } from "../../../lib/journal/worth.ts";
+import { databaseOf, isHandMade, isLockFile, isToolMade } from "../../../lib/journal/worth.ts";
 
 /** A file whose unsaved content is gone. */
 export interface Loss {
@@ -37,6 +37,8 @@ export async function lossesIn(journal: Journal, steps: Step[], deadline: Deadli
         continue;
       }
       if (sameContent(before, after) || isToolMade(change.path) || isLockFile(basename(path))) continue;
+      // SQLite folds its log into the database before it deletes it.
+      if (databaseOf(path) || (change.ignored && mayBeOutput(change.path))) continue;
       deadline();
       const how = kindOf(after) === FILE ? "replaced" : "deleted";
       if (how === "replaced" && !await dropsWork(journal, path, before!, after!)) continue;
@@ -48,6 +50,11 @@ export async function lossesIn(journal: Journal, steps: Step[], deadline: Deadli
     }
   }
   return losses;
+}
+
+/** Of the ignored files that are saved just in case, such as a `.csv`, a run or a cleanup may rightly remove any. */
+function mayBeOutput(path: string): boolean {
+  return !path.split("/").some((_, at, names) => isHandMade(names.slice(at).join("/")));
 }
 
 /** Most edits are told by their own two versions, so git is asked last. */
