@@ -87,7 +87,7 @@ export async function planRewind(journal: Journal, steps: Step[]): Promise<Outco
       plan.set(
         path,
         isFolder || await read() ? { path, action, mode, isFolder, content: async () => (await read())! } : {
-          ...leave("the journal has no copy of what it was"),
+          ...leave(content.held === "git" ? "git no longer has what it was" : "the journal has no copy of what it was"),
           savedIn: undefined,
         },
       );

@@ -21,6 +21,9 @@ const COARSER = {
     "so what an unknown program changes cannot be taken back. Have git ignore folders that tools fill.",
 };
 
+const REPOSITORY_GONE = "This project's git repository is gone. The journal has no copy of its history, nor of a " +
+  "committed file that went with it. Get those from a remote or a backup.";
+
 /** What a checkpoint saw. `isWhole` when that was all of its tree. */
 export interface Survey {
   look: Look;
@@ -77,7 +80,9 @@ export async function survey(checkpoint: Checkpoint): Promise<Survey> {
   if (look.isUnfinished && isWhole) {
     notices.push("The journal has not listed all of this project's folders yet, and goes on at its next look.");
   }
-  return { look, isWhole, git: !call || call.shell || !tree.git ? await lookAtGit(look, tree) : undefined };
+  const hadGit = !!tree.git, git = !call || call.shell || !hadGit ? await lookAtGit(look, tree) : undefined;
+  if (hadGit && !tree.git && !tree.root) notices.push(REPOSITORY_GONE);
+  return { look, isWhole, git };
 }
 
 async function lookAtGit(look: Look, tree: TreeState): Promise<GitMoves | undefined> {

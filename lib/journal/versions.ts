@@ -33,9 +33,9 @@ export class Versions {
     return undefined;
   }
 
-  /** What HEAD has at a path. */
-  committed(path: string): Uint8Array | undefined {
-    return ifReadable(() => this.#repoOf(path)?.readFile("HEAD", path));
+  /** What a commit has at a path. */
+  committed(path: string, commit = "HEAD"): Uint8Array | undefined {
+    return ifReadable(() => this.#repoOf(path)?.readFile(commit, path));
   }
 
   /** Whether a commit has this version at this path, line endings aside. */

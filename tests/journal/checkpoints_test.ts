@@ -268,6 +268,24 @@ Deno.test("a loss is told at once with its remedy, and an ordinary edit is not",
   assertEquals(copyOf(project), before);
 });
 
+Deno.test("what a program stashes is no loss, but what it leaves out of the stash is, and so is a stash that it drops", async () => {
+  using project = repository({ "a.txt": "committed" });
+  const work = { "a.txt": "an afternoon of unsaved work", "notes.md": "Call the bank." };
+  const agent = await session(project.write(work));
+  const runs = async (script: string) =>
+    (await agent.does("some-tool", () => project.run(["sh", "-c", script]))).notice;
+  assertEquals([await runs("git stash -u"), await runs("git stash pop")], ["", ""]);
+  assertMatch(await runs("git stash; git clean -f"), /`some-tool` deleted notes\.md, with/);
+  assertMatch(await runs("git stash drop"), /dropped 1 stash entry/);
+  await agent.writes("a.txt", "the agent's");
+  assertEquals([await runs("git stash"), await runs("git stash drop")], ["", ""]);
+
+  project.write(work).git("stash");
+  const [, remedy] = /dropped 1 stash entry.*`(git stash store \w+)`/.exec(await runs("git stash clear"))!;
+  await project.run(["sh", "-c", `${remedy}; git stash pop`]);
+  assertEquals(project.read("a.txt"), work["a.txt"]);
+});
+
 Deno.test("what cannot be saved is said once, and one file's versions do not evict another's only copy", async () => {
   const filled = (kilobytes: number, byte: number) => new Uint8Array(kilobytes * 1024).fill(byte);
   using project = folder({ huge: filled(1100, 1), large: filled(200, 0), "note.md": "the only copy" });

@@ -156,7 +156,7 @@ Deno.test("files that no commit holds any more are saved, even when the reposito
   const agent = await session(project), command = "git reset -q HEAD~1";
   await agent.does(command, () => project.run(["bash", "-c", command]));
   assertMatch((await agent.does("some-tool", () => remove(project, "b.txt"))).notice, /deleted b\.txt/);
-  await agent.does("some-tool", () => remove(project, ".git"));
+  assertMatch((await agent.does("some-tool", () => remove(project, ".git"))).notice, /git repository is gone/);
   await agent.does("some-tool", () => remove(project, "a.txt"));
   await rewinds(project, "turn");
   assertEquals([project.read("a.txt"), project.read("b.txt")], ["first", "in the last commit"]);

@@ -3,7 +3,7 @@ import type { Deadline } from "../../../lib/base/errors.ts";
 import { decodeText } from "../../../lib/base/files.ts";
 import { basename } from "../../../lib/base/path.ts";
 import type { Journal } from "../../../lib/journal/journal.ts";
-import { FILE, kindOf, sameContent, type Step, type Version } from "../../../lib/journal/step.ts";
+import { FILE, kindOf, type PathChange, sameContent, type Step, type Version } from "../../../lib/journal/step.ts";
 import { databaseOf, isHandMade, isLockFile, isToolMade } from "../../../lib/journal/worth.ts";
 
 /** A file whose unsaved content is gone. */
@@ -26,8 +26,11 @@ const MAX_LOSSES = 200;
 
 /** The losses in one call's steps that it did not announce. */
 export async function lossesIn(journal: Journal, steps: Step[], deadline: Deadline): Promise<Loss[]> {
-  // A stash or a commit keeps what left the files.
-  if (steps.some(({ git }) => git?.stashes?.made.length || (git?.commits && git.head))) return [];
+  // A stash, with its untracked files in a third parent, or a commit on another branch keeps what left the files.
+  const keepers = steps.flatMap(({ git }) => [
+    ...git?.stashes?.made.flatMap((id) => [id, `${id}^3`]) ?? [],
+    ...git?.head && git.commits?.map(({ id }) => id) || [],
+  ]);
   const moved = new Set(steps.flatMap(({ changes }) => changes.map(({ after }) => after?.id)));
   const losses: Loss[] = [];
   for (const step of steps) {
@@ -42,14 +45,36 @@ export async function lossesIn(journal: Journal, steps: Step[], deadline: Deadli
       deadline();
       const how = kindOf(after) === FILE ? "replaced" : "deleted";
       if (how === "replaced" && !await dropsWork(journal, path, before!, after!)) continue;
-      if (BUILT.test(change.path) && !(await journal.versions()).committed(path)) continue;
-      const { authorship } = await import("../../../lib/journal/ownership.ts");
-      const isOwn = (one: Step) => one.session === step.session;
-      if ((await authorship(journal, isOwn, path, before!, journal.steps().indexOf(step))).own) continue;
+      const versions = await journal.versions();
+      if (BUILT.test(change.path) && !versions.committed(path)) continue;
+      if (keepers.some((commit) => versions.committed(path, commit))) continue;
+      if (await wasOwnWork(journal, step, change)) continue;
       if (losses.push({ path, how, isHeld: !!before!.held }) >= MAX_LOSSES) return losses;
     }
   }
   return losses;
+}
+
+/** The stashes that one call's steps dropped and did not apply, unless they held only its session's work. */
+export async function lostStashes(journal: Journal, steps: Step[]): Promise<string[]> {
+  const mayHaveApplied = ({ git, changes }: Step) =>
+    git?.commits || git?.stashes?.made.length || changes.some(({ after }) => after?.held === "journal");
+  const dropped = steps.some(mayHaveApplied) ? [] : steps.flatMap(({ git }) => git?.stashes?.dropped ?? []);
+  const lost: string[] = [];
+  for (const id of dropped) {
+    const making = journal.steps({ session: steps[0].session! }).find(({ git }) => git?.stashes?.made.includes(id));
+    const own = await Promise.all(making?.changes.map((change) => wasOwnWork(journal, making, change)) ?? [false]);
+    if (own.includes(false)) lost.push(id);
+  }
+  return lost;
+}
+
+/** Whether all that a step found unsaved in a file was its own session's work. */
+async function wasOwnWork(journal: Journal, step: Step, change: PathChange): Promise<boolean> {
+  if (!change.before) return true;
+  const { authorship } = await import("../../../lib/journal/ownership.ts");
+  const isOwn = (one: Step) => one.session === step.session, end = journal.steps().indexOf(step);
+  return (await authorship(journal, isOwn, journal.pathOf(step, change), change.before, end)).own;
 }
 
 /** Of the ignored files that are saved just in case, such as a `.csv`, a run or a cleanup may rightly remove any. */

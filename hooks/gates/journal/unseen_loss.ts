@@ -1,8 +1,9 @@
 import { relativeTo } from "../../../lib/base/path.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
-import { type Loss, lossesIn } from "./losses.ts";
+import { type Loss, lossesIn, lostStashes } from "./losses.ts";
 
 const MAX_REMEMBERED = 20;
+const MAX_STASHES = 10;
 
 /** Tells the agent and the person when a program has destroyed unsaved work. Its state is the steps that it has judged. */
 export const gate: GateBody = gateBody<Record<never, never>, string[]>({
@@ -17,20 +18,33 @@ export const gate: GateBody = gateBody<Record<never, never>, string[]>({
     const lost: string[] = [];
     for (const [id, ofCall] of Map.groupBy(steps, ({ id }) => id)) {
       const losses = await lossesIn(journal, ofCall, context.deadline);
-      if (!losses.length) continue;
+      const dropped = await lostStashes(journal, ofCall);
+      // What the call said that it would do to a stash was judged beforehand.
+      const stashes = dropped.length && (await context.actions()).some(({ git }) => git?.name === "stash")
+        ? []
+        : dropped;
+      if (!losses.length && !stashes.length) continue;
       lost.push(...ofCall.map(({ time }) => `${id} ${time}`));
-      const { listed } = await import("../../../lib/base/words.ts");
+      const { counted, listed } = await import("../../../lib/base/words.ts");
       const { cliCommand } = await import("../../../lib/ledger/launcher.ts");
       const named = (some: Loss[]) => listed(some.map(({ path }) => relativeTo(event.cwd, path)), 5);
       const { deleted, replaced } = Object.groupBy(losses, ({ how }) => how);
-      const what = [deleted && `deleted ${named(deleted)}`, replaced && `replaced ${named(replaced)}`].filter(Boolean);
+      const what = [
+        deleted && `deleted ${named(deleted)}`,
+        replaced && `replaced ${named(replaced)}`,
+        stashes.length && `dropped ${counted(stashes.length, "stash entry", "stash entries")}`,
+      ].filter(Boolean);
       const call = `\`${ofCall[0].call!.split("\n", 1)[0].slice(0, 60)}\``;
       const who = ofCall.every(({ by }) => by === "agent") ? call : `${call}, or something else while it ran,`;
       const summary = `${who} ${what.join(" and ")}, with unsaved work that this session did not make.`;
       const gone = losses.filter(({ isHeld }) => !isHeld), rewind = cliCommand(project, ["rewind", id], event.cwd);
-      const next = gone.length === losses.length
+      const commands = [
+        ...gone.length < losses.length ? [rewind] : [],
+        ...stashes.slice(0, MAX_STASHES).map((stash) => `git stash store ${stash.slice(0, 12)}`),
+      ];
+      const next = !commands.length
         ? "There is no copy, as it was too much to save."
-        : `To get it back: \`${rewind}\`${gone.length ? ` (there is no copy of ${named(gone)})` : ""}.`;
+        : `To get it back: \`${commands.join("; ")}\`${gone.length ? ` (there is no copy of ${named(gone)})` : ""}.`;
       yield {
         context: `${summary} ${next} Restore it unless the user asked for this, and tell them either way.`,
         notice: `${summary} ${next}`,
