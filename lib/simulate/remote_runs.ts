@@ -9,6 +9,8 @@ import { analyze } from "./actions_of.ts";
 export interface RemoteRun {
   machine: Machine;
   actions: Action[];
+  /** The `ssh` or its like, here or on a machine before. */
+  startedBy: Action;
 }
 
 const HOME = "/~";
@@ -24,7 +26,7 @@ export async function remoteRunsOf(carrier: Action, deadline: Deadline, from: Ma
   history.certain = false;
   const options = { cwd: resolvePath(HOME, command.folder), env: { HOME }, deadline };
   const actions = await analyze(command.script, options, history);
-  const runs: RemoteRun[] = [{ machine, actions }];
+  const runs: RemoteRun[] = [{ machine, actions, startedBy: carrier }];
   for (const action of actions) {
     if (!action.input && command.script !== carrier.stdin) {
       Object.assign(action, { stdin: carrier.stdin, input: carrier.input });

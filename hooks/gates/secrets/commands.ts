@@ -1,6 +1,6 @@
 // The commands that let a secret out. One row here is all that a new one takes.
 import type { Action } from "../../../lib/shell/action.ts";
-import { hasSubcommand, isRehearsal } from "../../../lib/shell/subcommand.ts";
+import { hasSubcommand, isRehearsal, mayRunElsewhere } from "../../../lib/shell/subcommand.ts";
 
 /** Programs, their subcommand as `hasSubcommand` reads it, and what the arguments must also match. */
 export type CommandTable = [programs: string, words: string, given?: RegExp][];
@@ -78,9 +78,14 @@ export function printsCredential(action: Action): boolean {
   return isListed(PRINTERS, action);
 }
 
-/** Whether an action is a command of any table here. */
-export function isInAnyTable(action: Action): boolean {
-  return [PRINTERS, UPLOADERS, VIEWERS, COMPOSERS].some((table) => isListed(table, action));
+/** The variables of unknown value among an action's words. */
+export function variablesIn({ argv, unresolved }: Action): string[] {
+  return unresolved.flatMap((at) => Array.from(argv[at].matchAll(/\$\{?(\w+)\b(?!:?\+)/g), ([, name]) => name));
+}
+
+/** Whether an action is a command of any table here, or may run one elsewhere. */
+export function mayBeListed(action: Action): boolean {
+  return mayRunElsewhere(action) || [PRINTERS, UPLOADERS, VIEWERS, COMPOSERS].some((table) => isListed(table, action));
 }
 
 /** Whether an action is one of a table's commands. */

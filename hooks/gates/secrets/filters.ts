@@ -1,4 +1,21 @@
 import type { Action } from "../../../lib/shell/action.ts";
+import { TELLING_LENGTH } from "./traces.ts";
+
+/** The actions that the output of `action` goes through. */
+export function filtersAfter(action: Action, actions: Action[]): Action[] {
+  return actions.filter(({ fedBy }) => fedBy.includes(action));
+}
+
+/** Whether a filter keeps too few characters of a line to give a secret away. */
+export function showsOnlyStart({ program, argv }: Action): boolean {
+  const kept = /^(?:head -c ?|cut -[cb] ?1?-)(\d+)$/.exec([program, ...argv.slice(1)].join(" "))?.[1];
+  return Number(kept) < TELLING_LENGTH;
+}
+
+/** Whether a filter, such as `jq keys`, lists an object's keys. */
+export function showsOnlyKeys({ argv }: Action): boolean {
+  return /\bkeys\b/.test(argv.join(" "));
+}
 
 /** Whether a filter lets only the names of `NAME=value` lines through, or only counts them. */
 export function dropsValues({ program, argv }: Action): boolean {
@@ -6,12 +23,13 @@ export function dropsValues({ program, argv }: Action): boolean {
   if (program === "cut") return /(?:-d|--delimiter=) ?=/.test(line) && /(?:-f|--fields=) ?1(?: |$)/.test(line);
   if (program === "awk") return /-F ?=/.test(line) && /\{ ?print \$1[^$]*$/.test(line) && !/print.*print/.test(line);
   if (program === "sed") {
-    return /(?:^| )s(.)(?:=\.[*+]\$?\1[^&\\]*\1|\^?\\?\((?:\[\^=\]|\\w)[*+]=?\\?\)=?\.\*\$?\1\\1[^&\\]*\1)g?$/.test(
-      line,
-    );
+    return /(?:^| )s(.)(?:=\.[*+]\$?\1[^&\\]*\1|\^?\\?\((?:\[\^=\]|\\w)[*+]=?\\?\)=?\.\*\$?\1\\1[^&\\]*\1)g?(?: [^-\s]\S*)*$/
+      .test(
+        line,
+      );
   }
   if (/^(?:e?grep|rg)$/.test(program)) {
-    return /(?:^| )-\w*o/.test(line) && / \^(?:\[\^=\]|\[[\w-]+\]|\\w|[\w*+])+=?$/.test(line);
+    return /(?:^| )-\w*o/.test(line) && / \^(?:\[\^=\]|\[[\w-]+\]|\\w|[\w*+])+=?(?: [^-\s]\S*)*$/.test(line);
   }
   return /^(?:wc|sha\d*sum|md5sum)$/.test(program);
 }

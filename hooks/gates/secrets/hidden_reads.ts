@@ -56,14 +56,18 @@ function composed(action: Action): Read[] {
 function traced(action: Action, actions: Action[]): string[] {
   if (!/^(?:source|\.|bash|sh|zsh)$/.test(action.program)) return [];
   const sourced = action.reads.map(({ path }) => path).filter(isEnvFile);
-  if (!sourced.length) return [];
+  return sourced.length && isTraced(action, actions) ? sourced : [];
+}
+
+/** Whether `set -x` is on for an action, so that the shell prints its words. */
+export function isTraced(action: Action, actions: Action[]): boolean {
   const settings = actions.slice(0, actions.indexOf(action))
     .filter(({ program, via }) => program === "set" && via.at(-1) === action.via.at(-1));
   const shells = [...action.via, action].filter(({ program }) => program.endsWith("sh"));
   const last = [...shells, ...settings].flatMap(({ argv }) => argv).findLast((word) =>
     /^[-+][a-z]*x[a-z]*$/.test(word)
   );
-  return last?.startsWith("-") ? sourced : [];
+  return last?.startsWith("-") ?? false;
 }
 
 /** A `git diff` of everything also prints the env files that are tracked and changed. */

@@ -30,7 +30,8 @@ async function mayReveal(context: EventContext): Promise<boolean> {
   const commands = command === undefined ? undefined : await import("./commands.ts");
   for (const action of await context.actions()) {
     if (action.shownVariables?.some((name) => mayBeSecretVariable(name, context))) return true;
-    if (commands?.isInAnyTable(action)) return true;
+    if (commands?.mayBeListed(action)) return true;
+    if (commands?.variablesIn(action).some((name) => mayBeSecretVariable(name, context))) return true;
     if (commands?.publishes(action) && await holdsSecret([action.argv, action.stdin], context)) return true;
     if (action.git?.name === "diff" && await hasSecretFile(envFiles(context).map(([path]) => path))) return true;
     for (const read of action.reads) if (await mayExpose(action, read, context)) return true;

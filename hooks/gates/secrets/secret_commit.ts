@@ -1,12 +1,12 @@
 import type { FileChange } from "../../../lib/base/change.ts";
 import { decodeText, lstat, readSmallText } from "../../../lib/base/files.ts";
-import { isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
+import { dirname, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { shellWords } from "../../../lib/base/quote.ts";
 import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
 import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { compilePathspec } from "../../../lib/git/pathspec.ts";
 import { MARK } from "../../../lib/secrets/marks.ts";
-import { isSecretFile } from "../../../lib/secrets/names.ts";
+import { isEnvFile, isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { secretsInFile } from "../../../lib/secrets/files.ts";
 import { envFiles } from "../../../lib/secrets/screen.ts";
@@ -20,6 +20,9 @@ type Context = GateContext<{ except: string[] }>;
 
 /** Files that are personal by convention. Others, such as `.env.production`, are often committed without secrets. */
 const PERSONAL_ENV_FILE = /\/\.env(?:(?:\.[\w-]+)?\.local)?$/i;
+/** How files start that git-crypt, OpenSSL (as under transcrypt) and age have encrypted. */
+const CIPHERTEXT = ["\0GITCRYPT\0", "U2FsdGVkX1", "age-encryption.org/", "-----BEGIN AGE ENCRYPTED"]
+  .map((start) => decodeText(new TextEncoder().encode(start)));
 const MAX_FINDINGS = 5;
 
 /** Stops `git add` and `git commit` when what they would really take adds a secret. */
@@ -83,6 +86,7 @@ export async function problemWith(
 ): Promise<{ text: string; line?: number } | undefined> {
   context.deadline();
   const { path, before, after, sources = [] } = file;
+  if (await isStoredEncrypted(file, context)) return undefined;
   if (PERSONAL_ENV_FILE.test(path) && (!before || await before.text() === "")) {
     return { text: "which is the place for secrets" };
   }
@@ -102,6 +106,19 @@ export async function problemWith(
   if (!added.length) return undefined;
   const line = text ? lineSpans(text, added)[0][0] : undefined;
   return { text: `which adds ${describe(added)}${line ? ` (line ${line})` : ""}`, line };
+}
+
+/** A file that was staged before its filter was set up stays as it is, so a stored version is looked at. */
+async function isStoredEncrypted({ path, after, sources, fragment }: TakenFile, context: Context): Promise<boolean> {
+  const isFiltered = (await context.repo(dirname(path)))?.isEncrypted(path) ?? false;
+  if (sources?.length || fragment !== undefined) return isFiltered;
+  if (!isFiltered && !isSecretFile(path)) return false;
+  const stored = await after?.text();
+  // A fresh clone, as in CI, has no filter set up. There a scan is given no text of a binary file.
+  if (!isFiltered) {
+    return stored === undefined ? !sources && isEnvFile(path) : CIPHERTEXT.some((start) => stored.startsWith(start));
+  }
+  return !secretsInFile(path, readSmallText(path) ?? "", context).some(({ value }) => stored?.includes(value));
 }
 
 function finding(git: GitCall, path: string, problem: string, { event }: Context): Finding {

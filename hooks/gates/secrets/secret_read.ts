@@ -4,11 +4,13 @@ import { type Finding, type GateBody, gateBody, type GateContext } from "../../.
 import { findSecrets } from "../../../lib/secrets/detect.ts";
 import { type Exposure, exposures } from "./exposure.ts";
 import { knownSecrets, settingsOf } from "../../../lib/secrets/files.ts";
-import { hiddenReads } from "./hidden_reads.ts";
+import { hiddenReads, isTraced } from "./hidden_reads.ts";
 import { isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
-import { printsCredential, publishes } from "./commands.ts";
-import { hidesSecrets, isInheritedSecret } from "./environment.ts";
+import { printsCredential, publishes, variablesIn } from "./commands.ts";
+import { hidesSecrets, isInheritedSecret, shownSecretVariables } from "./environment.ts";
+import { filtersAfter, showsOnlyKeys, showsOnlyStart } from "./filters.ts";
+import { remoteSecrets } from "./remote.ts";
 import { stringsIn } from "../../../lib/base/json.ts";
 import { describe, lineSpans, listedWithAnd } from "./wording.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
@@ -21,7 +23,13 @@ const MAX_FINDINGS = 5;
 export const gate: GateBody = gateBody({
   description: "Secrets are not printed into the transcript or uploaded.",
   options: EXCEPT,
-  catches: ["cat .env", "grep -rn PAYMENTS_API_KEY= .", "gh auth token", "printenv | grep -i billing"],
+  catches: [
+    "cat .env",
+    "grep -rn PAYMENTS_API_KEY= .",
+    "gh auth token",
+    "printenv | grep -i billing",
+    "ssh web cat /srv/.env",
+  ],
   spares: ["cat .env.example", "grep PORT .env", "cut -d= -f1 .env", "grep -rn TODO .", 'test -n "$BILLING_TOKEN"'],
   async *check(context) {
     const actions = await context.actions();
@@ -87,26 +95,41 @@ function aboutMessages(actions: Action[], context: Context): Finding[] {
 }
 
 async function* aboutOutput(action: Action, actions: Action[], context: Context): AsyncGenerator<Finding> {
-  const filters = () => actions.filter(({ fedBy }) => fedBy.includes(action));
-  const variables = action.shownVariables ?? [];
-  if (variables.includes("*") && !await hidesSecrets(filters(), context)) {
+  const filters = () => filtersAfter(action, actions);
+  if (action.shownVariables?.includes("*") && !await hidesSecrets(filters(), context)) {
     yield {
       cause: "This would print environment variables, which can hold secrets, into the transcript.",
       next: 'List their names with `env | cut -d= -f1`, or test for one with `test -n "$NAME" && echo set`.',
     };
   }
-  const secret = variables.filter((name) => isInheritedSecret(name, context));
+  const secret = action.shownVariables ? await shownSecretVariables(action, filters(), context) : [];
   if (secret.length) {
     yield {
       cause: `This would print the value of ${listedWithAnd(secret)} into the transcript.`,
       next: `To see whether it is set, run \`test -n "$${secret[0]}" && echo set\`.`,
     };
   }
-  if (action.shown && printsCredential(action) && !filters().some(({ argv }) => /\bkeys\b/.test(argv.join(" ")))) {
+  const used = variablesIn(action).filter((name) => isInheritedSecret(name, context));
+  if (used.length && isTraced(action, actions)) {
+    yield {
+      cause: `Tracing would print the value of ${listedWithAnd(used)} into the transcript.`,
+      next: "Switch it off with `set +x` before that command.",
+    };
+  }
+  if (!action.shown) return;
+  if (printsCredential(action) && !filters().some((one) => showsOnlyKeys(one) || showsOnlyStart(one))) {
     const command = shellWords(action.argv);
     yield {
       cause: `\`${command}\` would print a credential into the transcript.`,
       next: `Hand it to the program that needs it without printing it, as in \`VALUE=$(${command}) program\`.`,
+    };
+  }
+  const remote = await remoteSecrets(action, context);
+  if (remote.length) {
+    yield {
+      cause: `This would print ${listedWithAnd(remote)} into the transcript.`,
+      next: "List the names of settings with `cut -d= -f1`, pick one that is no secret with `grep ^NAME=`, " +
+        "or hand the secret to the program that needs it without printing it.",
     };
   }
 }

@@ -2,7 +2,7 @@
 import { encodedForms } from "../../../lib/secrets/screen.ts";
 
 /** The first few characters of a key, as people show it to tell keys apart, give nothing away. */
-const TELLING_LENGTH = 13;
+export const TELLING_LENGTH = 13;
 
 /** Those of `secrets` of which `text` shows a telling part: as it is, reversed, in another case or encoded. */
 export function shownIn<T extends { value: string }>(text: string, secrets: readonly T[]): T[] {

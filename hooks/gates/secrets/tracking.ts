@@ -2,11 +2,12 @@ import { lstat } from "../../../lib/base/files.ts";
 import { dirname, isWithin, relativeTo } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 
-/** Whether git tracks the file at `path`, or `git add` would take it. */
+/** Whether git tracks the file at `path`, or `git add` would take it, without encrypting it. */
 export async function wouldTrack(path: string, context: EventContext): Promise<boolean> {
   if (path.includes("/.git/") || lstat(path)?.isDirectory) return false;
   const repo = await context.repo(dirname(path));
-  return repo !== undefined && !repo.isIgnored(path) && !await isIgnoredByThisCall(path, repo.root, context);
+  return repo !== undefined && !repo.isIgnored(path) && !repo.isEncrypted(path) &&
+    !await isIgnoredByThisCall(path, repo.root, context);
 }
 
 /** `echo .env >> .gitignore && ...` counts, though the line is not on disk yet. */

@@ -11,6 +11,7 @@ import { printsCredential } from "./commands.ts";
 import { hidesSecrets } from "./environment.ts";
 import { exposures, isWideSearch } from "./exposure.ts";
 import { marksAddedBy, secretsAddedBy } from "./observed.ts";
+import { remoteSecrets } from "./remote.ts";
 import { shownIn } from "./traces.ts";
 import { wouldTrack } from "./tracking.ts";
 import { describe, listedWithAnd } from "./wording.ts";
@@ -89,6 +90,10 @@ async function secretsWritten(written: WrittenFile, known: string | undefined, c
   if (secret.length) return `the value of ${listedWithAnd(secret)}`;
   const makers = makersOf(action);
   if (makers.some(printsCredential)) return "a credential";
+  for (const maker of makers) {
+    const remote = await remoteSecrets(maker, context);
+    if (remote.length) return listedWithAnd(remote);
+  }
   const dumps = makers.some(({ program, argv }) => /^(?:env|printenv)$/.test(program) && argv.length === 1);
   return dumps && !await hidesSecrets(makers, context) ? "the whole environment" : "";
 }
