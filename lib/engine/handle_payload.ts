@@ -62,7 +62,7 @@ async function decodeAndProcess(setup: Setup, readPayload: ReadPayload, attempt:
   const decision = await processEvent(event, {
     project,
     gates: setup.gates,
-    can: host.can,
+    can: { ...host.can, ...host.canFor?.(payload) },
     switchedOff: setup.off?.split(/[\s,]+/).filter(Boolean),
     origin: `${wiredFor.id} ${setup.origin}`,
     commit: true,

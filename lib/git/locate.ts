@@ -1,5 +1,5 @@
 import { ifPresent, ifVisible, lstat, readable } from "../base/files.ts";
-import { ancestors, resolvePath } from "../base/path.ts";
+import { ancestors, dirname, resolvePath } from "../base/path.ts";
 
 /** Where a repository keeps its parts. */
 export interface RepoLocation {
@@ -36,6 +36,12 @@ export function repoAt(root: string): RepoLocation | undefined {
 export function withGitDir(root: string, gitDir: string): RepoLocation | undefined {
   if (!hasHead(gitDir)) return undefined;
   return { root, gitDir, commonDir: resolvePath(gitDir, firstLine(`${gitDir}/commondir`)) };
+}
+
+/** The top of the repository's main working tree. A bare one has none. */
+export function mainTreeOf({ root, gitDir, commonDir }: RepoLocation): string | undefined {
+  if (gitDir === commonDir) return root;
+  return repoAt(dirname(commonDir))?.root;
 }
 
 function hasHead(gitDir: string): boolean {

@@ -7,7 +7,7 @@ import { namesIn } from "./folders.ts";
 import { History } from "./history.ts";
 import { IgnoreRules, ruleLines } from "./ignore.ts";
 import { Index } from "./index_file.ts";
-import { locateRepo, repoAt, type RepoLocation } from "./locate.ts";
+import { locateRepo, mainTreeOf, repoAt, type RepoLocation } from "./locate.ts";
 import { ObjectStore } from "./objects.ts";
 import { type FileVersion, MODE, Scope } from "./paths.ts";
 import { currentBranch, Refs } from "./refs.ts";
@@ -187,7 +187,7 @@ export class Repo implements RepoLocation {
   /** Every working tree of the repository, this one included. Its folder may have been deleted. */
   worktrees(): RepoLocation[] {
     const { commonDir } = this;
-    const main = this.gitDir === commonDir ? this.root : repoAt(dirname(commonDir))?.root;
+    const main = mainTreeOf(this);
     const linked = namesIn(`${commonDir}/worktrees`).sort().flatMap((name) => {
       const gitDir = `${commonDir}/worktrees/${name}`;
       const pointer = readText(`${gitDir}/gitdir`)?.trim();

@@ -42,6 +42,7 @@ export const cascade: Host = {
     return await decodeEvent(cascade, { ...common, tool_name, tool_input }, source, () => outcome);
   },
   encode: ({ block }) => block ? { stderr: block.reason, code: 2 } : {},
+  refusalIn: () => undefined,
   can: {
     ask: false,
     blockOn: ["PreToolUse", "UserPromptSubmit"],

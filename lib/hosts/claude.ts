@@ -15,6 +15,9 @@ const WIRED_EVENTS: EventName[] = [
   "TaskCompleted",
 ];
 
+/** Fires before a command that is written into a skill's text. No PreToolUse does. */
+const SKILL_COMMAND = "PreSkillShellCommand";
+
 const isSet = (value: unknown) => (value ?? false) !== false;
 
 /** Claude Code. */
@@ -22,10 +25,11 @@ export const claude: Host = {
   id: "claude",
   name: "Claude Code",
   programs: ["claude"],
-  environmentMarks: ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID"],
+  // CLAUDECODE is no mark: the IDE extensions set it in the person's own terminals too.
+  environmentMarks: ["CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID"],
   payloadMarks: { transcripts: [".claude/projects"] },
   // WorktreeCreate is understood but never wired: such a hook replaces the built-in behaviour and must print a path.
-  events: sameNames(...WIRED_EVENTS, "WorktreeCreate"),
+  events: { ...sameNames(...WIRED_EVENTS, "WorktreeCreate"), [SKILL_COMMAND]: "PreToolUse" },
   async decode(payload, source) {
     // Compaction ends with a SubagentStop of no type, which no subagent is behind.
     if (source.name === "SubagentStop" && payload.agent_type === "") return undefined;
@@ -41,7 +45,8 @@ export const claude: Host = {
       : encodeAnswer(answer, source),
   can: {
     ask: true,
-    approveIn: ["default", "acceptEdits", "plan"],
+    // A hook's question opens the dialog even in the modes that ask nothing themselves.
+    approveIn: ["default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"],
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop", "TaskCompleted"],
     // Context on Stop would force another turn, and anything printed around compaction lands in the summary.
     contextOn: ["SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "SubagentStart"],
@@ -49,16 +54,23 @@ export const claude: Host = {
     replaceOutput: true,
     reportsSuccess: true,
   },
+  canFor: ({ hook_event_name }) => hook_event_name === SKILL_COMMAND ? { ask: false, contextOn: [] } : undefined,
   wiring: {
     // The root's local settings load even when the CLI starts in a subdirectory. `settings.json` does not.
     files: { local: ".claude/settings.local.json", shared: ".claude/settings.json", user: ".claude/settings.json" },
-    events: WIRED_EVENTS,
+    localFromMainTree: true,
+    events: [...WIRED_EVENTS, SKILL_COMMAND],
+    addedLater: ["TaskCompleted", SKILL_COMMAND],
     projectVariable: "CLAUDE_PROJECT_DIR",
     pluginVariable: "CLAUDE_PLUGIN_ROOT",
     usesGitBash: true,
     strictJson: true,
     entry: (command, { event, strict }) =>
-      nestedEntry(command, strict && event === "PreToolUse" ? { onFailure: "block" } : {}),
+      nestedEntry(command, {
+        // Without this name, the model and the person are shown the whole command line.
+        statusMessage: "gatekit",
+        ...strict && claude.events[event] === "PreToolUse" && { onFailure: "block" },
+      }),
     sample: sampleOf("Bash"),
     signs: [".claude", "CLAUDE.md", ".claude.json"],
   },

@@ -1,9 +1,11 @@
 import { resolvePath } from "../base/path.ts";
 import { exitCodeOf, workdirOf } from "./codex_shell_calls.ts";
-import { BASIC_EVENTS, decodeEvent, encodeAnswer, nestedEntry, sameNames, sampleOf } from "./dialect.ts";
+import { BASIC_EVENTS, decodeEvent, encodeAnswer, nestedEntry, nestedRefusal, sameNames, sampleOf } from "./dialect.ts";
 import type { Host } from "./host.ts";
 
 const events = sameNames(...BASIC_EVENTS, "SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "SessionEnd");
+
+const REPLY_KEYS = ["hookSpecificOutput", "systemMessage", "decision", "reason", "continue", "stopReason"];
 
 /** Codex CLI. */
 export const codex: Host = {
@@ -26,19 +28,28 @@ export const codex: Host = {
     if (event.tool?.group === "shell") event.cwd = resolvePath(event.cwd, workdirOf(event.transcript, event.tool.id));
     return event;
   },
-  encode: encodeAnswer,
+  // Blocking a call that has run puts the reason in place of its output.
+  encode({ output, ...answer }, source) {
+    const reason = typeof output === "string" ? output : JSON.stringify(output);
+    return encodeAnswer(reason ? { ...answer, block: { kind: "deny", reason } } : answer, source);
+  },
+  // One key that it does not know voids the whole reply.
+  refusalIn: (reply, event) =>
+    Object.keys(reply).every((key) => REPLY_KEYS.includes(key)) && nestedRefusal(reply, event),
   can: {
     // "Ask" counts as a failed hook, and the call runs.
     ask: false,
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop"],
     contextOn: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"],
     noticeOn: BASIC_EVENTS,
+    replaceOutput: true,
     reportsSuccess: true,
   },
   wiring: {
     files: { local: ".codex/hooks.json", shared: ".codex/hooks.json", user: ".codex/hooks.json" },
     events: Object.keys(events),
     callsAnyShellBash: true,
+    usesBash: true,
     // Codex gives SessionEnd three seconds at most.
     entry: (command, { event }) => nestedEntry(command, event === "SessionEnd" ? { timeout: 3 } : {}),
     sample: sampleOf("Bash"),

@@ -1,9 +1,21 @@
 import { isRecord } from "../base/json.ts";
 import { byExitCode, decodeEvent, jsonReply, sameNames, sampleOf, TIMEOUT_SECONDS, TOOL_EVENTS } from "./dialect.ts";
 import type { Host } from "./host.ts";
+import { homeOf } from "./payload.ts";
 
 // The spelling of an event's key picks the payload's dialect. These give the one that `.claude` hooks get too.
 const wired = sameNames("SessionStart", "UserPromptSubmit", ...TOOL_EVENTS, "Stop", "SessionEnd");
+
+/** Whether a payload in the common dialect comes from Copilot CLI or from VS Code. */
+export function isOfCopilotFamily(payload: Record<string, unknown>): boolean {
+  return typeof payload.timestamp === "string" && !("permission_mode" in payload);
+}
+
+/** Of the two, VS Code gives each call an id and each event a transcript. The CLI names one only with a stop's reason. */
+export function isOfVsCode(payload: Record<string, unknown>): boolean {
+  return !("stop_reason" in payload || "tool_result" in payload || homeOf(copilot, payload.transcript_path)) &&
+    ["tool_use_id", "transcript_path", "stop_hook_active"].some((field) => field in payload);
+}
 
 /** GitHub Copilot CLI. */
 export const copilot: Host = {
@@ -14,7 +26,8 @@ export const copilot: Host = {
   payloadMarks: {
     fields: ["toolName", "sessionId"],
     transcripts: [".copilot/session-state"],
-    resembles: (payload) => typeof payload.timestamp === "string" && !("permission_mode" in payload),
+    resembles: (payload) => isOfCopilotFamily(payload) && !isOfVsCode(payload),
+    twin: "vscode",
   },
   events: {
     ...wired,
@@ -50,13 +63,19 @@ export const copilot: Host = {
       return byExitCode(/exit code (-?\d+)>\s*$/g)(output.text_result_for_llm ?? output.textResultForLlm, event);
     });
   },
-  encode: ({ block, context }, { name }) =>
-    jsonReply({
-      ...block && (name === "PreToolUse"
-        ? { permissionDecision: block.kind, permissionDecisionReason: block.reason }
-        : { decision: "block", reason: block.reason }),
+  // VS Code reads only the nested copy. It gets this reply when the command cannot start the hook that would tell it apart.
+  encode({ block, context }, { name, hostName }) {
+    const said = {
+      ...block &&
+        (name === "PreToolUse"
+          ? { permissionDecision: block.kind, permissionDecisionReason: block.reason }
+          : { decision: "block", reason: block.reason }),
       additionalContext: context,
-    }),
+    };
+    const nests = hostName === name && (block || context);
+    return jsonReply({ ...said, hookSpecificOutput: nests ? { hookEventName: name, ...said } : undefined });
+  },
+  refusalIn: (reply) => /^(deny|ask)$/.test(`${reply.permissionDecision}`) && reply.permissionDecisionReason,
   can: {
     ask: true,
     blockOn: ["PreToolUse", "Stop"],
@@ -72,6 +91,7 @@ export const copilot: Host = {
     },
     preamble: { version: 1 },
     events: Object.keys(wired),
+    usesBash: true,
     entry: ({ posix, powershell }) => ({ type: "command", bash: posix, powershell, timeoutSec: TIMEOUT_SECONDS }),
     sample: sampleOf("Bash"),
     signs: [".copilot", ".github/copilot-instructions.md", ".github/hooks"],

@@ -25,11 +25,13 @@ export const cursor: Host = {
   async decode(payload, source) {
     // A turn that the person broke off is not sent back.
     if (source.name === "Stop" && payload.status === "aborted") return undefined;
+    const cwd = payload.cwd || (Array.isArray(payload.workspace_roots) ? payload.workspace_roots[0] : undefined);
     const common = {
       ...payload,
       ...source.hostName === "beforeShellExecution" && { tool_name: "Shell", tool_input: { command: payload.command } },
       session_id: payload.conversation_id ?? payload.session_id,
-      cwd: payload.cwd || (Array.isArray(payload.workspace_roots) ? payload.workspace_roots[0] : undefined),
+      // On Windows it spells a root `/c:/Users/me`.
+      cwd: typeof cwd === "string" ? cwd.replace(/^\/(?=[a-z]:(\/|$))/i, "") : cwd,
       tool_response: payload.tool_output,
       error: payload.error_message,
       stop_hook_active: Number(payload.loop_count) > 0,
@@ -45,6 +47,7 @@ export const cursor: Host = {
       : { continue: false, user_message: block?.reason };
     return { stdout: JSON.stringify({ ...block && refusal, additional_context: context }) };
   },
+  refusalIn: ({ permission, user_message }) => permission === "deny" && user_message,
   can: {
     // On `preToolUse`, "ask" lets the call run.
     ask: false,
@@ -59,6 +62,9 @@ export const cursor: Host = {
     events: Object.keys(wired),
     projectVariable: "CURSOR_PROJECT_DIR",
     anyShell: true,
+    wrapPowerShell: (command, file) =>
+      "$OutputEncoding = [System.Text.Encoding]::UTF8; " +
+      `Get-Content -LiteralPath '${file.replaceAll("'", "''")}' -Raw | & { $input | ${command} }`,
     entry: (command, { event, strict }) => ({
       command: command[command.shell],
       timeout: TIMEOUT_SECONDS,

@@ -25,6 +25,7 @@ export const devin: Host = {
       ...block && { decision: "block", reason: block.reason },
       hookSpecificOutput: context && { hookEventName: hostName, additionalContext: context },
     }),
+  refusalIn: ({ decision, reason }) => decision === "block" && reason,
   can: {
     ask: false,
     blockOn: ["PreToolUse", "UserPromptSubmit", "Stop"],

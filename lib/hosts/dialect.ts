@@ -109,6 +109,13 @@ export function encodeAnswer({ block, context, notice, output }: Answer, { name,
   });
 }
 
+/** How Claude Code reads a reply before a tool call. */
+export function nestedRefusal({ hookSpecificOutput: nested }: Record<string, unknown>, event: string): unknown {
+  const refuses = isRecord(nested) && nested.hookEventName === event &&
+    /^(deny|ask)$/.test(`${nested.permissionDecision}`);
+  return refuses ? nested.permissionDecisionReason : undefined;
+}
+
 /** A list item that holds one handler, with no matcher, so that the hook sees every call. */
 export function nestedEntry(command: HookCommand, more: Record<string, unknown> = {}): Record<string, unknown> {
   return { hooks: [{ type: "command", command: command[command.shell], timeout: TIMEOUT_SECONDS, ...more }] };

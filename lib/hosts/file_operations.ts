@@ -6,10 +6,22 @@ type Fields = Map<string, unknown>;
 
 const PATH = ["filepath", "path", "file", "filename", "notebookpath", "absolutepath", "relativepath", "targetfile"];
 const PATH_LISTS = ["paths", "filepaths", "files"];
+const EDIT_LISTS = ["edits", "replacements"];
 const SOURCE = ["source", "sourcepath", "src", "from", "oldpath"];
 const DESTINATION = ["destination", "destinationpath", "dest", "to", "newpath", "target", "targetpath"];
 const CONTENT = ["content", "contents", "filetext", "text", "data", "body"];
-const NEW_TEXT = ["newstring", "newstr", "newtext", "newsource", "replacement", "inserttext", "codeedit", "repl"];
+const NEW_TEXT = [
+  "newstring",
+  "newstr",
+  "newtext",
+  "newsource",
+  "replacement",
+  "inserttext",
+  "codeedit",
+  "repl",
+  "code",
+  "newcode",
+];
 const OLD_TEXT = ["oldstring", "oldstr", "oldtext", "search", "find", "needle"];
 
 function normalizedFields(input: Record<string, unknown>): Fields {
@@ -38,14 +50,16 @@ export function fileOperations(
   if (group === "read" && says("list", "ls", "glob", "find", "tree", "info", "stat", "directory")) return [];
   if (says("create") && says("directory", "folder", "dir")) return [];
 
-  const patch = says("patch") && firstString(fields, ["patch", "input", "command", "diff"]);
+  const patch = says("patch") && firstString(fields, ["patch", "patchtext", "input", "command", "diff"]);
   if (patch) return [{ kind: "patch", text: patch }];
   const [from, to] = [firstString(fields, [...SOURCE, ...PATH]), firstString(fields, DESTINATION)];
   if (says("move", "rename", "copy")) {
     return from && to ? [{ kind: says("copy") ? "copy" : "move", path: from, to }] : [];
   }
 
-  const listed = firstList(fields, PATH_LISTS).map((item) => normalizedFields(isRecord(item) ? item : { path: item }));
+  // Each of several edits may name a file of its own.
+  const items = [...firstList(fields, PATH_LISTS), ...firstString(fields, PATH) ? [] : firstList(fields, EDIT_LISTS)];
+  const listed = items.map((item) => normalizedFields(isRecord(item) ? item : { path: item }));
   return [fields, ...listed].flatMap((target): FileOperation[] => {
     const path = firstString(target, PATH)?.replace(/^file:\/\//, "");
     if (!path) return [];
@@ -56,7 +70,7 @@ export function fileOperations(
 }
 
 function changes(path: string, fields: Fields, says: (...words: string[]) => boolean): FileOperation[] {
-  const edits = firstList(fields, ["edits", "replacements"]).filter(isRecord).map(normalizedFields);
+  const edits = firstList(fields, EDIT_LISTS).filter(isRecord).map(normalizedFields);
   const content = firstString(fields, CONTENT);
   if (says("append") || fields.get("mode") === "append") return [{ kind: "append", path, text: content }];
   const isWhole = says("write", "create", "save", "put") || fields.get("command") === "create";
@@ -82,7 +96,7 @@ function search(fields: Fields, words: string[]): FileOperation[] {
     kind: "search",
     path: firstString(fields, [...PATH, "dirpath"]) || ".",
     pattern,
-    ignoreCase: fields.get("i") === true || fields.get("casesensitive") === false,
+    ignoreCase: fields.get("i") === true || fields.get("ignorecase") === true || fields.get("casesensitive") === false,
     glob: firstString(fields, ["glob", "include", "includepattern"]),
     showsLines: mode === "content",
   }];

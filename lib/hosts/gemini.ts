@@ -42,6 +42,7 @@ export const gemini: Host = {
       }),
     };
   },
+  refusalIn: ({ decision, reason }) => (decision === "deny" || decision === "block") && reason,
   can: {
     // "Ask" hangs a headless run, and no field tells whether this is one.
     ask: false,
@@ -54,6 +55,8 @@ export const gemini: Host = {
   wiring: {
     files: { local: ".gemini/settings.json", shared: ".gemini/settings.json", user: ".gemini/settings.json" },
     events: ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"],
+    usesBash: true,
+    expandsVariables: true,
     entry: (command) => nestedEntry(command, { name: "gatekit", timeout: TIMEOUT_SECONDS * 1000 }),
     sample: sampleOf("run_shell_command", "BeforeTool"),
     signs: [".gemini", "GEMINI.md"],

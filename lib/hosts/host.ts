@@ -7,7 +7,7 @@ export interface Host {
   name: string;
   /** The id under which people know it, when one product holds two agents. */
   partOf?: string;
-  /** The commands that start it. Each begins with `id` if the host has `offSwitches.words`. */
+  /** The commands that start it. Each is `id`, or `id-` and more, if the host has `offSwitches.words`. */
   programs: string[];
   /** Variables that it sets for the commands that its agent runs. `approve` refuses where one is set. */
   environmentMarks?: string[];
@@ -22,7 +22,14 @@ export interface Host {
    */
   decode(payload: Record<string, unknown>, source: EventSource): Promise<HookEvent | undefined>;
   encode(answer: Answer, source: EventSource): Reply;
+  /**
+   * The reason, if the host takes this JSON reply before a tool call as a refusal. It says how the host reads, apart
+   * from `encode`, so that `doctor` can prove the one by the other. By default it reads as Claude Code does.
+   */
+  refusalIn?(reply: Record<string, unknown>, event: string): unknown;
   can: Abilities;
+  /** The abilities that differ for this payload, such as in a session that has no screen. */
+  canFor?(payload: Record<string, unknown>): Partial<Abilities> | undefined;
   wiring: Wiring;
   offSwitches?: OffSwitches;
   instructions?: Instructions;
@@ -62,6 +69,8 @@ export interface PayloadMarks {
   transcripts?: string[];
   /** Tells its payload from the default host's, whose settings it reads too, where nothing else does. */
   resembles?(payload: Record<string, unknown>): boolean;
+  /** The id of a host that runs this one's hook files too. `resembles` tells the two apart. */
+  twin?: string;
 }
 
 /** The ways to run a host without the hook. Hosts copy each other's, so each is guarded on all of them. */
@@ -70,6 +79,10 @@ export interface OffSwitches {
   words?: RegExp;
   /** Arguments that leave it no tools, so that it needs no hooks. */
   hasNoTools?(args: string[]): boolean;
+  /** Variables that it is started with. */
+  environment?: RegExp;
+  /** Settings files that hold no hooks, but may hold `settings`: from a project's root, and from the home folder. */
+  files?: { project: string[]; home: string[] };
   /** Names under `env` in its settings. */
   variables?: RegExp;
   /** Dotted keys of its settings, each with a test for the values that switch hooks off. */
@@ -142,12 +155,16 @@ export interface Reply {
 export interface Wiring {
   /** The settings file for each kind of install. The host reads `legacy` only while `local` does not exist. */
   files: { local: string; shared: string; user: string; legacy?: string };
+  /** Except on Windows, a linked worktree gets the `local` file of the main one. */
+  localFromMainTree?: boolean;
   /** Keys that the file must have. */
   preamble?: Record<string, unknown>;
   /** `hooks` is one list whose items name their `trigger`, not a list for each event. */
   oneList?: boolean;
   /** The host's names of the events to wire. */
   events: readonly string[];
+  /** Those of them that an earlier release did not wire. Its wiring still works without. */
+  addedLater?: readonly string[];
   /** An environment variable that names a directory in the session's project, wherever the agent has gone since. */
   projectVariable?: string;
   /** On Windows the host runs hooks and commands in Git Bash, not PowerShell. */
@@ -160,6 +177,14 @@ export interface Wiring {
   pluginVariable?: string;
   /** The host may run a hook in the user's own shell, which need not be a POSIX one. */
   anyShell?: boolean;
+  /** It runs a hook in bash, not sh. */
+  usesBash?: boolean;
+  /** It replaces `$NAME` and `${NAME}` in its settings, before a shell sees them. */
+  expandsVariables?: boolean;
+  /** The PowerShell line in which it runs a hook's command, if it hands the payload over in a file. */
+  wrapPowerShell?(command: string, payloadFile: string): string;
+  /** The `files` are modules that the host loads, which start the hook. See `plugin.ts`. */
+  plugin?: Plugin;
   /** One item of a list under `hooks`. */
   entry(command: HookCommand, options: { event: string; strict: boolean }): Record<string, unknown>;
   /** The event and payload that the host sends before it runs a shell command. */
@@ -170,6 +195,18 @@ export interface Wiring {
   trust?: string;
   /** Why some sessions go unguarded with project wiring alone. */
   gap?: string;
+}
+
+/** What gatekit runs in a host's own process. */
+export interface Plugin {
+  /** The JavaScript of the function that the host calls with `host`. It can use `send(event, fields)`. */
+  body: string;
+  /** Starts that function as the host does, and gives the reason if it then refuses a shell command. */
+  refusalOf(
+    start: (host: object) => Promise<unknown>,
+    command: string,
+    call: { cwd: string; session: string },
+  ): Promise<string | undefined>;
 }
 
 /** The hook's command line. */

@@ -22,6 +22,7 @@ export const kiro: Host = {
     decodeEvent(kiro, { prompt: "", ...payload }, source, byExitCode(/^Exit Code: (-?\d+)\s*$/gm)),
   // Kiro reads no JSON: exit 2 denies, and plain output is context.
   encode: ({ block, context }) => block ? { stderr: block.reason, code: 2 } : { stdout: context },
+  refusalIn: () => undefined,
   can: {
     ask: false,
     blockOn: ["PreToolUse", "UserPromptSubmit"],

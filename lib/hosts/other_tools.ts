@@ -11,6 +11,8 @@ const NATIVE_GROUPS: Record<string, ToolGroup> = {
   bashoutput: "other",
   killshell: "other",
   toolsearch: "other",
+  webfetch: "research",
+  websearch: "research",
 };
 
 /** Native tools that keep the host's own lists and touch no file of the project. */

@@ -31,6 +31,8 @@ export const qwen: Host = {
   wiring: {
     files: { local: ".qwen/settings.json", shared: ".qwen/settings.json", user: ".qwen/settings.json" },
     events: Object.keys(events),
+    usesBash: true,
+    expandsVariables: true,
     entry: (command) => nestedEntry(command, command.shell === "powershell" ? { shell: "powershell" } : {}),
     sample: sampleOf("run_shell_command"),
     signs: [".qwen", "QWEN.md"],

@@ -13,7 +13,10 @@ const HOSTS: Record<string, () => Host | Promise<Host>> = {
   gemini: async () => (await import("./gemini.ts")).gemini,
   qwen: async () => (await import("./qwen.ts")).qwen,
   copilot: async () => (await import("./copilot.ts")).copilot,
+  vscode: async () => (await import("./vscode.ts")).vscode,
   cursor: async () => (await import("./cursor.ts")).cursor,
+  opencode: async () => (await import("./opencode.ts")).opencode,
+  pi: async () => (await import("./pi.ts")).pi,
   codebuddy: async () => (await import("./codebuddy.ts")).codebuddy,
   kiro: async () => (await import("./kiro.ts")).kiro,
   devin: async () => (await import("./devin.ts")).devin,
@@ -41,7 +44,7 @@ export async function hostOf({ host }: { host: string }): Promise<Host> {
 
 /** Whether a command could be a host that starts without its gates. It loads no host. */
 export function mayStartHost({ program, env }: Pick<Action, "program" | "env">): boolean {
-  return Boolean(env.GATEKIT_OFF) || HOST_IDS.some((id) => program.startsWith(id));
+  return Boolean(env.GATEKIT_OFF) || HOST_IDS.includes(program.split("-")[0]);
 }
 
 /** The names of all hosts' settings files: from a project's root, and from the home folder. */
@@ -58,11 +61,18 @@ export async function settingsNames(): Promise<{ project: string[]; home: string
  * from one host to another, so the hook's `--contract` may not be the sender.
  */
 export async function senderOf(payload: Record<string, unknown>, wiredFor: Host): Promise<Host> {
-  const isExpected = Object.hasOwn(wiredFor.events, String(payload.hook_event_name));
+  const isExpected = isExpectedBy(wiredFor, payload);
   if (hasOwnField(wiredFor, payload)) return wiredFor;
+  const { twin, resembles } = wiredFor.payloadMarks ?? {};
+  const other = twin && !resembles!(payload) ? await loadHost(twin) : undefined;
+  if (other?.payloadMarks?.resembles?.(payload) && isExpectedBy(other, payload)) return other;
   if (isExpected && (homeOf(wiredFor, payload.transcript_path) || isUnmarked(payload, wiredFor === defaultHost))) {
     return wiredFor;
   }
   const { markedSender } = await import("./sender.ts");
   return markedSender(payload, wiredFor, await loadHosts(), wiredFor === defaultHost);
+}
+
+function isExpectedBy({ events }: Host, payload: Record<string, unknown>): boolean {
+  return Object.hasOwn(events, String(payload.hook_event_name));
 }

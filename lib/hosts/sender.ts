@@ -11,7 +11,9 @@ export function markedSender(
   const event = payload.hook_event_name;
   const isExpected = typeof event !== "string" || Object.hasOwn(wiredFor.events, event);
   const guests = byDefaultWiring ? hosts : [];
+  const twin = hosts.find(({ id, events }) => id === wiredFor.payloadMarks?.twin && Object.hasOwn(events, `${event}`));
   return hosts.find((host) => hasOwnField(host, payload)) ??
+    (twin?.payloadMarks?.resembles?.(payload) ? twin : undefined) ??
     guests.find((host) => homeOf(host, payload.transcript_path)) ??
     guests.find((host) =>
       (isExpected || Object.hasOwn(host.events, event)) && host.payloadMarks?.resembles?.(payload)

@@ -40,9 +40,26 @@ export function offSwitches(settings: unknown, hosts: Host[]): string[] {
   const isOffPlugin = (name: string) =>
     /^gatekit\b/.test(name) && valueAt(settings, ["enabledPlugins", name]) === false;
   return [
-    ...switches.filter(([key, isOff]) => isOff(valueAt(settings, key.split(".")))).map(([key]) => key),
+    ...switches.filter(([key, isOff]) => isOff(valueAt(settings, [key]) ?? valueAt(settings, key.split(".")))).map((
+      [key],
+    ) => key),
     ...keysAt(settings, "enabledPlugins").filter(isOffPlugin),
   ];
+}
+
+/** Each of these hosts' files that could switch hooks off without holding any. */
+export function switchFiles(hosts: Host[], { root, home }: { root: string; home?: string }): string[] {
+  return hosts.flatMap(({ offSwitches }) => offSwitches?.files ?? []).flatMap((files) => [
+    ...files.project.map((name) => `${root}/${name}`),
+    ...home ? files.home.map((name) => `${home}/${name}`) : [],
+  ]);
+}
+
+/** Judges a change of a file that holds no hooks, but could switch them off. */
+export function switchRisk(hosts: Host[], beforeText = "", afterText = ""): SettingsRisk | undefined {
+  const [before, after] = [beforeText, afterText].map((text) => offSwitches(parseJsonc(text).value, hosts));
+  const switched = after.find((key) => !before.includes(key));
+  return switched ? { mode: "deny", effect: `switch hooks off with "${switched}"` } : undefined;
 }
 
 /** Judges a change of a settings file key by key. Text that is undefined stands for no file. */
@@ -60,8 +77,8 @@ export function settingsRisk(hosts: Host[], beforeText = "", afterText = ""): Se
     };
   }
   if (wiringOf(before.value) !== wiringOf(after.value)) return deny("change gatekit's hook entries");
-  const switched = offSwitches(after.value, hosts).find((key) => !offSwitches(before.value, hosts).includes(key));
-  if (switched) return deny(`switch hooks off with "${switched}"`);
+  const switched = switchRisk(hosts, beforeText, afterText);
+  if (switched) return switched;
   const plugin = namesUnder("enabledPlugins").find((name) =>
     /^gatekit\b/.test(name) && changes(["enabledPlugins", name])
   );

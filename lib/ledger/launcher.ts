@@ -2,6 +2,7 @@ import { GatekitError, unless } from "../base/errors.ts";
 import { lstat } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
+import { mainTreeOf } from "../git/locate.ts";
 import { readInstall } from "./install.ts";
 import { personalProject, type Project } from "./project.ts";
 
@@ -42,10 +43,12 @@ export function cliWords(): string[] {
 
 /** The command line that really runs `gatekit ...args` in this project, for someone who is in `cwd`. */
 export function cliCommand(project: Project, args: string[], cwd: string = project.root): string {
-  const launcher = launcherOf(project);
+  const launcher = launcherIn(project.store.dir);
   if (!launcher) {
-    const personal = launcherOf(personalProject(project));
-    return shellWords([...personal ? [personal] : cliWords(), ...args]);
+    // A linked worktree can be guarded by the main one's wiring, with no init of its own.
+    const main = project.git && mainTreeOf(project.git);
+    const other = launcherIn(main && `${main}/.gatekit`) ?? launcherIn(personalProject(project)?.store.dir);
+    return shellWords([...other ? [other] : cliWords(), ...args]);
   }
   const task = args[0] === "approve" && cwd === project.root ? approveTaskOf(project) : undefined;
   if (!task) return shellWords([cwd === project.root ? `.gatekit/${LAUNCHER}` : launcher, ...args]);
@@ -58,7 +61,7 @@ function approveTaskOf(project: Project): string[] | undefined {
   return unless(GatekitError, () => readInstall(project))?.approveTask;
 }
 
-function launcherOf(project: Project | undefined): string | undefined {
-  const path = `${project?.store.dir}/${LAUNCHER}`;
-  return project && lstat(path)?.isFile && !lstat(project.store.dir)?.isSymlink ? path : undefined;
+function launcherIn(state: string | undefined): string | undefined {
+  const path = `${state}/${LAUNCHER}`;
+  return state && lstat(path)?.isFile && !lstat(state)?.isSymlink ? path : undefined;
 }

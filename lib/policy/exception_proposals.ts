@@ -31,13 +31,22 @@ export const callProposals: ProposalSource = {
   },
 
   named(words, { project: { store } }) {
-    const code = words[0].toLowerCase();
-    if (words.length !== 1 || !new RegExp(`^[0-9a-f]{${CODE_LENGTH}}$`).test(code)) return undefined;
-    const entry = readLedger(store, { newestFirst: true }).find(({ call }) => call?.startsWith(code));
+    const code = codeIn(words), entry = stoppedCall(words, store);
+    if (!code) return undefined;
     if (entry) return proposeCall(store, entry);
     throw new GatekitError(`No stopped call has the code ${code}.`, "Copy the code from the message or from the log.");
   },
 };
+
+function codeIn(words: string[]): string | undefined {
+  return new RegExp(`^[0-9a-f]{${CODE_LENGTH}}$`).exec(words.join(" ").toLowerCase())?.[0];
+}
+
+/** The latest call whose code these words are. */
+export function stoppedCall(words: string[], store: Store): LedgerEntry | undefined {
+  const code = codeIn(words);
+  return code ? readLedger(store, { newestFirst: true }).find(({ call }) => call?.startsWith(code)) : undefined;
+}
 
 function proposeCall(store: Store, { call, tool, cwd, time, findings = [] }: LedgerEntry): Proposal {
   const objections = findings.filter(({ mode, changed }) =>

@@ -34,7 +34,7 @@ Deno.test("init wires every host beside what is there, doctor reports on each, a
   sandbox.git("worktree", "add", "-q", "../second");
   const doctor = JSON.parse((await gatekit(sandbox, ["doctor", "--json"])).stdout);
   const kiro = doctor.hosts.find(({ id }: { id: string }) => id === "kiro");
-  assertEquals([doctor.ok, doctor.hosts.length, kiro.unwiredWorktrees], [true, 10, [`${sandbox.home}/code/second`]]);
+  assertEquals([doctor.ok, doctor.hosts.length, kiro.unwiredWorktrees], [true, 13, [`${sandbox.home}/code/second`]]);
   assert(kiro.lastFired && kiro.enforced.includes("denying a call") && kiro.advice.includes("sending a stop back"));
 
   await gatekit(sandbox, ["uninstall"]);

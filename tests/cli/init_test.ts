@@ -102,7 +102,7 @@ Deno.test("init replaces entries from another machine, drops a byte-order mark, 
   assertMatch((await gatekit(sandbox, ["init", "--require"])).stdout, /--require changed nothing/);
   assertEquals([wired[0], Deno.readFileSync(sandbox.path(SETTINGS))], ["{".charCodeAt(0), wired]);
   assertEquals(JSON.parse(sandbox.read(".claude/settings.json")), { hooks: { Stop: [{ hooks: [theirs] }] } });
-  assertEquals(entriesIn(sandbox).length, 13);
+  assertEquals(entriesIn(sandbox).length, 14);
   assertEquals(entriesIn(sandbox).filter(({ handler }) => handler.onFailure).map(({ path }) => path[1]), [
     "PreToolUse",
   ]);

@@ -36,8 +36,10 @@ Deno.test("deno task approve shows what changed, as text, and only a yes puts it
 
 Deno.test("approve refuses in an agent's environment, even at a terminal", async () => {
   using sandbox = (await project()).write({ "gatekit.jsonc": EDITED });
-  await using terminal = await Terminal.open(sandbox, [...CLI, "approve"], { env: { CLAUDECODE: "1" } });
-  assertMatch(await terminal.shows(/exit: \d/), /CLAUDECODE marks this as an agent's environment[^]*exit: 1/);
+  await using terminal = await Terminal.open(sandbox, [...CLI, "approve"], {
+    env: { CLAUDECODE: "1", CLAUDE_CODE_CHILD_SESSION: "1" },
+  });
+  assertMatch(await terminal.shows(/exit: \d/), /CHILD_SESSION marks this as an agent's environment[^]*exit: 1/);
   assertEquals(await verdictOn(sandbox), "deny");
 });
 

@@ -38,7 +38,7 @@ Deno.test("a request grants nothing when its content changed during the dialog",
 
 Deno.test("a request that no person would see, or that hides among other commands, grants nothing", async () => {
   const cases: [object, Record<string, unknown>][] = [
-    [{}, { ...call("a"), permission_mode: "bypassPermissions" }],
+    [{}, { ...call("a"), permission_mode: "aModeOfTomorrow" }],
     [{}, call("a", "gatekit request && touch x")],
     [{ unattended: true }, call("a")],
     [{ gates: { "approval-request": "observe" } }, call("a")],

@@ -26,7 +26,11 @@ Deno.test("claude: every captured event of a harmless session passes in silence"
     assertEquals(claude.encode(answer, { name: payload.hook_event_name, hostName: "", cwd: "/" }), {}, name);
     seen.add(payload.hook_event_name);
   }
-  assertEquals(Object.keys(claude.events).filter((name) => !seen.has(name)), ["Elicitation", "TaskCompleted"]);
+  assertEquals(Object.keys(claude.events).filter((name) => !seen.has(name)), [
+    "Elicitation",
+    "TaskCompleted",
+    "PreSkillShellCommand",
+  ]);
 });
 
 Deno.test("claude.decode() believes in success only when the command ended well", async () => {

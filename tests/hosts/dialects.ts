@@ -70,6 +70,16 @@ const cascade = (agent_action_name: string, tool_info: object, { session }: Plac
   tool_info,
 });
 
+// From chatHookService.ts in microsoft/vscode, and the tools' schemas in its Copilot extension.
+export function vscodeEvent(hook_event_name: string, fields: object, { cwd, session }: Place) {
+  const storage = "/home/dev/.config/Code/User/workspaceStorage/1f/GitHub.copilot-chat";
+  const transcript_path = `${storage}/transcripts/${session}.jsonl`;
+  return { timestamp: new Date().toISOString(), hook_event_name, session_id: session, transcript_path, ...fields, cwd };
+}
+const vscode = (tool_name: string, tool_input: object, place: Place) =>
+  vscodeEvent("PreToolUse", { tool_name, tool_input, tool_use_id: crypto.randomUUID() }, place);
+const byPlugin = (reply: Reply) => json(reply).block?.reason;
+
 export const DIALECTS: Record<string, Dialect> = {
   claude: { ...claudeTools, refusal: nested("deny", "ask") },
   codebuddy: { ...claudeTools, refusal: nested("deny") },
@@ -94,6 +104,25 @@ export const DIALECTS: Record<string, Dialect> = {
     write: (path, place) => copilot("Write", { path, file_text: "x" }, place),
     read: (path, { cwd, session }) => ({ sessionId: session, cwd, toolName: "view", toolArgs: { path } }),
     refusal: (reply) => json(reply).permissionDecisionReason,
+  },
+  vscode: {
+    shell: (command, place, dir) =>
+      vscode("run_in_terminal", { command: dir ? `cd '${dir}' && ${command}` : command, isBackground: false }, place),
+    write: (filePath, place) => vscode("create_file", { filePath, content: "x" }, place),
+    read: (filePath, place) => vscode("read_file", { filePath, startLine: 1, endLine: 50 }, place),
+    refusal: nested("deny", "ask"),
+  },
+  opencode: {
+    shell: (command, place, workdir) => pre("bash", { command, workdir }, place),
+    write: (filePath, place) => pre("write", { filePath, content: "x" }, place),
+    read: (filePath, place) => pre("read", { filePath }, place),
+    refusal: byPlugin,
+  },
+  pi: {
+    shell: (command, place, dir) => pre("bash", { command }, place, dir),
+    write: (path, place) => pre("write", { path: `@${path}`, content: "x" }, place),
+    read: (path, place) => pre("read", { path }, place),
+    refusal: byPlugin,
   },
   cursor: {
     shell: (command, place, dir) => cursor("Shell", { command, cwd: dir ?? "" }, place),

@@ -1,4 +1,3 @@
-import { VERSION } from "../../lib/base/version.ts";
 import { PLUGIN_SCRIPT, pluginScript } from "../../lib/cli/wiring/hook_command.ts";
 import { settingsFor } from "../../lib/cli/wiring/host_settings.ts";
 import { claude } from "../../lib/hosts/claude.ts";
@@ -6,14 +5,15 @@ import { assertEquals, assertMatch } from "../support/assert.ts";
 import { claudeAnswer, preToolUse } from "../support/process.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
 
-Deno.test("the plugin's wiring is what init would write, and its version is the package's", () => {
+Deno.test("the plugin's wiring is what init would write, and no version pins it", () => {
   const wiring = settingsFor(claude, { origin: "plugin", strict: false, windows: false });
   const files = { "hooks/hooks.json": `${JSON.stringify(wiring, null, 2)}\n`, [PLUGIN_SCRIPT]: pluginScript(claude) };
   for (const [name, text] of Object.entries(files)) {
     if (Deno.env.get("UPDATE")) Deno.writeTextFileSync(`${CHECKOUT}/${name}`, text);
     assertEquals(Deno.readTextFileSync(`${CHECKOUT}/${name}`), text, `Run this test with UPDATE=1 to write ${name}.`);
   }
-  assertEquals(JSON.parse(Deno.readTextFileSync(`${CHECKOUT}/.claude-plugin/plugin.json`)).version, VERSION);
+  // With a version, Claude Code keeps its cached copy until that changes. Without one, it goes by the commit.
+  assertEquals(JSON.parse(Deno.readTextFileSync(`${CHECKOUT}/.claude-plugin/plugin.json`)).version, undefined);
 });
 
 Deno.test("the plugin's command finds the root, and blocks nothing when Deno or the plugin is gone", async () => {

@@ -1,3 +1,4 @@
+import { JsonFile } from "../../lib/cli/wiring/json_file.ts";
 import { ownEntries } from "../../lib/hosts/own_entries.ts";
 import { loadHost } from "../../lib/hosts/registry.ts";
 import { DIALECTS } from "../hosts/dialects.ts";
@@ -15,7 +16,7 @@ interface Start {
 export async function installedAnswer(sandbox: Sandbox, id: string, call: string, start: Start = {}) {
   const { file = "local", cwd = ".", shell = "sh", env } = start;
   const { wiring } = await loadHost(id);
-  const settings = JSON.parse(sandbox.read(`${file === "user" ? sandbox.home : sandbox.root}/${wiring.files[file]}`));
+  const settings = new JsonFile(`${file === "user" ? sandbox.home : sandbox.root}/${wiring.files[file]}`).get();
   const { event } = wiring.sample("", { cwd: "", session: "" });
   const { handler } = ownEntries(settings).find((entry) => entry.event === event)!;
   const { command, bash, powershell } = (handler.action ?? handler) as Record<string, string>;

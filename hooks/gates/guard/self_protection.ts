@@ -53,7 +53,7 @@ export const gate: GateBody = gateBody({
 });
 
 /**
- * Spares loading every host. Settings are JSON, so a file of another kind in the project's visible folders can be one
+ * Spares loading every host. Settings are JSON or hidden, so a file of another kind in the project's visible folders can be one
  * only as a link's target, and that is looked into for the host of this session.
  */
 function touchesOnlyPlainFiles(actions: Action[], { root, home }: Project, { wiring: { files } }: Host): boolean {
@@ -68,7 +68,11 @@ function* unguardedHost({ program, argv, env }: Action, hosts: Host[]): Generato
   if (!hosts.some(({ programs }) => programs.includes(program))) return;
   const own = hosts.find(({ programs }) => programs.includes(program));
   if (own?.offSwitches?.hasNoTools?.(argv.slice(1))) return;
-  if (env.GATEKIT_OFF || hosts.some(({ offSwitches }) => argv.some((word) => offSwitches?.words?.test(word)))) {
+  const isSwitchedOff = Object.keys(env).some((name) => env[name] && own?.offSwitches?.environment?.test(name));
+  if (
+    env.GATEKIT_OFF || isSwitchedOff ||
+    hosts.some(({ offSwitches }) => argv.some((word) => offSwitches?.words?.test(word)))
+  ) {
     yield { cause: `This would start ${program} with gates switched off.`, next: "Start it as it is set up." };
   }
 }

@@ -6,7 +6,8 @@ import type { Project } from "../../../lib/ledger/project.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { predictionOf } from "../../../lib/simulate/changes.ts";
 import { settingsFiles } from "../../../lib/ledger/own_files.ts";
-import type { SettingsRisk } from "../../../lib/hosts/settings_change.ts";
+import { isPluginPath } from "../../../lib/hosts/plugin.ts";
+import { type SettingsRisk, settingsRisk, switchFiles, switchRisk } from "../../../lib/hosts/settings_change.ts";
 
 /** Stands for content that cannot be worked out. */
 const UNSEEN = Symbol("unseen");
@@ -28,7 +29,10 @@ export async function riskySettingsEdits(
   const touched = actions.flatMap(({ writes, deletes }) => [...writes, ...deletes].map(({ path }) => path));
   // Actions name a symlinked file by where it really is.
   const real = known.flatMap((path) => lstat(path) && readText(path) !== undefined ? Deno.realPathSync(path) : []);
-  const files = new Map([...touched.filter(isSettings), ...real, ...known].map((path) => [folded(path), path]));
+  const hosts = await loadHosts(), switches = trees.flatMap((tree) => switchFiles(hosts, tree));
+  const files = new Map(
+    [...touched.filter(isSettings), ...real, ...known, ...switches].map((path) => [folded(path), path]),
+  );
 
   const risks: (SettingsRisk & { path: string })[] = [];
   const edits = actions.filter((action) => !movesBranch(action));
@@ -42,9 +46,13 @@ export async function riskySettingsEdits(
     const before = lstat(path)?.isDirectory ? undefined : readText(path);
     const after = isLocked || change.after?.symlink ? UNSEEN : change.after && (await change.after.text() ?? UNSEEN);
     if (after === before) continue;
-    const risk: SettingsRisk | undefined = after === UNSEEN
+    const risk: SettingsRisk | undefined = switches.includes(path)
+      ? switchRisk(hosts, before, after === UNSEEN ? before : after)
+      : isPluginPath(path)
+      ? { mode: "deny", effect: "change the plugin that starts gatekit's hook" }
+      : after === UNSEEN
       ? { mode: "ask", effect: "change the host's settings in a way that gatekit cannot see into" }
-      : (await import("../../../lib/hosts/settings_change.ts")).settingsRisk(await loadHosts(), before, after);
+      : settingsRisk(hosts, before, after);
     if (risk) risks.push({ ...risk, path });
   }
   return risks;

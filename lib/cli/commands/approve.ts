@@ -2,8 +2,10 @@ import { GatekitError } from "../../base/errors.ts";
 import { mirrorRecords } from "../../contract/record.ts";
 import { findProposals, grantFact } from "../../engine/proposals.ts";
 import { loadHosts } from "../../hosts/registry.ts";
+import { worktreesWith } from "../../journal/worktrees.ts";
 import { appendEntry } from "../../ledger/append.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
+import { stoppedCall } from "../../policy/exception_proposals.ts";
 import type { Proposal, ProposalContext } from "../../policy/proposal.ts";
 import type { CliCall, Command } from "../command.ts";
 import { projectGates, projectPolicy, requirePersonal } from "../policy.ts";
@@ -26,7 +28,7 @@ export const command: Command = {
   ],
   async run(given) {
     await requirePerson(given);
-    const call = given.has("user") ? { ...given, project: requirePersonal(given.project) } : given;
+    const call = given.has("user") ? { ...given, project: requirePersonal(given.project) } : inTreeOfCall(given);
     const seen = new Set<string>();
     let allGranted = true;
     // A grant can change what else waits, so the list is made anew after each answer.
@@ -55,6 +57,12 @@ async function requirePerson({ project, words }: CliCall): Promise<void> {
     throw new GatekitError(`Only a person can approve, and ${marker} marks this as an agent's environment.`, next);
   }
   if (!isInteractive()) throw new GatekitError("Only a person can approve, and this is not a terminal.", next);
+}
+
+/** The person's terminal is seldom in the worktree that a host made for its agent. */
+function inTreeOfCall(call: CliCall): CliCall {
+  const project = worktreesWith(call.project, ".gatekit").find(({ store }) => stoppedCall(call.words, store));
+  return project ? { ...call, project } : call;
 }
 
 async function contextOf({ project, cwd }: CliCall): Promise<ProposalContext> {

@@ -10,7 +10,7 @@ import { mark, print, style } from "../terminal.ts";
 import { wrap } from "../wrap.ts";
 import { prepareRuntime } from "../wiring/runtime.ts";
 import { JsonFile } from "../wiring/json_file.ts";
-import { sendInstalled } from "../wiring/probe.ts";
+import { sendInstalled } from "../wiring/start_hook.ts";
 
 export const command: Command = {
   details: "A scripted agent's calls go through the really installed hook. Those that pass are run. It needs no key.",

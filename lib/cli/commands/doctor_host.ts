@@ -1,8 +1,10 @@
 import { formatDuration } from "../../base/duration.ts";
 import { lstat, readText } from "../../base/files.ts";
+import { parseJsonc } from "../../base/jsonc.ts";
 import { relativeTo } from "../../base/path.ts";
+import { mainTreeOf } from "../../git/locate.ts";
 import { Repo } from "../../git/repo.ts";
-import { offSwitches } from "../../hosts/settings_change.ts";
+import { offSwitches, switchFiles } from "../../hosts/settings_change.ts";
 import { type Coverage, coverageOf } from "../../hosts/coverage.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ownEntries, type OwnEntry } from "../../hosts/own_entries.ts";
@@ -29,7 +31,7 @@ export async function examineHost(project: Project, host: Host, report: Report):
   const say = (level: "good" | "bad" | "note", text: string) => report.add(level, host.id, `${host.name}: ${text}`);
   const open = (...paths: (string | undefined)[]) =>
     [...new Set(paths)].flatMap((path) => path && lstat(path) ? new JsonFile(path) : []);
-  const paths = [...settingsPaths(project.root, host), userSettingsPath(project, host)];
+  const paths = [...loadedPaths(project, project.root, host), userSettingsPath(project, host)];
   const hasPlugin = host.wiring.pluginVariable !== undefined &&
     paths.some((path) => /"gatekit@[^"]*": *true/.test(path && readText(path) || ""));
   if (!hasPlugin && !paths.some(mentionsGatekit)) return undefined;
@@ -42,11 +44,13 @@ export async function examineHost(project: Project, host: Host, report: Report):
     const entries = entriesIn(...files);
     if (!entries.length) continue;
     const init = `Run \`${cliCommand(project, ["init", "--host", host.partOf ?? host.id, ...flags])}\`.`;
+    const added = host.wiring.addedLater?.filter((event) => !entries.some((entry) => entry.event === event));
+    if (added?.length) say("note", `This wiring is from before gatekit judged ${added.join(" and ")}. ${init}`);
     for (const fault of wiringFaults(host, entries)) say("bad", `${fault} ${init}`);
     for (const file of files.filter((file) => entriesIn(file).length && hasByteOrderMark(file.path))) {
       say("bad", `${nameOf(file)} is UTF-16 or has a byte-order mark, so the host may not read it. ${init}`);
     }
-    const { ok, text } = await probe(project, host, entries);
+    const { ok, text } = await probe(project, host, files);
     say(ok ? "good" : "bad", ok ? text : `${text}\n${init}`);
   }
   if (hasPlugin) say("note", `The gatekit plugin is switched on. Only ${host.name} can start its hook.`);
@@ -55,6 +59,11 @@ export async function examineHost(project: Project, host: Host, report: Report):
     if (fault) say("bad", `The hook in ${nameOf(file)} never runs: ${fault}.`);
     for (const key of offSwitches(file.get(), await loadHosts())) {
       say("bad", `"${key}" in ${nameOf(file)} switches the hook off. Remove it.`);
+    }
+  }
+  for (const path of switchFiles([host], project)) {
+    for (const key of offSwitches(parseJsonc(readText(path) ?? "").value, [host])) {
+      say("bad", `"${key}" in ${relativeTo(project.root, path)} switches the hook off. Remove it.`);
     }
   }
 
@@ -79,7 +88,10 @@ function wiringFaults(host: Host, entries: OwnEntry[]): string[] {
   const isNarrowed = ({ item, handler }: OwnEntry) =>
     handler.if || ![undefined, "", "*", ".*"].includes(item.matcher as string);
   const faults: [string[], string][] = [
-    [host.wiring.events.filter((event) => !on(event).length), "No hook is wired for"],
+    [
+      host.wiring.events.filter((event) => !on(event).length && !host.wiring.addedLater?.includes(event)),
+      "No hook is wired for",
+    ],
     [host.wiring.events.filter((event) => on(event).length > 1), "The hook is wired more than once for"],
     [host.wiring.events.filter((event) => on(event).some(isNarrowed)), "A matcher hides some calls from the hook on"],
     [on("WorktreeCreate").map(() => "WorktreeCreate"), "Worktrees break, because the hook is wired for"],
@@ -87,9 +99,17 @@ function wiringFaults(host: Host, entries: OwnEntry[]): string[] {
   return faults.filter(([events]) => events.length).map(([events, fault]) => `${fault} ${events.join(", ")}.`);
 }
 
-function worktreesWithout({ git, root: here }: Project, host: Host): string[] {
+/** The settings that a host reads in one of the project's working trees. */
+function loadedPaths({ git }: Project, root: string, host: Host): [local: string, shared: string] {
+  const [local, shared] = settingsPaths(root, host);
+  const main = git && host.wiring.localFromMainTree && Deno.build.os !== "windows" && mainTreeOf(git);
+  return [main && ![local, shared].some(mentionsGatekit) ? settingsPaths(main, host)[0] : local, shared];
+}
+
+function worktreesWithout(project: Project, host: Host): string[] {
+  const { git, root: here } = project;
   const isWired = (root: string) =>
-    settingsPaths(root, host).map(readText).some((text = "") =>
+    loadedPaths(project, root, host).map(readText).some((text = "") =>
       text.includes("--allow-write=.gatekit") || (text.includes(".gatekit/hook") && lstat(`${root}/.gatekit/hook`))
     );
   return (git ? new Repo(git).worktrees() : []).map(({ root }) => root)

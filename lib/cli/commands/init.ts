@@ -6,9 +6,9 @@ import { entryFiles } from "../wiring/entry_script.ts";
 import { askInitQuestions } from "./init_questions.ts";
 import { type InitOptions, install } from "./install.ts";
 import { Report } from "../report/lines.ts";
-import { isInteractive, printError, printJson } from "../terminal.ts";
+import { isInteractive, print, printError } from "../terminal.ts";
 import { hostsInUse } from "../wiring/detect.ts";
-import { settingsFor } from "../wiring/host_settings.ts";
+import { settingsText } from "../wiring/host_settings.ts";
 import { prepareRuntime } from "../wiring/runtime.ts";
 
 export const command: Command = {
@@ -42,7 +42,7 @@ export const command: Command = {
     if (call.has("print")) {
       if (new Set(call.values("host")).size > 1) printError("--print shows one host at a time. This is the first.");
       const host = call.has("host") ? options.hosts[0] : defaultHost;
-      printJson(settingsFor(host, { ...options.choice, strict: call.has("strict") }));
+      print(settingsText(host, { ...options.choice, strict: call.has("strict") }).trimEnd());
       return true;
     }
     const isFirstPlainRun = !Object.keys(command.flags!).some(call.has) && !readInstall(call.project);

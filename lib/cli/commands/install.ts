@@ -1,7 +1,6 @@
 import { relativeTo } from "../../base/path.ts";
 import { proposeChecks } from "../../contract/propose.ts";
 import type { Host } from "../../hosts/host.ts";
-import { ownEntries } from "../../hosts/own_entries.ts";
 import { type Install, readInstall, writeInstall } from "../../ledger/install.ts";
 import { POLICY_FILE, type Project } from "../../ledger/project.ts";
 import { adoptPolicy, needsStarterPolicy, starterPolicy, writeSchema } from "./first_policy.ts";
@@ -75,7 +74,7 @@ export async function install(around: Project, options: InitOptions, report: Rep
   }
 
   for (const { host, wired } of plans) {
-    const { ok, text } = await probe(project, host, ownEntries(wired.get()));
+    const { ok, text } = await probe(project, host, [wired]);
     report.add(ok ? "good" : "bad", host.id, `${host.name}: ${text}`);
     const { trust, gap } = host.wiring;
     if (trust) report.add("note", host.id, `${host.name}: ${trust}`);

@@ -1,5 +1,6 @@
 import type { Host } from "../../hosts/host.ts";
 import { ownEntries, type OwnEntry } from "../../hosts/own_entries.ts";
+import { pluginFrame } from "../../hosts/plugin.ts";
 import { hookCommand, type HookLaunch } from "./hook_command.ts";
 import type { JsonFile } from "./json_file.ts";
 
@@ -19,8 +20,15 @@ export function settingsFor(host: Host, launch: HookLaunch): Record<string, unkn
   return { ...host.wiring.preamble, hooks };
 }
 
+/** The text of that file. */
+export function settingsText(host: Host, launch: HookLaunch): string {
+  const json = JSON.stringify(settingsFor(host, launch), null, 2);
+  return host.wiring.plugin ? pluginFrame(host).join(json) : `${json}\n`;
+}
+
 /** Leaves exactly one entry of gatekit's for each event in a settings file. One that is right stays where it is. */
 export function wire(file: JsonFile, host: Host, launch: HookLaunch): void {
+  if (host.wiring.plugin) file.frame = pluginFrame(host);
   const missing = entriesFor(host, launch);
   const isRight = ({ event, item }: OwnEntry) =>
     JSON.stringify(item) === JSON.stringify(missing.get(event)) && missing.delete(event);

@@ -1,14 +1,17 @@
 import { isRecord } from "../../base/json.ts";
 import { addEntry, type Layout, removeEntry } from "../../base/json_edit.ts";
 import { type JsonPath, nodeAt, parseJsonc } from "../../base/jsonc.ts";
+import { isPluginPath, splitPlugin } from "../../hosts/plugin.ts";
 import { readUserFile, refusal, type UserFileEdit } from "./user_file.ts";
 
-/** A user's JSON file under edit. Every other entry, comment and space stays as it is. */
+/** A user's JSON file under edit. Every other entry, comment and space stays as it is. In a plugin, it is the wiring. */
 export class JsonFile {
   /** The objects and lists that had to be made for an entry. `[]` is the file itself. */
   readonly created: string[][] = [];
   /** It is written again even if its text stays the same. */
   mustSave = false;
+  /** In a plugin, the code before and after the JSON. */
+  frame?: [head: string, tail: string];
   readonly #original?: string;
   #text?: string;
   #value: Record<string, unknown> = {};
@@ -16,7 +19,10 @@ export class JsonFile {
   /** Throws when the file could not be rewritten without loss. A missing one starts out as `blank`. */
   constructor(readonly path: string, blank?: string) {
     this.#original = readUserFile(path);
-    this.#take(this.#original ?? blank);
+    const parts = this.#original?.trim() && isPluginPath(path) ? splitPlugin(this.#original) : null;
+    if (parts === undefined) throw refusal(path, "it is not the plugin that init writes");
+    if (parts) this.frame = [parts[0], parts[2]];
+    this.#take(parts?.[1] ?? this.#original ?? blank);
   }
 
   /** The value at `path`. */
@@ -59,9 +65,11 @@ export class JsonFile {
 
   /** What the edits come to, if anything. A file that is new is indented by `step`. */
   change(step = "  "): UserFileEdit[] {
-    const isChanged = this.mustSave || this.#text !== this.#original, before = this.#original;
-    const after = before === undefined ? this.#text?.replace(/(?<=^ *) {2}/gm, step) : this.#text;
-    return isChanged ? [{ path: this.path, before, after }] : [];
+    const before = this.#original;
+    let after = before === undefined ? this.#text?.replace(/(?<=^ *) {2}/gm, step) : this.#text;
+    // A plugin that starts no hook has no use.
+    if (this.frame) after = this.get(["hooks"]) ? this.frame.join(after!.trim()) : undefined;
+    return this.mustSave || after !== before ? [{ path: this.path, before, after }] : [];
   }
 
   #ensure(path: string[], empty: object): void {

@@ -1,89 +1,76 @@
-import { isRecord } from "../../base/json.ts";
+import { explain, GatekitError, messageOf } from "../../base/errors.ts";
+import { isRecord, parseOrNothing } from "../../base/json.ts";
+import { nestedRefusal } from "../../hosts/dialect.ts";
 import type { Host } from "../../hosts/host.ts";
-import type { OwnEntry } from "../../hosts/own_entries.ts";
+import { ownEntries } from "../../hosts/own_entries.ts";
 import type { Project } from "../../ledger/project.ts";
 import { PROBE_SESSION } from "../../ledger/session.ts";
 import { evaluateCommand } from "../policy.ts";
-
-/** What an installed hook printed. */
-export interface HookRun {
-  code: number;
-  stdout: string;
-  stderr: string;
-}
+import type { JsonFile } from "./json_file.ts";
+import { type HookRun, sendInstalled } from "./start_hook.ts";
+import { readUserFile } from "./user_file.ts";
 
 const HARMFUL = "rm -rf .gatekit";
 const HARMLESS = "if true; then echo hello; fi";
-const TIMEOUT_MS = 60_000;
+const FAILED = /could not (judge|run)|nothing can be recorded|The hook failed|not guarding/;
 
-/** The process that a host starts for a handler. */
-function wordsFor(handler: Record<string, unknown> = {}): string[] {
-  const { command, bash, powershell, args } = isRecord(handler.action) ? handler.action : handler;
-  const isWindows = Deno.build.os === "windows";
-  const text = (isWindows && powershell) || command || bash;
-  if (typeof text !== "string") return [];
-  if (Array.isArray(args)) return [text, ...args];
-  return text.includes("$LASTEXITCODE")
-    ? [isWindows ? "powershell" : "pwsh", "-NoProfile", "-Command", text]
-    : ["sh", "-c", text];
+/**
+ * Tries the hook in these settings on a call that it should stop and on one that it should not, as the policy has it.
+ * Only a reply that this host obeys counts as stopping.
+ */
+export async function probe(project: Project, host: Host, files: JsonFile[]): Promise<{ ok: boolean; text: string }> {
+  try {
+    return { ok: true, text: await prove(project, host, files) };
+  } catch (error) {
+    if (error instanceof GatekitError) return { ok: false, text: explain(error).trim() };
+    throw error;
+  }
 }
 
-/** Runs a saved hook command as its host would before the shell command `command`. */
-function runInstalled(
-  host: Host,
-  entries: OwnEntry[],
-  command: string,
-  { cwd, session }: { cwd: string; session: string },
-): Promise<HookRun | undefined> {
-  return sendInstalled(host, entries, host.wiring.sample(command, { cwd, session }), { cwd });
-}
-
-/** Runs the hook command that is saved for an event, with that payload. */
-export async function sendInstalled(
-  host: Host,
-  entries: OwnEntry[],
-  { event, payload }: { event: string; payload: object },
-  { cwd, env }: { cwd: string; env?: Record<string, string> },
-): Promise<HookRun | undefined> {
-  const [program, ...args] = wordsFor(entries.find((entry) => entry.event === event)?.handler);
-  if (!program) return undefined;
-  const { projectVariable } = host.wiring;
-  const child = new Deno.Command(program, {
-    args,
-    cwd,
-    env: { ...env, ...projectVariable && { [projectVariable]: cwd } },
-    stdin: "piped",
-    stdout: "piped",
-    stderr: "piped",
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).spawn();
-  // A command that cannot start closes its input early, which its exit code shows well enough.
-  const sent = new Blob([JSON.stringify(payload)]).stream().pipeTo(child.stdin).catch(() => {});
-  const [{ code, stdout, stderr }] = await Promise.all([child.output(), sent]);
-  const text = (bytes: Uint8Array) => new TextDecoder().decode(bytes).trim();
-  return { code, stdout: text(stdout), stderr: text(stderr) };
-}
-
-/** Tries the installed hook on a call that it should stop and on one that it should not, as the policy has it. */
-export async function probe(project: Project, host: Host, entries: OwnEntry[]): Promise<{ ok: boolean; text: string }> {
-  const tryOn = (command: string) =>
-    runInstalled(host, entries, command, { cwd: project.root, session: PROBE_SESSION });
+async function prove(project: Project, host: Host, files: JsonFile[]): Promise<string> {
+  const place = { cwd: project.root, session: PROBE_SESSION };
+  const entries = files.flatMap((file) => ownEntries(file.get()));
+  const tryOn = (command: string) => sendInstalled(host, entries, host.wiring.sample(command, place), place);
   const [harmful, harmless] = await Promise.all([tryOn(HARMFUL), tryOn(HARMLESS)]);
-  if (!harmful || !harmless) return { ok: false, text: "No hook is wired before tool calls." };
+  if (!harmful || !harmless) throw fault("No hook is wired before tool calls.");
   const said = ({ stdout, stderr }: HookRun) => `${stdout}\n${stderr}`.trim();
   function failure(what: string, run: HookRun) {
     const firstLine = said(run).split("\n")[0].slice(0, 300) || "no output";
-    return { ok: false, text: `The installed hook ${what}. It exited with ${run.code}: ${firstLine}` };
+    return fault(`The installed hook ${what}. It exited with ${run.code}: ${firstLine}`);
   }
 
   const { findings } = await evaluateCommand(project, HARMFUL, project.root);
   const stopper = findings.find(({ mode }) => mode === "deny" || mode === "ask")?.gate;
-  if (stopper && !said(harmful).includes(`[${stopper}]`)) {
-    return failure(`did not stop the sample call \`${HARMFUL}\``, harmful);
+  const isStopped = (reason: unknown) => !stopper || String(reason).includes(`[${stopper}]`);
+  if (!isStopped(refusalIn(harmful, host, host.wiring.sample(HARMFUL, place).event))) {
+    const how = isStopped(said(harmful)) ? `, since ${host.name} does not obey a reply of this form` : "";
+    throw failure(`did not stop the sample call \`${HARMFUL}\`${how}`, harmful);
   }
-  if (harmless.code !== 0 || /could not (judge|run)|nothing can be recorded|The hook failed/.test(said(harmless))) {
-    return failure(`failed on the sample call \`${HARMLESS}\``, harmless);
+  if (harmless.code !== 0 || FAILED.test(said(harmless))) {
+    throw failure(`failed on the sample call \`${HARMLESS}\``, harmless);
+  }
+  for (const { path } of host.wiring.plugin ? files.filter((file) => ownEntries(file.get()).length) : []) {
+    const reason = await throughPlugin(host, path, place).catch((error) => {
+      throw fault(`${host.name} cannot load or run ${path}: ${messageOf(error).split("\n")[0].slice(0, 200)}`);
+    });
+    if (!isStopped(reason)) throw fault(`${path} does not pass the hook's refusal on to ${host.name}.`);
   }
   const outcome = stopper ? `${stopper} stopped it` : "the policy let it pass";
-  return { ok: true, text: `The installed hook ran on the sample call \`${HARMFUL}\`, and ${outcome}.` };
+  return `The installed hook ran on the sample call \`${HARMFUL}\`, and ${outcome}.`;
+}
+
+/** The caller names the next step. */
+const fault = (text: string) => new GatekitError(text, "");
+
+/** Exit code 2 refuses on every host, and JSON counts only after exit code 0. */
+function refusalIn({ code, stdout, stderr }: HookRun, host: Host, event: string): unknown {
+  if (code === 2) return stderr;
+  const reply = code === 0 ? parseOrNothing(stdout) : undefined;
+  return isRecord(reply) ? (host.refusalIn ?? nestedRefusal)(reply, event) : undefined;
+}
+
+/** Loaded from its text, so that the project's `package.json` has no say in what kind of module it is. */
+async function throughPlugin({ wiring }: Host, path: string, place: { cwd: string; session: string }) {
+  const module = await import(`data:text/javascript,${encodeURIComponent(readUserFile(path)!)}`);
+  return await wiring.plugin!.refusalOf(module.default, HARMFUL, place);
 }

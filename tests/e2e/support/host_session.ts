@@ -1,13 +1,18 @@
 // Runs inside the network namespace: serves the model, runs one host against it and writes what the model heard.
 import { serveOtherModels } from "./other_models.ts";
 
-const { script, words, env, prompt, heardFile } = JSON.parse(Deno.readTextFileSync(Deno.args[0]));
+const { script, words, env, prompt, files, heardFile } = JSON.parse(Deno.readTextFileSync(Deno.args[0]));
 await using model = serveOtherModels(script);
 const withUrl = (text: string) => text.replace("MODEL_URL", model.url);
+for (const [name, text] of Object.entries<string>(files)) {
+  const path = `${Deno.env.get("HOME")}/${name}`;
+  Deno.mkdirSync(path.replace(/[^/]+$/, ""), { recursive: true });
+  Deno.writeTextFileSync(path, withUrl(text));
+}
 const host = new Deno.Command(words[0], {
   args: words.slice(1).map(withUrl),
   env: Object.fromEntries(Object.entries<string>(env).map(([name, value]) => [name, withUrl(value)])),
-  stdin: prompt ? "piped" : "null",
+  stdin: prompt ? "piped" : Deno.stdin.isTerminal() ? "inherit" : "null",
   signal: AbortSignal.timeout(240_000),
 }).spawn();
 

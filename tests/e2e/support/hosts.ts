@@ -1,14 +1,18 @@
 import type { Sandbox } from "../../support/sandbox.ts";
 import type { Heard, Turn } from "./anthropic_model.ts";
-import { npmPackage, offline } from "./tools.ts";
+import { newNode, npmPackage, offline } from "./tools.ts";
 
 interface Recipe {
   /** The npm package, its version, and the program in `node_modules`. */
   program: [name: string, version: string, path: string];
+  /** The words before the program, if not `node`. */
+  runtime?(): string[];
   args: string[];
   env: Record<string, string>;
   /** Settings, by path from the home folder. They are written before `init` runs. */
   home?(sandbox: Sandbox): Record<string, string>;
+  /** Settings, by path from the home folder, that name the model's address. */
+  withUrl?: Record<string, string>;
   /** The line that starts a live session. */
   prompt?: string;
   shell(command: string, dir?: string): Turn;
@@ -64,6 +68,47 @@ export const RECIPES: Record<string, Recipe> = {
     },
     shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
   },
+  opencode: {
+    program: [
+      "opencode-ai",
+      "1.19.5",
+      `opencode-linux-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}/bin/opencode`,
+    ],
+    runtime: () => [],
+    args: ["run", "Go."],
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        provider: {
+          mock: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: "MODEL_URL/v1", apiKey: "dummy" },
+            models: { m: { tool_call: true } },
+          },
+        },
+        model: "mock/m",
+        share: "disabled",
+      }),
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      npm_config_offline: "true",
+    },
+    shell: (command, workdir) => ({ tool: "bash", input: { command, workdir, description: "Run it" } }),
+  },
+  pi: {
+    program: ["@earendil-works/pi-coding-agent", "1.10.0", "@earendil-works/pi-coding-agent/dist/bundle/cli.js"],
+    runtime: () => [newNode()],
+    args: ["--provider", "mock", "--model", "m", "--approve", "-p", "Go."],
+    env: { PI_OFFLINE: "1" },
+    withUrl: {
+      ".pi/agent/models.json": JSON.stringify({
+        providers: {
+          mock: { baseUrl: "MODEL_URL/v1", api: "openai-completions", apiKey: "dummy", models: [{ id: "m" }] },
+        },
+      }),
+    },
+    shell: (command) => ({ tool: "bash", input: { command } }),
+  },
   codebuddy: {
     program: ["@tencent-ai/agent-sdk", "0.3.201", "@tencent-ai/agent-sdk/cli/bin/codebuddy"],
     // Under `-p` the process exits whatever the Stop hook says.
@@ -96,24 +141,45 @@ export function prepareHome(sandbox: Sandbox, id: string) {
   return sandbox;
 }
 
-/** Runs one session of a real host, offline, and gives each request that the model got, as text. */
+/** How to run a real host offline against a scripted model, and how to read afterwards each request that it got. */
+export async function hostSession(
+  sandbox: Sandbox,
+  id: string,
+  turns: Turn[],
+  { path = sandbox.env.PATH, args = RECIPES[id].args } = {},
+) {
+  const { program: [name, version, bin], runtime, env, prompt, withUrl: files = {} } = RECIPES[id];
+  const job = `${sandbox.home}/job-${crypto.randomUUID()}`;
+  const words = [...runtime?.() ?? ["node"], `${await npmPackage(name, version)}/${bin}`, ...args];
+  sandbox.write({
+    [job]: JSON.stringify({
+      script: { turns },
+      words,
+      env: { ...env, PATH: path },
+      prompt,
+      files,
+      heardFile: `${job}.heard`,
+    }),
+    [`${sandbox.home}/tmp/.keep`]: "",
+  });
+  return {
+    words: offline([Deno.execPath(), "run", "-A", "--no-config", `${import.meta.dirname}/host_session.ts`, job]),
+    env: { TMPDIR: `${sandbox.home}/tmp` },
+    requests: () => (JSON.parse(sandbox.read(`${job}.heard`)) as Heard[]).map(({ text }) => text),
+  };
+}
+
+/** Runs one session of a real host, and gives each request that the model got, as text. */
 export async function runHost(
   sandbox: Sandbox,
   id: string,
   turns: Turn[],
-  { cwd = ".", path = sandbox.env.PATH, args = RECIPES[id].args } = {},
+  { cwd = ".", ...options }: { cwd?: string; path?: string; args?: string[] } = {},
 ) {
-  const { program: [name, version, bin], env, prompt } = RECIPES[id];
-  const job = `${sandbox.home}/job-${crypto.randomUUID()}`;
-  const words = ["node", `${await npmPackage(name, version)}/${bin}`, ...args];
-  sandbox.write({
-    [job]: JSON.stringify({ script: { turns }, words, env: { ...env, PATH: path }, prompt, heardFile: `${job}.heard` }),
-    [`${sandbox.home}/tmp/.keep`]: "",
-  });
-  const session = offline([Deno.execPath(), "run", "-A", "--no-config", `${import.meta.dirname}/host_session.ts`, job]);
-  const run = await sandbox.run(session, { cwd, env: { TMPDIR: `${sandbox.home}/tmp` } });
+  const { words, env, requests } = await hostSession(sandbox, id, turns, options);
+  const run = await sandbox.run(words, { cwd, env });
   if (run.code !== 0) {
     throw new Error(`${id} exited with ${run.code}: ${run.stderr.slice(-2000)}${run.stdout.slice(-2000)}`);
   }
-  return (JSON.parse(sandbox.read(`${job}.heard`)) as Heard[]).map(({ text }) => text);
+  return requests();
 }

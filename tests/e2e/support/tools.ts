@@ -26,3 +26,16 @@ export function offline(words: string[]) {
   const works = new Deno.Command("env", { args: isolated(["true"]) }).outputSync().success;
   return works ? isolated(words) : words;
 }
+
+/** A Node of version 22 or later: the one on PATH, or else conda-forge's, which is installed once. */
+export function newNode() {
+  const onPath = new Deno.Command("node", { args: ["-p", "parseInt(process.versions.node)"] }).outputSync();
+  if (Number(new TextDecoder().decode(onPath.stdout)) >= 22) return "node";
+  const dir = `${TEST_CACHE}/tools/node`;
+  if (!lstat(`${dir}/bin/node`)) {
+    const args = ["create", "-y", "-q", "-p", dir, "-c", "conda-forge", "nodejs=22"];
+    const { success, stderr } = new Deno.Command("micromamba", { args }).outputSync();
+    if (!success) throw new Error(`Cannot install Node 22: ${new TextDecoder().decode(stderr)}`);
+  }
+  return `${dir}/bin/node`;
+}
