@@ -103,6 +103,8 @@ export class Tree<Content = Stream> implements FileView {
     const entry = this.locate(path), { kinds } = this.history;
     if (entry.kind !== "disk") return entry.kind === "gone" ? undefined : entry.kind;
     if (this.history.snapshot) return this.history.snapshot.kind(entry.path);
+    // A name that is not UTF-8 shows only in its folder's listing.
+    if (!kinds.has(entry.path) && basename(path).includes("\ufffd")) this.#onDisk(dirname(entry.path));
     if (!kinds.has(entry.path)) kinds.set(entry.path, kindOf(this.history.disk(entry.path, Deno.lstatSync)));
     return kinds.get(entry.path);
   }
@@ -110,14 +112,15 @@ export class Tree<Content = Stream> implements FileView {
   list(path: string): string[] {
     if (this.kind(path) !== "folder") return [];
     const entry = this.locate(path), names = this.changedNames(path), untouched = !names.size;
-    if (entry.kind === "disk") {
-      this.history.snapshot?.list(entry.path).forEach((name) => names.add(name));
-      for (const child of this.history.disk(entry.path, (folder) => [...Deno.readDirSync(folder)]) ?? []) {
-        this.history.kinds.set(childOf(entry.path, child.name), kindOf(child));
-        names.add(child.name);
-      }
-    }
+    if (entry.kind === "disk") this.#onDisk(entry.path).forEach((name) => names.add(name));
     return [...names].filter((name) => untouched || this.kind(childOf(path, name))).sort();
+  }
+
+  /** The names in a folder before the call. Their kinds are noted on the way. */
+  #onDisk(folder: string): string[] {
+    const children = this.history.disk(folder, () => [...Deno.readDirSync(folder)]) ?? [];
+    for (const child of children) this.history.kinds.set(childOf(folder, child.name), kindOf(child));
+    return this.history.snapshot?.list(folder) ?? children.map(({ name }) => name);
   }
 
   /** The names in a folder that may lead to a change, be it made here or in a folder that this is a copy of. */

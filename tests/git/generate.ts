@@ -23,6 +23,7 @@ export class Generated {
     const { box } = this;
     box.git("init", "-q", "-b", "main", "--template=", `--object-format=${seed % 4 ? "sha1" : "sha256"}`);
     const settings = `[core]\nautocrlf = ${this.pick(["false", "true", "input"])}\nsafecrlf = false\n` +
+      `splitIndex = ${seed % 2 === 0}\n` +
       `[index]\nversion = ${2 + seed % 3}\n[repack]\nuseDeltaBaseOffset = ${seed % 2}\n[maintenance]\nauto = false\n`;
     box.write({ [`${box.home}/.gitconfig`]: settings });
     for (let round = 0; round < 4; round++) {

@@ -1,6 +1,7 @@
 import type { Deadline } from "../../../lib/base/errors.ts";
 import { lstat } from "../../../lib/base/files.ts";
 import { dirname, isWithin } from "../../../lib/base/path.ts";
+import { isUnopenable } from "../../../lib/git/folders.ts";
 import { locateRepo, type RepoLocation } from "../../../lib/git/locate.ts";
 
 /** Some paths that lie in one tree. */
@@ -18,8 +19,8 @@ export function byTree(paths: Iterable<string>, roots: string[], deadline: Deadl
   for (const path of new Set(paths)) {
     deadline();
     const info = lstat(path);
-    if (!info) continue;
-    const dir = info.isDirectory ? path : dirname(path);
+    if (!info && !isUnopenable(path)) continue;
+    const dir = info?.isDirectory ? path : dirname(path);
     if (!repositories.has(dir)) repositories.set(dir, locateRepo(dir));
     const repository = repositories.get(dir), root = repository?.root ?? roots.find((root) => isWithin(root, path));
     if (!groups.has(root)) groups.set(root, { root, repository, paths: [] });
