@@ -19,7 +19,7 @@ export interface Clause {
 const BREAK = new RegExp(
   "; | [-—–]{1,2} |—|: | ?[()],? ?|,? (?=(?:because|since|as (?:it|they|this|these|that)|so(?: that)?|which|" +
     "for (?:consistency|readability|clarity))\\b)|" +
-    "(?:, (?:and )?| and )(?=(?:never|do not|don't|always|use|prefer|it|they|this)\\b(?! (?:§|\\w+$)))|" +
+    "(?:, (?:and )?| and )(?=(?:never|do not|don't|always|use|prefer|it|they|this)\\b(?! (?:§|\\w+$|(?:npm|pnpm|yarn|bun|pip)\\b)))|" +
     "(?:, (?:and )?| and )(?=(?:always|use|prefer) )",
   "gi",
 );
@@ -29,13 +29,14 @@ export function clausesOf(sentence: string): string[] {
   // "Use pnpm (not npm)" and "Use pnpm - never npm" are one thought.
   const text = sentence.replace(/ \((not|never|NOT|NEVER|instead of) ([^()]+)\)/, ", $1 $2")
     .replace(/(?: [-—–] |; )(not|never|NOT|NEVER) (?=`|(?:npm|yarn|pip|pnpm)\b)/, ", $1 ");
+  const joined = text.replace(/ \(((?:unless|without|except in) [^()]+)\)/i, " $1");
   const clauses: string[] = [];
   let start = 0;
-  for (const { index, 0: separator } of masked(text).matchAll(BREAK)) {
-    clauses.push(text.slice(start, index));
+  for (const { index, 0: separator } of masked(joined).matchAll(BREAK)) {
+    clauses.push(joined.slice(start, index));
     start = index + separator.length;
   }
-  return [...clauses, text.slice(start)].map((clause) => clause.trim().replace(/[.,]$/, "")).filter(Boolean);
+  return [...clauses, joined.slice(start)].map((clause) => clause.trim().replace(/[.,]$/, "")).filter(Boolean);
 }
 
 const PERSON = "(?:the user|user|a human|a maintainer|me|i)";
@@ -44,7 +45,7 @@ const LEAVE = "(?:permission|approval|confirmation|consent|request|instructions?
 const TOLD = "(?:asked|requested|instructed|told|approved|directed|authorized)";
 const ON_REQUEST = "(?:(?:you are|you're|you have been|it is|it's) )?(?:(?:explicitly|specifically) )?" +
   `${TOLD}(?: to(?: do so)?| for)?(?: by ${PERSON})?${CLEARLY}|` +
-  `${PERSON}${CLEARLY} (?:asks?|requests?|approves?|says so|tells you|instructs you)(?: you)?(?: (?:for it|it|to(?: do so)?|for one))?`;
+  `${PERSON}${CLEARLY} (?:asks?|requests?|approves?|says so|tells you|instructs you)(?: you)?(?: (?:for it|it|to(?: do so)?|for one|otherwise))?`;
 
 /** Endings of a clause, and what each says. Those that say nothing new are dropped. */
 const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = [
@@ -83,11 +84,12 @@ const ASKING = [
 export function readingsOf(written: string): Clause[] {
   const asked = ASKING.map((form) => form.exec(written)?.[1]).find(Boolean);
   let clause: Clause = asked ? { text: `never ${asked}`, asks: true } : { text: written };
-  if (/^(?:avoid|prefer|favor)\b/i.test(written)) clause.isSoft = true;
+  if (/^(?:avoid|prefer|favor|try)\b/i.test(written)) clause.isSoft = true;
   const [adverb] = / (?:manually|directly)(?= \w)|(?<= )hand-/i.exec(masked(clause.text)) ?? [];
   if (adverb && !/ directly (?:to|on|into) /i.test(clause.text)) {
     clause = { ...clause, text: clause.text.replace(adverb, ""), byHand: true };
   }
+  clause.text = clause.text.replace(/^try (?:hard )?to avoid/i, "avoid").replace(/ proactively/i, "");
   const [start, place] = /^in (tests|test files), /i.exec(clause.text) ?? [];
   if (place) clause = { ...clause, text: clause.text.slice(start!.length), tests: "only" };
   const readings = [clause];

@@ -29,6 +29,10 @@ const IDIOMS: [words: string, language: Language, pattern: string, sample: strin
   ["`enum`|(?:typescript )?enums", typescript, "\\benum \\w+ \\{", "enum A {}"],
   ["default exports?", javascript, "^export default\\b", "export default a;"],
   ["non-null assertions?", typescript, "[\\w)\\]]!(?=[.[;,)])(?![^\"'`]{0,80}[\"'`])", "a!.b;"],
+  ["classes", javascript, "^[ \\t]*(?:export |default |abstract )*class \\w", "class A {}"],
+  ["commonjs|`require`", javascript, "(?<![\\w.])require\\([\"']|^module\\.exports\\b", 'require("a");'],
+  ["dynamic imports", javascript, "\\bawait import\\(", 'await import("a");'],
+  ["inline styles", javascript, "\\bstyle=\\{\\{", "<a style={{ top: 0 }} />"],
   ["`debugger`", javascript, "^[ \\t]*debugger\\b", "debugger;"],
   ["bare `?except:?`?", python, "^[ \\t]*except ?:", "except:"],
   ["(?:wildcard|star) imports", python, "^from \\S+ import \\*", "from a import *"],
@@ -49,14 +53,24 @@ const GENERAL = new RegExp(
   "i",
 );
 
+const PART =
+  /`|^(front|back|frontend|backend|server|client|api|ui|cli|web|app|components?|schemas?|database|library|public|handlers?|services?|routes?|hooks?|runtime|production|workers?)$/i;
+
+/** The names of agents' tools look like names in code. */
+const TOOL =
+  /^(Read|Write|Edit|MultiEdit|Bash|Task|Agent|Grep|Glob|Web(Fetch|Search)|TodoWrite|AskUserQuestion|mcp__.*)$/;
+
 function constructOf(item: string): Construct | undefined {
   const idiom = IDIOMS.find(([words]) => whole(`(?:the |new |global )?(?:${words})${NOUN}`).test(item));
   if (idiom) return { name: item, language: idiom[1], pattern: idiom[2], sample: idiom[3] };
   const [span] = spansIn(item), code = span.replace(/(?<!^new \w+)\((?:\.\.\.|…)?\)$/, "(");
-  const isDistinct = /\w[.(!]|^[.@#]\w|^# |^#\[|^\/\/|::|\w_\w|^_|^as \w|^export |[a-z][A-Z]|-(?:disable|ignore)|\{\}$/
-    .test(code);
+  const isDistinct =
+    /\w[.(!]|^[.@#]\w|^# |^#\[|^\/\/|::|\w_\w|^_|^as \w|^export |[a-z][A-Z]|^[A-Z][a-z]+$|-(?:disable|ignore)|\{\}$/
+      .test(code);
   const isFile = /^[\w./*-]*\.(?:[jt]sx?|json|md|py|rs|go|toml|ya?ml|env|lock|sh|css|txt)$|\w\/\w/.test(code);
-  if (!isDistinct || isFile || isCommand(span) || /\.\.\.|…|<\w+>|^-|^[A-Z_]+$/.test(code)) return undefined;
+  if (!isDistinct || isFile || isCommand(span) || TOOL.test(span) || /\.\.\.|…|<\w+>|^-|^[A-Z_]+$/.test(code)) {
+    return undefined;
+  }
   const isOpen = /[\w.]\*$/.test(code), text = isOpen ? code.slice(0, -1) : code;
   // `print(` is not `console.print(`, but `unwrap(` is always a method.
   const start = !/^\w/.test(text) ? "" : /^(unwrap|expect|forEach)\(|^\w+[.!]/.test(text) ? "\\b" : "(?<![\\w.])";
@@ -77,12 +91,16 @@ function filesFor(hint: Language | undefined, around: Surroundings): { writes: s
   const words = (isTitle ? topics.slice(0, -1) : topics).flatMap((topic) => topic.match(/[\p{L}`]+/gu) ?? []);
   const named = Object.values(LANGUAGES).find(({ name }) => words.some((word) => name.test(word)));
   const isOnTests = (word: string) => /^test(s|ing)?$/i.test(word);
+  // A language's own construct is the same under any topic, so only the name of a part narrows it.
+  const folders = new Set(around.files.flatMap((file) => file.toLowerCase().split("/").slice(0, -1).slice(0, 3)));
+  const isPart = (word: string) => PART.test(word) || folders.has(word.toLowerCase());
   // A word of the sentence or of its file's path adds nothing to them.
   const known = new Set(
     `${sentence.file} ${sentence.text.slice(sentence.text.indexOf(clause.text))}`.toLowerCase().match(/[\p{L}`]+/gu),
   );
   const narrowing = words.find((word) =>
-    !GENERAL.test(word) && !known.has(word.toLowerCase()) && !isOnTests(word) && !named?.name.test(word)
+    !GENERAL.test(word) && !known.has(word.toLowerCase()) && !isOnTests(word) && !named?.name.test(word) &&
+    (!hint || isPart(word))
   );
   if (narrowing && !clause.within) {
     return `it stands under "${topics.find((topic) => topic.includes(narrowing))}", which may limit it to some code`;
@@ -147,7 +165,7 @@ export const CODE_FORMS: Form[] = [
   },
   {
     words: whole(
-      `${ALWAYS}(?:use|prefer) (?:the )?(${SPANS}(?: \\w+)?|named exports|proper types),? ` +
+      `${ALWAYS}(?:use|prefer) (?:the )?(${SPANS}(?: \\w+)?|(?:\\w+ ){1,2}(?:exports|types|imports|modules)),? ` +
         `(?:instead of|rather than|(?:and )?not|never|over) (${listOf(ITEM)})`,
     ),
     draft: ([used, list], around) => forbid(constructsIn(list), around, spansIn(used)),
@@ -164,6 +182,26 @@ export const CODE_FORMS: Form[] = [
       const breach = joint === "-" ? "^[^.]*(?:[A-Z]|[a-z]_[a-z])" : "^[^.]*[A-Z-]";
       const examples = { catches: named("myFile"), spares: named(`my${joint}file`) };
       return [{ id: "file-name-case", creates: files.writes, named: breach, ...examples }];
+    },
+  },
+  {
+    words: whole(
+      `${ALWAYS}use (?:the )?\`node:\` (?:protocol|prefix) for (?:node(?:\\.js)? )?built-?ins?(?: modules| imports)?`,
+    ),
+    draft(_, around) {
+      const pattern =
+        `\\bfrom ["'](?:fs|path|os|url|util|crypto|http|https|net|stream|events|child_process)(?:/promises)?["']`;
+      return forbid([{ name: "bare built-ins", pattern, sample: 'import a from "fs";', language: javascript }], around);
+    },
+  },
+  {
+    words: whole(
+      `${ALWAYS}(?:use|indent with) (tabs|(?:2|4|two|four)[ -]spaces?)(?: for)?(?: indentation)?(?:,? not (?:tabs|spaces))?`,
+    ),
+    draft([unit], around) {
+      if (!/indent|not /i.test(around.clause.text)) return undefined;
+      const [name, pattern, sample] = /tabs/i.test(unit) ? ["spaces", "^  +[^ *]", "  a"] : ["tabs", "^\\t", "\ta"];
+      return forbid([{ name, pattern, sample }], around);
     },
   },
   {

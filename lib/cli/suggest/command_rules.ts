@@ -111,7 +111,9 @@ const MOMENTS: [words: string, runs: string, example: string][] = [
   ],
 ];
 const BEFORE =
-  `(?:before|prior to) (?:you |every |each |any |a )?(${listOf(MOMENTS.map(([words]) => words).join("|"))})` +
+  `(?:before|prior to) (?:you |every |each |any |a |trying to )?(${
+    listOf(MOMENTS.map(([words]) => words).join("|"))
+  })` +
   "(?: (?:any |your )?(?:changes|code|work))?(?: to (?:ensure|catch|avoid|verify|check|make sure|keep|fix) [\\w ,-]+)?";
 
 function requireBefore(list: string, moment: string, around: Surroundings): WrittenRule[] | string {
@@ -173,7 +175,10 @@ export const COMMAND_FORMS: Form[] = [
     ),
     draft([list, subject], around) {
       const spans = spansIn(list ?? subject);
-      return spans.every(isCommand) ? forbidCommands(spans, around, !/^(git|rm|sudo) /.test(spans[0])) : undefined;
+      const isScript = (span: string) => /^(\.\/)?(scripts?|bin)\/[\w/-]+(\.sh)?$/.test(span);
+      return spans.every((span) => isCommand(span) || isScript(span))
+        ? forbidCommands(spans, around, !/^(git|rm|sudo) /.test(spans[0]))
+        : undefined;
     },
   },
   {
@@ -196,7 +201,7 @@ export const COMMAND_FORMS: Form[] = [
   },
   {
     words: whole(
-      `${ALWAYS}run (${SPANS})(?: locally| and fix (?:all |any )?\\w+)?(?: to [\\w ,]+?)? ${BEFORE}|(${SPANS}) must pass ${BEFORE}`,
+      `${ALWAYS}run (${SPANS})(?: locally| and (?:fix|\`git add\`|ensure|make sure) [\\w ]+?)?(?: to [\\w ,]+?)? ${BEFORE}|(?:ensure |make sure )?(${SPANS}) (?:must pass|pass(?:es)?) ${BEFORE}`,
     ),
     draft: ([list, moment, subject, due], around) => requireBefore(list ?? subject, moment ?? due, around),
   },

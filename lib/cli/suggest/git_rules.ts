@@ -60,6 +60,13 @@ const ACTS: { words: string; id: string; runs: string[]; spares: string }[] = [
     spares: "gh release list",
   },
   {
+    words: "(?:create|creating) (?:a |new |a new )?branch(?:es)?",
+    id: "branch",
+    runs: ["git switch -c", "git checkout -b"],
+    spares: "git branch",
+  },
+  { words: "push(?:ing)? tags", id: "tag", runs: ["git push --tags"], spares: "git push" },
+  {
     words: "(?:add|install|introduc)(?:e|ing)? (?:any |a )?(?:new )?(?:dependenc(?:y|ies))",
     id: "dependency",
     runs: [
@@ -162,6 +169,24 @@ const FORMS: Form[] = [
         "Add coupons",
         "feat: add coupons",
       );
+    },
+  },
+  {
+    words: whole(
+      `${NEVER} use ${CONVENTIONAL}|(${listOf(MESSAGES)}) (?:must|should) not use ${CONVENTIONAL}(?: prefixes)?`,
+    ),
+    draft([messages]) {
+      const require = {
+        subject: "^(?!(?:feat|fix|chore|docs|refactor|test|ci|build|perf|style)(?:\\([^()]+\\))?!?: ).",
+      };
+      return messageRule("plain-subjects", messages, { require }, "feat: add coupons", "Add coupons");
+    },
+  },
+  {
+    words: whole(`${NEVER} (?:open|create) ${PR} (?:against|to|targeting) (?:the )?\`([\\w./-]+)\`(?: branch)?`),
+    draft([base]) {
+      const runs = [`gh pr create --base ${base}`, `gh pr create -B ${base}`];
+      return [{ id: idFrom("no-pull-request-to", base), runs, catches: runs, spares: ["gh pr create --base topic"] }];
     },
   },
   {

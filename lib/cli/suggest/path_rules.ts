@@ -15,9 +15,9 @@ const VERBS: [Touch, string][] = [
   ["deletes", "delet(?:e|ing)|remov(?:e|ing)"],
   ["commits", "commit(?:ting)?|check in"],
 ];
-const KIND = "(?:(?:the|any|all|auto-generated|generated|new) )*";
+const KIND = "(?:(?:the|any|all|auto-generated|generated|translated|new) )*";
 const PATH =
-  `${KIND}(?:(?:files?|anything|code|content) (?:in|under|inside|within) (?:the )?|(?:file|directory|folder) )?` +
+  `${KIND}(?:(?:files?|anything|code|content|docs) (?:in|under|inside|within) (?:the )?|(?:file|directory|folder) )?` +
   `${SPAN}(?: (?:files?|director(?:y|ies)|folders?))?`;
 const GENERATED = /generat|\block ?files?\b|[.-]lock\b|\block\.|go\.sum|\bbuil[dt]\b|\bdist\b|compiled/i;
 
@@ -65,7 +65,8 @@ export function patternFor(written: string, { scope: { folder }, files }: Surrou
   if (/^\.[a-z]+$/.test(name) && files.some((file) => file.endsWith(name))) return `${inFolder}**/*${name}`;
   const looksLikePath = isFolder ||
     /^\.\w|\w\/.*\.\w+$|\.(json|ya?ml|toml|lock|md|txt|sum|[jt]sx?|py|go|rs|sql)$/.test(name);
-  return looksLikePath || /^(node_modules|dist)$/.test(name) ? inFolder + literal(name) + end : undefined;
+  if (/^(node_modules|dist)$/.test(name)) return `${inFolder}**/${name}/`;
+  return looksLikePath ? inFolder + literal(name) + end : undefined;
 }
 
 function draft(touch: Touch, written: string[], around: Surroundings): ReturnType<Form["draft"]> {
@@ -116,11 +117,24 @@ export const PATH_FORMS: Form[] = [
     },
   },
   {
+    words: whole(`${NEVER} (?:edit|modify|update) snapshots?(?: files?)?`),
+    draft: (_, around) => around.clause.byHand ? draft("writes", ["*.snap"], around) : undefined,
+  },
+  {
+    words: whole(`${NEVER} create (?:new )?(?:documentation|markdown) files(?: or readme files)?`),
+    draft: (_, around) => around.clause.asks ? draft("creates", ["*.md"], around) : undefined,
+  },
+  {
     // "`api.ts` is generated; do not edit it."
     words: whole(`${NEVER} (?:edit|modify)(?: (?:it|them|this file|these files|these))?`),
     draft(_, around) {
       const { block } = around.sentence, before = block[block.indexOf(around.sentence) - 1];
-      const subject = new RegExp(`^(${listOf(PATH)})(?: (?:is|are) | [-—–] |: | \\()[^\`]*(?:\`[^\`]*\`[^\`]*)?$`, "i");
+      const subject = new RegExp(
+        `^(${
+          listOf(PATH)
+        })(?: (?:is|are) | [-—–] |: | \\()(?:[^\`]*(?:generated?|run|by|with|from) \`[^\`]*\`)*[^\`]*$`,
+        "i",
+      );
       const isAlone = new RegExp(`^${NEVER} `, "i").test(around.sentence.text);
       const list = subject.exec((isAlone ? before : around.sentence)?.text ?? "")?.[1];
       return list ? draft("writes", spansIn(list), around) : undefined;

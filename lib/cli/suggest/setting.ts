@@ -1,4 +1,5 @@
 // What the words around a sentence do to it: its headings, the line that introduces its list, and its neighbours.
+import { LANGUAGES } from "./languages.ts";
 import type { Sentence } from "./statement.ts";
 import { CONDITIONAL, masked, NEGATIVE, NEVER, SPAN, whole } from "./words.ts";
 
@@ -57,6 +58,11 @@ export function settingOf(sentence: Sentence): Setting | string {
   else if (label && !NEGATIVE.test(label[1]) && !/^(use|run|always)\b|line length|package manager/i.test(label[1])) {
     setting.topics.push(label[1]);
     setting.text = bare(setting.text.slice(label[0].length));
+  }
+  const [phrase, language] = /^(?:in|for) (\w+)(?: code| files)?, /i.exec(setting.text) ?? [];
+  if (phrase && Object.values(LANGUAGES).some(({ name }) => name.test(language!))) {
+    setting.topics.push(language!);
+    setting.text = setting.text.slice(phrase.length);
   }
   setting.text = setting.text.replace(/^((?:never|do not|don't)(?: \w+)?): /i, "$1 ");
   if (/^\s*[❌🚫⛔✗✘]/u.test(sentence.text)) setting.text = forbidding(setting.text);
