@@ -73,10 +73,10 @@ function describe(found: Suggestions, isWritten: boolean, run: (...words: string
     !drafts.length
       ? "There is nothing new to draft."
       : isWritten
-      ? `Added ${rules} to ${POLICY_FILE}. They wait for approval: ${run("approve")}.`
-      : `Drafted ${rules}. ${run("suggest", "--write")} adds them to ${POLICY_FILE}.`,
+      ? `Added ${rules} to ${POLICY_FILE}, which now waits for approval: ${run("approve")}.`
+      : `Drafted ${rules}. ${run("suggest", "--write")} adds to ${POLICY_FILE}.`,
     ...left.length
-      ? [`Left ${counted(left.length, "sentence")}. ${run("suggest", "--brief")} hands them to your agent.`]
+      ? [`Left ${counted(left.length, "sentence")}. ${run("suggest", "--brief")} briefs your agent on the rest.`]
       : [],
   ];
 }

@@ -66,7 +66,7 @@ const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = 
   ["in (?:tests|test files|test code)", () => ({ tests: "only" })],
   [`(?:in|under|inside) (?:the )?${SPANS}(?: (?:directory|folder|package))?`, (found) => ({ within: spansIn(found) })],
   [
-    "ever|anywhere|at all|under any circumstances?|for any reason|exclusively|instead|in (?:new )?code|" +
+    "ever|either|autonomously|on your own|anywhere|at all|under any circumstances?|for any reason|exclusively|instead|in (?:new )?code|" +
     "(?:in|for) (?:this|the) (?:repo|repository|project|codebase|monorepo)",
     () => ({}),
   ],

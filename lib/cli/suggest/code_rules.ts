@@ -28,11 +28,15 @@ const IDIOMS: [words: string, language: Language, pattern: string, sample: strin
   ["`var`|var", javascript, "(?:^|[;({])[ \\t]*var [\\w$[{]", "var a;"],
   ["`enum`|(?:typescript )?enums", typescript, "\\benum \\w+ \\{", "enum A {}"],
   ["default exports?", javascript, "^export default\\b", "export default a;"],
-  ["non-null assertions?", typescript, "[\\w)\\]]!(?=[.[;,)])(?![^\"'`]{0,80}[\"'`])", "a!.b;"],
+  ["non-null assertions?|`!`", typescript, "[\\w)\\]]!(?=[.[;,)])(?![^\"'`]{0,80}[\"'`])", "a!.b;"],
   ["classes", javascript, "^[ \\t]*(?:export |default |abstract )*class \\w", "class A {}"],
   ["commonjs|`require`", javascript, "(?<![\\w.])require\\([\"']|^module\\.exports\\b", 'require("a");'],
   ["dynamic imports", javascript, "\\bawait import\\(", 'await import("a");'],
   ["inline styles", javascript, "\\bstyle=\\{\\{", "<a style={{ top: 0 }} />"],
+  ["`interface`", typescript, "^(?:export )?interface \\w", "interface A {}"],
+  ["`try`|`try/catch`", javascript, "\\btry \\{", "try {} finally {}"],
+  ["`catch`", javascript, "\\} catch\\b", "try {} catch {}"],
+  ["`let`", javascript, "^[ \\t]*let [\\w$[{]", "let a;"],
   ["`debugger`", javascript, "^[ \\t]*debugger\\b", "debugger;"],
   ["bare `?except:?`?", python, "^[ \\t]*except ?:", "except:"],
   ["(?:wildcard|star) imports", python, "^from \\S+ import \\*", "from a import *"],
@@ -65,7 +69,7 @@ function constructOf(item: string): Construct | undefined {
   if (idiom) return { name: item, language: idiom[1], pattern: idiom[2], sample: idiom[3] };
   const [span] = spansIn(item), code = span.replace(/(?<!^new \w+)\((?:\.\.\.|…)?\)$/, "(");
   const isDistinct =
-    /\w[.(!]|^[.@#]\w|^# |^#\[|^\/\/|::|\w_\w|^_|^as \w|^export |[a-z][A-Z]|^[A-Z][a-z]+$|-(?:disable|ignore)|\{\}$/
+    /\w[.(!]|^[.@#]\w|^# |^#\[|^\/\/|::|\w_\w|^_|^(?:as|new) \w|^export |[a-z][A-Z]|^[A-Z][a-z]+$|-(?:disable|ignore)|\{\}$/
       .test(code);
   const isFile = /^[\w./*-]*\.(?:[jt]sx?|json|md|py|rs|go|toml|ya?ml|env|lock|sh|css|txt)$|\w\/\w/.test(code);
   if (!isDistinct || isFile || isCommand(span) || TOOL.test(span) || /\.\.\.|…|<\w+>|^-|^[A-Z_]+$/.test(code)) {

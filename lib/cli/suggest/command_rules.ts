@@ -1,5 +1,5 @@
 // "Never run `X`", "Use `X` instead of `Y`", "Use pnpm, not npm" and "Run `X` before committing".
-import { type Form, type Surroundings, whyNotOnCommands, whyNotOnRepository } from "./form.ts";
+import { type Form, onRepository, type Surroundings, whyNotOnCommands } from "./form.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
 import { ALWAYS, listOf, masked, NEGATIVE, NEVER, SPAN, SPANS, spansIn, whole } from "./words.ts";
 
@@ -122,13 +122,14 @@ function requireBefore(list: string, moment: string, around: Surroundings): Writ
   if (odd) return `\`${odd}\` is not one plain check`;
   const acts = MOMENTS.filter(([words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(moment));
   const needs = /` (?:or |\/ ?)`/.test(list) ? [spans] : spans.map((span) => [span]);
-  return whyNotOnRepository(around) ?? needs.map((choices) => ({
+  const rules = needs.map((choices) => ({
     id: idFrom(choices[0].split(" ").slice(0, 4).join(" "), "first"),
     runs: acts.length > 1 ? acts.map(([, runs]) => runs) : acts[0][1],
     require: { after: choices.length > 1 ? choices : choices[0] },
     catches: [acts[0][2]],
     spares: [{ command: acts[0][2], after: [choices[0]] }],
   }));
+  return onRepository(rules, around);
 }
 
 /** The forms of a rule on commands. */
@@ -210,6 +211,16 @@ export const COMMAND_FORMS: Form[] = [
     draft([span, flag], around) {
       const [line] = spansIn(span), isRule = /\b(always|must)\b/i.test(around.clause.text) && isCommand(line);
       return isRule ? forbidCommands([line], { ...around, remedies: [`${line} ${flag}`] }) : undefined;
+    },
+  },
+  {
+    words: whole(`${ALWAYS}run (${SPAN}) before (?:running )?(${SPAN})`),
+    draft(pair, around) {
+      const [first, second] = spansIn(pair.join(" ")), rules = forbidCommands([second], { ...around, remedies: [] });
+      if (![first, second].every(isCommand) || commandIn(first) !== first) return undefined;
+      if (typeof rules === "string") return rules;
+      const spares = [{ command: (rules[0].catches as string[])[0], after: [first] }];
+      return [{ ...rules[0], id: idFrom(first, "first"), require: { after: first }, spares }];
     },
   },
   {

@@ -1,4 +1,5 @@
 import type { Clause } from "./clauses.ts";
+import { samplePath } from "./samples.ts";
 import type { Scope, Sentence, WrittenRule } from "./statement.ts";
 
 /** What a form may consult beside its own words. */
@@ -28,8 +29,19 @@ export function whyNotOnCommands({ clause, scope }: Surroundings): string | unde
   return clause.tests || clause.within ? "it names a place, and a command belongs to none" : undefined;
 }
 
-/** The same for a rule on commits and pushes, which belong to no folder either. */
-export function whyNotOnRepository(around: Surroundings): string | undefined {
-  const { folder } = around.scope;
-  return folder ? `it holds only for work on ${folder}, and a commit belongs to no folder` : whyNotOnCommands(around);
+/** A commit or push belongs to no folder, so a nested file's rule on one holds once the session has changed a file there. */
+export function onRepository(rules: WrittenRule[], around: Surroundings): WrittenRule[] | string {
+  const { folder, globs } = around.scope, writes = globs ?? (folder && [`${folder}/`]);
+  const refusal = whyNotOnCommands({ ...around, scope: { folder } });
+  if (refusal || !writes) return refusal ?? rules;
+  const afterChange = (example: string | { after?: unknown[] }) => {
+    const call = typeof example === "string" ? { command: example, after: [] } : example;
+    return { ...call, after: [{ write: samplePath(writes[0]), text: "x" }, ...call.after ?? []] };
+  };
+  return rules.map(({ catches, spares, ...rule }) => ({
+    ...rule,
+    after: { writes },
+    catches: (catches as string[]).map(afterChange),
+    spares: [...(spares as string[]).map(afterChange), (catches as string[])[0]],
+  }));
 }

@@ -1,5 +1,5 @@
 // Rules on git and pull requests that name no command: "Never push to main", "Use conventional commits".
-import { type Form, whyNotOnRepository } from "./form.ts";
+import { type Form, onRepository } from "./form.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
 import { ALWAYS, listOf, NEVER, whole } from "./words.ts";
 
@@ -225,6 +225,19 @@ const FORMS: Form[] = [
     },
   },
   {
+    words: whole(`${ALWAYS}(?:mark|open|create) (?:all |your |new )*(?:PRs|pull requests) as (?:a )?drafts?`),
+    draft() {
+      const runs = ["gh pr create --draft", "gh pr create -d"];
+      return [{
+        id: "draft-pull-requests",
+        runs: "gh pr create",
+        except: { runs },
+        catches: ["gh pr create"],
+        spares: runs,
+      }];
+    },
+  },
+  {
     words: whole(`${ALWAYS}sign[- ]off (?:on )?(?:all |your )?commits(?: with \`git commit (?:-s|--signoff)\`)?`),
     draft: () => [{
       id: "sign-off",
@@ -246,7 +259,7 @@ export const GIT_FORMS: Form[] = [
     words,
     draft(parts, around) {
       const drafted = draft(parts, around);
-      return drafted && (whyNotOnRepository(around) ?? drafted);
+      return Array.isArray(drafted) ? onRepository(drafted, around) : drafted;
     },
   })),
   {

@@ -49,7 +49,7 @@ export function sentencesOf(markdown: string, file: string, scope: Scope): Sente
           walk(tokens, lead, own);
           item?.push(...own);
         }
-      } else if (token.type === "blockquote") walk(token.tokens, lead, item);
+      } else if (token.type === "blockquote") walk(token.tokens, outerLead, item);
       else if (token.type === "table") {
         const line = lineOf(token.raw) + 2;
         token.rows.forEach((row, at) => add("row", row.map(({ tokens }) => plain(tokens)).join(" | "), line + at, []));

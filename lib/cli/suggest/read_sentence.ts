@@ -72,7 +72,7 @@ function isAside(clause: string, comesFirst: boolean): boolean {
   const words = masked(clause);
   if (CONDITIONAL.test(words) || FORBIDS.test(words)) return false;
   if (comesFirst) {
-    return /^(?:always |only )?use (?:§+|\w+)$|^(?:\w+ ){0,3}§+(?: (?:is|are) .*)?$|^(?:auto-?|re)?generated?\b|^(?:always )?(?:use|create|work (?:on|in)) (?:a )?(?:feature |new )?(?:branch(?:es)?|PRs?|pull requests?)$/i
+    return /^(?:always |only )?use (?:§+|(?:(?!for |in |to |on |with )\w+ ){0,2}\w+)$|^(?:\w+ ){0,3}§+(?: (?:is|are) .*)?$|^(?:auto-?|re)?generated?\b|^(?:always )?(?:use|create|work (?:on|in)) (?:a )?(?:feature |new )?(?:branch(?:es)?|PRs?|pull requests?)$/i
       .test(words) && !/^(?:in|for|on|inside|under|within) /i.test(words);
   }
   return !/^(?:in|for|on|inside|under|within|from|with|without|outside|after|before|at|to)\b|^(?:\w+ )?(?:tests?|frontend|backend|ci|locally|production|\w+ (?:code|files))$/i

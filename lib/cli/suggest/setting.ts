@@ -25,11 +25,14 @@ const FORBIDS_LIST = whole(
     "( directly| manually| by hand)?( without [\\w ]+| unless [\\w ]+)?",
 );
 const ASKS_LIST = whole("(?:always )?ask(?: the user| me)? (?:first|before(?: running)?)");
-const MOMENT = "before (?:you |every |each |any |a )?(?:commit(?:ting)?|push(?:ing)?|(?:opening|creating|submitting) " +
-  "(?:a |an? |the )?(?:PRs?|pull requests?))(?: changes| code)?";
-const BEFORE_LIST = whole(
-  `(?:(?:always )?run (?:these|the following|this)(?: \\w+)?(?: in (?:order|sequence))? |always run |run )?(${MOMENT})` +
-    "(?:,? (?:you must |make sure to )?(?:always )?run(?: these| the following)?(?: \\w+)?)?(?: \\(required\\))?",
+const MOMENT = new RegExp(
+  "\\bbefore (?:you (?:do |make )?)?(?:every |each |any |a )?(commit|push|(?:open|creat|submit)\\w* (?:a |the )?(?:PR|pull request))\\w*",
+  "i",
+);
+/** What a title may have beside its moment, and still only say "run these". */
+const RUN_THESE = whole(
+  "(?:[ ,]|always|run|these|this|the|following|checks?|commands?|checklist|all|of|you|must|pass|make sure|to|in order|" +
+    "in sequence|changes|code|locally|\\((?:required|see [^()]*)\\))*",
 );
 /** Titles under which a sentence is a sample, is past, or speaks to one role or occasion. */
 const OCCASION = new RegExp(
@@ -54,7 +57,7 @@ export function settingOf(sentence: Sentence): Setting | string {
   const setting: Setting = { text: bare(sentence.text), topics: [] };
   const label = /^([\p{L}][\p{L}\d /&-]{1,40}): (?=\S)/u.exec(setting.text);
   if (label && FORBIDDING.test(label[1])) setting.text = forbidding(setting.text.slice(label[0].length));
-  else if (label && BEFORE_LIST.test(label[1])) setting.text = setting.text.replace(": ", ", ");
+  else if (label && momentIn(label[1])) setting.text = setting.text.replace(": ", ", ");
   else if (label && !NEGATIVE.test(label[1]) && !/^(use|run|always)\b|line length|package manager/i.test(label[1])) {
     setting.topics.push(label[1]);
     setting.text = bare(setting.text.slice(label[0].length));
@@ -99,6 +102,13 @@ export function settingOf(sentence: Sentence): Setting | string {
   return setting;
 }
 
+/** "before committing", for a title that introduces what must be run then. */
+function momentIn(title: string): string | undefined {
+  const [words, act] = MOMENT.exec(title) ?? [];
+  if (!words || !RUN_THESE.test(title.replace(words, ""))) return undefined;
+  return /^(commit|push)$/i.test(act) ? `before a ${act.toLowerCase()}` : "before a PR";
+}
+
 function leadsOf({ lead }: Sentence): Sentence[] {
   return lead ? [lead, ...leadsOf(lead)] : [];
 }
@@ -115,7 +125,7 @@ function forbidding(text: string): string {
 
 /** An entry of a list with the words of the list's title. Undefined when the title is only a topic. */
 function completed(entry: string, title: string, isCommand: boolean): string | undefined {
-  const moment = BEFORE_LIST.exec(title)?.[1];
+  const moment = momentIn(title);
   if (moment) {
     const commands = new RegExp(`^(?:(?:always )?run )?(${SPAN}(?:(?:,? and |, )${SPAN})*)( [-—–(].*| to .*|)$`, "i")
       .exec(entry);
@@ -123,7 +133,8 @@ function completed(entry: string, title: string, isCommand: boolean): string | u
   }
   if (isCommand && !FORBIDS_LIST.exec(title)?.[2]) return undefined;
   if (ASKS_LIST.test(title)) return `Ask before ${entry.startsWith("`") ? "running " : ""}${entry}`;
-  const [, never, verb, ...ending] = FORBIDS_LIST.exec(title) ?? [];
+  const [order, remedy = ""] = title.split(/ [-—–] (.*)/);
+  const [, never, verb, ...ending] = !CONDITIONAL.test(remedy) && FORBIDS_LIST.exec(order) || [];
   if (!never || FORBIDDING.test(title)) return FORBIDDING.test(title) ? forbidding(entry) : undefined;
   const [, first, rest] = /^(.*?)( [-—–(].*|)$/.exec(
     verb && !/ (these|this|any)$/i.test(verb) ? `${never}${verb} ${entry}` : forbidding(entry),

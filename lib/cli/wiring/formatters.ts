@@ -9,7 +9,7 @@ interface Formatter {
   signs: RegExp;
   /** The comment that makes it leave a file alone. */
   comment: string;
-  /** Its settings for `.gatekit/`, if it does not read the `.gitignore` there. */
+  /** Its settings for `.gatekit/`, since it may not read the `.gitignore` there. */
   settings?: [name: string, value: unknown];
 }
 
@@ -17,7 +17,11 @@ interface Formatter {
 const FORMATTERS: Formatter[] = [
   { signs: /^deno\.jsonc?$/, comment: "deno-fmt-ignore-file" },
   { signs: /^\.?dprint\.jsonc?$/, comment: "dprint-ignore-file" },
-  { signs: /^\.?biome\.jsonc?$/, comment: "biome-ignore format: laid out by gatekit" },
+  {
+    signs: /^\.?biome\.jsonc?$/,
+    comment: "biome-ignore format: laid out by gatekit",
+    settings: ["biome.json", { root: false, files: { includes: ["!**"] } }],
+  },
   {
     signs: /^(package\.json|\.prettier.*|prettier\.config\..*|\.pre-commit-config\.yaml)$/,
     comment: "prettier-ignore",
