@@ -44,6 +44,7 @@ export function conditionsShape(): { [Key in keyof Conditions]-?: z.ZodType<Cond
     named: some(patterns()).optional().describe("The file's name matches one of these patterns."),
     adds: some(patterns()).optional().describe("The call puts a match of one of these patterns into a file."),
     removes: some(patterns()).optional().describe("The call takes a match of one of these patterns out of a file."),
+    had: some(patterns()).optional().describe("The file had a match of one of these patterns before the call."),
     pushes: names().transform((globs) => globs.map((glob) => glob.replace(/^(!?)refs\/heads\//, "$1"))).optional()
       .describe("The command pushes to a branch that matches one of these globs."),
     commits: pathSet().optional().describe("The command commits one of these paths. Deleting one passes."),
@@ -105,6 +106,7 @@ export function contradiction(conditions: Conditions): string | undefined {
   if (conditions.brief && ofCall) return `a call with a "brief" only delegates, so "${ofCall}" never holds for it`;
   if (conditions.adds && !given("writes", "creates")) return '"adds" is about a file that is written';
   if (conditions.removes && !given("writes", "deletes")) return '"removes" is about a file that is written or deleted';
+  if (conditions.had && !given("writes")) return '"had" is about a file that is written. Add "writes"';
   const ofCommand = given("pushes", "commits", "says"), ofFile = changing ?? given("reads");
   if (conditions.field && !conditions.input) return '"field" says where "input" looks, which is not given';
   if (conditions.byHand && !given("writes", "creates")) return '"byHand" is about a file that is written';

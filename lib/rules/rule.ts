@@ -75,6 +75,8 @@ export interface Conditions {
   adds?: Pattern[];
   /** It takes a match out of the file. */
   removes?: Pattern[];
+  /** The file had a match before the change. */
+  had?: Pattern[];
   /** The command pushes to a branch that matches these globs. */
   pushes?: string[];
   /** The command commits one of these paths. */
@@ -133,7 +135,7 @@ export interface Demands {
   change?: PathSet;
   /** One of these paths exists, with the changed file's `{dir}`, `{name}` and `{ext}` filled in. */
   companion?: string[];
-  /** When `change` or `companion` is due. At the commit and the stop by default. */
+  /** When `change` or `companion` is due, by default at the commit and the stop. With `after`, that follows each change. */
   before?: Moment[];
   /** These checks have passed on the files as they are. */
   checks?: string[];

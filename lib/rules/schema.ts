@@ -87,7 +87,9 @@ function demandsSchema(): z.ZodType<Demands> {
     companion: some(oneOrMore(companion)).optional()
       .describe("One of these paths exists, with the changed file's {dir}, {name} and {ext} filled in."),
     before: some(oneOrMore(oneOf(["commit", "push", "stop"] as const))).optional()
-      .describe("When `change` or `companion` is due. Default: commit and stop."),
+      .describe(
+        "When `change` or `companion` is due (default: commit and stop), or by when `after` must follow a change.",
+      ),
     checks: some(oneOrMore(text())).optional().describe("These checks have passed on the files as they are."),
   });
 }
@@ -112,10 +114,15 @@ function misfit(rule: Rule): string | undefined {
   if (rule.scan && !(writes ?? creates ?? deletes ?? rule.commits ?? rule.says ?? isOnMessage)) {
     return '"scan" sees only changed files and commit messages. Add "writes", or leave it out';
   }
-  const due = demands?.change ? "change" : demands?.companion && "companion";
+  const due = demands?.change
+    ? "change"
+    : demands?.companion
+    ? "companion"
+    : demands?.before && demands.after && "after";
   if (demands?.before && !due) {
-    return '"require.before" says when "require.change" is due, which is not given';
+    return '"require.before" says when "require.change" or "require.after" is due, which is not given';
   }
+  if (due === "after" && rule.scan) return '"scan" cannot see which commands have run. Leave it out';
   if (due && !(writes ?? creates ?? deletes)) return `"require.${due}" follows a change. Add "writes"`;
   const isAlone = !isCounted && !rule.after &&
     Object.keys(demands ?? {}).every((key) => key === due || key === "before");

@@ -220,6 +220,35 @@ Deno.test("`require.companion` is due at the commit and the stop, for each new f
   assertEquals((await agent.stops()).verdict, "pass");
 });
 
+Deno.test("`had` selects files by their old text", async () => {
+  using project = repository({ "gen.go": "// DO NOT EDIT\na\n", "own.go": "a\n" });
+  const agent = await underRule(project, { writes: "*.go", had: "DO NOT EDIT" });
+  await assertJudges(agent, ["sed -i s/a/b/ gen.go", "echo b > gen.go", "rm gen.go"], [
+    "echo '// DO NOT EDIT' >> own.go",
+    "echo '// DO NOT EDIT' > new.go",
+  ]);
+});
+
+Deno.test("`require.after` with `before` is owed anew by each change", async () => {
+  using project = repository({ "api/a.proto": "1", "b.txt": "1" });
+  const require = { after: "sort -u list", before: ["commit", "stop"] };
+  const agent = await underRule(project.write({ list: "" }), { writes: "*.proto", require });
+  await agent.writes("b.txt", "2");
+  assertEquals((await agent.stops()).verdict, "pass");
+  await assertJudges(agent, ["sort -u list && echo 2 > api/a.proto && git commit -am x"], [
+    "echo 2 > api/a.proto && sort -u list && git commit -am x",
+    "git commit -am x",
+  ]);
+  for (const text of ["2", "3"]) {
+    await agent.writes("api/a.proto", text);
+    await agent.does("sort -u list || true", () => {});
+    await assertJudges(agent, ["git commit -am x"], ["git push", "sort -u list && git commit -am x"]);
+    assertMatch((await agent.stops()).reason, /api\/a.proto has changed, and `sort -u list` has not succeeded since/);
+    await agent.does("sort -u list", () => {});
+    assertEquals((await agent.stops()).verdict, "pass");
+  }
+});
+
 Deno.test("`require.change` before a push is about all that the branch changes", async () => {
   using project = cloned({ "src/a.ts": "1", "CHANGELOG.md": "1", "README.md": "1" });
   project.git("switch", "-qc", "topic");

@@ -28,12 +28,16 @@ export async function afterCall(
 }
 
 function settled(event: HookEvent, memory: Memory, isCounted: boolean): Change<Memory> {
-  const { meets = [], begins, changes } = memory.awaited?.[callKey(event)] ?? {};
+  const { meets = [], owes, begins, changes } = memory.awaited?.[callKey(event)] ?? {};
   const awaited = withNote(memory.awaited, event);
   const state = { ...memory, awaited: Object.keys(awaited).length ? awaited : undefined };
   const { outcome } = event.result!, isUnseen = endedUnseen(event);
   let notice: string | undefined;
+  // A shell call that fails may have written first.
+  if (owes && (outcome !== "failure" || !event.tool!.files.length)) state.owed = { ...memory.owed, ...owes };
   if (meets.length && (outcome === "success" || isUnseen)) {
+    const owed = Object.entries(state.owed ?? {}).filter(([id]) => !meets.includes(id));
+    state.owed = owed.length ? Object.fromEntries(owed) : undefined;
     state.succeeded = [...new Set([...memory.succeeded ?? [], ...meets])];
     if (isUnseen) {
       notice = `This host does not say whether a call succeeded, so for ${meets.join(", ")} running it is enough.`;

@@ -23,6 +23,14 @@ export async function beforeCall(call: Call, rules: Rule[], memory: Memory): Pro
       if (changed) learnt.changed = { ...learnt.changed ?? memory.changed, [rule.id]: changed };
       continue;
     }
+    if (rule.require?.before) {
+      const { findings, owes, meets } = await (await import("./follow_up.ts"))
+        .followUp(rule, call, memory.owed?.[rule.id]);
+      outcomes.push(...findings);
+      if (owes) (note.owes ??= {})[rule.id] = owes;
+      if (meets) (note.meets ??= []).push(rule.id);
+      continue;
+    }
     const { faults, hits } = await faultsOf(rule, call, memory);
     if (faults.length) {
       objections.push(...faults.map(({ hit: { file } }) => ({ rule: rule.id, path: file?.path ?? "" })));

@@ -5,7 +5,7 @@ import type { FileFinding } from "../../../lib/engine/open_findings.ts";
 import { firstMatch } from "../../../lib/rules/pattern.ts";
 import type { Conditions, Rule } from "../../../lib/rules/rule.ts";
 import type { Call } from "./call.ts";
-import { changedMatches } from "./content.ts";
+import { changedMatches, meetsHad } from "./content.ts";
 import { shortfallOf } from "./demands.ts";
 import { findingFor } from "./message.ts";
 import { type PlacedPaths, placePaths } from "./paths.ts";
@@ -51,6 +51,7 @@ async function* hitsIn(conditions: Conditions, changes: readonly FileChange[], c
   for (const file of filesIn(conditions, changes, call)) {
     const { path, before, after } = file.change!;
     if (named && !firstMatch(named, basename(path), call.context.deadline)) continue;
+    if (!await meetsHad(conditions, file, call)) continue;
     if (!adds && !removes) yield { file };
     // Without both texts, what is new or gone cannot be told.
     else if ((after || !moved.has(path)) && await hasText(after) && await hasText(before)) {

@@ -1,6 +1,6 @@
 // What a change does to a file's text, be it predicted for a call, observed after one, or held by commits.
 import { isWithin } from "../../../lib/base/path.ts";
-import { findMatches, type Match } from "../../../lib/rules/pattern.ts";
+import { findMatches, firstMatch, type Match } from "../../../lib/rules/pattern.ts";
 import type { Conditions, Pattern } from "../../../lib/rules/rule.ts";
 import { type PredictedChange, predictionOf } from "../../../lib/simulate/changes.ts";
 import { type ChangedText, changedText } from "../../../lib/simulate/file_states.ts";
@@ -69,4 +69,11 @@ function withLines(matches: Match[], text: string): LineMatch[] {
     lines.set(index, line);
   }
   return matches.map((match) => ({ ...match, line: lines.get(match.index) }));
+}
+
+/** Whether the file's old text meets `had`. */
+export async function meetsHad(conditions: Conditions, file: HitFile, call: Call): Promise<boolean> {
+  if (!conditions.had) return true;
+  const { before } = await contentOf(conditions, file, call);
+  return firstMatch(conditions.had, before, call.context.deadline) !== undefined;
 }

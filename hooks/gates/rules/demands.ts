@@ -11,7 +11,7 @@ import { type Hit, select } from "./select.ts";
 
 /** A demand that a selected call does not meet. */
 export interface Shortfall {
-  demand: Exclude<keyof Demands, "before"> | "limit" | "repeats";
+  demand: keyof Demands | "limit" | "repeats";
   /** What is missing. */
   missing: string[];
   /** How many calls or failures there were. */

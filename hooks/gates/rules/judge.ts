@@ -18,7 +18,8 @@ export async function judgeRules(
 ): Promise<Outcome<Memory>[]> {
   const { result, stop } = context.event;
   if (stop) {
-    const isDue = !stop.waiting && (memory.open || rules.some(({ require }) => require?.change ?? require?.companion));
+    const isDue = !stop.waiting &&
+      (memory.open || memory.owed || rules.some(({ require }) => require?.change ?? require?.companion));
     return isDue ? (await import("./at_stop.ts")).atStop(context, gate, rules, memory) : [];
   }
   if (result) {
@@ -49,6 +50,10 @@ function mayBearOn(rule: Rule, call: Call, memory: Memory): boolean {
   const hasSucceeded = memory.succeeded?.includes(rule.id);
   if (hasSucceeded && !Object.keys(others).length && !change && rule.limit === undefined && !rule.log) return false;
   if (call.mayMeet(rule)) return true;
+  if (after && others.before) {
+    return Boolean(memory.owed?.[rule.id]) &&
+      (after.some((one) => call.mayMeet(one)) || others.before.some((moment) => runsGit(call, moment)));
+  }
   if (change || others.companion) {
     return (change && call.mayMeet({ writes: change })) || runsGit(call, "commit") ||
       (runsGit(call, "push") && Boolean(others.before?.includes("push")));

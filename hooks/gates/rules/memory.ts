@@ -7,6 +7,8 @@ export interface Memory extends OpenFindings {
   counts?: Record<string, number>;
   /** The rules whose `require.after` has succeeded. */
   succeeded?: string[];
+  /** By rule: a path whose change its `require.after` has yet to follow. */
+  owed?: Record<string, string>;
   /** The rules whose condition `after` holds. */
   begun?: string[];
   /** By call: how often it has failed since something last changed. */
@@ -21,6 +23,8 @@ export interface Memory extends OpenFindings {
 export interface Awaited {
   /** The rules whose `require.after` it meets. */
   meets?: string[];
+  /** By rule: a path that it changes, which `require.after` must then follow. */
+  owes?: Record<string, string>;
   /** The rules whose condition `after` it meets. */
   begins?: string[];
   /** It may change something, so that a failed call is worth another try. */

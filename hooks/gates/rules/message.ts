@@ -39,7 +39,9 @@ function factsOf(
 /** What a rule says of a hit. Without a shortfall, the rule forbids the hit as such. */
 export function findingFor(rule: Rule, context: EventContext, hit: Subject, shortfall?: Shortfall): Finding {
   const facts = factsOf(hit, context);
-  const missing = shortfall?.demand === "after" ? rule.require!.after!.map(describeCall) : shortfall?.missing ?? [];
+  const missing = /^(after|before)$/.test(shortfall?.demand ?? "")
+    ? rule.require!.after!.map(describeCall)
+    : shortfall?.missing ?? [];
   const needsAll = /^(text|header|sections|subject)$/.test(shortfall?.demand ?? "");
   const listed = missing.filter((part) => !part.startsWith("!")).join(needsAll ? ", " : " or ");
   const { path, reason } = facts, count = shortfall?.count ?? 0;
@@ -53,6 +55,7 @@ export function findingFor(rule: Rule, context: EventContext, hit: Subject, shor
       `${act}, but ${listed} has not succeeded in this session.`,
       "Do that first, with nothing to hide a failure.",
     ],
+    before: [`${path} has changed, and ${listed} has not succeeded since.`, "Run it, with nothing to hide a failure."],
     name: [`The name of ${path} does not fit ${listed}.`, "Choose a name that does."],
     text: [`${owner} lacks ${listed}.`, "Add it."],
     header: [`The first lines of ${path} lack ${listed}.`, "Start the file with it."],

@@ -39,7 +39,7 @@ export async function followObserved(
 /** A rule that counts calls, or is due later, has nothing to say after one. Nor is a program's change made by hand. */
 function isObservable({ mode, writes, creates, deletes, limit, repeats, log, typed, byHand, require }: Rule): boolean {
   const isCounting = limit !== undefined || repeats || (log && !require);
-  const isLater = require?.change ?? require?.companion ?? require?.checks;
+  const isLater = require?.change ?? require?.companion ?? require?.before ?? require?.checks;
   return mode !== "off" && Boolean(writes ?? creates ?? deletes) && !isCounting && !isLater && !typed && !byHand;
 }
 

@@ -7,7 +7,7 @@ import type { Conditions, Pattern } from "../../../lib/rules/rule.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { textOnDisk } from "../../../lib/simulate/file_states.ts";
 import { type Call, PATH_KINDS, type PathKind, type Touch } from "./call.ts";
-import { changedMatches } from "./content.ts";
+import { changedMatches, meetsHad } from "./content.ts";
 import { MAIN, matchesGlobs } from "./globs.ts";
 import { type Reached, reached } from "./paths.ts";
 
@@ -141,6 +141,7 @@ async function* selectFiles(
         if (kind === "creates" && touch.isFolder && (!source || infoOf(path)?.size)) continue;
         if (named && !firstMatch(named, basename(path), call.context.deadline)) continue;
         const hit = { action: touch.action, file: { path, source, root: touch.root, touch, kind } };
+        if (!await meetsHad(conditions, hit.file, call)) continue;
         if (!isOnText) yield hit;
         else if (!seen.has(path)) {
           seen.add(path);

@@ -44,7 +44,16 @@ export async function tryExample(
   const checkout = shellWords(["git", "checkout", "-B", branch ?? "example"]);
   const event = await eventOf(rule.pushes && typeof call === "string" ? `${checkout}\n${call}` : call, project);
   if (agent && agent !== MAIN) event.agent = { id: "example", type: agent };
-  const { change, companion } = rule.require ?? {};
+  const { change, companion, before } = rule.require ?? {};
+  if (before && rule.require!.after) {
+    const { findings } = await processEvent(event, how);
+    await processEvent({ ...event, name: "PostToolUse", result: { outcome: "success", output: undefined } }, how);
+    // If the debt is not due at a stop, it is at a commit or push.
+    const next: HookEvent = before.includes("stop")
+      ? { ...event, name: "Stop", tool: undefined, stop: { message: "", repeated: false, waiting: false } }
+      : await eventOf(`git ${before[0]}`, project);
+    return (findings[0] ?? (await processEvent(next, how)).findings[0])?.cause;
+  }
   // A lone write has always passed under `require.change`, and released policies may say so in `spares`.
   const looksAhead = companion || (change && (kind === "catches" || isDueAt("push", rule)));
   const judges = looksAhead ? [...gates, asIfDue(rule)] : gates;
