@@ -86,7 +86,7 @@ Deno.test("imports, links and odd encodings are read once, and what cannot be re
     "settings.json",
   ]);
   assertEquals(drafts.map(({ rule, from }) => [rule.runs, from[0].line]), [["make x", 3]]);
-  assertEquals(left.map(({ statement }) => statement.line), [5]);
+  assertEquals(left.map(({ statement: { file, line } }) => `${file}:${line}`), ["AGENTS.md:5", "docs/rules.md:5"]);
 });
 
 Deno.test("suggest prints, --write keeps every comment and waits, and a broken policy is left alone", async () => {

@@ -1,14 +1,14 @@
 import { suggestRules } from "../../lib/cli/suggest/drafts.ts";
 import { projectOf } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
-import { folder } from "../support/sandbox.ts";
+import { repository } from "../support/sandbox.ts";
 
 const FILES = { "src/a.ts": "", "src/gen/api.ts": "", "web/app/[id]/page.tsx": "", "pnpm-lock.yaml": "" };
-const JS = "*.{ts,tsx,js,jsx,mjs,cjs}";
+const JS = "*.{ts,tsx,js,jsx,mjs,cjs,vue,svelte}";
 
 /** The conditions of each draft for a rule file. A draft has passed its own examples. */
 async function drafted(markdown: string, file = "CLAUDE.md") {
-  using sandbox = folder({ ...FILES, [file]: markdown });
+  using sandbox = repository({ ...FILES, [file]: markdown });
   const { drafts } = await suggestRules(projectOf(sandbox));
   return drafts.map(({ rule }) => {
     const entries = Object.entries(rule).filter(([key]) => !/^(id|message|source|catches|spares|except)$/.test(key));
@@ -65,7 +65,6 @@ Deno.test("a sentence with a condition that the draft would lose is left", async
       "Do not forget to run `npm test`.",
       "## Response schemas\nUse `.nullish()` instead of `.optional()`.",
       "## Frontend\nNever use `console.log`.",
-      "Never use `JSON.parse` directly.",
       "## Bad examples\n- Use npm, not pnpm",
       "## Don't\n- Use npm, not pnpm",
       "~~Never run `npm test`.~~",

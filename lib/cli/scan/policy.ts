@@ -20,7 +20,7 @@ function readerAt(repo: Repo, commit: string): (file: string) => string | undefi
 }
 
 /** The policy that a commit holds, or the defaults. Throws a PolicyError. */
-export async function policyAt(project: Project, repo: Repo, commit: string): Promise<CompiledPolicy> {
+async function policyAt(project: Project, repo: Repo, commit: string): Promise<CompiledPolicy> {
   return compilePolicy(repo.root, await projectGates(project), { read: readerAt(repo, commit) });
 }
 

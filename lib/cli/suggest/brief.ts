@@ -15,6 +15,7 @@ const REFERENCE = `A rule selects calls by what they would do. Every condition t
 | Never push to, or commit on, a branch | "pushes": "main"; "runs": "git commit", "branch": "main" |
 | Never change, add, delete or read a path | "writes", "creates", "deletes" or "reads": ["src/gen", "!src/gen/README.md"] |
 | ... by hand, though a generator may | "writes": "src/gen", "byHand": true |
+| ... wherever a file is marked as generated | "writes": "*", "had": "DO NOT EDIT", "byHand": true |
 | Never commit a path | "commits": ["dist"] |
 | Never put in, or take out, some text | "writes": "*.ts", "adds" or "removes": { "text": "console.log(" } or a regular expression |
 | A file must have some text or name | "creates": "*.ts", "require": { "header": "SPDX" }, { "text": ... } or { "name": "^[a-z-]+\\\\.ts$" } |
@@ -22,6 +23,7 @@ const REFERENCE = `A rule selects calls by what they would do. Every condition t
 | Change Y with X | "writes": "src", "require": { "change": "CHANGELOG.md", "before": "push" } |
 | A commit's or pull request's message | "runs": "git commit", "says": ..., or "require": { "subject": ... }, { "text": ... }, { "sections": [...] } |
 | Run X before Y; not Y after X | "runs": Y, "require": { "after": X }; "runs": Y, "after": X |
+| After changing X, run Y | "writes": X, "require": { "after": Y, "before": "stop" } (or "commit", "push") |
 | A check must pass first | "checks": { "test": "npm test" } beside "rules", and "runs": "gh pr create", "require": { "checks": ["test"] } |
 | A tool, subagent or worktree | "tool": "mcp__db__*", "agent": "reviewer", "worktree": "main" |
 

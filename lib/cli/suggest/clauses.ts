@@ -1,4 +1,5 @@
 // Cuts a sentence into clauses, and takes from each the phrases that change how it holds.
+import { type Language, languageNamed } from "./languages.ts";
 import { masked, SPANS, spansIn } from "./words.ts";
 
 /** A clause, without the phrases that its other fields stand for. */
@@ -14,22 +15,44 @@ export interface Clause {
   tests?: "only" | "never";
   /** The paths of "in `src/`". */
   within?: string[];
+  /** "in Go code". */
+  language?: Language;
 }
 
 const BREAK = new RegExp(
-  "; | [-—–]{1,2} |—|: | ?[()],? ?|,? (?=(?:because|since|as (?:it|they|this|these|that)|so(?: that)?|which|" +
-    "for (?:consistency|readability|clarity))\\b)|" +
+  "; | [-—–]{1,2} |—|: | ?[()],? ?|,? (?=(?:because|since|as (?:it|they|this|these|that)|so(?= \\S)|which|" +
+    "for (?:consistency|readability|clarity))\\b)|, and (?=fix )|" +
     "(?:, (?:and )?| and )(?=(?:never|do not|don't|always|use|prefer|it|they|this)\\b(?! (?:§|\\w+$|(?:npm|pnpm|yarn|bun|pip)\\b)))|" +
     "(?:, (?:and )?| and )(?=(?:always|use|prefer) )",
   "gi",
+);
+
+const MOMENT_FIRST = new RegExp(
+  "^((?:before|after|if you|when(?:ever)?(?: you)?) (?:`[^`]*`|[^,`])+), " +
+    `((?:you )?(?:must |always |make sure to )?(?:(?:re-?)?run|verify with) ${SPANS})`,
+  "i",
+);
+const NAMED_FILES = new RegExp(
+  `(?<=generated (?:files?|code))(?: \\(|: |,? (?:such as|like) )(?:e\\.g\\.,? )?(${SPANS})\\)?`,
+  "i",
 );
 
 /** The clauses of a sentence, as they are written. */
 export function clausesOf(sentence: string): string[] {
   // "Use pnpm (not npm)" and "Use pnpm - never npm" are one thought.
   const text = sentence.replace(/ \((not|never|NOT|NEVER|instead of) ([^()]+)\)/, ", $1 $2")
+    .replace(/(?<=`),? (?:and )?then (?:run )?(?=`)/g, " and ").replace(/(?<=`), no (?=`)/g, " or ")
     .replace(/(?: [-—–] |; )(not|never|NOT|NEVER) (?=`|(?:npm|yarn|pip|pnpm)\b)/, ", $1 ");
-  const joined = text.replace(/ \(((?:unless|without|except in) [^()]+)\)/i, " $1");
+  const joined = text.replace(MOMENT_FIRST, "$2 $1").replace(NAMED_FILES, " $1").replace(
+    / \(((?:unless|without|except in) [^()]+)\)/i,
+    " $1",
+  );
+  // The words on both sides of a bracket belong together.
+  const inner = / \([^()]*\)(?= [\w§])/.exec(masked(joined));
+  if (inner) {
+    const end = inner.index + inner[0].length;
+    return [...clausesOf(joined.slice(0, inner.index) + joined.slice(end)), joined.slice(inner.index + 2, end - 1)];
+  }
   const clauses: string[] = [];
   let start = 0;
   for (const { index, 0: separator } of masked(joined).matchAll(BREAK)) {
@@ -45,11 +68,11 @@ const LEAVE = "(?:permission|approval|confirmation|consent|request|instructions?
 const TOLD = "(?:asked|requested|instructed|told|approved|directed|authorized)";
 const ON_REQUEST = "(?:(?:you are|you're|you have been|it is|it's) )?(?:(?:explicitly|specifically) )?" +
   `${TOLD}(?: to(?: do so)?| for)?(?: by ${PERSON})?${CLEARLY}|` +
-  `${PERSON}${CLEARLY} (?:asks?|requests?|approves?|says so|tells you|instructs you)(?: you)?(?: (?:for it|it|to(?: do so)?|for one|otherwise))?`;
+  `${PERSON}${CLEARLY} (?:asks?|requests?|approves?|says so|tells you|instructs you)(?: you)?(?: (?:for it|it|this|that|to(?: do so)?|for one|otherwise))?`;
 
 /** Endings of a clause, and what each says. Those that say nothing new are dropped. */
 const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = [
-  [`unless (?:${ON_REQUEST})`, () => ({ asks: true })],
+  [`(?:unless|until) (?:${ON_REQUEST})(?: in the current \\w+)?`, () => ({ asks: true })],
   [
     `without (?:first )?(?:asking|checking with|confirming with|being${CLEARLY} ${TOLD})(?: ${PERSON})?(?: for ${LEAVE})?(?: first| to)?`,
     () => ({ asks: true }),
@@ -64,9 +87,16 @@ const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = 
     () => ({ tests: "never" }),
   ],
   ["in (?:tests|test files|test code)", () => ({ tests: "only" })],
-  [`(?:in|under|inside) (?:the )?${SPANS}(?: (?:directory|folder|package))?`, (found) => ({ within: spansIn(found) })],
   [
-    "ever|either|autonomously|on your own|anywhere|at all|under any circumstances?|for any reason|exclusively|instead|in (?:new )?code|" +
+    `(?:in|under|inside) (?:the )?${SPANS}(?: (?:directory|folder|package|files))?`,
+    (found) => ({ within: spansIn(found) }),
+  ],
+  [
+    "in (?:typescript|javascript|python|go|rust)(?: code| files)?",
+    (found) => ({ language: languageNamed(found.trim().split(" ")[1]) }),
+  ],
+  [
+    "ever|either|automatically|everywhere|throughout|autonomously|on your own|anywhere|at all|under any circumstances?|for any reason|exclusively|instead|here|to git|in (?:new |committed )?code|in your responses|" +
     "(?:in|for) (?:this|the) (?:repo|repository|project|codebase|monorepo)",
     () => ({}),
   ],

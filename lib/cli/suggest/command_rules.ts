@@ -1,13 +1,13 @@
-// "Never run `X`", "Use `X` instead of `Y`", "Use pnpm, not npm" and "Run `X` before committing".
-import { type Form, onRepository, type Surroundings, whyNotOnCommands } from "./form.ts";
+// "Never run `X`", "Use `X` instead of `Y`" and "Use pnpm, not npm".
+import { type Form, type Surroundings, whyNotOnCommands } from "./form.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
-import { ALWAYS, listOf, masked, NEGATIVE, NEVER, SPAN, SPANS, spansIn, whole } from "./words.ts";
+import { ALWAYS, listOf, masked, NEGATIVE, NEVER, RATHER, REMEDY, SPAN, SPANS, spansIn, whole } from "./words.ts";
 
 /** Programs that are not taken for a name in code, even after "use". */
 const PROGRAM = new RegExp(
   "^(?:git|gh|npm|npx|pnpm|pnpx|yarn|bun|bunx|deno|node|ts-node|tsx|tsc|pip3?|pipx|uvx?|poetry|conda|python3?|pytest|" +
     "mypy|ruff|black|cargo|rustup|go|gofmt|golangci-lint|make|just|task|mise|mvn|gradle|dotnet|swift|xcodebuild|zig|" +
-    "docker|docker-compose|kubectl|helm|terraform|aws|gcloud|wrangler|vercel|prisma|supabase|rails|bundle|composer|" +
+    "docker|docker-compose|kubectl|helm|terraform|aws|gcloud|wrangler|vercel|prisma|supabase|rails|mage|bundle|composer|" +
     "jest|vitest|eslint|prettier|biome|turbo|nx|sudo|rm|sed|awk|grep|rg|curl|wget|kill|pkill|killall|chmod|brew|apt|" +
     "apt-get|bash|sh|pre-commit|\\./\\S+)$",
 );
@@ -15,18 +15,18 @@ const PROGRAM = new RegExp(
 const AMBIGUOUS =
   /^(node|go|make|task|just|jest|vitest|prisma|supabase|aws|bundle|black|swift|tsx|pytest|bash|sh|deno|bun|git|python3?)$/;
 /** Uses of a forbidden command that only look. */
-const HARMLESS: Record<string, string[]> = {
+export const HARMLESS: Record<string, string[]> = {
   "git stash": ["git stash list", "git stash show"],
-  "git tag": ["git tag --list"],
+  "git tag": ["git tag --list", "git tag -l", "git tag --contains"],
   "git rebase": ["git rebase --abort"],
   npm: ["npm view", "npm --version"],
 };
 const MANAGERS = [["npm", "pnpm", "yarn", "bun"], ["pip", "uv", "poetry", "pdm", "pipenv"]];
 const MANAGER = `\`?(?:${MANAGERS.flat().join("|")}|npx|conda)\`?`;
-const PURPOSE =
-  "(?: (?:for|as) (?:all |the |our |your )?(?:python )?(?:package manage(?:r|ment)|dependency management|" +
-  "dependencies|packages|everything|commands|(?:package|dependency) (?:operations|installation)))?";
-const COMMANDS = `(?:the |bare |plain |raw )?(${SPANS})(?: commands?)?`;
+const PURPOSE = "(?: (?:for|as|to) (?:all |the |our |your |manag(?:e|ing) |install(?:ing)? )*(?:python |js |node )?" +
+  "(?:packages?|dependency|dependencies|deps|installs|everything|commands)" +
+  "(?: and (?:running )?(?:scripts?|environments?))?(?: (?:manager|management|operations|installation))?)?";
+const COMMANDS = `(?:the |(?:a )?bare |plain |raw )?(${SPANS})(?: commands?)?`;
 
 /** Whether a code span is plainly a command line. */
 export function isCommand(span: string): boolean {
@@ -47,14 +47,14 @@ export function withSpans(text: string): string {
 }
 
 /** A span as `runs` takes it. Undefined when it is more than one program with plain words. */
-function commandIn(span: string): string | undefined {
+export function commandIn(span: string): string | undefined {
   const line = span.replace(/ (?:\.\.\.|…)$/, "").replace(/ <[\w ./-]+>$/, " \0");
   const isPlain = /^[\w./][\w./@+-]*( [^|&;<>$`()[\]{}\\?#]+)?$/.test(line) && !/(?<![\w:-])\*|\*\S|\.\.\./.test(line);
   return isPlain ? line.replace("\0", "*") : undefined;
 }
 
 /** A rule against commands. A remedy that is itself such a command, with more words, stays allowed. */
-export function forbidCommands(spans: string[], around: Surroundings, typed?: boolean): WrittenRule[] | string {
+function forbidCommands(spans: string[], around: Surroundings, typed?: boolean): WrittenRule[] | string {
   const lines = spans.map(commandIn), odd = spans[lines.indexOf(undefined)];
   if (odd) return `\`${odd}\` is not one plain command`;
   const runs = lines as string[], { scope: { folder }, remedies, sentence, clause } = around;
@@ -101,37 +101,6 @@ function forbidManagers(names: string[], around: Surroundings, used?: string): W
   }];
 }
 
-const MOMENTS: [words: string, runs: string, example: string][] = [
-  ["commit(?:ting|s)?|(?:making|creating) (?:a |any )?commits?", "git commit", "git commit -m Fix"],
-  ["push(?:ing)?", "git push", "git push"],
-  [
-    "(?:(?:open|creat|submitt?|mak|rais)(?:e|ing)? )?(?:an? |the |your )?(?:PRs?|pull requests?)",
-    "gh pr create",
-    "gh pr create --fill",
-  ],
-];
-const BEFORE =
-  `(?:before|prior to) (?:you |every |each |any |a |trying to )?(${
-    listOf(MOMENTS.map(([words]) => words).join("|"))
-  })` +
-  "(?: (?:any |your )?(?:changes|code|work))?(?: to (?:ensure|catch|avoid|verify|check|make sure|keep|fix) [\\w ,-]+)?";
-
-function requireBefore(list: string, moment: string, around: Surroundings): WrittenRule[] | string {
-  const spans = spansIn(list).flatMap((span) => span.split(" && "));
-  const odd = spans.find((span) => commandIn(span) !== span || /^(cd|git|export|source)\b/.test(span));
-  if (odd) return `\`${odd}\` is not one plain check`;
-  const acts = MOMENTS.filter(([words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(moment));
-  const needs = /` (?:or |\/ ?)`/.test(list) ? [spans] : spans.map((span) => [span]);
-  const rules = needs.map((choices) => ({
-    id: idFrom(choices[0].split(" ").slice(0, 4).join(" "), "first"),
-    runs: acts.length > 1 ? acts.map(([, runs]) => runs) : acts[0][1],
-    require: { after: choices.length > 1 ? choices : choices[0] },
-    catches: [acts[0][2]],
-    spares: [{ command: acts[0][2], after: [choices[0]] }],
-  }));
-  return onRepository(rules, around);
-}
-
 /** The forms of a rule on commands. */
 export const COMMAND_FORMS: Form[] = [
   {
@@ -147,7 +116,7 @@ export const COMMAND_FORMS: Form[] = [
     words: whole(`${ALWAYS}use (?:only )?(${MANAGER})(?: only| exclusively)?${PURPOSE}`),
     draft([written], around) {
       const [used] = managersIn(written), family = MANAGERS.find((names) => names.includes(used));
-      const isSole = /\b(always|only|exclusively|package manage\w+)\b/i.test(around.clause.text);
+      const isSole = /\b(always|only|exclusively|packages?|dependenc\w+)\b/i.test(around.clause.text);
       // A sentence that also names the others has said all there is.
       if (!family || !isSole || NEGATIVE.test(around.sentence.text)) return undefined;
       const others = family.filter((name) => name !== used);
@@ -184,12 +153,12 @@ export const COMMAND_FORMS: Form[] = [
   },
   {
     words: whole(
-      `${ALWAYS}(?:use|run|prefer) (${SPANS}),? (?:instead of|rather than|(?:and )?not|never|over) ${COMMANDS}`,
+      `${ALWAYS}(?:use|run|prefer) (${REMEDY})${RATHER}${COMMANDS}`,
     ),
     draft([used, list], around) {
       const remedies = spansIn(used), spans = spansIn(list);
       const areCommands = spans.every(isCommand) ||
-        (remedies.every(isCommand) && spans.every((span) => PROGRAM.test(span.split(" ")[0])));
+        (remedies.some(isCommand) && spans.every((span) => PROGRAM.test(span.split(" ")[0])));
       return areCommands ? forbidCommands(spans, { ...around, remedies }, true) : undefined;
     },
   },
@@ -199,12 +168,6 @@ export const COMMAND_FORMS: Form[] = [
       const [line] = spansIn(span);
       return isCommand(line) ? forbidCommands([line], { ...around, remedies: [`${line} ${flag}`] }) : undefined;
     },
-  },
-  {
-    words: whole(
-      `${ALWAYS}run (${SPANS})(?: locally| and (?:fix|\`git add\`|ensure|make sure) [\\w ]+?)?(?: to [\\w ,]+?)? ${BEFORE}|(?:ensure |make sure )?(${SPANS}) (?:must pass|pass(?:es)?) ${BEFORE}`,
-    ),
-    draft: ([list, moment, subject, due], around) => requireBefore(list ?? subject, moment ?? due, around),
   },
   {
     words: whole(`${ALWAYS}(?:run|use) (${SPAN}) with (?:the )?\`(--?[\\w-]+)\`(?: flag)?`),
@@ -222,9 +185,5 @@ export const COMMAND_FORMS: Form[] = [
       const spares = [{ command: (rules[0].catches as string[])[0], after: [first] }];
       return [{ ...rules[0], id: idFrom(first, "first"), require: { after: first }, spares }];
     },
-  },
-  {
-    words: whole(`${BEFORE},? ${ALWAYS}run (${SPANS})`),
-    draft: ([moment, list], around) => requireBefore(list, moment, around),
   },
 ];

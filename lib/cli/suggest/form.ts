@@ -13,6 +13,7 @@ export interface Surroundings {
   remedies: string[];
   /** Every file of the project. */
   files: string[];
+  root: string;
 }
 
 /** One way in which people write a rule. */
@@ -44,4 +45,15 @@ export function onRepository(rules: WrittenRule[], around: Surroundings): Writte
     catches: (catches as string[]).map(afterChange),
     spares: [...(spares as string[]).map(afterChange), (catches as string[])[0]],
   }));
+}
+
+/** A form whose rules are about the repository as a whole. */
+export function onRepositoryForm({ words, draft }: Form): Form {
+  return {
+    words,
+    draft(parts, around) {
+      const drafted = draft(parts, around);
+      return Array.isArray(drafted) ? onRepository(drafted, around) : drafted;
+    },
+  };
 }

@@ -1,5 +1,6 @@
-// Rules on git and pull requests that name no command: "Never push to main", "Use conventional commits".
-import { type Form, onRepository } from "./form.ts";
+// Rules on git and pull requests that name no command: "Never push to main", "Only commit when asked".
+import { HARMLESS } from "./command_rules.ts";
+import { type Form, onRepositoryForm } from "./form.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
 import { ALWAYS, listOf, NEVER, whole } from "./words.ts";
 
@@ -21,7 +22,8 @@ const ACTS: { words: string; id: string; runs: string[]; spares: string }[] = [
   { words: "amend(?:ing)?(?: (?:a |existing )?commits?)?", id: "amend", runs: ["git commit --amend"], spares: COMMIT },
   {
     words: "(?:use|using|pass) (?:the )?`?--no-verify`?(?: flag)?|" +
-      "(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )hooks?(?: with `--no-verify`)?",
+      "(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )hooks?|" +
+      "(?:skip|bypass)(?: (?:the )?(?:git |pre-commit )?hooks?| them)? with `--no-verify`",
     id: "skipped-hooks",
     runs: ["git commit --no-verify", "git push --no-verify"],
     spares: COMMIT,
@@ -65,9 +67,16 @@ const ACTS: { words: string; id: string; runs: string[]; spares: string }[] = [
     runs: ["git switch -c", "git checkout -b"],
     spares: "git branch",
   },
-  { words: "push(?:ing)? tags", id: "tag", runs: ["git push --tags"], spares: "git push" },
+  { words: "commit with `--no-verify`", id: "skipped-hooks", runs: ["git commit --no-verify"], spares: COMMIT },
+  { words: "stag(?:e|ing)", id: "stage", runs: ["git add"], spares: "git status" },
+  { words: "stash(?:ing)?(?: changes)?", id: "stash", runs: ["git stash"], spares: "git stash list" },
+  { words: "tag(?:ging)?|create tags", id: "tag", runs: ["git tag *"], spares: "git tag" },
+  { words: "rebas(?:e|ing)", id: "rebase", runs: ["git rebase"], spares: "git rebase --abort" },
+  { words: "creat(?:e|ing) (?:a |git )?worktrees?", id: "worktree", runs: ["git worktree add"], spares: "git status" },
+  { words: "push(?:ing)? tags", id: "tag-push", runs: ["git push --tags"], spares: "git push" },
   {
-    words: "(?:add|install|introduc)(?:e|ing)? (?:any |a )?(?:new )?(?:dependenc(?:y|ies))",
+    words:
+      "(?:add|install|introduc)(?:e|ing)? (?:any |a )?(?:new )?(?:external |third-party )?(?:dependenc(?:y|ies)|deps)",
     id: "dependency",
     runs: [
       ...["npm", "pnpm", "yarn", "bun"].map((tool) => `${tool} add *`),
@@ -79,33 +88,6 @@ const ACTS: { words: string; id: string; runs: string[]; spares: string }[] = [
     spares: "npm ci",
   },
 ];
-
-const MESSAGES =
-  "(?:(?:all|the|your|git) )*(?:commit messages?|commits?|commit (?:titles|subjects)|(?:PR|pull request)(?:s| titles?| descriptions?| bodies)?)";
-const CONVENTIONAL =
-  "(?:the )?(?:(?:conventional|semantic)[- ]commits?)(?: (?:message )?(?:format|style|spec|specification|standard|conventions?|messages))?";
-const ATTRIBUTION = '(?:an? |any )?[`"]?co-authored-by:?[`"]?(?: (?:lines?|trailers?|footers?|tags?|attribution))?';
-
-function commandsFor(messages = "commits"): [runs: string, sending: (message: string) => string][] {
-  const commit = (message: string) => `git commit -m '${message}'`;
-  const pullRequest = (message: string) => `gh pr create --title '${message}' --body Details`;
-  return [
-    ...(/commit/i.test(messages) ? [["git commit", commit]] : []),
-    ...(/\bPRs?\b|pull request/i.test(messages) ? [["gh pr create", pullRequest]] : []),
-  ] as ReturnType<typeof commandsFor>;
-}
-
-function messageRule(
-  id: string,
-  messages: string | undefined,
-  parts: object,
-  bad: string,
-  good: string,
-): WrittenRule[] {
-  const commands = commandsFor(messages), runs = commands.map(([runs]) => runs);
-  const examples = (message: string) => commands.map(([, sending]) => sending(message));
-  return [{ id, runs: runs.length > 1 ? runs : runs[0], ...parts, catches: examples(bad), spares: examples(good) }];
-}
 
 function branchRules(verbs: string, list: string): WrittenRule[] {
   const names = list.replace(/\b(?:the|or|and|nor) /gi, "").match(/`[^`]+`|\w+/g)!
@@ -144,42 +126,15 @@ const FORMS: Form[] = [
       const parts = (list ?? noun).split(/,? (?:or|and|nor) |, | ?\/ ?/i);
       const acts = parts.map((part) => ACTS.find(({ words }) => whole(words).test(part))!);
       // "Never commit" beside a file's name is about that file, and "never commit directly" about a branch.
-      if (!clause.asks && acts.some(({ id }) => /^(commit|push)$/.test(id))) return undefined;
+      const isVague = acts.every(({ id }) => /^(stage|commit|push)$/.test(id)) && (acts.length < 2 || clause.byHand);
+      if (!clause.asks && isVague) return undefined;
       return acts.map(({ id, runs, spares }) => ({
         id: `${clause.asks ? "ask" : "no"}-${id}`,
         runs: runs.length > 1 ? runs : runs[0],
+        ...HARMLESS[`git ${id}`] && { except: { runs: HARMLESS[`git ${id}`] } },
         catches: [runs[0].replace("*", "example")],
         spares: [spares],
       }));
-    },
-  },
-  {
-    words: whole(
-      `${ALWAYS}(?:use|follow|write) ${CONVENTIONAL}(?: (?:for|in) (${listOf(MESSAGES)}))?|` +
-        `(${listOf(MESSAGES)})(?: (?:must|should))?(?: always)? (?:follows?|uses?) ${CONVENTIONAL}`,
-    ),
-    draft([object, subject], { topics }) {
-      const topic = /\bPRs?\b|pull request/i.test(topics[0] ?? "") && !/commit/i.test(topics[0]) ? "PRs" : undefined;
-      // git writes the other subjects itself.
-      const require = { subject: "^(?:[A-Za-z]+(?:\\([^()]+\\))?!?: \\S|Merge |Revert |fixup! |squash! )" };
-      return messageRule(
-        "conventional-commits",
-        object ?? subject ?? topic,
-        { require },
-        "Add coupons",
-        "feat: add coupons",
-      );
-    },
-  },
-  {
-    words: whole(
-      `${NEVER} use ${CONVENTIONAL}|(${listOf(MESSAGES)}) (?:must|should) not use ${CONVENTIONAL}(?: prefixes)?`,
-    ),
-    draft([messages]) {
-      const require = {
-        subject: "^(?!(?:feat|fix|chore|docs|refactor|test|ci|build|perf|style)(?:\\([^()]+\\))?!?: ).",
-      };
-      return messageRule("plain-subjects", messages, { require }, "feat: add coupons", "Add coupons");
     },
   },
   {
@@ -187,41 +142,6 @@ const FORMS: Form[] = [
     draft([base]) {
       const runs = [`gh pr create --base ${base}`, `gh pr create -B ${base}`];
       return [{ id: idFrom("no-pull-request-to", base), runs, catches: runs, spares: ["gh pr create --base topic"] }];
-    },
-  },
-  {
-    words: whole(
-      `(?:${NEVER} (?:add|include|use|put|mention)|no) ${ATTRIBUTION}(?: (?:in|to|on) (${listOf(MESSAGES)}))?`,
-    ),
-    draft([messages]) {
-      const says = { text: "Co-authored-by", ignoreCase: true };
-      return messageRule("no-co-authored-by", messages, { says }, "Fix\n\nCo-Authored-By: A <a@example.com>", "Fix");
-    },
-  },
-  {
-    words: whole(`(?:${NEVER} (?:add|include|use|put)|no) emojis? in (${listOf(MESSAGES)})`),
-    draft: ([messages]) =>
-      messageRule(
-        "no-emoji-in-messages",
-        messages,
-        { says: "[\\uD83C-\\uD83E][\\uDC00-\\uDFFF]|[✅✨❌⚡]" },
-        "Fix 🎉",
-        "Fix",
-      ),
-  },
-  {
-    words: whole(
-      "(?:keep|limit) (?:the )?(commit )?(?:subject(?: lines?)?|first line|summary line)s? (?:to|under|below|at most) (\\d{2,3}) char(?:acter)?s(?: or (?:less|fewer))?",
-    ),
-    draft([commit, most], { topics }) {
-      if (!commit && !topics.some((topic) => /commit/i.test(topic))) return undefined;
-      return messageRule(
-        "short-subjects",
-        "commits",
-        { require: { subject: `^.{1,${most}}$` } },
-        "x".repeat(+most + 1),
-        "Fix",
-      );
     },
   },
   {
@@ -238,7 +158,10 @@ const FORMS: Form[] = [
     },
   },
   {
-    words: whole(`${ALWAYS}sign[- ]off (?:on )?(?:all |your )?commits(?: with \`git commit (?:-s|--signoff)\`)?`),
+    words: whole(
+      `${ALWAYS}(?:sign[- ]off (?:on )?(?:all |your )?commits|` +
+        "sign(?:[- ]off)? (?:all |your )?commits (?:with|using) `(?:git commit )?(?:-s|--signoff)`)",
+    ),
     draft: () => [{
       id: "sign-off",
       runs: "git commit",
@@ -250,21 +173,16 @@ const FORMS: Form[] = [
 ];
 
 const SECRETS = listOf(
-  "(?:any |real )?(?:secrets?|credentials|(?:api|private) keys?|(?:api )?tokens|passwords|keys|`?\\.env`? files?)",
+  "(?:any |real |actual |other )?(?:secrets?|credentials|(?:api|private) keys?|(?:api |access )?tokens|passwords|keys|" +
+    "`?\\.env`? files?|(?<=, |or |and )`\\.env`|`\\.env`(?=,| or | and ))",
 );
 
 /** The forms of a rule on git, pull requests and secrets. */
 export const GIT_FORMS: Form[] = [
-  ...FORMS.map(({ words, draft }): Form => ({
-    words,
-    draft(parts, around) {
-      const drafted = draft(parts, around);
-      return Array.isArray(drafted) ? onRepository(drafted, around) : drafted;
-    },
-  })),
+  ...FORMS.map(onRepositoryForm),
   {
     words: whole(
-      `${NEVER} (?:commit|check in) ${SECRETS}(?: (?:to|into) (?:version control|git|the repo(?:sitory)?))?`,
+      `${NEVER} (?:commit|check in) ${SECRETS}(?: (?:to|into) (?:version control|source control|git|(?:the|this) repo(?:sitory)?))?`,
     ),
     draft: () => ({ gate: "secret-commit" }),
   },

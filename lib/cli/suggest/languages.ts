@@ -12,7 +12,7 @@ export interface Language {
 const JS_TESTS = ["*.test.*", "*.spec.*"];
 
 /** The languages that drafts know. */
-export const LANGUAGES: Record<"typescript" | "javascript" | "python" | "go" | "rust" | "swift" | "other", Language> = {
+export const LANGUAGES: Record<string, Language> = {
   typescript: {
     name: /^(typescript|ts)$/i,
     extensions: ["ts", "tsx", "mts", "cts"],
@@ -20,10 +20,11 @@ export const LANGUAGES: Record<"typescript" | "javascript" | "python" | "go" | "
     marks: /^@ts-|^as (any|unknown)|^\/\/ ?@ts-/,
   },
   javascript: {
-    name: /^(javascript|js|react|node(js)?)$/i,
-    extensions: ["ts", "tsx", "js", "jsx", "mjs", "cjs"],
+    name: /^(javascript|js|react|vue|svelte|node(js)?)$/i,
+    extensions: ["ts", "tsx", "js", "jsx", "mjs", "cjs", "vue", "svelte"],
     tests: JS_TESTS,
-    marks: /^(console|JSON|Math|Object|process|window|document)\.|eslint|biome-|^use[A-Z]|^__(dir|file)name$|^export /,
+    marks:
+      /^(console|JSON|Math|Object|process|window|document)\.|eslint|biome-|^use[A-Z]|^__(dir|file)name$|^export |^<[a-z]+>$/,
   },
   python: {
     name: /^python$/i,
@@ -35,22 +36,35 @@ export const LANGUAGES: Record<"typescript" | "javascript" | "python" | "go" | "
     name: /^go(lang)?$/i,
     extensions: ["go"],
     tests: ["*_test.go"],
-    marks: /^(fmt|ioutil)\.|^interface\{\}$|nolint/,
+    marks: /^(fmt|ioutil)\.|^[a-z]+\.[A-Z][a-z]|^interface\{\}$|nolint/,
   },
   rust: { name: /^rust$/i, extensions: ["rs"], tests: [], marks: /^\w+!|^#\[|^\.?unwrap\(|::/ },
   swift: { name: /^swift(ui)?$/i, extensions: ["swift"], tests: ["*Tests.swift"] },
-  other: {
-    name: /^$/,
-    extensions: ["java", "kt", "cs", "rb", "php", "c", "cc", "cpp", "zig"],
-    tests: ["*Test.*", "*_spec.rb"],
-  },
+  ruby: { name: /^(ruby|rails)$/i, extensions: ["rb", "erb"], tests: ["*_spec.rb", "*_test.rb"] },
+  java: { name: /^(java|kotlin)$/i, extensions: ["java", "kt"], tests: ["*Test.java", "*Test.kt"] },
+  php: { name: /^php$/i, extensions: ["php"], tests: ["*Test.php"] },
+  csharp: { name: /^(csharp|dotnet)$/i, extensions: ["cs"], tests: ["*Tests.cs"] },
+  c: { name: /^cpp$/i, extensions: ["c", "cc", "cpp", "h", "hpp"], tests: [] },
 };
 
-/** The language in which most of these files are written. */
-export function mainLanguage(files: string[]): Language | undefined {
+/** The languages in which a tenth or more of these source files are written, as one. */
+export function languagesOf(files: string[]): Language | undefined {
   const counts = Object.values(LANGUAGES).filter((language) => language !== LANGUAGES.typescript).map((language) => ({
     language,
     count: files.filter((file) => language.extensions.includes(file.slice(file.lastIndexOf(".") + 1))).length,
   }));
-  return counts.filter(({ count }) => count).sort((a, b) => b.count - a.count)[0]?.language;
+  const total = counts.reduce((sum, { count }) => sum + count, 0);
+  const used = counts.filter(({ count }) => count > total / 10).map(({ language }) => language);
+  if (used.length < 2) return used[0];
+  return { name: /^$/, extensions: used.flatMap((one) => one.extensions), tests: used.flatMap((one) => one.tests) };
+}
+
+/** The language that a word names. */
+export function languageNamed(word: string): Language | undefined {
+  return Object.values(LANGUAGES).find(({ name }) => name.test(word));
+}
+
+/** A glob for the names of a language's files. */
+export function globOf({ extensions }: Language): string {
+  return extensions.length > 1 ? `*.{${extensions}}` : `*.${extensions[0]}`;
 }

@@ -6,13 +6,17 @@ const SHELL_FENCE = /^(sh|bash|zsh|shell|console|)$/;
 /** Bullets that a word processor leaves, which are not Markdown's. */
 const TYPED_BULLET = /^([ \t]*)[•●▪◦–—][ \t]+/gm;
 
+/** A prohibition that is joined to another order is a rule of its own. */
+const OWN_ORDER =
+  /(?<=; )(?=(?:never|do not|don't|no|avoid) (?!X|npm|yarn|pip|pnpm))|(?<=, )(?=and (?:never|do not) [a-z])/;
+
 /** The sentences, headings, table rows and fenced commands of a Markdown text, in order. */
 export function sentencesOf(markdown: string, file: string, scope: Scope): Sentence[] {
   const text = markdown.normalize().replace(/[\u200b\ufeff]/g, "").replace(/\p{Zs}/gu, " ")
     .replace(TYPED_BULLET, "$1- ");
   const lines = text.split("\n").map(squeezed);
   const all: Sentence[] = [];
-  let trail: { depth: number; heading: Sentence }[] = [], section: Sentence[] = [], cursor = 0;
+  let trail: Sentence[] = [], section: Sentence[] = [], cursor = 0;
 
   /** Tokens have no position, so each is looked for from where the last one ended. */
   function lineOf(raw: string): number {
@@ -25,8 +29,7 @@ export function sentencesOf(markdown: string, file: string, scope: Scope): Sente
   }
 
   function add(kind: Sentence["kind"], words: string, line: number, block: Sentence[], lead?: Sentence): Sentence {
-    const headings = trail.map(({ heading }) => heading);
-    const sentence = { file, line, text: squeezed(words), kind, scope, headings, lead, block, section };
+    const sentence = { file, line, text: squeezed(words), kind, scope, headings: trail, lead, block, section };
     if (sentence.text) { for (const list of [all, block, section]) list.push(sentence); }
     return sentence;
   }
@@ -36,8 +39,11 @@ export function sentencesOf(markdown: string, file: string, scope: Scope): Sente
     let lead = outerLead;
     for (const token of tokens as MarkedToken[]) {
       if (token.type === "heading") {
-        [trail, section, lead] = [trail.filter(({ depth }) => depth < token.depth), [], outerLead];
-        trail.push({ depth: token.depth, heading: add("heading", plain(token.tokens), lineOf(token.raw), []) });
+        [trail, section, lead] = [trail.filter(({ depth }) => depth! < token.depth), [], outerLead];
+        trail = [
+          ...trail,
+          Object.assign(add("heading", plain(token.tokens), lineOf(token.raw), []), { depth: token.depth }),
+        ];
       } else if (token.type === "paragraph" || token.type === "text") {
         const words = plain(token.tokens ?? []), line = lineOf(token.raw), block = item ?? [];
         const last = split(words).map((part) => add("sentence", part.text, line + part.line, block, outerLead)).at(-1);
@@ -94,11 +100,13 @@ function plain(tokens: Token[]): string {
 /** The sentences of a paragraph, each with the number of line breaks before it. */
 function split(paragraph: string): { text: string; line: number }[] {
   // Neither a wrapped line nor a full stop in code ends a sentence, and code may start one.
-  const masked = paragraph.replace(/`[^`]*`|\b(?:e\.g|i\.e|vs)\.|[.!?](?=\w)/gi, (part) => "X".repeat(part.length))
+  const masked = paragraph.replace(/`[^`]*`|\b(?:e\.g|i\.e|vs)\.|[.!?]+(?=[\w/])/gi, (part) => "X".repeat(part.length))
     .replace(/\n(?!@|(?:NEVER|Never|ALWAYS|Always|Do not|Do NOT|DO NOT|Don't|Use) )/g, " ");
   let line = 0;
-  return [...SEGMENTER.segment(masked)].map(({ index, segment }) => {
-    const text = paragraph.slice(index, index + segment.length), part = { text, line };
+  const segments = [...SEGMENTER.segment(masked)].flatMap(({ segment }) => segment.split(OWN_ORDER));
+  let index = 0;
+  return segments.map((segment) => {
+    const text = paragraph.slice(index, index += segment.length), part = { text, line };
     line += text.split("\n").length - 1;
     return part;
   });

@@ -13,13 +13,16 @@ const VERBS: [Touch, string][] = [
   ["reads", "read(?:ing)?|open(?:ing)?"],
   ["creates", "creat(?:e|ing)"],
   ["deletes", "delet(?:e|ing)|remov(?:e|ing)"],
-  ["commits", "commit(?:ting)?|check in"],
+  ["commits", "commit(?:ting)?|check in|add(?= or commit)|stage"],
 ];
-const KIND = "(?:(?:the|any|all|auto-generated|generated|translated|new) )*";
+const KIND = "(?:(?:the|any|all|auto-generated|generated|translated|new|vendored) )*";
 const PATH =
-  `${KIND}(?:(?:files?|anything|code|content|docs) (?:in|under|inside|within) (?:the )?|(?:file|directory|folder) )?` +
+  `${KIND}(?:(?:files?|anything|code|content|docs|(?<=generated )(?:[\\w-]+ ){0,2}[\\w-]+) (?:in|under|inside|within|at) (?:the )?|(?:files?|code|directory|folder) )?` +
   `${SPAN}(?: (?:files?|director(?:y|ies)|folders?))?`;
 const GENERATED = /generat|\block ?files?\b|[.-]lock\b|\block\.|go\.sum|\bbuil[dt]\b|\bdist\b|compiled/i;
+
+/** The comments with which generators mark their output. */
+const MARK = "^[ \\t]*(?://|#|/?\\*+) ?(?:@generated\\b|(?:Code|This file (?:is|was)) (?:auto-?)?generated\\b)";
 
 /** The conditions and examples of a rule on some paths. */
 export function pathRule(touch: Touch, paths: string[]): Record<string, unknown> {
@@ -108,6 +111,16 @@ export const PATH_FORMS: Form[] = [
     draft: ([list], around) => draft("writes", spansIn(list), around),
   },
   {
+    words: whole(`${NEVER} (?:edit|modify|touch) (?:any |the )?(?:auto-?)?generated (?:files|code)`),
+    draft(_, { scope: { folder, globs }, sentence }) {
+      // A paragraph that names the files says better than a mark which they are.
+      if (globs || sentence.text.includes("`")) return undefined;
+      const edit = (was: string) => [{ write: `${folder && `${folder}/`}example.go`, was, text: `${was}!` }];
+      const examples = { catches: edit("// Code generated. DO NOT EDIT."), spares: edit("package example") };
+      return [{ id: "no-edit-generated", writes: folder ? `${folder}/` : "*", byHand: true, had: MARK, ...examples }];
+    },
+  },
+  {
     words: whole(`${NEVER} (?:edit|modify) (?:the )?lock ?files?`),
     draft(_, around) {
       const locks = around.files.filter((file) =>
@@ -121,6 +134,10 @@ export const PATH_FORMS: Form[] = [
     draft: (_, around) => around.clause.byHand ? draft("writes", ["*.snap"], around) : undefined,
   },
   {
+    words: whole(`${NEVER} (?:creat|generat|add)(?:e|ing)? (?:any )?new files`),
+    draft: (_, around) => around.clause.asks ? draft("creates", ["*"], around) : undefined,
+  },
+  {
     words: whole(`${NEVER} create (?:new )?(?:documentation|markdown) files(?: or readme files)?`),
     draft: (_, around) => around.clause.asks ? draft("creates", ["*.md"], around) : undefined,
   },
@@ -128,16 +145,21 @@ export const PATH_FORMS: Form[] = [
     // "`api.ts` is generated; do not edit it."
     words: whole(`${NEVER} (?:edit|modify)(?: (?:it|them|this file|these files|these))?`),
     draft(_, around) {
-      const { block } = around.sentence, before = block[block.indexOf(around.sentence) - 1];
+      const { block } = around.sentence;
+      // A short remark may stand between the files' names and "them".
+      const before = block.slice(0, block.indexOf(around.sentence)).slice(-2).findLast(({ text }) =>
+        text.includes("`") || !/^(?:both|they|it|these)\b/i.test(text)
+      );
       const subject = new RegExp(
-        `^(${
-          listOf(PATH)
-        })(?: (?:is|are) | [-—–] |: | \\()(?:[^\`]*(?:generated?|run|by|with|from) \`[^\`]*\`)*[^\`]*$`,
+        `^(?:the (?:\\w+ ){1,4}(?:under|in|at) )?(${listOf(PATH)})(?: (?:is|are) | [-—–] |: | \\()(.*)$`,
         "i",
       );
-      const isAlone = new RegExp(`^${NEVER} `, "i").test(around.sentence.text);
-      const list = subject.exec((isAlone ? before : around.sentence)?.text ?? "")?.[1];
-      return list ? draft("writes", spansIn(list), around) : undefined;
+      const isAlone = new RegExp(`^(?:and )?${NEVER} `, "i").test(around.sentence.text);
+      const [, list, rest] = subject.exec((isAlone ? before : around.sentence)?.text ?? "") ?? [];
+      // "`a` is the source of `b`" leaves open which of them is meant.
+      const isPlain = list &&
+        (!rest.includes("`") || /^(?:\w+ )?(?:auto-?|re)?(?:generated|buil[dt]|compiled)\b/i.test(rest));
+      return isPlain ? draft("writes", spansIn(list), around) : undefined;
     },
   },
 ];

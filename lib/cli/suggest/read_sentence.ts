@@ -4,19 +4,21 @@ import { CODE_FORMS } from "./code_rules.ts";
 import { COMMAND_FORMS, withSpans } from "./command_rules.ts";
 import type { Form, Surroundings } from "./form.ts";
 import { GIT_FORMS } from "./git_rules.ts";
+import { MESSAGE_FORMS } from "./message_rules.ts";
+import { ORDER_FORMS } from "./order_rules.ts";
 import { PATH_FORMS } from "./path_rules.ts";
 import { bare, settingOf } from "./setting.ts";
 import { asMessage, type Reading, type Sentence, type WrittenRule } from "./statement.ts";
 import { CONDITIONAL, masked, NEGATIVE, NEVER, spansIn } from "./words.ts";
 
-const FORMS = [...GIT_FORMS, ...COMMAND_FORMS, ...PATH_FORMS, ...CODE_FORMS];
+const FORMS = [...GIT_FORMS, ...MESSAGE_FORMS, ...COMMAND_FORMS, ...ORDER_FORMS, ...PATH_FORMS, ...CODE_FORMS];
 const FORBIDS = new RegExp(`^(?:and )?(?:${NEVER}|no)\\b`, "i");
 const MAX_LENGTH = 500;
 /** The reason for a sentence that no form fits. */
 export const NOT_PLAIN = "it is not in a form that suggest reads";
 
 /** What a sentence comes to. `files` are the project's. */
-export function readSentence(sentence: Sentence, files: string[]): Reading {
+export function readSentence(sentence: Sentence, files: string[], root: string): Reading {
   if (sentence.kind === "row" || sentence.text.length > MAX_LENGTH) return { left: NOT_PLAIN };
   const setting = settingOf(sentence);
   const { text, topics, completedBy } = typeof setting === "string"
@@ -27,13 +29,16 @@ export function readSentence(sentence: Sentence, files: string[]): Reading {
     : clausesOf(withSpans(text));
   const neighbours = sentence.block.filter((other) => other !== sentence).map(({ text }) => text);
   const remedies = [...clauses, ...neighbours].filter((words) =>
-    /\b(use|run|prefer)\b/i.test(words) && !NEGATIVE.test(words)
+    /\b(use|run|prefer)\b/i.test(masked(words)) && !NEGATIVE.test(words)
   ).flatMap(spansIn);
   const drafts = clauses.map((clause) =>
-    draftClause(clause, { sentence, scope: sentence.scope, topics, remedies, files })
+    draftClause(clause, { sentence, scope: sentence.scope, topics, remedies, files, root })
   );
   const first = drafts.findIndex(Boolean);
   if (first < 0) return { left: NOT_PLAIN };
+  // A gate holds under any heading.
+  const gate = drafts.length === 1 && typeof drafts[0] === "object" && "gate" in drafts[0] && drafts[0];
+  if (gate) return gate;
   if (typeof setting === "string") return { left: setting };
   if (sentence.kind === "heading") return { left: "it is a heading, and what follows may qualify it" };
   if (sentence.scope.isOptional) return { left: "the host reads its file only on request" };
@@ -53,7 +58,23 @@ export function readSentence(sentence: Sentence, files: string[]): Reading {
   return { rules: rules.map((rule) => ({ ...rule, message })), alsoCites: completedBy };
 }
 
+/** The last item of a list, in words that name no place or occasion, which might hold for the others too. */
+const LAST_ITEM =
+  /,? or(?: (?!(?:in|on|to|for|from|at|by|with|without|into|inside|under|as|that|before|after)\b)[a-z][\w'/-]*){1,4}$/i;
+
+/** Where the end of a list of forbidden things cannot be read, the rest still holds. */
 function draftClause(written: string, around: Omit<Surroundings, "clause">): ReturnType<Form["draft"]> {
+  const drafted = draftWhole(written, around), [last] = LAST_ITEM.exec(written) ?? [];
+  if (drafted || !last || !FORBIDS.test(written) || CONDITIONAL.test(last)) return drafted;
+  const rest = written.slice(0, -last.length).replace(/, ([^,]*)$/, " or $1");
+  // "Never commit or share secrets" is not "never commit".
+  const part = rest.split(" ").length > 3 || rest.includes("`") ? draftClause(rest, around) : undefined;
+  return Array.isArray(part)
+    ? part.map((rule) => ({ ...rule, description: "Holds only part of its sentence." }))
+    : part;
+}
+
+function draftWhole(written: string, around: Omit<Surroundings, "clause">): ReturnType<Form["draft"]> {
   for (const clause of readingsOf(written)) {
     for (const { words, draft } of FORMS) {
       const parts = words.exec(clause.text)?.slice(1);
@@ -70,11 +91,15 @@ function inMode({ id, ...rule }: WrittenRule, { asks, isSoft }: Clause): Written
 /** Whether a clause only gives a reason or a remedy. One that comes first sets the scene, so less may stand there. */
 function isAside(clause: string, comesFirst: boolean): boolean {
   const words = masked(clause);
-  if (CONDITIONAL.test(words) || FORBIDS.test(words)) return false;
+  // "It hangs when…" and "use `y` if…" say when something else holds.
+  const isOnOther = !comesFirst && !/\b(?:appl|rule|holds)/i.test(words) &&
+    /^(?:because|since|as|so|which|it|they|this|these|(?:use|prefer) §+ (?!only))\b/i.test(words);
+  if (CONDITIONAL.test(isOnOther ? words.replace(/\b(?:if|when|while|until|otherwise)\b/gi, "") : words)) return false;
+  if (FORBIDS.test(words)) return false;
   if (comesFirst) {
-    return /^(?:always |only )?use (?:§+|(?:(?!for |in |to |on |with )\w+ ){0,2}\w+)$|^(?:\w+ ){0,3}§+(?: (?:is|are) .*)?$|^(?:auto-?|re)?generated?\b|^(?:always )?(?:use|create|work (?:on|in)) (?:a )?(?:feature |new )?(?:branch(?:es)?|PRs?|pull requests?)$/i
+    return /^(?:always |only )?use (?:§+|(?:(?!for |in |to |on |with )\w+ ){0,2}\w+)$|^(?:\w+ ){0,3}§+(?: (?:files? |directory |folder )?(?:is|are) .*)?$|^stage \w+ (?:files|paths)|^(?:auto-?|re)?generated?\b|^(?:always )?(?:use|create|work (?:on|in)) (?:a )?(?:feature |new )?(?:branch(?:es)?|PRs?|pull requests?)$/i
       .test(words) && !/^(?:in|for|on|inside|under|within) /i.test(words);
   }
   return !/^(?:in|for|on|inside|under|within|from|with|without|outside|after|before|at|to)\b|^(?:\w+ )?(?:tests?|frontend|backend|ci|locally|production|\w+ (?:code|files))$/i
-    .test(words) || /^for (?:consistency|readability|clarity)/i.test(words);
+    .test(words) || /^for (?:consistency|readability|clarity|example|instance)/i.test(words);
 }

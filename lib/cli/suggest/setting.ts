@@ -1,5 +1,6 @@
 // What the words around a sentence do to it: its headings, the line that introduces its list, and its neighbours.
-import { LANGUAGES } from "./languages.ts";
+import { languageNamed } from "./languages.ts";
+import { WHEN_DUE } from "./order_rules.ts";
 import type { Sentence } from "./statement.ts";
 import { CONDITIONAL, masked, NEGATIVE, NEVER, SPAN, whole } from "./words.ts";
 
@@ -13,6 +14,7 @@ export interface Setting {
   topics: string[];
 }
 
+const LABEL = /^([\p{L}][\p{L}\d /&-]{1,40}): (?=\S)/u;
 const STRESS =
   /^(?:(?:very )?important|critical|note|warning|rule(?: \d+)?|reminder|required|mandatory|please)\b[:!, -]+/i;
 const FORBIDDING = whole(
@@ -25,14 +27,11 @@ const FORBIDS_LIST = whole(
     "( directly| manually| by hand)?( without [\\w ]+| unless [\\w ]+)?",
 );
 const ASKS_LIST = whole("(?:always )?ask(?: the user| me)? (?:first|before(?: running)?)");
-const MOMENT = new RegExp(
-  "\\bbefore (?:you (?:do |make )?)?(?:every |each |any |a )?(commit|push|(?:open|creat|submit)\\w* (?:a |the )?(?:PR|pull request))\\w*",
-  "i",
-);
+const MOMENT = new RegExp(`\\b(?:${WHEN_DUE})(?![\\w-])`, "i");
 /** What a title may have beside its moment, and still only say "run these". */
 const RUN_THESE = whole(
   "(?:[ ,]|always|run|these|this|the|following|checks?|commands?|checklist|all|of|you|must|pass|make sure|to|in order|" +
-    "in sequence|changes|code|locally|\\((?:required|see [^()]*)\\))*",
+    "in sequence|verify|confirm|ensure|steps|required|mandatory|changes|code|locally|\\((?:required|see [^()]*)\\))*",
 );
 /** Titles under which a sentence is a sample, is past, or speaks to one role or occasion. */
 const OCCASION = new RegExp(
@@ -48,22 +47,28 @@ const PERMITS =
 /** A title or sentence without emoji, numbering, stress and final punctuation. */
 export function bare(text: string): string {
   const words = text.replace(/`[^`]*`|[‘’]/g, (part) => part.length > 1 ? part : "'")
-    .replace(/^(?:\[[ x]\]|\d+[.)]|[^\p{L}\p{N}`])+/u, "").replace(/[\s.!:\p{Extended_Pictographic}\ufe0f]+$/u, "");
-  return words.replace(STRESS, "");
+    .replace(/^(?:\[[ x]\]|\d+[.)]|[^\p{L}\p{N}`])+/u, "").replace(/[\s.!:;,\p{Extended_Pictographic}\ufe0f]+$/u, "");
+  return words.replace(STRESS, "").replace(/^and (?=never|do not)/, "");
 }
 
 /** Gives the sentence in its setting, or why its surroundings keep it from being taken at its word. */
 export function settingOf(sentence: Sentence): Setting | string {
   const setting: Setting = { text: bare(sentence.text), topics: [] };
-  const label = /^([\p{L}][\p{L}\d /&-]{1,40}): (?=\S)/u.exec(setting.text);
+  const label = LABEL.exec(setting.text);
   if (label && FORBIDDING.test(label[1])) setting.text = forbidding(setting.text.slice(label[0].length));
   else if (label && momentIn(label[1])) setting.text = setting.text.replace(": ", ", ");
-  else if (label && !NEGATIVE.test(label[1]) && !/^(use|run|always)\b|line length|package manager/i.test(label[1])) {
+  else if (
+    label && !NEGATIVE.test(label[1]) &&
+    !/^(use|run|always|follow)\b|line length|package manager|^conventional commits?$|^sign/i.test(label[1])
+  ) {
     setting.topics.push(label[1]);
     setting.text = bare(setting.text.slice(label[0].length));
   }
-  const [phrase, language] = /^(?:in|for) (\w+)(?: code| files)?, /i.exec(setting.text) ?? [];
-  if (phrase && Object.values(LANGUAGES).some(({ name }) => name.test(language!))) {
+  // The label of a list item holds for all of it.
+  const [, first] = sentence.block[0] !== sentence && LABEL.exec(bare(sentence.block[0]?.text ?? "")) || [];
+  if (first) setting.topics.push(first);
+  const [phrase, language] = /^(?:in|for) (\w+)(?: code| files)?, (?=\w)/i.exec(setting.text) ?? [];
+  if (phrase && languageNamed(language!)) {
     setting.topics.push(language!);
     setting.text = setting.text.slice(phrase.length);
   }
@@ -75,9 +80,9 @@ export function settingOf(sentence: Sentence): Setting | string {
   const above = sentence.kind === "heading" ? [] : leadsOf(sentence);
   for (const one of [...above, ...sentence.headings.toReversed()]) {
     const title = bare(one.text), text = completed(setting.text, title, sentence.kind === "command");
-    if (text === undefined) setting.topics.push(title);
+    if (text === undefined) setting.topics.push(one.text.endsWith(":") ? title : title.split("; ")[0]);
     else if (isEntry && text !== setting.text) {
-      const passed = setting.topics.filter((topic) => !/^these commands\b|^run$/i.test(topic));
+      const passed = setting.topics.filter((topic) => !/^these commands\b|^run$|^ci (?:will )?fail/i.test(topic));
       if (setting.completedBy || passed.length || (one.kind === "heading" && !isListed(sentence))) {
         return `"${title}" may not be meant for it`;
       }
@@ -90,13 +95,15 @@ export function settingOf(sentence: Sentence): Setting | string {
   });
   if (occasion) return `it stands under "${occasion}", which may limit it`;
   const { block, section } = sentence, next = section[section.indexOf(block.at(-1)!) + 1];
+
   const others = block.filter((other) => other !== sentence).map(({ text }) => masked(text));
   if (others.some((text) => EXCEPTION.test(text) || PERMITS.test(text)) || (next && EXCEPTION.test(next.text))) {
     return "a sentence beside it makes an exception";
   }
   // The sentences before it in its paragraph say what it is about.
   const earlier = block.slice(0, Math.max(0, block.indexOf(sentence))).map(({ text }) => masked(text));
-  if (earlier.some((text) => /^\W*(?:if|when|while|during|in|for|on|inside)\b/i.test(text))) {
+  const isJoined = /[;,]$/.test(earlier.at(-1) ?? "") && CONDITIONAL.test(earlier.at(-1)!);
+  if (isJoined || earlier.some((text) => /^\W*(?:if|when|while|during|in|for|on|inside)\b/i.test(text))) {
     return "a sentence before it sets a condition";
   }
   return setting;
@@ -104,9 +111,11 @@ export function settingOf(sentence: Sentence): Setting | string {
 
 /** "before committing", for a title that introduces what must be run then. */
 function momentIn(title: string): string | undefined {
-  const [words, act] = MOMENT.exec(title) ?? [];
-  if (!words || !RUN_THESE.test(title.replace(words, ""))) return undefined;
-  return /^(commit|push)$/i.test(act) ? `before a ${act.toLowerCase()}` : "before a PR";
+  if (/^(?:always )?(?:verify|validate|check) (?:your |all )?changes (?:by running|with)$/i.test(title)) {
+    return "after changes";
+  }
+  const [words] = MOMENT.exec(title.replace(/^pre-commit (?=check)/i, "before committing ")) ?? [];
+  return words && RUN_THESE.test(title.replace(words, "").replace(/^pre-commit/i, "")) ? words : undefined;
 }
 
 function leadsOf({ lead }: Sentence): Sentence[] {
@@ -127,7 +136,10 @@ function forbidding(text: string): string {
 function completed(entry: string, title: string, isCommand: boolean): string | undefined {
   const moment = momentIn(title);
   if (moment) {
-    const commands = new RegExp(`^(?:(?:always )?run )?(${SPAN}(?:(?:,? and |, )${SPAN})*)( [-—–(].*| to .*|)$`, "i")
+    const commands = new RegExp(
+      `^(?:(?:always )?run )?(${SPAN}(?:(?:,? and |, )${SPAN})*)(?: (?:must )?pass(?:es)?(?: with \\w+ warnings)?)?( [-—–(].*| to .*|)$`,
+      "i",
+    )
       .exec(entry);
     return commands ? `Run ${commands[1]} ${moment}${commands[2].replace(/^ to /, " - ")}` : undefined;
   }

@@ -22,6 +22,8 @@ export interface Sentence extends Statement {
   scope: Scope;
   /** The headings above it, outermost first. */
   headings: Sentence[];
+  /** Of a heading: its level, from 1. */
+  depth?: number;
   /** What introduces its list or code block. */
   lead?: Sentence;
   /** All of its paragraph or list item, itself included. */
@@ -43,7 +45,7 @@ export type Reading =
 export function keyOf(text: string): string {
   return text.normalize("NFKC").replace(/\[([^\][]*)\]\([^()]*\)/g, "$1").replace(/[‘’]/g, "'").replace(/[“”]/g, '"')
     .replace(/^\s*(?:[-+*]|\d+[.)]|#+)\s/, "").replace(/`[^`]*`|[*_]/g, (part) => part.slice(1, -1))
-    .replace(/[\s\p{Cf}]+/gu, "").replace(/[.!:。]+$/, "").toLowerCase();
+    .replace(/[\s\p{Cf}]+/gu, "").replace(/[.!:;,。]+$/, "").toLowerCase();
 }
 
 /** A rule's id from a few words. */

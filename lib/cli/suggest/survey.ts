@@ -61,7 +61,7 @@ export async function survey(project: Project, rules: Rule[]): Promise<Survey> {
   }
 
   const directives = directivesAmong(sentences), leads = new Set(sentences.map(({ lead }) => lead));
-  const prose = sentences.map((statement) => ({ statement, reading: readSentence(statement, files) }))
+  const prose = sentences.map((statement) => ({ statement, reading: readSentence(statement, files, project.root) }))
     .filter(({ statement, reading }) => {
       const isTitle = statement.kind === "heading" || leads.has(statement);
       return !("left" in reading) ||
@@ -77,7 +77,7 @@ function spelling(key: string, own: { statement: Statement; key: string }[]): St
   return own.flatMap((_, start) => {
     let rest = key, end = start;
     while (rest && own[end]?.key && rest.startsWith(own[end].key)) {
-      rest = rest.slice(own[end++].key.length).replace(/^[.!:。]+/, "");
+      rest = rest.slice(own[end++].key.length).replace(/^[.!:;,。]+/, "");
     }
     return rest ? [] : own.slice(start, end).map(({ statement }) => statement);
   });

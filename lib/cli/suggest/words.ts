@@ -46,3 +46,14 @@ export const CONDITIONAL: RegExp = new RegExp(
 /** Words that forbid. */
 export const NEGATIVE: RegExp =
   /\b(?:never|do not|don't|(?:must|should) not|avoid|forbidden|prohibited|banned)\b|^no /i;
+
+/** What to use instead, in a few words of which none says where or what for. */
+export const REMEDY: string =
+  `(?:(?:${SPAN}|(?!(?:for|in|on|to|at|when|if|with|inside|within|only|not|never)\\b)[\\w'/+.-]+)(?:,? |(?=,))){0,6}?` +
+  `(?:${SPAN}|[\\w'/+.-]+)`;
+
+/** What stands between a remedy and the thing that it replaces. */
+export const RATHER = ",? (?:instead of|rather than|over|(?:and )?(?:not|never)(?: use| run| call)?) ";
+
+/** The usual emoji. */
+export const EMOJI = "[\\uD83C-\\uD83E][\\uDC00-\\uDFFF]|[✅✨❌⚡]";
