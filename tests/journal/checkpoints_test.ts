@@ -268,6 +268,16 @@ Deno.test("a loss is told at once with its remedy, and an ordinary edit is not",
   assertEquals(copyOf(project), before);
 });
 
+Deno.test("a file that a program writes anew at each run is a loss once, and again only after the person's edit", async () => {
+  using project = repository().write({ "result.txt": "what the person wrote" });
+  const agent = await session(project);
+  const isTold = async (text: string) =>
+    !!(await agent.does("some-tool", () => project.write({ "result.txt": text }))).notice;
+  assertEquals([await isTold("one two three four"), await isTold("five six seven eight")], [true, false]);
+  project.write({ "result.txt": "the person is at it again" });
+  assertEquals(await isTold("nine ten eleven twelve"), true);
+});
+
 Deno.test("what a program stashes is no loss, but what it leaves out of the stash is, and so is a stash that it drops", async () => {
   using project = repository({ "a.txt": "committed" });
   const work = { "a.txt": "an afternoon of unsaved work", "notes.md": "Call the bank." };

@@ -23,6 +23,7 @@ const FEW_WORDS = 3;
 /** A binary file that keeps its first bytes and most of its size was updated, as a database is. */
 const SIGNATURE_BYTES = 16;
 const MAX_LOSSES = 200;
+const MAX_EARLIER = 10;
 
 /** The losses in one call's steps that it did not announce. */
 export async function lossesIn(journal: Journal, steps: Step[], deadline: Deadline): Promise<Loss[]> {
@@ -48,7 +49,7 @@ export async function lossesIn(journal: Journal, steps: Step[], deadline: Deadli
       const versions = await journal.versions();
       if (BUILT.test(change.path) && !versions.committed(path)) continue;
       if (keepers.some((commit) => versions.committed(path, commit))) continue;
-      if (await wasOwnWork(journal, step, change)) continue;
+      if (await wasOwnWork(journal, step, change) || await wasLostEarlier(journal, step, change, deadline)) continue;
       if (losses.push({ path, how, isHeld: !!before!.held }) >= MAX_LOSSES) return losses;
     }
   }
@@ -75,6 +76,23 @@ async function wasOwnWork(journal: Journal, step: Step, change: PathChange): Pro
   const { authorship } = await import("../../../lib/journal/ownership.ts");
   const isOwn = (one: Step) => one.session === step.session, end = journal.steps().indexOf(step);
   return (await authorship(journal, isOwn, journal.pathOf(step, change), change.before, end)).own;
+}
+
+/** Whether a program of the same session has already replaced the file, and nobody else has changed it since. */
+async function wasLostEarlier(
+  journal: Journal,
+  step: Step,
+  { path }: PathChange,
+  deadline: Deadline,
+): Promise<boolean> {
+  const earlier = journal.steps().filter(({ tree, time }) => tree === step.tree && time < step.time)
+    .flatMap((one) => one.changes.filter((change) => change.path === path).map((change) => ({ ...one, ...change })));
+  for (const { by, session, predicted, before, after } of earlier.slice(-MAX_EARLIER).reverse()) {
+    if (by !== "agent" || session !== step.session || kindOf(before) !== FILE || kindOf(after) !== FILE) break;
+    deadline();
+    if (!predicted && await dropsWork(journal, journal.pathOf(step, { path }), before!, after!)) return true;
+  }
+  return false;
 }
 
 /** Of the ignored files that are saved just in case, such as a `.csv`, a run or a cleanup may rightly remove any. */
