@@ -52,6 +52,11 @@ function write(stream: typeof Deno.stdout, text: string): void {
 
 /** Prints lines. Text from outside goes through `asText` or `asLine` first. */
 export function print(...lines: string[]): void {
+  printAll(lines);
+}
+
+/** The same for more lines than a call can take as arguments. */
+export function printAll(lines: string[]): void {
   if (lines.length) write(Deno.stdout, `${lines.join("\n")}\n`);
 }
 

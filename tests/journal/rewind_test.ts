@@ -206,3 +206,14 @@ Deno.test("a SQLite database goes back with its log, or not at all", async () =>
   });
   assertEquals(copyOf(project)["a.db-wal"], before["a.db-wal"]);
 });
+
+Deno.test("changes --diff prints a change of 200,000 lines", async () => {
+  using project = repository();
+  const agent = await session(project), names = Array.from({ length: 200 }, (_, at) => `${at}.txt`);
+  await agent.does(
+    "some-tool",
+    () => project.write(Object.fromEntries(names.map((name) => [name, "a\n".repeat(1000)]))),
+  );
+  const { stdout, stderr } = await gatekit(project, ["changes", "--diff"]);
+  assertEquals(stdout.match(/\+a$/gm)?.length, 200_000, stderr);
+});

@@ -4,7 +4,7 @@ import { cliCommand } from "../../ledger/launcher.ts";
 import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
 import { ago, chosenSession, isOfSession, openJournals, SESSION_FLAG, shownPath } from "../journals.ts";
 import { type ChangedByCall, describeGit, marksOf, sessionChanges } from "../session_changes.ts";
-import { asLine, asText, print, printJson, style } from "../terminal.ts";
+import { asLine, asText, print, printAll, printJson, style } from "../terminal.ts";
 
 const LISTED_FILES = 20;
 const LISTED_SESSIONS = 5;
@@ -42,7 +42,7 @@ export const command: Command = {
     const files = new Set(calls.flatMap(({ root, files }) => files.map(({ path }) => absolute(root, path))));
     const cli = (...words: string[]) => cliCommand(call.project, words, call.cwd);
     const which = call.has("session") ? ["--session", session] : [];
-    print(
+    printAll([
       `Session ${style.cyan(asLine(session))} changed ${counted(files.size, "file")}.`,
       ...turns.flatMap((
         { turn, calls },
@@ -54,7 +54,7 @@ export const command: Command = {
       ...others.slice(0, call.has("all") ? Infinity : LISTED_SESSIONS).map((one) =>
         `  ${asLine(one.session)}  ${ago(Date.parse(one.time))}`
       ),
-    );
+    ]);
     return true;
   },
 };

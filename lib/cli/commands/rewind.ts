@@ -13,7 +13,7 @@ import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
 import { gitAdvice } from "../git_advice.ts";
 import { openJournals, SESSION_FLAG, shownPath } from "../journals.ts";
 import { describeGit } from "../session_changes.ts";
-import { asLine, columns, confirm, isInteractive, mark, print, printJson, titled } from "../terminal.ts";
+import { asLine, columns, confirm, isInteractive, mark, printAll, printJson, titled } from "../terminal.ts";
 import { choose } from "./rewind_choice.ts";
 
 const LISTED = 40;
@@ -42,7 +42,7 @@ export const command: Command = {
       const parts = (await Promise.all(concerned.map(({ journal }) => partsOf(journal, choice)))).flat();
       const hasWork = parts.some(({ outcomes }) => outcomes.some(isWork));
       if (call.has("dry-run") || !hasWork) return report(call, choice, parts, true);
-      print(`Taking back ${choice.title} would:`, ...fileLines(call, parts, true));
+      printAll([`Taking back ${choice.title} would:`, ...fileLines(call, parts, true)]);
       if (!confirm("Go ahead?", true)) throw new GatekitError("Nothing was changed.", "Run it again to go ahead.");
     }
     const parts: Part[] = [];
@@ -104,7 +104,7 @@ function report(call: CliCall, { title }: Choice, parts: Part[], isDry: boolean)
     return !left.length;
   }
   const lines = fileLines(call, parts, isDry);
-  print(
+  printAll([
     !lines.length
       ? `The files are as they were before ${title}.`
       : isDry
@@ -117,6 +117,6 @@ function report(call: CliCall, { title }: Choice, parts: Part[], isDry: boolean)
     ),
     ...titled("To undo that:", columns(advice.map(({ command, why }) => [asLine(command), `# ${asLine(why)}`]), "  ")),
     ...ids.flatMap((id) => ["", `To take this back: ${cliCommand(call.project, ["rewind", id], call.cwd)}`]),
-  );
+  ]);
   return !left.length;
 }

@@ -11,7 +11,7 @@ import { appendEntry } from "../../ledger/append.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { ago, type OpenJournal, openJournals, shownPath } from "../journals.ts";
-import { asLine, columns, mark, print, printJson, style } from "../terminal.ts";
+import { asLine, columns, mark, print, printAll, printJson, style } from "../terminal.ts";
 
 /** A save, and the journal that has it. An agent that went into a worktree keeps to the journal where it started. */
 type Found = Save & { open: OpenJournal };
@@ -49,11 +49,11 @@ export const command: Command = {
       const saved = Object.fromEntries(copies.map(({ path, time }) => [path, new Date(time).toISOString()]));
       printJson({ ok: true, restored: [...restored], unchanged, replaced, saved });
     } else {
-      print(
+      printAll([
         ...copies.map(({ path, time }) => `${mark.good} Restored ${asLine(path)} as it was ${ago(time)}`),
         ...unchanged.map((path) => `${mark.note} ${asLine(path)} is already as it was saved.`),
         ...replaced ? [`To take this back: ${cliCommand(project, ["undo", replaced], call.cwd)}`] : [],
-      );
+      ]);
     }
     return true;
   },
