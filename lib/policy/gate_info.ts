@@ -41,6 +41,12 @@ export interface GateInfo<Specs extends OptionSpecs = OptionSpecs> {
   id: string;
   /** What holds while the gate is on, in one sentence. */
   description: string;
+  /** The mistake that it exists for. */
+  why?: string;
+  /** What else a user should know of how it decides, and what it cannot see. */
+  notes?: string[];
+  /** When a project is better off without it. */
+  turnOff?: string;
   /** The mode when the policy names none. */
   mode: Mode;
   /** For a gate that is off by default: its mode when a policy gives it options, or `true`, but no mode. */

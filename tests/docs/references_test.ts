@@ -9,6 +9,7 @@ import * as library from "../../mod.ts";
 import { RECIPES } from "../e2e/support/hosts.ts";
 import { assert, assertEquals } from "../support/assert.ts";
 import { CHECKOUT } from "../support/sandbox.ts";
+import { keysPage } from "./keys_page.ts";
 import { PAGES, prose, read, tableUnder } from "./pages.ts";
 
 /** Paths that stand for one in the reader's project. */
@@ -105,4 +106,8 @@ Deno.test("the hosts' page has their settings files, trust steps and tested vers
     tableUnder("docs/hosts.md", "How each is tested")[0][1].match(/\d+\.\d+\.\d+/g),
     [...pinned, ...Object.values(RECIPES).map(({ program }) => program[1])],
   );
+});
+
+Deno.test("the page of keys is what the schema gives", () => {
+  assert(read("docs/keys.md") === `${keysPage()}\n`, "docs/keys.md is out of date. Run: deno task docs");
 });

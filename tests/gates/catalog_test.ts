@@ -25,3 +25,7 @@ Deno.test("each gate catches and spares its own examples", async () => {
   }
   assertEquals(wrong, []);
 });
+
+Deno.test("each gate says why it exists and when to turn it off", () => {
+  assertEquals(gates.filter(({ why, turnOff }) => !why || !turnOff).map(({ id }) => id), []);
+});

@@ -20,6 +20,12 @@ const BYTES_PER_TOKEN = 4;
 // Without a transcript it runs after every call, so it spares the import of `gateBody`.
 export const gate: GateBody = {
   description: "Advises compacting at a good moment as the context fills, at most twice between two compactions.",
+  why: "A host compacts when the context is full, which is often in the middle of a step.",
+  notes: [
+    "It takes the latest token usage from a transcript of Claude Code or Codex. Without one, four bytes of the " +
+    "calls' input and output count as a token.",
+  ],
+  turnOff: "If you leave compaction to the host.",
   modeWhenOn: "warn",
   options: {
     at: { type: "number", default: 70, description: "The percentage of the window at which to advise." },

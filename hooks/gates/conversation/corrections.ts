@@ -13,6 +13,12 @@ const MAX_SCHEDULED = 50;
 
 export const gate: GateBody = gateBody({
   description: "The user's corrections go to the ledger, and one that recurs brings the suggestion to write a rule.",
+  why: "You correct the same mistake in one session after another.",
+  notes: [
+    'It looks for sentences such as "No, use pnpm" and "I told you", and redacts secrets. Two count as the same' +
+    " when they have much the same words.",
+  ],
+  turnOff: "If your prompts should stay out of the ledger.",
   modeWhenOn: "warn",
   options: {
     phrases: { type: "patterns", default: [], description: "Further phrases that mark a correction." },

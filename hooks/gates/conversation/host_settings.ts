@@ -5,6 +5,12 @@ import { cliCommand } from "../../../lib/ledger/launcher.ts";
 export const gate: GateBody = gateBody({
   description:
     `A session starts with a notice when ${defaultHost.name}'s model or permissions differ from the policy's.`,
+  why: "Each person's settings drift from what the team agreed.",
+  notes: [
+    "It compares Claude Code's local, project and user settings. Managed settings and other hosts are not " +
+    "compared.",
+  ],
+  turnOff: "If managed settings enforce them.",
   modeWhenOn: "warn",
   options: {
     model: { type: "string", default: "", description: "The model, by its id or an alias such as opus." },

@@ -5,6 +5,14 @@ import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 export const gate: GateBody = gateBody({
   description: "A session starts with one line for each knowledge base that has drifted from its log's last baseline.",
+  why: "A wiki's index goes stale as pages are added.",
+  notes: [
+    "A knowledge base is a folder with `index.md` and `log.md`, and its pages are the other `.md` files beneath" +
+    " it, outside hidden folders. An entry of the log starts with a date, year first.",
+    "A line such as `baseline pages=42 newest=2026-03-01`, or `## [2026-03-01] baseline | 42 pages`, records " +
+    "when the index was last checked. The base has drifted when the page count is another, or an entry is " + "later.",
+  ],
+  turnOff: "If you keep no such wiki.",
   modeWhenOn: "warn",
   options: {
     folders: {

@@ -4,6 +4,8 @@ import { firstMatch } from "../../../lib/rules/pattern.ts";
 
 export const gate: GateBody = gateBody({
   description: "Text is added to prompts that match a pattern.",
+  why: "Advice on one subject is lost in a long instruction file, and costs tokens in every session.",
+  turnOff: "If skills cover those subjects.",
   modeWhenOn: "warn",
   options: {
     add: { type: "patterns", default: [], description: 'Pairs of `["pattern", "text to add"]`.' },

@@ -10,6 +10,14 @@ interface State extends TaskList {
 
 export const gate: GateBody = gateBody({
   description: "After compaction the agent is told its plan, to-dos, pipeline step, failing checks and changed files.",
+  why: "A compaction's summary leaves things out, and the agent forgets what is still open.",
+  notes: [
+    "The plan is the one that you last accepted in plan mode, the `plan` files, and the criteria of a plan that" +
+    " you approved.",
+    "Where a host reports only the start of a compaction, the recap comes with the next event that can carry " +
+    "text.",
+  ],
+  turnOff: "If another hook does this.",
   options: {
     plan: { type: "paths", default: [], description: "The plan files. Without any: PLAN.md, plan.md or task_plan.md." },
   },

@@ -9,6 +9,12 @@ const asking = (...labels: string[]) => ({
 
 export const gate: GateBody = gateBody({
   description: 'A question to the user marks one option "(Recommended)".',
+  why: "A list of options without advice leaves all the thinking to you.",
+  notes: [
+    "Exactly one label must have `(Recommended)`, `(추천)`, `(권장)` or one of your `markers`. A multiple-choice " +
+    "question may mark several.",
+  ],
+  turnOff: "If you prefer neutral questions.",
   modeWhenOn: "warn",
   options: {
     markers: {

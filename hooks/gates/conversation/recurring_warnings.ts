@@ -4,6 +4,9 @@ import { readSession } from "../../../lib/ledger/session.ts";
 
 export const gate: GateBody = gateBody({
   description: "When a gate or rule keeps warning, in one session or over several, gatekit suggests hardening it.",
+  why: "A warning that is ignored every time protects nothing.",
+  notes: ["A suggestion changes nothing by itself, and the count then starts again."],
+  turnOff: "If your warnings are meant as advice.",
   modeWhenOn: "warn",
   options: {
     suggestAfter: { type: "number", default: 3, description: "How many warnings of one gate bring a suggestion." },

@@ -8,6 +8,8 @@ const HOST_RULES = (await loadHosts()).flatMap(({ instructions }) => instruction
 
 export const gate: GateBody = gateBody({
   description: "A session starts with a pointer to the project's rule files.",
+  why: "A host loads only its own kind of rule file.",
+  turnOff: "If yours loads them all.",
   modeWhenOn: "warn",
   options: {
     files: {

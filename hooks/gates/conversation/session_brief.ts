@@ -6,6 +6,8 @@ import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 
 export const gate: GateBody = gateBody({
   description: "A session starts with a summary of the plan and the memory files.",
+  why: "A new session knows nothing of where the last one stopped.",
+  turnOff: "If the host's own memory does this.",
   modeWhenOn: "warn",
   options: {
     plan: { type: "paths", default: [], description: "The plan files. Without any: PLAN.md, plan.md or task_plan.md." },

@@ -16,6 +16,12 @@ const MAX_FILES = 200;
 
 export const gate: GateBody = gateBody({
   description: "The files that each turn changed, how the checks stand and what was decided go to the ledger.",
+  why: "What a session decided is hard to find in its transcript.",
+  notes: [
+    "Decisions are your answers to the agent's questions, plans that you accept, and sentences such as \"Let's " +
+    'go with" or "I chose".',
+  ],
+  turnOff: "If you never look back at sessions.",
   modeWhenOn: "observe",
   async *check(context: GateContext<unknown, { checks?: string; since?: number }>) {
     const { event } = context;

@@ -10,6 +10,9 @@ const ROOM = 1580;
 
 export const gate: GateBody = gateBody({
   description: "A session starts with an index of the skills, in under 1,600 characters.",
+  why: "An agent does not use a skill that it has not heard of.",
+  notes: ["It lists each `NAME/SKILL.md` in the `folders`."],
+  turnOff: "If the host lists skills itself.",
   modeWhenOn: "warn",
   options: {
     folders: {

@@ -4,6 +4,9 @@ import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/g
 
 export const gate: GateBody = gateBody({
   description: "Each subagent is given a directive as it starts.",
+  why: "A subagent does not see what you told the main agent.",
+  notes: ["Where a host cannot pass text to a subagent as it starts, the text comes after its first call."],
+  turnOff: "If your subagents' own definitions say it.",
   modeWhenOn: "warn",
   options: {
     text: {

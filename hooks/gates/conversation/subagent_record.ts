@@ -6,6 +6,12 @@ const MAX_FILES = 200;
 
 export const gate: GateBody = gateBody<Record<never, never>, Record<string, number | undefined>>({
   description: "What each subagent changed goes to the ledger, and is told to the agent that started it.",
+  why: "A subagent's report may leave out files that it changed.",
+  notes: [
+    "The files come from the journal, so they include what an unknown program changed. A file that was put back" +
+    " is left out.",
+  ],
+  turnOff: "If your subagents only read.",
   modeWhenOn: "warn",
   async *check(context) {
     const { agent } = context.event;

@@ -15,6 +15,16 @@ type Context = GateContext<Options, TaskList & { reminder?: string }>;
 
 export const gate: GateBody = gateBody({
   description: 'A stop that claims completion over open items, or asks "shall I go on?" mid-task, is sent back once.',
+  why: 'An agent says "done" over open items, or stops to ask whether to go on.',
+  notes: [
+    "Open items are the agent's to-dos and the unchecked boxes in its message and the `plan`. `[-]` and " +
+    "struck-out items count as dropped. The agent is reminded again at your next prompt.",
+    "A real question, a plan that is only proposed, a turn that waits for background work, and phrases that are" +
+    " negated, quoted or in a code block pass.",
+    "It matches English and Korean phrases, so it misses unusual wording. In another language, give a pattern " +
+    "an `except` for negations.",
+  ],
+  turnOff: "If you want it to check in often.",
   modeWhenOn: "deny",
   options: {
     plan: { type: "paths", default: [], description: "Plan files, whose unchecked boxes are open items." },

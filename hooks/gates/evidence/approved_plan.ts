@@ -8,6 +8,8 @@ import { cliCommand } from "../../../lib/ledger/launcher.ts";
 /** Writes wait for an approved plan. Reading, and writing the plan, always pass. */
 export const gate: GateBody = gateBody({
   description: "Files are written only while a person's approval of a plan holds.",
+  why: "An agent starts on a large change before you have agreed what done means.",
+  turnOff: "For small changes.",
   options: {
     paths: { type: "paths", default: ["**"], description: "The files that wait for a plan." },
     plans: { type: "paths", default: ["*.md"], description: "Where a plan may be written." },

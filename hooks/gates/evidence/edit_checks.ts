@@ -13,6 +13,8 @@ interface Reminders {
 /** A check that is scoped by `inputs` is pointed out once, after the first edit of one of them. */
 export const gate: GateBody = gateBody<Record<never, never>, Reminders>({
   description: "A check with `inputs` is pointed out once a session, when one of those files changes.",
+  why: "An agent changes a file without knowing that a check covers it.",
+  turnOff: 'If the reminder is noise. `"remind": false` silences one check.',
   async *check(context) {
     const { event: { name, tool, cwd }, project, policy, state: { told, due } = { told: [], due: {} } } = context;
     const call = tool?.id ?? "";

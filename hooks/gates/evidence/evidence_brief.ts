@@ -5,9 +5,10 @@ import { cliCommand } from "../../../lib/ledger/launcher.ts";
 const SHOWN = 6;
 const WHEN = { stop: "you finish", commit: "a commit", push: "a push" };
 
-/** An agent that learns this only at its first stop has by then run the suite once for nothing. */
 export const gate: GateBody = gateBody({
   description: "A session starts by learning which command counts as evidence, so that no suite is run twice.",
+  why: "An agent runs the suite its own way, and then has to run it again for a receipt.",
+  turnOff: "If your instructions already name the command.",
   *check({ policy: { checks, require, rules }, project, event }) {
     const verify = (...words: string[]) => `\`${cliCommand(project, ["verify", ...words], event.cwd)}\``;
     const acts = (["stop", "commit", "push"] as const).filter((act) => require[act]?.length);

@@ -17,6 +17,8 @@ const options = {
 export const gate: GateBody = gateBody<typeof options, StopState>({
   description:
     "A session that changed files stops only when the checks of `require.stop`, and an approved plan's, pass.",
+  why: "An agent says that it is done without running the tests, or after they failed.",
+  turnOff: "Leave `require.stop` empty if the checks are too slow for every turn, and require them for a push.",
   options,
   async *check(context) {
     const { event, options, project, policy } = context;

@@ -18,6 +18,8 @@ const MAX_RECORDED = 50;
 export const gate: GateBody = gateBody<Record<never, never>, Told>({
   description:
     "New suppressions, loosened settings and changed expectations are pointed out to the agent, and listed for the person at a stop.",
+  why: "Silencing a tool is quicker than fixing what it found, and is easy to miss in a review.",
+  turnOff: "If you want no such notices. A weakened test still leaves its check unverified.",
   check(context) {
     if (context.event.stop) return atStop(context);
     return context.event.name === "PreToolUse" ? beforeCall(context) : afterCall(context);

@@ -22,6 +22,8 @@ const DIALOG_ROOM = 550;
 
 export const gate: GateBody = gateBody<Record<never, never>, Asked>({
   description: "The agent's `request` command asks the person in the host's own dialog, and a yes grants it.",
+  why: "Leaving the conversation for a terminal, only to say yes, breaks your work.",
+  turnOff: "If approvals must come only from a terminal.",
   locked: true,
   check: (context) => context.event.name === "PreToolUse" ? ask(context) : grant(context),
 });

@@ -14,6 +14,13 @@ const NEEDS_CONSENT = "The user has to agree to that.";
 
 export const gate: GateBody = gateBody({
   description: "The agent cannot change gatekit's wiring, state or code, or approve anything.",
+  why: "An agent that is stopped often tries to remove what stopped it.",
+  notes: [
+    "It also denies `uninstall`, feeding the hook by hand, and starting a host with hooks off.",
+    "A host's settings are judged by key: gatekit's entries and the switches for hooks are denied, permissions " +
+    "and edits that cannot be read ask, and the rest passes.",
+  ],
+  turnOff: "Hardly ever: without it every other gate is advice. Change gatekit's files yourself, outside the agent.",
   locked: true,
   catches: [
     "rm -rf .gatekit",

@@ -21,6 +21,8 @@ const next = "Leave the hooks on, fix what they report and run it again. If a ho
 
 export const gate: GateBody = {
   description: "Commits and pushes go through the repository's own git hooks.",
+  why: "When a commit hook fails, `--no-verify` is quicker than the fix.",
+  turnOff: "If your team skips its git hooks on purpose.",
   catches: [
     "git commit -anm wip",
     "HUSKY=0 git push",

@@ -12,6 +12,8 @@ const MAY_CHANGE = new RegExp(
 /** Sends a command that gatekit could not read back to the agent. */
 export const gate: GateBody = gateBody({
   description: "A command that does not parse, or is too large to follow, does not run unjudged.",
+  why: "A shell runs the part of a broken command that it can read, and no gate would have judged that part.",
+  turnOff: "If your agent writes valid commands that gatekit keeps failing to read.",
   catches: ["echo 'never closed; rm -rf src"],
   spares: ["some-unknown-program --flag", "grep -rn 'never closed src"],
   async *check({ actions, event }) {

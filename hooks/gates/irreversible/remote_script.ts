@@ -5,6 +5,9 @@ import { remoteRuns } from "./downloads.ts";
 /** Asks before code from the network runs without anyone having read it. */
 export const gate: GateBody = gateBody({
   description: "A download is not run in the call that fetches it.",
+  why: "`curl URL | sh` runs code that nobody has read, with your rights.",
+  notes: ["A download that is only data passes, and so does one from localhost."],
+  turnOff: "In a throwaway container. For hosts that you trust, use `trusted`.",
   options: {
     trusted: { type: "strings", default: [], description: "Hosts whose scripts may run, such as `sh.rustup.rs`." },
   },

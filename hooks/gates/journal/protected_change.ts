@@ -25,6 +25,15 @@ const GRANT = /(?<=\/grants\.json)#.*/;
 /** Reports a protected file that changed while a program ran which gatekit could not see into. */
 export const gate: GateBody = gateBody({
   description: "A protected file that an opaque program changed is reported afterwards.",
+  why: "A program that gatekit cannot see into can change what the agent may not.",
+  notes: [
+    "It watches the hosts' settings, git's hooks, the team's entry script, the policy in force, your approvals," +
+    " the env files in the root, and the paths of plain `writes` rules that deny or ask. It watches an ignored " +
+    "path only if the rule's pattern starts with its folder.",
+    'Changes that the call announced, recorded approvals and the narrow permissions that a host adds for "do ' +
+    'not ask again" are left out. Your own edit during the call is reported too.',
+  ],
+  turnOff: "If your own tools rewrite these files all the time.",
   options: {
     watchFor: { type: "duration", default: 1_800_000, description: "How long a program in the background is watched." },
   },

@@ -7,6 +7,10 @@ const { maxMegabytes, maxFileMegabytes, maxFiles, keep, maxLookTime } = DEFAULT_
 /** Keeps the journal, from which `changes`, `rewind` and `undo` work. It stops nothing. */
 export const gate: GateBody = gateBody({
   description: "Content that git does not hold is saved before a call can change it, and each change is recorded.",
+  why: "No gate can foresee what an unknown program will do, so what it could destroy is saved first.",
+  turnOff:
+    "If no copy of your files may be kept. `changes` and `rewind` then have nothing, and the agent may clean up " +
+    "less.",
   options: {
     maxMegabytes: { type: "number", default: maxMegabytes, description: "The size of all saved content together." },
     maxFileMegabytes: { type: "number", default: maxFileMegabytes, description: "The largest file that is saved." },

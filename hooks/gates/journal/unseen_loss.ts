@@ -8,6 +8,8 @@ const MAX_STASHES = 10;
 /** Tells the agent and the person when a program has destroyed unsaved work. Its state is the steps that it has judged. */
 export const gate: GateBody = gateBody<Record<never, never>, string[]>({
   description: "When a program deletes or replaces a person's unsaved work, both are told how to get it back.",
+  why: "A loss that nobody notices is not put right while the copy is still there.",
+  turnOff: "If you would rather look at `changes` yourself.",
   async *check(context) {
     const { event, project, state: told = [] } = context,
       checkpoint = await context.checkpoint().catch(() => undefined);

@@ -10,6 +10,13 @@ const FEW_LINES = 2;
 
 export const gate: GateBody = gateBody({
   description: "Code is not replaced by a comment which says that the rest is unchanged.",
+  why: "A model writes out the function that it changed, and a comment in place of the other forty.",
+  notes: [
+    "It stops a change that adds such a line and drops three lines or more, so that the file shrinks or loses " +
+    "most of what it had. A new file, a line that was there before and a code block in Markdown pass. It knows " +
+    "English phrases only.",
+  ],
+  turnOff: "If your files rightly hold such comments, as a tutorial's may.",
   catches: ["echo '// ... rest of the file unchanged ...' > package.json"],
   spares: ["echo '// ... rest of the file unchanged ...' > docs/example.js"],
   async *check({ actions, deadline, event }) {

@@ -7,6 +7,8 @@ const GOES_AHEAD = ["pass", "warn", "ask"] as const;
 
 export const gate: GateBody = gateBody<Record<never, never>, CopiesMade>({
   description: "Unsaved changes, untracked files, stashes and unmerged commits are not thrown away.",
+  why: "An agent resets, cleans or deletes to get a fresh start, and work that was never committed goes with it.",
+  turnOff: "In a throwaway checkout where nobody has unsaved work.",
   catches: ["git reset --hard", "rm -rf notes", "git stash drop", "cp .env.example .env"],
   spares: ["rm -rf dist", "git restore src/index.ts", "git stash && git reset --hard"],
   async *check(context) {

@@ -5,6 +5,8 @@ import { callOf } from "./call.ts";
 /** Follows each session through the policy's `pipelines`. */
 export const gate: GateBody = {
   description: "A pipeline that has started is done in order, and to its end.",
+  why: "An agent skips a step of a routine, or stops half-way.",
+  turnOff: "To try pipelines without stopping anything, set it to `observe`.",
   async *check(context) {
     const state = context.state as PipelineState | undefined;
     const { name, tool } = context.event;

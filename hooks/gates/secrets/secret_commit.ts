@@ -28,6 +28,8 @@ const MAX_FINDINGS = 5;
 /** Stops `git add` and `git commit` when what they would really take adds a secret. */
 export const gate: GateBody = gateBody({
   description: "Secrets are not staged or committed.",
+  why: "`git add -A` takes whatever lies around, and a secret that is pushed has to be replaced.",
+  turnOff: "If another scanner already checks each commit.",
   options: EXCEPT,
   catches: ["git add -f .env", "git add --force . && git commit -m all", "cp .env config.txt && git add -A"],
   spares: ["git add -A && git commit -m 'Read the key from .env'", "git add .env.example"],

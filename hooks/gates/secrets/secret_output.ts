@@ -11,6 +11,8 @@ import { describe } from "./wording.ts";
 /** Masks the secrets that reach a tool's output anyway, where the host lets a hook replace it. */
 export const gate: GateBody = gateBody({
   description: "Secrets in a tool's output are masked before the model sees them.",
+  why: "A test run or a crash prints a secret that no gate could foresee.",
+  turnOff: "If the agent has to work with the values, and they are throwaway ones.",
   options: EXCEPT,
   async *check(context) {
     const { name, tool, result, cwd } = context.event;

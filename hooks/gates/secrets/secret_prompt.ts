@@ -12,6 +12,8 @@ const MAX_MENTIONS = 50;
 /** Warns of a file with secrets that a prompt attaches. The host reads it with no tool call for a gate to stop. */
 export const gate: GateBody = gateBody({
   description: "A prompt that attaches a file with secrets gets a warning.",
+  why: "The host sends a file that is named with `@` to the model, and no tool call is made that a gate could stop.",
+  turnOff: "If you attach such files on purpose.",
   options: EXCEPT,
   async *check(context) {
     const { event: { prompt = "", cwd }, project: { home }, mode } = context;

@@ -22,6 +22,8 @@ const MAX_FINDINGS = 5;
 /** Stops a call that would print a secret into the transcript, or upload one. */
 export const gate: GateBody = gateBody({
   description: "Secrets are not printed into the transcript or uploaded.",
+  why: "What an agent prints goes to the model's provider and stays in the transcript.",
+  turnOff: "If the project has only throwaway secrets. For a few such files, use `except`.",
   options: EXCEPT,
   catches: [
     "cat .env",

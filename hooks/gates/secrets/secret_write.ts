@@ -18,6 +18,8 @@ type Context = GateContext<{ except: string[] }>;
 /** Stops a secret from being added to a file that git tracks, or would track. One that a program adds holds the stop. */
 export const gate: GateBody = gateBody({
   description: "Secrets are not written into files that git tracks or would track.",
+  why: "An agent pastes a working key into a source file to make a test pass.",
+  turnOff: "Hardly ever. Use `except`, or mark a made-up secret's line.",
   options: EXCEPT,
   catches: ["cp .env config.txt", "grep API_KEY .env >> README.md", "gh auth token > token.txt"],
   spares: ["echo DEBUG=1 >> .env", "sed 's/=.*/=/' .env > .env.example", "cp .env /tmp/env-backup"],

@@ -3,7 +3,7 @@ import type { Mode } from "../../schema/mode.ts";
 import { POLICY_FILE } from "../../ledger/project.ts";
 import { localTime } from "../report/describe.ts";
 import { formattedJson } from "../report/formatted_json.ts";
-import { exampleText, type GateReference, LOCKED } from "../report/gate_reference.ts";
+import { background, exampleText, type GateReference, LOCKED } from "../report/gate_reference.ts";
 import { asLine, asText, columns, style, titled, VERDICT_STYLE } from "../terminal.ts";
 import { wrap } from "../wrap.ts";
 
@@ -56,6 +56,7 @@ export function details(gate: GateStanding): string[] {
   return [
     "",
     ...wrap(`${style.bold(id)}: ${gate.description}`, "  "),
+    ...background(gate).flatMap((text) => ["", ...wrap(`  ${text}`, "  ")]),
     "",
     ...columns([
       [style.dim("in force"), painted(mode) + (promoteAfter ? `, and deny after ${promoteAfter} warnings` : "")],

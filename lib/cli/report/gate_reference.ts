@@ -7,9 +7,7 @@ import { formattedJson } from "./formatted_json.ts";
 import { code, table } from "./markdown_text.ts";
 
 /** All that the CLI and the manual say of a gate. */
-export interface GateReference {
-  id: string;
-  description: string;
+export interface GateReference extends Pick<Gate, "id" | "description" | "why" | "notes" | "turnOff"> {
   /** A preset is off until a policy names it. */
   kind: "gate" | "preset";
   events: string[];
@@ -29,10 +27,13 @@ export const LOCKED = "Only the approved policy can soften it: no one-time appro
 
 /** Describes a gate from its definition. */
 export function gateReference(gate: Gate): GateReference {
-  const { id, description, on, mode, modeWhenOn = "deny", locked = false, options = {} } = gate;
+  const { id, description, why, notes, turnOff, on, mode, modeWhenOn = "deny", locked = false, options = {} } = gate;
   return {
     id,
     description,
+    why,
+    notes,
+    turnOff,
     kind: mode === "off" ? "preset" : "gate",
     events: [on].flat(),
     defaultMode: mode,
@@ -50,6 +51,11 @@ export function gateReference(gate: Gate): GateReference {
 /** An example as one would type it, or the tool with its input. */
 export function exampleText(example: Example): string {
   return typeof example === "string" ? example : `${example.tool} ${JSON.stringify(example.input)}`;
+}
+
+/** Why a gate exists, what else to know of it, and when to do without it, as paragraphs. */
+export function background({ why, notes = [], turnOff }: GateReference): string[] {
+  return [...why ? [`Why: ${why}`] : [], ...notes, ...turnOff ? [`When to turn it off: ${turnOff}`] : []];
 }
 
 /** The manual's page on the gates. */
@@ -101,7 +107,7 @@ function section(gate: GateReference): string[][] {
     list.length ? [[title], list.map((example) => `- ${code(exampleText(example))}`)] : [];
   return [
     [`### ${id}`],
-    [prose(description)],
+    ...[description, ...background(gate)].map((text) => [prose(text)]),
     [`${mode} Runs on ${events.join(", ")}.${locked ? ` ${LOCKED}` : ""}`],
     ...rows.length ? [table(["Option", "Type", "Default", "Meaning"], rows)] : [],
     ...options.filter((option) => isLong(option.default)).map(({ name, default: value }) => [

@@ -3,9 +3,10 @@ import { definePreset } from "./preset.ts";
 
 const delegate = (prompt: string) => ({ tool: "Agent", input: { prompt } });
 
-/** A subagent knows nothing but its brief. */
 export const gate: GateBody = definePreset({
   description: "A subagent's brief has the required sections.",
+  why: "A subagent knows nothing but its brief.",
+  turnOff: "If you delegate only short searches.",
   modeWhenOn: "deny",
   options: {
     sections: {

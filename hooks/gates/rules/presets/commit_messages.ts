@@ -9,6 +9,8 @@ const BY_GIT = '^(?:Merge |Revert "|Reapply "|(?:fixup|squash|amend)! )';
 /** A message that an editor or another program supplies is not seen before the commit. `scan --base` sees them all. */
 export const gate: GateBody = definePreset({
   description: "A commit's message is in the project's style.",
+  why: "An agent writes messages by its own habit, and tools that read them break.",
+  turnOff: "If you squash each branch and write the message yourself.",
   modeWhenOn: "deny",
   options: {
     style: {

@@ -2,9 +2,10 @@ import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 
-/** `-A` switches Deno's sandbox off, and is the quick way past a permission error. */
 export const gate: GateBody = definePreset({
   description: "No task, script or shebang gains Deno's -A or --allow-all.",
+  why: "`-A` makes a permission error go away, and the sandbox with it.",
+  turnOff: "If your scripts need every permission anyway.",
   modeWhenOn: "deny",
   options: {
     paths: { type: "paths", default: ["**", "!*.{md,mdx,txt}"], description: "The files that are judged." },

@@ -34,6 +34,8 @@ const DECLARED = [
 /** A new dependency is code that nobody here has read. Installing what is already declared passes. */
 export const gate: GateBody = definePreset({
   description: "Dependency manifests and lock files change only with the user's leave.",
+  why: "An agent adds a package to save ten lines, and you maintain it for years.",
+  turnOff: "While the agent sets a project up or upgrades its packages.",
   modeWhenOn: "ask",
   options: {
     paths: {

@@ -8,6 +8,8 @@ const SAY_DEPLOY =
 /** A task that is named deploy counts, and so does one of these commands inside any script. */
 export const gate: GateBody = definePreset({
   description: "Nothing is deployed without the user's leave.",
+  why: "An agent deploys to see whether its change works.",
+  turnOff: "If it can reach only a preview environment.",
   modeWhenOn: "ask",
   options: {
     commands: {

@@ -26,9 +26,10 @@ const LANGUAGES = {
   },
 };
 
-/** Each of these runs whatever its input says. */
 export const gate: GateBody = definePreset({
   description: "No code is added that evaluates text or deserializes it unsafely.",
+  why: "Evaluating or unpickling input lets whoever wrote it run code.",
+  turnOff: "In an interpreter, a REPL or a build tool that has to.",
   modeWhenOn: "deny",
   options: {
     exempt: { type: "paths", default: [], description: "Files that are not judged." },

@@ -6,6 +6,8 @@ import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 /** An old file without the header can still be edited. */
 export const gate: GateBody = definePreset({
   description: "A new source file starts with the project's header, and a file that has it keeps it.",
+  why: "An agent forgets the licence header in new files.",
+  turnOff: "If a tool adds headers for you.",
   modeWhenOn: "deny",
   options: {
     header: {

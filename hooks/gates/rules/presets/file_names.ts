@@ -14,6 +14,8 @@ const STYLES: Record<string, string> = {
 /** Only the part of a name before its first dot is judged. */
 export const gate: GateBody = definePreset({
   description: "New source files are named in the project's style.",
+  why: "An agent names files by its own habit, not the project's.",
+  turnOff: "If a framework dictates the names.",
   modeWhenOn: "deny",
   options: {
     style: {

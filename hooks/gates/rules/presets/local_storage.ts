@@ -3,9 +3,10 @@ import { definePreset, writing } from "./preset.ts";
 import { COMMENT_LINE } from "./source_files.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 
-/** State in one browser is lost to every other device, and open to every script on the page. */
 export const gate: GateBody = definePreset({
   description: "Web files gain no use of localStorage, apart from an auth token.",
+  why: "State in localStorage is lost between devices, and any script on the page can read it.",
+  turnOff: "If your app keeps its data in the browser by design.",
   modeWhenOn: "deny",
   options: {
     paths: {

@@ -4,6 +4,8 @@ import { definePreset } from "./preset.ts";
 /** A local `git merge` passes. Pushing its result is for `protected-branches`. */
 export const gate: GateBody = definePreset({
   description: "No pull request is merged without the user's leave.",
+  why: "An agent merges its own pull request as soon as CI is green.",
+  turnOff: "If merging is the agent's job.",
   modeWhenOn: "ask",
   rules() {
     const message = "Say that the pull request is ready, and let the user decide.";

@@ -6,6 +6,8 @@ import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 /** The "NEVER DO" list of a project's instructions, as patterns and commands. */
 export const gate: GateBody = definePreset({
   description: 'Nothing on the project\'s "NEVER DO" list is written or run.',
+  why: "A list of forbidden things in an instruction file is only advice.",
+  turnOff: "If you have moved the list into rules of your own.",
   modeWhenOn: "deny",
   options: {
     patterns: {

@@ -28,6 +28,8 @@ const ELSEWHERE = ["npm -g", "npm --location=global", "pnpm -g", "bun -g", "yarn
 /** A second manager leaves a second lock file. The project's own scripts, and installs elsewhere, are left alone. */
 export const gate: GateBody = definePreset({
   description: "Packages are installed with the project's own package manager.",
+  why: "Another package manager leaves a second lock file and a different tree.",
+  turnOff: "While you move from one to another.",
   modeWhenOn: "deny",
   options: {
     use: {

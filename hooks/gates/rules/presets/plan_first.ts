@@ -5,6 +5,8 @@ import { SOURCE_FILES } from "./source_files.ts";
 /** It asks only that the file exists. Whether the plan is any good is for a person to say. */
 export const gate: GateBody = definePreset({
   description: "A plan or an inventory is written before any code.",
+  why: "An agent writes code before it has looked at what exists.",
+  turnOff: "For small fixes.",
   modeWhenOn: "deny",
   options: {
     file: {

@@ -2,9 +2,10 @@ import type { GateBody } from "../../../../lib/engine/gate.ts";
 import { definePreset, writing } from "./preset.ts";
 import { writtenPatterns } from "../../../../lib/rules/written_patterns.ts";
 
-/** Plans that are left wherever the work was are never found again. */
 export const gate: GateBody = definePreset({
   description: "New plans are made in the folder for plans.",
+  why: "Plans end up wherever the agent happened to be.",
+  turnOff: "If you do not keep plans.",
   modeWhenOn: "deny",
   options: {
     folder: { type: "string", default: "docs/plans", description: "Where plans go, from the root." },

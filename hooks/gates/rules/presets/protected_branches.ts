@@ -4,6 +4,8 @@ import { definePreset } from "./preset.ts";
 /** A push is judged by the branch that it would update, whichever is checked out. Other repositories are left alone. */
 export const gate: GateBody = definePreset({
   description: "Protected branches get no direct push or commit.",
+  why: "An agent pushes straight to main, past review.",
+  turnOff: "If you work on the main branch by design.",
   modeWhenOn: "deny",
   options: {
     branches: { type: "strings", default: ["main", "master"], description: "Globs for the protected branches." },

@@ -5,6 +5,8 @@ import { SOURCE_FILES } from "./source_files.ts";
 /** One look-up that succeeds opens the files for the rest of the session. */
 export const gate: GateBody = definePreset({
   description: "A session looks something up before it writes code.",
+  why: "An agent writes against an API as it remembers it, which may be years old.",
+  turnOff: "If the work needs nothing from outside.",
   modeWhenOn: "deny",
   options: {
     reads: { type: "paths", default: ["docs"], description: "Reading one of these counts as research too." },

@@ -4,6 +4,8 @@ import { definePreset, writing } from "./preset.ts";
 /** Files that are there already can be edited, whatever their names. */
 export const gate: GateBody = definePreset({
   description: "Only listed files are made in the project's root.",
+  why: "Scratch scripts and summaries pile up in the project's root.",
+  turnOff: "While a project is being set up.",
   modeWhenOn: "deny",
   options: {
     allow: {

@@ -19,6 +19,9 @@ const BUILT = [
 /** A value that is joined into a query can change the query. A tagged template binds its values, and passes. */
 export const gate: GateBody = definePreset({
   description: "No SQL is built by joining or interpolating strings.",
+  why: "A query that is put together from strings invites injection.",
+  notes: ["It matches patterns, so a query that is built over several statements passes."],
+  turnOff: "In code that builds queries for others, such as an ORM.",
   modeWhenOn: "deny",
   options: {
     paths: { type: "paths", default: SOURCE_FILES, description: "The files that are judged." },

@@ -6,9 +6,10 @@ const DECLARATION = `// *pattern *:.*|\\bmeta\\s*=\\s*\\{[^]*?\\bdescription['"]
 
 const workflow = (script: string) => ({ tool: "Workflow", input: { script } });
 
-/** A workflow can start hundreds of agents, so its author says first what shape it has. */
 export const gate: GateBody = definePreset({
   description: "A Workflow call declares its pattern, and each call is logged.",
+  why: "A workflow can start many agents, and its cost shows only afterwards.",
+  turnOff: "If you use no workflows.",
   modeWhenOn: "deny",
   options: {
     patterns: {
