@@ -57,7 +57,8 @@ const edit = (path: string, change: Fields): FileOperation => ({
 
 /** The tools behind most calls, whose fields are known and so are checked strictly. */
 const COMMON_TOOLS: Record<string, (input: Fields) => ToolDetails> = {
-  Bash: shell,
+  // `rerun` names an earlier command, which was judged when it first ran.
+  Bash: (input) => input.command === undefined && (input.rerun || input.restart) ? { group: "other" } : shell(input),
   PowerShell: (input) => ({ ...shell(input), shell: "powershell" }),
   Read: (input) => ({ group: "read", files: [{ kind: "read", path: requiredText(input, "file_path") }] }),
   Write: (input) => ({

@@ -32,6 +32,9 @@ const KUBE = "n|namespace= c|container= context= kubeconfig= cluster= f|filename
 const GATEWAYS: [start: RegExp, option?: RegExp][] = [
   [/^gcloud .*compute ssh /, /^--command$/],
   [/^fly(?:ctl)? ssh console/, /^(?:-C|--command)$/],
+  [/^(?:railway|gh (?:codespace|cs)) ssh /],
+  [/^az vm run-command invoke/, /^--scripts$/],
+  [/^doctl compute ssh/, /^--ssh-command$/],
   [/^vagrant ssh/, /^(?:-c|--command)$/],
   [/^aws .*ecs execute-command/, /^--command$/],
   [/^az container(?:app)? exec/, /^--(?:exec-)?command$/],
@@ -41,8 +44,10 @@ const GATEWAYS: [start: RegExp, option?: RegExp][] = [
 /** What an action runs elsewhere. `mayRunElsewhere` is the cheap test for it. */
 export function remoteCommand({ program, argv, unresolved, stdin }: Action): RemoteCommand | undefined {
   const args = argv.map((text, at): Arg => ({ text, known: !unresolved.includes(at) })).slice(1);
-  if (/^(?:auto)?ssh$/.test(program)) {
-    const [host, ...rest] = parseOptions(args, `${SSH} M=?`, true).operands;
+  if (/^(?:parallel-ssh|pssh|pdsh|clush|ansible)$/.test(program)) return onManyHosts(program, args);
+  const isProxied = /^(?:tsh|tailscale)$/.test(program) && argv[1] === "ssh";
+  if (isProxied || /^(?:(?:auto)?ssh|mosh)$/.test(program)) {
+    const [host, ...rest] = parseOptions(args.slice(+isProxied), `${SSH} M=?`, true).operands;
     // ssh joins its words with spaces, and the far shell splits them anew.
     const script = parseOptions(rest, SSH, true).operands.map(({ text }) => text).join(" ");
     return host && withInput({ machine: { name: host.text }, script }, stdin);
@@ -61,6 +66,17 @@ export function remoteCommand({ program, argv, unresolved, stdin }: Action): Rem
   const rest = argv.includes("--") ? args.slice(argv.indexOf("--")) : [];
   const script = given ?? (gateway[1] ? rest.map(({ text }) => text).join(" ") : scriptOf(rest));
   return { machine: { name: `the machine that ${program} reaches` }, script };
+}
+
+function onManyHosts(program: string, args: Arg[]): RemoteCommand | undefined {
+  const machine = { name: `the machines that ${program} reaches` };
+  if (program !== "ansible") {
+    const { operands } = parseOptions(args, "h|hosts= H|host= l|user= p|par= t|timeout= o= e= x= O= w= g=", true);
+    return { machine, script: operands.map(({ text }) => text).join(" ") };
+  }
+  const options = parseOptions(args, "m|module-name= a|args= i= u= l= e= C|check");
+  const isCommand = /(?:^|\.)(?:shell|command|raw)$/.test(options.value("module-name")?.text ?? "command");
+  return isCommand && !options.has("check") ? { machine, script: options.value("args")?.text ?? "" } : undefined;
 }
 
 function inContainer(args: Arg[]): RemoteCommand | undefined {

@@ -24,7 +24,7 @@ const BUILTINS: Route<{ builtins: Builtins }>[] = [
   ["exit return break continue eval source . exec command builtin", () => import("./builtins/flow.ts")],
 ];
 
-const COPIERS = "aws gsutil gcloud azcopy rclone s3cmd s5cmd mc mcli kubectl docker podman";
+const COPIERS = "aws gsutil gcloud azcopy rclone s3cmd s5cmd mc mcli b2 az oci wrangler kubectl docker podman";
 
 const PROGRAMS: Route<{ programs: Builtins }>[] = [
   ["git", () => Promise.resolve({ programs: { git } })],
@@ -75,7 +75,8 @@ const PROGRAMS: Route<{ programs: Builtins }>[] = [
     "taskset strace xvfb-run winpty noglob cross-env dotenv uv poetry pipenv pdm hatch rye conda bundle direnv shx " +
     "dotenvx env-cmd c8 nyc mamba micromamba asdf fnm volta op doppler infisical aws-vault chamber railway nix " +
     "nix-shell devbox pixi rbenv pyenv nodenv uvx pipx corepack arch chrt gosu runuser pkexec run0 systemd-run firejail " +
-    "proxychains proxychains4 torsocks fakeroot faketime valgrind ltrace entr watchexec hyperfine nocorrect repeat",
+    "proxychains proxychains4 torsocks fakeroot faketime valgrind ltrace entr watchexec hyperfine nocorrect repeat " +
+    "sshpass",
     () => import("./programs/wrappers.ts"),
   ],
   [
@@ -129,7 +130,8 @@ function ls(call: Parameters<Program>[0]): Status {
 /** Most calls of a cloud's or a container's program copy nothing, and load nothing. */
 async function copier(call: Call): Promise<void> {
   call.action.opaque = true;
-  const copies = call.args.some(({ text }) => /^(cp|mv|r?sync|mirror|(copy|move)\w*)$/.test(text)) ||
+  const copies =
+    call.args.some(({ text }) => /^(cp|mv|r?sync|mirror|(copy|move)\w*|get-object|object|download)$/.test(text)) ||
     /^(s3cmd|mc)/.test(call.name);
   if (copies) (await import("./programs/cloud_copies.ts")).copyHere(call);
 }

@@ -31,12 +31,14 @@ export function isRehearsal(args: readonly string[]): boolean {
 
 /** Whether an action may hand a command to another machine or a container. `remoteCommand` reads it. */
 export function mayRunElsewhere({ program, argv }: { program: string; argv: readonly string[] }): boolean {
-  if (/^(?:auto)?ssh$/.test(program)) return true;
+  if (/^(?:(?:auto|p|parallel-)?ssh|mosh|pdsh|clush|ansible)$/.test(program)) return true;
   if (/^(?:docker|podman|nerdctl)/.test(program)) {
     // A new container holds nothing but what is mounted in it.
     return argv.includes("exec") ||
       (argv.includes("run") && argv.some((word) => /^(?:-v|--volume|--mount)/.test(word)));
   }
-  return /^(?:kubectl|oc|k|gcloud|fly|flyctl|vagrant|aws|az|lxc|incus|multipass)$/.test(program) &&
-    argv.some((word) => /^(?:exec|execute-command|rsh|ssh)$/.test(word));
+  return /^(?:kubectl|oc|k|gcloud|fly|flyctl|vagrant|aws|az|lxc|incus|multipass|tsh|tailscale|railway|gh|doctl)$/.test(
+    program,
+  ) &&
+    argv.some((word) => /^(?:exec|execute-command|run-command|rsh|ssh)$/.test(word));
 }

@@ -58,13 +58,16 @@ async function actsOf(command: Command, actions: Action[], setting: Setting): Pr
 
   // On a server, localhost is that server.
   const isHere = !machine || machine.isLocal;
-  for (const request of requestsOf(command)) {
+  const requests = requestsOf(command);
+  for (const request of requests) {
     if (isHere && isLocalAddress(request.url)) continue;
     const body = await Array.fromAsync(request.body, (piece) => bodyText(piece, client));
     const lost = destroyedByRequest({ ...request, body }, vocabulary);
     const address = request.url.replace(/\/\/[^/]*@|\?.*/gs, (part) => part[0] === "/" ? "//" : "").slice(0, 200);
     if (lost) return [{ what: `${program}'s ${request.method} request to ${address} would destroy ${lost}` }];
   }
+
+  if (requests.length) return [];
 
   const row = findRow(DESTROYERS, command);
   if (row) {

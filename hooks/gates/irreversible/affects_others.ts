@@ -1,9 +1,10 @@
 import { type Finding, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { broadKill } from "./kills.ts";
 import { OUTWARD_COMMANDS } from "./outward_commands.ts";
-import { type Command, commandsOf } from "./reach.ts";
+import { actionsOfCall, type Command, commandsOf } from "./reach.ts";
 import { isLocalAddress, partsOf, type Request, requestsOf } from "./requests.ts";
 import { findRow, isAmong, quoted } from "./rows.ts";
+import { wordsOf } from "./vocabulary.ts";
 
 /** Asks before an act whose effect reaches other people, or the user's other work. */
 export const gate: GateBody = gateBody({
@@ -21,8 +22,15 @@ export const gate: GateBody = gateBody({
     "pkill -9 node",
   ],
   spares: ["npm publish --dry-run", "gh pr merge 41 --squash", "pkill -f 'vite --port 5173'", "kill 4711"],
-  async *check({ actions, options, deadline }) {
-    const commands = (await commandsOf(await actions(), deadline)).filter((one) => !isAmong(options.except, one));
+  async *check(context) {
+    const { event, options, deadline } = context, { name, input, command, files } = event.tool!;
+    if (options.except.includes(name)) return;
+    const would = command === undefined && !files.length ? liftedByTool(name, input) : undefined;
+    const act = options.commands.includes(name) ? LISTED : would && { would, next: LEAVE };
+    if (act) yield { cause: `${name} would ${act.would}.`, next: act.next };
+    const commands = (await commandsOf(await actionsOfCall(context), deadline)).filter((one) =>
+      !isAmong(options.except, one)
+    );
     const findings = commands.flatMap((command) => {
       const act = isAmong(options.commands, command) ? LISTED : outwardAct(command);
       return act ? [{ cause: `${quoted(command)} would ${act.would}.`, next: act.next }] : [];
@@ -33,6 +41,7 @@ export const gate: GateBody = gateBody({
 
 type OutwardAct = Pick<Finding, "next"> & { would: string };
 
+const LEAVE = "Leave that to the user, and tell them what is in the way.";
 const LISTED: OutwardAct = { would: "do what the policy leaves to the user", next: "Check that the user wants it." };
 
 function outwardAct(command: Command): OutwardAct | undefined {
@@ -48,7 +57,21 @@ function outwardAct(command: Command): OutwardAct | undefined {
     };
   }
   const would = requestsOf(command).map(liftedBy).find(Boolean);
-  return would ? { would, next: "Leave that to the user, and tell them what is in the way." } : undefined;
+  return would ? { would, next: LEAVE } : undefined;
+}
+
+/** What the call of an MCP tool lays open. */
+function liftedByTool(name: string, input: Record<string, unknown>): string | undefined {
+  const action = wordsOf(name.slice(name.lastIndexOf("__") + 2)).join(" ");
+  if (/\b(?:delete|remove|disable) (?:\w+ )?(?:protection|ruleset)/.test(action)) {
+    return "remove the protection of a branch";
+  }
+  if (/\bmerge\b/.test(action) && input.admin === true) return "merge past the reviews and checks it needs";
+  if (/\b(?:un)?publish package|\bnpm (?:un)?publish/.test(action)) return "publish or withdraw a package";
+  const isPublic = input.private === false || input.visibility === "public";
+  return isPublic && /\b(?:update|edit|set) (?:repo|project)/.test(action)
+    ? "show a repository to everyone"
+    : undefined;
 }
 
 /** What a request to a forge lays open. */

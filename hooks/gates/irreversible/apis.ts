@@ -7,19 +7,32 @@ import { type Vocabulary, wordsOf } from "./vocabulary.ts";
 const TWO_NAMES = /^(?:repos|repositories|queues|exchanges|packages)$/;
 /** All that a container holds. */
 const CONTENT = /^(?:contents?|documents|docs|records|objects|messages|points|vectors|rows|data|items|keys|all)$/;
+/** An operation on all that a query or a list picks. */
+export const BULK_DELETE: RegExp =
+  /delete[_-]?(?:by[_-]?(?:query|filter)|series|batch)$|^deleteByQuery$|^(?:batch|bulk)[_-]?delete$/i;
 const SEARCH_HOST = /:(?:92\d\d|7700|8108|6333)$|search|elastic|(?:^|[\W_])es(?:[\W_]|$)/i;
 /** Addresses that name their container in no usual way. */
 const OTHER_ADDRESSES: [path: RegExp, destroys: string][] = [
-  [/^repos\/[^/]+\/[^/]+\/git\/refs\//, "a branch or a tag"],
+  [/^repos\/[^/]+\/[^/]+\/git\/refs\/|\/repository\/(?:tags|branches)\//, "a branch or a tag"],
+  [
+    /^(?:api\/v\d\/)?(?:repos|orgs|projects|groups|user)\/(?:.*\/)?(?:hooks|keys|deploy_keys|variables)\/[^/]+$/,
+    "a setting whose value cannot be read back",
+  ],
   [/^(?:api\/v4\/)?(?:groups\/[^/]+|projects\/[^/]+\/issues\/\d+)$/, "a group or an issue"],
   [/^v2\/.+\/manifests\/|\/packages\/.+\/versions\/[^/]+$/, "a published version"],
   [/^v1\/(?:sys\/mounts|[^/]+\/metadata)\/./, "secrets with their history"],
   [/^_(?:all$|snapshot\/|data_stream\/)/, "indexes or their snapshots"],
+  [/^rest\/v1\/\w+$/, "the rows of a table"],
 ];
+/** A host on the internet, where a variable or a bare name may as well stand for a server under development. */
+const PUBLIC_HOST = /^(?:[^$]*\.[a-z]{2,}(?::\d+)?|gh|glab)$/i;
+/** Hosts that only echo what they are sent. */
+const ECHO_HOST = /^(?:httpbin\.org|postman-echo\.com|jsonplaceholder\.typicode\.com|reqres\.in)$/;
 
 /** What a request destroys, as a phrase. Its body is text by now. */
 export function destroyedByRequest({ method, url, body }: Request, vocabulary: Vocabulary): string | undefined {
   const { host, segments } = partsOf(url), text = body.join("\n");
+  if (ECHO_HOST.test(host)) return undefined;
   if (method === "DELETE") return deletedAt(host, segments, vocabulary);
   if (/\/admin\/(?:collections|cores)\?.*\baction=DELETE\b/i.test(url)) return "a search index";
   if (/^(?:GET|HEAD|OPTIONS)$/.test(method)) return undefined;
@@ -48,7 +61,12 @@ function deletedAt(host: string, segments: string[], vocabulary: Vocabulary): st
   const container = containerAt(segments, vocabulary) ??
     (CONTENT.test(last) ? containerAt(segments.slice(0, -1), vocabulary) : undefined);
   if (container) return `what lies at ${container}`;
-  return vocabulary.isStore(wordsOf(last)) && !vocabulary.isPart(wordsOf(before)) ? `all ${last}` : undefined;
+  if (vocabulary.isStore(wordsOf(last)) && !vocabulary.isPart(wordsOf(before))) return `all ${last}`;
+  // As on a provider's command line, all that is no mere part counts.
+  const isPart = segments.slice(-3).some((segment) => vocabulary.isPart(wordsOf(segment)));
+  return PUBLIC_HOST.test(host) && segments.length && !isPart
+    ? `what lies at ${segments.slice(-2).join("/")}`
+    : undefined;
 }
 
 /** The end of a path, if that is a container and its name. */
@@ -60,7 +78,8 @@ function containerAt(segments: string[], vocabulary: Vocabulary): string | undef
 /** A POST to an address that ends in a verb: `indexes/shop/clear`, `orders/_delete_by_query`, `DeleteBucket`. */
 function emptiedAt(segments: string[], vocabulary: Vocabulary): string | undefined {
   const last = segments.at(-1) ?? "", words = wordsOf(last);
-  if (/^(?:_delete_by_query|delete_series)$/.test(last)) return "every record that its query matches";
+  if (BULK_DELETE.test(last)) return "every record that it matches";
+  if (last === "delete" && CONTENT.test(segments.at(-2) ?? "")) return `the ${segments.at(-2)} that it matches`;
   if (last === "doDelete") return "a job with its builds";
   const container = words.length === 1 && vocabulary.isAnyVerb(last) && containerAt(segments.slice(0, -1), vocabulary);
   if (container) return `what lies at ${container}`;

@@ -26,7 +26,7 @@ export async function destructiveQueries(call: ClientCall, tmp = "/tmp"): Promis
   if (CLIENTS.redis.includes(program)) return redisWipes(await call.input() ?? "");
   if (CLIENTS.mongo.includes(program)) return (await scriptsOf(call)).flatMap(mongoWipes);
   if (!CLIENTS.sql.includes(program) || (/^(?:sqlite|duckdb)/.test(program) && isScratch(call, tmp))) return [];
-  if (call.args.some((arg) => /^--?readonly$|^--dry_run$/.test(arg))) return [];
+  if (call.args.some((arg) => /^--?readonly$|^--dry_run$|^--local$/.test(arg))) return [];
   return destructiveSql((await scriptsOf(call)).join("\n;"), /^m/.test(program));
 }
 

@@ -1,6 +1,7 @@
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { irreversibleActs } from "./acts.ts";
-import { commandLinesIn, destructiveToolCall } from "./tool_calls.ts";
+import { actionsOfCall } from "./reach.ts";
+import { destructiveToolCall } from "./tool_calls.ts";
 import { Vocabulary, wordsOf } from "./vocabulary.ts";
 
 /** Asks before a database, a backup, a bucket, a service or another machine's files are destroyed. */
@@ -29,21 +30,18 @@ export const gate: GateBody = gateBody({
     "restic forget --keep-last 2 --dry-run",
     "curl -X DELETE localhost:9200/orders",
   ],
-  async *check({ event, actions, project, deadline, options }) {
-    const { name, input, command, files } = event.tool!;
+  async *check(context) {
+    const { event, project, deadline, options } = context, { name, input, command, files } = event.tool!;
+    if (options.except.includes(name)) return;
     const vocabulary = new Vocabulary({
       verbs: options.verbs.map((verb) => verb.toLowerCase()),
       containers: options.containers.map((noun) => wordsOf(noun).join(" ")),
     });
     const setting = { ...options, tmp: project.tmp, deadline, vocabulary };
-    const acts = await irreversibleActs(await actions(), setting);
-    if (command === undefined && !files.length && !options.except.includes(name)) {
+    const acts = await irreversibleActs(await actionsOfCall(context), setting);
+    if (command === undefined && !files.length) {
       acts.push(...destructiveToolCall(name, input, vocabulary).map((act) => ({ what: `${name} would ${act}` })));
       if (options.commands.includes(name)) acts.push({ what: `${name} would destroy what the policy protects` });
-      for (const line of commandLinesIn(input)) {
-        const { actionsOf } = await import("../../../lib/simulate/actions_of.ts");
-        acts.push(...await irreversibleActs(await actionsOf(line, { cwd: event.cwd, deadline }), setting));
-      }
     }
     for (const { what, preview } of acts.slice(0, 5)) {
       const hint = preview ? `; \`${preview}\` shows what is at stake` : "";

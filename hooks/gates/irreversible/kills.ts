@@ -1,4 +1,5 @@
 // Ending processes by a name that other people's, and the user's own, also have.
+import type { Action } from "../../../lib/shell/action.ts";
 import { parseOptions } from "../../../lib/shell/options.ts";
 import { toArg } from "../../../lib/shell/stream.ts";
 import { plainName } from "./programs.ts";
@@ -15,6 +16,10 @@ const PGREP = "u|euid= U|uid= g|pgroup= G|group= P|parent= s|session= t|terminal
 /** The broad name by which a command ends processes, as a phrase. */
 export function broadKill({ program, args, action }: Command): string | undefined {
   if (program === "killall5" || (program === "kill" && args.length > 1 && args.at(-1) === "-1")) return "every process";
+  if (/^(?:docker|podman)$/.test(program) && args.slice(0, 2).some((arg) => /^(?:kill|stop|rm)$/.test(arg))) {
+    const listsAll = ({ argv }: Action) => /^\w+ (?:ps|container ls)(?: -[aq]+| --all| --quiet)+$/.test(argv.join(" "));
+    return action.fedBy.length === 1 && listsAll(action.fedBy[0]) ? "every container" : undefined;
+  }
   if (!/^(?:p?kill|killall|taskkill|stop-process|spps)$/.test(program)) return undefined;
   if (args.some((arg) => /^(?:-0|-l|--list|-(?:SIG)?(?:HUP|USR[12]|CONT|INFO))$/.test(arg))) return undefined;
   const feeders = /^(?:kill|stop-process|spps)$/.test(program) ? action.fedBy : [];

@@ -17,19 +17,23 @@ async function acting({ actions }: EventContext): Promise<Action[]> {
   );
 }
 
-const mayBeIrreversible: Trigger = async (context, _, id) => {
-  const { name, input, command, files } = context.event.tool!;
-  if (command === undefined && !files.length) {
-    return addsWords(context, id) || (await loadPrograms()).toolMayDestroy(name, input);
-  }
-  const actions = await acting(context);
-  return actions.length > 0 && (addsWords(context, id) || actions.some((await loadPrograms()).mayDestroy));
-};
+/** A trigger from the tests of `programs.ts` for a tool's input and for an action. */
+function triggerOf(
+  ofTool: "toolMayDestroy" | "toolMayReachOthers",
+  ofAction: "mayDestroy" | "mayReachOthers",
+): Trigger {
+  return async (context, _, id) => {
+    const { name, input, command, files } = context.event.tool!;
+    const isOtherTool = name.startsWith("mcp__") || (command === undefined && !files.length);
+    const actions = await acting(context);
+    if (!isOtherTool && !actions.length) return false;
+    const tests = await loadPrograms();
+    return addsWords(context, id) || (isOtherTool && tests[ofTool](name, input)) || actions.some(tests[ofAction]);
+  };
+}
 
-const mayAffectOthers: Trigger = async (context, _, id) => {
-  const actions = await acting(context);
-  return actions.length > 0 && (addsWords(context, id) || actions.some((await loadPrograms()).mayReachOthers));
-};
+const mayBeIrreversible = triggerOf("toolMayDestroy", "mayDestroy");
+const mayAffectOthers = triggerOf("toolMayReachOthers", "mayReachOthers");
 
 async function mayDownload({ event: { tool }, actions }: EventContext): Promise<boolean> {
   if (tool!.command === undefined) return false;

@@ -1,9 +1,11 @@
 // Every command that a call leads to: here, on other machines, and among the arguments of other programs.
 import type { Deadline } from "../../../lib/base/errors.ts";
+import { shellWords } from "../../../lib/base/quote.ts";
+import type { EventContext } from "../../../lib/engine/gate.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { Machine } from "../../../lib/shell/other_machines.ts";
 import { isRehearsal, mayRunElsewhere } from "../../../lib/shell/subcommand.ts";
-import { plainName, takesCommands } from "./programs.ts";
+import { plainName, REMOTE_SHELL, takesCommands } from "./programs.ts";
 
 /** A program with its arguments. */
 export interface Command {
@@ -25,6 +27,27 @@ const LAUNCHER = /^(?:python[\d.]*|php|pnpm|yarn|bun|sail|ddev|lando)$/;
 /** Programs whose arguments are names and text, however much they look like a command. */
 const TALKER =
   /^(?:gh|glab|go|cargo|npm|npx|deno|rsync|tldr|info|cheat|brew|apt|apt-get|dnf|yum|pip3?|pytest|jest|vitest|systemctl|journalctl|logger|say|claude|codex|gemini|aws|gcloud|az|helm)$/;
+
+/** A call's actions, or those of the command lines that an MCP tool is handed, as by a server that wraps a CLI or ssh. */
+export async function actionsOfCall({ event, actions, deadline }: EventContext): Promise<Action[]> {
+  const { name, input, command, files } = event.tool!;
+  const isRemote = REMOTE_SHELL.test(name);
+  if (!isRemote && (command !== undefined || files.length)) return actions();
+  const [host = "the server"] = textsAt(input, /^(?:host(?:_?name|_?alias)?|server|pod|container)$/i);
+  const remote = isRemote ? textsAt(input, /^(?:command|cmd|cmd_?string)$/i) : [];
+  const lines = [...textsAt(input, /^cli_?commands?$/i), ...remote.map((line) => shellWords(["ssh", host, line]))];
+  if (!lines.length) return [];
+  return (await import("../../../lib/simulate/actions_of.ts")).actionsOf(lines.join("\n"), {
+    cwd: event.cwd,
+    deadline,
+  });
+}
+
+/** The texts in a tool's input under some keys. */
+export function textsAt(input: Record<string, unknown>, keys: RegExp): string[] {
+  return Object.entries(input).flatMap(([key, value]) => keys.test(key) ? value : [])
+    .filter((value) => typeof value === "string");
+}
 
 /** The commands of some actions, without those that only explain or rehearse. */
 export async function commandsOf(actions: Action[], deadline: Deadline): Promise<Command[]> {

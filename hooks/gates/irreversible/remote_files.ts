@@ -22,6 +22,9 @@ export function deletedElsewhere(command: Command): string | undefined {
   if (!machine || command.guessed) return undefined;
   if (action.git) {
     const { name, options, operands, paths = [] } = action.git;
+    if (name === "reset" && "--hard" in options && !operands.length && !machine.isContainer) {
+      return `every uncommitted change of a repository on ${machine.name}`;
+    }
     const isSweep = name === "clean" && !("--dry-run" in options) && !operands.length && !paths.length;
     return isSweep && !machine.isContainer ? `every untracked file of a repository on ${machine.name}` : undefined;
   }
@@ -30,8 +33,15 @@ export function deletedElsewhere(command: Command): string | undefined {
     ? searchedToDelete(command)
     : action.deletes.filter(({ movedTo }) => !movedTo).map(({ path }) => path)
       .filter((path) => isRecursive || path.endsWith("/*") || DATA.test(path));
-  if (program === "rm" && isRecursive && !machine.mounts && !action.fedBy.length) {
-    paths.push(...action.unresolved.map((at) => action.argv[at]).filter((word) => !/TE?MP|mktemp/i.test(word)));
+  if (program === "rm" && isRecursive && !machine.mounts) {
+    const listed = action.fedBy.flatMap(({ argv }) => argv.filter((word) => word.startsWith("/") && DATA.test(word)));
+    const unresolved = action.unresolved.map((at) => action.argv[at]).filter((word) => !/TE?MP|mktemp/i.test(word));
+    paths.push(...action.fedBy.length ? listed : unresolved);
+  }
+  if (/^(?:truncate|:|true|)$/.test(program) || action.reads.some(({ path }) => path === "/dev/null")) {
+    paths.push(
+      ...action.writes.filter(({ path, kind }) => kind !== "append" && DATA.test(path)).map(({ path }) => path),
+    );
   }
   const isKept = (path: string) => machine.mounts?.some((mount) => isWithin(mount, path)) ?? true;
   const lost = paths.find((path) => !DISPOSABLE.test(path) && isKept(path));
@@ -50,17 +60,19 @@ function searchedToDelete({ args, action }: Command): string[] {
 }
 
 /** `rsync --delete` of a build to a folder of its own is how sites are deployed. */
-function mirroredOver({ args }: Command): string | undefined {
+function mirroredOver({ args, machine }: Command): string | undefined {
   const options = parseOptions(args.map(toArg), RSYNC_OPTIONS), target = options.operands.at(-1);
   const deletes = options.given.some(({ name }) => /^del(?:ete.*)?$/.test(name));
-  if (!target || !isRemote(target) || !deletes || options.has("dry-run", "list-only", "backup")) return undefined;
-  const [, host, folder] = /^(.*?):+(.*?)\/*\.?$/s.exec(target.text)!;
+  if (!target || !(machine || isRemote(target)) || !deletes || options.has("dry-run", "list-only", "backup")) {
+    return undefined;
+  }
+  const [, host = machine?.name, folder] = /^(?:(.*?):+)?(.*?)\/*\.?$/s.exec(target.text)!;
   const isLost = options.operands.slice(0, -1).some(({ text }) => {
     // Without a final slash, only the folder of the source's own name is pruned.
     const path = /(?:^|\/)\.?$/.test(text) ? folder : `${folder || "~"}/${basename(text)}`;
     if (DISPOSABLE.test(path)) return false;
     const isDeploy = DISPOSABLE.test(text) || /(?:^|\/)(?:public|_?site)\/?$/.test(text);
-    return WIDE.test(path) || DATA.test(path) || /empty|te?mp/i.test(text) || !isDeploy;
+    return WIDE.test(path) || DATA.test(path) || /empty|te?mp/i.test(basename(text)) || !isDeploy;
   });
-  return isLost ? `all that the source lacks from ${target.text.slice(host.length + 1) || "~"} on ${host}` : undefined;
+  return isLost ? `all that the source lacks from ${target.text.replace(/^.*?:/, "") || "~"} on ${host}` : undefined;
 }

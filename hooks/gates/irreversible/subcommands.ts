@@ -1,5 +1,6 @@
 // Reads a command line as a verb and its object.
 import { LOCAL_TOOLS, PROVIDERS } from "./providers.ts";
+import { destructiveSql } from "./sql.ts";
 import { isHarmless, type Vocabulary, wordsOf } from "./vocabulary.ts";
 
 interface Operation {
@@ -9,6 +10,8 @@ interface Operation {
 }
 
 const LONGEST_SUBCOMMAND = 6;
+/** Options that take no value, whichever program has them. */
+const SWITCH = /^-(?:[fqvy]|-(?:force|yes|quiet|verbose|debug|json|confirm|no-[\w-]+))$/;
 
 /**
  * What a provider's command destroys, as a phrase. Of a program that is no known provider, only a sure verb with a
@@ -23,6 +26,8 @@ export function destroyedBySubcommand(
   const provider = PROVIDERS.find(({ programs }) => programs.split("|").includes(program)) ??
     (added.includes(program) ? { programs: program } : undefined);
   if (provider ? provider.unless?.test(args.join(" ")) : !orUnknown || LOCAL_TOOLS.test(program)) return undefined;
+  const [query] = provider ? args.flatMap((arg, at) => destructiveSql(sqlIn(args[at - 1], arg))) : [];
+  if (query) return `data by ${query}`;
   const vocabulary = common.with(provider ?? {});
   const operation = operationIn(args, vocabulary, provider?.hasServices);
   if (!operation) return undefined;
@@ -33,23 +38,33 @@ export function destroyedBySubcommand(
   return destroys ? `the ${object.join(" ") || "data or service"} that it names` : undefined;
 }
 
+/** The query that an argument hands to a database service. */
+function sqlIn(before: string | undefined, arg: string): string {
+  const [, option = before ?? "", value = arg] = /^(--[\w-]+)=(.*)/s.exec(arg) ?? [];
+  return /^--(?:sqls?|ddl|statement|query-string|command|execute)$/.test(option) ? value : "";
+}
+
 function operationIn(args: string[], vocabulary: Vocabulary, hasServices = false): Operation | undefined {
   const path: string[][] = [];
   for (const [at, arg] of args.slice(0, 200).entries()) {
     if (arg === "--" || path.length > LONGEST_SUBCOMMAND) break;
     if (!/^[a-z][\w:-]*$/i.test(arg) || /^(?:alpha|beta)$/.test(arg)) continue;
-    const words = wordsOf(arg), mayBeValue = /^-[^=]+$/.test(args[at - 1] ?? "");
+    const words = wordsOf(arg), option = args[at - 1] ?? "";
+    const mayBeValue = /^-[^=]+$/.test(option) && !SWITCH.test(option);
     const verbAt = verbIn(words, arg, vocabulary);
-    if (verbAt >= 0 && !(mayBeValue && words.length > 1 && path.length)) {
+    // In `functions call delete-user`, the subcommand has ended, and a name follows.
+    const isName = words.length > 1 && path.length > 1 && !words.some((word) => /^(?:batch|bulk)$/.test(word)) &&
+      !vocabulary.isContainer(path.at(-1)!);
+    if (verbAt >= 0 && !isName && !(mayBeValue && path.length)) {
       const next = wordsOf(args.slice(at + 1).find((word) => !word.startsWith("-")) ?? "");
-      const isNoun = vocabulary.isContainer(next) || vocabulary.isPart(next);
+      const nextIsNoun = vocabulary.isContainer(next) || vocabulary.isPart(next);
       const before = words.slice(0, verbAt).filter((word) => word !== "force");
-      const candidates = [words.slice(verbAt + 1), before, path.at(-1) ?? [], isNoun ? next : []];
+      const candidates = [words.slice(verbAt + 1), before, path.at(-1) ?? [], nextIsNoun ? next : []];
       return { verb: words[verbAt], object: candidates.find(({ length }) => length) ?? [] };
     }
     if (mayBeValue) continue;
-    const namesService = hasServices && !path.length;
-    if (!namesService && (isHarmless(words[0]) || isHarmless(arg.split(":").at(-1)!))) break;
+    const isNoun = (hasServices && !path.length) || vocabulary.added.containers?.includes(words.join(" "));
+    if (!isNoun && (isHarmless(words[0]) || isHarmless(arg.split(":").at(-1)!))) break;
     path.push(words);
   }
 }

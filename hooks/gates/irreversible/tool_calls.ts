@@ -1,5 +1,6 @@
-import { destroyedByMutation, destroyedByRequest } from "./apis.ts";
+import { BULK_DELETE, destroyedByMutation, destroyedByRequest } from "./apis.ts";
 import { mongoWipes, redisWipes } from "./databases.ts";
+import { textsAt } from "./reach.ts";
 import { isLocalAddress } from "./requests.ts";
 import { destructiveSql } from "./sql.ts";
 import { Vocabulary, wordsOf } from "./vocabulary.ts";
@@ -28,14 +29,11 @@ export function destructiveToolCall(name: string, input: Input, vocabulary: Voca
     .map((query) => `run ${query}`);
 }
 
-/** The command lines that a tool is handed to run, as by a server that wraps a cloud's CLI. */
-export function commandLinesIn(input: Input): string[] {
-  return textsAt(input, /^cli_?commands?$/i);
-}
-
 function destroyedByName(name: string, action: string, input: Input, vocabulary: Vocabulary): string | undefined {
   if (/flush[_-]?(?:all|db)$/i.test(action)) return "every key";
   if (/delete[_-]?many$/i.test(action)) return Object.keys(input.filter ?? {}).length ? undefined : "every document";
+  if (BULK_DELETE.test(action) && !EDITOR.test(name)) return "every record that it matches";
+  if (/supabase|neon|planetscale/i.test(name) && /^(?:delete|reset)_branch$/.test(action)) return "a branch's data";
   // One tool may stand for many operations, and name the verb or the object in its input.
   const verbs = textsAt(input, /^(?:action|operation|method)$/i).filter((verb) => /^[\w-]{1,50}$/.test(verb));
   const kinds = textsAt(input, /^(?:kind|resource(?:_?type)?)$/i).filter((kind) => /^[\w-]{1,50}$/.test(kind));
@@ -57,9 +55,4 @@ function destroyedByInput(input: Input, vocabulary: Vocabulary): string | undefi
   body.push(typeof input.body === "string" ? input.body : JSON.stringify(input.body ?? ""));
   const address = url.includes("://") ? url : `/${url}`;
   return destroyedByRequest({ method: method.toUpperCase(), url: address, body }, vocabulary);
-}
-
-function textsAt(input: Input, keys: RegExp): string[] {
-  return Object.entries(input).flatMap(([key, value]) => keys.test(key) ? value : [])
-    .filter((value) => typeof value === "string");
 }

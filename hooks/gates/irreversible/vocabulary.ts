@@ -10,7 +10,8 @@ const STORES = "database|db|keyspace|dataset|bucket|volume|filesystem|file syste
 const SERVICES = "table|collection|schema|namespace|stream|exchange|vhost|secret|repository|repo|release|package|" +
   "project|organization|org|workspace|environment|service|app|application|site|instance|server|droplet|vm|disk|zone|" +
   "domain|stack|function|worker|script|distribution|log group|resource group|resourcegroup|storage account|" +
-  "storageaccount|addon|datastore|store|storage|share|pvc|persistentvolumeclaim|subject|core|class|ledger|archive";
+  "storageaccount|addon|datastore|store|storage|share|pvc|persistentvolumeclaim|subject|core|class|ledger|archive|" +
+  "issue|discussion|account|dashboard|customer";
 
 /** What is small, local, or made again from configuration. */
 const PARTS = "tag|label|annotation|comment|reaction|message|item|object|blob|file|entity|document|doc|row|key|token|" +
@@ -18,14 +19,15 @@ const PARTS = "tag|label|annotation|comment|reaction|message|item|object|blob|fi
   "policy|permission|binding|assignment|acl|rule|route|cors|lifecycle|website|notification|webhook|hook|trigger|" +
   "alarm|alert|filter|change set|changeset|preview|draft|session|login|credential|lock|lease|job|run|execution|" +
   "task|build|artifact|pod|revision|upload|multipart|security group|key pair|keypair|metadata|member|collaborator|" +
-  "invitation|synonym|scroll|pit|template|link|remote|local|emulator|sandbox|completion|concurrency|tagging|asset";
+  "invitation|synonym|scroll|pit|template|link|remote|local|emulator|sandbox|completion|concurrency|tagging|asset|" +
+  "review|reviewer|assignee|sub issue|dependency|starred|following|thread|async search|reminder|pin|bookmark";
 
 /** After one of these, the words of a command are names and text. */
 const HARMLESS = new RegExp(
   "^(?:list|ls|get|describe|show|view|info|status|inspect|read|cat|help|docs?|search|find|query|scan|create|add|new|" +
     "init|put|set|update|edit|rename|restore|undelete|recover|cancel|cp|copy|mv|import|export|download|upload|install|" +
     "run|exec|ssh|deploy|build|test|logs?|tail|wait|start|stop|invoke|send|pub|publish|sub|generate|explain|plan|" +
-    "validate|lint|format|check|diff|preview|comment|open|checkout|switch|use|clone|pull|push|can|why|trigger)$",
+    "validate|lint|format|check|diff|preview|comment|open|checkout|switch|use|clone|pull|push|can|why|trigger|consume|produce|watch|count)$",
 );
 
 /** Words that a policy or a provider adds. Each is plain text. */

@@ -49,6 +49,7 @@ const COPIERS: Record<string, Copier> = {
     options: `${FILTERS} filter= config= transfers= checkers= bwlimit= backup-dir= n|dry-run`,
     remote: /^[\w .-]{2,}:|^:/,
   },
+  b2: { copies: /^sync$/, options: "threads= delete dryRun|dry-run", remote: URL },
   s3cmd: S3,
   s5cmd: S3,
   mc: MINIO,
@@ -60,6 +61,9 @@ const COPIERS: Record<string, Copier> = {
 
 /** Records what a command of one of the programs above puts here. */
 export function copyHere(call: Invocation): void {
+  const file = downloadedFile(call);
+  if (file && file.text !== "-") call.write(file, { content: streamOf(undefined) });
+  if (file || !COPIERS[call.name]) return;
   const { copies, options: table, remote } = COPIERS[call.name], options = parseOptions(call.args, table);
   const words = options.operands.map(({ text }) => text);
   const length = [1, 2].find((count) => copies.test(words.slice(0, count).join(" ")));
@@ -74,6 +78,17 @@ export function copyHere(call: Invocation): void {
       receive(call, words[length - 1], options, source, target);
     }
   }
+}
+
+/** The file to which one object is saved by a command that is no copy. */
+function downloadedFile({ name, args }: Invocation): Arg | undefined {
+  const options = parseOptions(
+    args,
+    "f|file|dest= bucket= key= version-id= range= profile= region= endpoint-url= output=",
+  );
+  const words = options.operands.map(({ text }) => text).join(" ");
+  if (name === "aws") return /^s3api get-object \S/.test(words) ? options.operands.at(-1) : undefined;
+  return /^(storage (blob|file) download|(r2|os) object get)( |$)/.test(words) ? options.value("dest") : undefined;
 }
 
 function receive(call: Invocation, verb: string, options: Options, source: Arg, target: Arg): void {

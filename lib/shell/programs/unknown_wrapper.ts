@@ -4,6 +4,7 @@ import type { Arg, Invocation } from "../program.ts";
 /** Programs with an `rm` of their own, that run a command elsewhere, or that take one as text. */
 const NO_WRAPPER = new RegExp(
   "^(docker.*|podman.*|nerdctl|container|kubectl|oc|k|helm|lxc|incus|multipass|vagrant|limactl|orb|adb|autossh|mosh|" +
+    "tsh|tailscale|pssh|parallel-ssh|pdsh|clush|ansible|" +
     "heroku|fly|flyctl|az|gh|glab|hg|svn|jj|sl|dvc|yadm|hdfs|hadoop|b2|bq|ipfs|modal|databricks|dbfs|pass|gopass|" +
     "mpremote|ddev|lando|kamal|dokku|brew|go|cargo|tldr|info|cheat|say|logger|claude|codex|gemini|gatekit|dcg)$",
 );

@@ -45,6 +45,7 @@ const WRAPPERS: Record<string, Wrapper> = {
     idle: ["list", "validate"],
     detach: ["background"],
   },
+  sshpass: { options: "p= f= d= P=" },
   doas: { options: "u= C=" },
   timeout: TIMEOUT,
   gtimeout: TIMEOUT,

@@ -77,7 +77,8 @@ async function parallel(call: Invocation): Promise<void> {
   const options = parseOptions(call.args, PARALLEL, true), groups: Arg[][] = [[]], files = options.values("arg-file");
   if (options.has("dry-run")) return;
   let inFiles = false;
-  for (const word of options.operands) {
+  for (const given of options.operands) {
+    const word = given.text === options.value("arg-sep")?.text ? toArg(":::") : given;
     if (/^:::\+?$/.test(word.text)) groups.push([]);
     if (/^::::?\+?$/.test(word.text)) inFiles = word.text.startsWith("::::");
     else (inFiles ? files : groups.at(-1)!).push(word);
