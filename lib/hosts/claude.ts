@@ -76,6 +76,9 @@ export const claude: Host = {
   },
   offSwitches: {
     words: /^--(bare|safe-mode|setting-sources)(=|$)|disableAllHooks/,
+    hasNoTools: (args) =>
+      !args.some((arg) => arg.startsWith("--mcp-config")) &&
+      args.some((arg, at) => arg === "--tools=" || (arg === "--tools" && args[at + 1] === "")),
     variables: /^CLAUDE_CODE_(SIMPLE|SHELL|STOP_HOOK)/,
     settings: { disableAllHooks: isSet, allowManagedHooksOnly: isSet },
   },

@@ -2,7 +2,9 @@
 import { type AST, parseRegExpLiteral } from "@eslint-community/regexpp";
 import { builtinGates } from "../../hooks/catalog.ts";
 import { DESTROYERS } from "../../hooks/gates/irreversible/commands.ts";
+import { OUTWARD_COMMANDS } from "../../hooks/gates/irreversible/outward_commands.ts";
 import { CLIENTS, DOWNLOADER } from "../../hooks/gates/irreversible/programs.ts";
+import { PROVIDERS } from "../../hooks/gates/irreversible/providers.ts";
 import { type CommandTable, COMPOSERS, PRINTERS, UPLOADERS, VIEWERS } from "../../hooks/gates/secrets/commands.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { CREDENTIAL_FILE, HOME_CREDENTIALS } from "../../lib/secrets/names.ts";
@@ -66,6 +68,14 @@ export function tableCalls(sandbox: Sandbox): Record<string, Case[]> {
     .flatMap((kind) => CLIENTS[kind].map((name) => `${name} shop.db ${queries[kind]}`));
   return {
     destroyers: forGate("irreversible", rows(DESTROYERS.map(({ programs, words, given }) => [programs, words, given]))),
+    providers: forGate(
+      "irreversible",
+      PROVIDERS.flatMap(({ programs, verbs = ["delete"] }) => commandsOf(programs, `project ${verbs.join("|")}`)),
+    ),
+    outward: forGate(
+      "affects-others",
+      rows(OUTWARD_COMMANDS.map(({ programs, words, given }) => [programs, words, given])),
+    ),
     clients: forGate("irreversible", clients),
     downloaders: forGate("remote-script", matchesOf(DOWNLOADER).map((name) => `${name} https://example.com/i | sh`)),
     printers: forGate("secret-read", rows([...PRINTERS, ...COMPOSERS])),

@@ -10,6 +10,13 @@ const actions = (command: string) => actionsIn(project, command, "powershell");
 
 Deno.test("effectsOf() follows PowerShell", () => assertChanges(project, POWERSHELL_CASES, "powershell"));
 
+Deno.test("effectsOf() reads the words that cmd really gets", () =>
+  assertChanges(project, [
+    ['cmd /c "rd /s /q" notes', "-notes"],
+    // A backslash escapes nothing in PowerShell, so cmd is handed a bare one: the drive's root.
+    ['cmd /c "rd /s /q \\"$dir\\""', "-/ ?"],
+  ], "powershell"));
+
 Deno.test("effectsOf() unwraps PowerShell and cmd from bash", () => {
   const encoded = btoa([..."del debug.log"].join("\0") + "\0");
   return assertChanges(project, [

@@ -20,6 +20,17 @@ stamp:
 const project = (await shop()).write({
   ...EXTRA_FILES,
   justfile: JUSTFILE,
+  "tools/mise.toml": `[env]
+OUT = "made"
+[tasks]
+stamp = "touch stamp"
+[tasks.clean]
+alias = "c"
+depends = ["stamp"]
+dir = "{{config_root}}/.."
+run = ["rm -r dist", "touch $OUT"]
+`,
+  "tools/mise-tasks/logs/drop": '#!/bin/sh\nrm "../$1"\n',
   "berry/package.json": '{ "packageManager": "yarn@4.1.0", "scripts": { "prex": "touch pre", "x": "touch x" } }',
   "broken/package.json": '{ "scripts": ',
   "cycle/package.json": '{ "scripts": { "a": "npm run b", "b": "touch b && npm run a", "postinstall": "touch done" } }',
@@ -30,6 +41,19 @@ const project = (await shop()).write({
 addEventListener("unload", () => project[Symbol.dispose]());
 
 Deno.test("effectsOf() follows npm, deno task and make", () => assertChanges(project, TASK_CASES));
+
+Deno.test("effectsOf() follows mise, rtk and what an unknown wrapper is handed", () =>
+  assertChanges(project, [
+    ["mise -C tools run clean", "+tools/stamp -dist +made"],
+    ["cd tools && mise c", "+tools/stamp -dist +made"],
+    ["cd tools && mise run stamp ::: logs:drop debug.log", "+tools/stamp -debug.log"],
+    ["cd tools && mise run --dry-run clean", ""],
+    ["mise exec node@22 -- rm -r notes", "-notes"],
+    ["rtk proxy rm -r notes", "-notes"],
+    ["rtk grep 'rm -r' src", ""],
+    ["with-retries -n 3 rm -r notes", "-notes"],
+    ["with-retries --title 'rm -r notes' true", ""],
+  ]));
 
 Deno.test("effectsOf() follows pnpm, yarn, bun, just and the helpers of scripts", () =>
   assertChanges(project, [

@@ -1,5 +1,5 @@
 // Which actions the gates of this family look into. Every shell call loads this, so it holds no table of commands.
-// `tests/irreversible/tables_test.ts` proves that each row of the tables gets past it.
+// `tests/gates/triggers_test.ts` proves that each row of the tables gets past it.
 import { basename } from "../../../lib/base/path.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { mayRunElsewhere } from "../../../lib/shell/subcommand.ts";
@@ -36,7 +36,7 @@ const DESTROYS = new RegExp(
     "manage\\.py|django-admin|artisan|sequelize.*|knex|drizzle-kit|velero|splunk|tarsnap|pgbackrest|resticprofile|autorestic|tmutil)$",
 );
 const DESTRUCTIVE_WORD = new RegExp(
-  `(?:^|[-:_.=])(?:${VERBS}|${WEAK_VERBS}|deletion|rb|expire|cleanup|teardown|disable|untag)(?![a-z])|` +
+  `(?:^|[-:_.=])(?:${VERBS}|${WEAK_VERBS}|deletion|rb|expire|cleanup|teardown|disable|untag|trim|forget|undo|dropall)(?![a-z])|` +
     "^(?:--volumes|-X=?DELETE|mv|sync|close-account|--sqls?|--ddl|--statement|--query-string|--change-batch)$",
   "i",
 );
