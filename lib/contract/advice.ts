@@ -13,6 +13,9 @@ export interface Reader {
   cwd: string;
 }
 
+/** The remedy for `lacksOnlyNewTest`. */
+export const ADD_A_TEST = "Add a test that fails without this change";
+
 const SHOWN_TAIL = 1500;
 const STATES: Record<CheckStatus["state"], string> = {
   fresh: "is verified",
@@ -47,6 +50,15 @@ export function adviseOn(unmet: CheckStatus[], verify: string[], reader: Reader)
   const tail = broken?.receipt?.tail.slice(-SHOWN_TAIL).toWellFormed();
   const output = tail ? `The output of "${broken!.check}" ended with:\n${tail}\n` : "";
   if (!held) return output + (broken ? `Fix that, then run ${run}.` : `Run ${run}. Only gatekit's own run counts.`);
+  const approve = commandFor(reader, ["approve", ...held.approval!]);
+  if (lacksOnlyNewTest(held)) {
+    return `${output}${ADD_A_TEST}, then run ${run}. If behaviour is not meant to change, ask the user for ${approve}.`;
+  }
   return `${output}Put back what was changed, then run ${run}. ` +
-    `If the change is meant, only the user can accept it: ${commandFor(reader, ["approve", ...held.approval!])}.`;
+    `If the change is meant, only the user can accept it: ${approve}.`;
+}
+
+/** Whether all that holds a check is that `newTests` requires a test which fails on the code from before. */
+export function lacksOnlyNewTest({ weakenings }: CheckStatus): boolean {
+  return weakenings?.every(({ path }) => !path) ?? false;
 }

@@ -191,6 +191,7 @@ Deno.test("a receipt records the new tests that fail on the code from before, an
   };
   sandbox.write({ "cart.js": `${CODE}export const tax = (sum) => sum / 10;\n` });
   assertEquals(await proof(), ["unverified", [], "the change has none"]);
+  assertMatch((await gatekit(sandbox, ["verify"])).stdout, /\nAdd a test that fails without this change\.\n/);
   sandbox.write({ "cart.test.js": STRONG + testOf("is empty", "equal(cart.total([]), 0)") });
   assertEquals(await proof(), ["unverified", [], "they pass there too"]);
   sandbox.write({ "tax.test.js": HEAD + testOf("taxes", "equal(cart.tax(50), 5)") });

@@ -1,6 +1,7 @@
 import { GatekitError } from "../../base/errors.ts";
 import { decodeText } from "../../base/files.ts";
 import { counted } from "../../base/words.ts";
+import { ADD_A_TEST, lacksOnlyNewTest } from "../../contract/advice.ts";
 import { committedContent, type Content } from "../../contract/content.ts";
 import { requiredNow } from "../../contract/owed.ts";
 import { withPackages } from "../../contract/packages.ts";
@@ -145,13 +146,17 @@ function emptyInputs(call: CliCall, policy: Policy, results: Verified[]): string
 
 function conclusion({ project, cwd, has }: CliCall, unmet: Verified[], total: number): string[] {
   if (!unmet.length) return [total ? `Verified: ${counted(total, "check")}.` : "Nothing is required."];
-  const approvals = has("policy-from") ? [] : unmet.flatMap(({ approval }) => approval ? [approval] : []);
+  const offers = has("policy-from") ? [] : unmet.filter(({ approval }) => approval).map((one) => {
+    const when = lacksOnlyNewTest(one) ? "If behaviour is not meant to change" : "If the change is meant";
+    return `${when}, only a person can accept it: ${cliCommand(project, ["approve", ...one.approval!], cwd)}`;
+  });
   return [
     `Not verified: ${unmet.map(({ check }) => check).join(", ")}.`,
     ...unmet.some(({ weakenings }) => weakenings?.some(({ path }) => path))
       ? ["Put back what was weakened, and fix the code instead."]
       : [],
-    ...approvals.map((words) => `Only a person can accept this: ${cliCommand(project, ["approve", ...words], cwd)}`),
+    ...unmet.some(lacksOnlyNewTest) ? [`${ADD_A_TEST}.`] : [],
+    ...offers,
     ...unmet.some(({ state }) => state === "running") ? ["Add --wait to join the run in progress."] : [],
   ];
 }
