@@ -157,3 +157,12 @@ Deno.test("an error's type may not give way to the type of all errors", async ()
     await assertEdits(path, text.replace(narrow, broad), [[broad, narrow]]);
   }
 });
+
+Deno.test("assertions on pieces of a text may become one on all of it", async () => {
+  const pieces = 'assert "red" in label\n    assert "hat" in label';
+  await assertEdits("test_a.py", `def test_a():\n    ${pieces}\n`, [
+    [pieces, 'assert "a red hat" in label'],
+    [pieces, 'assert "a red cap" in label', /was removed/],
+    [pieces, 'assert "a red hat" not in label', /was removed/],
+  ]);
+});

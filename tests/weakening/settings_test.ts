@@ -118,3 +118,16 @@ Deno.test("a further configuration beside a tool's own loosens nothing", async (
   });
   assertEquals(found, []);
 });
+
+Deno.test("a family of rules may come with its exceptions, and a tsconfig may give way to references", async () => {
+  await assertEdits("ruff.toml", '[lint]\nextend-select = ["UP"]\n', [
+    ['"UP"]', '"UP", "ANN"]\nignore = ["ANN401"]'],
+    ['"UP"]', '"UP", "UP0", "ANN"]\nignore = ["ANN401", "UP007"]', /now has UP007$/],
+    ['"UP"]', '"UP", "F"]\nignore = ["F401"]', /now has F401$/],
+  ]);
+  const options = '"compilerOptions": { "strict": true }';
+  await assertEdits("tsconfig.json", `{ ${options} }`, [
+    [options, '"files": [], "references": [{ "path": "./app" }]'],
+    [options, '"include": ["src"], "references": [{ "path": "./app" }]', /was removed/],
+  ]);
+});

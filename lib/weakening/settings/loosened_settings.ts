@@ -2,7 +2,7 @@ import { basename, dirname } from "../../base/path.ts";
 import type { TextChange, Weakening } from "../finding.ts";
 import { SETTINGS_FILE } from "../screen.ts";
 import { linesOf, linesOnlyIn, quoted } from "../text.ts";
-import { type Direction, selection } from "./directions.ts";
+import { type Direction, exclusions, selection } from "./directions.ts";
 import { type Entry, readSettings } from "./read_settings.ts";
 import { type Tool, TOOLS } from "./tools.ts";
 
@@ -41,8 +41,9 @@ export async function loosenedSettings(changes: TextChange[]): Promise<Weakening
       const isStrict = settings.some(({ keys, after }) =>
         keys.at(-1) === "strict" && after.some((value) => /^true$/i.test(value))
       );
+      const isNew = isNewlySelected(settings);
       for (const { direction, change, keys, before, after } of settings) {
-        const loosening = direction(before, after);
+        const loosening = direction(before, direction === exclusions ? after.filter((item) => !isNew(item)) : after);
         const isImplied = isStrict && !after.length && IMPLIED_BY_STRICT.test(keys.at(-1)!);
         if (!loosening || isImplied) continue;
         found.push({
@@ -67,6 +68,15 @@ function isAdopted(settings: Setting[]): boolean {
   return settings.every(({ before }) => !before.length) && settings.some(asksForMore);
 }
 
+/** Tells the codes of rules that the change only now selects, as `ANN` does `ANN401`. Their exceptions are no loss. */
+function isNewlySelected(settings: Setting[]): (code: string) => boolean {
+  const lists = settings.filter(({ direction }) => direction === selection);
+  const selects = (side: "before" | "after", code: string) =>
+    lists.flatMap((list) => list[side]).some((start) => start === "ALL" || code.startsWith(start));
+  // The families of one letter may have been on by default.
+  return (code) => /^[A-Z]{2,}\d+$/.test(code) && selects("after", code) && !selects("before", code);
+}
+
 async function settingsIn(changes: TextChange[]): Promise<Setting[]> {
   const settings = new Map<string, Setting>();
   for (const change of changes) {
@@ -78,7 +88,8 @@ async function settingsIn(changes: TextChange[]): Promise<Setting[]> {
     const isTsconfig = /^[tj]sconfig/.test(basename(change.path));
     if (isTsconfig && (change.before === undefined || change.after === undefined)) continue;
     if (change.before === undefined && FURTHER_CONFIG.test(change.path)) continue;
-    const inherits = isTsconfig && baseOf(after) !== undefined && baseOf(after) !== baseOf(before);
+    const onlyRefers = after.length > 0 && after.every(({ keys }) => keys[0] === "references");
+    const inherits = isTsconfig && (onlyRefers || baseOf(after) !== undefined && baseOf(after) !== baseOf(before));
     if (inherits) after.push(...before.filter((old) => !after.some(({ keys }) => keys.join() === old.keys.join())));
     // A new version of a file's format renames its settings.
     const versionOf = (entries: Entry[]) => entries.find(({ keys }) => keys.join() === "version")?.value;

@@ -2,7 +2,7 @@
 import { languageOf } from "../languages/registry.ts";
 import { canonical, type Line, linesOnlyIn, once, quoted, similarity, valuesIn, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
-import { isAsStrong, isLooser, isOnePart, newObstacle } from "./looser.ts";
+import { isAsStrong, isLooser, isOnePart, isWithinText, newObstacle } from "./looser.ts";
 import type { Assertion, Difference, Unit } from "./outline.ts";
 import type { Surroundings } from "./surroundings.ts";
 
@@ -102,7 +102,7 @@ class Comparison {
       this.#report("test", is.line, change ? `${change}, which cannot fail` : `${quoted(is.code)} can no longer fail`);
     } else if (!isAsStrong(was, is) || isNarrowed && !around.isGone(was.expected)) {
       this.#report("test", is.line, change ? `${change}, which accepts more` : `${quoted(is.code)} now accepts more`);
-    } else if (!was.isSetup && was.strength === is.strength) {
+    } else if (!was.isSetup && was.strength === is.strength && !isWithinText(was, is)) {
       const isOtherValue = old.length > 0 && now.length > 0 && old.join() !== now.join() &&
         (was.subject === is.subject || !around.areAdded(old));
       const isOtherError = was.slack?.sort === "choices" && was.subject === is.subject && was.expected !== is.expected;
@@ -133,7 +133,7 @@ class Comparison {
       (values.length ? around.areAdded(values) : gained.some((is) => is.strength > was.strength));
     const isPinned = was.strength < STRENGTH.exact &&
       gained.some((is) => is.strength === STRENGTH.exact && is.subject === was.subject);
-    return isImplied || isMerged || isPinned;
+    return isImplied || isMerged || isPinned || gained.some((is) => isWithinText(was, is));
   }
 
   /** Whether a step that had to succeed is still taken, and may now fail unnoticed. */

@@ -74,3 +74,11 @@ export function isOnePart(was: Assertion, is: Assertion): boolean {
   return was.strength === STRENGTH.exact && was.subject !== is.subject && /[.[]/.test(is.subject) &&
     now.length > 0 && now.length < old.length && !without(now, old).length;
 }
+
+/** Whether both look for a text in one subject, and whatever has the text of `is` has that of `was`. */
+export function isWithinText(was: Assertion, is: Assertion): boolean {
+  const [part, whole] = [was, is].map(({ strength, expected, slack }) =>
+    strength === STRENGTH.partial && !slack ? /^"(.+)"$/s.exec(expected)?.[1] : undefined
+  );
+  return was.subject === is.subject && !newObstacle(was, is) && Boolean(part && whole?.includes(part));
+}
