@@ -8,6 +8,8 @@ import { FOLDER, kindOf } from "./step.ts";
 
 /** Up to this much, storing content costs less than asking git whether it has a copy. */
 const FEW_FILES = 16, FEW_BYTES = 256_000;
+/** Unsaved files get this long even when a large tree's clean files have used up the look's time. */
+const LEAST_READING_MS = 1000;
 const HELD = FLAG.inGit | FLAG.stored;
 
 /** What `identify` needs besides the look. */
@@ -48,13 +50,14 @@ export async function identify(look: Look, given: Identifying): Promise<Map<stri
     return !blob;
   });
 
+  const until = Math.max(look.until, performance.now() + LEAST_READING_MS);
   const bySize = Map.groupBy(unread.sort((a, b) => a.after.size - b.after.size), ({ after }) => isAtRisk(after));
   for (const { before, after } of [...bySize.get(true) ?? [], ...bySize.get(false) ?? []]) {
     const isAsItWas = before && sameStat(before, after);
     const fits = room.fits(after.size, isAtRisk(after));
     // Without room, reading a file is of use only if it may be one that is held already.
     const mayBeHeld = after.size <= maxFileBytes && (before ? before.flags & HELD : git?.isTracked(after.path));
-    const isReadable = (fits || mayBeHeld) && (performance.now() <= look.until || isAtRisk(after));
+    const isReadable = (fits || mayBeHeld) && (performance.now() <= until || isAtRisk(after));
     const bytes = isReadable ? ifVisible(() => bytesAt(absolute(look.root, after.path), after)) : undefined;
     if (!bytes) {
       after.id = isAsItWas ? before.id : standInId(after);

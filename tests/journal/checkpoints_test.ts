@@ -1,6 +1,10 @@
 import { lstat } from "../../lib/base/files.ts";
 import { defineGate } from "../../lib/engine/gate.ts";
 import { evaluate } from "../../mod.ts";
+import { FileList } from "../../lib/journal/file_list.ts";
+import { identify } from "../../lib/journal/identify.ts";
+import { DEFAULT_LIMITS } from "../../lib/journal/limits.ts";
+import { Look } from "../../lib/journal/look.ts";
 import { wroteFile } from "../../lib/journal/written.ts";
 import { agentWith } from "../secrets/verdicts.ts";
 import { Agent, approvePolicy, projectOf, toolFields } from "../support/agent.ts";
@@ -328,6 +332,15 @@ Deno.test("a tree that is slow to look at is looked at for each turn, and that i
   assertEquals(history(project), []);
   await agent.stops();
   assertEquals((await rewinds(project, "turn")).files, { "a.txt": "restore" });
+});
+
+Deno.test("unsaved work is saved even when finding it took all of a look's time", async () => {
+  using project = repository().write({ "notes.md": "unsaved" });
+  const { root, store } = projectOf(project),
+    look = new Look(root, new FileList(store, { recent: [], lookedAt: 0 }), 0, {});
+  await look.atPaths(["notes.md"], true);
+  const fresh = await identify(look, { store, limits: DEFAULT_LIMITS, digits: 40, atRisk: [], retries: false });
+  assertEquals([...fresh.values()].map((bytes) => new TextDecoder().decode(bytes)), ["unsaved"]);
 });
 
 Deno.test("damaged files of the journal are told of, and deny nothing", async () => {
