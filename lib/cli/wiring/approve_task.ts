@@ -7,10 +7,11 @@ import { JsonFile } from "./json_file.ts";
 
 /**
  * It goes into a committed file, so the paths of this machine stay in the launcher, which a teammate may not have.
- * The launcher comes last, to take the task's arguments. The shells of Deno, Yarn and Bun have no `if`.
+ * The launcher comes last, to take the task's arguments. The shells of Deno, Yarn and Bun have no `if`,
+ * and Deno's `test` has no `-x`.
  */
 const TASK =
-  "test ! -x .gatekit/gatekit && echo 'Nothing to approve: run gatekit init first.' || .gatekit/gatekit approve";
+  "test ! -f .gatekit/gatekit && echo 'Nothing to approve: run gatekit init first.' || .gatekit/gatekit approve";
 /** What version 0.1.0 wrote. */
 const BARE_TASK = ".gatekit/gatekit approve";
 const isOwn = (task: unknown) => task === TASK || task === BARE_TASK;
