@@ -19,12 +19,14 @@ async function assertVerdicts(sandbox: Sandbox, table: [Call, string][]) {
 
 Deno.test("permission lists become rules that stop what they name, and no more", async () => {
   const deny = ["Bash(npm publish:*)", "Bash(make clean)", "Read(notes.txt)", "Edit(/docs/**)", "mcp__db", "Odd(x)"];
+  deny.push("Bash(ls ~/*)");
   const permissions = { deny: [...deny, "WebFetch(domain:a.example)"], ask: ["Bash(git push *)"], allow: ["Bash(ls)"] };
   using sandbox = repository({ ".claude/settings.json": JSON.stringify({ permissions }), "a/notes.txt": "" });
   assertEquals((await written(sandbox)).left.map(({ statement }) => statement.text), ["deny: Odd(x)"]);
   await assertVerdicts(sandbox, [
     ["cd a && npm publish --tag next", "deny"],
     ["make clean", "deny"],
+    ["ls ~/a", "deny"],
     ["make clean docs", "pass"],
     ["cat a/notes.txt", "deny"],
     ["mkdir docs && touch docs/a.md", "deny"],

@@ -1,6 +1,6 @@
 // Cuts a sentence into clauses, and takes from each the phrases that change how it holds.
 import { type Language, languageNamed } from "./languages.ts";
-import { masked, SPANS, spansIn } from "./words.ts";
+import { masked, NEVER, SPAN, SPANS, spansIn } from "./words.ts";
 
 /** A clause, without the phrases that its other fields stand for. */
 export interface Clause {
@@ -32,6 +32,11 @@ const MOMENT_FIRST = new RegExp(
     `((?:you )?(?:must |always |make sure to )?(?:(?:re-?)?run|verify with) ${SPANS})`,
   "i",
 );
+/** "No log statements (`a`, `b`)" forbids those. */
+const INSTANCES = new RegExp(
+  `^(?:no|${NEVER} use) (?:(?!in |for |on |to |with |as |from )[\\w-]+ ){1,4}\\((${SPAN}(?:,(?: or)? ${SPAN})+)(?:, (?:…|etc\\.))?\\)`,
+  "i",
+);
 const NAMED_FILES = new RegExp(
   `(?<=generated (?:files?|code))(?: \\(|: |,? (?:such as|like) )(?:e\\.g\\.,? )?(${SPANS})\\)?`,
   "i",
@@ -43,10 +48,11 @@ export function clausesOf(sentence: string): string[] {
   const text = sentence.replace(/ \((not|never|NOT|NEVER|instead of) ([^()]+)\)/, ", $1 $2")
     .replace(/(?<=`),? (?:and )?then (?:run )?(?=`)/g, " and ").replace(/(?<=`), no (?=`)/g, " or ")
     .replace(/(?: [-—–] |; )(not|never|NOT|NEVER) (?=`|(?:npm|yarn|pip|pnpm)\b)/, ", $1 ");
-  const joined = text.replace(MOMENT_FIRST, "$2 $1").replace(NAMED_FILES, " $1").replace(
-    / \(((?:unless|without|except in) [^()]+)\)/i,
-    " $1",
-  );
+  const joined = text.replace(INSTANCES, (all, list) => `${/^avoid/i.test(all) ? "avoid" : "never use"} ${list}`)
+    .replace(MOMENT_FIRST, "$2 $1").replace(NAMED_FILES, " $1").replace(
+      / \(((?:unless|without|except in) [^()]+)\)/i,
+      " $1",
+    );
   // The words on both sides of a bracket belong together.
   const inner = / \([^()]*\)(?= [\w§])/.exec(masked(joined));
   if (inner) {

@@ -32,6 +32,13 @@ const IDIOMS: [words: string, language: Language, pattern: string, sample: strin
   ["`export \\*`", javascript, "^export \\* ", 'export * from "a";'],
   ["default exports?", javascript, "^export default\\b", "export default a;"],
   ["non-null assertions?|`!`", typescript, "[\\w)\\]]!(?=[.[;,)])(?![^\"'`]{0,80}[\"'`])", "a!.b;"],
+  [
+    "`as`(?= |$)|type assertions",
+    typescript,
+    "[\\w)\\]] as (?:[A-Z]\\w*|string|number|any|unknown)(?=[<[;),]|$)",
+    "a as B;",
+  ],
+  ["relative imports", python, "^[ \\t]*from \\.", "from . import a"],
   ["classes", javascript, "^[ \\t]*(?:export |default |abstract )*class \\w", "class A {}"],
   ["commonjs|`require`", javascript, "(?<![\\w.])require\\([\"']|^module\\.exports\\b", 'require("a");'],
   ["dynamic imports", javascript, "\\bawait import\\(", 'await import("a");'],
@@ -48,8 +55,9 @@ const IDIOMS: [words: string, language: Language, pattern: string, sample: strin
   ["`unwrap`", rust, "\\.unwrap\\(", "a.unwrap()"],
 ];
 const NOUN =
-  "(?: (?:types?|statements?|calls?|comments?|directives?|keyword|function|method|macros?|clauses?|blocks?|code|casts?|assertions?|elements?|tags?|helper|hook|operator|annotations?|attributes?|usage))?";
-const ARTICLE = "(?:the |new |global |raw |bare |plain |deprecated |legacy )?";
+  "(?: (?:types?|statements?|calls?|comments?|directives?|keyword|function|method|macros?|clauses?|blocks?|code|casts?|assertions?|elements?|tags?|helper|hook|operator|annotations?|attributes?|usage))?" +
+  "(?: for type (?:casting|casts|assertions?))?";
+const ARTICLE = "(?:the |new |global |raw |bare |plain |deprecated |legacy |typescript )?";
 const ITEM = `${ARTICLE}(?:${IDIOMS.map(([words]) => words).join("|")}|${SPAN})${NOUN}`;
 
 /** The names of agents' tools look like names in code. */
@@ -60,6 +68,10 @@ function constructOf(item: string): Construct | undefined {
   const idiom = IDIOMS.find(([words]) => whole(`${ARTICLE}(?:${words})${NOUN}`).test(item));
   if (idiom) return { name: item, language: idiom[1], pattern: idiom[2], sample: idiom[3] };
   const [span] = spansIn(item), code = span.replace(/(?<!^new \w+)\((?:\.\.\.|…)?\)$/, "(");
+  const [, generic] = /^(?:typing\.)?(Optional|Union|List|Dict|Tuple|Set)(?:\[.*\])?$/.exec(span) ?? [];
+  if (generic && (span.includes("[") || /^(typing|Optional|Union|Dict)/.test(span))) {
+    return { name: generic, pattern: `\\b${generic}\\[`, sample: `a: ${generic}[int]`, language: python };
+  }
   if (/^<[a-z]+>$/.test(span)) {
     return { name: span, pattern: `${span.slice(0, -1)}[\\s/>]`, sample: span, language: javascript };
   }
@@ -149,7 +161,7 @@ export const CODE_FORMS: Form[] = [
   },
   {
     words: whole(
-      `${ALWAYS}use \`?(kebab-case|snake_case)\`? for (?:all )?file(?: ?name)?s|file(?: ?name)?s (?:(?:must|should) )?(?:use|be|are)(?: in)? \`?(kebab-case|snake_case)\`?|(?:use )?(kebab-case|snake_case) file ?names`,
+      `${ALWAYS}use \`?(kebab-case|snake_case)\`? for (?:all )?file(?:(?: and (?:folder|directory))? ?name)?s|file(?: ?name)?s (?:(?:must|should) )?(?:use|be|are)(?: in)? \`?(kebab-case|snake_case)\`?|(?:use )?(kebab-case|snake_case) file ?names`,
     ),
     draft(styles, around) {
       const files = filesFor(undefined, around), joint = /kebab/i.test(styles.join()) ? "-" : "_";

@@ -25,7 +25,7 @@ const MANAGERS = [["npm", "pnpm", "yarn", "bun"], ["pip", "uv", "poetry", "pdm",
 const MANAGER = `\`?(?:${MANAGERS.flat().join("|")}|npx|conda)\`?`;
 const PURPOSE = "(?: (?:for|as|to) (?:all |the |our |your |manag(?:e|ing) |install(?:ing)? )*(?:python |js |node )?" +
   "(?:packages?|dependency|dependencies|deps|installs|everything|commands)" +
-  "(?: and (?:running )?(?:scripts?|environments?))?(?: (?:manager|management|operations|installation))?)?";
+  "(?: and (?:running )?(?:scripts?|environments?))?(?: (?:manager|management|operations|installation))?(?:,(?: and)? running scripts)?(?:, etc)?)?";
 const COMMANDS = `(?:the |(?:a )?bare |plain |raw )?(${SPANS})(?: commands?)?`;
 
 /** Whether a code span is plainly a command line. */

@@ -45,10 +45,18 @@ export async function suggestRules(project: Project): Promise<Suggestions> {
       found.covered.push({ statement, by: "gate" in reading && !citedBy.length ? [reading.gate] : citedBy });
     } else {
       const source = [reading.alsoCites ?? [], statement].flat().map(({ file, text }) => ({ file, text }));
-      for (const { id, message, catches, spares, ...conditions } of reading.rules) {
+      for (const { id, description, message, catches, spares, ...conditions } of reading.rules) {
         const meaning = JSON.stringify(conditions);
         if (!byMeaning.has(meaning)) {
-          const rule = { id: freeId(id, taken), ...conditions, message, source: [], catches, spares };
+          const rule = {
+            id: freeId(id, taken),
+            ...description !== undefined && { description },
+            ...conditions,
+            message,
+            source: [],
+            catches,
+            spares,
+          };
           byMeaning.set(meaning, { rule, from: [] });
         }
         const draft = byMeaning.get(meaning)!;

@@ -19,9 +19,14 @@ const ACTS: { words: string; id: string; runs: string[]; spares: string }[] = [
     runs: ["git push --force", "git push --force-with-lease"],
     spares: "git push",
   },
-  { words: "amend(?:ing)?(?: (?:a |existing )?commits?)?", id: "amend", runs: ["git commit --amend"], spares: COMMIT },
   {
-    words: "(?:use|using|pass) (?:the )?`?--no-verify`?(?: flag)?|" +
+    words: "amend(?:ing)?(?: (?:a |existing )?commits?)?|use `--amend`",
+    id: "amend",
+    runs: ["git commit --amend"],
+    spares: COMMIT,
+  },
+  {
+    words: "(?:use|using|pass) (?:the )?`?--no-verify`?(?: flag| option)?|" +
       "(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )hooks?|" +
       "(?:skip|bypass)(?: (?:the )?(?:git |pre-commit )?hooks?| them)? with `--no-verify`",
     id: "skipped-hooks",
@@ -68,6 +73,9 @@ const ACTS: { words: string; id: string; runs: string[]; spares: string }[] = [
     spares: "git branch",
   },
   { words: "commit with `--no-verify`", id: "skipped-hooks", runs: ["git commit --no-verify"], spares: COMMIT },
+  { words: "pull(?:ing)?", id: "pull", runs: ["git pull"], spares: "git fetch" },
+  { words: "(?:change|switch|switching) branch(?:es)?", id: "switch", runs: ["git switch"], spares: "git branch" },
+
   { words: "stag(?:e|ing)", id: "stage", runs: ["git add"], spares: "git status" },
   { words: "stash(?:ing)?(?: changes)?", id: "stash", runs: ["git stash"], spares: "git stash list" },
   { words: "tag(?:ging)?|create tags", id: "tag", runs: ["git tag *"], spares: "git tag" },

@@ -26,10 +26,11 @@ const CHANGED =
   `(?:the |any )?(?:files (?:in|under) )?(?:${SPANS}|(?:go|python|rust|typescript) (?:code|files?)|code)(?: files?)?`;
 const AFTER_CHANGE = "(?:after|if|when(?:ever)?)(?: you)? " +
   `(?:(?:chang|edit|modify|updat|touch)(?:e|ing)? ${CHANGED}|` +
-  `(?:mak(?:e|ing) )?(?:any |every |each |all |your )?(?:code )?(?:changes?|edits?)(?: to ${CHANGED})?)`;
+  `(?:mak(?:e|ing) )?(?:any |every |each |all |your )?(?:(?:go|python|rust|typescript) )?(?:code )?(?:changes?|edits?)(?: to ${CHANGED})?)`;
 
 /** The ways to say by when something must have been run. */
-export const WHEN_DUE: string = `${BEFORE_ACT}|${BEFORE_STOP}|${AFTER_CHANGE}`;
+export const WHEN_DUE: string =
+  `${BEFORE_ACT}|${BEFORE_STOP}|${AFTER_CHANGE}(?: (?:and )?before (?:committing|pushing))?`;
 const WHY = "(?: to (?:ensure|catch|avoid|verify|check|make sure|keep|fix|regenerate|update|format|validate|sync) " +
   "(?:`[^`]*`|(?!\\b(?:if|when|unless|only)\\b)[\\w ,/-])+)?";
 
@@ -47,7 +48,7 @@ function beforeAct(needs: string[][], moment: string, around: Surroundings): Wri
 
 function afterChange(needs: string[][], moment: string, around: Surroundings): WrittenRule[] | string {
   const { scope: { folder, globs }, files } = around, named = spansIn(moment);
-  const [, word] = /(\w+) (?:code|files?)\b/i.exec(moment) ?? [];
+  const [, word] = /(\w+) (?:code|files?|changes)\b/i.exec(moment) ?? [];
   // Only "any change" plainly takes in a change to the docs.
   const isOnAll = /\b(?:any|every|each|all) ch/i.test(moment);
   const language = languageNamed(word ?? "") ?? (isOnAll ? undefined : languagesOf(files));
@@ -58,7 +59,10 @@ function afterChange(needs: string[][], moment: string, around: Surroundings): W
   return needs.map((choices) => ({
     id: idFrom("run", choices[0]),
     writes: writes.length > 1 ? writes : writes[0],
-    require: { after: choices.length > 1 ? choices : choices[0], before: "stop" },
+    require: {
+      after: choices.length > 1 ? choices : choices[0],
+      before: /before (commit|push)/i.exec(moment)?.[1].toLowerCase() ?? "stop",
+    },
     catches: [write],
     spares: [{ command: choices[0], after: [write] }],
   }));

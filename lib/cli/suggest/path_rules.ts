@@ -72,12 +72,18 @@ export function patternFor(written: string, { scope: { folder }, files }: Surrou
   return looksLikePath ? inFolder + literal(name) + end : undefined;
 }
 
-function draft(touch: Touch, written: string[], around: Surroundings): ReturnType<Form["draft"]> {
+function draft(
+  touch: Touch,
+  written: string[],
+  around: Surroundings,
+  spared: string[] = [],
+): ReturnType<Form["draft"]> {
   const { clause, scope, sentence } = around;
   if (clause.tests || clause.within) return undefined;
-  const paths = written.map((path) => patternFor(path, around)), unclear = written[paths.indexOf(undefined)];
+  const all = [...written, ...spared], paths = all.map((path) => patternFor(path, around));
+  const unclear = all[paths.indexOf(undefined)];
   if (unclear) return `\`${unclear}\` is not plainly a path of this project`;
-  const patterns = paths as string[];
+  const patterns = paths.slice(0, written.length) as string[];
   if (scope.globs && !patterns.map(samplePath).every(compilePathPatterns(scope.globs))) {
     return "it names a path outside the files that its rule file is for";
   }
@@ -87,19 +93,26 @@ function draft(touch: Touch, written: string[], around: Surroundings): ReturnTyp
     { writes: "no-edit", reads: "no-read", creates: "no-new", deletes: "keep", commits: "no-commit" }[touch],
     written[0],
   );
-  return [{ id, ...touch === "writes" && isOutput && { byHand: true }, ...pathRule(touch, patterns) }];
+  return [{
+    id,
+    ...touch === "writes" && isOutput && { byHand: true },
+    ...pathRule(touch, [...patterns, ...paths.slice(written.length).map((path) => `!${path}`)]),
+  }];
 }
 
 /** The forms of a rule on paths. */
 export const PATH_FORMS: Form[] = [
   {
-    words: whole(`${NEVER} (${listOf(VERBS.map(([, verbs]) => verbs).join("|"))}) (${listOf(PATH)})`),
-    draft([verbs, list], around) {
+    words: whole(
+      `${NEVER} (${listOf(VERBS.map(([, verbs]) => verbs).join("|"))}) (${listOf(PATH)})` +
+        `(?:,? (?:except|other than|apart from)(?: for| in)? (${listOf(PATH)}))?`,
+    ),
+    draft([verbs, list, spared], around) {
       const touches = VERBS.filter(([, words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(verbs)).map(([touch]) =>
         touch
       );
       const drafts = touches.filter((touch) => !touches.includes("writes") || !/^(creates|deletes)$/.test(touch))
-        .map((touch) => draft(touch, spansIn(list), around));
+        .map((touch) => draft(touch, spansIn(list), around, spansIn(spared)));
       return drafts.every(Array.isArray) ? drafts.flat() : drafts.find((one) => !Array.isArray(one));
     },
   },
@@ -114,10 +127,11 @@ export const PATH_FORMS: Form[] = [
     words: whole(`${NEVER} (?:edit|modify|touch) (?:any |the )?(?:auto-?)?generated (?:files|code)`),
     draft(_, { scope: { folder, globs }, sentence }) {
       // A paragraph that names the files says better than a mark which they are.
-      if (globs || sentence.text.includes("`")) return undefined;
-      const edit = (was: string) => [{ write: `${folder && `${folder}/`}example.go`, was, text: `${was}!` }];
+      if (sentence.text.includes("`")) return undefined;
+      const writes = globs ?? [folder ? `${folder}/` : "*"];
+      const edit = (was: string) => [{ write: samplePath(writes[0]), was, text: `${was}!` }];
       const examples = { catches: edit("// Code generated. DO NOT EDIT."), spares: edit("package example") };
-      return [{ id: "no-edit-generated", writes: folder ? `${folder}/` : "*", byHand: true, had: MARK, ...examples }];
+      return [{ id: "no-edit-generated", writes, byHand: true, had: MARK, ...examples }];
     },
   },
   {

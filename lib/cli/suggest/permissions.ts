@@ -56,7 +56,7 @@ function commandParts(detail: string): Parts {
   const prefix = /^(.+?)(?::\*| \*|(?<=\w)\*)$/s.exec(detail)?.[1], line = prefix ?? detail;
   const example = line.replaceAll("*", "example");
   const examples = { catches: [example], spares: [prefix ? "echo done" : `${example} --help`] };
-  const isOneCommand = /^[\w./-]+( [^|&;<>$`()\\]*)?$/.test(line);
+  const isOneCommand = /^[\w./-]+( [^|&;<>$`()~\\]*)?$/.test(line);
   if (isOneCommand && (prefix || line.includes("*"))) return { runs: line, ...examples, spares: ["echo done"] };
   const text = line.split("*").map(escapeRegex).join("[^;&|\\n]*");
   const input = `(?:^|[;&|] ?)${text}${prefix ? "(?!\\w)" : " ?(?:$|[;&|])"}`;

@@ -13,6 +13,7 @@ import { CONDITIONAL, masked, NEGATIVE, NEVER, spansIn } from "./words.ts";
 
 const FORMS = [...GIT_FORMS, ...MESSAGE_FORMS, ...COMMAND_FORMS, ...ORDER_FORMS, ...PATH_FORMS, ...CODE_FORMS];
 const FORBIDS = new RegExp(`^(?:and )?(?:${NEVER}|no)\\b`, "i");
+const PARTLY = { description: "Holds only part of its sentence." };
 const MAX_LENGTH = 500;
 /** The reason for a sentence that no form fits. */
 export const NOT_PLAIN = "it is not in a form that suggest reads";
@@ -45,8 +46,9 @@ export function readSentence(sentence: Sentence, files: string[], root: string):
 
   const refusal = drafts.find((draft) => typeof draft === "string");
   if (refusal) return { left: refusal };
-  const odd = clauses.find((clause, at) => !drafts[at] && !isAside(clause, at < first));
-  if (odd) return { left: `"${odd}" may limit it, or asks for more` };
+  const unread = clauses.filter((clause, at) => !drafts[at] && !isAside(clause, at < first));
+  const odd = unread.find((clause) => clauses.indexOf(clause) < first || !isOwnOrder(clause));
+  if (odd) return { left: `"${odd}" may limit it` };
   const rules = drafts.filter(Array.isArray).flat() as WrittenRule[];
   if (!rules.length) return drafts[first] as { gate: string };
   const remedy = sentence.block[sentence.block.indexOf(sentence) + 1];
@@ -55,23 +57,21 @@ export function readSentence(sentence: Sentence, files: string[], root: string):
     remedy?.kind === "sentence" && remedy.text.length < 200 ? remedy.text : [],
   ];
   const message = asMessage(`${sentence.file} says: ${said.flat().join(" ")}`);
-  return { rules: rules.map((rule) => ({ ...rule, message })), alsoCites: completedBy };
+  return { rules: rules.map((rule) => ({ ...rule, ...unread.length && PARTLY, message })), alsoCites: completedBy };
 }
 
 /** The last item of a list, in words that name no place or occasion, which might hold for the others too. */
 const LAST_ITEM =
-  /,? or(?: (?!(?:in|on|to|for|from|at|by|with|without|into|inside|under|as|that|before|after)\b)[a-z][\w'/-]*){1,4}$/i;
+  /,? or(?: (?!(?:in|on|to|for|from|at|by|with|without|into|inside|under|as|that|before|after)\b)[a-z][\w'/-]*){1,4}?(?=$| unless | without )/i;
 
 /** Where the end of a list of forbidden things cannot be read, the rest still holds. */
 function draftClause(written: string, around: Omit<Surroundings, "clause">): ReturnType<Form["draft"]> {
   const drafted = draftWhole(written, around), [last] = LAST_ITEM.exec(written) ?? [];
   if (drafted || !last || !FORBIDS.test(written) || CONDITIONAL.test(last)) return drafted;
-  const rest = written.slice(0, -last.length).replace(/, ([^,]*)$/, " or $1");
+  const rest = written.replace(LAST_ITEM, "").replace(/, ([^,]*)$/, " or $1");
   // "Never commit or share secrets" is not "never commit".
   const part = rest.split(" ").length > 3 || rest.includes("`") ? draftClause(rest, around) : undefined;
-  return Array.isArray(part)
-    ? part.map((rule) => ({ ...rule, description: "Holds only part of its sentence." }))
-    : part;
+  return Array.isArray(part) ? part.map((rule) => ({ ...rule, ...PARTLY })) : part;
 }
 
 function draftWhole(written: string, around: Omit<Surroundings, "clause">): ReturnType<Form["draft"]> {
@@ -86,6 +86,14 @@ function draftWhole(written: string, around: Omit<Surroundings, "clause">): Retu
 
 function inMode({ id, ...rule }: WrittenRule, { asks, isSoft }: Clause): WrittenRule {
   return { id, ...(asks || isSoft) && { mode: isSoft ? "warn" : "ask" }, ...rule };
+}
+
+/** Whether a clause that follows a rule gives another, and takes nothing from the first. */
+function isOwnOrder(clause: string): boolean {
+  const words = masked(clause);
+  return FORBIDS.test(words)
+    ? !CONDITIONAL.test(words) && !/\bwithout\b/i.test(words)
+    : /^(?:add|fix|write|keep) (?!it|them|that)/i.test(words);
 }
 
 /** Whether a clause only gives a reason or a remedy. One that comes first sets the scene, so less may stand there. */

@@ -40,6 +40,9 @@ const OCCASION = new RegExp(
     "sandbox\\w*|cloud|sub-?agents?|reviewers?|reviewing|humans?|maintainers?|worktrees?|step \\d|phase \\d|after|before)\\b",
   "i",
 );
+/** Occasions that every rule on code or commits has anyway. */
+const ANY_WORK =
+  /when working (?:with|in|on) (?:code in )?this \w+|^when (?:committing|(?:doing|making|creating) (?:`git commit`|(?:a )?commits?)|(?:writing|editing) (?:\w+ )?code|making changes)$/i;
 const EXCEPTION = /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?|except|unless|but|however|only (?:if|when))\b/i;
 const PERMITS =
   /\b(?:unless|except|exceptions? (?:is|are|for|of|to)|fine|okay|ok|acceptable|exempt\w*|(?<!not |never )(?:allowed|permitted)|(?:may|can) (?:use|run|edit|be used)|if (?:you )?(?:must|need|have to|really|absolutely|necessary|needed))\b/i;
@@ -72,7 +75,7 @@ export function settingOf(sentence: Sentence): Setting | string {
     setting.topics.push(language!);
     setting.text = setting.text.slice(phrase.length);
   }
-  setting.text = setting.text.replace(/^((?:never|do not|don't)(?: \w+)?): /i, "$1 ");
+  setting.text = setting.text.replace(/^((?:never|do not|don't)(?: \w+)?|run): /i, "$1 ");
   if (/^\s*[❌🚫⛔✗✘]/u.test(sentence.text)) setting.text = forbidding(setting.text);
 
   // A list item's second sentence is not one of the list's entries.
@@ -90,7 +93,7 @@ export function settingOf(sentence: Sentence): Setting | string {
     }
   }
   const occasion = setting.topics.find((topic) => {
-    const words = masked(topic).replace(/when working (?:with|in|on) (?:code in )?this \w+/i, "");
+    const words = masked(topic.replace(ANY_WORK, ""));
     return CONDITIONAL.test(words) || OCCASION.test(words) || /^(?:in|for|on|inside|within) /i.test(words);
   });
   if (occasion) return `it stands under "${occasion}", which may limit it`;
