@@ -20,6 +20,8 @@ export const LIMITS = {
   entries: 250_000,
   /** Entries visited by a walk that can change no file. */
   glance: 5_000,
+  /** Characters, in lines that could match, that the searches of one call go through. */
+  searched: 2_000_000,
   /** Bytes of a file whose content is looked into. */
   file: 4_000_000,
 } as const;

@@ -2,24 +2,11 @@
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import { isSecretName } from "../../../lib/ledger/redact.ts";
 import { isSecretVariable, knownSecrets } from "../../../lib/secrets/files.ts";
+import { LIKELY_SECRETS } from "../../../lib/secrets/likely_variables.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { dropsValues, leavesLines, showsOnlyStart } from "./filters.ts";
 import { TELLING_LENGTH } from "./traces.ts";
 
-/** What people keep credentials for. */
-const OWNERS = `
-  ALGOLIA ANTHROPIC ARM ATLASSIAN AUTH0 AWS AZURE BILLING BITBUCKET CLAUDE CLERK CLOUDFLARE CODECOV COHERE DATABASE
-  DATABRICKS DATADOG DB DD DEEPSEEK DEPLOY DIGITALOCEAN DISCORD DOCKER DOPPLER ELASTIC FIREBASE FLY GCP GEMINI GH GITHUB
-  GITLAB GOOGLE GRAFANA GROQ HEROKU HF HUGGINGFACE JIRA JWT LINEAR MAIL MAILGUN MISTRAL MONGODB MYSQL NETLIFY NOTION NPM
-  OAUTH OKTA OPENAI OPENROUTER PAYMENTS PAYPAL POSTGRES PULUMI PYPI REDIS REGISTRY RESEND S3 SENDGRID SENTRY SHOPIFY
-  SLACK SMTP SNOWFLAKE SONAR STRIPE SUPABASE TELEGRAM TWILIO TWINE VAULT VERCEL WEBHOOK`.trim().split(/\s+/);
-const LIKELY_SECRETS = [
-  ...OWNERS.flatMap((owner) => ["TOKEN", "API_KEY", "SECRET", "PASSWORD"].map((kind) => `${owner}_${kind}=`)),
-  ...["AWS_SECRET_ACCESS_KEY", "AWS_ACCESS_KEY_ID", "AWS_SESSION_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "PGPASSWORD"]
-    .map((name) => `${name}=`),
-  ...["DATABASE_URL", "DB_URL", "REDIS_URL", "MONGODB_URI"].map((name) => `${name}=postgres://`),
-  ...["PRIVATE_KEY=sk-", "CREDENTIALS=ghp_", "PASSPHRASE=AKIA"],
-];
 const VALUE = "q7";
 const GENERATOR =
   /\bopenssl rand|uuid|\/dev\/u?random|\$RANDOM|\b(?:pwgen|mkpasswd)\b|randomBytes|token_(?:hex|urlsafe)/i;

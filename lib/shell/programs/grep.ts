@@ -1,6 +1,7 @@
 import { parseOptions } from "../options.ts";
 import type { Invocation, Programs, Status } from "../program.ts";
 import { fromLines, isCostly, lazyStream, originsOf, toArg } from "../stream.ts";
+import type { Budget } from "../text/search.ts";
 import type { SearchOperand } from "./grep_results.ts";
 
 const SHARED =
@@ -26,7 +27,8 @@ function grep(call: Invocation): Status {
   const recursive = !isGrep || options.has("recursive") || options.value("directories")?.text === "recurse";
   const searchesHere = !operands.length && recursive && (isGrep || !call.action.input);
   const selection = () => import("./grep_selection.ts");
-  const lines = async (text: string) => (await selection()).pickLines(text, call.name, options, patterns, lists);
+  const lines = async (text: string, budget?: Budget) =>
+    (await selection()).pickLines(text, call.name, options, patterns, lists, budget);
   call.action.narrow = async (text) => (await lines(text))?.join("\n");
 
   const { tree } = call, unrestricted = options.given.filter(({ name }) => name === "unrestricted").length;
@@ -43,7 +45,7 @@ function grep(call: Invocation): Status {
     return [{ label: searchesHere ? "" : operand.text, content, folder, root, search }];
   });
   const costly = sources.some(({ folder, content }) => folder || isCostly(content));
-  const results = async () => (await import("./grep_results.ts")).searchAll(sources, options, tree, call.deadline);
+  const results = async () => (await import("./grep_results.ts")).searchAll(sources, options, call, lines);
   const hides = options.has("quiet", "count", "count-matches", "files-with-matches", "files-without-match", "files");
   const shown = originsOf(sources.map(({ content }) => content)).filter(({ read, variable }) =>
     !hides || !(read || variable)

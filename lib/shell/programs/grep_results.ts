@@ -1,8 +1,8 @@
-import type { Deadline } from "../../base/errors.ts";
 import type { Search } from "../action.ts";
 import { LIMITS } from "../limits.ts";
 import type { Options } from "../options.ts";
-import type { FileView, Stream } from "../program.ts";
+import type { FileView, Invocation, Stream } from "../program.ts";
+import type { Budget } from "../text/search.ts";
 import { visibleFiles } from "./visible_files.ts";
 
 /** One operand of a search. */
@@ -15,23 +15,30 @@ export interface SearchOperand {
   search: Search;
 }
 
-/** Runs a search. Undefined when a file or a pattern cannot be followed, or there are too many files. */
+/** By the tool call's list of actions, so that all its searches together end well before its deadline. */
+const budgets = new WeakMap<object, Budget>();
+/** Reading a character costs this much of what matching one does. */
+const READING = 0.02;
+
+/** Runs a search. Undefined when a file or a pattern cannot be followed, or there is too much to search. */
 export async function searchAll(
   sources: SearchOperand[],
   options: Options,
-  tree: FileView,
-  deadline: Deadline,
+  { tree, deadline, actions }: Invocation,
+  pick: (text: string, budget: Budget) => Promise<string[] | undefined>,
 ): Promise<{ lines: string[]; matched: boolean } | undefined> {
   const many = sources.length > 1 || sources.some(({ folder }) => folder);
   const labelled = options.has("with-filename") || (many && !options.has("no-filename"));
   const lines: string[] = [];
+  const budget = budgets.getOrInsert(actions, { left: LIMITS.searched });
   let matched = false, count = 0;
   for (const source of sources) {
     for await (const { label, text } of filesOf(source, tree)) {
       deadline();
-      if (++count > LIMITS.glance) return undefined;
+      if (++count > LIMITS.glance || budget.left < 0) return undefined;
       const content = options.has("files") ? "" : await text();
-      const found = content === undefined ? content : await source.search.lines(content);
+      budget.left -= READING * (content?.length ?? 0);
+      const found = content === undefined ? content : await pick(content, budget);
       if (!found) return undefined;
       matched ||= found.length > 0 || options.has("files");
       if (options.has("files", "files-with-matches", "files-without-match")) {

@@ -3,7 +3,7 @@ import { compileGlob } from "../../base/glob.ts";
 import { basename, relativeTo } from "../../base/path.ts";
 import type { Options } from "../options.ts";
 import type { Arg, Stream } from "../program.ts";
-import { passesGlobs, type Query, selectLines } from "../text/search.ts";
+import { type Budget, passesGlobs, type Query, selectLines } from "../text/search.ts";
 
 /** ripgrep's file types, where the name is not the only extension. */
 const TYPES: Record<string, string> = {
@@ -26,6 +26,7 @@ export async function pickLines(
   options: Options,
   given: Arg[],
   lists: Stream[],
+  budget?: Budget,
 ): Promise<string[] | undefined> {
   const listed = await Promise.all(lists.map((list) => list.text()));
   if (given.some(({ known }) => !known) || listed.includes(undefined)) return undefined;
@@ -41,10 +42,10 @@ export async function pickLines(
     whole: options.has("line-regexp") ? "line" : options.has("word-regexp") ? "word" : undefined,
     onlyMatching: options.has("only-matching") && !options.has("count"),
     numbered: options.has("line-number"),
-    most: number("max-count"),
+    most: number("max-count") ?? (options.has("files-with-matches", "files-without-match") ? 1 : undefined),
     before: number("before-context", "context"),
     after: number("after-context", "context"),
-  });
+  }, budget);
 }
 
 function syntaxOf(program: string, options: Options): Query["syntax"] {

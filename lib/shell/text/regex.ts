@@ -15,6 +15,8 @@ export interface RegexMatch {
 export interface Regex {
   /** The first match at or after `from`: null for none, undefined when the text is too long to search. */
   find(text: string, from?: number): RegexMatch | null | undefined;
+  /** A quick test that is true wherever any part of a text could match. */
+  mayMatch(text: string): boolean;
 }
 
 type Instruction =
@@ -31,7 +33,28 @@ export function compileRegex(pattern: string, syntax: RegexSyntax, ignoreCase = 
   const tree = pattern.length < MOST_INSTRUCTIONS ? parseRegex(pattern, syntax, ignoreCase) : undefined;
   const program: Instruction[] = [];
   if (!tree || !emit({ type: "group", index: 0, body: tree }, program)) return undefined;
-  return { find: (text, from = 0) => search(program, text, from, syntax !== "perl") };
+  // A choice of plain texts cannot backtrack far.
+  const flags = ignoreCase || pattern.startsWith("(?i)") ? "i" : "";
+  const needed = new RegExp(neededTexts(tree).map(escapeRegex).join("|"), flags);
+  return {
+    find: (text, from = 0) => search(program, text, from, syntax !== "perl"),
+    mayMatch: (text) => needed.test(text),
+  };
+}
+
+/** Texts of which every match holds one. The empty text where nothing more can be said. */
+function neededTexts(node: RegexNode): string[] {
+  if (node.type === "group" || (node.type === "repeat" && node.min > 0)) return neededTexts(node.body);
+  if (node.type === "either") return [...neededTexts(node.left), ...neededTexts(node.right)];
+  if (node.type !== "sequence") return [""];
+  const shortest = (texts: string[]) => Math.min(...texts.map(({ length }) => length));
+  let best = [""], run = "";
+  for (const item of node.items) {
+    run = item.type === "char" && item.literal ? run + item.literal : "";
+    const texts = run ? [run] : neededTexts(item);
+    if (shortest(texts) > shortest(best)) best = texts;
+  }
+  return best;
 }
 
 function emit(node: RegexNode, program: Instruction[]): boolean {

@@ -4,7 +4,7 @@ import { compileGlob } from "../../base/glob.ts";
 export type RegexSyntax = "basic" | "extended" | "perl";
 
 export type RegexNode =
-  | { type: "char" | "assert"; test(text: string, at: number): boolean }
+  | { type: "char" | "assert"; test(text: string, at: number): boolean; literal?: string }
   | { type: "sequence"; items: RegexNode[] }
   | { type: "either"; left: RegexNode; right: RegexNode }
   | { type: "group"; index: number; body: RegexNode }
@@ -37,9 +37,9 @@ export function parseRegex(pattern: string, syntax: RegexSyntax, ignoreCase: boo
   );
   let at = 0, groups = 0, valid = true;
 
-  const oneOf = (glob: string): RegexNode => {
+  const oneOf = (glob: string, literal?: string): RegexNode => {
     const matches = compileGlob(glob, { ignoreCase });
-    return { type: "char", test: (text, at) => at < text.length && matches(text[at]) };
+    return { type: "char", test: (text, at) => at < text.length && matches(text[at]), literal };
   };
   const atom = (token: string): RegexNode => {
     if (token[0] === "(") {
@@ -62,7 +62,7 @@ export function parseRegex(pattern: string, syntax: RegexSyntax, ignoreCase: boo
     const named = /^[wsWSntr]$/.test(letter) || (syntax === "perl" && /^d$/i.test(letter));
     if (named) return oneOf(`[${letter < "a" ? "^" : ""}${CLASSES[letter.toLowerCase()]}]`);
     if (/\w/.test(letter) || token === "[") valid = false;
-    return oneOf(`\\${token.at(-1)}`);
+    return oneOf(`\\${token.at(-1)}`, token.at(-1));
   };
   const bounds = (): [number, number] | undefined => {
     if (tokens[at] !== "{") return REPEATS[tokens[at]];

@@ -19,14 +19,23 @@ export interface Query {
   after?: number;
 }
 
-/** The lines that a search prints for one text. Undefined when its patterns cannot be followed. */
-export function selectLines(text: string, query: Query): string[] | undefined {
+/** How many more characters may be matched. */
+export interface Budget {
+  left: number;
+}
+
+/** The lines that a search prints for one text. Undefined when its patterns cannot be followed, or past the budget. */
+export function selectLines(text: string, query: Query, budget: Budget = { left: Infinity }): string[] | undefined {
   const regexes = query.patterns.flatMap((pattern) => pattern.split("\n")).map((pattern) => compile(pattern, query));
   if (!regexes.every((regex) => regex !== undefined)) return undefined;
+  const mayMatch = (part: string) => regexes.some((regex) => regex.mayMatch(part));
+  if (!query.invert && !mayMatch(text)) return [];
   const { before = 0, after = 0, most = Infinity } = query, lines = linesOf(text), printed: string[] = [];
   let next = 0, until = -1, count = 0;
   for (const [at, line] of lines.entries()) {
-    const found = count < most ? matchesIn(line, regexes, query) : [];
+    const isTried = count < most && mayMatch(line);
+    if (isTried && (budget.left -= line.length) < 0) return undefined;
+    const found = isTried ? matchesIn(line, regexes, query) : [];
     if (!found) return undefined;
     const selected = count < most && (found.length > 0) !== !!query.invert;
     if (selected) [until, count] = [at + after, count + 1];
