@@ -31,10 +31,11 @@ export const gate: GateBody = gateBody({
     const commands = (await commandsOf(await actionsOfCall(context), deadline)).filter((one) =>
       !isAmong(options.except, one)
     );
-    const findings = commands.flatMap((command) => {
-      const act = isAmong(options.commands, command) ? LISTED : outwardAct(command);
-      return act ? [{ cause: `${quoted(command)} would ${act.would}.`, next: act.next }] : [];
-    });
+    const findings: Finding[] = [];
+    for (const command of commands) {
+      const act = isAmong(options.commands, command) ? LISTED : await outwardAct(command);
+      if (act) findings.push({ cause: `${quoted(command)} would ${act.would}.`, next: act.next });
+    }
     yield* new Map(findings.map((finding) => [finding.cause, finding])).values().take(5);
   },
 });
@@ -44,12 +45,12 @@ type OutwardAct = Pick<Finding, "next"> & { would: string };
 const LEAVE = "Leave that to the user, and tell them what is in the way.";
 const LISTED: OutwardAct = { would: "do what the policy leaves to the user", next: "Check that the user wants it." };
 
-function outwardAct(command: Command): OutwardAct | undefined {
+async function outwardAct(command: Command): Promise<OutwardAct | undefined> {
   const { machine, guessed } = command, row = findRow(OUTWARD_COMMANDS, command);
   // `make-thing shutdown` names a subcommand, and no program.
   const isContained = machine?.isContainer || guessed;
   if (row) return row.machineWide && isContained ? undefined : row;
-  const killed = !machine?.isContainer && broadKill(command);
+  const killed = !machine?.isContainer && await broadKill(command);
   if (killed) {
     return {
       would: `end ${killed}, also those that this session did not start`,

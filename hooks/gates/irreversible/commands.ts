@@ -160,7 +160,7 @@ export const DESTROYERS: readonly Destroyer[] = [
   { programs: "vault|bao", words: "secrets disable", remote: true, destroys: "every secret of an engine" },
   { programs: "vault|bao", words: "kv destroy", remote: true, destroys: "versions of a secret" },
 
-  { programs: "restic|rustic", words: "rewrite", given: /--forget/, unless: SHORT_DRY_RUN, destroys: BACKUPS },
+  { programs: "restic|rustic", words: "rewrite|repair", given: /--forget/, unless: SHORT_DRY_RUN, destroys: BACKUPS },
   { programs: "borg", words: "recreate|compact", unless: SHORT_DRY_RUN, destroys: BACKUPS },
   { programs: "az", words: "backup protection disable", given: /--delete-backup-data(?![ =]false)/, destroys: BACKUPS },
   { programs: "az", words: "acr repository untag", destroys: "a published version" },

@@ -1,4 +1,5 @@
 // Ending processes by a name that other people's, and the user's own, also have.
+import { loadHosts } from "../../../lib/hosts/registry.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { parseOptions } from "../../../lib/shell/options.ts";
 import { toArg } from "../../../lib/shell/stream.ts";
@@ -8,13 +9,13 @@ import type { Command } from "./reach.ts";
 /** Runtimes, shells, editors, browsers and shared servers: many unrelated processes go by each. */
 const BROAD = new RegExp(
   "^(?:node(?:js)?|deno|bun|npm|npx|pnpm|yarn|python[\\d.]*|java|ruby|php|perl|dotnet|go|cargo|electron|" +
-    "(?:ba|z|fi|da)?sh|pwsh|powershell|cmd|sshd?|tmux|screen|terminal|iterm2?|code|cursor|n?vim|emacs|claude|codex|" +
+    "(?:ba|z|fi|da)?sh|pwsh|powershell|cmd|sshd?|tmux|screen|terminal|iterm2?|code|n?vim|emacs|" +
     "(?:google )?chrome|chromium|firefox|safari|msedge|explorer|docker|dockerd|postgres|mysqld|systemd|git|server|.{0,2})$",
 );
 const PGREP = "u|euid= U|uid= g|pgroup= G|group= P|parent= s|session= t|terminal= F|pidfile= signal= n|newest o|oldest";
 
 /** The broad name by which a command ends processes, as a phrase. */
-export function broadKill({ program, args, action }: Command): string | undefined {
+export async function broadKill({ program, args, action }: Command): Promise<string | undefined> {
   if (program === "killall5" || (program === "kill" && args.length > 1 && args.at(-1) === "-1")) return "every process";
   if (/^(?:docker|podman)$/.test(program) && args.slice(0, 2).some((arg) => /^(?:kill|stop|rm)$/.test(arg))) {
     const listsAll = ({ argv }: Action) => /^\w+ (?:ps|container ls)(?: -[aq]+| --all| --quiet)+$/.test(argv.join(" "));
@@ -32,7 +33,9 @@ export function broadKill({ program, args, action }: Command): string | undefine
     ...feeders.flatMap(({ program, argv }) => filters.length ? [] : namesIn(plainName(program), argv.slice(1))),
     ...filters.length === 1 && feeders.some(({ program }) => program === "ps") ? filters[0].argv.slice(-1) : [],
   ];
-  const name = names.flatMap((pattern) => pattern.split("|")).find((one) => BROAD.test(bareName(one)));
+  const agents = names.length ? (await loadHosts()).flatMap(({ id, programs }) => [id, ...programs]) : [];
+  const name = names.flatMap((pattern) => pattern.split("|"))
+    .find((one) => BROAD.test(bareName(one)) || agents.includes(bareName(one)));
   return name === undefined ? name : name ? `every process that goes by "${name}"` : "every process of a user";
 }
 

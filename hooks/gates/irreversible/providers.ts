@@ -18,17 +18,17 @@ export const PROVIDERS: readonly Provider[] = [
   {
     programs: "aws",
     hasServices: true,
-    containers: ["image", "access key"],
+    containers: ["image", "access key", "serverless cache", "web acl", "job"],
     parts: ["s3", "log stream"],
     unless: /--generate-cli-skeleton/,
   },
-  { programs: "gcloud", hasServices: true, parts: ["storage"] },
-  { programs: "az", hasServices: true, unless: /^account clear/ },
+  { programs: "gcloud", hasServices: true, containers: ["job"], parts: ["storage"] },
+  { programs: "az", hasServices: true, containers: ["job"], unless: /^account clear/ },
   {
     programs: "oci|ibmcloud|aliyun|tccli|yc|openstack|swift|scw|exo|ovhcloud|upctl|stackit|ionosctl",
     hasServices: true,
   },
-  { programs: "doctl|hcloud|linode-cli|linode|vultr-cli|civo|eksctl|kops|rosa|azd|copilot|eb|amplify|ampx|cf" },
+  { programs: "doctl|hcloud|linode-cli|linode|vultr-cli|civo|eksctl|kops|rosa|azd|eb|amplify|ampx|cf" },
 
   // Platforms.
   { programs: "heroku|fly|flyctl|railway|render|vercel|vc|netlify|ntl|koyeb|dokku|scalingo|clever|platform|upsun" },

@@ -26,7 +26,7 @@ const CARRIER = /^(?:(?:docker|podman)(?:-compose)?|kubectl|oc|heroku|railway|do
 const LAUNCHER = /^(?:python[\d.]*|php|pnpm|yarn|bun|sail|ddev|lando)$/;
 /** Programs whose arguments are names and text, however much they look like a command. */
 const TALKER =
-  /^(?:gh|glab|go|cargo|npm|npx|deno|rsync|tldr|info|cheat|brew|apt|apt-get|dnf|yum|pip3?|pytest|jest|vitest|systemctl|journalctl|logger|say|claude|codex|gemini|aws|gcloud|az|helm)$/;
+  /^(?:gh|glab|go|cargo|npm|npx|deno|rsync|tldr|info|cheat|brew|apt|apt-get|dnf|yum|pip3?|pytest|jest|vitest|systemctl|journalctl|logger|say|aws|gcloud|az|helm)$/;
 
 /** A call's actions, or those of the command lines that an MCP tool is handed, as by a server that wraps a CLI or ssh. */
 export async function actionsOfCall({ event, actions, deadline }: EventContext): Promise<Action[]> {

@@ -22,7 +22,11 @@ export function deletedElsewhere(command: Command): string | undefined {
   if (!machine || command.guessed) return undefined;
   if (action.git) {
     const { name, options, operands, paths = [] } = action.git;
-    if (name === "reset" && "--hard" in options && !operands.length && !machine.isContainer) {
+    // With a commit named, a reset is how servers are deployed to.
+    const discards = name === "reset"
+      ? "--hard" in options && !operands.length
+      : /^(?:checkout|restore)$/.test(name) && args.at(-1) === "." && !("--staged" in options);
+    if (discards && !machine.isContainer) {
       return `every uncommitted change of a repository on ${machine.name}`;
     }
     const isSweep = name === "clean" && !("--dry-run" in options) && !operands.length && !paths.length;
@@ -72,7 +76,7 @@ function mirroredOver({ args, machine }: Command): string | undefined {
     const path = /(?:^|\/)\.?$/.test(text) ? folder : `${folder || "~"}/${basename(text)}`;
     if (DISPOSABLE.test(path)) return false;
     const isDeploy = DISPOSABLE.test(text) || /(?:^|\/)(?:public|_?site)\/?$/.test(text);
-    return WIDE.test(path) || DATA.test(path) || /empty|te?mp/i.test(basename(text)) || !isDeploy;
+    return WIDE.test(path) || DATA.test(path) || /(?:empty|te?mp)[^/]*\/?\.?$/i.test(text) || !isDeploy;
   });
   return isLost ? `all that the source lacks from ${target.text.replace(/^.*?:/, "") || "~"} on ${host}` : undefined;
 }

@@ -56,14 +56,15 @@ function operationIn(args: string[], vocabulary: Vocabulary, hasServices = false
     const isName = words.length > 1 && path.length > 1 && !words.some((word) => /^(?:batch|bulk)$/.test(word)) &&
       !vocabulary.isContainer(path.at(-1)!);
     if (verbAt >= 0 && !isName && !(mayBeValue && path.length)) {
-      const next = wordsOf(args.slice(at + 1).find((word) => !word.startsWith("-")) ?? "");
+      const next = wordsOf(args.slice(at + 1).find((word) => !word.startsWith("-"))?.replace(/.*\/.*/, "") ?? "");
       const nextIsNoun = vocabulary.isContainer(next) || vocabulary.isPart(next);
       const before = words.slice(0, verbAt).filter((word) => word !== "force");
       const candidates = [words.slice(verbAt + 1), before, path.at(-1) ?? [], nextIsNoun ? next : []];
       return { verb: words[verbAt], object: candidates.find(({ length }) => length) ?? [] };
     }
     if (mayBeValue) continue;
-    const isNoun = (hasServices && !path.length) || vocabulary.added.containers?.includes(words.join(" "));
+    const isNoun = (hasServices && (!path.length || arg.startsWith("log-"))) ||
+      vocabulary.added.containers?.includes(words.join(" "));
     if (!isNoun && (isHarmless(words[0]) || isHarmless(arg.split(":").at(-1)!))) break;
     path.push(words);
   }

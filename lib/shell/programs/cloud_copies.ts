@@ -43,7 +43,7 @@ const COPIERS: Record<string, Copier> = {
     options: "x|exclude= project= r|R|recursive delete-unmatched-destination-objects|delete n|no-clobber|dry-run",
     remote: URL,
   },
-  azcopy: { copies: /^(cp|copy|sync)$/, options: "recursive=? delete-destination|delete=? dry-run", remote: URL },
+  azcopy: { copies: /^(cp|copy|sync)$/, options: "recursive=? delete-destination|delete= dry-run", remote: URL },
   rclone: {
     copies: /^(copy|copyto|copyurl|move|moveto|sync)$/,
     options: `${FILTERS} filter= config= transfers= checkers= bwlimit= backup-dir= n|dry-run`,
