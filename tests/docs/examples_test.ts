@@ -1,15 +1,13 @@
-import { builtinGates, evaluate } from "../../mod.ts";
-import { parseJsonc } from "../../lib/base/jsonc.ts";
+import { builtinGates } from "../../mod.ts";
 import { tryExample } from "../../lib/cli/commands/rule_examples.ts";
-import { driftOf, readLog } from "../../hooks/gates/conversation/knowledge_base.ts";
 import { readCriteria } from "../../lib/contract/criteria.ts";
 import { loadGates } from "../../lib/engine/context.ts";
 import { compilePolicy } from "../../lib/policy/compile.ts";
 import { parseOptions } from "../../lib/shell/options.ts";
-import { projectOf, toolFields } from "../support/agent.ts";
+import { projectOf } from "../support/agent.ts";
 import { assert, assertEquals } from "../support/assert.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
-import { type Block, BLOCKS, filesIn, isSession, isSlow, read, tableUnder } from "./pages.ts";
+import { type Block, BLOCKS, filesIn, isSession, isSlow, read } from "./pages.ts";
 import { runSession, workedInProject } from "./session.ts";
 
 const covered = new Set(BLOCKS.filter(({ language }) => language === "text"));
@@ -50,12 +48,11 @@ testBlocks("each gatekit command ends as its page says", (b) => isSession(b) && 
 });
 
 testBlocks(
-  "each TypeScript example runs, or is a file in docs/examples",
+  "each TypeScript example runs",
   (b) => b.language === "ts",
   async (blocks) => {
     using sandbox = repository();
-    const files = filesIn("docs/examples/library").map(read);
-    for (const { place, text } of blocks.filter(({ text }) => !files.includes(text))) {
+    for (const { place, text } of blocks) {
       const words = ["deno", "run", "-A", "--config", `${CHECKOUT}/deno.json`, "--frozen", "example.ts"];
       const { code, stderr } = await sandbox.write({ "example.ts": text }).run(words);
       assertEquals(code, 0, `${place}\n${stderr}`);
@@ -77,22 +74,6 @@ testBlocks("the sample handler records its writes", at("docs/effects.md", "ts ig
 testBlocks("the sample plan has a criterion to run and one to sign off", at("docs/evidence.md", "md"), (blocks) => {
   const commands = blocks.flatMap(({ text }) => readCriteria(text, "plan.md")).map(({ run }) => run);
   assertEquals(commands, ["deno test tests/coupon_test.ts", undefined]);
-});
-
-testBlocks("the sample log has drifted only at another page count", at("docs/context.md", "md"), (blocks) => {
-  const drifts = blocks.map(({ text }) => [42, 43].map((pages) => driftOf(readLog(text), pages).length));
-  assertEquals(drifts, [[0, 1]]);
-});
-
-testBlocks("the script and the policy differ as the table says", at("docs/migrating.md", "bash"), async (blocks) => {
-  assertEquals(blocks.length, 1);
-  using sandbox = repository({ "README.md": "", "src/gen/api.ts": "", "hook.sh": blocks[0].text });
-  const policy = parseJsonc(BLOCKS.find(at("docs/migrating.md", "jsonc"))!.text).value;
-  for (const [call, ...said] of tableUnder("docs/migrating.md", "After")) {
-    const { code } = await sandbox.run(["sh", "hook.sh"], { stdin: JSON.stringify(toolFields(call)) });
-    const { verdict } = await evaluate(call, { cwd: sandbox.root, policy });
-    assertEquals([code === 2, verdict === "deny"].map((stops) => stops ? "stops" : "passes"), said, call);
-  }
 });
 
 Deno.test("every fenced block is output, or is run here or in tests/e2e/manual_test.ts", () => {

@@ -45,8 +45,9 @@ export function tableUnder(page: string, heading: string) {
 
 export const linesOf = ({ text }: Block) => text.trim().split("\n");
 
-/** A block that starts the installed hooks, which takes seconds. The README's is worth that in every run. */
-export const isSlow = ({ page, text }: Block) => page !== "README.md" && /^gatekit (init|doctor)/m.test(text);
+/** A guide, or a block that starts the installed hooks. These take seconds, which the README's is worth in every run. */
+export const isSlow = ({ page, text }: Block) =>
+  page.includes("guides/") || (page !== "README.md" && /^gatekit (init|doctor)/m.test(text));
 
 /** A shell block that needs only gatekit and a project. tests/e2e/manual_test.ts runs the others. */
 export const isSession = (block: Block) =>

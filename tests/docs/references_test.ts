@@ -34,9 +34,9 @@ Deno.test("every relative link leads to a file, and to its heading", () => {
   assertEquals(broken, []);
 });
 
-Deno.test("the README's table lists every page", () => {
-  const listed = tableUnder("README.md", "Manual").map(([link]) => /\((.*)\)/.exec(link)![1]);
-  assertEquals(PAGES.filter((page) => dirname(`/${page}`) === "/docs" && !listed.includes(page)), []);
+Deno.test("the README lists every page", () => {
+  const listed = read("README.md").split("# Manual\n")[1];
+  assertEquals(PAGES.filter((page) => /^docs\/(?!examples)/.test(page) && !listed.includes(`(${page})`)), []);
 });
 
 Deno.test("every path and task of this repository that a page names exists", () => {

@@ -77,7 +77,7 @@ Deno.test("pre-commit's hooks stop a commit, its message and a push", async () =
   const parts = [".ci", ".pre-commit-hooks.yaml", "deno.json", "deno.lock", "hooks", "lib"];
   project.git("-C", source, `--work-tree=${CHECKOUT}`, "add", ...parts.map((part) => `:/${part}`));
   project.git("-C", source, "commit", "-qm", "Copy");
-  const config = /```text\n(default_install_hook_types[^`]*)/.exec(own("docs/teams.md"))![1]
+  const config = /```text\n(default_install_hook_types[^`]*)/.exec(own("docs/scan.md"))![1]
     .replace(/https:\S+/, source).replace("COMMIT", project.git("-C", source, "rev-parse", "HEAD"));
   project.write({ ".pre-commit-config.yaml": config, "src/a.ts": "var a;\n", broken: "" }).git("add", "-A");
   assertEquals((await project.run([program("pre-commit"), "install"])).code, 0);

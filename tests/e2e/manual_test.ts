@@ -41,8 +41,10 @@ Deno.test("the manual's ways to install work as written, from a fresh clone", as
   await run("README.md", withNode.replaceAll("<clone>", shellWords([clone])));
 });
 
-Deno.test("the manual's init and doctor commands end as their pages say", async () => {
-  using sandbox = await workedInProject();
-  await gatekit(sandbox, ["init", "--host", "claude"]);
-  for (const block of BLOCKS.filter(isSession).filter(isSlow)) await runSession(sandbox, block);
+Deno.test("the guides, and the manual's init and doctor commands, end as their pages say", async () => {
+  for (const blocks of Map.groupBy(BLOCKS.filter(isSession).filter(isSlow), ({ page }) => page).values()) {
+    using sandbox = await workedInProject();
+    await gatekit(sandbox, ["init", "--host", "claude"]);
+    for (const block of blocks) await runSession(sandbox, block);
+  }
 });

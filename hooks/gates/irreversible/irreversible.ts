@@ -7,6 +7,8 @@ import { Vocabulary, wordsOf } from "./vocabulary.ts";
 /** Asks before a database, a backup, a bucket, a service or another machine's files are destroyed. */
 export const gate: GateBody = gateBody({
   description: "Data and infrastructure are not destroyed without the user's word.",
+  why: "Files can be brought back, but a dropped database or bucket cannot.",
+  turnOff: "If the agent's credentials reach only things that you can make again.",
   options: {
     providers: { type: "strings", default: [], description: "Further programs to read as a cloud's CLI is read." },
     verbs: { type: "strings", default: [], description: "Further verbs that destroy, such as `decommission`." },
