@@ -13,7 +13,11 @@ export class GatekitError extends Error {
 
 /** The text of anything thrown, without a stack. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  const [, state] = error.name === "PermissionDenied" && /'(.*\/(?:\.|\.git\/)gatekit)\//.exec(error.message) || [];
+  return state
+    ? `${state} is closed to this user, as when another user has run gatekit there. \`gatekit doctor\` says what to do`
+    : error.message;
 }
 
 /** Anything thrown as sentences for a reader: the cause, and the next step where one is known. */

@@ -1,6 +1,7 @@
 import { GatekitError } from "../base/errors.ts";
 import { writeAll } from "../base/files.ts";
 import { isRecord, parseOrNothing } from "../base/json.ts";
+import { isDenoTooOld } from "../base/version.ts";
 import { unreadable } from "../hosts/payload.ts";
 import type { Reply } from "../hosts/host.ts";
 import { defaultHost } from "../hosts/registry.ts";
@@ -57,6 +58,7 @@ async function handleStdin(gates: HookOptions["gates"]): Promise<Reply> {
     else given[name.startsWith("-") ? "unknown" : "event"] = name;
   }
   const { contract = defaultHost.id, origin = "local", unknown, xdg, gitconfig, ...rest } = given;
+  if (isDenoTooOld()) return (await import("./old_deno.ts")).oldDenoReply(contract, rest.event);
   if (xdg || gitconfig) {
     (await import("../git/environment.ts")).passGitVariables({ XDG_CONFIG_HOME: xdg, GIT_CONFIG_GLOBAL: gitconfig });
   }

@@ -64,11 +64,31 @@ export const claude: Host = {
     projectVariable: "CLAUDE_PROJECT_DIR",
     pluginVariable: "CLAUDE_PLUGIN_ROOT",
     usesGitBash: true,
+    canNamePowerShell: true,
+    movedBy: { variable: "CLAUDE_CONFIG_DIR", folder: ".claude" },
+    silencers: {
+      system: {
+        linux: "/etc/claude-code",
+        darwin: "/Library/Application Support/ClaudeCode",
+        windows: "C:/Program Files/ClaudeCode",
+      },
+      // The last holds what an organisation's server has sent.
+      layers: [["system", "managed-settings.json"], ["system", "managed-settings.d"], ["user", "remote-settings.json"]],
+      keys: {
+        disableAllHooks: { silences: isSet },
+        allowManagedHooksOnly: { silences: isSet, sparesManaged: true },
+        strictPluginOnlyCustomization: {
+          silences: (value) => value === true || (Array.isArray(value) && value.includes("hooks")),
+          sparesManaged: true,
+        },
+      },
+    },
     strictJson: true,
     entry: (command, { event, strict }) =>
       nestedEntry(command, {
         // Without this name, the model and the person are shown the whole command line.
         statusMessage: "gatekit",
+        ...command.shell === "powershell" && { shell: "powershell" },
         ...strict && claude.events[event] === "PreToolUse" && { onFailure: "block" },
       }),
     sample: sampleOf("Bash"),

@@ -49,6 +49,22 @@ export const codex: Host = {
     files: { local: ".codex/hooks.json", shared: ".codex/hooks.json", user: ".codex/hooks.json" },
     events: Object.keys(events),
     callsAnyShellBash: true,
+    movedBy: { variable: "CODEX_HOME", folder: ".codex" },
+    silencers: {
+      system: { linux: "/etc/codex", windows: "C:/ProgramData/OpenAI/Codex" },
+      layers: [
+        ["system", "config.toml"],
+        ["user", "config.toml"],
+        ["project", ".codex/config.toml"],
+        ["system", "managed_config.toml"],
+        ["system", "requirements.toml"],
+      ],
+      keys: {
+        "features.hooks": { silences: (value) => value === false },
+        "features.codex_hooks": { silences: (value) => value === false },
+        allow_managed_hooks_only: { silences: (value) => value === true, sparesManaged: true },
+      },
+    },
     usesBash: true,
     // Codex gives SessionEnd three seconds at most.
     entry: (command, { event }) => nestedEntry(command, event === "SessionEnd" ? { timeout: 3 } : {}),

@@ -89,6 +89,7 @@ export const copilot: Host = {
       shared: ".github/hooks/gatekit.json",
       user: ".copilot/hooks/gatekit.json",
     },
+    movedBy: { variable: "COPILOT_HOME", folder: ".copilot" },
     preamble: { version: 1 },
     events: Object.keys(wired),
     usesBash: true,

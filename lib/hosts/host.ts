@@ -169,6 +169,11 @@ export interface Wiring {
   projectVariable?: string;
   /** On Windows the host runs hooks and commands in Git Bash, not PowerShell. */
   usesGitBash?: boolean;
+  /** Without Git Bash it takes an entry for PowerShell. */
+  canNamePowerShell?: boolean;
+  /** A variable that moves one of the folders on the way to `files.user`. */
+  movedBy?: { variable: string; folder: string };
+  silencers?: Silencers;
   /** It calls its shell tool `Bash` even where that runs PowerShell. */
   callsAnyShellBash?: boolean;
   /** The host ignores a whole settings file that has a comment or a trailing comma. */
@@ -207,6 +212,16 @@ export interface Plugin {
     command: string,
     call: { cwd: string; session: string },
   ): Promise<string | undefined>;
+}
+
+/** Settings that keep a host from running hooks, and that an administrator may have set. */
+export interface Silencers {
+  /** The folder of the machine's settings, by `Deno.build.os`. */
+  system: Record<string, string>;
+  /** Files in that folder, the user's or the project's, the weakest first. A name that ends in `.d` is a folder. */
+  layers: [place: "system" | "user" | "project", name: string][];
+  /** By dotted key. Under one that `sparesManaged`, the hooks in those files themselves still run. */
+  keys: Record<string, { silences(value: unknown): boolean; sparesManaged?: boolean }>;
 }
 
 /** The hook's command line. */

@@ -143,6 +143,7 @@ export const opencode: Host = {
       shared: ".opencode/plugins/gatekit.js",
       user: ".config/opencode/plugins/gatekit.js",
     },
+    movedBy: { variable: "XDG_CONFIG_HOME", folder: ".config" },
     plugin: {
       body: PLUGIN,
       async refusalOf(start, command, { cwd, session }) {

@@ -108,6 +108,7 @@ export const pi: Host = {
       shared: ".pi/extensions/gatekit.js",
       user: ".pi/agent/extensions/gatekit.js",
     },
+    movedBy: { variable: "PI_CODING_AGENT_DIR", folder: ".pi/agent" },
     plugin: {
       body: PLUGIN,
       async refusalOf(start, command, { cwd, session }) {

@@ -1,3 +1,4 @@
+import { ifVisible } from "../base/files.ts";
 import type { Project } from "./project.ts";
 import type { Format } from "./store.ts";
 
@@ -9,6 +10,10 @@ export interface Install {
   entry?: string;
   /** The project's files that it imports. */
   entryImports?: string[];
+  /** The folder of the copy of gatekit that the hook runs. 0.1.0 made none. */
+  copy?: string;
+  /** The hosts' user-level settings files, where a variable has moved them from their usual place. */
+  movedSettings?: string[];
   /** By file: the keys that `init` had to create, so that `uninstall` can take them out again. `[]` is the file. */
   created: Record<string, string[][]>;
 }
@@ -17,7 +22,8 @@ const FORMAT: Format<Install> = { version: 1, accepts: ({ created }) => typeof c
 
 /** What `init` last set up here, if it ran. */
 export function readInstall(project: Project): Install | undefined {
-  return project.store.read("install.json", FORMAT);
+  // Every call asks, so a record that another user has closed must not stop them all.
+  return ifVisible(() => project.store.read("install.json", FORMAT));
 }
 
 /** Records what `init` set up. */

@@ -1,5 +1,5 @@
 import { GatekitError, unless } from "../base/errors.ts";
-import { lstat } from "../base/files.ts";
+import { ifVisible, lstat } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
 import { mainTreeOf } from "../git/locate.ts";
@@ -25,6 +25,14 @@ export function ownUrl(name: string): string {
 /** Its path when gatekit is on disk, and otherwise its URL. */
 export function ownFile(name: string): string {
   return import.meta.dirname ? resolvePath(import.meta.dirname, fromHere(name)) : ownUrl(name);
+}
+
+/** The file that marks a folder as a copy that `init` made, and lists what it holds. */
+export const COPY_RECORD = "copy.json";
+
+/** The folder of the running gatekit, if that is such a copy. */
+export function ownCopy(): string | undefined {
+  return import.meta.dirname && lstat(ownFile(COPY_RECORD)) ? ownFile("") : undefined;
 }
 
 /** Flags that keep Deno from taking up the project's own `deno.json`, `package.json` and lock file. */
@@ -63,5 +71,5 @@ function approveTaskOf(project: Project): string[] | undefined {
 
 function launcherIn(state: string | undefined): string | undefined {
   const path = `${state}/${LAUNCHER}`;
-  return state && lstat(path)?.isFile && !lstat(state)?.isSymlink ? path : undefined;
+  return state && ifVisible(() => lstat(path))?.isFile && !lstat(state)?.isSymlink ? path : undefined;
 }

@@ -1,15 +1,25 @@
+import { GatekitError, unless } from "../base/errors.ts";
 import { ifPresent } from "../base/files.ts";
-import { resolvePath } from "../base/path.ts";
+import { dirname, resolvePath } from "../base/path.ts";
 import { settingsNames } from "../hosts/registry.ts";
-import { readInstall } from "./install.ts";
-import { ownFile } from "./launcher.ts";
+import { type Install, readInstall } from "./install.ts";
+import { ownCopy, ownFile } from "./launcher.ts";
 import { personalProject, type Project } from "./project.ts";
 
 /** The settings files through which a host could run the hook for this project, whether or not they exist. */
-export async function settingsFiles({ root, home }: Project): Promise<string[]> {
-  const names = await settingsNames();
+export async function settingsFiles(project: Project): Promise<string[]> {
+  const names = await settingsNames(), { root, home } = project;
+  // The hook cannot read the variables that move them, so `init` has noted where they are.
+  const moved = installsFor(project).flatMap(({ movedSettings = [] }) => movedSettings);
   const personal = home ? names.home.map((name) => resolvePath(home, name)) : [];
-  return [...names.project.map((name) => resolvePath(root, name)), ...personal];
+  return [...names.project.map((name) => resolvePath(root, name)), ...personal, ...moved];
+}
+
+/** What `init` has set up for this project and for the user. */
+function installsFor(project: Project): Install[] {
+  // A newer gatekit may have written the user's record, which must not stop every project.
+  const personal = personalProject(project, true);
+  return [readInstall(project), personal && unless(GatekitError, () => readInstall(personal))].filter((one) => !!one);
 }
 
 /** The folders that hold this project's state and approvals. */
@@ -35,11 +45,14 @@ export function entryScript(project: Project): string | undefined {
   return path && resolvePath(project.root, path);
 }
 
-/** What the hook runs: Deno, gatekit's code when it is on disk, and the team's entry script. */
+/** What the hook runs: Deno, gatekit's code when it is on disk, the folder of its copies and their cache, and the team's entry script. */
 export function programFiles(project: Project): string[] {
   const own = import.meta.dirname ? ["hooks", "lib", "mod.ts", "deno.json", "deno.lock"].map(ownFile) : [];
   const imported = readInstall(project)?.entryImports?.map((file) => resolvePath(project.root, file)) ?? [];
-  const paths = [Deno.execPath(), ...own, entryScript(project), ...imported].filter((path) => path !== undefined);
+  const copies = [ownCopy(), ...installsFor(project).map(({ copy }) => copy)].map((copy) => copy && dirname(copy));
+  const paths = [...copies, Deno.execPath(), ...own, entryScript(project), ...imported].filter((path) =>
+    path !== undefined
+  );
   return paths.map((path) => resolvePath(path, ifPresent(() => Deno.realPathSync(path)) ?? path));
 }
 

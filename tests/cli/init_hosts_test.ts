@@ -42,7 +42,7 @@ Deno.test("init wires every host beside what is there, doctor reports on each, a
   const left = sandbox.git("status", "--porcelain", "--ignored", "-uall").split("\n").filter((line) =>
     !line.includes(".gatekit/")
   );
-  assertEquals(left, ["?? gatekit.jsonc", ...Object.keys(theirs).map((file) => `!! ${file}`)]);
+  assertEquals(left, [...Object.keys(theirs), "gatekit.jsonc"].map((file) => `?? ${file}`));
 });
 
 Deno.test("init finds the hosts in use, and one unreadable config does not hold up the others", async () => {
@@ -78,7 +78,7 @@ Deno.test("--strict turns a hook that cannot start into a denial on other hosts 
   sandbox.write({ ".codex/hooks.json": sandbox.read(".codex/hooks.json").replaceAll("dispatch.ts", "vanished.ts") });
   const { code, stderr } = await installedAnswer(sandbox, "codex", "ls");
   assertEquals(code, 2);
-  assertMatch(stderr, /vanished\.ts/);
+  assertMatch(stderr, /files are missing/);
 });
 
 Deno.test("init --user guards any repository, with a personal policy beneath the project's", async () => {

@@ -1,4 +1,5 @@
 import { lstat } from "../../lib/base/files.ts";
+import { claude } from "../../lib/hosts/claude.ts";
 import { ownEntries } from "../../lib/hosts/own_entries.ts";
 import { ledgerOf } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
@@ -6,6 +7,7 @@ import { claudeAnswer, gatekit, preToolUse } from "../support/process.ts";
 import { CHECKOUT, folder, repository, type Sandbox } from "../support/sandbox.ts";
 
 const SETTINGS = ".claude/settings.local.json";
+const EVENTS = claude.wiring.events.length;
 const FOREIGN =
   `{\r\n\t"permissions": {"allow": ["Bash(ls)"]},\r\n\t"hooks": {\r\n\t\t"SessionStart": [\r\n\t\t\t{"hooks": [{"type": "command", "command": "echo hi"}]}\r\n\t\t]\r\n\t},\r\n\t"big": 12345678901234567890\r\n}`;
 
@@ -26,7 +28,7 @@ Deno.test("init merges, repeats as a no-op, and uninstall gives every byte back"
   assertEquals(first.code, 0, first.stdout + first.stderr);
   assertMatch(first.stdout, /run `deno task approve`[^]*self-protection stopped it/);
   const { hooks } = JSON.parse(sandbox.read(SETTINGS));
-  assertEquals([entriesIn(sandbox).length, hooks.SessionStart.length, hooks.WorktreeCreate], [13, 2, undefined]);
+  assertEquals([entriesIn(sandbox).length, hooks.SessionStart.length, hooks.WorktreeCreate], [EVENTS, 2, undefined]);
   assertEquals(sandbox.git("status", "--porcelain"), " M deno.jsonc\n?? gatekit.jsonc");
   for (const file of ["deno.jsonc", "gatekit.jsonc"]) {
     assert(![CHECKOUT, sandbox.home].some((path) => sandbox.read(file).includes(path)));
@@ -102,7 +104,7 @@ Deno.test("init replaces entries from another machine, drops a byte-order mark, 
   assertMatch((await gatekit(sandbox, ["init", "--require"])).stdout, /--require changed nothing/);
   assertEquals([wired[0], Deno.readFileSync(sandbox.path(SETTINGS))], ["{".charCodeAt(0), wired]);
   assertEquals(JSON.parse(sandbox.read(".claude/settings.json")), { hooks: { Stop: [{ hooks: [theirs] }] } });
-  assertEquals(entriesIn(sandbox).length, 14);
+  assertEquals(entriesIn(sandbox).length, EVENTS);
   assertEquals(entriesIn(sandbox).filter(({ handler }) => handler.onFailure).map(({ path }) => path[1]), [
     "PreToolUse",
   ]);
@@ -115,7 +117,7 @@ Deno.test("init --print and --dry-run change nothing", async () => {
     gatekit(sandbox, ["init", "--print"]),
     gatekit(sandbox, ["init", "--dry-run"]),
   ]);
-  assertEquals(ownEntries(JSON.parse(printed.stdout)).length, 13);
+  assertEquals(ownEntries(JSON.parse(printed.stdout)).length, EVENTS);
   assertMatch(dry.stdout, /Would create \.claude\/settings\.local\.json:\n {2}\+ \{/);
   assertEquals(sandbox.git("status", "--porcelain", "--ignored"), "");
 });
@@ -147,7 +149,7 @@ Deno.test("doctor finds a vanished script, a narrowed matcher, a missing event a
       /wired for Stop/,
       /matcher hides .* PreToolUse/,
       /disableAllHooks/,
-      /did not stop .*vanished\.ts/,
+      /did not stop .*files are missing/,
       /byte-order mark/,
       /gatekit\.json is not read/,
     ]

@@ -46,9 +46,9 @@ Deno.test("with agents in two worktrees", async (t) => {
     assertNotMatch((await gatekit(box, ["report", "--out", "-", "--session", "second"])).stdout, /gen\.ts|\+new/);
   });
 
-  await t.step("uninstall names the worktree that stays wired", async () => {
+  await t.step("uninstall unwires the other worktree too", async () => {
     const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "sh .gatekit/hook" }] }] };
     side.write({ ".claude/settings.local.json": JSON.stringify({ hooks }) });
-    assertMatch((await gatekit(box, ["uninstall"])).stdout, /code\/side\s+has\s+wiring/);
+    assertMatch((await gatekit(box, ["uninstall"])).stdout, /Updated\s+\S*code\/side\/\.claude/);
   });
 });

@@ -1,35 +1,11 @@
+import { lstat } from "../../lib/base/files.ts";
 import { assertEquals, assertMatch } from "../support/assert.ts";
-import { installedAnswer } from "../support/installed.ts";
-import { CHECKOUT, repository, type Sandbox } from "../support/sandbox.ts";
+import { installedAnswer, installedReply } from "../support/installed.ts";
+import { gatekit } from "../support/process.ts";
+import { CHECKOUT, repository } from "../support/sandbox.ts";
 import { serveRegistry } from "./support/jsr_registry.ts";
-
-/** A project with unsaved work, an empty Deno cache, and only the variables that reaching the npm registry takes. */
-function newcomer() {
-  const sandbox = repository({ "cart.ts": "", "deno.json": "{ broken" }).write({ "cart.ts": "mine" });
-  const network = Object.entries(Deno.env.toObject()).filter(([name]) =>
-    /^(SSL_CERT|NODE_EXTRA|DENO_(CERT|TLS)|NPM_CONFIG_REG)|_proxy$/i.test(name)
-  );
-  Object.assign(sandbox.env, Object.fromEntries(network), { DENO_DIR: `${sandbox.home}/empty-cache` });
-  return sandbox;
-}
-
-async function succeeds(sandbox: Sandbox, words: string[], cwd?: string) {
-  const { code, stdout, stderr } = await sandbox.run(words, { cwd });
-  assertEquals(code, 0, `${words.join(" ")}\n${stdout}${stderr}`);
-  return stdout;
-}
-
-async function assertGuarded(sandbox: Sandbox, file: "local" | "shared" = "local") {
-  const answers = ["git reset --hard", `python3 -c "import os; os.remove('cart.ts')"`, "ls"].map((call) =>
-    installedAnswer(sandbox, "claude", call, { file })
-  );
-  const [reset, inline, harmless] = await Promise.all(answers);
-  for (const { refusal = "", stderr } of [reset, inline]) {
-    assertMatch(refusal, /^\[lost-work\] This would lose/, refusal + stderr);
-  }
-  assertEquals([harmless.code, harmless.stdout], [0, ""]);
-  assertMatch(await succeeds(sandbox, ["sh", "-c", ".gatekit/gatekit doctor"]), /self-protection stopped it/);
-}
+import { assertGuarded, newcomer, succeeds } from "./support/newcomer.ts";
+import { npmPackage, offline } from "./support/tools.ts";
 
 Deno.test("gatekit installs from a clone of a git URL", async () => {
   using sandbox = newcomer();
@@ -93,4 +69,88 @@ Deno.test("gatekit installs as jsr:@gatekit/gatekit, for one machine and for a t
   Deno.removeSync(sandbox.path(".gatekit/hook"));
   await assertGuarded(sandbox, "shared");
   assertEquals(sandbox.git("status", "--porcelain", "-uall"), " M cart.ts\n?? .claude/settings.json\n?? gatekit.jsonc");
+});
+
+Deno.test("an install outlasts its clone and Deno's cache, and only init moves it on", async () => {
+  using sandbox = newcomer();
+  const clone = `${sandbox.home}/gatekit`;
+  Deno.mkdirSync(clone);
+  await succeeds(sandbox, ["cp", "-R", "lib", "hooks", "mod.ts", "deno.json", "deno.lock", clone], CHECKOUT);
+  const cli = (...args: string[]) =>
+    sandbox.run(["deno", "run", "-A", "--config", `${clone}/deno.json`, `${clone}/lib/cli/main.ts`, ...args]);
+  const copy = (): string => JSON.parse(sandbox.read(".gatekit/install.json")).copy;
+  const denials = () =>
+    Promise.all(
+      ["claude", "copilot"].map(async (id) => (await installedAnswer(sandbox, id, "gatekit approve")).refusal),
+    );
+  assertEquals((await cli("init", "--git", "--host", "claude", "--host", "copilot")).code, 0);
+
+  const gate = `${clone}/hooks/gates/guard/self_protection.ts`;
+  sandbox.write({ [gate]: sandbox.read(gate).replace("Only a person can", "Only people can") });
+  for (const refusal of await denials()) assertMatch(refusal!, /Only a person can/);
+  assertMatch((await cli("doctor")).stdout, /which `init` puts in its place/);
+  assertMatch((await cli("init")).stdout, /in place of/);
+  for (const refusal of await denials()) assertMatch(refusal!, /Only people can/);
+
+  Deno.removeSync(`${copy()}/lib/cli/scan/judge.ts`);
+  assertMatch((await cli("doctor")).stdout, /is missing or has been changed/);
+  assertMatch((await sandbox.run(["git", "commit", "--allow-empty", "-m", "Mine"])).stderr, /files are missing/);
+  assertEquals([(await cli("init")).code, sandbox.git("log", "-1", "--format=%s")], [0, "Mine"]);
+
+  for (const gone of [clone, sandbox.env.DENO_DIR, `${copy()}/../cache`]) Deno.removeSync(gone, { recursive: true });
+  const run = sandbox.run.bind(sandbox);
+  sandbox.run = (words, options) => run(offline(words), options);
+  await assertGuarded(sandbox);
+  const commit = await sandbox.run(["git", "commit", "--allow-empty", "-m", "Mine"]);
+  assertEquals([commit.code, commit.stderr], [0, ""]);
+});
+
+Deno.test("the oldest Deno that gatekit names works, and an older one says that nothing is guarded", async () => {
+  const denoOf = async (version: string) => {
+    const name = `@deno/linux-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}-glibc`;
+    return `${await npmPackage(name, version)}/${name}/deno`;
+  };
+  using sandbox = newcomer();
+  const deno = `${sandbox.home}/deno`, file = ".claude/settings.local.json";
+  const cli = [deno, "run", "-A", "--config", `${CHECKOUT}/deno.json`, `${CHECKOUT}/lib/cli/main.ts`];
+  Deno.copyFileSync(await denoOf("2.7.1"), deno);
+  await succeeds(sandbox, [...cli, "init", "--host", "claude", "--git"]);
+  await assertGuarded(sandbox);
+  for (const version of ["2.5.6", "2.2.15"]) {
+    Deno.copyFileSync(await denoOf(version), deno);
+    const why = new RegExp(`needs Deno 2.7 or later.*${version}[^]*deno upgrade`);
+    assertMatch(JSON.parse((await installedReply(sandbox, file, "SessionStart")).stdout).systemMessage, why);
+    const call = await installedAnswer(sandbox, "claude", "ls");
+    assertEquals(call.refusal, undefined);
+    assertMatch(call.stderr, why);
+    const commit = await sandbox.run(["git", "commit", "--allow-empty", "-m", "Mine"]);
+    assertEquals(commit.code, 0);
+    assertMatch(commit.stderr, why);
+  }
+});
+
+Deno.test("init and doctor read the settings that an administrator has put on the machine", async () => {
+  using sandbox = repository();
+  const etc = `${sandbox.home}/etc`;
+  sandbox.write({
+    [`${etc}/claude-code/managed-settings.json`]: '{"allowManagedHooksOnly": false}',
+    [`${etc}/claude-code/managed-settings.d/20-hooks.json`]: '{"allowManagedHooksOnly": true}',
+    [`${etc}/codex/requirements.toml`]: "allow_managed_hooks_only = true",
+  });
+  const run = sandbox.run.bind(sandbox);
+  sandbox.run = (words, options) => run(["bwrap", "--dev-bind", "/", "/", "--bind", etc, "/etc", ...words], options);
+  for (const args of [["init", "--host", "claude", "--host", "codex"], ["doctor"]]) {
+    const { code, stdout } = await gatekit(sandbox, args);
+    assertEquals(code, 1);
+    assertMatch(stdout, /"allowManagedHooksOnly" in \/etc\/claude-code\/managed-settings\.d\/20-hooks\.json/);
+    assertMatch(stdout, /"allow_managed_hooks_only" in \/etc\/codex\/requirements\.toml/);
+  }
+});
+
+Deno.test("where no copy can be kept, init says so and the hook runs from where gatekit is", async () => {
+  using sandbox = repository({ "cart.ts": "", "a-file": "" }).write({ "cart.ts": "mine" });
+  const { code, stdout } = await gatekit(sandbox, ["init"], { env: { GATEKIT_DATA_HOME: sandbox.path("a-file") } });
+  assertEquals([code, lstat(sandbox.path("a-file"))?.size], [0, 0], stdout);
+  assertMatch(stdout, /No copy of gatekit can be kept/);
+  await assertGuarded(sandbox);
 });

@@ -78,7 +78,7 @@ Deno.test("with a moved Deno the hook takes the one on PATH, and where it cannot
   Deno.symlinkSync("/bin/sh", `${sandbox.home}/bin/sh`);
   const lost = await installedAnswer(sandbox, "claude", STOPPED, { env: { PATH: `${sandbox.home}/bin` } });
   assertEquals(lost.code, 2);
-  assertMatch(lost.stderr, /deno.*not found/);
+  assertMatch(lost.stderr, /Deno is not installed/);
 });
 
 Deno.test("with a cold cache and no network a plain command is judged, and another is denied with the cause", async () => {

@@ -1,5 +1,8 @@
 // A project that 0.1.0 set up and used, run by today's code through the wiring that 0.1.0 wrote.
+import { readText } from "../../lib/base/files.ts";
 import { sha256 } from "../../lib/base/hash.ts";
+import { claude } from "../../lib/hosts/claude.ts";
+import { ownEntries } from "../../lib/hosts/own_entries.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { installedAnswer } from "../support/installed.ts";
 import { CHECKOUT, type Sandbox } from "../support/sandbox.ts";
@@ -126,13 +129,14 @@ Deno.test("the wiring of 0.1.0 is known to doctor, init and uninstall", async ()
   const wired = ["claude", "codex", "copilot", "cursor", "gemini", "kiro"];
   assertEquals(hosts.map(({ id }: { id: string }) => id).sort(), wired);
 
-  const commands = () => sandbox.read(".claude/settings.local.json").match(/dispatch\.ts.*/g);
-  const before = commands();
   await launch(sandbox, "init --host claude");
-  assertEquals(commands(), before, "one entry for each event, and still strict");
+  const entries = ownEntries(JSON.parse(sandbox.read(".claude/settings.local.json")));
+  assertEquals(entries.map(({ event }) => event).sort(), claude.wiring.events.toSorted());
+  assertEquals(entries.find(({ event }) => event === "PreToolUse")?.handler.onFailure, "block");
 
   await launch(sandbox, "uninstall");
   const left = filesBeneath(sandbox.root).filter((name) => WIRING.includes(`code/shop/${name}`));
   assertEquals(left.filter((name) => !name.startsWith(".gatekit/")), [".codex/hooks.json", ".gemini/settings.json"]);
   assertEquals(sandbox.git("status", "--short", ".codex", ".gemini"), "");
+  assertEquals(readText(sandbox.path(".git/info/exclude")), undefined);
 });

@@ -28,3 +28,10 @@ export async function installedAnswer(sandbox: Sandbox, id: string, call: string
   const run = await sandbox.run(words, { cwd, stdin, env: { ...variable, ...env } });
   return { ...run, refusal: DIALECTS[id].refusal(run) };
 }
+
+/** Runs the command that a settings file holds for an event, as hosts of Claude Code's dialect do. */
+export function installedReply(sandbox: Sandbox, file: string, event: string, fields: object = {}) {
+  const { handler } = ownEntries(JSON.parse(sandbox.read(file))).find((entry) => entry.event === event)!;
+  const stdin = JSON.stringify({ hook_event_name: event, session_id: "s1", cwd: sandbox.root, ...fields });
+  return sandbox.run(["/bin/sh", "-c", handler.command as string], { stdin });
+}

@@ -43,6 +43,8 @@ export class Sandbox {
       PATH: `${installedDeno()}:${Deno.env.get("PATH")}`,
       LANG: "C.UTF-8",
       DENO_DIR: Deno.env.get("DENO_DIR") ?? `${cacheHome}/deno`,
+      // One copy of gatekit serves every test that runs `init`.
+      GATEKIT_DATA_HOME: `${TEST_CACHE}/data`,
       DENO_NO_UPDATE_CHECK: "1",
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_AUTHOR_NAME: "Test",

@@ -8,7 +8,7 @@ import type { Command } from "../command.ts";
 import { COMMITTED, LATER_EDIT, PROGRAM, SCRIPT, UNSAVED } from "./demo_story.ts";
 import { mark, print, style } from "../terminal.ts";
 import { wrap } from "../wrap.ts";
-import { prepareRuntime } from "../wiring/runtime.ts";
+import { usualCache } from "../wiring/runtime.ts";
 import { JsonFile } from "../wiring/json_file.ts";
 import { sendInstalled } from "../wiring/start_hook.ts";
 
@@ -28,7 +28,7 @@ export const command: Command = {
 };
 
 async function play(home: string, root: string): Promise<boolean> {
-  const env = { HOME: home, PATH: `${home}/bin:${Deno.env.get("PATH")}`, DENO_DIR: (await prepareRuntime()).cache };
+  const env = { HOME: home, PATH: `${home}/bin:${Deno.env.get("PATH")}`, DENO_DIR: await usualCache() };
   async function run(program: string, ...args: string[]): Promise<string> {
     const options = { args, cwd: root, env, clearEnv: true, stdin: "null" } as const;
     const { success, stdout, stderr } = await new Deno.Command(program, options).output();

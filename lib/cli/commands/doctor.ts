@@ -4,6 +4,8 @@ import type { Project } from "../../ledger/project.ts";
 import { readGrants } from "../../policy/grants.ts";
 import { settingOf } from "../../policy/modes.ts";
 import { type Command, JSON_FLAG } from "../command.ts";
+import { requireOwnState } from "../ownership.ts";
+import { examineCopies } from "./doctor_copy.ts";
 import { examineHost, type HostHealth } from "./doctor_host.ts";
 import { shortCommand } from "../wiring/on_path.ts";
 import { misnamedPolicies, projectGates, projectPolicy } from "../policy.ts";
@@ -18,9 +20,10 @@ export const command: Command = {
   takesAnyState: true,
   async run({ project, has }) {
     const report = new Report(has("json"));
-    await report.attempt("bad", "state", () => requireUsableState(project));
+    await report.attempt("bad", "state", () => (requireOwnState(project), requireUsableState(project)));
     if (!report.ok) return report.finish({ hosts: [] });
     await report.attempt("bad", "policy", () => examinePolicy(project, report));
+    await report.attempt("bad", "copy", () => examineCopies(project, report));
     const known = await loadHosts(), hosts: HostHealth[] = [];
     let unwired = 0;
     for (const host of known) {

@@ -1,20 +1,17 @@
 import { formatDuration } from "../../base/duration.ts";
 import { lstat, readText } from "../../base/files.ts";
-import { parseJsonc } from "../../base/jsonc.ts";
 import { relativeTo } from "../../base/path.ts";
-import { mainTreeOf } from "../../git/locate.ts";
 import { Repo } from "../../git/repo.ts";
-import { offSwitches, switchFiles } from "../../hosts/settings_change.ts";
 import { type Coverage, coverageOf } from "../../hosts/coverage.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ownEntries, type OwnEntry } from "../../hosts/own_entries.ts";
-import { loadHosts } from "../../hosts/registry.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import type { Project } from "../../ledger/project.ts";
 import { readLedger } from "../../ledger/read.ts";
 import type { Report } from "../report/lines.ts";
 import { JsonFile } from "../wiring/json_file.ts";
-import { mentionsGatekit, settingsPaths, userSettingsPath, whyIgnored } from "../wiring/settings_files.ts";
+import { loadedPaths, mentionsGatekit, userSettingsPath, whyIgnored } from "../wiring/settings_files.ts";
+import { reportSilencers } from "../wiring/silenced.ts";
 import { probe } from "../wiring/probe.ts";
 import { hasByteOrderMark } from "../wiring/user_file.ts";
 
@@ -57,15 +54,8 @@ export async function examineHost(project: Project, host: Host, report: Report):
   for (const file of [...own, ...personal]) {
     const fault = entriesIn(file).length && whyIgnored(host, file.path);
     if (fault) say("bad", `The hook in ${nameOf(file)} never runs: ${fault}.`);
-    for (const key of offSwitches(file.get(), await loadHosts())) {
-      say("bad", `"${key}" in ${nameOf(file)} switches the hook off. Remove it.`);
-    }
   }
-  for (const path of switchFiles([host], project)) {
-    for (const key of offSwitches(parseJsonc(readText(path) ?? "").value, [host])) {
-      say("bad", `"${key}" in ${relativeTo(project.root, path)} switches the hook off. Remove it.`);
-    }
-  }
+  await reportSilencers(project, host, report);
 
   const coverage = coverageOf(host);
   const lists = { Enforced: coverage.enforced, "Advice only": coverage.advice, Unavailable: coverage.unavailable };
@@ -97,13 +87,6 @@ function wiringFaults(host: Host, entries: OwnEntry[]): string[] {
     [on("WorktreeCreate").map(() => "WorktreeCreate"), "Worktrees break, because the hook is wired for"],
   ];
   return faults.filter(([events]) => events.length).map(([events, fault]) => `${fault} ${events.join(", ")}.`);
-}
-
-/** The settings that a host reads in one of the project's working trees. */
-function loadedPaths({ git }: Project, root: string, host: Host): [local: string, shared: string] {
-  const [local, shared] = settingsPaths(root, host);
-  const main = git && host.wiring.localFromMainTree && Deno.build.os !== "windows" && mainTreeOf(git);
-  return [main && ![local, shared].some(mentionsGatekit) ? settingsPaths(main, host)[0] : local, shared];
 }
 
 function worktreesWithout(project: Project, host: Host): string[] {

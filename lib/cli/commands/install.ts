@@ -1,4 +1,6 @@
-import { relativeTo } from "../../base/path.ts";
+import { messageOf } from "../../base/errors.ts";
+import { lstat } from "../../base/files.ts";
+import { basename, dirname, relativeTo } from "../../base/path.ts";
 import { proposeChecks } from "../../contract/propose.ts";
 import type { Host } from "../../hosts/host.ts";
 import { type Install, readInstall, writeInstall } from "../../ledger/install.ts";
@@ -14,13 +16,18 @@ import { jsonIndentOf, writeFormatterSettings } from "../wiring/formatters.ts";
 import { hookScripts } from "../wiring/hook_command.ts";
 import type { JsonFile } from "../wiring/json_file.ts";
 import { writeLauncher } from "../wiring/launcher_script.ts";
-import { planExclusions, planWiring, type WiringChoice, type WiringPlan } from "../wiring/plan.ts";
+import { planExclusions } from "../wiring/exclusions.ts";
+import { type PlannedRuntime, type Runtime, runtimeInPlace } from "../wiring/runtime.ts";
+import { planWiring, type WiringChoice, type WiringPlan } from "../wiring/plan.ts";
+import { movedSettingsPath } from "../wiring/settings_files.ts";
+import { reportSilencers } from "../wiring/silenced.ts";
 import { probe } from "../wiring/probe.ts";
 
 /** What the person wants of `init`. */
 export interface InitOptions {
   hosts: Host[];
   choice: WiringChoice;
+  runtime: PlannedRuntime;
   /** The project's files that the entry script imports. */
   entryImports: string[];
   gitHooks: boolean;
@@ -30,7 +37,8 @@ export interface InitOptions {
 
 /** Wires the hosts, puts the first policy into force, and tries each hook. Gives whether all went well. */
 export async function install(around: Project, options: InitOptions, report: Report): Promise<boolean> {
-  const { choice } = options;
+  const runtime = options.dryRun ? options.runtime : await prepared(options.runtime, report);
+  const choice = { ...options.choice, runtime };
   const isPersonal = choice.origin === "user";
   const project = isPersonal ? requirePersonal(around) : around;
   const plans: WiringPlan[] = [];
@@ -48,11 +56,17 @@ export async function install(around: Project, options: InitOptions, report: Rep
   ];
   if (options.dryRun) return report.finish({ changed: makeChanges(around, changes, report, true) });
 
-  recordInstall(project, files, { approveTask: task?.words, entry: choice.entry, entryImports: options.entryImports });
-  writeLauncher(project);
-  const scripted = plans.find(({ launch }) => launch.origin === "tracked" || launch.origin === "shared");
-  for (const [name, text] of Object.entries(scripted ? hookScripts(scripted.launch) : {})) {
-    writeIfChanged(project.store, name, text);
+  const { copy: earlier } = readInstall(project) ?? {}, { copy } = runtime;
+  const { entry } = choice, { entryImports } = options;
+  const moved = options.hosts.flatMap(({ wiring }) => movedSettingsPath(wiring) ?? []);
+  const movedSettings = [...new Set([...readInstall(project)?.movedSettings ?? [], ...moved])];
+  recordInstall(project, files, { approveTask: task?.words, entry, entryImports, copy, movedSettings });
+  writeLauncher(project, runtime);
+  const isScripted = plans.some(({ launch }) => launch.origin === "tracked" || launch.origin === "shared");
+  if (isScripted || lstat(project.store.path("hook"))) writeHookScripts(project, runtime, entry);
+  if (copy && copy !== earlier) {
+    const change = earlier ? `, in place of ${basename(earlier)}` : "";
+    report.add("good", "copy", `The hook runs its own copy of gatekit, ${copy}${change}.`);
   }
   await writeSchema(project);
   writeFormatterSettings(project);
@@ -76,20 +90,45 @@ export async function install(around: Project, options: InitOptions, report: Rep
   for (const { host, wired } of plans) {
     const { ok, text } = await probe(project, host, [wired]);
     report.add(ok ? "good" : "bad", host.id, `${host.name}: ${text}`);
+    await reportSilencers(around, host, report);
     const { trust, gap } = host.wiring;
     if (trust) report.add("note", host.id, `${host.name}: ${trust}`);
     if (gap && !isPersonal) report.add("note", host.id, `${host.name}: ${gap} \`init --user\` covers that.`);
   }
   if (choice.origin === "shared") {
-    report.add(
-      "note",
-      "shared",
-      "Commit the settings. A teammate who has not run init gets the hook from jsr:@gatekit/gatekit.",
-    );
+    const source = `${plans.some(({ launch }) => launch.npm) ? "npm" : "jsr"}:@gatekit/gatekit`;
+    report.add("note", "shared", `Commit the settings. A teammate who has not run init gets the hook from ${source}.`);
   }
   // A policy with an error has been reported above.
   if (!isPersonal && report.ok) await report.attempt("note", "rules", () => mentionRuleFiles(project, report));
   return report.finish({ hosts: plans.map(({ host }) => host.id), changed });
+}
+
+/** Sets up what committed wiring starts, as that wiring does by itself on a machine that has no gatekit. */
+export async function installHookOnly(project: Project, options: InitOptions, report: Report): Promise<boolean> {
+  const runtime = await prepared(options.runtime, report), { choice: { entry }, entryImports } = options;
+  recordInstall(project, [], { ...readInstall(project), entry, entryImports, copy: runtime.copy });
+  writeLauncher(project, runtime);
+  writeHookScripts(project, runtime, entry);
+  report.add("good", "files", "Committed wiring now starts this machine's gatekit.");
+  return report.finish({ changed: [] });
+}
+
+/** Where no copy can be kept, as under a read-only home folder, the hook runs this gatekit where it is. */
+async function prepared(runtime: PlannedRuntime, report: Report): Promise<Runtime> {
+  try {
+    await runtime.prepare();
+    return runtime;
+  } catch (error) {
+    if (!runtime.copy || !/os error/.test(messageOf(error))) throw error;
+    const why = `No copy of gatekit can be kept in ${dirname(runtime.copy)}: ${messageOf(error)}.`;
+    report.add("note", "copy", `${why} The hook stops if this one is moved. GATEKIT_DATA_HOME names another place.`);
+    return prepared(await runtimeInPlace(), report);
+  }
+}
+
+function writeHookScripts({ store }: Project, runtime: Runtime, entry?: string): void {
+  for (const [name, text] of Object.entries(hookScripts(runtime, entry))) writeIfChanged(store, name, text);
 }
 
 function recordInstall(project: Project, files: JsonFile[], facts: Omit<Install, "created">): void {

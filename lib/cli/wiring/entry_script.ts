@@ -3,12 +3,13 @@ import { GatekitError } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { isWithin, relativeTo, resolvePath } from "../../base/path.ts";
 import type { Gate } from "../../engine/gate.ts";
-import { isolationFlags, ownUrl } from "../../ledger/launcher.ts";
+import { isolationFlags, ownCopy, ownUrl } from "../../ledger/launcher.ts";
 import type { Project } from "../../ledger/project.ts";
-import { runDeno } from "./runtime.ts";
+import { runDeno } from "./run_deno.ts";
 
-/** Flags under which an entry script finds this copy of gatekit, and may import packages of its own. */
-export function entryFlags(): string[] {
+/** Flags under which an entry script finds this gatekit or that copy, and may import packages of its own. */
+export function entryFlags(copy: string | undefined = ownCopy()): string[] {
+  if (copy) return ["--config", `${copy}/deno.json`, "--node-modules-dir=none"];
   const flags = isolationFlags();
   return flags.includes("--frozen") ? flags.with(-1, "--no-lock") : [...flags, ...importingGatekit(ownUrl("mod.ts"))];
 }

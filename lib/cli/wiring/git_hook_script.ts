@@ -26,7 +26,7 @@ export function hookBlock(hook: GitHook): string {
     `  ${feed}"$gatekit_cli" git-hook ${hook}${isPush ? ' "${1-}"' : ""} && gatekit_status=0 || gatekit_status=$?`,
     "fi",
     'if [ "$gatekit_status" = 127 ]; then',
-    `  [ ! -f gatekit.jsonc ] || echo "${unchecked}, since Deno or gatekit is not set up here." >&2`,
+    `  [ ! -f gatekit.jsonc ] || echo "${unchecked}, since gatekit cannot start here. Run 'gatekit init'." >&2`,
     'elif [ "$gatekit_status" != 0 ]; then',
     "  exit 1",
     "fi",

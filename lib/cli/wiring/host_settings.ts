@@ -66,6 +66,11 @@ export function isStrict(file: JsonFile): boolean {
   return ownEntries(file.get()).some(({ handler }) => /exit 2\b/.test(JSON.stringify(handler)));
 }
 
+/** Whether one of gatekit's entries in a file has this text. */
+export function mentions(file: JsonFile, text: string): boolean {
+  return ownEntries(file.get()).some(({ handler }) => JSON.stringify(handler).includes(text));
+}
+
 /** Whether a file has the team's wiring, which works on any machine. */
 export function isShared(file: JsonFile): boolean {
   const entries = ownEntries(file.get());

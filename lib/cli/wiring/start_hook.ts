@@ -3,6 +3,7 @@ import { GatekitError } from "../../base/errors.ts";
 import { isRecord } from "../../base/json.ts";
 import type { Host, Wiring } from "../../hosts/host.ts";
 import type { OwnEntry } from "../../hosts/own_entries.ts";
+import { gitBash } from "./on_path.ts";
 
 /** What an installed hook printed. */
 export interface HookRun {
@@ -46,14 +47,8 @@ export async function sendInstalled(
 }
 
 function posixShell({ anyShell, usesBash, usesGitBash }: Wiring): string {
-  if (IS_WINDOWS) return usesGitBash ? gitBash() : "sh";
+  if (IS_WINDOWS) return (usesGitBash && gitBash()) || "sh";
   return (anyShell && Deno.env.get("SHELL")) || (usesBash ? "bash" : "sh");
-}
-
-/** Git for Windows puts only its `cmd` folder on PATH, and the `bash` there may be WSL's. */
-function gitBash(): string {
-  const folder = Deno.env.get("PATH")?.split(";").find((dir) => /[\\/]git[\\/]cmd[\\/]?$/i.test(dir));
-  return folder ? `${folder}/../bin/bash.exe` : "sh";
 }
 
 function expanded(line: string, env: Record<string, string>): string {

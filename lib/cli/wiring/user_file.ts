@@ -59,3 +59,11 @@ export function replaceFile(path: string, bytes: Uint8Array, newMode?: number): 
     ifPresent(() => Deno.removeSync(draft));
   }
 }
+
+/** Removes the folders above a removed file that it has left empty, up to one that is `kept`. */
+export function removeEmptyFolders(path: string, kept: (string | undefined)[]): void {
+  const folder = dirname(path);
+  if (kept.includes(folder) || !lstat(folder)?.isDirectory || [...Deno.readDirSync(folder)].length) return;
+  Deno.removeSync(folder);
+  removeEmptyFolders(folder, kept);
+}

@@ -1,0 +1,9 @@
+import { GatekitError } from "../../base/errors.ts";
+
+/** Runs this Deno and gives its output. */
+export async function runDeno(args: string[], next: string, cwd?: string, env = {}): Promise<string> {
+  const options = { args, cwd, stdin: "null", env: { NO_COLOR: "1", ...env } } as const;
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), options).output();
+  if (success) return new TextDecoder().decode(stdout);
+  throw new GatekitError(`deno ${args[0]} failed: ${new TextDecoder().decode(stderr).trim().slice(0, 600)}`, next);
+}
