@@ -2,7 +2,7 @@
 import { readSession } from "../../lib/ledger/session.ts";
 import { KEPT } from "../../lib/ledger/tidy.ts";
 import { diskSize } from "../../lib/journal/limits.ts";
-import { Agent, projectOf } from "../support/agent.ts";
+import { Agent, approvePolicy, projectOf } from "../support/agent.ts";
 import { repository } from "../support/sandbox.ts";
 import { filesBeneath } from "./stored_files.ts";
 import { show, sizeArgument, type Tally } from "./tally.ts";
@@ -12,7 +12,8 @@ const BOUND = 70 * 2 ** 20;
 
 /** Each session has a call that leaves state. One that began first stays at work, and must keep its own. */
 export async function manySessions(sessions: number): Promise<Tally> {
-  using sandbox = repository();
+  // The limit gives each session a count to keep.
+  using sandbox = await approvePolicy(repository(), { rules: [{ id: "few-notes", writes: "*.md", limit: 9 }] });
   const writes = (name: string) => ({ tool: "Write", input: { file_path: sandbox.path(name), content: "a" } });
   const live = new Agent(sandbox, "live");
   await live.tries(writes("first.md"));

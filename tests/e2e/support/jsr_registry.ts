@@ -14,8 +14,8 @@ export async function serveRegistry() {
   for (const file of publish.include.flatMap((path: string) => [...filesUnder(path)])) {
     const text = Deno.readTextFileSync(`${CHECKOUT}/${file}`)
       .replace(
-        /(from |import\()"([\w@/-]+)"/g,
-        (whole, start, bare) => bare in imports ? `${start}"${imports[bare]}"` : whole,
+        /(from |import[( ])"((?:@[\w-]+\/)?[\w-]+)(?=["/])/g,
+        (whole, start, bare) => bare in imports ? `${start}"${imports[bare]}` : whole,
       );
     served.set(`/${name}/${version}/${file}`, text);
     manifest[`/${file}`] = { size: new TextEncoder().encode(text).length, checksum: `sha256-${await sha256(text)}` };
