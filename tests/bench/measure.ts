@@ -53,7 +53,7 @@ async function peakMemory(contender: Contender) {
 }
 
 /** A process runs faster or slower for the one before it, so none may always follow the same. */
-function shuffled<T>(items: T[]) {
+export function shuffled<T>(items: T[]) {
   return items.map((item) => ({ item, place: Math.random() })).sort((a, b) => a.place - b.place).map(({ item }) =>
     item
   );
