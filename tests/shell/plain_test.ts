@@ -12,6 +12,8 @@ Deno.test("readPlain() takes the usual commands", () => {
       "git status --short && ls src | head -5",
       "git commit -m 'a b' 2>&1 | tail -n 3",
       "git diff HEAD~1 >/dev/null",
+      'grep -rn "a\\|b$" ~/src --include=*.ts',
+      "git add . && \\\n  git commit -m \"$(cat <<'END'\nDon't (yet) use `$x`\n\nMore.\nEND\n)\"\n\ngit status",
     ]
   ) {
     assert(readPlain(command), command);
@@ -23,6 +25,8 @@ Deno.test("readPlain() gives the same actions as the full parser", async () => {
   const word = fc.constantFrom(
     ..."rm echo cat tool a.txt b 2 -r x=1 ~ a~1 x=~ 'a;b' \"c|'d\" '' a'b'\"c\" time if in export ! % @ ^ - 'x=1' '~' '>'"
       .split(" "),
+    ...String.raw`* *.txt ~/* '*' a\* \; \\ "a\|b" "\"" "\\" "\$a" "a$" "$|" "$a" "\`" \' ~/'a' =a`.split(" "),
+    ...["a'\n", ')"\n$a\\\n', "", "E)\n", "E\nrm a.txt\n", " E\n"].map((body) => `"$(cat <<'E'\n${body}E\n)"`),
   );
   const glue = fc.constantFrom(
     " ",
@@ -47,6 +51,10 @@ Deno.test("readPlain() gives the same actions as the full parser", async () => {
     "|&",
     ";;",
     " >| ",
+    " \\\n",
+    "\\\n",
+    "\n\n",
+    " &&\n",
   );
   const described = async (text: string) => JSON.stringify(await sandbox.actions(text));
   let taken = 0;

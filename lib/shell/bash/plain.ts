@@ -1,20 +1,26 @@
 // Loading the full parser costs more than all the rest of a passing call. This reads the commands that need none of
 // its depth into the same tree, and declines everything else.
-import type { Command, ParsedScript, Redirect, Statement, Word } from "unbash";
+import type { Command, ParsedScript, Redirect, Statement, Word, WordPart } from "unbash";
 
-const LONGEST = 2000;
-const WORD = /(?:[\w@%+=:,./^~-]|'[^']*'|"[^"\\$`]*")+/y;
-const OPERATOR = /&&|\|\||\|(?!&)|;(?![;&])|\n/y;
+const LONGEST = 10_000;
+/** In double quotes, a `$` that starts nothing is itself. */
+const WORD = /(?:[\w@%+=:,./^~*-]|\\.|'[^']*'|"(?:[^"\\$`]|\\.|\$(?=["|) ]))*")+/y;
+const QUOTED = /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/g;
+/** How agents pass a message of several lines. */
+const MESSAGE = /(?<= )"\$\(cat <<'(\w+)'\n((?:(?!\1)[^\n]*\n)*)\1\n *\)"(?![^ \t\n;|&])/y;
+const OPERATOR = /(&&|\|\||\|(?!&)|;(?![;&])|\n)\n*/y;
 const REDIRECT = /(\d?)(>>|>&|>|<)(?![<>&|(])/y;
-const BLANKS = /[ \t]*/y;
+const BLANKS = /(?:[ \t]+(?:\\\n)?)*/y;
 /** Words that mean something to the grammar when they come first. */
 const NOT_A_NAME =
   /=|^(if|then|elif|else|fi|for|select|in|do|done|while|until|case|esac|function|time|coproc|export|declare|typeset|local|readonly|alias|let|eval)$/;
 
-/** Words, simple quotes, `&&`, `||`, `|`, `;` and simple redirects. Undefined for any other text. */
+const span = { pos: 0, end: 0 };
+
+/** Words, quotes, `*`, a quoted message, `&&`, `||`, `|`, `;` and simple redirects. Undefined for any other text. */
 export function readPlain(source: string): ParsedScript | undefined {
   if (source.length > LONGEST) return undefined;
-  const text = source.replace(/[ \t\n]+$/, ""), span = { pos: 0, end: 0 };
+  const text = source.replace(/[ \t\n]+$/, "");
   let at = 0;
   const take = (token: RegExp) => {
     BLANKS.lastIndex = at;
@@ -26,15 +32,13 @@ export function readPlain(source: string): ParsedScript | undefined {
   };
 
   const word = (): Word | undefined => {
+    const message = take(MESSAGE);
+    if (message) return messageWord(message);
     const spelled = take(WORD)?.[0];
     // In `a2>f` or `22>f`, the parser decides whose the digits are.
-    if (!spelled || /[<>]/.test(text[at] ?? "") || (spelled.includes("~") && /^~|=.*~/s.test(spelled))) {
-      if (spelled) at = Infinity;
-      return undefined;
-    }
-    const value = spelled.replace(/'([^']*)'|"([^"]*)"/g, "$1$2");
-    const parts = value === spelled ? undefined : [{ type: "SingleQuoted", text: spelled, value, ...span } as const];
-    return { type: "Word", text: spelled, value, parts, ...span };
+    const read = spelled && !/[<>]/.test(text[at] ?? "") ? plainWord(spelled) : undefined;
+    if (spelled && !read) at = Infinity;
+    return read;
   };
 
   const command = (): Command | undefined => {
@@ -59,7 +63,7 @@ export function readPlain(source: string): ParsedScript | undefined {
     const next = command();
     if (!next) return undefined;
     stages.push(next);
-    const operator = at === text.length ? "" : take(OPERATOR)?.[0];
+    const operator = at === text.length ? "" : take(OPERATOR)?.[1];
     if (operator === undefined) return undefined;
     if (operator === "|") continue;
     const pipes = stages.slice(1).map(() => "|" as const);
@@ -79,4 +83,42 @@ export function readPlain(source: string): ParsedScript | undefined {
     [links, operators] = [[], []];
     if (at === text.length) return { type: "Script", commands: statements, shebang: undefined, ...span };
   }
+}
+
+/** Undefined for a word that has both quotes and something to expand. */
+function plainWord(text: string): Word | undefined {
+  const bare = text.replace(QUOTED, "");
+  if (bare === text) {
+    const parts = text.includes("*")
+      ? [{ type: "Glob", kind: "star", text, value: text, ...span } as const]
+      : undefined;
+    return parts && text.includes("~") ? undefined : { type: "Word", text, value: text, parts, ...span };
+  }
+  if (bare.includes("*") || /^~|=.*~/s.test(text)) return undefined;
+  const value = text.replace(QUOTED, (_, escaped, single, double) => escaped ?? single ?? unescaped(double));
+  return { type: "Word", text, value, parts: [{ type: "SingleQuoted", text, value, ...span }], ...span };
+}
+
+function unescaped(doubleQuoted: string): string {
+  return doubleQuoted.replace(/\\([$`"\\])/g, "$1");
+}
+
+function messageWord([text, name, body]: RegExpExecArray): Word {
+  const redirects = [{
+    type: "HereDoc",
+    operator: "<<",
+    delimiter: { type: "HereDocDelimiter", text: `'${name}'`, value: name, quoted: true, ...span },
+    body: { type: "HereDocBody", text: body, ...span },
+    ...span,
+  }];
+  const command = { type: "Command", name: plainWord("cat"), prefix: [], suffix: redirects, args: [], redirects };
+  const script = { type: "Script", commands: [{ type: "Statement", command }] };
+  const value = text.slice(1, -1), inner = { type: "CommandExpansion", text: value, script, ...span };
+  return {
+    type: "Word",
+    text,
+    value,
+    parts: [{ type: "DoubleQuoted", text, parts: [inner], ...span } as WordPart],
+    ...span,
+  };
 }
