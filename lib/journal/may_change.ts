@@ -7,9 +7,18 @@ const GIT_READS = new Set(
     "ls-remote for-each-ref show-ref check-ignore name-rev version help").split(" "),
 );
 
+/** Programs that print only their own words, the names of files, and text of the files that they are known to read. */
+const VIEWERS = /^(cd|pwd|echo|true|test|\[|ls|find|wc|cat|head|tail|nl|sed|grep|rg|sort|uniq)$/;
+
 /** Whether an action may change files that it does not name. */
 export function actsUnseen({ opaque, unknown, git }: Action): boolean {
   return opaque || unknown.some(({ kind }) => kind !== "read") || (!!git && !GIT_READS.has(git.name));
+}
+
+/** Whether an action does nothing but look at files or at the repository. */
+export function onlyReads(action: Action): boolean {
+  const { program, git, writes, deletes, unknown } = action;
+  return (!!git || VIEWERS.test(program)) && !actsUnseen(action) && !(writes.length + deletes.length + unknown.length);
 }
 
 /** Whether a call is one of a shell or a server that gatekit has no words of, and so could do anything. */

@@ -2,6 +2,7 @@ import { isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import { mayStartHost } from "../../../lib/hosts/registry.ts";
+import { actsUnseen } from "../../../lib/journal/may_change.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 
 const OWN_ROOT = import.meta.dirname && resolvePath(import.meta.dirname, "../../..");
@@ -20,7 +21,10 @@ function mayTouchGuards({ writes, deletes, unknown }: Action, { project }: Event
     );
 }
 
-const runsOrChanges: Trigger = anyAction(({ program, writes, deletes }) => program || writes.length || deletes.length);
+const mayGetPastHooks: Trigger = anyAction((action) => {
+  const { git, argv, writes, deletes } = action;
+  return (git && actsUnseen(action)) || writes.length || deletes.length || argv[1]?.endsWith("uninstall");
+});
 
 const mayWeakenGuards: Trigger = anyAction((one, context) =>
   mayRunGatekit(one) || mayStartHost(one) || mayTouchGuards(one, context)
@@ -46,5 +50,5 @@ export const guardGates: LazyGate[] = manifest({
     load: () => import("./approval_request.ts"),
   },
   "unclear-call": { on: "PreToolUse", mode: "deny", when: isUnclear, load: () => import("./unclear_call.ts") },
-  "skip-hooks": { on: "PreToolUse", mode: "deny", when: runsOrChanges, load: () => import("./skip_hooks.ts") },
+  "skip-hooks": { on: "PreToolUse", mode: "deny", when: mayGetPastHooks, load: () => import("./skip_hooks.ts") },
 });
