@@ -16,6 +16,10 @@ export const LIMITS = {
   folders: 256,
   /** Turns of one loop that are followed one by one. */
   turns: 5_000,
+  /** Commands followed in a call that has changed no file, after which `while` loops are not followed turn by turn. */
+  idleSteps: 500,
+  /** Variables that a call exports. Each program is given a copy of them all. */
+  exports: 1_000,
   /** Entries visited by one glob or walk. */
   entries: 250_000,
   /** Entries visited by a walk that can change no file. */
@@ -33,6 +37,7 @@ const SUBJECTS = {
   text: "characters of text",
   nesting: "levels of nesting",
   steps: "steps",
+  exports: "exported variables",
   stages: "stages in a pipeline",
   words: "words in an expansion",
   entries: "files in a search",

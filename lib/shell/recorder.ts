@@ -12,6 +12,7 @@ const LONGEST_PATH = 32_767;
 
 const REWRITERS = /^(sed|awk|perl|sort|grep|jq|cat|mv|cp)$/;
 const MANY_ORIGINS = 100;
+const MANY_DRAFTS = 8;
 
 let clock = 0;
 
@@ -121,7 +122,10 @@ export class FileRecorder implements Recorder {
     if (write.kind !== "edit" && content.ready !== undefined) write.text = content.ready;
     if (content.draft !== undefined) write.draft = content.draft;
     if (write.kind === "append" && write.text === undefined) write.added = content.text;
-    let file: WrittenFile = { kind: "file", content: { ...content, origins: lasting(content.origins) } };
+    let file: WrittenFile = {
+      kind: "file",
+      content: { ...content, origins: lasting(this.withoutDrafts(content.origins)) },
+    };
     if (write.kind === "append" && before.kind(path)) {
       const old = before.locate(path);
       file = new Appended(old.kind === "file" ? old : { content: lazyStream(() => before.text(path)) }, file.content);
@@ -171,6 +175,13 @@ export class FileRecorder implements Recorder {
   unknown(kind: Unknown["kind"], reason: string, beneath?: string): void {
     this.action.unknown.push(beneath ? { kind, reason, beneath } : { kind, reason });
     if (kind !== "read") this.doubt();
+  }
+
+  /** Files that the call made and has removed again would pile up in a long run of renames. */
+  private withoutDrafts(origins: Origin[]): Origin[] {
+    if (origins.length <= MANY_DRAFTS) return origins;
+    const { tree } = this, start = this.history.view(0);
+    return origins.filter(({ read }) => !read || tree.locate(read.path).kind !== "gone" || start.kind(read.path));
   }
 
   /** The action may fail, and leave the files otherwise than they are shown from here on. */

@@ -75,6 +75,16 @@ export class Disk {
     this.#history.put(to, { kind: "copy", of: from, time: this.#history.log.length });
   }
 
+  /** A moment for `setSince`. */
+  get time(): number {
+    return this.#history.log.length;
+  }
+
+  /** The paths that were written or removed from a moment on. */
+  setSince(time: number): string[] {
+    return this.#history.log.slice(time).map(({ path }) => path);
+  }
+
   /** Whether anything has been done to this very path so far. */
   wasSet(path: string): boolean {
     return this.#history.times.has(path);

@@ -63,6 +63,18 @@ const GROWING: Record<
   "rewrites of one file": [500, () => {}, lines((index) => `sed s/a${index}/b/ README.md > t && mv t README.md`)],
   "files joined into one": [500, sources, lines((index) => `cat src/${index}.ts >> all.txt`)],
   "files added to git": [500, sources, lines((index) => `git add src/${index}.ts`)],
+  "exports, each before a program": [100, () => {}, lines((index) => `export V${index}=1; some-tool`)],
+  "appends, each committed": [
+    200,
+    () => {},
+    lines((index) => `echo ${index} >> notes.txt && git add notes.txt && git commit -m ${index}`),
+  ],
+  "renames of one file": [200, () => {}, lines((index) => `mv ${index ? `f${index}` : "README.md"} f${index + 1}`)],
+  "new files, each committed": [
+    200,
+    () => {},
+    lines((index) => `echo ${index} > f${index}.txt && git add -A && git commit -m ${index}`),
+  ],
   "lines written": [
     5000,
     () => {},

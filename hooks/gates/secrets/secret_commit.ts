@@ -9,7 +9,7 @@ import { MARK } from "../../../lib/secrets/marks.ts";
 import { isEnvFile, isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
 import { secretsInFile } from "../../../lib/secrets/files.ts";
-import { envFiles } from "../../../lib/secrets/screen.ts";
+import { envFiles, mayHoldSecret } from "../../../lib/secrets/screen.ts";
 import { describe, lineSpans } from "./wording.ts";
 import type { Delete, GitCall, Write } from "../../../lib/shell/action.ts";
 import { has, wordsOf } from "../../../lib/shell/git/command_line.ts";
@@ -34,7 +34,7 @@ export const gate: GateBody = gateBody({
   catches: ["git add -f .env", "git add --force . && git commit -m all", "cp .env config.txt && git add -A"],
   spares: ["git add -A && git commit -m 'Read the key from .env'", "git add .env.example"],
   async *check(context) {
-    const actions = await context.actions(), reported = new Set<string>();
+    const actions = await context.actions(), reported = new Set<string>(), passed = new Map<string, TakenFile>();
     const timeline = new Timeline({ home: context.project.home, deadline: context.deadline });
     const ignoreFile = `${context.tree().root}/.gitignore`;
     let ignoreChange: Write | Delete | undefined;
@@ -43,7 +43,11 @@ export const gate: GateBody = gateBody({
       const ignored = action.git ? await ignoredEnvFiles(action.git, ignoreChange, context) : [];
       for (const file of [...changes.filter(({ after }) => after), ...ignored]) {
         if (reported.has(file.path) || reported.size >= MAX_FINDINGS) continue;
-        const problem = await problemWith(file, changes, context);
+        const key = `${action.git!.name} ${file.path}`, earlier = passed.get(key);
+        const problem = earlier && await onlyGainsPlainLines(earlier, file, context)
+          ? undefined
+          : await problemWith(file, changes, context);
+        if (!problem) passed.set(key, file);
         if (!problem || await isExcepted(file.path, context)) continue;
         reported.add(file.path);
         yield finding(action.git!, file.path, problem.text, context);
@@ -53,6 +57,13 @@ export const gate: GateBody = gateBody({
     }
   },
 });
+
+/** A call that adds to a file and commits it, again and again, would have all of it searched each time. */
+async function onlyGainsPlainLines(earlier: TakenFile, file: TakenFile, context: Context): Promise<boolean> {
+  const [old, text] = [await earlier.after?.text(), await file.after?.text()];
+  if (!old?.endsWith("\n") || text?.slice(0, old.length) !== old) return false;
+  return ![file.path, ...file.sources ?? []].some(isSecretFile) && !mayHoldSecret(text.slice(old.length), context);
+}
 
 /**
  * Env files that are ignored now, yet count as taken: git refuses one that is named, but its hint leads straight to

@@ -38,7 +38,8 @@ export async function runLoop(node: For | Select | While | ArithmeticFor, shell:
   let more: Truth = true;
   for (let count = 0; more && !shell.leaving; count++) {
     const [before, changes, consumed] = [loop.finite ? shell : shell.clone(), progress(), inputs()];
-    more = count < LIMITS.turns ? await loop.next(shell, false) : undefined;
+    const onlyLooks = !loop.finite && !session.history.log.length && session.steps > LIMITS.idleSteps;
+    more = count < LIMITS.turns && !onlyLooks ? await loop.next(shell, false) : undefined;
     if (!more || shell.leaving) break;
     const { length } = session.actions, changed = session.history.log.length;
     await turn(shell);

@@ -132,6 +132,7 @@ export class Shell {
       variable?.exported ? variables.set(name, variable) : variables.delete(name);
       value ? last.texts[name] = value.text : delete last.texts[name];
     }
+    if (changed.length) checkLimit("exports", Object.keys(last.texts).length);
     return last;
   }
 

@@ -1,4 +1,4 @@
-import { resolvePath } from "../../base/path.ts";
+import { isWithin, resolvePath } from "../../base/path.ts";
 import { comparePaths, MODE, Scope } from "../../git/paths.ts";
 import type { Repo } from "../../git/repo.ts";
 import { unstagedChanges } from "../../git/status.ts";
@@ -6,6 +6,13 @@ import type { Untracked } from "../../git/work_tree.ts";
 import { type Content, type Disk, same } from "../disk.ts";
 import { Graph } from "./graph.ts";
 import { INDEX, Snapshot, sorted } from "./snapshot.ts";
+
+/** An answer about the whole tree. The next starts from it, or each of many `git add -A` would go over all before it. */
+interface Answer {
+  paths: string[];
+  index: Snapshot;
+  time: number;
+}
 
 /** One working tree at some point in a call: the stored repository with what earlier actions did to it. */
 export class RepoState {
@@ -18,6 +25,8 @@ export class RepoState {
   uncommitted = false;
   /** What the call wipes of git's own safety net. */
   readonly expired: Set<"reflog" | "objects"> = new Set();
+  #modified?: Answer;
+  #untracked?: Answer;
 
   /** `repo` is the repository as it is before the call. */
   constructor(readonly repo: Repo, readonly disk: Disk) {
@@ -57,15 +66,17 @@ export class RepoState {
 
   /** The tracked paths in scope whose file differs from the index, or is in conflict. */
   modified(scope: Scope): string[] {
-    const touched = this.#touched(scope);
-    return sorted([
-      ...unstagedChanges(this.repo, scope).map(({ path }) => path),
-      ...this.index.differences(this.storedIndex, scope),
+    const last = scope.has("") ? this.#modified : undefined, touched = this.#touched(scope, last);
+    const paths = sorted([
+      ...last?.paths ?? unstagedChanges(this.repo, scope).map(({ path }) => path),
+      ...this.index.differences(last?.index ?? this.storedIndex, scope),
       ...touched.length ? this.index.paths(new Scope(touched.map((path) => this.repo.relative(path)))) : [],
     ]).filter((path) =>
       scope.has(path) && this.index.get(path) &&
       (this.isConflicted(path) || !same(this.working(path), this.index.get(path)))
     );
+    if (scope.has("")) this.#modified = { paths: [...paths], index: this.index, time: this.disk.time };
+    return paths;
   }
 
   /** What is in scope, on disk and not in the index. Ignored things are included. */
@@ -73,19 +84,18 @@ export class RepoState {
     const { repo, disk } = this;
     const stored = repo.workTree.untracked(scope);
     const whole = new Scope(stored.map(({ path }) => path));
-    const later = [
-      ...this.index.differences(this.storedIndex, scope),
-      ...this.#touched(scope).flatMap((path) => this.filesAt(repo.relative(path))),
-    ].filter((path) => scope.has(path) && !whole.has(path) && !/(^|\/)\.git\//.test(path));
+    const last = scope.has("") ? this.#untracked : undefined;
+    const isLoose = (path: string) => !this.index.get(path) && disk.kind(this.absolute(path));
+    const later = sorted([
+      ...last?.paths.filter((path) => disk.kind(this.absolute(path)) === "file") ?? [],
+      ...this.index.differences(last?.index ?? this.storedIndex, scope),
+      ...this.#touched(scope, last).flatMap((path) => this.filesAt(repo.relative(path))),
+    ]).filter((path) => scope.has(path) && !whole.has(path) && !/(^|\/)\.git\//.test(path) && isLoose(path));
+    if (scope.has("")) this.#untracked = { paths: later, index: this.index, time: disk.time };
     return [
-      ...stored,
-      ...sorted(later).map((path): Untracked => ({
-        path,
-        kind: "file",
-        ignored: repo.ignoreRules.ignores(path, false),
-      })),
-    ].filter(({ path }) => !this.index.get(path) && disk.kind(this.absolute(path)))
-      .sort((a, b) => comparePaths(a.path, b.path));
+      ...stored.filter(({ path }) => isLoose(path)),
+      ...later.map((path): Untracked => ({ path, kind: "file", ignored: repo.ignoreRules.ignores(path, false) })),
+    ].sort((a, b) => comparePaths(a.path, b.path));
   }
 
   /** What a stash changes, with the untracked files that it holds. */
@@ -97,8 +107,10 @@ export class RepoState {
     });
   }
 
-  /** The outermost absolute paths in this working tree at which the call has changed something in scope. */
-  #touched(scope: Scope): string[] {
+  /** The absolute paths in this working tree at or beneath which the call has changed something in scope. */
+  #touched(scope: Scope, since?: Answer): string[] {
+    const { root } = this.repo, recent = since && this.disk.setSince(since.time);
+    if (recent && !recent.some((path) => isWithin(path, root))) return recent.filter((path) => isWithin(root, path));
     return scope.roots.map((root) => this.absolute(root)).flatMap((root) => {
       const place = this.disk.locate(root);
       if (place.kind !== "disk" || place.path !== root) return root;
