@@ -159,6 +159,11 @@ export class Journal {
     return made;
   }
 
+  /** Whether a new look could find nothing that a session or gatekit did. */
+  isComplete(session: string): boolean {
+    return !this.#state.restoring && !this.#state.sessions.find(({ id }) => id === session)?.calls.length;
+  }
+
   /** The sessions, the most recently active first. */
   sessions(): SessionSummary[] {
     return this.#state.sessions.toSorted((a, b) => b.lastSeen - a.lastSeen).map((one) => {

@@ -89,7 +89,7 @@ async function withoutExcused(
   const files: LostFile[] = [], ownFiles: OwnFile[] = [];
   for (const file of candidates.sort((a, b) => a.path < b.path ? -1 : 1)) {
     call.deadline();
-    const { path, named, staged } = file, own = await call.own();
+    const { path, named, staged } = file, own = await (staged ? call.own() : call.ownFor(path));
     if (staged && !await own.staged(path, staged)) files.push(file);
     else if (!await isBackedUp(call.copies, path, (copy) => survivors.hasPath(copy))) {
       const ownFile = await own.file(path, named);

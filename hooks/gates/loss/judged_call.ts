@@ -4,6 +4,7 @@ import { isWindowsPath, resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import { Repo } from "../../../lib/git/repo.ts";
 import { defaultHost, hostOf } from "../../../lib/hosts/registry.ts";
+import type { Journal } from "../../../lib/journal/journal.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { CopiesMade } from "./copies.ts";
 import type { OwnWork } from "./own_work.ts";
@@ -16,6 +17,8 @@ export interface JudgedCall extends CallFolders {
   copies?: CopiesMade;
   /** What is this session's work. It is loaded only when something would be lost. */
   own(): Promise<OwnWork>;
+  /** The same, for asking about one file only. It looks at the tree only if the session may have changed that file. */
+  ownFor(path: string): Promise<OwnWork>;
   /** It is a file tool's call, for which rewriting a file is ordinary work. */
   byFileTool?: boolean;
   /** The command of the call that is taken to fail. `actions` are then those that take effect. */
@@ -33,8 +36,17 @@ export async function judgedCallOf(
   const foreign = isWindowsPath(event.cwd) && !isWindowsPath(project.root) ? [resolvePath(event.cwd)] : [];
   const env = { ...project.home && { HOME: project.home } };
   const copies = stateOf<CopiesMade>("lost-work");
-  let own: OwnWork | undefined;
-  return {
+  let own: Promise<OwnWork> | undefined, stored: Promise<OwnWork> | undefined;
+  async function ownWork(from: Promise<Journal>): Promise<OwnWork> {
+    const [{ OwnWork }, { Unwatched }] = await Promise.all([import("./own_work.ts"), import("./unwatched.ts")]);
+    return new OwnWork(
+      await from,
+      event.session,
+      new Unwatched(project.store, event.session, { deadline, env }),
+      copies,
+    );
+  }
+  const call: JudgedCall = {
     roots: [...new Set(trees.map(({ root }) => real(root))), ...foreign],
     home: project.home && real(project.home),
     tmp: project.tmp && real(project.tmp),
@@ -42,11 +54,16 @@ export async function judgedCallOf(
     actions: await actions(),
     deadline,
     copies,
-    async own() {
-      const [{ OwnWork }, { Unwatched }] = await Promise.all([import("./own_work.ts"), import("./unwatched.ts")]);
-      const unwatched = new Unwatched(project.store, event.session, { deadline, env });
-      return own ??= new OwnWork(await journal(), event.session, unwatched, copies);
+    own: () => own ??= ownWork(journal()),
+    async ownFor(path) {
+      if (own) return own;
+      stored ??= ownWork(import("../../../lib/journal/journal.ts").then(({ Journal }) => new Journal(project)));
+      const known = await stored.catch(() => undefined);
+      const isUntouched = known?.journal.isComplete(event.session) &&
+        known.changesTo(path).every(({ step }) => step.by === "person");
+      return isUntouched ? known! : call.own();
     },
     byFileTool: event.tool?.command === undefined,
   };
+  return call;
 }

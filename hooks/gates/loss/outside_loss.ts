@@ -34,7 +34,7 @@ async function lostIn(call: JudgedCall): Promise<string[]> {
     deadline();
     if (!lstat(path)?.isDirectory) {
       return await isBackedUp(call.copies, path, (copy) => survivors.hasPath(copy)) ||
-        !!await (await call.own()).file(path);
+        !!await (await call.ownFor(path)).file(path);
     }
     const filled = namesIn(path).filter((name) => name !== "node_modules" && holdsFile(`${path}/${name}`));
     for (const name of filled) if (!await isOwn(`${path}/${name}`)) return false;
@@ -56,7 +56,8 @@ async function lostIn(call: JudgedCall): Promise<string[]> {
 
   /** A clone that the agent made, and that holds nothing of its own. */
   const isSpareClone = async (overwrite: OverwrittenPath) =>
-    await (await call.own()).unwatched.madeFile(`${overwrite.path}/.git/config`) && losesNothing(overwrite);
+    await (await call.ownFor(overwrite.path)).unwatched.madeFile(`${overwrite.path}/.git/config`) &&
+    losesNothing(overwrite);
 
   const isHarmless = async (overwrite: OverwrittenPath) => {
     const { path, deleted, named, action } = overwrite, info = lstat(path);
