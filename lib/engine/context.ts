@@ -26,6 +26,8 @@ interface Ingredients {
   session: () => Session;
   /** The event is really happening, and is not just evaluated or replayed. */
   isLive: boolean;
+  /** Whether the call will not run, whatever the gates that remain may say. */
+  isDenied?: () => Promise<boolean>;
 }
 
 /** Text that zsh reads otherwise than bash. */
@@ -35,7 +37,7 @@ const ZSH_WORDS = /\*\*\/|[*?=]\(|\$\{?\w+:[htre]|(?:^|\s)[^\s"'$]{0,200}\$\{?\w
 
 /** Builds what gates see of one event. `inZsh` gives the call's actions under zsh, where they may be others. */
 export function eventContext(
-  { event, project, inForce, deadline, gates, session, isLive }: Ingredients,
+  { event, project, inForce, deadline, gates, session, isLive, isDenied }: Ingredients,
 ): EventContext & { inZsh(): Promise<Action[] | undefined> } {
   const { home, tmp } = project;
   const repos = new Map<string, Repo | undefined>();
@@ -93,7 +95,7 @@ export function eventContext(
         ? BOUNDARIES.includes(name)
         : result
         ? mayHaveCheckpoint(tool)
-        : mayChangeFiles(tool, await context.actions()));
+        : mayChangeFiles(tool, await context.actions()) && !await isDenied?.());
     return isDue ? (await import("./checkpoints.ts")).checkpointOf(context) : undefined;
   }
 

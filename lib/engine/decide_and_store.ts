@@ -4,6 +4,7 @@ import { applyChanges } from "./changes.ts";
 import type { Decision, Evaluation, PendingDecision } from "./decision.ts";
 import { isDuplicate, record, silentPass } from "./record.ts";
 import { runGate } from "./run_gate.ts";
+import { noteSettled } from "./settled.ts";
 
 /** What a gate yields when it only takes notes. */
 const NOTE_KEYS = ["state", "commit", "only"];
@@ -56,6 +57,7 @@ async function pendingDecision(evaluation: Evaluation, remembers: boolean): Prom
 async function commit(evaluation: Evaluation): Promise<Decision> {
   const { context, runs, how: { can } } = evaluation;
   const { event, project: { store }, inForce } = context;
+  noteSettled(evaluation);
   if (isDuplicate(evaluation)) {
     // The other hook ran the built-in gates. A team's own gates are only in this one.
     for (const gate of runs.keys()) if ("load" in gate) runs.delete(gate);

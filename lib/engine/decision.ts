@@ -15,6 +15,8 @@ export interface ProcessOptions {
   switchedOff?: readonly string[];
   /** Names the wiring that started this hook, so that an event which two wirings deliver is handled once. */
   origin?: string;
+  /** That wiring starts no process after a call that is noted as settled. */
+  settles?: boolean;
   /** Judge by this policy, not the one in force. */
   inForce?: PolicyInForce;
   /** Write the ledger and the session's state. Without it nothing is changed. */

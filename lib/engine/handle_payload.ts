@@ -2,7 +2,7 @@ import { quoteValue } from "../base/json.ts";
 import { resolvePath } from "../base/path.ts";
 import { homeOf, unreadable } from "../hosts/payload.ts";
 import type { EventSource, Reply } from "../hosts/host.ts";
-import { loadHost, senderOf } from "../hosts/registry.ts";
+import { defaultHost, loadHost, senderOf } from "../hosts/registry.ts";
 import { openProject } from "../ledger/project.ts";
 import { Store } from "../ledger/store.ts";
 import type { PartialEvent } from "./failure.ts";
@@ -65,6 +65,7 @@ async function decodeAndProcess(setup: Setup, readPayload: ReadPayload, attempt:
     can: { ...host.can, ...host.canFor?.(payload) },
     switchedOff: setup.off?.split(/[\s,]+/).filter(Boolean),
     origin: `${wiredFor.id} ${setup.origin}`,
+    settles: host === defaultHost && wiredFor === host,
     commit: true,
   });
   return host.encode(decision.answer, source);

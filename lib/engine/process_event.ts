@@ -6,6 +6,7 @@ import { eventContext, loadGates } from "./context.ts";
 import type { Decision, Evaluation, ProcessOptions } from "./decision.ts";
 import { isDuplicate, record, silentPass } from "./record.ts";
 import { concerns, runGate } from "./run_gate.ts";
+import { isSettled, noteSettled } from "./settled.ts";
 
 /** With the wait for the lock, this stays under the 30 seconds after which a host would let the call through. */
 const JUDGING_MS = 15_000;
@@ -17,7 +18,16 @@ export async function processEvent(event: HookEvent, how: ProcessOptions): Promi
   const deadline = deadlineIn(JUDGING_MS);
   const inForce = how.inForce ?? await policyInForce(project, () => loadGates(gates));
   const isLive = !!how.commit && event.session !== PROBE_SESSION;
-  const context = eventContext({ event, project, inForce, deadline, gates, session: () => evaluation.session, isLive });
+  const context = eventContext({
+    event,
+    project,
+    inForce,
+    deadline,
+    gates,
+    isLive,
+    session: () => evaluation.session,
+    isDenied: () => isSurelyDenied(evaluation),
+  });
   const notices = [...inForce.notices];
   if (!event.session && how.commit) notices.push("The host gave no session id, so nothing is remembered of this one.");
   const evaluation: Evaluation = {
@@ -52,9 +62,12 @@ export async function processEvent(event: HookEvent, how: ProcessOptions): Promi
   if (isUneventful(evaluation)) {
     try {
       if (how.commit) {
-        await project.store.locked(() =>
-          event.session === PROBE_SESSION || isDuplicate(evaluation) || record(evaluation, silentPass())
-        );
+        const settled = await isSettled(evaluation);
+        await project.store.locked(() => {
+          if (!isLive) return;
+          noteSettled(evaluation, settled);
+          if (!isDuplicate(evaluation)) record(evaluation, silentPass(), settled);
+        });
       }
       return silentPass();
     } catch (error) {
@@ -62,6 +75,16 @@ export async function processEvent(event: HookEvent, how: ProcessOptions): Promi
     }
   }
   return (await import("./decide_and_store.ts")).decideAndStore(evaluation);
+}
+
+/** Whether a gate has denied the call, and nothing can soften that. */
+async function isSurelyDenied({ how: { can, switchedOff, project }, runs }: Evaluation): Promise<boolean> {
+  const denying = [...runs.values()].filter(({ id, mode, outcomes }) =>
+    mode === "deny" && !switchedOff?.includes(id) && outcomes.some((one) => "cause" in one && !one.atMost && !one.as)
+  );
+  if (!denying.length || !can.blockOn.includes("PreToolUse")) return false;
+  const { calls, pauses } = (await import("../policy/grants.ts")).readGrants(project.store);
+  return !Object.keys({ ...calls, ...pauses }).length;
 }
 
 function isUneventful(

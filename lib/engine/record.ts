@@ -12,7 +12,11 @@ export function silentPass(): Decision {
 }
 
 /** Writes an event's line in the ledger. The caller holds the store's lock. */
-export function record(evaluation: Evaluation, { verdict, findings, facts, answer, call }: Decision): void {
+export function record(
+  evaluation: Evaluation,
+  { verdict, findings, facts, answer, call }: Decision,
+  settled = false,
+): void {
   const { context: { event: { name, host, session, agent, cwd, tool, result }, project }, runs, started } = evaluation;
   const rounded = (value: number) => Math.round(value * 10) / 10;
   appendEntry(project.store, {
@@ -23,6 +27,7 @@ export function record(evaluation: Evaluation, { verdict, findings, facts, answe
     cwd,
     tool: tool && { name: tool.name, id: tool.id, input: name === "PreToolUse" ? tool.input : undefined },
     outcome: result?.outcome,
+    settled: settled || undefined,
     decision: verdict,
     findings: findings.length ? findings : undefined,
     facts: facts.length ? facts : undefined,

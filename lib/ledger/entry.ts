@@ -54,6 +54,8 @@ export interface LedgerEntry {
   tool?: { name: string; id?: string; input?: Record<string, unknown>; cut?: boolean };
   /** How the call ended, after it ran. */
   outcome?: ToolResult["outcome"];
+  /** No gate needed the end of this call, so an entry for it follows only if it failed. */
+  settled?: true;
   /** How the event ended. */
   decision: Verdict;
   /** Every finding, whatever became of it. */

@@ -1,5 +1,6 @@
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { manifest, type Trigger } from "../../../lib/engine/manifest.ts";
+import { onlyReads } from "../../../lib/journal/may_change.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 
 let programs: Promise<typeof import("./programs.ts")> | undefined;
@@ -11,9 +12,10 @@ function addsWords({ policy }: EventContext, id: string): boolean {
     .some(([name, words]) => name !== "except" && Array.isArray(words) && words.length > 0);
 }
 
-async function acting({ actions }: EventContext): Promise<Action[]> {
-  return (await actions()).filter(({ program, writes }) =>
-    program || writes.some(({ path }) => path.startsWith("/dev/"))
+async function acting(context: EventContext, id: string): Promise<Action[]> {
+  const counts = (action: Action) => !onlyReads(action) || addsWords(context, id);
+  return (await context.actions()).filter((action) =>
+    (action.program && counts(action)) || action.writes.some(({ path }) => path.startsWith("/dev/"))
   );
 }
 
@@ -25,7 +27,7 @@ function triggerOf(
   return async (context, _, id) => {
     const { name, input, command, files } = context.event.tool!;
     const isOtherTool = name.startsWith("mcp__") || (command === undefined && !files.length);
-    const actions = await acting(context);
+    const actions = await acting(context, id);
     if (!isOtherTool && !actions.length) return false;
     const tests = await loadPrograms();
     return addsWords(context, id) || (isOtherTool && tests[ofTool](name, input)) || actions.some(tests[ofAction]);
@@ -36,7 +38,7 @@ const mayBeIrreversible = triggerOf("toolMayDestroy", "mayDestroy");
 const mayAffectOthers = triggerOf("toolMayReachOthers", "mayReachOthers");
 
 async function mayDownload({ event: { tool }, actions }: EventContext): Promise<boolean> {
-  if (tool!.command === undefined) return false;
+  if (tool!.command === undefined || (await actions()).every(onlyReads)) return false;
   const { DOWNLOADER, EVALUATOR } = await loadPrograms();
   return (await actions()).some(({ program }) => DOWNLOADER.test(program) || EVALUATOR.test(program));
 }

@@ -3,6 +3,7 @@ import { stringsIn } from "../../../lib/base/json.ts";
 import { resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext, LazyGate } from "../../../lib/engine/gate.ts";
 import { AFTER_CALL, anyAction, AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
+import { onlyReads } from "../../../lib/journal/may_change.ts";
 import { isSecretName, REDACTED } from "../../../lib/ledger/redact.ts";
 import { envFiles, hasMark, mayHoldSecret } from "../../../lib/secrets/screen.ts";
 import type { Action, Read } from "../../../lib/shell/action.ts";
@@ -13,11 +14,17 @@ async function hasSecretFile(paths: string[]): Promise<boolean> {
   return paths.length > 0 && paths.some((await (names ??= import("../../../lib/secrets/names.ts"))).isSecretFile);
 }
 
+/** By call. A file is asked about twice: as what a call reads, and as its foreseen output. */
+const cleanTexts = new WeakMap<object, Set<string>>();
+
 /** The detector is loaded only for a text that gets past the screen. */
 async function holdsSecret(value: unknown, context: EventContext): Promise<boolean> {
-  const text = stringsIn(value).join("\n");
-  return mayHoldSecret(text, context) &&
+  const call = context.event.tool ?? context.event, clean = cleanTexts.get(call) ?? new Set();
+  const text = stringsIn(value).filter((text) => !clean.has(text)).join("\n");
+  const holds = mayHoldSecret(text, context) &&
     (await import("../../../lib/secrets/files.ts")).secretsInText(text, context).length > 0;
+  if (!holds) cleanTexts.set(call, clean.add(text));
+  return holds;
 }
 
 function mayBeSecretVariable(name: string, context: EventContext): boolean {
@@ -27,8 +34,10 @@ function mayBeSecretVariable(name: string, context: EventContext): boolean {
 async function mayReveal(context: EventContext): Promise<boolean> {
   const { group, files, input, command } = context.event.tool!;
   if (group === "write" && !files.length && await holdsSecret(input, context)) return true;
-  const commands = command === undefined ? undefined : await import("./commands.ts");
-  for (const action of await context.actions()) {
+  const actions = await context.actions();
+  const runsMore = command !== undefined && actions.some((action) => !onlyReads(action) || action.unresolved.length);
+  const commands = runsMore ? await import("./commands.ts") : undefined;
+  for (const action of actions) {
     if (action.shownVariables?.some((name) => mayBeSecretVariable(name, context))) return true;
     if (commands?.mayBeListed(action)) return true;
     if (commands?.variablesIn(action).some((name) => mayBeSecretVariable(name, context))) return true;

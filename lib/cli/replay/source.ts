@@ -25,6 +25,11 @@ export function ledgerSource(store: Store): ReplaySource {
   return {
     kind: "ledger",
     bytes: LEDGER_FILES.reduce((sum, name) => sum + (lstat(store.path(name))?.size ?? 0), 0),
-    entries: (reading) => readLedger(store, reading),
+    *entries(reading) {
+      for (const entry of readLedger(store, reading)) {
+        yield entry;
+        if (entry.settled) yield { ...entry, event: "PostToolUse", outcome: "success" };
+      }
+    },
   };
 }

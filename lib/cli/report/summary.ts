@@ -76,7 +76,8 @@ export async function summarize({ project, inForce, gates, wants, diffs = false 
     const callId = tool && `${session} ${tool.id ?? tool.name}`;
     const isEnd = callId !== undefined && event.startsWith("PostToolUse");
     if (isEnd) endings.set(callId, entry.outcome ?? (event === "PostToolUse" ? "unknown" : "failure"));
-    const ending = isCall && callId && decision !== "deny" ? endings.take(callId) : undefined;
+    const recorded = isCall && callId && decision !== "deny" ? endings.take(callId) : undefined;
+    const ending = recorded ?? (entry.settled ? "success" : undefined);
     stats.add(entry, ending);
     if (isEnd && !isNotable(entry)) continue;
 
