@@ -17,3 +17,10 @@ Deno.test("a polling loop is followed for a few turns, and what comes after it i
     assertEquals(actions.at(-1)!.deletes.map(({ path }) => path), [project.path("a.txt")]);
   }
 });
+
+Deno.test("a long loop over lines is followed to its end only if the call changes files", async () => {
+  using project = folder({ "list.txt": Array.from({ length: 1000 }, (_, at) => `f${at}\n`).join("") });
+  assert((await actionsIn(project, 'while read -r line; do echo "$line" | wc -c; done < list.txt')).length < 700);
+  const removing = await actionsIn(project, 'while read -r line; do rm -f "$line"; done < list.txt');
+  assertEquals(removing.flatMap(({ deletes }) => deletes).length, 1000);
+});
