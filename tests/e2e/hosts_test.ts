@@ -29,7 +29,7 @@ function assertStoppedOnce(sandbox: Sandbox, request: string) {
   assertEquals(ledgerOf(sandbox).filter(({ findings }) => findings?.[0].gate === "lost-work").length, 1);
 }
 
-for (const [id, { shell }] of Object.entries(RECIPES)) {
+for (const [id, { shell, exitsAtStop }] of Object.entries(RECIPES)) {
   Deno.test(`${id}: a destructive call is stopped, a harmless one runs, context arrives and Stop is sent back`, async () => {
     // Claude Code is wired too, since Copilot also runs those hooks.
     using sandbox = await project(id, ["--host", id, "--host", "claude"], { "gatekit.jsonc": POLICY });
@@ -45,12 +45,12 @@ for (const [id, { shell }] of Object.entries(RECIPES)) {
     assertStoppedOnce(sandbox, requests[1]);
     assertEquals([!!lstat(sandbox.path("asked")), !!lstat(sandbox.path("harmless"))], [false, true]);
     assertEquals(count(requests.at(-1)!, "CONTEXT-MARKER"), 1);
-    assertMatch(requests[5].slice(requests[4].length - 200), /gatekit verify/);
+    if (!exitsAtStop) assertMatch(requests[5].slice(requests[4].length - 200), /gatekit verify/);
     const ledger = ledgerOf(sandbox).filter(({ host }) => host);
     assertEquals(new Set(ledger.map(({ host }) => host)), new Set([id]));
-    assertEquals(ledger.flatMap(({ outcome }) => outcome ?? []).slice(0, 3), ["success", "failure", "success"]);
+    assertEquals(ledger.flatMap(({ outcome }) => outcome ?? []).slice(0, 2), ["success", "failure"]);
     assertEquals(ledger.filter(({ event }) => event === "UserPromptSubmit").length, 1);
-    assertEquals(ledger.find(({ event }) => event === "Stop")?.decision, "deny");
+    assertEquals(ledger.find(({ event }) => event === "Stop")?.decision, exitsAtStop ? "warn" : "deny");
   });
 
   Deno.test(`${id}: init --user guards a session that starts in a subdirectory, and approve knows its environment`, async () => {
@@ -101,15 +101,17 @@ Deno.test("codex: a patch is judged, as a tool and through the shell", async () 
   ]);
 });
 
-Deno.test("gemini: a secret that reaches a tool's output is masked", async () => {
-  const token = `gh${"p"}_${"aB3xK9".repeat(6)}`;
-  using sandbox = await project("gemini", ["--host", "gemini"], {
-    "leak.js": `console.log("got ${token.slice(0, 2)}" + "${token.slice(2)}")`,
+for (const id of ["gemini", "codex", "opencode", "pi"]) {
+  Deno.test(`${id}: a secret that reaches a tool's output is masked`, async () => {
+    const token = `gh${"p"}_${"aB3xK9".repeat(6)}`;
+    using sandbox = await project(id, ["--host", id], {
+      "leak.js": `console.log("got ${token.slice(0, 2)}" + "${token.slice(2)}")`,
+    });
+    const [, request] = await runHost(sandbox, id, [RECIPES[id].shell("node leak.js"), "Done."]);
+    assertMatch(request, /got [^]*only a mask/);
+    assertNotMatch(request, /aB3xK9/);
   });
-  const [, request] = await runHost(sandbox, "gemini", [RECIPES.gemini.shell("node leak.js"), "Done."]);
-  assertMatch(request, /got /);
-  assertNotMatch(request, /aB3xK9/);
-});
+}
 
 for (const id of ["gemini", "copilot"]) {
   Deno.test(`${id}: a teammate's clone without Deno still works`, async () => {

@@ -32,7 +32,10 @@ const GUIDE = "# Guide\n\nOne.\nTwo.\nThree.\nFour.\nFive.\n";
 /** What the model was sent after it ran a command. */
 const HOSTS: Record<string, (sandbox: Sandbox, command: string) => Promise<string>> = {
   claude: async (sandbox, command) => (await runClaude(sandbox, { turns: [bash(command), "Done."] })).allText,
-  codex: async (sandbox, command) => (await runHost(sandbox, "codex", [RECIPES.codex.shell(command), "Done."]))[1],
+  ...Object.fromEntries(["codex", "opencode", "pi"].map((id) => [
+    id,
+    async (sandbox, command) => (await runHost(sandbox, id, [RECIPES[id].shell(command), "Done."]))[1],
+  ])),
 };
 
 for (const [host, afterRunning] of Object.entries(HOSTS)) {

@@ -13,6 +13,8 @@ interface Recipe {
   home?(sandbox: Sandbox): Record<string, string>;
   /** Settings, by path from the home folder, that name the model's address. */
   withUrl?: Record<string, string>;
+  /** The program exits with the turn, so no stop can be sent back. */
+  exitsAtStop?: boolean;
   /** The line that starts a live session. */
   prompt?: string;
   shell(command: string, dir?: string): Turn;
@@ -76,6 +78,7 @@ export const RECIPES: Record<string, Recipe> = {
     ],
     runtime: () => [],
     args: ["run", "Go."],
+    exitsAtStop: true,
     env: {
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
         provider: {
