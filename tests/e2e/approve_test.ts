@@ -1,8 +1,9 @@
+import { claude as claudeHost } from "../../lib/hosts/claude.ts";
 import { Agent, ledgerOf } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
 import { CLI, gatekit } from "../support/process.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
-import { againstModel, bash, claudeProgram, DUMMY_KEY } from "./support/claude.ts";
+import { againstModel, bash, claudeProgram, DUMMY_KEY, runClaude } from "./support/claude.ts";
 import { Terminal } from "./support/terminal.ts";
 
 const SKIPS_HOOKS = "git commit --no-verify";
@@ -43,6 +44,27 @@ Deno.test("approve refuses in an agent's environment, even at a terminal", async
   assertEquals(await verdictOn(sandbox), "deny");
 });
 
+Deno.test("an IDE's terminal is a person's, and a call of a worktree is approved from the main one", async () => {
+  using sandbox = await project();
+  sandbox.git("worktree", "add", "-q", "../side");
+  const side: Sandbox = Object.create(sandbox, { root: { value: `${sandbox.home}/code/side` } });
+  const code = / approve ([0-9a-f]{8})/.exec((await new Agent(side).tries(SKIPS_HOOKS)).reason)![1];
+  const env = { CLAUDECODE: "1", TERM_PROGRAM: "vscode", CLAUDE_CODE_SSE_PORT: "1" };
+  await using terminal = await Terminal.open(sandbox, [...CLI, "approve", code], { env });
+  await terminal.shows(/Approve\?/);
+  await terminal.press("y", "Enter");
+  await terminal.shows(/Approved\.\nexit: 0/);
+  assertEquals([await verdictOn(sandbox), await verdictOn(side)], ["deny", "pass"]);
+});
+
+Deno.test("approve knows the environment of Claude Code's agent", async () => {
+  using sandbox = await project();
+  await runClaude(sandbox, { turns: [bash(`node -p 'Object.keys(process.env).join(" ")' > names`), "Done."] });
+  const names = sandbox.read("names").trim().split(" ").filter((name) => name.startsWith("CLAUDE"));
+  const { stderr } = await gatekit(sandbox, ["approve"], { env: Object.fromEntries(names.map((name) => [name, "1"])) });
+  assertMatch(stderr, /marks this as an agent's environment/);
+});
+
 Deno.test("approve grants nothing if the policy changes while the person reads", async () => {
   using sandbox = (await project()).write({ "gatekit.jsonc": EDITED });
   await using terminal = await Terminal.open(sandbox, [...CLI, "approve"]);
@@ -74,17 +96,22 @@ Deno.test("a person can allow one call once, and pause a gate for a while", asyn
   ]);
 });
 
-for (const [answer, keys, verdict] of [["yes", ["Enter"], "warn"], ["no", ["Escape"], "deny"]] as const) {
-  Deno.test(`in an attended Claude Code session, ${answer} in the dialog decides the agent's request`, async () => {
+const ANSWERS = [["default", "no"], ...claudeHost.can.approveIn!.map((mode) => [mode, "yes"])];
+for (const [mode, answer] of ANSWERS) {
+  const [keys, verdict] = answer === "yes" ? [["Enter"], "warn"] : [["Escape"], "deny"];
+  Deno.test(`in Claude Code's mode ${mode}, ${answer} in the dialog decides the agent's request`, async () => {
     using sandbox = (await project()).write({ "gatekit.jsonc": EDITED });
     sandbox.write({
       [`${sandbox.home}/.claude.json`]: JSON.stringify({
         hasCompletedOnboarding: true,
+        bypassPermissionsModeAccepted: true,
         customApiKeyResponses: { approved: [DUMMY_KEY] },
         projects: { [sandbox.root]: { hasTrustDialogAccepted: true } },
       }),
     });
-    const claude = [await claudeProgram(), "Go.", "--permission-mode", "default", "--allowedTools", "Bash"];
+    // It refuses to bypass permissions as root.
+    const asUser = mode === "bypassPermissions" ? ["unshare", "--map-user=1000", "--map-group=1000"] : [];
+    const claude = [...asUser, await claudeProgram(), "Go.", "--permission-mode", mode, "--allowedTools", "Bash"];
     const session = againstModel(sandbox, { turns: [bash(".gatekit/gatekit request"), "The turn is over."] }, claude);
     await using terminal = await Terminal.open(sandbox, session.words, { env: session.env });
     assertMatch(

@@ -25,6 +25,24 @@ Deno.test("the repository installs as a Claude Code plugin, and guards a project
   assertMatch((await gatekit(sandbox, ["doctor"])).stdout, /plugin is switched on[^]*last fired/);
 });
 
+Deno.test("a commit to the plugin's repository reaches those who update it", async () => {
+  const files = [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/hooks.json"];
+  const copied = files.map((name) => [name, Deno.readTextFileSync(`${CHECKOUT}/${name}`)]);
+  using sandbox = repository({ ...Object.fromEntries(copied), "hooks/skills/.keep": "", "news": "old" });
+  async function installedAfter(...commands: string[][]) {
+    let listed = "";
+    for (const args of [...commands, ["list", "--json"]]) {
+      const { code, stdout, stderr } = await sandbox.run(offline([await claudeProgram(), "plugin", ...args]));
+      assertEquals(code, 0, stdout + stderr);
+      listed = stdout;
+    }
+    return sandbox.read(`${JSON.parse(listed)[0].installPath}/news`);
+  }
+  assertEquals(await installedAfter(["marketplace", "add", sandbox.root], ["install", "gatekit@gatekit"]), "old");
+  sandbox.write({ "news": "new" }).commit();
+  assertEquals(await installedAfter(["marketplace", "update", "gatekit"], ["update", "gatekit@gatekit"]), "new");
+});
+
 Deno.test("the plugin beside a project install gives one decision and one message", async () => {
   using sandbox = project();
   await gatekit(sandbox, ["init", "--host", "claude"]);
