@@ -80,6 +80,9 @@ Deno.test("opencode: in its own screen, a stop is sent back until the work is ve
   const turns = [shell("touch new.ts"), "Done.", shell(".gatekit/gatekit verify"), "The turn is over."];
   await using terminal = await atTerminal(sandbox, "opencode", turns, ["--prompt", "Go."]);
   assertMatch(await terminal.shows(/The turn is over/), /\[stop-evidence\]/);
+  for (let tries = 0; decisions(sandbox, "Stop").length < 2 && tries < 600; tries++) {
+    await new Promise((resume) => setTimeout(resume, 100));
+  }
   await terminal.press("C-c");
   await terminal.shows(/exit: \d/);
   assertEquals(decisions(sandbox, "Stop"), ["stop-evidence", "pass"]);

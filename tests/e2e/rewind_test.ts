@@ -50,6 +50,8 @@ for (const [host, afterRunning] of Object.entries(HOSTS)) {
       "notes/ideas.md": "Gift cards, für alle",
       "notes/sketch.bin": crypto.getRandomValues(new Uint8Array(60_000)),
       ".env": "PORT=3000\n",
+      // OpenCode adds this when it starts, before any turn.
+      ".opencode/.gitignore": "node_modules\n",
     });
     Deno.chmodSync(sandbox.path("run.sh"), 0o755);
     Deno.symlinkSync("notes/ideas.md", sandbox.path("latest"));

@@ -1,4 +1,4 @@
-import { listed } from "../../base/words.ts";
+import { counted, listed } from "../../base/words.ts";
 import { committedContent, type Content, stagedContent, workingContent } from "../../contract/content.ts";
 import { requiredNow } from "../../contract/owed.ts";
 import { withPackages } from "../../contract/packages.ts";
@@ -14,7 +14,7 @@ import { waitingProposals } from "../../engine/proposals.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import { allRuns } from "../../pipeline/runs.ts";
 import { POLICY_FILE } from "../../ledger/project.ts";
-import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
+import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { projectGates, projectPolicy } from "../policy.ts";
 import { markOf, stateWord, statusJson } from "../check_status.ts";
 import { asLine, asText, columns, mark, print, printJson, style, titled } from "../terminal.ts";
@@ -25,11 +25,16 @@ const MAX_IDLE = 8;
 export const command: Command = {
   details:
     "It runs nothing. It exits 1 while a check has failed, a required one is not verified, or something waits for a person.",
-  flags: JSON_FLAG,
+  flags: { line: { description: "Say it in one line, for a status line or a prompt, and exit 0." }, ...JSON_FLAG },
   readOnly: true,
   examples: [["status", "see what is verified, and what waits for you"]],
   async run(call) {
+    if (call.has("line") && call.has("json")) throw new UsageError("--line does not go with --json.", "Give one.");
     const status = await gather(call);
+    if (call.has("line")) {
+      print(oneLine(status, call));
+      return true;
+    }
     const { checks, plan } = status;
     if (!call.has("json")) print(...describe(status, call).slice(1));
     else {
@@ -88,6 +93,19 @@ async function gather({ project, cwd }: CliCall) {
       command: cliCommand(project, ["approve", ...subject], cwd),
     })),
   };
+}
+
+function oneLine({ checks, plan, waiting }: Awaited<ReturnType<typeof gather>>, { project }: CliCall): string {
+  const parts = [...Map.groupBy(checks, ({ state }) => state)].map(([state, those]) => {
+    const names = asLine(listed(those.map(({ check }) => check), 3), 60);
+    return `${markOf(those[0])} ${names} ${state === "missing" ? "not run" : stateWord(those[0])}`;
+  });
+  const met = plan?.criteria.filter(({ state }) => state === "fresh").length;
+  if (plan?.criteria.length) parts.push(`plan ${met} of ${plan.criteria.length}`);
+  if (waiting.length) {
+    parts.push(`${mark.note} ${counted(waiting.length, "thing")} to approve: ${cliCommand(project, ["approve"])}`);
+  }
+  return `gatekit: ${parts.join(" · ") || "no checks, and nothing waits"}`;
 }
 
 function describe(
