@@ -59,6 +59,7 @@ export const claude: Host = {
     // The root's local settings load even when the CLI starts in a subdirectory. `settings.json` does not.
     files: { local: ".claude/settings.local.json", shared: ".claude/settings.json", user: ".claude/settings.json" },
     localFromMainTree: true,
+    statusLine: "statusLine",
     events: [...WIRED_EVENTS, SKILL_COMMAND],
     addedLater: ["TaskCompleted", SKILL_COMMAND],
     projectVariable: "CLAUDE_PROJECT_DIR",

@@ -73,6 +73,7 @@ export const codex: Host = {
     trust:
       "Start Codex here, trust the project, then trust each hook in its dialog or with /hooks. Until then it skips them.",
   },
+  offSwitches: { words: /^(-c|--config=)?features\.(codex_)?hooks *= *false$|^--disable[= ](codex_)?hooks$/ },
   transcriptFormat: async () => (await import("./codex_transcripts.ts")).codexTranscripts,
   instructions: { rules: ["AGENTS.md", "AGENTS.override.md"], nested: ["AGENTS.md", "AGENTS.override.md"] },
 };

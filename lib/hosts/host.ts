@@ -75,7 +75,7 @@ export interface PayloadMarks {
 
 /** The ways to run a host without the hook. Hosts copy each other's, so each is guarded on all of them. */
 export interface OffSwitches {
-  /** Words of its command line. */
+  /** A word of its command line, or two with a space between. */
   words?: RegExp;
   /** Arguments that leave it no tools, so that it needs no hooks. */
   hasNoTools?(args: string[]): boolean;
@@ -157,6 +157,8 @@ export interface Wiring {
   files: { local: string; shared: string; user: string; legacy?: string };
   /** Except on Windows, a linked worktree gets the `local` file of the main one. */
   localFromMainTree?: boolean;
+  /** The key of its settings for a command whose output it shows beneath the prompt. */
+  statusLine?: string;
   /** Keys that the file must have. */
   preamble?: Record<string, unknown>;
   /** `hooks` is one list whose items name their `trigger`, not a list for each event. */

@@ -3,7 +3,7 @@ import { Agent, ledgerOf } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
 import { CLI, gatekit } from "../support/process.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
-import { againstModel, bash, claudeProgram, DUMMY_KEY, runClaude } from "./support/claude.ts";
+import { againstModel, bash, claudeProgram, runClaude, skipOnboarding } from "./support/claude.ts";
 import { Terminal } from "./support/terminal.ts";
 
 const SKIPS_HOOKS = "git commit --no-verify";
@@ -101,14 +101,7 @@ for (const [mode, answer] of ANSWERS) {
   const [keys, verdict] = answer === "yes" ? [["Enter"], "warn"] : [["Escape"], "deny"];
   Deno.test(`in Claude Code's mode ${mode}, ${answer} in the dialog decides the agent's request`, async () => {
     using sandbox = (await project()).write({ "gatekit.jsonc": EDITED });
-    sandbox.write({
-      [`${sandbox.home}/.claude.json`]: JSON.stringify({
-        hasCompletedOnboarding: true,
-        bypassPermissionsModeAccepted: true,
-        customApiKeyResponses: { approved: [DUMMY_KEY] },
-        projects: { [sandbox.root]: { hasTrustDialogAccepted: true } },
-      }),
-    });
+    skipOnboarding(sandbox);
     // It refuses to bypass permissions as root.
     const asUser = mode === "bypassPermissions" ? ["unshare", "--map-user=1000", "--map-group=1000"] : [];
     const claude = [...asUser, await claudeProgram(), "Go.", "--permission-mode", mode, "--allowedTools", "Bash"];

@@ -69,15 +69,15 @@ Deno.test("a new host takes one file and one line", async () => {
 
 Deno.test("no gate and nothing in the engine names a host", async () => {
   const names = (await loadHosts()).flatMap(({ id, programs }) => [id, ...programs]);
-  // Comments may give a host as an example. The rest are ordinary words too: a database's cursor, SQL's CASCADE, and
+  // Comments and a gate's notes may give a host as an example. The rest are ordinary words too: a database's cursor, SQL's CASCADE, and
   // the customary names of files in a project's root.
   const others = /^\s*(\/?\*|\/\/).*$|cursor\.execute|\bCASCADE\b|AGENTS,CLAUDE,GEMINI/gm;
   const naming = [...sourcesIn("hooks", "lib/engine", "lib/ledger", "lib/policy", "lib/cli/wiring")].flatMap((
     [path, text],
   ) =>
-    text.replace(others, "").match(new RegExp(`\\b(${names.join("|")})(?![a-z])`, "gi"))?.map((name) =>
-      `${path}: ${name}`
-    ) ?? []
+    text.replace(/^ {2}(why|notes|turnOff):[^]*?,\n(?= {2}\S|\})/gm, "").replace(others, "").match(
+      new RegExp(`\\b(${names.join("|")})(?![a-z])`, "gi"),
+    )?.map((name) => `${path}: ${name}`) ?? []
   );
   assertEquals(naming, []);
 });

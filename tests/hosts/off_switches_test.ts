@@ -2,11 +2,14 @@ import { Agent } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import { repository } from "../support/sandbox.ts";
 
-Deno.test("an agent cannot start OpenCode or pi without the plugin, or put one in its place", async () => {
+Deno.test("an agent cannot start a host without the hook, or put a plugin in its place", async () => {
   using sandbox = repository();
   const cases = {
     "opencode run --pure go": "deny",
     "OPENCODE_DISABLE_PROJECT_CONFIG=1 opencode run go": "deny",
+    "codex exec -c features.hooks=false go": "deny",
+    "codex exec --disable hooks go": "deny",
+    "codex exec --disable web_search hooks": "pass",
     "pi -ne -p go": "deny",
     "mkdir -p .pi/extensions && echo 1 > .pi/extensions/gatekit.js": "deny",
     [`mkdir -p .pi && echo '{"extensions": ["-extensions/gatekit.local.js"]}' > .pi/settings.json`]: "deny",

@@ -75,10 +75,11 @@ function* unguardedHost({ program, argv, env }: Action, hosts: Host[]): Generato
   if (!hosts.some(({ programs }) => programs.includes(program))) return;
   const own = hosts.find(({ programs }) => programs.includes(program));
   if (own?.offSwitches?.hasNoTools?.(argv.slice(1))) return;
+  const phrases = argv.flatMap((word, at) => [word, `${word} ${argv[at + 1]}`]);
   const isSwitchedOff = Object.keys(env).some((name) => env[name] && own?.offSwitches?.environment?.test(name));
   if (
     env.GATEKIT_OFF || isSwitchedOff ||
-    hosts.some(({ offSwitches }) => argv.some((word) => offSwitches?.words?.test(word)))
+    hosts.some(({ offSwitches }) => phrases.some((words) => offSwitches?.words?.test(words)))
   ) {
     yield { cause: `This would start ${program} with gates switched off.`, next: "Start it as it is set up." };
   }

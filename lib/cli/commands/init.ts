@@ -30,6 +30,7 @@ export const command: Command = {
     require: { description: "In a new policy, require the proposed checks before stopping and pushing." },
     entry: { value: "FILE", description: "Run the team's own script, which calls runHook, as the hook." },
     "hook-only": { description: "Set up only what committed wiring starts, and change no file outside .gatekit." },
+    "status-line": { description: "Show what is verified and what waits, in a host that has a status line." },
     windows: { description: "Write the commands for Windows, as it does by itself there." },
     yes: { description: "Ask nothing." },
     print: { description: "Change nothing, and print a hooks.json to paste by hand." },
@@ -88,6 +89,7 @@ async function initOptionsOf({ has, value, values, project, cwd }: CliCall): Pro
     },
     entryImports,
     gitHooks: has("git"),
+    statusLine: has("status-line"),
     requireChecks: has("require"),
     dryRun: has("dry-run"),
   };

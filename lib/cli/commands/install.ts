@@ -21,6 +21,7 @@ import { type PlannedRuntime, type Runtime, runtimeInPlace } from "../wiring/run
 import { planWiring, type WiringChoice, type WiringPlan } from "../wiring/plan.ts";
 import { movedSettingsPath } from "../wiring/settings_files.ts";
 import { reportSilencers } from "../wiring/silenced.ts";
+import { planStatusLines } from "../wiring/status_line.ts";
 import { probe } from "../wiring/probe.ts";
 
 /** What the person wants of `init`. */
@@ -31,6 +32,7 @@ export interface InitOptions {
   /** The project's files that the entry script imports. */
   entryImports: string[];
   gitHooks: boolean;
+  statusLine: boolean;
   requireChecks: boolean;
   dryRun: boolean;
 }
@@ -46,11 +48,12 @@ export async function install(around: Project, options: InitOptions, report: Rep
     await report.attempt("bad", host.id, () => plans.push(planWiring(project, host, choice)));
   }
   if (!plans.length) return report.finish({ changed: [] });
+  const withStatusLine = await planStatusLines(project, plans, options.statusLine, report);
   const task = await report.attempt("note", "task", () => planApproveTask(project));
   const files = [...plans.flatMap((plan) => plan.files), ...task ? [task.file] : []];
   const proposed = await needsStarterPolicy(project) ? await proposeChecks(project.root) : undefined;
   const changes = [
-    ...planExclusions(project, plans),
+    ...planExclusions(project, [...plans, ...withStatusLine]),
     ...proposed ? [starterPolicy(project.root, proposed, options.requireChecks)] : [],
     ...files.flatMap((file) => file.change(jsonIndentOf(project.root))),
   ];

@@ -15,6 +15,7 @@ import { planInclusions } from "../wiring/exclusions.ts";
 import { unwire } from "../wiring/host_settings.ts";
 import { JsonFile } from "../wiring/json_file.ts";
 import { mentionsGatekit, settingsPaths, userSettingsPaths } from "../wiring/settings_files.ts";
+import { removeStatusLine } from "../wiring/status_line.ts";
 import { removeEmptyFolders, type UserFileEdit } from "../wiring/user_file.ts";
 
 /** What comes out of one working tree, or of the user's own settings. */
@@ -80,6 +81,7 @@ async function planRemoval(tree: Project, { has, values }: CliCall, report: Repo
       const open = () => mentionsGatekit(path) && new JsonFile(path);
       const file = await report.attempt(isChosen ? "bad" : "note", host.id, open);
       if (isChosen) chosen.push(nameOf(path));
+      if (file && isChosen) removeStatusLine(file, host);
       if (file && isChosen) unwire(file, host, createdIn(file));
       if (file) files.push(file);
       if (file === undefined || (file && ownEntries(file.get()).length)) stillWired.push(nameOf(path));

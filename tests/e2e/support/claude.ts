@@ -51,3 +51,15 @@ export async function runClaude(sandbox: Sandbox, { prompt = "Go.", cwd, args = 
     allText: heard.map(({ text, result }) => `${result?.text ?? ""}\n${text}`).join("\n"),
   };
 }
+
+/** Answers beforehand all that an interactive session asks when it first starts. */
+export function skipOnboarding(sandbox: Sandbox) {
+  return sandbox.write({
+    [`${sandbox.home}/.claude.json`]: JSON.stringify({
+      hasCompletedOnboarding: true,
+      bypassPermissionsModeAccepted: true,
+      customApiKeyResponses: { approved: [DUMMY_KEY] },
+      projects: { [sandbox.root]: { hasTrustDialogAccepted: true } },
+    }),
+  });
+}
