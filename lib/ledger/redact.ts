@@ -41,7 +41,7 @@ const RANDOM_SETTING =
 const SECRET_WORD =
   /(?:secret|token|passw(?:or)?d|passphrase|credentials?|apikey)_|_(?:pass|auth|salt|pat)_$|[a-z]_pwd_$|_(?:api|access|private|auth|signing|encryption|master|licen[cs]e|client|account|app|service|session|admin|deploy|role)_key_/;
 const NOT_THE_SECRET =
-  /_(?:public|publishable|pub|max|next|page|continuation|csrf|use|has|is)_|_(?:ur[li]|file|path|dir|name|ids?|arn|type|kind|len|length|size|count|limit|ttl|expir[a-z]+|in|at|lifetime|timeout|header|endpoint|enabled|required|helper|provider|store|prefix|regexp?|pattern|field|label|hash|digest|policy|mode|env|var|ref|address|algorithm|version|chars|issuer|audience|stdin|command|cmd)_$/;
+  /_(?:public|publishable|pub|max|next|page|continuation|csrf|use|has|is)_|_(?:ur[li]|file|path|dir|name|ids?|arn|type|kind|len|length|size|count|limit|ttl|expir[a-z]+|in|at|lifetime|timeout|header|endpoint|enabled|required|helper|provider|store|prefix|regexp?|pattern|field|label|hash|digest|policy|mode|env|var|ref|address|algorithm|version|chars|issuer|audience|stdin|command|cmd|application_credentials)_$/;
 
 const concealed = new Set<string>();
 

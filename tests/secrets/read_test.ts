@@ -118,6 +118,7 @@ Deno.test("secret-read", async (t) => {
         env | grep -i git
         env | grep AWS
         env | grep PAYMENTS
+        env | tr -d '\n' | grep PAGER
         env | grep -v PAGER
         env | grep -A3 PAGER
         env | grep "$NAME"
@@ -222,6 +223,8 @@ Deno.test("secret-read", async (t) => {
         env | cut -d= -f1
         env | grep -i proxy
         env | grep -c TOKEN
+        env -0 | tr '\0' '\n' | tr -d '\r' | grep ^PAGER
+        env | grep GOOGLE_APPLICATION_CREDENTIALS
         env | grep -E '^(SSH_AUTH_SOCK|GIT_SSH_COMMAND)='
         env | rg 'COREPACK|PAGER'
         env | sort | grep -i -e editor -e '^mise_' -e term -e ci -e lang -e port -e node -e home -e user -e path

@@ -15,6 +15,7 @@ Deno.test("the secrets of another machine or a container are judged by their nam
       ssh prod 'cat ~/.ssh/id_ed25519'
       ssh -p 22 prod 'cd /srv/app && grep -i secret .env'
       ssh prod printenv
+      ssh a 'ssh b cat /var/www/wp-config.php'
       ssh prod 'echo $DATABASE_PASSWORD'
       ssh prod 'docker exec api env'
       ssh prod 'cat /srv/app/.env' | grep STRIPE

@@ -37,6 +37,7 @@ export function dropsValues({ program, argv }: Action): boolean {
 /** Whether the lines that come out of a stage of a pipe read as they did going in. */
 export function leavesLines({ program, argv, reads }: Action): boolean {
   if (/^(?:sort|head|tail|env|printenv|source|\.|)$/.test(program)) return true;
+  if (program === "tr") return /^(?:-d \\r|\\0+ \\n)$/.test(argv.slice(1).join(" "));
   // Numbers, counts and the names of files go before each line.
   return /^(?:cat|uniq|[ef]?grep)$/.test(program) && reads.length < 2 &&
     !argv.some((word) => /^-\w*[nbcrRH]/.test(word));

@@ -53,6 +53,6 @@ function filesShownBy({ reads, unknown, unresolved, argv, shown, cwd }: Action):
 }
 
 function isMeantForSecrets(path: string): boolean {
-  return /^\/etc\/g?shadow$/.test(path) ||
+  return /^\/etc\/g?shadow$|\/wp-config\.php$/.test(path) ||
     (isSecretFile(path) && !AS_OFTEN_HARMLESS.test(basename(path)) && !isSample(path));
 }
