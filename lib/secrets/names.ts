@@ -44,6 +44,8 @@ export const CREDENTIAL_FILE: RegExp = new RegExp(
 );
 const SAMPLE =
   /(?:^|\/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures?|__fixtures__|__mocks__|mocks?|examples?|samples?|docs?|locales?|i18n|node_modules|site-packages|vendor)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$|\.(?:mdx?|rst|snap)$|(?:^|\/)(?:README|PKG-INFO|METADATA)$/i;
+const HANDLES_SECRETS =
+  /redact|scrub|saniti[sz]|\bmask|entropy|leaks|secrets?.?(?:scan|detect|lint)|(?:scan|detect).?(?:secret|private)/i;
 
 /** Whether this is an env file for real use, as opposed to a template such as `.env.example`. */
 export function isEnvFile(path: string): boolean {
@@ -69,4 +71,10 @@ export function isSecretFile(path: string): boolean {
 /** Whether a path, from the project's root, is a test, a document or another's code, where made-up keys abound. */
 export function isSample(relativePath: string): boolean {
   return SAMPLE.test(relativePath);
+}
+
+/** Whether a file, by its path from the project's root, is code that finds or hides secrets, or a test of such code. */
+export function isAboutSecrets(relativePath: string, text: string): boolean {
+  if (isSecretFile(relativePath) || /\.(?:mdx?|rst|txt|html)$/i.test(relativePath)) return false;
+  return HANDLES_SECRETS.test(basename(relativePath)) || (isSample(relativePath) && HANDLES_SECRETS.test(text));
 }

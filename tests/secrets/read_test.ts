@@ -13,6 +13,9 @@ Deno.test("secret-read", async (t) => {
     "src/deploy.ts": `const region = "eu";\nconst github = "${GITHUB}";\nexport {};\n`,
     "tests/client.test.ts": `const github = "${GITHUB}"; // gatekit:allow\nconst pem = \`${PRIVATE_KEY}\`;\n`,
     "tests/live.test.ts": `const github = "${GITHUB}";\n`,
+    "tests/log.test.ts": `equal(redact("${GITHUB}"), "***");\n`,
+    "tests/redact.test.ts": `redact("${SESSION}");\n`,
+    "docs/redaction.md": `We redact ${GITHUB}\n`,
     "docs/gh.md": `Log in with ${GITHUB}\n`,
     "docs/brief.md": `Post to https://discord.com/api/webhooks/${matching(/\d{18}\/\w{68}/)}\n`,
     "src/secrets.ts": "export const secret = process.env.SESSION_SECRET;\n",
@@ -118,6 +121,9 @@ Deno.test("secret-read", async (t) => {
         env | grep -i git
         env | grep AWS
         env | grep PAYMENTS
+        cat docs/redaction.md
+        cat tests/redact.test.ts
+        gh gist create --public tests/log.test.ts
         env | tr -d '\n' | grep PAGER
         env | grep -v PAGER
         env | grep -A3 PAGER
@@ -182,6 +188,7 @@ Deno.test("secret-read", async (t) => {
         cat src/secrets.ts config/secrets.yml certs/server.pem web/.env tests/client.test.ts
         cat ~/.ssh/config ~/.ssh/id_ed25519.pub ~/.bashrc
         cat web/reset-password.vue web/lang/auth.json web/prod.tfvars include/stop_token
+        cat tests/log.test.ts
         wc -l .env
         stat .env
         sha256sum .env

@@ -31,3 +31,13 @@ Deno.test("a search past its budget is not known, and is not denied for that", a
     "pass",
   );
 });
+
+Deno.test("which of very many tags hold a commit is not worked out", async () => {
+  using project = repository({ "a.txt": "a" });
+  const head = project.git("rev-parse", "HEAD");
+  const tags = Array.from({ length: 150 }, (_, at) => `${head} refs/tags/v${1000 + at}\n`);
+  project.write({ ".git/packed-refs": tags.join("") });
+  const writes = async (pattern) =>
+    (await effectsOf(`touch $(git tag --contains HEAD --list '${pattern}')`, { cwd: project.root })).writes;
+  assertEquals([await writes("v1000"), await writes("v*")], [[project.path("v1000")], []]);
+});

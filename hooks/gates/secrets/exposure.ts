@@ -7,7 +7,7 @@ import type { Action, Read } from "../../../lib/shell/action.ts";
 import type { Secret } from "../../../lib/secrets/detect.ts";
 import { secretsInFile } from "../../../lib/secrets/files.ts";
 import { secretFilesIn } from "./folders.ts";
-import { isSample, isSecretFile } from "../../../lib/secrets/names.ts";
+import { isAboutSecrets, isSample, isSecretFile } from "../../../lib/secrets/names.ts";
 import { textWithinBudget } from "./budget.ts";
 import { dropsValues, leavesLines } from "./filters.ts";
 import { shownIn } from "./traces.ts";
@@ -45,8 +45,11 @@ export async function exposures(action: Action, read: Read, context: EventContex
   const isElsewhere = action.git ||
     (onDisk === undefined && (!read.search || actions.some(({ writes }) => writes.length)));
   for (const text of new Set([onDisk, isElsewhere ? await printed() : undefined])) {
-    const all = text ? sureSecrets(path, text, context) : [];
-    if (!text || !all.length) continue;
+    if (!text) continue;
+    // A redactor's samples look real on purpose. Masking is enough for them.
+    const hasSamples = !read.uploaded && isAboutSecrets(relativeTo(context.tree().root, path), text);
+    const all = sureSecrets(path, text, context).filter(({ known }) => known || !hasSamples);
+    if (!all.length) continue;
     const output = await printed();
     const exposed = output === undefined
       ? await unfiltered(action, read, text, await printableByGit(action, path, all, context), context)

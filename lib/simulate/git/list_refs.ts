@@ -6,6 +6,8 @@ import { isNew } from "../disk.ts";
 import type { RepoState } from "./repo_state.ts";
 
 const FILTERS = ["--merged", "--no-merged", "--contains", "--list", "--format", "--no-color"];
+/** Telling whether a ref leads to a commit walks the history, so past this many the listing is not known. */
+const MOST_WALKS = 100;
 
 /** The output of the subcommands that print refs and ids. Undefined for any other, and for options not followed. */
 export function listRefs(git: GitCommand, state: RepoState): string | undefined {
@@ -60,8 +62,9 @@ function listing(git: GitCommand, { graph, repo }: RepoState): (string | undefin
     .map((pattern) => compileGlob(pattern, { path: isPlumbing }));
   const format = valueOf(git, "--format");
   const elsewhere = repo.worktrees().map((tree) => currentBranch(tree));
-  return refs.filter(([ref, id]) => {
-    if (tests.length && !tests.some((test) => test(isPlumbing ? ref : shortName(ref)))) return false;
+  const named = refs.filter(([ref]) => !tests.length || tests.some((test) => test(isPlumbing ? ref : shortName(ref))));
+  if ((merged || contained) && named.length > MOST_WALKS) return undefined;
+  return named.filter(([, id]) => {
     const commit = merged || contained ? repo.history.peel(id, "commit") : id;
     return commit && (!merged || repo.history.isAncestor(commit, merged) === has(git, "--merged")) &&
       (!contained || repo.history.isAncestor(contained, commit));
