@@ -1,10 +1,12 @@
 import { OLDEST_DENO, VERSION } from "../../base/version.ts";
 import type { HookCommand, Host, Reply } from "../../hosts/host.ts";
 import { notGuarding } from "../../hosts/not_guarding.ts";
+import { defaultHost } from "../../hosts/registry.ts";
 import { NO_CONFIG } from "../../ledger/launcher.ts";
 import { entryFlags, importingGatekit } from "./entry_script.ts";
 import { type Runtime, scriptWords } from "./runtime.ts";
 import { posix, powershell, REASON, type ShellSyntax } from "./shells.ts";
+import { unlessSettled } from "./unless_settled.ts";
 
 /** How the hook is started. */
 export interface HookLaunch {
@@ -109,8 +111,12 @@ function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: HookL
   const tells = eventsToTell(launch).includes(name);
   // Waiting for the hook keeps the shell's process, so a failure of Deno itself is caught only off the usual path.
   const waits = tells && name !== "PreToolUse";
-  const start = (command: string) =>
-    waits ? `${syntax.attempt(command)}; ${syntax.setReason(WHY.noStart)}` : syntax.finish(command, strict);
+  const maySkip = name === "PostToolUse" && host === defaultHost && syntax === posix;
+  const start = (command: string) => {
+    if (waits) return `${syntax.attempt(command)}; ${syntax.setReason(WHY.noStart)}`;
+    const last = syntax.finish(command, strict);
+    return maySkip ? unlessSettled(last, `${host.id} ${origin}`) : last;
+  };
   const args = `--contract ${host.id} --origin ${origin} ${syntax.environmentFlags} ${event}`;
   const startDeno = start(denoRun(syntax, launch, args, host.wiring.pluginVariable));
   const noDeno: [string, string] = [syntax.lacksProgram("deno"), syntax.setReason(WHY.noDeno)];
