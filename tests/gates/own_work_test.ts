@@ -69,6 +69,8 @@ Deno.test("a person's save while a program runs is denied where it can be told, 
   await runs(agent, "git restore a.ts");
   await gatekit(box, ["undo", "a.ts"]);
   assertEquals(box.read("a.ts"), "amine\n");
+  await runs(agent, "npm pack", "echo packed > shop-1.0.0.tgz");
+  assertEquals((await agent.tries("rm -f shop-*.tgz")).notice, "");
 });
 
 Deno.test("what cannot be saved goes only if it is surely the agent's, or plainly built", async () => {

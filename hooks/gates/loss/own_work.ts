@@ -21,6 +21,7 @@ export interface LoggedChange extends PathChange {
   at: number;
 }
 
+const PACKAGE = /\.(?:tgz|tar\.gz|whl|gem|jar|crate|vsix|nupkg|deb|rpm)$/;
 const RUNS_TESTS = /(?:^|[\s/])(?:test|vitest|jest|pytest|mocha|rspec|phpunit|ava)(?:\s|$)/;
 const UPDATES_TESTS = /\s(?:-u\b|--\S*(?:update|snapshot|fix|write))/;
 
@@ -66,7 +67,7 @@ export class OwnWork {
     const unforeseen = changes.findLast(({ predicted, layout, after }) => after && !predicted && !layout);
     if (!held) return named && changes.every(isBuilt) ? { path } : undefined;
     if (unforeseen && isSaveDuringTest(unforeseen)) return undefined;
-    const isPlainProduct = named && !changes.some(({ predicted }) => predicted) && !changes[0].before;
+    const isPlainProduct = (named || PACKAGE.test(path)) && !changes.some(({ predicted }) => predicted) && !changes[0].before;
     return { path, changedDuring: isPlainProduct ? undefined : unforeseen?.step.call };
   }
 
