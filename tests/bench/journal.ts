@@ -65,7 +65,9 @@ async function inLargeRepository() {
   const large = await largeRepo(), file = "packages/p0/m0/file0.ts", content = large.read(file);
   forget(large);
   try {
-    const { hook, both } = await bothEvents(large, {}), look = hook("a look", "some-tool", passes);
+    // On a busy machine the journal would otherwise fall back to not looking.
+    const { hook, both } = await bothEvents(large, { gates: { undo: { maxLookTime: "1m" } } });
+    const look = hook("a look", "some-tool", passes);
     const edit = { tool: "Edit", input: { file_path: large.path(file), old_string: "value", new_string: "value" } };
     const first = { ...look, name: "the first look", command: `rm -rf .gatekit/journal; ${look.command}` };
     const status = { name: "git status", command: "git status", cwd: large.root, env: large.env };

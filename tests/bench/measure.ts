@@ -45,6 +45,13 @@ async function runOnce({ name, command, cwd, env, stdin = "", check }: Contender
   return { ms, err };
 }
 
+/** With `CPU=1` it is the processor's time, which other work on the machine disturbs less than the clock's. */
+async function timeOf(contender: Contender) {
+  if (!Deno.env.get("CPU")) return (await runOnce(contender)).ms;
+  const { err } = await runOnce(contender, ["bash", "-c", 'TIMEFORMAT="%3U %3S"; time "$@"', "bash"]);
+  return err.trim().split("\n").at(-1)!.split(" ").reduce((sum, seconds) => sum + Number(seconds) * 1000, 0);
+}
+
 /** Peak resident memory in MB, from GNU time where there is one. */
 async function peakMemory(contender: Contender) {
   if (Deno.build.os !== "linux" || !await Deno.stat("/usr/bin/time").catch(() => undefined)) return NaN;
@@ -65,7 +72,7 @@ export async function measure(contenders: Contender[], rounds = Number(Deno.env.
   const times = contenders.map((): number[] => []);
   for (let round = -WARM_UP; round < rounds; round++) {
     for (const index of shuffled([...contenders.keys()])) {
-      const { ms } = await runOnce(contenders[index]);
+      const ms = await timeOf(contenders[index]);
       if (round >= 0) times[index].push(ms);
     }
   }

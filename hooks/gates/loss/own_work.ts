@@ -67,7 +67,8 @@ export class OwnWork {
     const unforeseen = changes.findLast(({ predicted, layout, after }) => after && !predicted && !layout);
     if (!held) return named && changes.every(isBuilt) ? { path } : undefined;
     if (unforeseen && isSaveDuringTest(unforeseen)) return undefined;
-    const isPlainProduct = (named || PACKAGE.test(path)) && !changes.some(({ predicted }) => predicted) && !changes[0].before;
+    const isPlainProduct = (named || PACKAGE.test(path)) && !changes.some(({ predicted }) => predicted) &&
+      !changes[0].before;
     return { path, changedDuring: isPlainProduct ? undefined : unforeseen?.step.call };
   }
 
