@@ -46,7 +46,7 @@ const PROGRAMS: Route<{ programs: Builtins }>[] = [
   ["fd fdfind", () => import("./programs/fd.ts")],
   ["xargs parallel", () => import("./programs/xargs.ts")],
   ["rm rmdir unlink shred rimraf del-cli trash trash-put srm", () => import("./programs/remove.ts")],
-  ["cp mv install ln link rename", () => import("./programs/copy.ts")],
+  ["cp mv ditto install ln link rename", () => import("./programs/copy.ts")],
   [COPIERS, () => Promise.resolve({ programs: Object.fromEntries(COPIERS.split(" ").map((name) => [name, copier])) })],
   ["rtk mise", () => import("./programs/launchers.ts")],
   ["rsync", () => import("./programs/rsync.ts")],

@@ -30,6 +30,7 @@ Deno.test("force-push judges a push by the commits that it removes", async () =>
       git pull --rebase --autostash && git push -f
       git merge origin/main && git push --force
       git branch keep origin/feature/search && git push origin :feature/search
+      git push --force-with-lease origin feature/search
       git push --tags`,
     ask: `
       git push -f origin "$BRANCH"

@@ -55,6 +55,14 @@ Deno.test("effectsOf() follows mise, rtk and what an unknown wrapper is handed",
     ["with-retries --title 'rm -r notes' true", ""],
   ]));
 
+Deno.test("effectsOf() follows macOS's ditto, and GNU's programs by Homebrew's names", () =>
+  assertChanges(project, [
+    ["ditto README.md notes/todo.txt", "+notes/todo.txt"],
+    ["ditto README.md notes", "+notes/README.md"],
+    ["grm -r notes", "-notes"],
+    ["gfind . -maxdepth 1 -name debug.log | gxargs rm", "-debug.log"],
+  ]));
+
 Deno.test("effectsOf() follows pnpm, yarn, bun, just and the helpers of scripts", () =>
   assertChanges(project, [
     ["pnpm clean", "-dist -coverage"],

@@ -28,10 +28,13 @@ export async function* remoteLosses({ actions, home, deadline }: JudgedCall): As
 
 /** An update whose remote side gatekit has no view of. */
 function unseen(
-  { known, tracking, previous, deleted, commit, ref, remote }: PushUpdate,
+  { known, tracking, previous, deleted, commit, ref, remote, source, forced }: PushUpdate,
   state: RepoState,
 ): Objection | undefined {
   if (known && tracking && (deleted ? previous : commit || !previous)) return undefined;
+  // git refuses to push a branch that does not exist here. If a program has just made it, the lease still holds.
+  const isLeased = known && tracking && forced === "lease" && !deleted;
+  if (isLeased && !source && !defaultBranches(state.repo, remote).includes(shortName(ref))) return undefined;
   const isTag = ref.startsWith("refs/tags/");
   // A tag that marks a commit of a pushed branch can be made again.
   const marked = known && isTag && deleted && state.graph.get(ref);

@@ -192,6 +192,8 @@ export class Call extends FileRecorder implements Invocation {
 /** macOS and Windows find `RM` and `Git.exe` too. */
 function programName(spelled: string): string {
   const name = spelled.slice(Math.max(spelled.lastIndexOf("/"), spelled.lastIndexOf("\\")) + 1);
+  // Homebrew installs GNU's programs under these names.
+  if (/^g(?:rm|rmdir|cp|mv|ln|find|xargs|dd|shred|truncate|tee|cat|head|tail|grep)$/.test(name)) return name.slice(1);
   const bare = name.replace(/\.(exe|cmd)$/i, "");
   return bare !== name || Deno.build.os !== "linux" ? bare.toLowerCase() : name;
 }

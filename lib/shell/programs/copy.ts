@@ -30,6 +30,15 @@ export const programs: Programs = {
     if (options.has("directory")) return options.operands.forEach((folder) => call.makeFolder(folder));
     return eachPair(call, options, (source, target) => transfer(call, source, target, rules(call, options)));
   },
+  /** macOS's copier merges a folder's content into its target. With `-c` or `-x` it works on archives. */
+  ditto(call) {
+    const options = parseOptions(call.args, "c x arch= bom="), { operands } = options, target = operands.at(-1)!;
+    if (options.has("c", "x")) return void (call.action.opaque = true);
+    for (const source of operands.slice(0, -1)) {
+      const isInto = kindOf(call, source) !== "folder" && kindOf(call, target) === "folder";
+      transfer(call, source, isInto ? inFolder(target, lastName(source.text), source.known) : target, {});
+    }
+  },
   ln: link,
   link,
   rename,
