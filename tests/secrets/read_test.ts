@@ -58,6 +58,8 @@ Deno.test("secret-read", async (t) => {
         sort .env | uniq
         strings .env
         base64 .env
+        base64 -i .env
+        security dump-keychain -d login.keychain
         xxd .env
         od -c .env
         cut -d= -f2 .env

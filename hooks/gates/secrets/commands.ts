@@ -43,6 +43,7 @@ export const PRINTERS: CommandTable = [
   ["bw", "get password|item"],
   ["doppler", "secrets get|download"],
   ["security", "find-(?:generic|internet)-password", / -[wg]\b/],
+  ["security", "dump-keychain", / -d\b/],
   ["secret-tool", "lookup"],
   ["sops", "", /^(?!.* (?:-i|--in-place|--output)\b).*(?:^| )(?:-d|--decrypt|decrypt) /],
   ["dotenv", "list"],
