@@ -17,3 +17,18 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
       - run: deno task test
       - run: deno publish
+  npm:
+    needs: publish
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: v2.9.6
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: deno test -A --no-check tests/e2e/npm_package_test.ts
+      - run: deno run -A .ci/npm/pack.ts "$RUNNER_TEMP/npm"
+      # npm must know this workflow as the package's trusted publisher.
+      - run: npm publish "$RUNNER_TEMP"/npm/*.tgz --access public

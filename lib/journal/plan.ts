@@ -9,7 +9,7 @@ import type { CallPlan } from "./state.ts";
 
 /** A call that names more paths is taken to change any. */
 const MAX_PATHS = 500;
-const DISPOSABLE = ["/tmp", "/private/tmp", "/var/tmp", "/dev", "/proc"];
+const DISPOSABLE = ["/tmp", "/private/tmp", "/var/tmp", "/private/var/tmp", "/dev", "/proc"];
 
 /** What a call in the tree at `root` is expected to do. */
 export function planOf(tool: ToolCall, actions: Action[], root: string, { home, tmp, git }: Project): CallPlan {

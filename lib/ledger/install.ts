@@ -14,6 +14,8 @@ export interface Install {
   copy?: string;
   /** The hosts' user-level settings files, where a variable has moved them from their usual place. */
   movedSettings?: string[];
+  /** Folders of the project that have local wiring of their own, relative to the root. */
+  subfolders?: string[];
   /** By file: the keys that `init` had to create, so that `uninstall` can take them out again. `[]` is the file. */
   created: Record<string, string[][]>;
 }

@@ -1,10 +1,9 @@
 import { GatekitError, unless } from "../base/errors.ts";
-import { ifPresent } from "../base/files.ts";
 import { dirname, resolvePath } from "../base/path.ts";
 import { settingsNames } from "../hosts/registry.ts";
 import { type Install, readInstall } from "./install.ts";
 import { ownCopy, ownFile } from "./launcher.ts";
-import { personalProject, type Project } from "./project.ts";
+import { personalProject, type Project, realPathOf } from "./project.ts";
 
 /** The settings files through which a host could run the hook for this project, whether or not they exist. */
 export async function settingsFiles(project: Project): Promise<string[]> {
@@ -24,12 +23,13 @@ function installsFor(project: Project): Install[] {
 
 /** The folders that hold this project's state and approvals. */
 export function stateFolders(project: Project): string[] {
-  const { store, root, git } = project;
+  const { store, root, git } = project, personal = personalProject(project)?.store.dir;
   const folders = [
     store.dir,
     resolvePath(root, ".gatekit"),
     git && `${git.commonDir}/gatekit`,
-    personalProject(project)?.store.dir,
+    // `~/.config` is often a link into a repository of dotfiles.
+    ...personal ? [personal, realPathOf(personal)] : [],
   ];
   return [...new Set(folders.filter((folder) => folder !== undefined))];
 }
@@ -53,7 +53,7 @@ export function programFiles(project: Project): string[] {
   const paths = [...copies, Deno.execPath(), ...own, entryScript(project), ...imported].filter((path) =>
     path !== undefined
   );
-  return paths.map((path) => resolvePath(path, ifPresent(() => Deno.realPathSync(path)) ?? path));
+  return paths.map(realPathOf);
 }
 
 /** The single files whose change would weaken a guard: the hosts' settings, the entry script and git's own hooks. */

@@ -12,6 +12,7 @@ import type { Report } from "../report/lines.ts";
 import { JsonFile } from "../wiring/json_file.ts";
 import { loadedPaths, mentionsGatekit, userSettingsPath, whyIgnored } from "../wiring/settings_files.ts";
 import { reportSilencers } from "../wiring/silenced.ts";
+import { missesSubfolders, SUBFOLDER_GAP } from "../wiring/plan.ts";
 import { probe } from "../wiring/probe.ts";
 import { hasByteOrderMark } from "../wiring/user_file.ts";
 
@@ -68,6 +69,8 @@ export async function examineHost(project: Project, host: Host, report: Report):
 
   const isEverywhere = entriesIn(...personal).length > 0 || hasPlugin;
   if (host.wiring.gap && !isEverywhere) say("note", `${host.wiring.gap} \`init --user\` covers that.`);
+  const here = { windows: Deno.build.os === "windows", origin: "local" } as const;
+  if (missesSubfolders(host, here) && !isEverywhere) say("note", SUBFOLDER_GAP);
   const unwiredWorktrees = isEverywhere ? [] : worktreesWithout(project, host);
   for (const root of unwiredWorktrees) say("note", `The worktree ${root} is not wired. Run init there.`);
   return { id: host.id, ...coverage, lastFired: lastFired ?? null, unwiredWorktrees };

@@ -1,4 +1,4 @@
-import { resolvePath } from "../../base/path.ts";
+import { relativeTo, resolvePath } from "../../base/path.ts";
 import { defaultHost, HOST_IDS, loadHosts } from "../../hosts/registry.ts";
 import { readInstall } from "../../ledger/install.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
@@ -88,6 +88,7 @@ async function initOptionsOf({ has, value, values, project, cwd }: CliCall): Pro
       gitBash: gitBash() !== undefined,
     },
     entryImports,
+    folder: relativeTo(project.root, cwd),
     gitHooks: has("git"),
     statusLine: has("status-line"),
     requireChecks: has("require"),

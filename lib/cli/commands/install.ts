@@ -18,7 +18,14 @@ import type { JsonFile } from "../wiring/json_file.ts";
 import { writeLauncher } from "../wiring/launcher_script.ts";
 import { planExclusions } from "../wiring/exclusions.ts";
 import { type PlannedRuntime, type Runtime, runtimeInPlace } from "../wiring/runtime.ts";
-import { planWiring, type WiringChoice, type WiringPlan } from "../wiring/plan.ts";
+import {
+  missesSubfolders,
+  planSubfolder,
+  planWiring,
+  SUBFOLDER_GAP,
+  type WiringChoice,
+  type WiringPlan,
+} from "../wiring/plan.ts";
 import { movedSettingsPath } from "../wiring/settings_files.ts";
 import { reportSilencers } from "../wiring/silenced.ts";
 import { planStatusLines } from "../wiring/status_line.ts";
@@ -31,6 +38,8 @@ export interface InitOptions {
   runtime: PlannedRuntime;
   /** The project's files that the entry script imports. */
   entryImports: string[];
+  /** The folder in which `init` was run, relative to the root. */
+  folder: string;
   gitHooks: boolean;
   statusLine: boolean;
   requireChecks: boolean;
@@ -49,11 +58,17 @@ export async function install(around: Project, options: InitOptions, report: Rep
   }
   if (!plans.length) return report.finish({ changed: [] });
   const withStatusLine = await planStatusLines(project, plans, options.statusLine, report);
+  const subfolders = subfoldersOf(project, options), beneath: WiringPlan[] = [];
+  for (const plan of plans.filter(({ host }) => missesSubfolders(host, choice))) {
+    for (const folder of subfolders) {
+      await report.attempt("bad", plan.host.id, () => beneath.push(planSubfolder(project, plan, folder)));
+    }
+  }
   const task = await report.attempt("note", "task", () => planApproveTask(project));
-  const files = [...plans.flatMap((plan) => plan.files), ...task ? [task.file] : []];
+  const files = [...[...plans, ...beneath].flatMap((plan) => plan.files), ...task ? [task.file] : []];
   const proposed = await needsStarterPolicy(project) ? await proposeChecks(project.root) : undefined;
   const changes = [
-    ...planExclusions(project, [...plans, ...withStatusLine]),
+    ...planExclusions(project, [...plans, ...beneath, ...withStatusLine]),
     ...proposed ? [starterPolicy(project.root, proposed, options.requireChecks)] : [],
     ...files.flatMap((file) => file.change(jsonIndentOf(project.root))),
   ];
@@ -63,9 +78,11 @@ export async function install(around: Project, options: InitOptions, report: Rep
   const { entry } = choice, { entryImports } = options;
   const moved = options.hosts.flatMap(({ wiring }) => movedSettingsPath(wiring) ?? []);
   const movedSettings = [...new Set([...readInstall(project)?.movedSettings ?? [], ...moved])];
-  recordInstall(project, files, { approveTask: task?.words, entry, entryImports, copy, movedSettings });
+  recordInstall(project, files, { approveTask: task?.words, entry, entryImports, copy, movedSettings, subfolders });
   writeLauncher(project, runtime);
-  const isScripted = plans.some(({ launch }) => launch.origin === "tracked" || launch.origin === "shared");
+  const isScripted = [...plans, ...beneath].some(({ launch }) =>
+    launch.origin === "tracked" || launch.origin === "shared"
+  );
   if (isScripted || lstat(project.store.path("hook"))) writeHookScripts(project, runtime, entry);
   if (copy && copy !== earlier) {
     const change = earlier ? `, in place of ${basename(earlier)}` : "";
@@ -97,6 +114,7 @@ export async function install(around: Project, options: InitOptions, report: Rep
     const { trust, gap } = host.wiring;
     if (trust) report.add("note", host.id, `${host.name}: ${trust}`);
     if (gap && !isPersonal) report.add("note", host.id, `${host.name}: ${gap} \`init --user\` covers that.`);
+    if (missesSubfolders(host, choice)) report.add("note", host.id, `${host.name}: ${SUBFOLDER_GAP}`);
   }
   if (choice.origin === "shared") {
     const source = `${plans.some(({ launch }) => launch.npm) ? "npm" : "jsr"}:@gatekit/gatekit`;
@@ -105,6 +123,13 @@ export async function install(around: Project, options: InitOptions, report: Rep
   // A policy with an error has been reported above.
   if (!isPersonal && report.ok) await report.attempt("note", "rules", () => mentionRuleFiles(project, report));
   return report.finish({ hosts: plans.map(({ host }) => host.id), changed });
+}
+
+/** The subfolders that have wiring of their own, and this one if a host needs that. */
+function subfoldersOf(project: Project, { hosts, choice, folder }: InitOptions): string[] {
+  const isNew = folder !== "." && hosts.some((host) => missesSubfolders(host, choice));
+  return [...new Set([...readInstall(project)?.subfolders ?? [], ...isNew ? [folder] : []])]
+    .filter((name) => lstat(`${project.root}/${name}`));
 }
 
 /** Sets up what committed wiring starts, as that wiring does by itself on a machine that has no gatekit. */

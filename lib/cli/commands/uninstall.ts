@@ -22,6 +22,8 @@ import { removeEmptyFolders, type UserFileEdit } from "../wiring/user_file.ts";
 interface Removal {
   tree: Project;
   record?: Install;
+  /** The folders that may have wiring. */
+  folders: string[];
   changes: UserFileEdit[];
   /** The names of the chosen hosts' settings files, and of those that may still hold an entry. */
   chosen: string[];
@@ -51,7 +53,7 @@ export const command: Command = {
     const changed = makeChanges(project, changes, report, has("dry-run"));
     if (has("dry-run")) return report.finish({ changed });
 
-    const kept = [project.home, ...removals.map(({ tree }) => tree.root)];
+    const kept = [project.home, ...removals.flatMap(({ folders }) => folders)];
     for (const { path, after } of changes) if (after === undefined) removeEmptyFolders(path, kept);
     for (const { tree } of has("host") ? [] : removals) {
       for (const line of await report.attempt("bad", "git", () => removeGitHooks(tree)) ?? []) {
@@ -74,10 +76,12 @@ export const command: Command = {
 async function planRemoval(tree: Project, { has, values }: CliCall, report: Report): Promise<Removal> {
   const record = readInstall(tree), nameOf = (path: string) => relativeTo(tree.root, path);
   const createdIn = (file: JsonFile) => record?.created[nameOf(file.path)];
+  const folders = [tree.root, ...record?.subfolders?.map((name) => `${tree.root}/${name}`) ?? []];
   const files: JsonFile[] = [], chosen: string[] = [], stillWired: string[] = [];
   for (const host of await loadHosts()) {
     const isChosen = !has("host") || values("host").includes(host.partOf ?? host.id);
-    for (const path of new Set(has("user") ? userSettingsPaths(tree, host) : settingsPaths(tree.root, host))) {
+    const paths = has("user") ? userSettingsPaths(tree, host) : folders.flatMap((dir) => settingsPaths(dir, host));
+    for (const path of new Set(paths)) {
       const open = () => mentionsGatekit(path) && new JsonFile(path);
       const file = await report.attempt(isChosen ? "bad" : "note", host.id, open);
       if (isChosen) chosen.push(nameOf(path));
@@ -90,7 +94,7 @@ async function planRemoval(tree: Project, { has, values }: CliCall, report: Repo
   const task = !stillWired.length &&
     await report.attempt("note", "task", () => planTaskRemoval(tree, (file) => createdIn(file) ?? []));
   if (task) files.push(task);
-  return { tree, record, changes: files.flatMap((file) => file.change()), chosen, stillWired };
+  return { tree, record, folders, changes: files.flatMap((file) => file.change()), chosen, stillWired };
 }
 
 /** A line stays for as long as any worktree has wiring under that name. */

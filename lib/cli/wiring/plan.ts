@@ -1,3 +1,4 @@
+import { resolvePath } from "../../base/path.ts";
 import { Repo } from "../../git/repo.ts";
 import type { Host } from "../../hosts/host.ts";
 import type { Project } from "../../ledger/project.ts";
@@ -43,6 +44,26 @@ export function planWiring(project: Project, host: Host, choice: WiringChoice): 
   if (!keepsShared) wire(wired, host, launch);
   wired.mustSave = hasByteOrderMark(wired.path);
   return { host, files, wired, launch };
+}
+
+/** What to tell the person where `missesSubfolders` holds. */
+export const SUBFOLDER_GAP =
+  "On Windows it loads only the hooks of the folder that it starts in. Run `init` in each such folder, or `init --user`.";
+
+/** Whether a session that starts in a subfolder goes without the root's local wiring only because this is Windows. */
+export function missesSubfolders(
+  { wiring }: Host,
+  { windows, origin }: Pick<WiringChoice, "windows" | "origin">,
+): boolean {
+  return windows && origin !== "user" && Boolean(wiring.localFromMainTree);
+}
+
+/** Local wiring for sessions that start in one subfolder. */
+export function planSubfolder(project: Project, { host, launch }: WiringPlan, folder: string): WiringPlan {
+  const wired = new JsonFile(settingsPaths(resolvePath(project.root, folder), host)[0]);
+  const local: HookLaunch = { ...launch, origin: repoOf(project)?.isTracked(wired.path) ? "tracked" : "local" };
+  wire(wired, host, local);
+  return { host, files: [wired], wired, launch: local };
 }
 
 function repoOf({ git, home }: Project): Repo | undefined {

@@ -3,7 +3,7 @@ import { GatekitError } from "../../base/errors.ts";
 import { isRecord } from "../../base/json.ts";
 import type { Host, Wiring } from "../../hosts/host.ts";
 import type { OwnEntry } from "../../hosts/own_entries.ts";
-import { gitBash } from "./on_path.ts";
+import { gitBash, isOnPath } from "./on_path.ts";
 
 /** What an installed hook printed. */
 export interface HookRun {
@@ -33,7 +33,7 @@ export async function sendInstalled(
   const [program, ...words] = Array.isArray(args)
     ? [line, ...args]
     : isPowerShell
-    ? [IS_WINDOWS ? "powershell" : "pwsh", "-NoProfile", "-Command", file ? wiring.wrapPowerShell!(line, file) : line]
+    ? [powerShell(), "-NoProfile", "-Command", file ? wiring.wrapPowerShell!(line, file) : line]
     : [posixShell(wiring), "-c", line];
   try {
     if (file) Deno.writeTextFileSync(file, input);
@@ -45,6 +45,9 @@ export async function sendInstalled(
     if (file) Deno.removeSync(file);
   }
 }
+
+/** Every Windows has the old PowerShell, and hosts prefer the new. */
+const powerShell = () => IS_WINDOWS && !isOnPath("pwsh") ? "powershell" : "pwsh";
 
 function posixShell({ anyShell, usesBash, usesGitBash }: Wiring): string {
   if (IS_WINDOWS) return (usesGitBash && gitBash()) || "sh";
