@@ -29,6 +29,6 @@ jobs:
         with:
           node-version: 24
       - run: deno test -A --no-check tests/e2e/npm_package_test.ts
-      - run: deno run -A .ci/npm/pack.ts "$RUNNER_TEMP/npm"
+      - run: deno task pack:npm "$RUNNER_TEMP/npm"
       # npm must know this workflow as the package's trusted publisher.
       - run: npm publish "$RUNNER_TEMP"/npm/*.tgz --access public

@@ -37,6 +37,8 @@ function kindOfScript(cwd: string, word: string, entry?: string): "cli" | "dispa
   const given = resolvePath(cwd, word.replace(/^file:\/\/(\/(?=[A-Za-z]:))?/, ""));
   const path = resolvePath(given, ifPresent(() => Deno.realPathSync(given)));
   if (entry && (isWithin(entry, path) || isWithin(entry, given))) return "dispatch";
+  // The command of the npm package.
+  if (path.endsWith("/bin.cjs") && lstat(resolvePath(path, "../lib/engine/run_hook.js"))) return "cli";
   const [, root, cli, extension] = /^([^]*)\/(?:(lib\/cli\/main)|hooks\/dispatch)(\.[jt]s)$/i.exec(path) ?? [];
   if (!extension || !(/gatekit/i.test(root) || lstat(`${root}/lib/engine/run_hook${extension}`))) return undefined;
   return cli ? "cli" : "dispatch";

@@ -45,6 +45,8 @@ Deno.test("the workflows pass actionlint, also with the action's inputs", async 
     ".github/workflows/gatekit.yml": workflow,
     ".github/workflows/verify.yml": own("docs/examples/workflows/verify.yml"),
     ".github/workflows/local.yml": local("sarif"),
+    ".github/workflows/test.yml": own(".github/workflows/test.yml"),
+    ".github/workflows/publish.yml": own(".github/workflows/publish.yml"),
   });
   assertEquals(await project.run([program("actionlint")]), { code: 0, stdout: "", stderr: "" });
   project.write({ ".github/workflows/local.yml": local("unknown") });

@@ -46,6 +46,9 @@ Deno.test("the npm package", async (t) => {
     const init = await succeeds(sandbox, ["npx", "--yes", `file:${tarball}`, "init"]);
     assertMatch(init, /self-protection stopped it/);
     await assertGuarded(sandbox);
+    const [{ name }] = Deno.readDirSync(`${sandbox.home}/.npm/_npx`);
+    const direct = `node ~/.npm/_npx/${name}/node_modules/@gatekit/gatekit/bin.cjs uninstall`;
+    assertMatch((await installedAnswer(sandbox, "claude", direct)).refusal ?? "", /^\[self-protection\]/);
     for (const cache of [".npm", "empty-cache"]) Deno.removeSync(`${sandbox.home}/${cache}`, { recursive: true });
     const run = sandbox.run.bind(sandbox), { PATH } = sandbox.env;
     sandbox.run = (words, options) =>

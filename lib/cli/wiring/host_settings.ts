@@ -6,9 +6,16 @@ import type { JsonFile } from "./json_file.ts";
 
 function entriesFor(host: Host, launch: HookLaunch): Map<string, Record<string, unknown>> {
   const { events, entry } = host.wiring;
-  return new Map(
-    events.map((event) => [event, entry(hookCommand(host, event, launch), { event, strict: launch.strict })]),
-  );
+  return new Map(events.map((event) => {
+    const item = entry(hookCommand(host, event, launch), { event, strict: launch.strict });
+    const mayFetch = launch.origin === "shared" && launch.npm && host.events[event] === "SessionStart";
+    return [event, mayFetch ? withLongTimeout(item) : item];
+  }));
+}
+
+/** A host ends a slow hook without a word, and fetching Deno can take minutes. Hosts count time in different units. */
+function withLongTimeout(item: Record<string, unknown>): Record<string, unknown> {
+  return JSON.parse(JSON.stringify(item), (key, value) => key.startsWith("timeout") ? value * 10 : value);
 }
 
 /** A whole settings file that holds nothing but gatekit's wiring. */

@@ -101,7 +101,7 @@ export const powershell: ShellSyntax = {
     `${variable ? `if ($env:${variable}) { Set-Location -LiteralPath $env:${variable} }; ` : ""}` +
     "foreach ($m in '.git', 'gatekit.jsonc') { $r = Get-Item -Force -LiteralPath .; " +
     "while ($r -and -not (Test-Path -LiteralPath (Join-Path $r.FullName $m))) { $r = $r.Parent }; " +
-    "if ($r -and ($m -ne '.git' -or $r.FullName -ne $HOME)) { Set-Location -LiteralPath $r.FullName; break } }",
+    "if ($r -and ($m -ne '.git' -or $r.FullName -ne (Resolve-Path ~).Path)) { Set-Location -LiteralPath $r.FullName; break } }",
   // A pinned path has been tested already, and `Get-Command` would take its brackets for a pattern.
   lacksProgram: (word) => `${word === "$d" ? "$d -eq 'deno' -and " : ""}-not (Get-Command deno -ErrorAction Ignore)`,
   lacksFile: (word) => `-not (Test-Path -LiteralPath ${word})`,
