@@ -1,3 +1,4 @@
+import { isWindowsPath, isWithin, resolvePath } from "../../base/path.ts";
 import { OLDEST_DENO } from "../../base/version.ts";
 import { cliWords } from "../../ledger/launcher.ts";
 import type { Project } from "../../ledger/project.ts";
@@ -5,6 +6,7 @@ import { writeIfChanged } from "./changes.ts";
 import { type Runtime, scriptWords } from "./runtime.ts";
 import { posix } from "./shells.ts";
 
+const NOT_ASCII = /[^ -~]/;
 const NO_FILES = "gatekit is not guarding this project: its files are missing. Run `gatekit init` again.";
 const NO_DENO = `gatekit is not guarding this project: Deno is not installed. Install Deno ${OLDEST_DENO} or later.`;
 
@@ -28,17 +30,26 @@ function forPosix(deno: string, args: string[], main?: string): string {
   ].join("\n");
 }
 
+/** cmd reads a script in the console's code page, so a user's name that is not ASCII is left to a variable. */
+function inCmd(word: string): string {
+  const spell = (text: string) => (isWindowsPath(word) ? text.replaceAll("/", "\\") : text).replaceAll("%", "%%");
+  for (const name of NOT_ASCII.test(word) ? ["LOCALAPPDATA", "USERPROFILE"] : []) {
+    const value = Deno.env.get(name), folder = value && resolvePath(value);
+    if (folder && isWithin(folder, word)) return `%${name}%${spell(word.slice(folder.length))}`;
+  }
+  return spell(word);
+}
+
 function forCmd(deno: string, args: string[], main?: string): string {
-  const quote = (word: string) => `"${word.replaceAll("%", "%%")}"`;
+  const quote = (word: string) => `"${inCmd(word)}"`;
   const lines = [
     "setlocal",
-    `set ${quote(`deno=${deno.replaceAll("/", "\\")}`)}`,
+    `set "deno=${inCmd(deno)}"`,
     'if not exist "%deno%" set deno=deno',
     ...main ? [`if not exist ${quote(main)} (echo ${NO_FILES} 1>&2& exit /b 127)`] : [],
     `"%deno%" ${args.map(quote).join(" ")} %*`,
   ];
-  // cmd reads a script in the console's code page.
-  if (/[^ -~]/.test(lines.join(""))) lines.unshift("chcp 65001 >nul");
+  if (NOT_ASCII.test(lines.join(""))) lines.unshift("chcp 65001 >nul");
   return lines.map((line) => `@${line}\r\n`).join("");
 }
 

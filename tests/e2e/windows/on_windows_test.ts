@@ -65,9 +65,10 @@ Deno.test("on Windows", { ignore: Deno.build.os !== "windows" }, async (t) => {
       shell(`Remove-Item '${native(root)}\\notes.md'`),
       shell(`Remove-Item '${drive}:${rest.toUpperCase()}/NOTES.MD'`),
       shell(`rm '/${drive}${rest}/notes.md'`, "Bash"),
-      { tool_name: "Write", tool_input: { file_path: `\\\\?\\${native(root)}\\src\\..\\notes.md`, content: "" } },
     ];
     for (const call of calls) assertMatch(await reasonFor(call), /^\[lost-work\]/, JSON.stringify(call));
+    const write = { file_path: `\\\\?\\${native(root)}\\.GATEKIT\\policy.json`, content: "" };
+    assertMatch(await reasonFor({ tool_name: "Write", tool_input: write }), /^\[self-protection\]/);
     const copies = native(`${home}/appdata/local/GATEKIT`);
     assertMatch(await reasonFor(shell(`Remove-Item -Recurse '${copies}'`)), /^\[self-protection\]/);
   });
