@@ -34,7 +34,9 @@ export function destroyedByRequest({ method, url, body }: Request, vocabulary: V
   const { host, segments } = partsOf(url), text = body.join("\n");
   if (ECHO_HOST.test(host)) return undefined;
   if (method === "DELETE") return deletedAt(host, segments, vocabulary);
-  if (/\/admin\/(?:collections|cores)\?.*\baction=DELETE\b/i.test(url)) return "a search index";
+  if (/\/admin\/(?:collections|cores)\?.*\b(?:action=DELETE|delete(?:Index|DataDir)=true)\b/i.test(url)) {
+    return "a search index";
+  }
   if (/^(?:GET|HEAD|OPTIONS)$/.test(method)) return undefined;
   if (/\bdelete\W{1,20}query\W{1,20}\*:\*/.test(text)) return "every document of an index";
   if (/^\s*(?:DROP|TRUNCATE)\s/i.test(text) && destructiveSql(text).length) return "the data in a database's tables";

@@ -21,7 +21,7 @@ const DEVICE = /(?:^| )\/dev\/(?!null|zero|std|fd\/|shm\/|tty|pts|u?random|loop)
 const BACKUPS = "backups";
 const KEY = "a key, without which nobody can read what it encrypts";
 const MANY_OBJECTS = /(?:^| )(?:--recursive(?:=true)?|-[a-z]*[rR][a-z]*)(?: |$)|\*/;
-const OBJECT_STORES = "gsutil|s3cmd|s5cmd|mc|mcli|azcopy|b2|ossutil|coscli|obsutil|uplink";
+const OBJECT_STORES = "gsutil|s3cmd|s4cmd|s5cmd|mc|mcli|azcopy|b2|ossutil|coscli|obsutil|uplink";
 const TEST_DATABASE = /\b(?:RAILS|MIX|APP|NODE)_ENV=test|--env[= ]test/;
 const KUBE_KINDS = "ns|namespaces?|pvc?|persistentvolume(?:claim)?s?|crds?|customresourcedefinitions?|nodes?";
 

@@ -60,7 +60,7 @@ function searchedToDelete({ args, action }: Command): string[] {
   const isNarrow = names.length > 0 || args.some((arg) => /^-(?:[mac](?:time|min)|newer|size|regex)$/.test(arg));
   const roots = args.slice(0, args.findIndex((arg) => /^[-(!]/.test(arg)));
   return (roots.length ? roots : ["."]).map((root) => root === "." ? action.cwd : root)
-    .filter((root) => !isNarrow || DATA.test(root));
+    .filter((root) => !isNarrow || [root, ...names].some((path) => DATA.test(path)));
 }
 
 /** `rsync --delete` of a build to a folder of its own is how sites are deployed. */

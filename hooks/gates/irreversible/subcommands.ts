@@ -63,7 +63,7 @@ function operationIn(args: string[], vocabulary: Vocabulary, hasServices = false
       return { verb: words[verbAt], object: candidates.find(({ length }) => length) ?? [] };
     }
     if (mayBeValue) continue;
-    const isNoun = (hasServices && (!path.length || arg.startsWith("log-"))) ||
+    const isNoun = (hasServices && (!path.length || /^(?:log-|plan$)/.test(arg))) ||
       vocabulary.added.containers?.includes(words.join(" "));
     if (!isNoun && (isHarmless(words[0]) || isHarmless(arg.split(":").at(-1)!))) break;
     path.push(words);

@@ -27,7 +27,7 @@ const HARMLESS = new RegExp(
   "^(?:list|ls|get|describe|show|view|info|status|inspect|read|cat|help|docs?|search|find|query|scan|create|add|new|" +
     "init|put|set|update|edit|rename|restore|undelete|recover|cancel|cp|copy|mv|import|export|download|upload|install|" +
     "run|exec|ssh|deploy|build|test|logs?|tail|wait|start|stop|invoke|send|pub|publish|sub|generate|explain|plan|" +
-    "validate|lint|format|check|diff|preview|comment|open|checkout|switch|use|clone|pull|push|can|why|trigger|consume|produce|watch|count)$",
+    "validate|lint|format|check|diff|preview|comment|open|checkout|switch|use|clone|pull|push|can|why|trigger|consume|produce|watch|count|activate|select)$",
 );
 
 /** Words that a policy or a provider adds. Each is plain text. */

@@ -65,17 +65,27 @@ export function copyHere(call: Invocation): void {
   if (file && file.text !== "-") call.write(file, { content: streamOf(undefined) });
   if (file || !COPIERS[call.name]) return;
   const { copies, options: table, remote } = COPIERS[call.name], options = parseOptions(call.args, table);
-  const words = options.operands.map(({ text }) => text);
-  const length = [1, 2].find((count) => copies.test(words.slice(0, count).join(" ")));
+  // These programs have hundreds of options. A word after one that is not listed may be its value.
+  const mayBeValue = (word: Arg) => /^--[^=]+$/.test(call.args[call.args.indexOf(word) - 1]?.text ?? "");
+  const lengthIn = (words: Arg[]) =>
+    [1, 2].find((count) => copies.test(words.slice(0, count).map(({ text }) => text).join(" ")));
+  const words = [...options.operands];
+  while (words.length && !lengthIn(words) && mayBeValue(words[0])) words.shift();
+  const length = lengthIn(words);
   if (!length || options.has("dry-run", "help")) return;
-  const sources = options.operands.slice(length, -1), target = options.operands.at(-1)!;
+  const verb = words[length - 1].text, sources = words.slice(length);
+  for (const word of sources.filter((word) => mayBeValue(word) && !word.text.includes(":")).reverse()) {
+    if (sources.length > 2) sources.splice(sources.indexOf(word), 1);
+  }
+  const target = sources.pop();
+  if (!target) return;
   // An alias of MinIO's looks like a folder.
   const isElsewhere = ({ text }: Arg) =>
     remote.test(text) && !(/^mc/.test(call.name) && kindOf(call, { text: text.split("/")[0], known: true }));
   if (isElsewhere(target) || target.text === "-" || !target.known) return;
   for (const source of sources) {
-    if (isElsewhere(source) || !source.known || words[length - 1] === "sync") {
-      receive(call, words[length - 1], options, source, target);
+    if (isElsewhere(source) || !source.known || verb === "sync") {
+      receive(call, verb, options, source, target);
     }
   }
 }

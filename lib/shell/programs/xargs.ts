@@ -10,10 +10,10 @@ const XARGS =
   "r|no-run-if-empty t|verbose";
 const PARALLEL =
   "0|null a|arg-file= d|delimiter= j|P|jobs|max-procs= I= n|N|max-args|max-replace-args= L= E= q|quote " +
-  "dry-run joblog= halt|halt-on-error= delay= timeout= res|results= C|colsep= header= retries= tmpdir= wd|workdir= " +
+  "dry-run joblog= halt|halt-on-error= delay= timeout= res|results= C|colsep= header= retries= tmpdir= wd|work-dir|workdir= " +
   "S|sshlogin= slf|sshloginfile= env= load= memfree= nice= block|block-size= tagstring|tag-string= tag s|max-chars= " +
   "recstart= recend= trim= bf|basefile= return= trc= J|profile= id|semaphorename= limit= termseq= rpl= arg-sep= " +
-  "compress compress-program= sshdelay= filter= template= pipe bar eta";
+  "compress compress-program= sshdelay= filter= tmpl|template= pipe bar eta";
 
 export const programs: Programs = { xargs, parallel };
 
