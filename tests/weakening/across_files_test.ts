@@ -166,3 +166,15 @@ Deno.test("assertions on pieces of a text may become one on all of it", async ()
     [pieces, 'assert "a red hat" not in label', /was removed/],
   ]);
 });
+
+Deno.test("a change of layout passes, unless it changes what runs", async () => {
+  const total = "expect(total([2, 3])).toBe(5);";
+  await assertEdits("a.test.js", `test("adds", (t) => {\n  // Two items\n  ${total}\n});\n`, [
+    [total, "expect(\n\ttotal([ 2, 3, ]),\n).toBe(5)"],
+    ["items\n", "items", /commented out/],
+  ]);
+  await assertEdits("a.test.js", `test("adds", () => {\n  return ${total}\n});\n`, [
+    ["return ", "return; ", /never reached/],
+    ["return ", "return\n", /never reached/],
+  ]);
+});

@@ -1,4 +1,5 @@
 import type { FileChange } from "../../../lib/base/change.ts";
+import { deadlineIn } from "../../../lib/base/errors.ts";
 import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { isWithin } from "../../../lib/base/path.ts";
 import { responseTo } from "../../../lib/contract/policy.ts";
@@ -13,6 +14,8 @@ type Context = GateContext<unknown, Told>;
 
 const SHOWN = 5;
 const MAX_RECORDED = 50;
+/** A notice may not use up the time of the gates that can hold a stop. */
+const NOTICE_MS = 7000;
 
 /** Tells the agent and the person what makes checks easier to pass. Keeping a check unverified is `verify`'s part. */
 export const gate: GateBody = gateBody<Record<never, never>, Told>({
@@ -82,7 +85,12 @@ async function* afterCall(context: Context): AsyncGenerator<Outcome<Told>> {
 }
 
 async function* atStop(context: Context): AsyncGenerator<Outcome<Told>> {
-  const { policy, deadline, project, tree, state: told = [] } = context;
+  const { policy, project, tree, state: told = [] } = context;
+  const share = deadlineIn(NOTICE_MS),
+    deadline = () => {
+      share();
+      context.deadline();
+    };
   const all = await findWeakenings(tree().root, await sessionChanges(context), { deadline });
   if (!all.length) return;
   const { notAccepted, weakeningKey } = await import("../../../lib/contract/weakened/accepted.ts");

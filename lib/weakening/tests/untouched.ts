@@ -1,5 +1,6 @@
 // Most of a changed file of tests is as it was, and parsing is what takes the time.
-import { linesOnlyIn } from "../text.ts";
+import type { TextChange } from "../finding.ts";
+import { canonical, linesOnlyIn } from "../text.ts";
 
 /** Lines `from` up to `to`, which hold one test with its decorators. */
 interface Block {
@@ -16,6 +17,19 @@ const HARMLESS = /^(import|from|use)\b|^\s*($|\/\/ (?!\+build)|# |describe\(|\}\
 const TEST = /^\s*(func Test|(async )?def test|#\[(\w+::)?test\b|(it|test|Deno\.test)[.(])/m;
 /** What opens or closes a comment or a text that can span several tests. */
 const SPANNING = /\/\*|\*\/|"""|'''|`|r#"|"#/g;
+
+/** Where the end of a line, or a semicolon, decides what runs. */
+const TELLING_END = /(?<!:)\/\/.*|\b(return|continue|break)(?=[ \t]*[;\n}])|\)(?=\s*;\s*\{)/g;
+/** The order of imported names, and a comma before a comment. */
+const INCIDENTAL = /(?<=^import (type )?)\{[\w\s,$]*\}|,(?= +\/\/)/gm;
+
+/** Whether a formatter could have made a change, as it does to a whole project at once. In Python layout is meaning. */
+export function isOnlyLaidOut({ path, oldPath, before, after }: TextChange): boolean {
+  if (path !== oldPath || path.endsWith(".py") || !before || !after) return false;
+  const bare = (text: string) =>
+    canonical(text.replace(INCIDENTAL, "").replace(TELLING_END, "$&\0")).replace(/\(([\w$]+)\)(?==>)/g, "$1");
+  return bare(before) === bare(after);
+}
 
 const indentOf = (line: string) => line.search(/\S/);
 const isClosed = (text: string) => (text.match(SPANNING)?.length ?? 0) % 2 === 0;

@@ -11,7 +11,7 @@ import type { Difference, Unit } from "./outline.ts";
 import { readTests } from "./read_tests.ts";
 import { inPlaceOf, successorsOf, type Units } from "./successors.ts";
 import { namesDefinedIn, Surroundings } from "./surroundings.ts";
-import { withoutUntouched } from "./untouched.ts";
+import { isOnlyLaidOut, withoutUntouched } from "./untouched.ts";
 
 /** Words without which added lines cannot weaken the lines that were there. */
 const MAY_DISABLE =
@@ -28,7 +28,8 @@ export interface TestChanges {
 
 /** The tests that a change weakens, and the values that they expect anew. */
 export async function weakenedTests(changes: TextChange[], deadline?: Deadline): Promise<TestChanges> {
-  const code = changes.filter(({ path, oldPath }) => languageOf(path) ?? languageOf(oldPath));
+  const code = changes.filter(({ path, oldPath }) => languageOf(path) ?? languageOf(oldPath))
+    .filter((change) => !isOnlyLaidOut(change));
   const tests = code.filter(({ path, oldPath, before, after }) =>
     holdsTests(oldPath, before) || holdsTests(path, after)
   );
