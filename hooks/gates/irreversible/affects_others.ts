@@ -9,6 +9,8 @@ import { wordsOf } from "./vocabulary.ts";
 /** Asks before an act whose effect reaches other people, or the user's other work. */
 export const gate: GateBody = gateBody({
   description: "Publishing, lifting a protection and stopping what others use wait for the user's word.",
+  why: "A release, an admin merge or a shutdown reaches other people before you can take it back.",
+  turnOff: "If releasing is the agent's job.",
   options: {
     commands: { type: "strings", default: [], description: "Further commands that ask, such as `firebase deploy`." },
     except: { type: "strings", default: [], description: "Commands that pass, such as `npm publish`." },
