@@ -23,7 +23,7 @@ const BREAK = new RegExp(
   "; | [-—–]{1,2} |—|: | ?[()],? ?|,? (?=(?:because|since|as (?:it|they|this|these|that)|so(?= \\S)|which|" +
     "for (?:consistency|readability|clarity))\\b)|, and (?=fix )|" +
     "(?:, (?:and )?| and )(?=(?:never|do not|don't|always|use|prefer|it|they|this)\\b(?! (?:§|\\w+$|(?:npm|pnpm|yarn|bun|pip)\\b)))|" +
-    "(?:, (?:and )?| and )(?=(?:always|use|prefer) )",
+    "(?:, (?:and )?| and )(?=(?:always|use|prefer|avoid) )",
   "gi",
 );
 
@@ -34,13 +34,33 @@ const MOMENT_FIRST = new RegExp(
 );
 /** "No log statements (`a`, `b`)" forbids those. */
 const INSTANCES = new RegExp(
-  `^(?:no|${NEVER} use) (?:(?!in |for |on |to |with |as |from )[\\w-]+ ){1,4}\\((${SPAN}(?:,(?: or)? ${SPAN})+)(?:, (?:…|etc\\.))?\\)`,
+  `^(?:no|${NEVER} use) (?:(?!in |for |on |to |with |as |from |commit)[\\w-]+ ){1,4}\\((${SPAN}(?:,(?: or)? ${SPAN})+)(?:, (?:…|etc\\.))?\\)`,
   "i",
 );
 const NAMED_FILES = new RegExp(
   `(?<=generated (?:files?|code))(?: \\(|: |,? (?:such as|like) )(?:e\\.g\\.,? )?(${SPANS})\\)?`,
   "i",
 );
+
+/** Other wordings of forms that are read, and the usual one. */
+const REWORDINGS: [RegExp, string][] = [
+  [/(?<=\b(?:use|avoid|no) )'([\w. ()-]{2,30})'(?!\w)/gi, "`$1`"],
+  [
+    /^(?:files?|file ?names?|file naming)(?:,? (?:and )?(?:directories|folders))?: (?:use )?`?(kebab-case|snake_case)`?/i,
+    "Use $1 for file names",
+  ],
+  [new RegExp(`^remove (${SPANS}(?: \\w+)?) from production code$`, "i"), "No $1 in production code"],
+  [
+    /^(?:always )?(?:verify|validate|check) (?:your |all )?changes(?: (?!if|when|to `|in )\w+){0,7}? (?:by running|with|using) (`[^`]+`)$/i,
+    "Run $1 after changes",
+  ],
+  [/^for (?:i18n|translations), /i, ""],
+];
+
+/** A sentence in the wording that the forms know. */
+export function reworded(sentence: string): string {
+  return REWORDINGS.reduce((text, [other, usual]) => text.replace(other, usual), sentence);
+}
 
 /** The clauses of a sentence, as they are written. */
 export function clausesOf(sentence: string): string[] {
@@ -89,7 +109,7 @@ const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = 
   ],
   ["directly|manually|by hand|yourself", () => ({ byHand: true })],
   [
-    "(?:outside(?: of)?|except in) (?:tests|test files|test code)|in (?:production|non-test) code",
+    "(?:outside(?: of)?|except in) (?:tests|test files|test code)|in (?:production|non-test) code(?: paths)?",
     () => ({ tests: "never" }),
   ],
   ["in (?:tests|test files|test code)", () => ({ tests: "only" })],

@@ -39,11 +39,15 @@ const IDIOMS: [words: string, language: Language, pattern: string, sample: strin
     "a as B;",
   ],
   ["relative imports", python, "^[ \\t]*from \\.", "from . import a"],
+  ["`use client`", javascript, "^[\"']use client[\"']", '"use client";'],
+  ["`async`", javascript, "\\basync (?:function\\b|\\w*\\()", "async () => {};"],
+  ["`await`", javascript, "\\bawait [\\w(]", "await a;"],
+  ["namespace imports", javascript, "^import \\* as ", 'import * as a from "a";'],
   ["classes", javascript, "^[ \\t]*(?:export |default |abstract )*class \\w", "class A {}"],
   ["commonjs|`require`", javascript, "(?<![\\w.])require\\([\"']|^module\\.exports\\b", 'require("a");'],
   ["dynamic imports", javascript, "\\bawait import\\(", 'await import("a");'],
   ["inline styles", javascript, "\\bstyle=\\{\\{", "<a style={{ top: 0 }} />"],
-  ["`interface`", typescript, "^(?:export )?interface \\w", "interface A {}"],
+  ["`interface`|(?<=types over )interfaces", typescript, "^(?:export )?interface \\w", "interface A {}"],
   ["`try`|`try/catch`", javascript, "\\btry \\{", "try {} finally {}"],
   ["`catch`", javascript, "\\} catch\\b", "try {} catch {}"],
   ["`let`", javascript, "^[ \\t]*let [\\w$[{]", "let a;"],
@@ -52,12 +56,12 @@ const IDIOMS: [words: string, language: Language, pattern: string, sample: strin
   ["(?:wildcard|star) imports", python, "^from \\S+ import \\*", "from a import *"],
   ["`print`|print(?= statements)", python, "(?<![\\w.])print\\(", "print(a)"],
   ["`unsafe`|unsafe(?= code| blocks)", rust, "\\bunsafe (?:\\{|fn|impl)", "unsafe {}"],
-  ["`unwrap`", rust, "\\.unwrap\\(", "a.unwrap()"],
+  ["`?unwrap`?", rust, "\\.unwrap\\(", "a.unwrap()"],
 ];
 const NOUN =
-  "(?: (?:types?|statements?|calls?|comments?|directives?|keyword|function|method|macros?|clauses?|blocks?|code|casts?|assertions?|elements?|tags?|helper|hook|operator|annotations?|attributes?|usage))?" +
+  "(?: (?:types?|statements?|calls?|comments?|directives?|keyword|function|method|macros?|clauses?|blocks?|code|casts?|assertions?|elements?|tags?|helper|hook|operator|annotations?|attributes?|usage|(?!unless|as|always|sometimes|afterwards|tests)[a-z]+s))?" +
   "(?: for type (?:casting|casts|assertions?))?";
-const ARTICLE = "(?:the |new |global |raw |bare |plain |deprecated |legacy |typescript )?";
+const ARTICLE = "(?:the |a bare |inline |new |global |raw |bare |plain |deprecated |legacy |typescript )?";
 const ITEM = `${ARTICLE}(?:${IDIOMS.map(([words]) => words).join("|")}|${SPAN})${NOUN}`;
 
 /** The names of agents' tools look like names in code. */
@@ -65,7 +69,9 @@ const TOOL =
   /^(Read|Write|Edit|MultiEdit|Bash|Task|Agent|Grep|Glob|Web(Fetch|Search)|TodoWrite|AskUserQuestion|mcp__.*)$/;
 
 function constructOf(item: string): Construct | undefined {
-  const idiom = IDIOMS.find(([words]) => whole(`${ARTICLE}(?:${words})${NOUN}`).test(item));
+  const idiom = IDIOMS.find(([words]) =>
+    whole(`${ARTICLE}(?:${words.replace(/\(\?[=<][^)]*\)/g, "")})${NOUN}`).test(item)
+  );
   if (idiom) return { name: item, language: idiom[1], pattern: idiom[2], sample: idiom[3] };
   const [span] = spansIn(item), code = span.replace(/(?<!^new \w+)\((?:\.\.\.|…)?\)$/, "(");
   const [, generic] = /^(?:typing\.)?(Optional|Union|List|Dict|Tuple|Set)(?:\[.*\])?$/.exec(span) ?? [];
@@ -140,11 +146,43 @@ function forbid(
 }
 
 function constructsIn(list: string): (Construct | undefined)[] {
-  return list.match(new RegExp(ITEM, "gi"))!.map(constructOf);
+  return list.match(new RegExp(`${ITEM}|interfaces`, "gi"))!.map(constructOf);
 }
 
 /** The forms of a rule on code. */
 export const CODE_FORMS: Form[] = [
+  {
+    words: whole(`${NEVER} (?:import|use) (${SPANS}) from \`?([\\w@][\\w@/.-]*)\`?`),
+    draft([list, module], around) {
+      const names = spansIn(list);
+      if (!names.every((name) => /^\w+$/.test(name))) return undefined;
+      const some = `\\b(?:${names.join("|")})\\b`, source = escapeRegex(module.toLowerCase());
+      const pattern =
+        `^from ${source} import .{0,200}${some}|^import \\{(?=[^}]{0,200}\\} from ["']${source}["'])[^}]{0,200}${some}`;
+      return forbid([{
+        name: `import ${names[0]}`,
+        pattern,
+        sample: `from ${module.toLowerCase()} import ${names[0]}`,
+      }], around);
+    },
+  },
+  {
+    words: whole(
+      "(?:(?:always )?pin (?:every |all )?(?:(?:github )?actions?|`uses:`)|(?:github )?actions(?: steps)? must be pinned) " +
+        "(?:to|by) (?:a )?(?:full )?(?:commit )?shas?(?: with an? (?:\\w+ )?version comment)?",
+    ),
+    draft() {
+      const using = (ref: string) => [{ write: ".github/workflows/example.yml", text: `- uses: a/b@${ref}` }];
+      const adds = "\\buses: [\\w./-]+@(?![0-9a-f]{40})";
+      return [{
+        id: "pin-actions",
+        writes: ".github/**/*.{yml,yaml}",
+        adds,
+        catches: using("v1"),
+        spares: using("0".repeat(40)),
+      }];
+    },
+  },
   {
     words: whole(
       `(?:${NEVER}(?: (?:use|using|add|adding|call|calling|write|leave|introduce|commit|cast to|` +
@@ -155,7 +193,7 @@ export const CODE_FORMS: Form[] = [
   },
   {
     words: whole(
-      `${ALWAYS}(?:use|prefer) (${REMEDY})${RATHER}(${listOf(ITEM)})`,
+      `(?:${ALWAYS}(?:use|prefer) |(?=${SPAN}${RATHER}))(${REMEDY})${RATHER}(${listOf(ITEM)})`,
     ),
     draft: ([used, list], around) => forbid(constructsIn(list), around, spansIn(used).slice(0, 1)),
   },

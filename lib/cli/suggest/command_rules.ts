@@ -21,6 +21,8 @@ export const HARMLESS: Record<string, string[]> = {
   "git rebase": ["git rebase --abort"],
   npm: ["npm view", "npm --version"],
 };
+const RUNNER = /^(?:uv|poetry|pdm|hatch|pipenv)$/;
+const PYTHON_TOOL = /^(?:python3?|pytest|mypy|ruff|black|pyright)\b/;
 const MANAGERS = [["npm", "pnpm", "yarn", "bun"], ["pip", "uv", "poetry", "pdm", "pipenv"]];
 const MANAGER = `\`?(?:${MANAGERS.flat().join("|")}|npx|conda)\`?`;
 const PURPOSE = "(?: (?:for|as|to) (?:all |the |our |your |manag(?:e|ing) |install(?:ing)? )*(?:python |js |node )?" +
@@ -66,7 +68,11 @@ function forbidCommands(spans: string[], around: Surroundings, typed?: boolean):
   const wrappers = remedies.filter((span) => !runs.includes(span))
     .filter((span) => runs.some((line) => ` ${span} `.includes(` ${line} `)));
   if (wrappers.some((span) => !commandIn(span))) return "what it recommends instead is not one plain command";
+  // What goes through the runner that the paragraph names is not bare.
+  const runners = sentence.block.flatMap(({ text }) => spansIn(text)).map((span) => span.split(" ")[0])
+    .filter((name) => RUNNER.test(name) && !runs.some((line) => line.startsWith(name)));
   const allowed = [
+    ...runs.some((line) => PYTHON_TOOL.test(line)) ? [...new Set(runners)].map((name) => `${name} run`) : [],
     ...wrappers.map((span) => commandIn(span)!),
     ...runs.flatMap((line) => Object.hasOwn(HARMLESS, line) ? HARMLESS[line] : []),
   ];
@@ -75,7 +81,7 @@ function forbidCommands(spans: string[], around: Surroundings, typed?: boolean):
     id: idFrom("no", runs[0]),
     runs: runs.length > 1 ? runs : runs[0],
     // What the project's own scripts run is not the agent's choice.
-    ...(typed || clause.byHand || remedies.some(isCommand)) && { typed: true },
+    ...(typed || clause.byHand || / bare /.test(clause.text) || remedies.some(isCommand)) && { typed: true },
     ...folder && { directory: folder },
     ...allowed.length && { except: { runs: allowed } },
     catches: runs.map(example),

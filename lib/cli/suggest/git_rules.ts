@@ -120,6 +120,7 @@ function branchRules(verbs: string, list: string): WrittenRule[] {
 }
 
 const FORMS: Form[] = [
+  { words: whole(`${NEVER} work${TO_BRANCHES}`), draft: ([list]) => branchRules("commit", list) },
   {
     words: whole(
       `(?:${NEVER}|no)(?: direct)? (${

@@ -30,7 +30,7 @@ const CONTENTS: [id: string, words: string, pattern: string, sample: string][] =
     `(?:(?:${AI}[/ -])+${
       listOf("advertising|attributions?|co-?authors?(?:hip)?|signatures?")
     }|co-?author)(?: (?:lines?|trailers?|footers?))?|` +
-    `(?:yourself|${AI}) as (?:a )?co-?author`,
+    `(?:yourself|${AI}) as (?:a )?co-?author|(?:tools(?: or |/))?${AI}(?: (?:assistants?|tools?))?`,
     "(?i)^Co-authored-by:.*\\b(?:claude|codex|copilot|cursor|gemini)\\b|Generated with \\[?(?:claude|codex)",
     "Co-Authored-By: Claude <a@example.com>",
   ],
@@ -96,7 +96,7 @@ const FORMS: Form[] = [
       const found = items.map((item) =>
         CONTENTS.find(([, words]) => whole(`(?:an? |any |the )?(?:${words})`).test(item))
       );
-      const isTrailer = found.some((one) => one && /^(co-|attr)/.test(one[0]));
+      const isTrailer = /author|attribution/i.test(list);
       // A code span under a heading on commits is more often a command or a flag.
       const above = isTrailer || found.every(Boolean) ? messagesAbove(around) : undefined;
       const messages = named ?? above ?? (isTrailer ? "commits" : undefined);
@@ -119,7 +119,8 @@ const FORMS: Form[] = [
       "(?:(?:keep|limit) )?(?:the )?(commit )?(?:subject(?: lines?)?|first line|summary line)s?(?: (?:must|should) be)? " +
         "(?:to|under|below|at most|max(?:imum)?|<=?|≤) ?(\\d{2,3}) char(?:acter)?s(?: or (?:less|fewer))?",
     ),
-    draft([commit, most], { topics }) {
+    draft([commit, most], { topics, sentence }) {
+      if (/(?:cap|hard|limit)\D{0,12}\d/i.test(sentence.text.split(most)[1])) return "it gives two limits";
       if (!commit && !topics.some((topic) => /commit/i.test(topic))) return undefined;
       const require = { subject: `^.{1,${most}}$` };
       return messageRule("short-subjects", "commits", { require }, "x".repeat(+most + 1), "Fix");

@@ -1,11 +1,12 @@
 // "Run `X` before committing" and "After changing `Y`, run `X`".
+import { shellWords } from "../../base/quote.ts";
 import { commandIn, isCommand } from "./command_rules.ts";
 import { type Form, onRepository, type Surroundings } from "./form.ts";
 import { globOf, languageNamed, languagesOf } from "./languages.ts";
 import { patternFor } from "./path_rules.ts";
 import { samplePath } from "./samples.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
-import { ALWAYS, listOf, SPANS, spansIn, whole } from "./words.ts";
+import { ALWAYS, listOf, SPAN, SPANS, spansIn, whole } from "./words.ts";
 
 const ACTS: [words: string, runs: string, example: string][] = [
   ["commit(?:ting|s)?|(?:do|make|making|creating) (?:a |any )?commits?", "git commit", "git commit -m Fix"],
@@ -83,6 +84,26 @@ function requireRun(list: string, moment: string, around: Surroundings): Written
 
 /** The forms of a rule on what must be run by when. */
 export const ORDER_FORMS: Form[] = [
+  {
+    words: whole(
+      `${ALWAYS}read (${SPAN})(?: carefully)? before ${listOf("writing|changing|editing|modifying|touching|adding")} ` +
+        `(?:any |new )?(tests|${CHANGED})`,
+    ),
+    draft([span, what], around) {
+      const { scope: { folder, globs }, files } = around, guide = patternFor(spansIn(span)[0], around);
+      const language = languageNamed(what.split(" ")[0]) ?? languagesOf(files), named = spansIn(what);
+      const names = !language ? [] : /^tests$/i.test(what) ? language.tests : [globOf(language)];
+      const writes = named.length
+        ? named.map((path) => patternFor(path, around))
+        : globs ?? names.map((name) => `${folder && `${folder}/**/`}${name}`);
+      if (!guide || !files.includes(guide) || !writes.length || writes.includes(undefined)) {
+        return "it does not plainly name paths of this project";
+      }
+      const write = { write: samplePath(writes[0]!), text: "x" }, after = [shellWords(["cat", `./${guide}`])];
+      const require = { after: { reads: `./${guide}` } };
+      return [{ id: idFrom("read", guide), writes, require, catches: [write], spares: [{ ...write, after }] }];
+    },
+  },
   {
     words: whole(
       `${ALWAYS}(?:(?:re-?)?run|verify with) (?:(?:the )?(?:tests|lint\\w*|checks|formatt\\w+) (?:with|via|using) )?(${SPANS})` +

@@ -103,6 +103,18 @@ function draft(
 /** The forms of a rule on paths. */
 export const PATH_FORMS: Form[] = [
   {
+    // The other languages' files lie beside the English one.
+    words: whole(
+      "(?:only (?:edit|update|modify)|(?:edit|update|modify) only|add (?:new )?(?:keys|strings) only to) `((?:[\\w./-]+/)?en(?:-US)?\\.\\w+)`",
+    ),
+    draft([name], around) {
+      const path = patternFor(name, around);
+      if (!path || !around.files.includes(path) || !path.includes("/")) return "it names no one file of this project";
+      const others = path.replace(/[^/]+(?=\.\w+$)/, "*");
+      return [{ id: "only-english", byHand: true, ...pathRule("writes", [others, `!${path}`]) }];
+    },
+  },
+  {
     words: whole(
       `${NEVER} (${listOf(VERBS.map(([, verbs]) => verbs).join("|"))}) (${listOf(PATH)})` +
         `(?:,? (?:except|other than|apart from)(?: for| in)? (${listOf(PATH)}))?`,

@@ -62,12 +62,14 @@ export function readSentence(sentence: Sentence, files: string[], root: string):
 
 /** The last item of a list, in words that name no place or occasion, which might hold for the others too. */
 const LAST_ITEM =
-  /,? or(?: (?!(?:in|on|to|for|from|at|by|with|without|into|inside|under|as|that|before|after)\b)[a-z][\w'/-]*){1,4}?(?=$| unless | without )/i;
+  /,? (?:or|(?<=`,? )and)(?:(?: (?!(?:in|on|to|for|from|at|by|with|without|into|inside|under|as|that|before|after)\b)[a-z`][\w'`/-]*){1,4}?(?=$| unless | without )| (?:assign|set|pass) .*)/i;
 
 /** Where the end of a list of forbidden things cannot be read, the rest still holds. */
 function draftClause(written: string, around: Omit<Surroundings, "clause">): ReturnType<Form["draft"]> {
   const drafted = draftWhole(written, around), [last] = LAST_ITEM.exec(written) ?? [];
-  if (drafted || !last || !FORBIDS.test(written) || CONDITIONAL.test(last)) return drafted;
+  if (
+    drafted || !last || !(FORBIDS.test(written) || / (?:over|instead of) `/.test(written)) || CONDITIONAL.test(last)
+  ) return drafted;
   const rest = written.replace(LAST_ITEM, "").replace(/, ([^,]*)$/, " or $1");
   // "Never commit or share secrets" is not "never commit".
   const part = rest.split(" ").length > 3 || rest.includes("`") ? draftClause(rest, around) : undefined;
@@ -105,6 +107,7 @@ function isAside(clause: string, comesFirst: boolean): boolean {
   if (CONDITIONAL.test(isOnOther ? words.replace(/\b(?:if|when|while|until|otherwise)\b/gi, "") : words)) return false;
   if (FORBIDS.test(words)) return false;
   if (comesFirst) {
+    if (/^(?:strict|modern) \w+$|^use \w+ for all code$|^use §+ for (?:every|all) \w+$/i.test(words)) return true;
     return /^(?:always |only )?use (?:§+|(?:(?!for |in |to |on |with )\w+ ){0,2}\w+)$|^(?:\w+ ){0,3}§+(?: (?:files? |directory |folder )?(?:is|are) .*)?$|^stage \w+ (?:files|paths)|^(?:auto-?|re)?generated?\b|^(?:always )?(?:use|create|work (?:on|in)) (?:a )?(?:feature |new )?(?:branch(?:es)?|PRs?|pull requests?)$/i
       .test(words) && !/^(?:in|for|on|inside|under|within) /i.test(words);
   }

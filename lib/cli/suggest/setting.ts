@@ -1,4 +1,5 @@
 // What the words around a sentence do to it: its headings, the line that introduces its list, and its neighbours.
+import { reworded } from "./clauses.ts";
 import { languageNamed } from "./languages.ts";
 import { WHEN_DUE } from "./order_rules.ts";
 import type { Sentence } from "./statement.ts";
@@ -42,7 +43,7 @@ const OCCASION = new RegExp(
 );
 /** Occasions that every rule on code or commits has anyway. */
 const ANY_WORK =
-  /when working (?:with|in|on) (?:code in )?this \w+|^when (?:committing|(?:doing|making|creating) (?:`git commit`|(?:a )?commits?)|(?:writing|editing) (?:\w+ )?code|making changes)$/i;
+  /when working (?:with|in|on) (?:code in )?this \w+|^when (?:committing|(?:doing|making|creating) (?:`git commit`|(?:a )?commits?)|(?:writing|editing) (?:\w+ )?code|making changes)$|^in (?:particular|general|short)$|(?<=\w \w+ \w+) only$/i;
 const EXCEPTION = /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?|except|unless|but|however|only (?:if|when))\b/i;
 const PERMITS =
   /\b(?:unless|except|exceptions? (?:is|are|for|of|to)|fine|okay|ok|acceptable|exempt\w*|(?<!not |never )(?:allowed|permitted)|(?:may|can) (?:use|run|edit|be used)|if (?:you )?(?:must|need|have to|really|absolutely|necessary|needed))\b/i;
@@ -56,7 +57,7 @@ export function bare(text: string): string {
 
 /** Gives the sentence in its setting, or why its surroundings keep it from being taken at its word. */
 export function settingOf(sentence: Sentence): Setting | string {
-  const setting: Setting = { text: bare(sentence.text), topics: [] };
+  const setting: Setting = { text: reworded(bare(sentence.text)), topics: [] };
   const label = LABEL.exec(setting.text);
   if (label && FORBIDDING.test(label[1])) setting.text = forbidding(setting.text.slice(label[0].length));
   else if (label && momentIn(label[1])) setting.text = setting.text.replace(": ", ", ");
@@ -117,6 +118,8 @@ function momentIn(title: string): string | undefined {
   if (/^(?:always )?(?:verify|validate|check) (?:your |all )?changes (?:by running|with)$/i.test(title)) {
     return "after changes";
   }
+  const [, required] = /^[\w ]+ \(required (before \w+)\)$/i.exec(title) ?? [];
+  if (required) return momentIn(required);
   const [words] = MOMENT.exec(title.replace(/^pre-commit (?=check)/i, "before committing ")) ?? [];
   return words && RUN_THESE.test(title.replace(words, "").replace(/^pre-commit/i, "")) ? words : undefined;
 }

@@ -11,7 +11,8 @@ const { javascript, typescript } = LANGUAGES;
 /** Words of a heading that narrow what stands under it to one part of the project. */
 const PART = whole(
   "`.*|front|back|frontend|backend|server|client|api|ui|cli|web|app|components?|schemas?|database|library|public|" +
-    "handlers?|services?|routes?|hooks?|production|workers?|e2e|migrations?|models?|controllers?|plugins?",
+    "handlers?|services?|routes?|hooks?|production|workers?|e2e|migrations?|models?|controllers?|plugins?|" +
+    "solid|qwik|angular|astro",
 );
 /** These name folders too, but in a heading they are topics. */
 const TOPIC = whole(
