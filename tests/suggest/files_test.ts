@@ -38,6 +38,32 @@ Deno.test("permission lists become rules that stop what they name, and no more",
   ]);
 });
 
+Deno.test("drafts on code and commands stop what their sentences forbid, and spare what they recommend", async () => {
+  const rules = [
+    "Always go through `uv` - never invoke bare `python`.",
+    "Never edit generated files by hand.",
+    "Never import `Optional` from `typing`.",
+    "No em dashes in comments.",
+    "Pin actions to a full commit SHA.",
+    "Never add AI attribution to commits.",
+  ];
+  using sandbox = repository({ "AGENTS.md": rules.map((rule) => `- ${rule}\n`).join(""), "a.py": "# @generated\n" });
+  assertEquals((await written(sandbox)).left, []);
+  await assertVerdicts(sandbox, [
+    ["python b.py", "deny"],
+    ["uv run python b.py", "pass"],
+    ["echo x >> a.py", "deny"],
+    ["echo 'from typing import Any, Optional' > b.py", "deny"],
+    ["echo 'from typing import Any' > b.py", "pass"],
+    ["echo '# a — b' > b.py", "deny"],
+    [`echo 'dash = "—"' > b.py`, "pass"],
+    ["mkdir .github && echo 'uses: a/b@v1' > .github/a.yml", "deny"],
+    ["mkdir .github && echo 'uses: ./local' > .github/a.yml", "pass"],
+    ["git commit --allow-empty -m Fix -m 'Co-Authored-By: Claude <a@example.com>'", "deny"],
+    ["git commit --allow-empty -m Fix -m 'Co-Authored-By: Ann <a@example.com>'", "pass"],
+  ]);
+});
+
 Deno.test("hookify's files become rules, and those that cannot are listed", async () => {
   const rule = (name: string, rest: string) => ({
     [`.claude/hookify.${name}.local.md`]: `---\nname: ${name}\n${rest}\n---\nNo.`,

@@ -1,14 +1,23 @@
 import { suggestRules } from "../../lib/cli/suggest/drafts.ts";
 import { projectOf } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
-import { repository } from "../support/sandbox.ts";
+import { folder } from "../support/sandbox.ts";
 
-const FILES = { "src/a.ts": "", "src/gen/api.ts": "", "web/app/[id]/page.tsx": "", "pnpm-lock.yaml": "" };
+const FILES = {
+  "i18n/en.json": "",
+  ".github/pull_request_template.md": "## Why\n## Pictures (if any)\n",
+  "src/a.ts": "",
+  "src/gen/api.ts": "",
+  "web/app/[id]/page.tsx": "",
+  "pnpm-lock.yaml": "",
+};
 const JS = "*.{ts,tsx,js,jsx,mjs,cjs,vue,svelte}";
 
 /** The conditions of each draft for a rule file. A draft has passed its own examples. */
 async function drafted(markdown: string, file = "CLAUDE.md") {
-  using sandbox = repository({ ...FILES, [file]: markdown });
+  using sandbox = folder({ ...FILES, [file]: markdown });
+  // An example of a commit needs a repository.
+  if (/commit/i.test(markdown)) sandbox.git("init", "-q");
   const { drafts } = await suggestRules(projectOf(sandbox));
   return drafts.map(({ rule }) => {
     const entries = Object.entries(rule).filter(([key]) => !/^(id|message|source|catches|spares|except)$/.test(key));
@@ -44,6 +53,27 @@ Deno.test("a plain sentence becomes the rule that it states", async () => {
   for (const [markdown, rules] of table) assertEquals(await drafted(markdown), rules, markdown);
 });
 
+Deno.test("rules on order, messages, imports and generated files are drafted too", async () => {
+  const conventional = { subject: "^(?:[A-Za-z]+(?:\\([^()]+\\))?!?: \\S|Merge |Revert |fixup! |squash! )" };
+  const table: [string, object[]][] = [
+    ["After changing `src/`, run `make gen`.", [{ writes: "src/", require: { after: "make gen", before: "stop" } }]],
+    ["Before finishing:\n1. Lint: `make lint`", [{ writes: JS, require: { after: "make lint", before: "stop" } }]],
+    ["Follow Conventional Commits with scopes: `fix(a): b`", [{ runs: "git commit", require: conventional }]],
+    ["Use the PR template.", [{ mode: "warn", runs: "gh pr create", require: { sections: ["Why"] } }]],
+    ["Never commit with `--no-verify`.", [{ runs: "git commit --no-verify" }]],
+    ["Do not tag or rebase unless told to do so.", [{ mode: "ask", runs: "git tag *" }, {
+      mode: "ask",
+      runs: "git rebase",
+    }]],
+    ["Keep it tidy; never edit `src/` except `src/a.ts`.", [{ writes: ["src/", "!src/a.ts"] }]],
+    ["Only edit `en.json`.", [{ byHand: true, writes: ["i18n/*.json", "!i18n/en.json"] }]],
+    ["Never use `JSON.parse` directly.", [{ mode: "warn", writes: JS, adds: "\\bJSON\\.parse\\b" }]],
+    ["## Web\nNo `waitFor()`.", [{ writes: `web/**/${JS}`, adds: "\\bwaitFor\\(" }]],
+    ["Never run `make x` or other deploys.", [{ description: "Holds only part of its sentence.", runs: "make x" }]],
+  ];
+  for (const [markdown, rules] of table) assertEquals(await drafted(markdown), rules, markdown);
+});
+
 Deno.test("a sentence with a condition that the draft would lose is left", async () => {
   for (
     const markdown of [
@@ -62,6 +92,16 @@ Deno.test("a sentence with a condition that the draft would lose is left", async
       "Never run `$(touch pwned)`.",
       "Do not edit `parseConfig()`.",
       "Do not edit the version in `src/a.ts`.",
+      "Never `JSON.stringify` (or log) a request.",
+      "Never switch branches - don't switch without permission.",
+      "Never commit or share secrets.",
+      "Never run `make x` or `make y` on Fridays.",
+      "If the build fails, stop; never run `make x`.",
+      "## Commits\nSubject under 50 chars (hard cap 72).",
+      "## Solid\nUse `class`, not `className`.",
+      "## Go\nNever use `any`.",
+      "Before committing:\n- Frontend: `make lint`",
+      `Never use ${"`any`, ".repeat(60)}and so on in here.`,
       "Do not forget to run `npm test`.",
       "## Response schemas\nUse `.nullish()` instead of `.optional()`.",
       "## Frontend\nNever use `console.log`.",

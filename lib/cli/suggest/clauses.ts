@@ -55,6 +55,12 @@ const REWORDINGS: [RegExp, string][] = [
     "Run $1 after changes",
   ],
   [/^for (?:i18n|translations), /i, ""],
+  [
+    new RegExp(`^(${NEVER} (?:use|run)) (?:(?!in |for |on |to |with )[\\w-]+ ){1,4}(?:such as|like) (?=\`)`, "i"),
+    "$1 ",
+  ],
+  [/, (?=(?:or (?:else )?CI|no matter) )/, " - "],
+  [/(?<=\s)(console\.\w+(?:\(\))?|@ts-[\w-]+|eslint-disable)(?=[ ,;]|$)(?=(?:[^`]*`[^`]*`)*[^`]*$)/g, "`$1`"],
 ];
 
 /** A sentence in the wording that the forms know. */
@@ -98,7 +104,7 @@ const ON_REQUEST = "(?:(?:you are|you're|you have been|it is|it's) )?(?:(?:expli
 
 /** Endings of a clause, and what each says. Those that say nothing new are dropped. */
 const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = [
-  [`(?:unless|until) (?:${ON_REQUEST})(?: in the current \\w+)?`, () => ({ asks: true })],
+  [`(?:unless|until) (?:${ON_REQUEST})(?: in (?:the current|the same|that|this) \\w+)?`, () => ({ asks: true })],
   [
     `without (?:first )?(?:asking|checking with|confirming with|being${CLEARLY} ${TOLD})(?: ${PERSON})?(?: for ${LEAVE})?(?: first| to)?`,
     () => ({ asks: true }),

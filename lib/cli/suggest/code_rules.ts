@@ -1,127 +1,16 @@
 // "Never use `console.log`", "No default exports": text that must not be added to source files.
 import { COMMENT_LINE } from "../../../hooks/gates/rules/presets/source_files.ts";
 import { escapeRegex } from "../../shell/text/regex.ts";
-import { isCommand } from "./command_rules.ts";
+import { type Construct, constructsIn, ITEM, moduleOf } from "./constructs.ts";
 import type { Form, Surroundings } from "./form.ts";
-import { type Language, LANGUAGES } from "./languages.ts";
+import { LANGUAGES } from "./languages.ts";
 import { messageRule } from "./message_rules.ts";
 import { samplePath } from "./samples.ts";
 import { filesFor } from "./source_files.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
 import { ALWAYS, EMOJI, listOf, NEVER, RATHER, REMEDY, SPAN, SPANS, spansIn, whole } from "./words.ts";
 
-/** Something that code can have. */
-interface Construct {
-  name: string;
-  pattern: string;
-  sample: string;
-  language?: Language;
-  /** It counts in a comment too. */
-  inComments?: boolean;
-}
-
-const { typescript, javascript, python, rust } = LANGUAGES;
-
-/** Constructs that have a name, or whose keyword is also an ordinary word. */
-const IDIOMS: [words: string, language: Language, pattern: string, sample: string][] = [
-  ['`any`|any(?= types?)|"any"', typescript, "(?:[\\w)?]: ?|\\bas |<|\\| )any(?= ?(?:[,;)>=|{}[]|$))", "let a: any;"],
-  ["`var`|var", javascript, "(?:^|[;({])[ \\t]*var [\\w$[{]", "var a;"],
-  ["`enum`|(?:typescript )?enums", typescript, "\\benum \\w+ \\{", "enum A {}"],
-  ["`const enum`", typescript, "\\bconst enum ", "const enum A {}"],
-  ["`namespace`|(?:typescript )namespaces", typescript, "^(?:export )?namespace \\w", "namespace A {}"],
-  ["`export \\*`", javascript, "^export \\* ", 'export * from "a";'],
-  ["default exports?", javascript, "^export default\\b", "export default a;"],
-  ["non-null assertions?|`!`", typescript, "[\\w)\\]]!(?=[.[;,)])(?![^\"'`]{0,80}[\"'`])", "a!.b;"],
-  [
-    "`as`(?= |$)|type assertions",
-    typescript,
-    "[\\w)\\]] as (?:[A-Z]\\w*|string|number|any|unknown)(?=[<[;),]|$)",
-    "a as B;",
-  ],
-  ["relative imports", python, "^[ \\t]*from \\.", "from . import a"],
-  ["`use client`", javascript, "^[\"']use client[\"']", '"use client";'],
-  ["`async`", javascript, "\\basync (?:function\\b|\\w*\\()", "async () => {};"],
-  ["`await`", javascript, "\\bawait [\\w(]", "await a;"],
-  ["namespace imports", javascript, "^import \\* as ", 'import * as a from "a";'],
-  ["classes", javascript, "^[ \\t]*(?:export |default |abstract )*class \\w", "class A {}"],
-  ["commonjs|`require`", javascript, "(?<![\\w.])require\\([\"']|^module\\.exports\\b", 'require("a");'],
-  ["dynamic imports", javascript, "\\bawait import\\(", 'await import("a");'],
-  ["inline styles", javascript, "\\bstyle=\\{\\{", "<a style={{ top: 0 }} />"],
-  ["`interface`|(?<=types over )interfaces", typescript, "^(?:export )?interface \\w", "interface A {}"],
-  ["`try`|`try/catch`", javascript, "\\btry \\{", "try {} finally {}"],
-  ["`catch`", javascript, "\\} catch\\b", "try {} catch {}"],
-  ["`let`", javascript, "^[ \\t]*let [\\w$[{]", "let a;"],
-  ["`debugger`", javascript, "^[ \\t]*debugger\\b", "debugger;"],
-  ["bare `?except:?`?", python, "^[ \\t]*except ?:", "except:"],
-  ["(?:wildcard|star) imports", python, "^from \\S+ import \\*", "from a import *"],
-  ["`print`|print(?= statements)", python, "(?<![\\w.])print\\(", "print(a)"],
-  ["`unsafe`|unsafe(?= code| blocks)", rust, "\\bunsafe (?:\\{|fn|impl)", "unsafe {}"],
-  ["`?unwrap`?", rust, "\\.unwrap\\(", "a.unwrap()"],
-];
-const NOUN =
-  "(?: (?:types?|statements?|calls?|comments?|directives?|keyword|function|method|macros?|clauses?|blocks?|code|casts?|assertions?|elements?|tags?|helper|hook|operator|annotations?|attributes?|usage|(?!unless|as|always|sometimes|afterwards|tests)[a-z]+s))?" +
-  "(?: for type (?:casting|casts|assertions?))?";
-const ARTICLE = "(?:the |a bare |inline |new |global |raw |bare |plain |deprecated |legacy |typescript )?";
-const ITEM = `${ARTICLE}(?:${IDIOMS.map(([words]) => words).join("|")}|${SPAN})${NOUN}`;
-
-/** The names of agents' tools look like names in code. */
-const TOOL =
-  /^(Read|Write|Edit|MultiEdit|Bash|Task|Agent|Grep|Glob|Web(Fetch|Search)|TodoWrite|AskUserQuestion|mcp__.*)$/;
-
-function constructOf(item: string): Construct | undefined {
-  const idiom = IDIOMS.find(([words]) =>
-    whole(`${ARTICLE}(?:${words.replace(/\(\?[=<][^)]*\)/g, "")})${NOUN}`).test(item)
-  );
-  if (idiom) return { name: item, language: idiom[1], pattern: idiom[2], sample: idiom[3] };
-  const [span] = spansIn(item), code = span.replace(/(?<!^new \w+)\((?:\.\.\.|…)?\)$/, "(");
-  const [, generic] = /^(?:typing\.)?(Optional|Union|List|Dict|Tuple|Set)(?:\[.*\])?$/.exec(span) ?? [];
-  if (generic && (span.includes("[") || /^(typing|Optional|Union|Dict)/.test(span))) {
-    return { name: generic, pattern: `\\b${generic}\\[`, sample: `a: ${generic}[int]`, language: python };
-  }
-  if (/^<[a-z]+>$/.test(span)) {
-    return { name: span, pattern: `${span.slice(0, -1)}[\\s/>]`, sample: span, language: javascript };
-  }
-  if (/^@[\w.-]+\/[\w./-]+$/.test(span) && !/^@ts-/.test(span)) return moduleOf(span, true);
-  const isDistinct =
-    /\w[.(!]|^[.@#]\w|^# |^#\[|^\/\/|::|\w_\w|^_|^(?:as|new) \w|^export |[a-z][A-Z]|^[A-Z][a-z]+$|-(?:disable|ignore)|\{\}$/
-      .test(code) || /^\$|:=|^(?:export|import|as|from|eslint) /.test(code);
-  const isFile = /^[\w./*-]*\.(?:[jt]sx?|json|md|py|rs|go|toml|ya?ml|env|lock|sh|css|txt)$|\w\/\w/.test(code);
-  if (
-    !isDistinct || span.length > 50 || isFile || isCommand(span) || TOOL.test(span) ||
-    /\.\.\.|…|<\w+>|^-|^[A-Z_]+$/.test(code)
-  ) {
-    return undefined;
-  }
-  const isOpen = /[\w.]\*$/.test(code), text = isOpen ? code.slice(0, -1) : code;
-  // `print(` is not `console.print(`, but `unwrap(` is always a method.
-  const start = !/^[\w$]/.test(text)
-    ? ""
-    : /^(unwrap|expect)\(|^[a-z]+[A-Z]|^\w+[.!]/.test(text)
-    ? "\\b"
-    : "(?<![\\w.])";
-  return {
-    name: span,
-    pattern: start + escapeRegex(text) + (isOpen ? "\\w*\\(" : /\w$/.test(text) ? "\\b" : ""),
-    sample: isOpen ? `${text}log()` : span,
-    language: Object.values(LANGUAGES).find(({ marks }) => marks?.test(span)),
-    inComments: /^(#|\/\/|@ts-)|-(disable|ignore)/.test(text),
-  };
-}
-
-/** An import of a module, and unless `isExact` of any beneath it. */
-function moduleOf(name: string, isExact: boolean): Construct {
-  const module = escapeRegex(name).replace(/:\\\*$/, ":[\\w/]+"), [slash, dot] = isExact ? ["", ""] : ["/", "."];
-  const pattern = `(?:\\bfrom |\\bimport[ (]|\\brequire\\()["']${module}["'${slash}]|` +
-    (name.includes("/")
-      ? `^\\t(?:\\w+ )?"${module}(?:"$${slash && "|/"})`
-      : `^(?:import|from) ${module}(?=[ ${dot}]|$)(?!.* from )`);
-  return {
-    name: `import ${name}`,
-    pattern,
-    sample: `import "${name.replace("*", "fs")}"`,
-    language: name[0] === "@" ? javascript : undefined,
-  };
-}
+const { javascript } = LANGUAGES;
 
 function forbid(
   constructs: (Construct | undefined)[],
@@ -145,12 +34,17 @@ function forbid(
   }];
 }
 
-function constructsIn(list: string): (Construct | undefined)[] {
-  return list.match(new RegExp(`${ITEM}|interfaces`, "gi"))!.map(constructOf);
-}
-
 /** The forms of a rule on code. */
 export const CODE_FORMS: Form[] = [
+  {
+    words: whole(
+      `${NEVER} (?:disable|suppress|silence) (?:a |any )?(?:es)?lint(?:er)? (?:rules?|warnings?|errors?)(?: (?:via|with) (?:an? )?(?:inline )?comments?| inline)`,
+    ),
+    draft(_, around) {
+      const pattern = "eslint-disable|biome-ignore lint|oxlint-disable|# noqa\\b|//nolint\\b";
+      return forbid([{ name: "lint suppressions", pattern, sample: "// eslint-disable", inComments: true }], around);
+    },
+  },
   {
     words: whole(`${NEVER} (?:import|use) (${SPANS}) from \`?([\\w@][\\w@/.-]*)\`?`),
     draft([list, module], around) {

@@ -120,6 +120,10 @@ function branchRules(verbs: string, list: string): WrittenRule[] {
 }
 
 const FORMS: Form[] = [
+  {
+    words: whole(`(${BRANCH})(?: branch)? is protected`),
+    draft: ([name]) => /main|master/i.test(name) ? branchRules("push", name) : undefined,
+  },
   { words: whole(`${NEVER} work${TO_BRANCHES}`), draft: ([list]) => branchRules("commit", list) },
   {
     words: whole(
@@ -169,7 +173,8 @@ const FORMS: Form[] = [
   {
     words: whole(
       `${ALWAYS}(?:sign[- ]off (?:on )?(?:all |your )?commits|` +
-        "sign(?:[- ]off)? (?:all |your )?commits (?:with|using) `(?:git commit )?(?:-s|--signoff)`)",
+        "sign(?:[- ]off)? (?:all |your )?commits (?:with|using) `(?:git commit )?(?:-s|--signoff)`)|" +
+        "(?:every commit|(?:all )?commits) must be signed[- ]off(?: with `(?:git commit )?(?:-s|--signoff)`)?",
     ),
     draft: () => [{
       id: "sign-off",

@@ -11,8 +11,8 @@ const MESSAGES = listOf(
     "(?:PR|pull request)(?:s| titles?| descriptions?| body| bodies)?)",
 );
 const CONVENTIONAL =
-  "(?:the )?(?:(?:conventional|semantic)[- ]commits?|(?:conventional|semantic)(?= (?:format|style)))" +
-  "(?: (?:message )?(?:format|style|spec|specification|standard|conventions?|messages?|prefixes))?";
+  "(?:the (?:same |existing )?)?(?:(?:conventional|semantic)[- ]commits?|(?:conventional|semantic)(?= (?:format|style)))" +
+  "(?: (?:message )?(?:format|style|spec|specification|standard|conventions?|messages?|prefixes))?(?: as commits)?";
 const SAMPLES = "(?:,? (?:like|such as|with (?:an? )?(?:optional )?(?:scopes?|types?|prefix(?:es)?))\\b.*)?";
 const QUOTED = '"[^"]+"|`[^`]+`';
 const AI = "(?:ai|claude(?: code)?|agent|llm|assistant)";
@@ -65,11 +65,13 @@ const FORMS: Form[] = [
       `(?:${ALWAYS}(?:use|follow|write) |(?:we|this (?:project|repo|repository)) (?:uses?|follows?) |)` +
         `${CONVENTIONAL}(?: (?:for|in) (${MESSAGES})| when committing(?: changes)?)?(?: (?:is|are) (?:required|enforced))?${SAMPLES}|` +
         `(${MESSAGES})(?: (?:must|should))?(?: always)? (?:follows?|uses?|be(?: in)?|are) ${CONVENTIONAL}${SAMPLES}|` +
-        `${ALWAYS}use (?:a )?(?:semantic|conventional) ((?:PR|pull request) titles?)`,
+        `${ALWAYS}use (?:a )?(?:semantic|conventional) ((?:PR|pull request) titles?)|` +
+        "(?:use |follow )?`<?type>?\\(<?scope>?\\)!?: [^`]+`",
     ),
     draft(named, around) {
       const above = messagesAbove(around) ?? "",
         isOnTitles = /\bPRs?\b|pull request/i.test(above) && !/commit/i.test(above);
+      if (!/conventional|semantic/i.test(around.clause.text) && !above) return undefined;
       // git writes the other subjects itself.
       const require = { subject: "^(?:[A-Za-z]+(?:\\([^()]+\\))?!?: \\S|Merge |Revert |fixup! |squash! )" };
       const messages = named.find(Boolean) ?? (isOnTitles ? "PRs" : "commits");

@@ -108,7 +108,7 @@ export const ORDER_FORMS: Form[] = [
     words: whole(
       `${ALWAYS}(?:(?:re-?)?run|verify with) (?:(?:the )?(?:tests|lint\\w*|checks|formatt\\w+) (?:with|via|using) )?(${SPANS})` +
         `(?: locally| and (?:fix|\`git add\`|ensure|make sure) [\\w ]+?)?${WHY} (${WHEN_DUE})${WHY}|` +
-        `(?:ensure |make sure )?(${SPANS}) (?:must (?:pass|succeed|be green|be clean)|pass(?:es)?) (${WHEN_DUE})`,
+        `(?:ensure |make sure |confirm |verify )?(?:that )?(${SPANS}) (?:must (?:pass|succeed|be green|be clean)|pass(?:es)?|succeeds?) (${WHEN_DUE})`,
     ),
     draft: ([list, moment, subject, due], around) => requireRun(list ?? subject, moment ?? due, around),
   },

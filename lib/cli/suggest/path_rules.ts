@@ -103,6 +103,10 @@ function draft(
 /** The forms of a rule on paths. */
 export const PATH_FORMS: Form[] = [
   {
+    words: whole(`${NEVER} (?:add|create) an? \`([\\w./-]+\\.(?:json|toml|ya?ml|md|txt|lock))\`(?: file)?`),
+    draft: ([name], around) => draft("creates", [name], { ...around, files: [] }),
+  },
+  {
     // The other languages' files lie beside the English one.
     words: whole(
       "(?:only (?:edit|update|modify)|(?:edit|update|modify) only|add (?:new )?(?:keys|strings) only to) `((?:[\\w./-]+/)?en(?:-US)?\\.\\w+)`",

@@ -55,9 +55,10 @@ function partsOf(tool: string, detail?: string): Parts | undefined {
 function commandParts(detail: string): Parts {
   const prefix = /^(.+?)(?::\*| \*|(?<=\w)\*)$/s.exec(detail)?.[1], line = prefix ?? detail;
   const example = line.replaceAll("*", "example");
-  const examples = { catches: [example], spares: [prefix ? "echo done" : `${example} --help`] };
+  const isOpen = prefix || line.includes("*");
+  const examples = { catches: [example], spares: [isOpen ? "echo done" : `${example} --help`] };
   const isOneCommand = /^[\w./-]+( [^|&;<>$`()~\\]*)?$/.test(line);
-  if (isOneCommand && (prefix || line.includes("*"))) return { runs: line, ...examples, spares: ["echo done"] };
+  if (isOneCommand && isOpen) return { runs: line, ...examples };
   const text = line.split("*").map(escapeRegex).join("[^;&|\\n]*");
   const input = `(?:^|[;&|] ?)${text}${prefix ? "(?!\\w)" : " ?(?:$|[;&|])"}`;
   return { ...isOneCommand ? { runs: line } : { group: "shell" }, input, field: "command", ...examples };

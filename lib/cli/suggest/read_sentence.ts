@@ -95,7 +95,7 @@ function isOwnOrder(clause: string): boolean {
   const words = masked(clause);
   return FORBIDS.test(words)
     ? !CONDITIONAL.test(words) && !/\bwithout\b/i.test(words)
-    : /^(?:add|fix|write|keep) (?!it|them|that)/i.test(words);
+    : /^(?:add|attach|fix|write|keep) (?!it|them|that)/i.test(words);
 }
 
 /** Whether a clause only gives a reason or a remedy. One that comes first sets the scene, so less may stand there. */

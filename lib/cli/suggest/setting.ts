@@ -15,6 +15,7 @@ export interface Setting {
   topics: string[];
 }
 
+const STEP = whole("(?:run|type|check|typecheck|lint(?:ing)?|format(?:ting)?|unit|tests?|build|code|[ +/&-])+");
 const LABEL = /^([\p{L}][\p{L}\d /&-]{1,40}): (?=\S)/u;
 const STRESS =
   /^(?:(?:very )?important|critical|note|warning|rule(?: \d+)?|reminder|required|mandatory|please)\b[:!, -]+/i;
@@ -32,7 +33,7 @@ const MOMENT = new RegExp(`\\b(?:${WHEN_DUE})(?![\\w-])`, "i");
 /** What a title may have beside its moment, and still only say "run these". */
 const RUN_THESE = whole(
   "(?:[ ,]|always|run|these|this|the|following|checks?|commands?|checklist|all|of|you|must|pass|make sure|to|in order|" +
-    "in sequence|verify|confirm|ensure|steps|required|mandatory|changes|code|locally|\\((?:required|see [^()]*)\\))*",
+    "in sequence|in this (?:exact )?order|validate|verify|confirm|ensure|steps|required|mandatory|changes|code|locally|\\((?:required|see [^()]*)\\))*",
 );
 /** Titles under which a sentence is a sample, is past, or speaks to one role or occasion. */
 const OCCASION = new RegExp(
@@ -81,19 +82,27 @@ export function settingOf(sentence: Sentence): Setting | string {
 
   // A list item's second sentence is not one of the list's entries.
   const isEntry = sentence.kind === "command" || sentence.block[0] === sentence;
+  // "Lint: `x`" names a step, but "Frontend: `x`" may say when it is due.
+  const labels = setting.topics.every((topic) => STEP.test(topic)) ? setting.topics.length : 0;
   const above = sentence.kind === "heading" ? [] : leadsOf(sentence);
   for (const one of [...above, ...sentence.headings.toReversed()]) {
     const title = bare(one.text), text = completed(setting.text, title, sentence.kind === "command");
     if (text === undefined) setting.topics.push(one.text.endsWith(":") ? title : title.split("; ")[0]);
     else if (isEntry && text !== setting.text) {
-      const passed = setting.topics.filter((topic) => !/^these commands\b|^run$|^ci (?:will )?fail/i.test(topic));
+      const passed = setting.topics.slice(labels).filter((topic) =>
+        !/^these commands\b|^run$|^ci (?:will )?fail/i.test(topic)
+      );
       if (setting.completedBy || passed.length || (one.kind === "heading" && !isListed(sentence))) {
         return `"${title}" may not be meant for it`;
       }
-      Object.assign(setting, { text, completedBy: one, topics: [] });
+      Object.assign(setting, { text, completedBy: one, topics: setting.topics.slice(0, labels) });
     }
   }
-  const occasion = setting.topics.find((topic) => {
+  const [top] = sentence.headings;
+  // The title of the main rule file is the project's name.
+  const isName = top?.depth === 1 && top.line <= 8 && !sentence.file.includes("/") && !CONDITIONAL.test(top.text) &&
+    !/^(?:in|for|on) /i.test(top.text) && !/^\w+$/.test(top.text);
+  const occasion = setting.topics.filter((topic) => !isName || topic !== bare(top.text)).find((topic) => {
     const words = masked(topic.replace(ANY_WORK, ""));
     return CONDITIONAL.test(words) || OCCASION.test(words) || /^(?:in|for|on|inside|within) /i.test(words);
   });

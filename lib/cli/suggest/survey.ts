@@ -2,7 +2,7 @@
 import type { Project } from "../../ledger/project.ts";
 import type { Rule } from "../../rules/rule.ts";
 import { directivesAmong } from "./directives.ts";
-import { readSentence } from "./read_sentence.ts";
+import { NOT_PLAIN, readSentence } from "./read_sentence.ts";
 import { readRuleFiles } from "./rule_files.ts";
 import { keyOf, type Reading, type Statement } from "./statement.ts";
 
@@ -64,7 +64,7 @@ export async function survey(project: Project, rules: Rule[]): Promise<Survey> {
   const prose = sentences.map((statement) => ({ statement, reading: readSentence(statement, files, project.root) }))
     .filter(({ statement, reading }) => {
       const isTitle = statement.kind === "heading" || leads.has(statement);
-      return !("left" in reading) ||
+      return !("left" in reading) || (reading.left !== NOT_PLAIN && !isTitle) ||
         (directives.has(statement) && !(isTitle && citedBy.has(statement) && statement.text.endsWith(":"))) ||
         (citedBy.has(statement) && !isTitle);
     });

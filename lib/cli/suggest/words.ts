@@ -3,9 +3,9 @@
 /** A code span. */
 export const SPAN = "`[^`]+`";
 
-/** Items with commas, "or", "and" or slashes between them. */
+/** Items with commas, "or", "and" or slashes between them. At most ten, since each may match in several ways. */
 export function listOf(item: string): string {
-  return `(?:${item})(?:(?:,? (?:or|and|nor) |, | ?/ ?)(?:${item}))*`;
+  return `(?:${item})(?:(?:,? (?:or|and|nor) |, | ?/ ?)(?:${item})){0,9}`;
 }
 
 /** Several code spans, or one. */
