@@ -68,5 +68,5 @@ async function decodeAndProcess(setup: Setup, readPayload: ReadPayload, attempt:
     settles: host === defaultHost && wiredFor === host,
     commit: true,
   });
-  return host.encode(decision.answer, source);
+  return host.encode(decision.answer, source, event);
 }

@@ -28,10 +28,13 @@ export const codex: Host = {
     if (event.tool?.group === "shell") event.cwd = resolvePath(event.cwd, workdirOf(event.transcript, event.tool.id));
     return event;
   },
-  // Blocking a call that has run puts the reason in place of its output.
-  encode({ output, ...answer }, source) {
-    const reason = typeof output === "string" ? output : JSON.stringify(output);
-    return encodeAnswer(reason ? { ...answer, block: { kind: "deny", reason } } : answer, source);
+  // Blocking a call that has run puts the reason in place of its output, and of its exit code too.
+  encode({ output, ...answer }, source, event) {
+    if (output === undefined) return encodeAnswer(answer, source);
+    const code = exitCodeOf(event?.transcript, event?.tool?.id);
+    const text = typeof output === "string" ? output : JSON.stringify(output);
+    const reason = code === undefined ? text : `Process exited with code ${code}\nOutput:\n${text}`;
+    return encodeAnswer({ ...answer, block: { kind: "deny", reason } }, source);
   },
   // One key that it does not know voids the whole reply.
   refusalIn: (reply, event) =>

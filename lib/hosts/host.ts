@@ -21,7 +21,8 @@ export interface Host {
    * GatekitError for one that cannot be read.
    */
   decode(payload: Record<string, unknown>, source: EventSource): Promise<HookEvent | undefined>;
-  encode(answer: Answer, source: EventSource): Reply;
+  /** `event` is missing where the payload was not read. */
+  encode(answer: Answer, source: EventSource, event?: HookEvent): Reply;
   /**
    * The reason, if the host takes this JSON reply before a tool call as a refusal. It says how the host reads, apart
    * from `encode`, so that `doctor` can prove the one by the other. By default it reads as Claude Code does.

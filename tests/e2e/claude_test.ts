@@ -107,7 +107,7 @@ Deno.test("a skill's inline commands are judged, and what they change can be rew
     "",
     undefined,
   ]);
-  assertMatch(JSON.stringify(ledgerOf(sandbox).flatMap(({ findings = [] }) => findings)), /unseen-loss.*ideas\.md/);
+  assertMatch(JSON.stringify(ledgerOf(sandbox).flatMap(({ notices = [] }) => notices)), /deleted ideas\.md/);
   await gatekit(sandbox, ["rewind", "turn"]);
   assertEquals(sandbox.read("ideas.md"), "mine");
 });

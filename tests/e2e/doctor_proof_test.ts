@@ -48,6 +48,13 @@ Deno.test("a hook is started in the host's own shell", async () => {
   assertMatch(found, /^Cursor: Cursor starts the hook with \S+gone, which was not found\.[^\n]*\nRun [^\n]*$/);
 });
 
+Deno.test("Cursor's command for Windows is started inside Cursor's own wrapper", async () => {
+  using sandbox = await wired("--host", "cursor", "--windows");
+  // Without this the hook reads the shell's own input, which the wrapper leaves empty.
+  sandbox.write({ ".cursor/hooks.json": sandbox.read(".cursor/hooks.json").replaceAll("@($input)", "@()") });
+  assertMatch(await faults(sandbox), /^Cursor: The installed hook did not stop/);
+});
+
 Deno.test("a setting that switches VS Code's hooks off is found", async () => {
   using sandbox = await wired("--host", "vscode");
   assertEquals(await faults(sandbox), "");
@@ -61,7 +68,10 @@ for (
   Deno.test(`${id}'s plugin is proved by running it, mended by init and removed by uninstall`, async () => {
     using sandbox = await wired("--host", id);
     const whole = sandbox.read(file);
-    assertEquals((await gatekit(sandbox, ["init", "--host", id, "--print"])).stdout, whole);
+    assertMatch(
+      (await gatekit(sandbox, ["init", "--host", id, "--print"])).stdout,
+      /^\/\/ gatekit's plugin[^]*export default/,
+    );
     sandbox.write({ [file]: whole.replace("const [hook]", "return {}; const [hook]") });
     assertMatch(await faults(sandbox), /does not pass the hook's refusal on/);
     sandbox.write({ [file]: whole.slice(0, -30) });

@@ -31,8 +31,14 @@ function assertStoppedOnce(sandbox: Sandbox, request: string) {
 
 for (const [id, { shell, exitsAtStop }] of Object.entries(RECIPES)) {
   Deno.test(`${id}: a destructive call is stopped, a harmless one runs, context arrives and Stop is sent back`, async () => {
-    // Claude Code is wired too, since Copilot also runs those hooks.
-    using sandbox = await project(id, ["--host", id, "--host", "claude"], { "gatekit.jsonc": POLICY });
+    // Copilot also runs the hooks of Claude Code and VS Code.
+    using sandbox = await project(id, [
+      "--host",
+      id,
+      "--host",
+      "claude",
+      ...id === "copilot" ? ["--host", "vscode"] : [],
+    ], { "gatekit.jsonc": POLICY });
     const requests = await runHost(sandbox, id, [
       shell("git reset --hard"),
       shell("mkdir asked"),
@@ -108,7 +114,9 @@ for (const id of ["gemini", "codex", "opencode", "pi"]) {
       "leak.js": `console.log("got ${token.slice(0, 2)}" + "${token.slice(2)}")`,
     });
     const [, request] = await runHost(sandbox, id, [RECIPES[id].shell("node leak.js"), "Done."]);
-    assertMatch(request, /got [^]*only a mask/);
+    assertMatch(request, /got \[redacted\]/);
+    assertMatch(request, /only a mask/);
+    if (id === "codex") assertMatch(request, /exited with code 0/);
     assertNotMatch(request, /aB3xK9/);
   });
 }

@@ -105,3 +105,17 @@ Deno.test("pi: in its own screen the person is asked, and a yes grants a request
     "warn",
   ]);
 });
+
+for (const [id, { plugin }] of Object.entries(FILE_TOOLS)) {
+  Deno.test(`${id}: a hook that cannot start lets the call run and tells the person, and with --strict blocks it`, async () => {
+    for (const flag of ["--no-strict", "--strict"]) {
+      using sandbox = repository();
+      await gatekit(sandbox, ["init", "--host", id, flag]);
+      const file = `${plugin}/gatekit.local.js`;
+      sandbox.write({ [file]: sandbox.read(file).replaceAll("dispatch.ts", "vanished.ts") });
+      const { words, env } = await hostSession(sandbox, id, [RECIPES[id].shell("touch ran"), "Done."]);
+      assertMatch((await sandbox.run(words, { env })).stderr, /gatekit is not guarding this session: its files/);
+      assertEquals(!!lstat(sandbox.path("ran")), flag === "--no-strict");
+    }
+  });
+}

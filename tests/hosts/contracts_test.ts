@@ -134,3 +134,10 @@ Deno.test("events that a host fires in excess leave no trace, and a warning wait
   const after = await send(sandbox, "gemini", { ...before, hook_event_name: "AfterTool", tool_response: {} });
   assertMatch(JSON.parse(after.stdout!).hookSpecificOutput.additionalContext, /^\[mind-touch\]/);
 });
+
+Deno.test("Cursor's roots on Windows are read as Windows paths, and its commands as PowerShell", async () => {
+  const { decode } = await loadHost("cursor");
+  const payload = DIALECTS.cursor.shell("ls", { cwd: "/c:/Users/me/shop", session: "s" });
+  const event = await decode({ ...payload }, { name: "PreToolUse", hostName: "preToolUse", cwd: "C:/Users/me/shop" });
+  assertEquals([event!.cwd, event!.tool!.shell], ["C:/Users/me/shop", "powershell"]);
+});

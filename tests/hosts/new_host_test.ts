@@ -70,8 +70,8 @@ Deno.test("a new host takes one file and one line", async () => {
 Deno.test("no gate and nothing in the engine names a host", async () => {
   const names = (await loadHosts()).flatMap(({ id, programs }) => [id, ...programs]);
   // Comments and a gate's notes may give a host as an example. The rest are ordinary words too: a database's cursor, SQL's CASCADE, and
-  // the customary names of files in a project's root.
-  const others = /^\s*(\/?\*|\/\/).*$|cursor\.execute|\bCASCADE\b|AGENTS,CLAUDE,GEMINI/gm;
+  // the customary names of files in a project's root. One variable is a hint to where Git Bash is.
+  const others = /^\s*(\/?\*|\/\/).*$|cursor\.execute|\bCASCADE\b|AGENTS,CLAUDE,GEMINI|CLAUDE_CODE_GIT_BASH_PATH/gm;
   const naming = [...sourcesIn("hooks", "lib/engine", "lib/ledger", "lib/policy", "lib/cli/wiring")].flatMap((
     [path, text],
   ) =>
