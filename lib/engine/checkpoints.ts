@@ -7,7 +7,10 @@ import { openCall, readState } from "../journal/state.ts";
 import { settingOf } from "../policy/modes.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
 import type { PathSet, Rule } from "../rules/rule.ts";
-import type { EventContext } from "./gate.ts";
+import type { Change, EventContext } from "./gate.ts";
+
+/** The verdicts with which a call may yet run. */
+export const GOES_AHEAD = ["pass", "warn", "ask"] as const;
 
 /** A rule with any other key allows some writes to its paths. */
 const PLAIN_KEYS = new Set(
@@ -49,6 +52,12 @@ export async function checkpointOf(context: EventContext): Promise<Checkpoint | 
   const guarded = forbiddenPaths(policy.rules).flatMap(({ bases }) => bases).filter(Boolean);
   const tree = real === project.root ? undefined : real;
   return Checkpoint.take({ project, limits: limitsOf(inForce), tree, event, plan, guarded });
+}
+
+/** The changes that store a checkpoint. One before a call that is denied is dropped. */
+export function* saving(checkpoint: Checkpoint): Generator<Change<never>> {
+  yield { commit: () => checkpoint.save(), only: GOES_AHEAD };
+  if (!checkpoint.occasion.plan) yield { commit: () => checkpoint.save({ holds: true }), only: ["deny"] };
 }
 
 /** The paths of actions have their symlinks resolved. */

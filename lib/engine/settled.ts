@@ -14,6 +14,10 @@ const MAX_IDS = 16;
 const MAX_FILES = 8;
 const MAX_FILE_BYTES = 256_000;
 
+/** The forms in which git prints only names and counts. Its other output is in no file that could be judged. */
+const GIT_NAMES =
+  /^git (status( (-[sbu]+|--(short|branch|porcelain)))*|branch( --show-current)?|diff( --cached)? --stat)$/;
+
 /** The file in `.gatekit/`. Each wiring has its own, as it may run other gates. */
 export function settledFile(origin: string): string {
   return `settled-${origin.replace(/\W/g, "-")}`;
@@ -56,10 +60,8 @@ function foreseenOutput(
   return texts.every((text): text is string => text !== undefined && !text.includes("\0")) ? texts : undefined;
 }
 
-/** Other commands of git print what is in no file. */
 function onlyViews(action: Action): boolean {
-  const { git } = action;
-  return onlyReads(action) && (!git || (git.name === "status" && !action.argv.some((word) => /^-+\w*v/.test(word))));
+  return onlyReads(action) && (!action.git || GIT_NAMES.test(action.argv.join(" ")));
 }
 
 /** Notes before a call whether it is settled. The caller holds the store's lock. */

@@ -80,8 +80,13 @@ export class FileList {
   /** The entries whose flags and mode pass a test. */
   where(test: (entry: Pick<Entry, "flags" | "mode">) => unknown): Entry[] {
     const rows: Entry[] = [], table = this.#table;
-    for (let row = 0; row < this.rows; row++) {
-      if (test({ flags: table[row * ROW + FLAGS], mode: table[row * ROW + MODE] })) rows.push(this.#entryAt(row));
+    let flags = NaN, mode = NaN, passes;
+    for (let row = 0, at = 0; row < this.rows; row++, at += ROW) {
+      // Most rows are like the one before.
+      if (table[at + FLAGS] !== flags || table[at + MODE] !== mode) {
+        flags = table[at + FLAGS], mode = table[at + MODE], passes = test({ flags, mode });
+      }
+      if (passes) rows.push(this.#entryAt(row));
     }
     return this.#withRecent(rows).filter(test);
   }

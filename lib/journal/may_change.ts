@@ -10,9 +10,23 @@ const GIT_READS = new Set(
 /** Programs that print only their own words, the names of files, and text of the files that they are known to read. */
 const VIEWERS = /^(cd|pwd|echo|true|test|\[|ls|find|wc|cat|head|tail|nl|sed|grep|rg|sort|uniq)$/;
 
+/** Subcommands that otherwise change the repository, in the forms that only list. */
+const GIT_LISTINGS = /^git (branch( (-[arv]+|--(show-current|all|remotes)))*|remote( -v)?|(stash|worktree) list)$/;
+
+/** What GitHub's program does on the server alone. */
+const ON_SERVER =
+  /^gh (api|search|(pr|issue|run|release|repo|workflow) (view|list|checks|diff|status|watch|comment|edit|review))$/;
+
+/** Whether an action runs a program that could do anything to this machine's files. */
+export function runsUnseen({ opaque, unknown, argv }: Action): boolean {
+  const staysOnServer = [2, 3].some((words) => ON_SERVER.test(argv.slice(0, words).join(" ")));
+  return (opaque && !staysOnServer) || unknown.some(({ kind }) => kind !== "read");
+}
+
 /** Whether an action may change files that it does not name. */
-export function actsUnseen({ opaque, unknown, git }: Action): boolean {
-  return opaque || unknown.some(({ kind }) => kind !== "read") || (!!git && !GIT_READS.has(git.name));
+export function actsUnseen(action: Action): boolean {
+  const { git, argv } = action;
+  return runsUnseen(action) || (!!git && !GIT_READS.has(git.name) && !GIT_LISTINGS.test(argv.join(" ")));
 }
 
 /** Whether an action does nothing but look at files or at the repository. */

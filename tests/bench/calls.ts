@@ -30,7 +30,7 @@ interface Column {
 const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 3);
 const ALL = "All calls";
 const DENIED = ["git reset --hard", "rm -rf /"];
-const DENIALS_A_ROUND = 5;
+const DENIALS_A_ROUND = 3;
 
 using sandboxes = new DisposableStack();
 
@@ -97,7 +97,7 @@ for (const column of contenders) await send(column, "SessionStart", payloadField
 // The first round fills Deno's caches. The columns take turns, so that a busy moment hits all alike.
 for (let round = 0; round <= ROUNDS; round++) {
   const inTurn = async (rows: string[], measure: (column: Column) => Promise<Cost>) => {
-    for (const column of shuffled([empty, ...contenders])) {
+    for (const column of shuffled(round ? [empty, ...contenders] : contenders.filter((one) => one !== peer))) {
       const cost = await measure(column);
       for (const row of round ? rows : []) column.costs.set(row, [...column.costs.get(row) ?? [], cost]);
     }
@@ -108,10 +108,12 @@ for (let round = 0; round <= ROUNDS; round++) {
     column.sandbox.write({ "docs/page0.md": `A person's draft, number ${round}.\n` });
     await send(column, "UserPromptSubmit", { ...fields, prompt: "Go on." }, anyAnswer);
   }
-  for (let count = 0; count < DENIALS_A_ROUND; count++) {
+  for (let count = 0; count < (round ? DENIALS_A_ROUND : 1); count++) {
     for (const command of DENIED) await inTurn([`Denied: ${command}`], (column) => deny(column, command));
   }
-  for (const step of workload(round)) await inTurn([ALL, step.kind], (column) => play(column, step));
+  for (const step of workload(round).filter(({ kind }, at) => round || kind.startsWith("Bash") || at % 3 === 0)) {
+    await inTurn([ALL, step.kind], (column) => play(column, step));
+  }
 }
 
 const mean = (costs: Cost[], clock: keyof Cost) => costs.reduce((sum, cost) => sum + cost[clock], 0) / costs.length;

@@ -21,7 +21,16 @@ const SHORTCUTS: Record<string, [file: string, name: string, result: string][]> 
   "needles": [["lib/rules/needles.ts", "function mayMatch", "true"]],
   "mayLose": [["hooks/gates/loss/may_lose.ts", "function mayLose", "true"]],
   "mayHoldHook": [["hooks/gates/guard/skip_hooks.ts", "function mayHoldHook", "true"]],
+  "onlyReads": [["lib/journal/may_change.ts", "function onlyReads", "false"]],
+  "stored journal": [["lib/journal/journal.ts", "  isComplete", "false"]],
+  "long calls": [
+    ["lib/simulate/git/repo_state.ts", "function startingPoint", "undefined"],
+    ["lib/shell/recorder.ts", "  private withoutDrafts", "origins"],
+    ["hooks/gates/secrets/secret_commit.ts", "function onlyGainsPlainLines", "false"],
+  ],
   "quiet path": [
+    ["lib/engine/settled.ts", "function isSettled", "false"],
+    ["lib/engine/process_event.ts", "function isSurelyDenied", "false"],
     ["lib/engine/process_event.ts", "function isUneventful", "false"],
     ["lib/engine/decide_and_store.ts", "function hasMessages", "true"],
   ],

@@ -3,7 +3,8 @@ import { unlessSettled } from "../../lib/cli/wiring/unless_settled.ts";
 import { defineGate } from "../../lib/engine/gate.ts";
 import { handlePayload } from "../../lib/engine/handle_payload.ts";
 import { readLedger } from "../../lib/ledger/read.ts";
-import { approvePolicy, type Call, projectOf } from "../support/agent.ts";
+import { writeGrants } from "../../lib/policy/grants.ts";
+import { Agent, approvePolicy, type Call, projectOf } from "../support/agent.ts";
 import { assertEquals, assertMatch } from "../support/assert.ts";
 import { gatekit, preToolUse } from "../support/process.ts";
 import { CHECKOUT, repository, type Sandbox } from "../support/sandbox.ts";
@@ -111,4 +112,16 @@ Deno.test("the plugin's commands skip the end of a read, mask other output, and 
   sandbox.write({ "gatekit.jsonc": JSON.stringify({ rules: [rule] }) });
   const { calls, newlyStopped } = JSON.parse((await gatekit(sandbox, ["replay", "--json"])).stdout);
   assertEquals([calls, newlyStopped], [2, 0]);
+});
+
+Deno.test("no checkpoint is taken for a call that is denied, or that stays on a server", async () => {
+  using sandbox = await project();
+  const looks = async (call: Call) => {
+    await new Agent(sandbox).tries(call);
+    return "undo" in ([...readLedger(projectOf(sandbox).store)].at(-1)!.gateMs ?? {});
+  };
+  for (const call of ["git commit -anm wip", "gh pr view 3", "git branch -a"]) assertEquals(await looks(call), false);
+  for (const call of ["git commit -am wip", "gh pr checkout 3", "git branch a"]) assertEquals(await looks(call), true);
+  writeGrants(projectOf(sandbox).store, { calls: {}, pauses: { "skip-hooks": { from: 0, until: Date.now() + 1e6 } } });
+  assertEquals(await looks("git commit -anm wip"), true);
 });

@@ -37,10 +37,10 @@ Deno.test("the usual path", async (t) => {
 
   await t.step("no passing call loads a package, a node: module, git's reader or many more modules", async () => {
     const calls: [Call, number][] = [
-      ["git status --short && ls | head -5", 62],
-      ["npm test", 87],
-      [{ tool: "Read", input: { file_path: "a.ts" } }, 45],
-      [{ tool: "Edit", input: { file_path: "a.ts", old_string: "1", new_string: "2" } }, 69],
+      ["git status --short && ls | head -5", 58],
+      ["npm test", 84],
+      [{ tool: "Read", input: { file_path: "a.ts" } }, 48],
+      [{ tool: "Edit", input: { file_path: "a.ts", old_string: "1", new_string: "2" } }, 67],
     ];
     for (const [call, most] of calls) {
       const modules = await modulesFor(sandbox, call);

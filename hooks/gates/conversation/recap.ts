@@ -1,6 +1,6 @@
 import { type TaskList, trackWork } from "./work.ts";
 import type { Recap } from "./recap_text.ts";
-import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
+import type { GateBody, GateContext } from "../../../lib/engine/gate.ts";
 
 interface State extends TaskList {
   snapshot?: Recap;
@@ -8,7 +8,7 @@ interface State extends TaskList {
   toldOn?: string;
 }
 
-export const gate: GateBody = gateBody({
+export const gate: GateBody = {
   description: "After compaction the agent is told its plan, to-dos, pipeline step, failing checks and changed files.",
   why: "A compaction's summary leaves things out, and the agent forgets what is still open.",
   notes: [
@@ -45,4 +45,4 @@ export const gate: GateBody = gateBody({
     const { reportsCompactionEnd } = await import("./host_abilities.ts");
     if (!await reportsCompactionEnd(event)) yield { context: text, state: { ...work, toldOn: event.name } };
   },
-});
+};

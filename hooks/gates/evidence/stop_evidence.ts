@@ -1,7 +1,7 @@
 import type { StopState } from "../../../lib/contract/owed.ts";
 import { restorePins, wasStateLost } from "../../../lib/contract/record.ts";
+import { saving } from "../../../lib/engine/checkpoints.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
-import { saving } from "../../../lib/engine/saving.ts";
 
 const options = {
   cap: { type: "number", default: 3, description: "How often a stop is sent back before the person is told instead." },

@@ -1,6 +1,6 @@
 import type { LazyGate } from "../../../lib/engine/gate.ts";
 import { AROUND_CALL, manifest, type Trigger } from "../../../lib/engine/manifest.ts";
-import { BOUNDARIES } from "../../../lib/journal/may_change.ts";
+import { BOUNDARIES, runsUnseen } from "../../../lib/journal/may_change.ts";
 
 const hasCheckpoint: Trigger = async ({ checkpoint }) => !!await checkpoint();
 
@@ -15,7 +15,7 @@ const foundChanges: Trigger = async ({ checkpoint }) => {
 
 const mayChangeUnseen: Trigger = async ({ event, actions }, state) =>
   state !== undefined ||
-  (event.name === "PreToolUse" && (await actions()).some(({ opaque, unknown }) => opaque || unknown.length));
+  (event.name === "PreToolUse" && (await actions()).some(runsUnseen));
 
 const EVENTS = [...AROUND_CALL, ...BOUNDARIES];
 

@@ -1,10 +1,10 @@
 import { isWithin, relativeTo } from "../../../lib/base/path.ts";
-import { forbiddenPaths } from "../../../lib/engine/checkpoints.ts";
-import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
+import { forbiddenPaths, saving } from "../../../lib/engine/checkpoints.ts";
+import type { GateBody, GateContext } from "../../../lib/engine/gate.ts";
 import type { Checkpoint } from "../../../lib/journal/checkpoint.ts";
+import { runsUnseen } from "../../../lib/journal/may_change.ts";
 import { fileOnly } from "../../../lib/journal/step.ts";
 import { type Fingerprints, fingerprints } from "./fingerprints.ts";
-import { saving } from "../../../lib/engine/saving.ts";
 
 interface Watch {
   prints: Fingerprints;
@@ -23,7 +23,7 @@ type Context = GateContext<{ watchFor: number }, Watch>;
 const GRANT = /(?<=\/grants\.json)#.*/;
 
 /** Reports a protected file that changed while a program ran which gatekit could not see into. */
-export const gate: GateBody = gateBody({
+export const gate: GateBody = {
   description: "A protected file that an opaque program changed is reported afterwards.",
   why: "A program that gatekit cannot see into can change what the agent may not.",
   notes: [
@@ -66,7 +66,7 @@ export const gate: GateBody = gateBody({
     if (event.name !== "PreToolUse") return;
 
     const actions = await context.actions();
-    const unseen = actions.filter(({ opaque, unknown }) => opaque || unknown.some(({ kind }) => kind !== "read"));
+    const unseen = actions.filter(runsUnseen);
     const started = unseen.slice(0, 1).map(({ argv, via }) => ({
       id: event.tool!.id,
       program: (via[0]?.argv ?? argv).slice(0, 2).join(" ").slice(0, 60) || "a command",
@@ -83,7 +83,7 @@ export const gate: GateBody = gateBody({
     };
     if (watch.calls.length) yield { state: watch, only: ["pass", "warn", "ask"] };
   },
-});
+};
 
 function stillRunning(call: Watch["calls"][number], { event }: Context): Watch["calls"] {
   if (Date.now() > call.until) return [];

@@ -1,11 +1,11 @@
-import { type EventContext, type GateBody, gateBody } from "../../../lib/engine/gate.ts";
+import type { EventContext, GateBody } from "../../../lib/engine/gate.ts";
 import { DEFAULT_LIMITS } from "../../../lib/journal/limits.ts";
-import { GOES_AHEAD, saving } from "../../../lib/engine/saving.ts";
+import { GOES_AHEAD, saving } from "../../../lib/engine/checkpoints.ts";
 
 const { maxMegabytes, maxFileMegabytes, maxFiles, keep, maxLookTime } = DEFAULT_LIMITS;
 
 /** Keeps the journal, from which `changes`, `rewind` and `undo` work. It stops nothing. */
-export const gate: GateBody = gateBody({
+export const gate: GateBody = {
   description: "Content that git does not hold is saved before a call can change it, and each change is recorded.",
   why: "No gate can foresee what an unknown program will do, so what it could destroy is saved first.",
   turnOff:
@@ -35,7 +35,7 @@ export const gate: GateBody = gateBody({
     yield* saving(checkpoint);
     if (context.event.name === "SessionStart") yield { commit: () => noteFilters(context) };
   },
-});
+};
 
 async function noteFilters({ repo, project }: EventContext): Promise<void> {
   const opened = await repo(project.root);

@@ -66,7 +66,7 @@ export class RepoState {
 
   /** The tracked paths in scope whose file differs from the index, or is in conflict. */
   modified(scope: Scope): string[] {
-    const last = scope.has("") ? this.#modified : undefined, touched = this.#touched(scope, last);
+    const last = startingPoint(this.#modified, scope), touched = this.#touched(scope, last);
     const paths = sorted([
       ...last?.paths ?? unstagedChanges(this.repo, scope).map(({ path }) => path),
       ...this.index.differences(last?.index ?? this.storedIndex, scope),
@@ -84,7 +84,7 @@ export class RepoState {
     const { repo, disk } = this;
     const stored = repo.workTree.untracked(scope);
     const whole = new Scope(stored.map(({ path }) => path));
-    const last = scope.has("") ? this.#untracked : undefined;
+    const last = startingPoint(this.#untracked, scope);
     const isLoose = (path: string) => !this.index.get(path) && disk.kind(this.absolute(path));
     const later = sorted([
       ...last?.paths.filter((path) => disk.kind(this.absolute(path)) === "file") ?? [],
@@ -117,4 +117,8 @@ export class RepoState {
       return Array.from(this.disk.changesIn(root, { outermost: true }), ([path]) => path);
     });
   }
+}
+
+function startingPoint(earlier: Answer | undefined, scope: Scope): Answer | undefined {
+  return scope.has("") ? earlier : undefined;
 }
