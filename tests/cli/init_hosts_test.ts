@@ -81,6 +81,16 @@ Deno.test("--strict turns a hook that cannot start into a denial on other hosts 
   assertMatch(stderr, /files are missing/);
 });
 
+Deno.test("init refuses the home folder, unless a policy is there already", async () => {
+  using sandbox = repository();
+  const inHome = { cwd: sandbox.home }, policy = `${sandbox.home}/gatekit.jsonc`;
+  const { code, stderr } = await gatekit(sandbox, ["init", "--host", "claude"], inHome);
+  assertMatch(stderr, /your home folder.*\n.*`init --user`/);
+  assertEquals([code, lstat(policy), lstat(`${sandbox.home}/.claude`)], [1, undefined, undefined]);
+  sandbox.write({ [policy]: "{}" });
+  assertEquals((await gatekit(sandbox, ["init", "--host", "claude", "--dry-run"], inHome)).code, 0);
+});
+
 Deno.test("init --user guards any repository, with a personal policy beneath the project's", async () => {
   using sandbox = repository({ "sub/a": "" });
   const personal = `${sandbox.home}/.config/gatekit/gatekit.jsonc`;

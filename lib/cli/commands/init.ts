@@ -1,6 +1,9 @@
+import { GatekitError } from "../../base/errors.ts";
+import { lstat } from "../../base/files.ts";
 import { relativeTo, resolvePath } from "../../base/path.ts";
 import { defaultHost, HOST_IDS, loadHosts } from "../../hosts/registry.ts";
 import { readInstall } from "../../ledger/install.ts";
+import { POLICY_FILE, type Project } from "../../ledger/project.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
 import { entryFiles } from "../wiring/entry_script.ts";
 import { askInitQuestions } from "./init_questions.ts";
@@ -45,6 +48,7 @@ export const command: Command = {
   ],
   async run(call) {
     if (!call.has("user")) requireOwnState(call.project);
+    if (!["user", "print", "hook-only"].some(call.has)) refuseHomeFolder(call.project);
     const options = await initOptionsOf(call);
     if (call.has("hook-only")) return installHookOnly(call.project, options, new Report(call.has("json")));
     if (call.has("print")) {
@@ -62,6 +66,15 @@ export const command: Command = {
     );
   },
 };
+
+/** A policy in the home folder would make one project of all that is in it. One that is there already was meant. */
+function refuseHomeFolder({ root, home }: Project): void {
+  if (root !== home || lstat(`${root}/${POLICY_FILE}`)) return;
+  throw new GatekitError(
+    `${root} is your home folder, not a project, so nothing was changed.`,
+    "Run `init` in a project, or `init --user` to guard all your repositories.",
+  );
+}
 
 async function initOptionsOf({ has, value, values, project, cwd }: CliCall): Promise<InitOptions> {
   const clash = has("user") && ["shared", "entry", "git", "require"].find(has);
