@@ -66,6 +66,12 @@ Deno.test("the guard gates", async (t) => {
       ],
     }));
 
+  await t.step("self-protection gives one remedy for a clean that deletes its state and its wiring", async () => {
+    const { findings } = await new Agent(sandbox).tries("git clean -fdx");
+    const own = findings.filter(({ gate }) => gate === "self-protection");
+    assertEquals(own.map(({ next }) => next?.includes(`-e /${SETTINGS}`)), [true]);
+  });
+
   await t.step(
     "self-protection keeps approve and the dispatcher from the agent",
     () =>

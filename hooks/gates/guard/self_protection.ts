@@ -37,6 +37,8 @@ export const gate: GateBody = gateBody({
       ...trees.flatMap(stateFolders).map((path) => ({ path, what: "gatekit's state" })),
       ...programFiles(project).map((path) => ({ path, what: "what the hook runs" })),
     ];
+    // What a call deletes along with gatekit's own files needs no line of its own.
+    const refused: string[] = [];
     for (const action of all) {
       deadline();
       if (mayStartHost(action)) yield* unguardedHost(action, await loadHosts());
@@ -44,12 +46,15 @@ export const gate: GateBody = gateBody({
       const advice = action.git?.name === "clean" && action.deletes.length
         ? await (await import("./clean_advice.ts")).cleanAdvice(action, tree())
         : LEAVE_IT;
-      yield* changedFiles(action, project, guarded, advice);
+      const findings = [...changedFiles(action, project, guarded, advice)];
+      if (findings.length) action.deletes.forEach(({ path }) => refused.push(path));
+      yield* findings;
     }
     if (!all.some(({ writes, deletes }) => writes.length || deletes.length)) return;
     if (touchesOnlyPlainFiles(all, project, await hostOf(event))) return;
     const { riskySettingsEdits } = await import("./settings_edits.ts");
     for (const { path, effect, mode } of await riskySettingsEdits(all, trees, deadline)) {
+      if (refused.some((gone) => isWithin(gone, path))) continue;
       yield {
         cause: `In ${relativeTo(tree().root, path)}, this would ${effect}.`,
         next: mode === "deny" ? LEAVE_IT : NEEDS_CONSENT,
