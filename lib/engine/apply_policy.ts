@@ -86,7 +86,7 @@ function releaseOfStop(
   { context, session, remembers }: DecisionInputs,
 ): Softening | undefined {
   const { stop } = context.event;
-  const letGo = (why: string): Softening => ({ by: "cap", note: `The agent was let go: ${why}.` });
+  const letGo = (why: string): Softening => ({ by: "cap", note: `The agent was allowed to stop: ${why}.` });
   if (!remembers) return stop?.repeated ? letGo("it was sent back once, and no count can be kept") : undefined;
   const tries = session.stops[stopperOf(context.event)] ?? {};
   const { blocks = 0, progress } = tries[gate] ?? {};

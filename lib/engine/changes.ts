@@ -20,6 +20,8 @@ export function applyChanges(
   const facts: Fact[] = [];
   const commits: PendingDecision["commits"] = [];
   const texts: Texts = { context: [], notices: [] };
+  // Gates that fail for one cause all give the same notice.
+  const noticed = new Set<string>();
   for (const { id, mode, locked, outcomes } of runs) {
     const speaks = mode !== "observe" && (locked || !switchedOff.includes(id));
     for (const change of outcomes.filter((one): one is Change => !("cause" in one))) {
@@ -28,7 +30,10 @@ export function applyChanges(
       else if (change.state !== undefined) session.gates[id] = change.state;
       if (change.fact) facts.push({ gate: id, ...change.fact });
       if (change.commit) commits.push({ gate: id, run: change.commit });
-      if (change.notice) texts.notices.push(`[${id}] ${change.notice}`);
+      if (change.notice && !noticed.has(change.notice)) {
+        noticed.add(change.notice);
+        texts.notices.push(`[${id}] ${change.notice}`);
+      }
       if (speaks && change.context) texts.context.push(`[${id}] ${change.context}`);
       if (speaks && change.output !== undefined) texts.output = change.output;
     }

@@ -24,7 +24,7 @@ export async function composeAnswer(
 ): Promise<Answer> {
   const answer: Answer = {};
   const messages = (...modes: string[]) =>
-    modes.flatMap((mode) => distinct(findings.filter((finding) => finding.mode === mode))).map(messageFor);
+    distinct(modes.flatMap((mode) => findings.filter((finding) => finding.mode === mode))).map(messageFor);
 
   if (verdict === "deny" || verdict === "ask") {
     let offer = "";
@@ -62,9 +62,9 @@ export async function composeAnswer(
   return answer;
 }
 
-/** When the analysis itself fails, every gate reports the same cause. */
+/** When the analysis itself fails, every gate reports the same cause. Behind a locked gate, it has no next step. */
 function distinct(findings: JudgedFinding[]): JudgedFinding[] {
-  const seen = new Set<string>();
+  const seen = new Set(findings.filter(({ next }) => next).map(({ cause }) => cause));
   return findings.filter(({ cause, next }) => !seen.has(cause + next) && seen.add(cause + next));
 }
 

@@ -67,6 +67,23 @@ Deno.test("a deny gate that throws denies, while advisory and Stop gates let go 
   }
 });
 
+Deno.test("gates that fail for one cause say it once", async () => {
+  const check = () => {
+    throw new Error("out of cheese");
+  };
+  using run = await session([
+    objector("a", "ask", { check }),
+    objector("b", "deny", { check }),
+    objector("c", "deny", { check, locked: true }),
+    objector("d", "warn", { check }),
+    objector("e", "warn", { check }),
+  ]);
+  const { reason, notice, findings } = await run.agent.tries("ls");
+  assertMatch(reason, /^\[c\] .*out of cheese\. Try a simpler form.*$/);
+  assertMatch(notice, /^\[d\] .*out of cheese\.$/);
+  assertEquals(findings.map(({ gate }) => gate), ["a", "b", "c"]);
+});
+
 Deno.test("promoteAfter turns an ignored warning into a denial, for that session only", async () => {
   using run = await session([objector("a", "deny")], { gates: { a: { mode: "warn", promoteAfter: "2" } } });
   const verdicts = [];
@@ -88,7 +105,7 @@ Deno.test("a stop is sent back up to the cap, and then the person is told", asyn
   const stops = [];
   for (let attempt = 0; attempt < 5; attempt++) stops.push(await run.agent.stops());
   assertEquals(stops.map(({ verdict }) => verdict), ["deny", "deny", "deny", "pass", "deny"]);
-  assertEquals(stops[3].notice, "[a] a objects. The agent was let go: it was sent back 3 times.");
+  assertEquals(stops[3].notice, "[a] a objects. The agent was allowed to stop: it was sent back 3 times.");
 });
 
 Deno.test("no cap of a gate reaches the host's own limit of blocked stops", async () => {
