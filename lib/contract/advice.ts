@@ -20,7 +20,7 @@ const SHOWN_TAIL = 1500;
 const STATES: Record<CheckStatus["state"], string> = {
   fresh: "is verified",
   stale: "is stale",
-  missing: "has no receipt",
+  missing: "has no result",
   failed: "failed",
   unverified: "is unverified",
   running: "has not finished",

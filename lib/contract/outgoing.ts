@@ -87,7 +87,7 @@ async function remedy(
     return `What is staged differs from the working tree. ${advise("--staged")}`;
   }
   const steps = act === "commit" ? "Edit and stage" : "Edit and commit";
-  return `It would hold other content than is on disk now. ${steps} in a call of its own. ${
+  return `Its content would differ from what is on disk now. ${steps} in a call of its own. ${
     act === "commit" ? advise("--staged") : advise("--rev", "HEAD")
   }`;
 }

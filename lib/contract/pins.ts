@@ -104,7 +104,7 @@ export async function changedPins(project: Project, policy: Contract): Promise<s
 /** Tells whoever approves a check what of its task is not pinned. */
 export function describeGaps(name: string, { gaps = [] }: Task): string[] {
   if (!gaps.length) return [];
-  const more = gaps.length > SHOWN_GAPS ? [`There are ${gaps.length - SHOWN_GAPS} more.`] : [];
+  const more = gaps.length > SHOWN_GAPS ? [`And ${gaps.length - SHOWN_GAPS} more.`] : [];
   return [
     `The task of the check "${name}" cannot be followed in full, so a change to it may go unnoticed.`,
     ...gaps.slice(0, SHOWN_GAPS),
@@ -123,7 +123,7 @@ export function describeChanges(before: Task | undefined, after: Task): string[]
     while (start + end < shorter && old.at(-1 - end) === now.at(-1 - end)) end++;
     const marked = (sign: string, lines: string[]) => {
       const changed = lines.slice(start, lines.length - end);
-      const more = changed.length > SHOWN_LINES ? [`${sign} … and ${changed.length - SHOWN_LINES} more lines`] : [];
+      const more = changed.length > SHOWN_LINES ? [`${sign} … and ${changed.length - SHOWN_LINES} more`] : [];
       return [...changed.slice(0, SHOWN_LINES).map((line) => `${sign} ${line}`), ...more];
     };
     return [`${name}:`, ...marked("-", old), ...marked("+", now)];

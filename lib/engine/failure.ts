@@ -31,7 +31,7 @@ export async function failureReply(error: unknown, { host, hostName, project, se
     gate: "gatekit",
     mode: denies ? "deny" : "observe",
     cause: error instanceof GatekitError ? error.message : `The hook failed: ${explain(error)}`,
-    next: error instanceof GatekitError ? error.next : "Tell the user to run gatekit's doctor.",
+    next: error instanceof GatekitError ? error.next : "Tell the user to run `gatekit doctor`.",
   };
   let text = messageFor(finding).slice(0, 2000);
   try {

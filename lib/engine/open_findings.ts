@@ -41,7 +41,7 @@ export interface Followed {
 
 const MAX_REPORTED = 5;
 const MAX_REMEMBERED = 200;
-const HELD = "The commit and the end of the turn wait until this is put right.";
+const HELD = "Fix this before you commit or end the turn.";
 
 /** `judged`, with what a gate objects to before a call. If the call goes ahead, that is not reported again. */
 export function withJudged(
@@ -92,7 +92,7 @@ export async function stillOpen(context: EventContext, state: OpenFindings, judg
   const progress = textKey(left.map((one) => one.path + foundKey(one)).join());
   const findings = left.map(({ finding }) => ({
     ...finding,
-    cause: `An earlier call's change is not put right. ${finding.cause}`,
+    cause: `An earlier call's change still has to be fixed. ${finding.cause}`,
     progress,
   }));
   // A commit may yet be stopped, or take another version than the one on disk.
@@ -138,6 +138,6 @@ function foundKey({ rule, found }: FileFinding): string {
 
 function followed(all: Finding[], state: OpenFindings, learnt: OpenFindings): Followed {
   const findings = all.slice(0, MAX_REPORTED), more = all.length - findings.length, next = { ...state, ...learnt };
-  if (more) findings.at(-1)!.cause += ` There are ${more} more like it.`;
+  if (more) findings.at(-1)!.cause += ` There ${more > 1 ? "are" : "is"} ${more} more like it.`;
   return { findings, state: JSON.stringify(next) === JSON.stringify(state) ? undefined : next };
 }

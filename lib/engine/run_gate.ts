@@ -46,7 +46,7 @@ async function inTime(work: Promise<void>, until: number): Promise<void> {
 }
 
 function failure(error: unknown, blocks: boolean): Outcome {
-  if (!blocks) return { notice: `The gate could not run, and let this go: ${explain(error)}` };
+  if (!blocks) return { notice: `The gate could not run, so it checked nothing: ${explain(error)}` };
   return error instanceof GatekitError ? { cause: error.message, next: error.next } : {
     cause: `The gate could not judge this call: ${explain(error)}`,
     next: "Try a simpler form of the call, or tell the user.",

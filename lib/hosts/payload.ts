@@ -10,7 +10,7 @@ type Fields = Record<string, unknown>;
 export function unreadable(problem: string): GatekitError {
   return new GatekitError(
     `The hook's input cannot be read: ${problem}.`,
-    "Make the call again; if it fails the same way, tell the user to run gatekit's doctor.",
+    "Make the call again; if it fails the same way, tell the user to run `gatekit doctor`.",
   );
 }
 

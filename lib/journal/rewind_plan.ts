@@ -74,7 +74,7 @@ export async function planRewind(journal: Journal, steps: Step[]): Promise<Outco
     else if (result.content?.mode === now?.mode && await isSame(file, now, result.content, versions)) {
       plan.set(path, { path, action: "unchanged", isFolder });
     } else if (isOutside(path)) plan.set(path, leave("it is outside the project"));
-    else if (guards.some((guard) => isWithin(guard, file))) plan.set(path, leave("it wires the guards"));
+    else if (guards.some((guard) => isWithin(guard, file))) plan.set(path, leave("it is part of gatekit's setup"));
     else if (now && kindOf(now) !== FOLDER && !now.bytes) plan.set(path, leave("it could not be saved first"));
     else if (!result.content) plan.set(path, { path, action: "remove", isFolder: kindOf(now) === FOLDER });
     else if (folders.some(isBlocked)) plan.set(path, leave("a file or a symlink is in place of its folder"));

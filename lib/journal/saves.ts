@@ -99,7 +99,10 @@ export async function targetsFor(
     }
     const isInside = isWithin(root, file);
     if ((!isInside || guards.some((guard) => isWithin(guard, file))) && !named.includes(file)) {
-      throw refuse(isInside ? "it wires the guards" : "it is outside the project", "Give that path to restore it.");
+      throw refuse(
+        isInside ? "it is part of gatekit's setup" : "it is outside the project",
+        "Give that path to restore it.",
+      );
     }
     const obstacle = obstacleAbove(root, file) ?? [...ancestors(dirname(file))].find((folder) => paths.has(folder));
     if (obstacle) {

@@ -18,7 +18,7 @@ export function problemLine({ file, line, message }: PolicyProblem): string {
 export class PolicyError extends GatekitError {
   constructor(readonly problems: PolicyProblem[]) {
     const lines = problems.slice(0, 10).map(problemLine);
-    if (problems.length > lines.length) lines.push(`There are ${problems.length - lines.length} more faults.`);
+    if (problems.length > lines.length) lines.push(`And ${problems.length - lines.length} more.`);
     super(lines.join("\n"), "Correct the file, then approve it.");
   }
 }

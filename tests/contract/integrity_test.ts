@@ -132,7 +132,7 @@ Deno.test("pins and baselines reach a new worktree, and its receipts stay there"
   const reason = async () => (await verifyChecks(second, await policyOf(shop)))[0].reason;
   assertMatch(
     (await new Agent(shop).tries("cd ../second && git push origin HEAD")).reason,
-    /no receipt.* in \S+second/,
+    /no result.* in \S+second/,
   );
   shop.write({ "../second/tests/tax.test.sh": "" });
   assertMatch(await reason(), /2 tests where it had 3/);

@@ -54,7 +54,7 @@ Deno.test("a task passes only when every criterion has evidence", async () => {
   await approve(shop, "plan.md");
   const agent = new Agent(shop), verify = () => gatekit(shop, ["verify", "plan.md"]);
   await agent.writes("src/coupon.txt", "10%\n");
-  assertMatch((await agent.stops()).reason, /"plan.md#1" has no receipt/);
+  assertMatch((await agent.stops()).reason, /"plan.md#1" has no result/);
   const unsigned = await verify();
   assertMatch(unsigned.stdout, /#1 verified[^]*#2 missing[^]*approve criterion 2/);
   assertMatch((await agent.stops()).notice, /waits for you to sign off/);

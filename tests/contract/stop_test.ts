@@ -7,7 +7,7 @@ Deno.test("stop-evidence sends back an edit, shows a failure, and lets verified 
   using shop = await project();
   const agent = new Agent(shop);
   await agent.writes("src/cart.txt", "bad\n");
-  assertMatch((await agent.stops()).reason, /"test" has no receipt.*verify test`/);
+  assertMatch((await agent.stops()).reason, /"test" has no result.*verify test`/);
   await verify(shop);
   assertMatch((await agent.stops("3/3 pass")).reason, /1 of 3 tests failed: "totals"[^]*not ok 1 - totals/);
   await agent.writes("src/cart.txt", "good again\n");
@@ -182,7 +182,7 @@ Deno.test("a rule can require checks before a command", async () => {
   const rules = [{ id: "tested", runs: "gh pr create", require: { checks: "test" } }];
   using shop = await project({ checks: TESTED.checks, rules });
   const { reason } = await new Agent(shop).tries("gh pr create --fill");
-  assertMatch(reason, /"test" has no receipt.*verify test`/);
+  assertMatch(reason, /"test" has no result.*verify test`/);
   assertNotMatch(reason, /Only the user/);
   await verify(shop);
   assertEquals((await new Agent(shop).tries("gh pr create --fill")).reason, "");

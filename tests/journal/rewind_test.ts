@@ -93,7 +93,7 @@ Deno.test("rewind writes nothing through a symlink, outside the project or into 
   remove(project, "docs");
   Deno.symlinkSync(outside, project.path("docs"));
   assertEquals((await rewinds(project, "turn")).files, {
-    ".claude/settings.json": "it wires the guards",
+    ".claude/settings.json": "it is part of gatekit's setup",
     [`${outside}/c.md`]: "it is outside the project",
     "docs/a.md": "a file or a symlink is in place of its folder",
     "lib/b.md": "restore",

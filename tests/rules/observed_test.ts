@@ -17,14 +17,14 @@ Deno.test("what a program adds is told, and holds the commit and the stop until 
   const { context } = await program(agent, project, { "src/a.ts": "var old;\nvar b;\n", "docs/a.md": "var" });
   assertMatch(
     context,
-    /^\[rule\] The call has run\. This adds "var" to src\/a.ts:2\..* wait until this is put right\.$/,
+    /^\[rule\] The call has run\. This adds "var" to src\/a.ts:2\..* Fix this before you commit or end the turn\.$/,
   );
   assertEquals((await program(agent, project, { "src/b.ts": "let b;\n" })).context, "");
   await assertJudges(agent, ["git commit -am x", "git add -A && git commit -m x"], [
     "git status",
     "sed -i '2s/var/let/' src/a.ts && git commit -am x",
   ]);
-  assertMatch((await agent.stops()).reason, /not put right\. This adds "var" to src\/a.ts:2/);
+  assertMatch((await agent.stops()).reason, /still has to be fixed\. This adds "var" to src\/a.ts:2/);
   assertEquals((await session(project).stops()).verdict, "pass");
 
   project.git("add", "-A");

@@ -74,7 +74,7 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
 
 function unknown(act: Act, why: string): Finding {
   return {
-    cause: `The ${act} needs evidence, but gatekit cannot tell what it would hold: ${why}.`,
+    cause: `The ${act} needs checks to pass, but gatekit cannot tell what it would contain: ${why}.`,
     next: `Run \`git ${act}\` in a call of its own, with its arguments spelled out.`,
     curable: true,
   };

@@ -26,7 +26,7 @@ export const gate: GateBody = gateBody({
     yield {
       context: [
         `This project requires checks, and only gatekit's own run of them counts: ${listed(commands, SHOWN)}.`,
-        `Do not run those commands yourself, or they will have to run twice. Run one as in ${verify(inOne)},`,
+        `Do not run a check's command yourself, or it will have to run twice. Use ${verify(inOne)},`,
         "which shows any failure and reuses a pass.",
         ...steps.length ? [`Run ${steps.join(", and ")}: that runs only what your changes affect.`] : [],
       ].join(" "),

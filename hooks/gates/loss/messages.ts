@@ -109,7 +109,7 @@ function aboutFiles({ files, ownFiles, rewritten }: LostWork, cwd: string, git: 
     copied && `copy what git does not track, as in \`${backUp(copied, cwd)}\``,
   ].filter(Boolean);
   const yours = listed(ownFiles.map(({ path }) => relativeTo(cwd, path)), MAX_LISTED);
-  const own = yours && ` Your own work may go, if you name it: ${yours}.`;
+  const own = yours && ` You may discard your own changes by naming them: ${yours}.`;
   return { cause, next: `Leave it out, or save it first: ${steps.join(", and ")}.${own}`, curable: true };
 }
 

@@ -46,7 +46,7 @@ function unseen(
       "and gatekit cannot tell what that holds.",
     next: isTag
       ? "Push a tag of a new name instead."
-      : "Fetch first, then name the remote and the branch in plain words, or push without forcing.",
+      : "Fetch first, then spell out the remote and the branch, or push without forcing.",
     atMost: "ask",
   };
 }

@@ -116,6 +116,7 @@ async function* aboutOutput(action: Action, actions: Action[], context: Context)
     yield {
       cause: `Tracing would print the value of ${listedWithAnd(used)} into the transcript.`,
       next: "Switch it off with `set +x` before that command.",
+      curable: true,
     };
   }
   if (!action.shown) return;

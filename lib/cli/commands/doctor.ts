@@ -1,4 +1,5 @@
 import { formatDuration } from "../../base/duration.ts";
+import { counted } from "../../base/words.ts";
 import { loadHosts } from "../../hosts/registry.ts";
 import type { Project } from "../../ledger/project.ts";
 import { readGrants } from "../../policy/grants.ts";
@@ -50,8 +51,8 @@ async function examinePolicy(project: Project, report: Report): Promise<void> {
   for (const notice of notices) report.add(file === "broken" ? "bad" : "note", "policy", notice);
   const gates = await projectGates(project);
   const on = gates.filter((gate) => settingOf(gate, inForce).mode !== "off");
-  const checks = Object.keys(policy.checks).length;
-  report.add("good", "policy", `In force: gates ${on.length}, rules ${policy.rules.length}, checks ${checks}.`);
+  const rules = counted(policy.rules.length, "rule"), checks = counted(Object.keys(policy.checks).length, "check");
+  report.add("good", "policy", `The policy in force has ${counted(on.length, "gate")} on, ${rules} and ${checks}.`);
   const switchedOff = gates.filter((gate) => gate.mode !== "off" && !on.includes(gate)).map(({ id }) => id);
   if (switchedOff.length) report.add("note", "policy", `The policy switches off: ${switchedOff.join(", ")}.`);
   for (const [id, { until }] of Object.entries(readGrants(project.store).pauses)) {

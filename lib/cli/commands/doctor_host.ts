@@ -61,7 +61,7 @@ export async function examineHost(project: Project, host: Host, report: Report):
   const coverage = coverageOf(host);
   const lists = { Enforced: coverage.enforced, "Advice only": coverage.advice, Unavailable: coverage.unavailable };
   const holds = Object.entries(lists).map(([name, list]) => `${name}: ${list.join("; ") || "nothing"}.`);
-  say("good", ["What holds here.", ...holds].join("\n"));
+  say("good", ["What gatekit can do on this host.", ...holds].join("\n"));
   const lastFired = readLedger(project.store, { newestFirst: true }).find((entry) => entry.host === host.id)?.time;
   if (lastFired) {
     say("good", `Its hook last fired ${formatDuration(Math.max(0, Date.now() - Date.parse(lastFired)))} ago.`);

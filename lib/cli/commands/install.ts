@@ -96,7 +96,11 @@ export async function install(around: Project, options: InitOptions, report: Rep
   const checks = Object.keys(proposed?.checks ?? {}).join(", ");
   if (checks && options.requireChecks) report.add("good", "policy", `Stopping or pushing now needs: ${checks}.`);
   else if (checks) {
-    report.add("note", "policy", `Proposed checks: ${checks}. To enforce them, uncomment "require" in the policy.`);
+    report.add(
+      "note",
+      "policy",
+      `Proposed checks: ${checks}. Nothing is required until you uncomment "require" in the policy.`,
+    );
   } else if (options.requireChecks) {
     const why = proposed ? "no check was found to propose" : "there is a policy already";
     report.add("note", "policy", `--require changed nothing, as ${why}. Set "checks" and "require" in ${POLICY_FILE}.`);

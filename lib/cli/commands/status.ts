@@ -128,7 +128,9 @@ function describe(
   const owing = acts.find(({ unmet }) => unmet.some(({ check }) => check.includes("@")));
   const idle = checks.filter(({ check, state }) => state === "missing" && check.includes("@"));
   const [shown, more] = idle.length > MAX_IDLE
-    ? [checks.filter((one) => !idle.includes(one)), [`  ${mark.note} ${idle.length} checks of packages have not run.`]]
+    ? [checks.filter((one) => !idle.includes(one)), [
+      `  ${mark.note} Not run yet: ${counted(idle.length, "package check")}.`,
+    ]]
     : [checks, []];
   return [
     ...titled("Policy", policy.notices.map((notice) => `  ${mark.note} ${asText(notice)}`)),

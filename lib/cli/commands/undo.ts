@@ -143,7 +143,7 @@ async function list(cli: CliCall, saves: Found[]): Promise<boolean> {
   ]);
   print(
     ...columns(rows),
-    ...shown.length < saves.length ? [`--all lists ${saves.length - shown.length} older saves too.`] : [],
+    ...shown.length < saves.length ? [`--all lists ${saves.length - shown.length} more.`] : [],
     saves.length ? `\nTo restore: ${cliCommand(project, ["undo"], cwd)} ID, or PATH` : "Nothing is saved yet.",
   );
   return true;

@@ -11,7 +11,7 @@ export const FOLLOW_UPS = {
   passed: "It was tried again later, and passed",
   retried: "It was tried again, and stopped again",
   moved: "The agent went on another way",
-  released: "The agent was let go without doing it",
+  released: "The agent was allowed to stop without doing it",
   finished: "The agent did more work, and could then finish",
   nothing: "Nothing more was recorded in this session",
 } as const;

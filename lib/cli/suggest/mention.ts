@@ -12,7 +12,7 @@ export async function mentionRuleFiles(project: Project, report: Report): Promis
   if (!all.length) return;
   const files = listed([...new Set(all.map(({ file }) => file))], 3);
   const next = drafted.size
-    ? `\`${cliCommand(project, ["suggest"])}\` drafts gates for ${drafted.size}.`
-    : `\`${cliCommand(project, ["suggest", "--brief"])}\` hands them to your agent to draft as gates.`;
+    ? `\`${cliCommand(project, ["suggest"])}\` can turn ${drafted.size} into ${drafted.size > 1 ? "gates" : "a gate"}.`
+    : `\`${cliCommand(project, ["suggest", "--brief"])}\` prints instructions for your agent to draft gates.`;
   report.add("note", "rules", `Found ${counted(all.length, "written rule")} in ${files}. ${next}`);
 }
