@@ -12,6 +12,8 @@ export function ifPresent<T>(read: () => T): T | undefined {
     if ((error as { code?: string }).code === "ENAMETOOLONG") return undefined;
     // No file has such a name. Deno says NotFound for the empty one only to a process that has every permission.
     if (/^Empty path|unexpected NUL/.test((error as Error).message)) return undefined;
+    // Nothing can be read or written in state that another user has closed, so it counts as empty.
+    if (/^Permission denied.*: lstat '.*\/(\.|\.git\/)gatekit\//.test((error as Error).message)) return undefined;
     // Deno hides /proc, /sys and /dev from a process that may only read. Nothing there is anyone's work.
     if (error instanceof Deno.errors.NotCapable && error.message.includes("all access")) return undefined;
     throw error;

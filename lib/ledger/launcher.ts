@@ -1,5 +1,5 @@
 import { GatekitError, unless } from "../base/errors.ts";
-import { ifVisible, lstat } from "../base/files.ts";
+import { lstat } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
 import { shellWords } from "../base/quote.ts";
 import { mainTreeOf } from "../git/locate.ts";
@@ -71,5 +71,5 @@ function approveTaskOf(project: Project): string[] | undefined {
 
 function launcherIn(state: string | undefined): string | undefined {
   const path = `${state}/${LAUNCHER}`;
-  return state && ifVisible(() => lstat(path))?.isFile && !lstat(state)?.isSymlink ? path : undefined;
+  return state && lstat(path)?.isFile && !lstat(state)?.isSymlink ? path : undefined;
 }

@@ -1,5 +1,5 @@
 import { GatekitError } from "../base/errors.ts";
-import { ifPresent, ifVisible, lstat, writeAll } from "../base/files.ts";
+import { ifPresent, lstat, writeAll } from "../base/files.ts";
 import { isRecord, parseOrNothing } from "../base/json.ts";
 
 /** A kind of stored document. */
@@ -38,8 +38,7 @@ export class Store {
     let path = this.dir, info;
     for (const segment of ["", ...name.split("/")]) {
       if (segment) path += `/${segment}`;
-      // Nothing can be read or written in a folder that another user has closed, so it counts as empty.
-      info = ifVisible(() => Deno.lstatSync(path));
+      info = lstat(path);
       if (!info) break;
       if (!info.isFile && !info.isDirectory) {
         const kind = info.isSymlink ? "a symlink" : "not a plain file";

@@ -154,3 +154,18 @@ Deno.test("uninstall leaves no wiring in any worktree, and keeps the user's own 
   assertEquals([names(".git/hooks"), lstat(`${second}/.gatekit/hook`)], [[], undefined]);
   assertEquals(sandbox.read(".git/info/exclude"), exclude);
 });
+
+Deno.test("a home or temporary folder behind a link, as macOS has, counts where it really is", async () => {
+  using sandbox = repository();
+  const [home, tmp] = [`${sandbox.home}/home`, `${sandbox.home}/tmp`];
+  sandbox.write({
+    [`${sandbox.home}/private/tmp/a`]: "1",
+    [`${sandbox.home}/private/dotfiles/gatekit/.gatekit/b`]: "",
+  });
+  for (const link of [home, tmp]) Deno.symlinkSync(link === home ? "private" : "private/tmp", link);
+  Deno.symlinkSync("dotfiles", `${home}/.config`);
+  const explain = (call: string) => gatekit(sandbox, ["explain", call], { env: { HOME: home, TMPDIR: `${tmp}/` } });
+  const [scratch, state] = await Promise.all([explain(`rm ${tmp}/a`), explain("rm ~/.config/gatekit/.gatekit/b")]);
+  assertEquals(scratch.code, 0, scratch.stdout);
+  assertMatch(state.stdout, /self-protection/);
+});

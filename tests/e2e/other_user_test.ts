@@ -15,12 +15,11 @@ const POLICY = {
 
 /** A wired project of OWNER's in a place that all can reach, and a way to go on as one user or another. */
 async function ownedProject() {
-  using made = repository({ "a.txt": "1", "gatekit.jsonc": JSON.stringify(POLICY) });
+  const sandbox = repository({ "a.txt": "1", "gatekit.jsonc": JSON.stringify(POLICY) });
   const home = Deno.makeTempDirSync({ dir: "/var/tmp" }), root = `${home}/shop`;
-  const sandbox = Object.assign(repository(), {}), unused = sandbox.home;
+  await sandbox.run(["cp", "-a", sandbox.root, root]);
+  sandbox[Symbol.dispose]();
   Object.assign(sandbox, { home, root });
-  Deno.removeSync(unused, { recursive: true });
-  await made.run(["cp", "-a", made.root, root]);
   Deno.mkdirSync(`${home}/bin`);
   Deno.copyFileSync(Deno.execPath(), `${home}/bin/deno`);
   Object.assign(sandbox.env, { HOME: home, GATEKIT_DATA_HOME: home, PATH: `${home}/bin:/usr/bin:/bin` });

@@ -1,4 +1,5 @@
 // Finds the files of the gatekit that is running, be it a clone, a package from npm or one from JSR.
+import { GatekitError } from "../../base/errors.ts";
 import { lstat, readText } from "../../base/files.ts";
 import { ancestors, dirname, resolvePath } from "../../base/path.ts";
 import { isolationFlags, ownFile, ownUrl } from "../../ledger/launcher.ts";
@@ -17,7 +18,7 @@ interface Package {
 
 /** The part of `deno info --json` that is read here. */
 interface ModuleGraph {
-  modules: { specifier: string; local?: string; npmPackage?: string }[];
+  modules: { specifier: string; local?: string; npmPackage?: string; error?: string }[];
   npmPackages: Record<string, { name: string; version: string; localPath: string; dependencies: string[] }>;
 }
 
@@ -33,7 +34,12 @@ function* filesIn(dir: string, prefix = ""): Generator<[name: string, path: stri
 
 async function graphOf(name: string): Promise<ModuleGraph> {
   const flags = isolationFlags().filter((flag) => !flag.startsWith("--unstable"));
-  return JSON.parse(await runDeno(["info", "--json", ...flags, ownFile(name)], "Run init again with a network."));
+  const next = "Check that gatekit's files are whole, and run init again with a network.";
+  // By its URL, since `deno info` takes the drive in a Windows path for a URL's scheme.
+  const graph: ModuleGraph = JSON.parse(await runDeno(["info", "--json", ...flags, ownUrl(name)], next));
+  const error = graph.modules.find(({ error }) => error)?.error;
+  if (error) throw new GatekitError(`gatekit cannot be copied: ${error.split("\n")[0]}`, next);
+  return graph;
 }
 
 const wholeGraph = () => Promise.all(["lib/cli/main.ts", "hooks/dispatch.ts", "mod.ts"].map(graphOf));

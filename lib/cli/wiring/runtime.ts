@@ -1,6 +1,7 @@
+import { pathToFileURL } from "node:url";
 import { GatekitError } from "../../base/errors.ts";
 import { ifPresent, lstat } from "../../base/files.ts";
-import { dirname, resolvePath } from "../../base/path.ts";
+import { dirname, isWindowsPath, resolvePath } from "../../base/path.ts";
 import { isolationFlags, ownCopy, ownFile } from "../../ledger/launcher.ts";
 import { copiesFolder, isWhole, planCopy } from "./own_copy.ts";
 import { runDeno } from "./run_deno.ts";
@@ -40,7 +41,8 @@ export async function usualCache(): Promise<string> {
 
 /** Fetches and compiles all that the hook may load, so that no event waits for that. */
 async function warm(runtime: Runtime): Promise<void> {
-  const args = ["cache", "--quiet", ...scriptWords(runtime, "hooks/dispatch.ts")];
+  const words = scriptWords(runtime, "hooks/dispatch.ts"), script = words.pop()!;
+  const args = ["cache", "--quiet", ...words, isWindowsPath(script) ? pathToFileURL(script).href : script];
   await runDeno(args, NEXT, undefined, { DENO_DIR: runtime.cache });
 }
 
