@@ -56,7 +56,11 @@ export class Store {
     const isIgnored = lstat(`${this.dir}/.gitignore`)?.size;
     if (name.includes("/") || !isIgnored) {
       Deno.mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true, mode: 0o700 });
-      if (!isIgnored) Deno.writeTextFileSync(this.path(".gitignore"), "*\n");
+      if (!isIgnored) {
+        // Unlike `writeTextFileSync`, this names the path when it fails.
+        using file = Deno.openSync(this.path(".gitignore"), { write: true, create: true });
+        writeAll(file, new TextEncoder().encode("*\n"));
+      }
     }
     return path;
   }

@@ -113,6 +113,7 @@ Deno.test("the oldest Deno that gatekit names works, and an older one says that 
   using sandbox = newcomer();
   const deno = `${sandbox.home}/deno`, file = ".claude/settings.local.json";
   const cli = [deno, "run", "-A", "--config", `${CHECKOUT}/deno.json`, `${CHECKOUT}/lib/cli/main.ts`];
+  await succeeds(sandbox, ["deno", "install", "--frozen"], CHECKOUT);
   Deno.copyFileSync(await denoOf("2.7.1"), deno);
   await succeeds(sandbox, [...cli, "init", "--host", "claude", "--git"]);
   await assertGuarded(sandbox);
