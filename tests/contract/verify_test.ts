@@ -172,6 +172,7 @@ Deno.test("verify --policy-from judges a branch by its base's policy, tasks and 
   assertMatch(await judged(), /cart.test.sh" was deleted/);
   shop.write({ "run.sh": "true\n" });
   assertMatch(await judged(), /task differs/);
+  assertMatch((await gatekit(shop, ["verify", "--policy-from", "main"])).stdout, /Only checks[^]*scan --base/);
 });
 
 Deno.test("a policy with faulty checks is refused with the cause", async () => {

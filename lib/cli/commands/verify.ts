@@ -76,6 +76,7 @@ export const command: Command = {
     );
     const notes = [
       ...emptyInputs(call, policy, results),
+      ...ref ? [`${mark.note} Only checks were judged. For the branch's rules and secrets, run \`scan --base\`.`] : [],
       ...spared.length ? [`${mark.note} Not affected, and so not run: ${counted(spared.length, "check")}.`] : [],
     ];
     if (call.has("json")) printJson({ ok: !unmet.length, checks: results.map(statusJson) });
