@@ -1,8 +1,6 @@
-// Times the installed hook beside an empty `deno run` and cc-safety-net. ROUNDS sets the number of runs of each, and
-// NODES lists the programs to run the peer with, apart by colons.
+// The time and memory of single events, and what a large policy adds. ROUNDS sets the number of runs of each.
 import { shellWords } from "../../lib/base/quote.ts";
 import { columns } from "../../lib/cli/terminal.ts";
-import { npmPackage } from "../e2e/support/tools.ts";
 import type { Call } from "../support/agent.ts";
 import { shop } from "../support/sandbox.ts";
 import { heavyPolicy } from "./heavy_policy.ts";
@@ -25,18 +23,6 @@ using heavy = await shop();
 plain.write({ [`${plain.home}/empty.ts`]: "" });
 heavy.write({ "gatekit.jsonc": JSON.stringify(await heavyPolicy(), null, 2) });
 const [hook, heavyHook] = [await installedHook(plain), await installedHook(heavy)];
-const peerProgram = `${await npmPackage("cc-safety-net", "2.4.5")}/.bin/cc-safety-net`;
-const nodes = Deno.env.get("NODES")?.split(":") ?? ["node"];
-
-/** The peer's two calls under one Node. */
-async function peerOn(node: string) {
-  const command = shellWords(["exec", node, peerProgram, "hook", "--claude-code"]);
-  const name = `cc-safety-net, Node ${(await plain.run([node, "--version"])).stdout.trim().slice(1)}`;
-  return [
-    { ...hook(`${name}: a plain command`, PLAIN, passes), command },
-    { ...hook(`${name}: ${RESET}`, RESET, denies), command },
-  ];
-}
 
 const results = await measure([
   {
@@ -50,11 +36,11 @@ const results = await measure([
   ]),
   hook("After a Bash call", PLAIN, passes, {
     session_id: "after",
+    tool_use_id: "toolu_after",
     hook_event_name: "PostToolUse",
     tool_response: { stdout: "ok" },
   }),
   hook(`Denied: ${RESET}`, RESET, denies, { session_id: "denied" }),
-  ...(await Promise.all(nodes.map(peerOn))).flat(),
 ]);
 
 const empty = results["empty deno run"];
