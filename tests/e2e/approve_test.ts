@@ -44,6 +44,13 @@ Deno.test("approve refuses in an agent's environment, even at a terminal", async
   assertEquals(await verdictOn(sandbox), "deny");
 });
 
+Deno.test("approve refuses in the terminal of VS Code's own agent", async () => {
+  using sandbox = (await project()).write({ "gatekit.jsonc": EDITED });
+  const env = { TERM_PROGRAM: "vscode", COPILOT_AGENT: "1" };
+  await using terminal = await Terminal.open(sandbox, [...CLI, "approve"], { env });
+  assertMatch(await terminal.shows(/exit: \d/), /COPILOT_AGENT marks this[^]*exit: 1/);
+});
+
 Deno.test("an IDE's terminal is a person's, and a call of a worktree is approved from the main one", async () => {
   using sandbox = await project();
   sandbox.git("worktree", "add", "-q", "../side");

@@ -26,7 +26,12 @@ Deno.test("the repository installs as a Claude Code plugin, and guards a project
 });
 
 Deno.test("a commit to the plugin's repository reaches those who update it", async () => {
-  const files = [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/hooks.json"];
+  const files = [
+    ".claude-plugin/plugin.json",
+    ".claude-plugin/marketplace.json",
+    "hooks/hooks.json",
+    "hooks/older_hooks.json",
+  ];
   const copied = files.map((name) => [name, Deno.readTextFileSync(`${CHECKOUT}/${name}`)]);
   using sandbox = repository({ ...Object.fromEntries(copied), "hooks/skills/.keep": "", "news": "old" });
   async function installedAfter(...commands: string[][]) {
@@ -41,6 +46,25 @@ Deno.test("a commit to the plugin's repository reaches those who update it", asy
   assertEquals(await installedAfter(["marketplace", "add", sandbox.root], ["install", "gatekit@gatekit"]), "old");
   sandbox.write({ "news": "new" }).commit();
   assertEquals(await installedAfter(["marketplace", "update", "gatekit"], ["update", "gatekit@gatekit"]), "new");
+});
+
+Deno.test("a Claude Code that does not know the newer events is still guarded, by the plugin and by init", async () => {
+  for (const args of [["--plugin-dir", CHECKOUT], []]) {
+    using sandbox = project();
+    if (!args.length) await gatekit(sandbox, ["init", "--host", "claude"]);
+    const { results } = await runClaude(sandbox, { version: "2.1.240", args, turns: TURNS });
+    assertGuardedOnce(sandbox, results[0].text);
+  }
+});
+
+Deno.test("the plugin judges a skill's inline command, and fires once for each event", async () => {
+  const skill = "---\nname: tidy\ndescription: Tidy\n---\n!`git reset --hard`\n";
+  using sandbox = project().write({ ".claude/skills/tidy/SKILL.md": skill });
+  const args = ["--plugin-dir", CHECKOUT, "--allowedTools", "Skill"];
+  const { allText } = await runClaude(sandbox, { args, turns: [{ tool: "Skill", input: { skill: "tidy" } }, "Done."] });
+  assertMatch(allText, /not run: blocked by hook: \[lost-work\]/);
+  const events = ledgerOf(sandbox).map(({ event, tool }) => `${event} ${tool?.name}`);
+  assertEquals([sandbox.read("sub/cart.ts"), events], ["mine", [...new Set(events)]]);
 });
 
 Deno.test("the plugin beside a project install gives one decision and one message", async () => {

@@ -7,7 +7,14 @@ import { CHECKOUT, repository } from "../support/sandbox.ts";
 
 Deno.test("the plugin's wiring is what init would write, and no version pins it", () => {
   const wiring = settingsFor(claude, { origin: "plugin", strict: false, windows: false });
-  const files = { "hooks/hooks.json": `${JSON.stringify(wiring, null, 2)}\n`, [PLUGIN_SCRIPT]: pluginScript(claude) };
+  // An older Claude Code drops a whole file of a plugin over one event that it does not know, and then has the second
+  // file left. A newer one runs the same command once.
+  const older = Object.entries(wiring.hooks).filter(([event]) => !claude.wiring.addedLater.includes(event));
+  const files = {
+    "hooks/hooks.json": `${JSON.stringify(wiring, null, 2)}\n`,
+    "hooks/older_hooks.json": `${JSON.stringify({ hooks: Object.fromEntries(older) }, null, 2)}\n`,
+    [PLUGIN_SCRIPT]: pluginScript(claude),
+  };
   for (const [name, text] of Object.entries(files)) {
     if (Deno.env.get("UPDATE")) Deno.writeTextFileSync(`${CHECKOUT}/${name}`, text);
     assertEquals(Deno.readTextFileSync(`${CHECKOUT}/${name}`), text, `Run this test with UPDATE=1 to write ${name}.`);

@@ -7,10 +7,11 @@ export const DUMMY_KEY = "not-a-real-key";
 /** A turn that runs a shell command. */
 export const bash = (command: string): Turn => ({ tool: "Bash", input: { command } });
 
-/** The path of the pinned Claude Code CLI. */
-export async function claudeProgram() {
+/** The path of the pinned Claude Code CLI, or of another version. */
+export async function claudeProgram(version?: string) {
   const platform = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
-  return `${await npmPackage("@anthropic-ai/claude-code", "2.1.358")}/@anthropic-ai/claude-code-${platform}/claude`;
+  const pinned = ["@anthropic-ai/claude-code", "2.1.358"];
+  return `${await npmPackage(pinned[0], version ?? pinned[1])}/${pinned[0]}-${platform}/claude`;
 }
 
 /** How to run `words` offline against a scripted model, and how to read afterwards what the model heard. */
@@ -34,12 +35,16 @@ interface ClaudeRun extends ModelScript {
   /** Further arguments, such as `--continue`. */
   args?: string[];
   env?: Record<string, string>;
+  version?: string;
 }
 
 /** Runs one `claude -p` session in the sandbox's project and home. `results` has one entry for each tool call. */
-export async function runClaude(sandbox: Sandbox, { prompt = "Go.", cwd, args = [], env, ...script }: ClaudeRun) {
+export async function runClaude(
+  sandbox: Sandbox,
+  { prompt = "Go.", cwd, args = [], env, version, ...script }: ClaudeRun,
+) {
   const tools = ["--permission-mode", "default", "--allowedTools", "Bash,Read,Write,Edit,Grep,Agent"];
-  const session = againstModel(sandbox, script, [await claudeProgram(), "-p", prompt, ...tools, ...args]);
+  const session = againstModel(sandbox, script, [await claudeProgram(version), "-p", prompt, ...tools, ...args]);
   const run = await sandbox.run(session.words, { cwd, env: { ...session.env, ...env } });
   if (run.code !== 0) throw new Error(`Claude Code exited with ${run.code}: ${run.stderr}${run.stdout}`);
   const heard = session.heard();
