@@ -52,15 +52,11 @@ export class Store {
   prepare(name: string): string {
     if (this.readOnly) throw new Error(`Cannot write "${name}": the store was opened to read`);
     const path = this.path(name);
-    // A kill or a full disk can leave the file empty.
-    const isIgnored = lstat(`${this.dir}/.gitignore`)?.size;
+    // A kill or a full disk can leave the file empty. In a closed folder, `stat` fails with the path, as no write does.
+    const isIgnored = ifPresent(() => Deno.statSync(`${this.dir}/.gitignore`))?.size;
     if (name.includes("/") || !isIgnored) {
       Deno.mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true, mode: 0o700 });
-      if (!isIgnored) {
-        // Unlike `writeTextFileSync`, this names the path when it fails.
-        using file = Deno.openSync(this.path(".gitignore"), { write: true, create: true });
-        writeAll(file, new TextEncoder().encode("*\n"));
-      }
+      if (!isIgnored) Deno.writeTextFileSync(this.path(".gitignore"), "*\n");
     }
     return path;
   }

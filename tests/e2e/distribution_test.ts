@@ -114,12 +114,12 @@ Deno.test("the oldest Deno that gatekit names works, and an older one says that 
   const deno = `${sandbox.home}/deno`, file = ".claude/settings.local.json";
   const cli = [deno, "run", "-A", "--config", `${CHECKOUT}/deno.json`, `${CHECKOUT}/lib/cli/main.ts`];
   await succeeds(sandbox, ["deno", "install", "--frozen"], CHECKOUT);
-  Deno.copyFileSync(await denoOf("2.7.1"), deno);
+  Deno.copyFileSync(await denoOf("2.8.0"), deno);
   await succeeds(sandbox, [...cli, "init", "--host", "claude", "--git"]);
   await assertGuarded(sandbox);
-  for (const version of ["2.5.6", "2.2.15"]) {
+  for (const version of ["2.7.1", "2.2.15"]) {
     Deno.copyFileSync(await denoOf(version), deno);
-    const why = new RegExp(`needs Deno 2.7 or later.*${version}[^]*deno upgrade`);
+    const why = new RegExp(`needs Deno 2.8 or later.*${version}[^]*deno upgrade`);
     assertMatch(JSON.parse((await installedReply(sandbox, file, "SessionStart")).stdout).systemMessage, why);
     const call = await installedAnswer(sandbox, "claude", "ls");
     assertEquals(call.refusal, undefined);
