@@ -5,11 +5,12 @@ import { repository } from "../support/sandbox.ts";
 import { bash, runClaude } from "./support/claude.ts";
 
 Deno.test("Claude Code's model sees masks in place of the secrets in Bash and Read output", async () => {
-  using project = repository({ ".gitignore": ".env\n", "tests/client.ts": `connect("${GITHUB}");\n` });
+  // Only among a redactor's samples may a token be read.
+  using project = repository({ ".gitignore": ".env\n", "tests/redact_test.ts": `connect("${GITHUB}");\n` });
   project.write({ ".env": `SESSION_SECRET=${SESSION}\n` }).git("config", "shop.session", SESSION);
   const turns = [bash("git config --list --local"), {
     tool: "Read",
-    input: { file_path: project.path("tests/client.ts") },
+    input: { file_path: project.path("tests/redact_test.ts") },
   }];
   const heardOf = (text: string) => [SESSION, GITHUB].filter((secret) => text.includes(secret));
   assertEquals(heardOf((await runClaude(project, { turns })).allText), [SESSION, GITHUB]);
