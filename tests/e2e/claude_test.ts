@@ -45,6 +45,19 @@ Deno.test("after init, Claude Code is stopped and told why, and a search for the
   ]);
 });
 
+Deno.test("Claude Code starts no hook after a call that is settled", async () => {
+  using sandbox = await project("init");
+  const read = { tool: "Read", input: { file_path: sandbox.path("NOTES.md") } };
+  const { results } = await runClaude(sandbox, { turns: [read, bash("ls sub"), bash("git log -1"), "Done."] });
+  assertEquals(results.map(({ isError }) => isError), [false, false, false]);
+  assertEquals(ledgerOf(sandbox).flatMap(({ event, tool }) => tool ? `${event} ${tool.name}` : []), [
+    "PreToolUse Read",
+    "PreToolUse Bash",
+    "PreToolUse Bash",
+    "PostToolUse Bash",
+  ]);
+});
+
 Deno.test("the same holds after the agent has changed into a subdirectory", async () => {
   using sandbox = await project("init");
   const { results } = await runClaude(sandbox, { turns: [bash("cd sub"), RESET, SEARCH, "Done."] });
