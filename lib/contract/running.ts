@@ -1,12 +1,12 @@
 // A run in progress is a lock that its process holds, so the system ends the state when the process dies.
-import { ifPresent } from "../base/files.ts";
+import { ifVisible } from "../base/files.ts";
 import type { Store } from "../ledger/store.ts";
 import { fileNameOf } from "./receipt.ts";
 
 /** Whether some `verify` is running this check now. */
 export async function isRunning(store: Store, check: string): Promise<boolean> {
   const path = store.path(`running/${await fileNameOf(check)}`);
-  using file = ifPresent(() => Deno.openSync(path));
+  using file = ifVisible(() => Deno.openSync(path));
   return file !== undefined && !file.tryLockSync(false);
 }
 

@@ -120,7 +120,8 @@ Deno.test("the oldest Deno that gatekit names works, and an older one says that 
   for (const version of ["2.7.1", "2.2.15"]) {
     Deno.copyFileSync(await denoOf(version), deno);
     const why = new RegExp(`needs Deno 2.8 or later.*${version}[^]*deno upgrade`);
-    assertMatch(JSON.parse((await installedReply(sandbox, file, "SessionStart")).stdout).systemMessage, why);
+    const started = await installedReply(sandbox, file, "SessionStart");
+    assertMatch(JSON.parse(started.stdout).systemMessage, why, started.stderr);
     const call = await installedAnswer(sandbox, "claude", "ls");
     assertEquals(call.refusal, undefined);
     assertMatch(call.stderr, why);
