@@ -8,7 +8,7 @@ import type { Command } from "../command.ts";
 import { COMMITTED, LATER_EDIT, PROGRAM, SCRIPT, UNSAVED } from "./demo_story.ts";
 import { mark, print, style } from "../terminal.ts";
 import { wrap } from "../wrap.ts";
-import { usualCache } from "../wiring/runtime.ts";
+import { usualCache } from "../wiring/run_deno.ts";
 import { JsonFile } from "../wiring/json_file.ts";
 import { sendInstalled } from "../wiring/start_hook.ts";
 

@@ -13,7 +13,8 @@ import { isInteractive, print, printError } from "../terminal.ts";
 import { hostsInUse } from "../wiring/detect.ts";
 import { settingsText } from "../wiring/host_settings.ts";
 import { gitBash } from "../wiring/on_path.ts";
-import { isFromNpm, lastingRuntime, runtimeInPlace, usualCache } from "../wiring/runtime.ts";
+import { isFromNpm, lastingRuntime, runtimeInPlace } from "../wiring/runtime.ts";
+import { usualCache } from "../wiring/run_deno.ts";
 import { requireOwnState } from "../ownership.ts";
 
 export const command: Command = {

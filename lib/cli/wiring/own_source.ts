@@ -3,7 +3,7 @@ import { GatekitError } from "../../base/errors.ts";
 import { lstat, readText } from "../../base/files.ts";
 import { ancestors, dirname, resolvePath } from "../../base/path.ts";
 import { isolationFlags, ownFile, ownUrl } from "../../ledger/launcher.ts";
-import { runDeno } from "./run_deno.ts";
+import { runDeno, usualCache } from "./run_deno.ts";
 
 /** Where each file is on this disk, by its name in a copy. */
 export type FileMap = Map<string, string>;
@@ -19,7 +19,10 @@ interface Package {
 /** The part of `deno info --json` that is read here. */
 interface ModuleGraph {
   modules: { specifier: string; local?: string; npmPackage?: string; error?: string }[];
-  npmPackages: Record<string, { name: string; version: string; localPath: string; dependencies: string[] }>;
+  npmPackages: Record<
+    string,
+    { name: string; version: string; registryUrl: string; localPath?: string; dependencies: string[] }
+  >;
 }
 
 /** Type declarations, source maps and manuals are most of a package, and are never loaded. */
@@ -79,10 +82,13 @@ function installedPackage(dir: string): Package {
 /** The packages that gatekit imports. */
 export async function ownPackages(): Promise<Package[]> {
   if (import.meta.dirname && !lstat(ownFile("deno.json"))) return installedPackage(ownFile("")).dependencies();
-  const { modules, npmPackages } = await graphOf("lib/cli/main.ts");
+  const [{ modules, npmPackages }, cache] = await Promise.all([graphOf("lib/cli/main.ts"), usualCache()]);
   const cached = (id: string): Package => {
-    const { name, version, localPath, dependencies } = npmPackages[id];
-    return { name, version, dir: localPath, dependencies: () => dependencies.map(cached) };
+    const { name, version, registryUrl, localPath, dependencies } = npmPackages[id],
+      { host, pathname } = new URL(registryUrl);
+    // Deno 2.8 does not say where a package is.
+    const dir = localPath ?? `${cache}/npm/${host.replace(":", "_")}${pathname}${name}/${version}`;
+    return { name, version, dir, dependencies: () => dependencies.map(cached) };
   };
   return [...new Set(modules.flatMap(({ npmPackage }) => npmPackage ?? []))].map(cached);
 }

@@ -1,4 +1,11 @@
 import { GatekitError } from "../../base/errors.ts";
+import { resolvePath } from "../../base/path.ts";
+
+/** The cache that Deno uses in this environment. */
+export async function usualCache(): Promise<string> {
+  const { denoDir } = JSON.parse(await runDeno(["info", "--json", "--no-config"], "Check that Deno works."));
+  return resolvePath(denoDir);
+}
 
 /** Runs this Deno and gives its output. */
 export async function runDeno(args: string[], next: string, cwd?: string, env = {}): Promise<string> {

@@ -4,7 +4,7 @@ import { ifPresent, lstat } from "../../base/files.ts";
 import { dirname, isWindowsPath, resolvePath } from "../../base/path.ts";
 import { isolationFlags, ownCopy, ownFile } from "../../ledger/launcher.ts";
 import { copiesFolder, isWhole, planCopy } from "./own_copy.ts";
-import { runDeno } from "./run_deno.ts";
+import { runDeno, usualCache } from "./run_deno.ts";
 
 /** What the hook runs on this machine. */
 export interface Runtime {
@@ -31,12 +31,7 @@ export function scriptWords({ copy }: Pick<Runtime, "copy">, name: string): stri
 
 /** Whether the running gatekit came from its npm package. */
 export function isFromNpm(): boolean {
-  return import.meta.dirname !== undefined && lstat(ownFile("package.json")) !== undefined;
-}
-
-/** The cache that Deno uses in this environment. */
-export async function usualCache(): Promise<string> {
-  return forward(JSON.parse(await runDeno(["info", "--json", "--no-config"], NEXT)).denoDir);
+  return import.meta.url.endsWith(".js");
 }
 
 /** Fetches and compiles all that the hook may load, so that no event waits for that. */

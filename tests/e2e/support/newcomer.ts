@@ -28,5 +28,7 @@ export async function assertGuarded(sandbox: Sandbox, file: "local" | "shared" =
     assertMatch(refusal, /^\[lost-work\] This would lose/, refusal + stderr);
   }
   assertEquals([harmless.code, harmless.stdout], [0, ""]);
-  assertMatch(await succeeds(sandbox, ["sh", "-c", ".gatekit/gatekit doctor"]), /self-protection stopped it/);
+  const doctor = await succeeds(sandbox, ["sh", "-c", ".gatekit/gatekit doctor"]);
+  assertMatch(doctor, /self-protection stopped it/);
+  if (!sandbox.env.GATEKIT_DATA_HOME) assertMatch(doctor, /The hook runs gatekit from .*\/\.local\/share\/gatekit\//);
 }
