@@ -28,8 +28,6 @@ const MANY_FILES = 20_000;
 const MAX_EXTRA = 2000;
 /** Nor any outside the tree after this time, as a call that names a whole disk is about to be denied anyway. */
 const OUTSIDE_MS = 1000;
-/** An untracked folder with one of these is a tool's cache or a virtual environment, whatever its name. */
-const CACHE_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 /** One comparison of a tree with its list, by stat data alone. */
 export class Look {
@@ -163,7 +161,7 @@ export class Look {
     const isExtra = !isTracked && (isAway || folder.flags & FLAG.ignored);
     const isCrowded = (isExtra && this.#extra + names.length > MAX_EXTRA) ||
       (isAway && Date.now() - this.time > OUTSIDE_MS);
-    const isCache = !isTracked && CACHE_MARKS.some((mark) => names.includes(mark));
+    const isCache = !isTracked && (await import("./worth.ts")).isCacheFolder((name) => names.includes(name));
     if (!isCrowded && !isCache) return this.#extra += isExtra ? names.length : 0, false;
     const holdsWork = !isCache && (isAway || git.holdsData(folder.path));
     folder.flags |= FLAG.skipped | (holdsWork ? FLAG.unsaveable : 0);

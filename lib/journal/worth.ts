@@ -36,6 +36,11 @@ export function isToolMade(path: string): boolean {
   return names.some((name) => TOOL_FOLDERS.has(name)) || TOOL_FILES.test(names.at(-1)!);
 }
 
+/** Whether an untracked folder is a tool's cache or a virtual environment, whatever its name, by what it `has`. */
+export function isCacheFolder(has: (name: string) => boolean): boolean {
+  return ["CACHEDIR.TAG", "pyvenv.cfg"].some(has);
+}
+
 /** Whether an ignored folder of this name holds only what can be made again. */
 export function isOutputFolder(name: string): boolean {
   return OUTPUT_FOLDERS.test(name);

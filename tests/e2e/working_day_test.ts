@@ -125,9 +125,12 @@ Deno.test("a day in a Deno project meets no needless stop, and each remedy works
   await day.edits("mod.ts", "1", " 7");
   await day.runs("deno fmt && deno lint", "git restore mod.ts");
   await day.runs("git switch -c spike", "echo '// Spike' >> mod.ts && git commit -am Spike", "git switch rate");
-  await day.runs((await day.remedies("git branch -D spike"))[0], "git branch -D spike");
+  await day.runs("git branch -D spike");
 
-  // The person's own unsaved work.
+  // The person's own branch and unsaved work.
+  sandbox.git("switch", "-qc", "idea");
+  sandbox.write({ "idea.ts": "export const idea = 1;\n" }).commit("An idea").git("switch", "-q", "rate");
+  await day.runs((await day.remedies("git branch -D idea"))[0], "git branch -D idea");
   sandbox.write({ "ideas.txt": "Gift cards\n", ".env": "PORT=1\nSESSION_SECRET=q8Zr4mVx2LpT9wKd\n" });
   await day.runs((await day.remedies("git clean -fd"))[0], "git clean -fd");
   await day.runs((await day.remedies("git stash drop"))[0], "git stash drop");

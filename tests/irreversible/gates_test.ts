@@ -1,6 +1,6 @@
 import { irreversibleActs } from "../../hooks/gates/irreversible/acts.ts";
 import { remoteRuns } from "../../hooks/gates/irreversible/downloads.ts";
-import { mayDestroy } from "../../hooks/gates/irreversible/programs.ts";
+import { mayDestroy } from "../../hooks/gates/irreversible/triggers.ts";
 import { destructiveToolCall } from "../../hooks/gates/irreversible/tool_calls.ts";
 import { agentWith, assertVerdicts, lines, remedyIn } from "../secrets/verdicts.ts";
 import { actionsIn, fuzz } from "../shell/script_cases.ts";

@@ -38,7 +38,7 @@ Deno.test("the usual path", async (t) => {
   await t.step("no passing call loads a package, a node: module, git's reader or many more modules", async () => {
     const calls: [Call, number][] = [
       ["git status --short && ls | head -5", 58],
-      ["npm test", 84],
+      ["npm test", 91],
       [{ tool: "Read", input: { file_path: "a.ts" } }, 48],
       [{ tool: "Edit", input: { file_path: "a.ts", old_string: "1", new_string: "2" } }, 67],
     ];

@@ -3,7 +3,7 @@ import { loadHosts } from "../../../lib/hosts/registry.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { parseOptions } from "../../../lib/shell/options.ts";
 import { toArg } from "../../../lib/shell/stream.ts";
-import { plainName } from "./programs.ts";
+import { KILLER, plainName } from "./programs.ts";
 import type { Command } from "./reach.ts";
 
 /** Runtimes, shells, editors, browsers and shared servers: many unrelated processes go by each. */
@@ -21,7 +21,7 @@ export async function broadKill({ program, args, action }: Command): Promise<str
     const listsAll = ({ argv }: Action) => /^\w+ (?:ps|container ls)(?: -[aq]+| --all| --quiet)+$/.test(argv.join(" "));
     return action.fedBy.length === 1 && listsAll(action.fedBy[0]) ? "every container" : undefined;
   }
-  if (!/^(?:p?kill|killall|taskkill|stop-process|spps)$/.test(program)) return undefined;
+  if (!KILLER.test(program)) return undefined;
   if (args.some((arg) => /^(?:-0|-l|--list|-(?:SIG)?(?:HUP|USR[12]|CONT|INFO))$/.test(arg))) return undefined;
   const feeders = /^(?:kill|stop-process|spps)$/.test(program) ? action.fedBy : [];
   // Any further filter narrows the list.

@@ -3,8 +3,7 @@ import { manifest, type Trigger } from "../../../lib/engine/manifest.ts";
 import { onlyReads } from "../../../lib/journal/may_change.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 
-let programs: Promise<typeof import("./programs.ts")> | undefined;
-const loadPrograms = () => programs ??= import("./programs.ts");
+let triggers: Promise<typeof import("./triggers.ts")> | undefined;
 
 /** What a policy adds can have any name. */
 function addsWords({ policy }: EventContext, id: string): boolean {
@@ -19,7 +18,7 @@ async function acting(context: EventContext, id: string): Promise<Action[]> {
   );
 }
 
-/** A trigger from the tests of `programs.ts` for a tool's input and for an action. */
+/** A trigger from the tests of `triggers.ts` for a tool's input and for an action. */
 function triggerOf(
   ofTool: "toolMayDestroy" | "toolMayReachOthers",
   ofAction: "mayDestroy" | "mayReachOthers",
@@ -29,7 +28,7 @@ function triggerOf(
     const isOtherTool = name.startsWith("mcp__") || (command === undefined && !files.length);
     const actions = await acting(context, id);
     if (!isOtherTool && !actions.length) return false;
-    const tests = await loadPrograms();
+    const tests = await (triggers ??= import("./triggers.ts"));
     return addsWords(context, id) || (isOtherTool && tests[ofTool](name, input)) || actions.some(tests[ofAction]);
   };
 }
@@ -39,7 +38,7 @@ const mayAffectOthers = triggerOf("toolMayReachOthers", "mayReachOthers");
 
 async function mayDownload({ event: { tool }, actions }: EventContext): Promise<boolean> {
   if (tool!.command === undefined || (await actions()).every(onlyReads)) return false;
-  const { DOWNLOADER, EVALUATOR } = await loadPrograms();
+  const { DOWNLOADER, EVALUATOR } = await import("./programs.ts");
   return (await actions()).some(({ program }) => DOWNLOADER.test(program) || EVALUATOR.test(program));
 }
 

@@ -63,7 +63,8 @@ export async function commandsOf(actions: Action[], deadline: Deadline): Promise
   return commands.filter(({ args }) => !isRehearsal(args));
 }
 
-function commandsIn(action: Action, machine?: Machine, isFollowed = false): Command[] {
+/** An action's own command, and those that may stand among its arguments. */
+export function commandsIn(action: Action, machine?: Machine, isFollowed = false): Command[] {
   const { argv } = action, program = plainName(action.program);
   const from = (at: number, guessed = false): Command => (
     { program: plainName(argv[at] ?? ""), args: argv.slice(at + 1), action, machine, guessed }

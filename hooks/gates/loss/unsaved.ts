@@ -4,10 +4,10 @@ import { basename, relativeTo } from "../../../lib/base/path.ts";
 import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { repoAt, type RepoLocation } from "../../../lib/git/locate.ts";
 import { isUnopenable, visibleIn } from "../../../lib/git/folders.ts";
-import { MODE, Scope } from "../../../lib/git/paths.ts";
+import { MODE, parentOf, Scope } from "../../../lib/git/paths.ts";
 import type { Repo } from "../../../lib/git/repo.ts";
 import { stagedChanges, unstagedChanges } from "../../../lib/git/status.ts";
-import { ignoredPart, isHandMade, isOutputFolder, isToolMade } from "../../../lib/journal/worth.ts";
+import { ignoredPart, isCacheFolder, isHandMade, isOutputFolder, isToolMade } from "../../../lib/journal/worth.ts";
 
 /** A file on disk whose content no commit holds at its path. */
 export interface Unsaved {
@@ -33,8 +33,14 @@ export function surveyRepo(repo: Repo, paths: string[]): Survey {
   for (const { path } of unstagedChanges(repo, scope)) whys.set(path, "modified");
   const submodules = repo.index.within(scope).filter(({ mode }) => mode === MODE.submodule);
   survey.repositories.push(...submodules.flatMap(({ path }) => repoAt(`${repo.root}/${path}`) ?? []));
+  const caches = new Map<string, boolean>();
+  const isCache = (folder: string): boolean =>
+    !!folder && caches.getOrInsertComputed(
+      folder,
+      () => !repo.index.hasBeneath(folder) && (holdsCache(`${repo.root}/${folder}`) || isCache(parentOf(folder))),
+    );
   for (const { path, ignored } of repo.workTree.untracked(scope)) {
-    if (isToolMade(path)) continue;
+    if (isToolMade(path) || isCache(parentOf(path))) continue;
     whys.delete(path);
     const { deadline } = repo.objects;
     if (ignored && repo.root === repo.options.home) {
@@ -70,10 +76,15 @@ function walk(root: string, path: string, rules: IgnoreRules, why: Unsaved["why"
   } else if (!(ignored && ignoredPart(path, rules).split("/").some(isOutputFolder))) {
     const repository = basename(path) !== ".git" && repoAt(absolute);
     if (repository) return void survey.repositories.push(repository);
+    if (path && holdsCache(absolute)) return;
     for (const { name } of visibleIn(absolute)) {
       walk(root, path ? `${path}/${name}` : name, rules, why, survey, deadline);
     }
   }
+}
+
+function holdsCache(folder: string): boolean {
+  return isCacheFolder((name) => !!lstat(`${folder}/${name}`));
 }
 
 function hasContent(path: string): boolean {
