@@ -39,6 +39,13 @@ const LOCAL_HOST =
 /** Web tokens, which are judged by their shape, and public keys, test keys, addresses and hashes. */
 const NOT_GUESSED = /^(eyJ|pk_|[sr]k_test_|0x|sha\d+-|\$2[aby]\$)/;
 const ENCODED = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{26,}(?:(?<=[A-Za-z0-9+/]{60})\r?\n[A-Za-z0-9+/]{4,}){0,200}={0,2}/g;
+/** The signs of the only secrets that run over several lines: a private key, and an encoding that is wrapped. */
+const SPANNING = /PRIVATE KEY|Private-Lines|\n(?<=[A-Za-z0-9+/]{60}\r?\n)/;
+
+/** Whether each line of a text can be searched alone, with the same result. */
+export function isSearchedByLine(text: string): boolean {
+  return !SPANNING.test(text);
+}
 
 /** The secrets in a text, in order and without overlaps. Takes time in proportion to its length. */
 export function findSecrets(text: string, { known = [], sample = false }: Surroundings = {}): Secret[] {

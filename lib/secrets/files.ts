@@ -1,7 +1,8 @@
 import { readSmallText } from "../base/files.ts";
+import { changedMiddle } from "../base/hunk.ts";
 import { basename, dirname, isWithin, relativeTo } from "../base/path.ts";
 import { isSecretName } from "../ledger/redact.ts";
-import { findSecrets, type Secret, withoutOverlaps } from "./detect.ts";
+import { findSecrets, isSearchedByLine, type Secret, withoutOverlaps } from "./detect.ts";
 import { markedIn } from "./marks.ts";
 import { isEnvFile, isKeyStore, isSample, isSecretFile } from "./names.ts";
 import { envFiles, hasMark, type SecretsContext } from "./screen.ts";
@@ -132,6 +133,13 @@ export function secretsInText(text: string, context: SecretsContext): Secret[] {
 /** Whether a variable would hold a secret, by its name or because an env file of the project gives it one. */
 export function isSecretVariable(name: string, context: SecretsContext): boolean {
   return isSecretName(name) || knownSecrets(context).some((secret) => secret.name === name);
+}
+
+/** False only if `after` holds no secret that `before` lacks. Where it can, it searches just the new lines. */
+export function mayAddSecret(path: string, after: string, before: string, context: SecretsContext): boolean {
+  if (!before || isSecretFile(path) || hasMark(before) || !isSearchedByLine(after)) return true;
+  const { removed, added } = changedMiddle(before.split("\n"), after.split("\n")), old = new Set(removed);
+  return candidatesInFile(path, added.filter((line) => !old.has(line)).join("\n"), context).length > 0;
 }
 
 /** The secrets that `after` holds and `before` does not. */

@@ -1,7 +1,7 @@
 // Changes that are often right, and that a person should still know of.
 import type { TextChange, Weakening } from "./finding.ts";
 import { suppressionsIn } from "./screen.ts";
-import { linesOnlyIn, quoted, without } from "./text.ts";
+import { changedLines, quoted, without } from "./text.ts";
 
 export const SNAPSHOT_FILE =
   /\.(snap|ambr|golden|snapshot)$|\.approved\.\w+$|(^|\/)(__snapshots__|[\w.-]+-snapshots)\//;
@@ -15,7 +15,7 @@ export function newSuppressions(changes: TextChange[]): Weakening[] {
     changes.flatMap((change) => {
       const pattern = suppressionsIn(change.path, change[side]);
       if (!pattern) return [];
-      return linesOnlyIn(change[side], change[side === "after" ? "before" : "after"]).flatMap(({ number, text }) => {
+      return changedLines(change)[side === "after" ? "added" : "removed"].flatMap(({ number, text }) => {
         const match = pattern.exec(text);
         if (!match || isInString(text.slice(0, match.index))) return [];
         return [{ path: change.path, line: number, marker: match[1], text: text.slice(match.index) }];
@@ -42,11 +42,10 @@ function isInString(start: string): boolean {
 
 /** Stored snapshots that lost or changed lines. One that only grew belongs to a new test. */
 export function changedSnapshots(changes: TextChange[]): Weakening[] {
-  return changes.filter(({ path }) => SNAPSHOT_FILE.test(path)).flatMap(({ path, before, after }): Weakening[] => {
-    if (before === undefined) return [];
-    const isRewritten = linesOnlyIn(before, after).length > 0;
-    if (!isRewritten) return [];
+  return changes.filter(({ path }) => SNAPSHOT_FILE.test(path)).flatMap((change): Weakening[] => {
+    const { path, after } = change, { removed, added } = changedLines(change);
+    if (!removed.length) return [];
     const message = `the snapshot was ${after === undefined ? "deleted" : "rewritten"}`;
-    return [{ kind: "snapshot", path, line: linesOnlyIn(after, before)[0]?.number ?? 1, message, purpose: "test" }];
+    return [{ kind: "snapshot", path, line: added[0]?.number ?? 1, message, purpose: "test" }];
   });
 }

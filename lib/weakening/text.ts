@@ -1,3 +1,4 @@
+import { changedMiddle } from "../base/hunk.ts";
 import { asLine } from "../base/text.ts";
 
 const QUOTED_WIDTH = 90;
@@ -22,12 +23,16 @@ export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): numb
 
 /** The items of `items` that `others` does not have as often. */
 export function without<T>(items: readonly T[], others: readonly T[], keyOf: (item: T) => unknown = (x) => x): T[] {
+  if (!items.length || !others.length) return [...items];
   const counts = new Map<unknown, number>();
-  for (const other of others) counts.set(keyOf(other), (counts.get(keyOf(other)) ?? 0) + 1);
+  for (const other of others) {
+    const key = keyOf(other);
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
   return items.filter((item) => {
-    const left = counts.get(keyOf(item)) ?? 0;
-    counts.set(keyOf(item), left - 1);
-    return left <= 0;
+    const key = keyOf(item), left = counts.get(key);
+    if (left) counts.set(key, left - 1);
+    return !left;
   });
 }
 
@@ -38,13 +43,21 @@ export interface Line {
 }
 
 export function linesOf(text = ""): Line[] {
-  return text.split("\n").map((line, at) => ({ number: at + 1, text: line.trim() })).filter((line) => line.text);
+  return numbered(text.split("\n"), 0);
 }
 
-/** The lines of `text` that `other` lacks, wherever they stand and however they are indented. */
-export function linesOnlyIn(text: string | undefined, other: string | undefined): Line[] {
-  return without(linesOf(text), linesOf(other), (line) => line.text);
+function numbered(lines: string[], skipped: number): Line[] {
+  return lines.map((line, at) => ({ number: skipped + at + 1, text: line.trim() })).filter((line) => line.text);
 }
+
+/** The lines that only one of two texts has, wherever they stand and however they are indented. */
+export const changedLines: (texts: { before?: string; after?: string }) => { removed: Line[]; added: Line[] } = once(
+  ({ before = "", after = "" }) => {
+    const { oldStart, removed, added } = changedMiddle(before.split("\n"), after.split("\n"));
+    const [old, now] = [numbered(removed, oldStart), numbered(added, oldStart)];
+    return { removed: without(old, now, ({ text }) => text), added: without(now, old, ({ text }) => text) };
+  },
+);
 
 /** Code as a message shows it. */
 export function quoted(code: string): string {
@@ -56,7 +69,7 @@ export function valuesIn(code: string): string[] {
   return code.match(/"[^"]*"|\b\d[\d._]*|\b(true|false|True|False|null|nil|None|Status\w+|[A-Z][A-Z_]+)\b/g) ?? [];
 }
 
-/** Works a value out once for each object, where objects are compared pair by pair. */
+/** Works a value out once for each object. */
 export function once<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => (known.has(key) ? known : known.set(key, work(key))).get(key)!;

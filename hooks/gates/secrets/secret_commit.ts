@@ -8,7 +8,7 @@ import { compilePathspec } from "../../../lib/git/pathspec.ts";
 import { MARK } from "../../../lib/secrets/marks.ts";
 import { isEnvFile, isSecretFile } from "../../../lib/secrets/names.ts";
 import { EXCEPT, isExcepted } from "./options.ts";
-import { secretsInFile } from "../../../lib/secrets/files.ts";
+import { mayAddSecret, secretsInFile } from "../../../lib/secrets/files.ts";
 import { envFiles, mayHoldSecret } from "../../../lib/secrets/screen.ts";
 import { describe, lineSpans } from "./wording.ts";
 import type { Delete, GitCall, Write } from "../../../lib/shell/action.ts";
@@ -17,6 +17,11 @@ import { Timeline } from "../../../lib/simulate/timeline.ts";
 import { takenBy, type TakenFile } from "../../../lib/simulate/git/staging.ts";
 
 type Context = GateContext<{ except: string[] }>;
+
+interface Problem {
+  text: string;
+  line?: number;
+}
 
 /** Files that are personal by convention. Others, such as `.env.production`, are often committed without secrets. */
 const PERSONAL_ENV_FILE = /\/\.env(?:(?:\.[\w-]+)?\.local)?$/i;
@@ -96,16 +101,21 @@ export async function problemWith(
   file: TakenFile,
   all: FileChange[],
   context: Context,
-): Promise<{ text: string; line?: number } | undefined> {
+): Promise<Problem | undefined> {
   context.deadline();
+  const problem = await problemInClear(file, all, context);
+  return problem && !await isStoredEncrypted(file, context) ? problem : undefined;
+}
+
+async function problemInClear(file: TakenFile, all: FileChange[], context: Context): Promise<Problem | undefined> {
   const { path, before, after, sources = [] } = file;
-  if (await isStoredEncrypted(file, context)) return undefined;
   if (PERSONAL_ENV_FILE.test(path) && (!before || await before.text() === "")) {
     return { text: "which is the place for secrets" };
   }
   const text = await after?.text() ?? file.fragment;
   const origin = sources.find(isSecretFile) ?? path;
   if (!isSecretFile(origin) && (!text || text.includes("\0"))) return undefined;
+  if (text && !mayAddSecret(origin, text, await before?.text() ?? "", context)) return undefined;
 
   const found = secretsInFile(origin, text ?? readSmallText(origin) ?? "", context);
   if (!found.length) return undefined;

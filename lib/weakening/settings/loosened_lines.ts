@@ -1,7 +1,7 @@
 // What is read line by line: the flags of commands in scripts and CI, and settings that are written as code.
 import type { Purpose, TextChange, Weakening } from "../finding.ts";
 import { CI_FILE, COMMANDS, CONFTEST, CRATE_ROOT, holdsSettings } from "../screen.ts";
-import { type Line, linesOf, linesOnlyIn, quoted, without } from "../text.ts";
+import { changedLines, type Line, linesOf, quoted, without } from "../text.ts";
 import { cap, type Direction, exclusions, floor } from "./directions.ts";
 
 /** The commands that make a line a check. */
@@ -114,7 +114,7 @@ function purposeOf({ text }: Line, path: string): Purpose | undefined {
 export function loosenedLines(changes: TextChange[]): Weakening[] {
   const files = changes.filter(({ path }) => holdsSettings(path));
   // A command that moves between a script and CI keeps its flags.
-  const removedText = files.flatMap(({ before, after }) => linesOnlyIn(before, after)).map(({ text }) => text);
+  const removedText = files.flatMap((file) => changedLines(file).removed).map(({ text }) => text);
   return [
     ...files.flatMap((file) => inFile(file, removedText)),
     ...removedSteps(files.filter(({ path }) => CI_FILE.test(path))),

@@ -1,7 +1,7 @@
 import { basename, dirname } from "../../base/path.ts";
 import type { TextChange, Weakening } from "../finding.ts";
 import { SETTINGS_FILE } from "../screen.ts";
-import { linesOf, linesOnlyIn, quoted } from "../text.ts";
+import { changedLines, linesOf, quoted } from "../text.ts";
 import { type Direction, exclusions, selection } from "./directions.ts";
 import { type Entry, readSettings } from "./read_settings.ts";
 import { type Tool, TOOLS } from "./tools.ts";
@@ -116,7 +116,7 @@ async function settingsIn(changes: TextChange[]): Promise<Setting[]> {
 
 /** The new line that has a setting's key or value, or else the nearest key that is left. */
 function lineOf({ before, after }: TextChange, keys: string[], value?: string): number {
-  const added = linesOnlyIn(after, before);
+  const { added } = changedLines({ before, after });
   const has = (...parts: string[]) => ({ text }: { text: string }) => parts.every((part) => text.includes(part));
   const line = added.find(has(keys.at(-1)!, value ?? "")) ?? (value ? added.find(has(value)) : undefined) ??
     keys.toReversed().map((key) => linesOf(after).find(has(key))).find(Boolean);

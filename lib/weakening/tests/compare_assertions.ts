@@ -1,6 +1,6 @@
 // Pairs the assertions that a test lost with those that it gained, and tells what is left without an equal.
 import { languageOf } from "../languages/registry.ts";
-import { canonical, type Line, linesOnlyIn, once, quoted, similarity, valuesIn, without, wordsOf } from "../text.ts";
+import { canonical, changedLines, type Line, once, quoted, similarity, valuesIn, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
 import { isAsStrong, isLooser, isOnePart, isWithinText, newObstacle } from "./looser.ts";
 import type { Assertion, Difference, Unit } from "./outline.ts";
@@ -42,8 +42,9 @@ class Comparison {
     private kept: Assertion[],
   ) {
     this.#free = new Set(gained);
-    this.#removedLines = linesOnlyIn(before.code, after.code);
-    this.#addedLines = linesOnlyIn(after.code, before.code);
+    const { removed, added } = changedLines({ before: before.code, after: after.code });
+    this.#removedLines = removed;
+    this.#addedLines = added;
   }
 
   /** Tries the closest matches first, so that an assertion is not taken for another's successor. */

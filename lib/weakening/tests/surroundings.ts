@@ -1,7 +1,7 @@
 // What the rest of a change says about one test: where an assertion went, and whether its subject still exists.
 import { dirname } from "../../base/path.ts";
 import type { TextChange } from "../finding.ts";
-import { canonical, linesOnlyIn, without, wordsOf } from "../text.ts";
+import { canonical, changedLines, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
 import type { Assertion, Unit } from "./outline.ts";
 
@@ -21,7 +21,8 @@ export function namesDefinedIn(line: string): string[] {
 export class Surroundings {
   #helpers: Record<Side, Map<string, Unit[]>>;
   #testFiles: Set<string>;
-  #gone?: Set<string>;
+  #removedNames?: Set<string>;
+  #isLeft = new Map<string, boolean>();
   #added?: string;
   #arrived?: Set<string>;
 
@@ -112,7 +113,7 @@ export class Surroundings {
   /** Whether all these pieces of canonical code are on lines that the change adds to tests. */
   areAdded(values: string[]): boolean {
     this.#added ??= canonical(
-      this.tests.flatMap(({ before, after }) => linesOnlyIn(after, before)).map(({ text }) => text)
+      this.tests.flatMap((change) => changedLines(change).added).map(({ text }) => text)
         .filter((text) => !COMMENT.test(text)).join("\u0000"),
     );
     return values.every((value) => this.#added!.includes(value.length > LONG_TEXT ? value.replaceAll('"', "") : value));
@@ -120,25 +121,30 @@ export class Surroundings {
 
   /** Whether code uses a name that the change takes out of the project's source. */
   isGone(code: string): boolean {
-    this.#gone ??= this.#findGone();
-    return this.#gone.size > 0 && wordsOf(code).some((word) => this.#gone!.has(word));
+    const removed = this.#removedNames ??= this.#findRemovedNames();
+    const isInSource = (name: string) => this.sources.some(({ after = "" }) => usesName(after, name));
+    return removed.size > 0 &&
+      wordsOf(code).some((word) => removed.has(word) && !this.#isLeft.getOrInsertComputed(word, isInSource));
   }
 
-  #findGone(): Set<string> {
+  #findRemovedNames(): Set<string> {
     const testCode = new Set(this.units.before.flatMap(({ code }) => code.split("\n").map((line) => line.trim())));
-    const removed = this.sources.flatMap(({ before, after }) => linesOnlyIn(before, after))
+    const removed = this.sources.flatMap((change) => changedLines(change).removed)
       .map(({ text }) => text).filter((text) => !COMMENT.test(text) && !testCode.has(text));
-    const defined = new Set(removed.flatMap(namesDefinedIn));
+    const defined = new Set(removed.flatMap(namesDefinedIn)), words = new Set(wordsOf(removed.join("\n")));
     // An ordinary word may have left the source by chance, so it counts only if the source defined it.
-    const gone = new Set(removed.flatMap(wordsOf).filter((word) => defined.has(word) || /^\D.*[A-Z_]./.test(word)));
-    for (const { after = "" } of this.sources) {
-      if (!gone.size) break;
-      for (const { text } of linesOnlyIn(after, "")) {
-        if (!COMMENT.test(text)) { for (const word of wordsOf(text)) gone.delete(word); }
-      }
-    }
-    return gone;
+    return new Set([...words].filter((word) => defined.has(word) || /^\D.*[A-Z_]./.test(word)));
   }
+}
+
+/** Whether a line of a text that is no comment has this word. */
+function usesName(text: string, name: string): boolean {
+  for (let at = text.indexOf(name); at >= 0;) {
+    const end = text.indexOf("\n", at) + 1 || text.length, line = text.slice(text.lastIndexOf("\n", at) + 1, end);
+    if (!COMMENT.test(line.trim()) && wordsOf(line).includes(name)) return true;
+    at = text.indexOf(name, end);
+  }
+  return false;
 }
 
 const identity = ({ path, within, name }: Unit) => JSON.stringify([path, within, name]);

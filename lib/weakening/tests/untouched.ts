@@ -1,6 +1,6 @@
 // Most of a changed file of tests is as it was, and parsing is what takes the time.
 import type { TextChange } from "../finding.ts";
-import { canonical, linesOnlyIn } from "../text.ts";
+import { canonical, changedLines, type Line } from "../text.ts";
 
 /** Lines `from` up to `to`, which hold one test with its decorators. */
 interface Block {
@@ -22,10 +22,19 @@ const SPANNING = /\/\*|\*\/|"""|'''|`|r#"|"#/g;
 const TELLING_END = /(?<!:)\/\/.*|\b(return|continue|break)(?=[ \t]*[;\n}])|\)(?=\s*;\s*\{)/g;
 /** The order of imported names, and a comma before a comment. */
 const INCIDENTAL = /(?<=^import (type )?)\{[\w\s,$]*\}|,(?= +\/\/)/gm;
+/** What a formatter may add or take out, and the same where a line may be part of a list of imported names. */
+const LAYOUT = /[\s;\\,()]+/g, LAYOUT_AND_NAMES = /[\s;\\,()\w${}]+/g;
+const IMPORTED = /^import\b|^[\w\s,$]*(\}\s*from\b|$)/;
 
 /** Whether a formatter could have made a change, as it does to a whole project at once. In Python layout is meaning. */
-export function isOnlyLaidOut({ path, oldPath, before, after }: TextChange): boolean {
+export function isOnlyLaidOut(change: TextChange): boolean {
+  const { path, oldPath, before, after } = change;
   if (path !== oldPath || path.endsWith(".py") || !before || !after) return false;
+  // The changed lines alone show that most changes are more.
+  const { removed, added } = changedLines(change);
+  const layout = [...removed, ...added].some(({ text }) => IMPORTED.test(text)) ? LAYOUT_AND_NAMES : LAYOUT;
+  const sizeOf = (lines: Line[]) => lines.map(({ text }) => text).join("").replace(layout, "").length;
+  if (sizeOf(removed) !== sizeOf(added)) return false;
   const bare = (text: string) =>
     canonical(text.replace(INCIDENTAL, "").replace(TELLING_END, "$&\0")).replace(/\(([\w$]+)\)(?==>)/g, "$1");
   return bare(before) === bare(after);
@@ -60,15 +69,17 @@ function blocksIn(lines: string[], isPython: boolean): Block[] {
  * Two versions of a file, with empty lines in place of the tests that both have. Those beside a changed one stay, since
  * they tell its place. If anything but tests has changed, it may bear on every test, and all stay.
  */
-export function withoutUntouched(path: string, before: string, after: string): [string, string] {
+export function withoutUntouched(change: TextChange): TextChange {
+  const { path, oldPath, before, after } = change;
+  if (path !== oldPath || !before || !after) return change;
   const isPython = path.endsWith(".py");
   const sides = [before, after].map((text) => {
     const lines = text.split("\n"), blocks = blocksIn(lines, isPython), rest = [...lines];
     for (const { from, to } of blocks) rest.fill("", from, to);
     return { lines, blocks, rest: rest.filter((line) => !HARMLESS.test(line)).join("\n") };
   });
-  const changed = [...linesOnlyIn(before, after), ...linesOnlyIn(after, before)];
-  if (sides[0].rest !== sides[1].rest || changed.some(({ text }) => /^\/\*|\*\/$/.test(text))) return [before, after];
+  const changed = Object.values(changedLines(change)).flat();
+  if (sides[0].rest !== sides[1].rest || changed.some(({ text }) => /^\/\*|\*\/$/.test(text))) return change;
   const [old, now] = sides.map(({ blocks }) => Map.groupBy(blocks, ({ text }) => text));
   const isSame = (block?: Block) => !block || old.get(block.text)?.length === now.get(block.text)?.length;
   const needed = new Set(
@@ -82,5 +93,5 @@ export function withoutUntouched(path: string, before: string, after: string): [
       lines.fill("", from, to)[from] = filler;
     }
   }
-  return [sides[0].lines.join("\n"), sides[1].lines.join("\n")];
+  return { ...change, before: sides[0].lines.join("\n"), after: sides[1].lines.join("\n") };
 }

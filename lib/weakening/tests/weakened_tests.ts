@@ -4,7 +4,7 @@ import { basename } from "../../base/path.ts";
 import { counted } from "../../base/words.ts";
 import type { TextChange, Weakening } from "../finding.ts";
 import { holdsTests, languageOf } from "../languages/registry.ts";
-import { canonical, linesOnlyIn, quoted, valuesIn } from "../text.ts";
+import { canonical, changedLines, quoted, valuesIn } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
 import { compareUnits } from "./compare.ts";
 import type { Difference, Unit } from "./outline.ts";
@@ -38,8 +38,8 @@ export async function weakenedTests(changes: TextChange[], deadline?: Deadline):
   const units: Units = { before: [], after: [] };
   await readInto(units, suspects, deadline);
   const called = new Set(units.after.flatMap(({ assertions }) => assertions.map(({ helper }) => helper)));
-  const hasHelper = ({ before, after }: TextChange) =>
-    linesOnlyIn(after, before).some(({ text }) => namesDefinedIn(text).some((name) => called.has(name)));
+  const hasHelper = (change: TextChange) =>
+    changedLines(change).added.some(({ text }) => namesDefinedIn(text).some((name) => called.has(name)));
   const { helpers = [], others = [] } = Object.groupBy(grown, (change) => hasHelper(change) ? "helpers" : "others");
   await readInto(units, helpers, deadline);
   const found = compareAll(units, tests, sources);
@@ -50,11 +50,12 @@ export async function weakenedTests(changes: TextChange[], deadline?: Deadline):
 }
 
 /** Whether a change needs parsing. */
-function mayWeaken({ path, oldPath, before, after }: TextChange): boolean {
+function mayWeaken(change: TextChange): boolean {
+  const { path, oldPath, before, after } = change;
   if (before === undefined) return false;
   if (after === undefined || languageOf(oldPath)?.collected?.test(path) === false && path !== oldPath) return true;
   const isImport = ({ text }: { text: string }) => /^(import|from|use)\b.*[^({,]$/.test(text);
-  const [removed, added] = [linesOnlyIn(before, after), linesOnlyIn(after, before)];
+  const { removed, added } = changedLines(change);
   if (!removed.length && !added.length) return before !== after;
   return !removed.every(isImport) || added.some((line) => !isImport(line) && MAY_DISABLE.test(line.text));
 }
@@ -63,9 +64,7 @@ async function readInto(units: Units, changes: TextChange[], deadline?: Deadline
   for (const change of changes) {
     deadline?.();
     const { path, oldPath } = change;
-    const [before, after] = change.before && change.after && path === oldPath
-      ? withoutUntouched(path, change.before, change.after)
-      : [change.before, change.after];
+    const { before, after } = withoutUntouched(change);
     if (holdsTests(oldPath, before)) {
       const old = await readTests(oldPath, before!, languageOf(oldPath)!);
       for (const unit of old) units.before.push({ ...unit, path });
