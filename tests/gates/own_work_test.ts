@@ -41,6 +41,17 @@ Deno.test("a file may go while its copy is whole, but not the last that holds a 
   await assertVerdicts(agent, { deny: "rm notes.tgz \n rm work.patch \n rm c.bak \n rm kept.md" });
 });
 
+Deno.test("the agent may put back its backup of a person's file, unless they have edited it since", async () => {
+  using box = repository({ "a.ts": "1" }).write({ "a.ts": "the person's", "b.md": "theirs too" });
+  const agent = agentIn(box);
+  await runs(agent, "cp a.ts a.bak; cp b.md .git/b.bak");
+  await runs(agent, "echo debug >> a.ts; echo debug >> b.md");
+  await assertVerdicts(agent, { pass: "mv a.bak a.ts \n cp .git/b.bak b.md", deny: "rm a.ts a.bak" });
+  box.write({ "a.ts": "the person's, later" });
+  await runs(agent, "echo debug >> a.ts");
+  await assertVerdicts(agent, { deny: "mv a.bak a.ts" });
+});
+
 Deno.test("the agent's work stays its own after a commit, a formatter hook, a formatter and a test run", async () => {
   using box = repository({ "a.go": "a", "b.snap": "b", "c.ts": "c", "d.go": "d" }).write({ "d.go": "the person's" });
   const agent = agentIn(box);

@@ -87,11 +87,12 @@ async function withoutExcused(
   survivors: SurvivingCopies,
 ): Promise<Pick<LostWork, "files" | "ownFiles">> {
   const files: LostFile[] = [], ownFiles: OwnFile[] = [];
+  const survives = (copy: string) => survivors.hasPath(copy);
   for (const file of candidates.sort((a, b) => a.path < b.path ? -1 : 1)) {
     call.deadline();
     const { path, named, staged } = file, own = await (staged ? call.own() : call.ownFor(path));
     if (staged && !await own.staged(path, staged)) files.push(file);
-    else if (!await isBackedUp(call.copies, path, (copy) => survivors.hasPath(copy))) {
+    else if (!await isBackedUp(call.copies, path, survives) && !await own.isEditOfBackup(path, survives)) {
       const ownFile = await own.file(path, named);
       if (ownFile) ownFiles.push(ownFile);
       else if (file.why !== "staged" || !staged) files.push(file);

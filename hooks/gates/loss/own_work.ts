@@ -2,6 +2,7 @@ import { lstat } from "../../../lib/base/files.ts";
 import { basename, dirname } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import type { Journal } from "../../../lib/journal/journal.ts";
+import { onDisk } from "../../../lib/journal/on_disk.ts";
 import { authorship } from "../../../lib/journal/ownership.ts";
 import { fileOnly, type PathChange, sameContent, type Step, type Version } from "../../../lib/journal/step.ts";
 import { isLockFile, isToolMade } from "../../../lib/journal/worth.ts";
@@ -70,6 +71,17 @@ export class OwnWork {
     const isPlainProduct = (named || PACKAGE.test(path)) && !changes.some(({ predicted }) => predicted) &&
       !changes[0].before;
     return { path, changedDuring: isPlainProduct ? undefined : unforeseen?.step.call };
+  }
+
+  /** Whether a file differs from a backup of it only by this session's foreseen edits. */
+  async isEditOfBackup(path: string, survives: (backup: string) => boolean): Promise<boolean> {
+    const changes = this.changesTo(path), latest = changes.at(-1)?.after?.id;
+    const backups = (this.copies?.copies ?? []).filter(([from, to]) => from === path && survives(to));
+    if (!backups.length || !latest || (await onDisk(path, latest.length))?.id !== latest) return false;
+    const saved = await Array.fromAsync(backups, async ([, to]) => (await onDisk(to, latest.length))?.id);
+    const first = changes.findLastIndex(({ before }) => before && saved.includes(before.id));
+    return first >= 0 &&
+      changes.slice(first).every(({ step, predicted }) => predicted && !step.early && this.isOwn(step));
   }
 
   /** Whether a blob that is staged at a path is the agent's work. */
