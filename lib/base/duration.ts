@@ -14,3 +14,8 @@ export function formatDuration(milliseconds: number): string {
   const [unit, size] = Object.entries(UNITS).find(([, size]) => milliseconds >= size) ?? ["ms", 1];
   return `${Number((milliseconds / size).toFixed(1))}${unit}`;
 }
+
+/** How long ago a moment was. */
+export function ago(at: number): string {
+  return `${formatDuration(Math.max(1000, Math.round((Date.now() - at) / 1000) * 1000))} ago`;
+}

@@ -13,6 +13,12 @@ export function times(count: number): string {
   return count === 1 ? "once" : `${count} times`;
 }
 
+/** The first `most` items as text, and then `and 3 more` if there are others. */
+export function firstFew<T>(items: readonly T[], most: number, show: (item: T) => string = String): string[] {
+  const more = items.length > most ? [`and ${items.length - most} more`] : [];
+  return [...items.slice(0, most).map((item) => show(item)), ...more];
+}
+
 /** The first `most` items, and how many more there are. */
 export function listed(items: readonly string[], most: number): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");

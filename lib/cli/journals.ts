@@ -1,5 +1,4 @@
 // What `changes`, `rewind` and `undo` share: the journals of all worktrees, brought up to the present.
-import { formatDuration } from "../base/duration.ts";
 import { GatekitError } from "../base/errors.ts";
 import { relativeTo } from "../base/path.ts";
 import { limitsOf } from "../engine/checkpoints.ts";
@@ -77,9 +76,4 @@ export function shownPath({ cwd, project }: CliCall, path: string): string {
   return asLine(
     fromHere !== path || relativeTo(project.root, path) === path ? fromHere : up + relativeTo(project.root, path),
   );
-}
-
-/** `3m ago`. */
-export function ago(time: number): string {
-  return `${formatDuration(Math.max(1000, Date.now() - time))} ago`;
 }

@@ -1,4 +1,4 @@
-import { formatDuration } from "../base/duration.ts";
+import { ago, formatDuration } from "../base/duration.ts";
 import type { Project } from "../ledger/project.ts";
 import type { Weakening } from "../weakening/finding.ts";
 import { type Content, workingContent } from "./content.ts";
@@ -8,7 +8,7 @@ import type { Check, Contract, Requirement } from "./policy.ts";
 import { isAbout, readReceipts, type Receipt } from "./receipt.ts";
 import { isRunning } from "./running.ts";
 import { changedParts, resolveTask, type Task } from "./task.ts";
-import { ago, quoted } from "./words.ts";
+import { quoted } from "./words.ts";
 
 /** The status of a check on some content. */
 export interface CheckStatus {

@@ -1,8 +1,7 @@
 // What a remote has, as far as the last fetch or push tells, and where a branch left the default one.
-import { pushRemoteOf, trackingRef } from "../git/remotes.ts";
+import { pushRemoteOf, trackingRef, USUAL_DEFAULTS } from "../git/remotes.ts";
 import type { Repo } from "../git/repo.ts";
 
-const TRUNKS = ["main", "master", "trunk"];
 const MAX_BASES = 4;
 
 /** Where a push goes. */
@@ -19,7 +18,7 @@ export function remotesOf({ refs }: Repo): string[] {
 
 /** The commit at the tip of a remote's default branch. */
 function trunkOf({ refs }: Repo, remote: string): string | undefined {
-  return ["HEAD", ...TRUNKS].values().map((name) => refs.get(`refs/remotes/${remote}/${name}`)).find(Boolean);
+  return ["HEAD", ...USUAL_DEFAULTS].values().map((name) => refs.get(`refs/remotes/${remote}/${name}`)).find(Boolean);
 }
 
 /** The newest commit that `commit` shares with a remote's default branch, if there is one. */
@@ -29,7 +28,9 @@ export function publishedBase(repo: Repo, commit: string): string | undefined {
 
 /** Where `commit` left the default branch: the remote's, or else the local one. On that, it is the commit itself. */
 export function forkPoint(repo: Repo, commit: string, branch = ""): string {
-  const local = TRUNKS.includes(branch) ? [] : TRUNKS.map((name) => repo.refs.get(`refs/heads/${name}`));
+  const local = USUAL_DEFAULTS.includes(branch)
+    ? []
+    : USUAL_DEFAULTS.map((name) => repo.refs.get(`refs/heads/${name}`));
   return publishedBase(repo, commit) ?? newestShared(repo, commit, local) ?? commit;
 }
 

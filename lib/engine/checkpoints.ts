@@ -7,10 +7,8 @@ import { openCall, readState } from "../journal/state.ts";
 import { settingOf } from "../policy/modes.ts";
 import type { PolicyInForce } from "../policy/policy.ts";
 import type { PathSet, Rule } from "../rules/rule.ts";
+import { GOES_AHEAD } from "../schema/mode.ts";
 import type { Change, EventContext } from "./gate.ts";
-
-/** The verdicts with which a call may yet run. */
-export const GOES_AHEAD = ["pass", "warn", "ask"] as const;
 
 /** A rule with any other key allows some writes to its paths. */
 const PLAIN_KEYS = new Set(

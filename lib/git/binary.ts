@@ -4,6 +4,9 @@ import { UnreadableRepo } from "./unreadable.ts";
 /** An object is held in memory whole, so a larger one is refused. */
 const MAX_OBJECT_BYTES = 128 << 20;
 
+/** Decodes git's names, in which a leading byte-order mark is part of the name. */
+export const utf8: TextDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 /** Up to `length` bytes from `offset`; fewer at the end of the file. */
 export function readAt(file: Deno.FsFile, offset: number, length: number): Uint8Array {
   return readInto(file, offset, new Uint8Array(length));

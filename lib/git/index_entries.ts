@@ -1,4 +1,4 @@
-import { numbersIn, readDistance } from "./binary.ts";
+import { numbersIn, readDistance, utf8 } from "./binary.ts";
 import type { PagedFile } from "./paged_file.ts";
 import { type FileVersion, MODE } from "./paths.ts";
 
@@ -16,7 +16,6 @@ export interface IndexEntry extends FileVersion {
   size: number;
 }
 
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 const STAT_BYTES = 40;
 const LONG_NAME = 0xfff;
 const HAS_MORE_FLAGS = 0x4000;

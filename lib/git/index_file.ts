@@ -1,6 +1,6 @@
 import { ifPresent, readable } from "../base/files.ts";
 import { basename, dirname } from "../base/path.ts";
-import { numbersIn } from "./binary.ts";
+import { numbersIn, utf8 } from "./binary.ts";
 import { EntryTable, type IndexEntry } from "./index_entries.ts";
 import type { ObjectStore } from "./objects.ts";
 import { PagedFile } from "./paged_file.ts";
@@ -9,7 +9,6 @@ import { joinSplitIndex } from "./split_index.ts";
 import { walkTree } from "./trees.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 /** After this many single entries, decoding them all is the cheaper way on. */
 const MAX_SINGLE_READS = 20_000;
 

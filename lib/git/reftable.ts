@@ -1,6 +1,6 @@
 // Refs as git keeps them under `--ref-format=reftable`: a stack of sorted tables, of which the newest wins.
 import { ifPresent, readable } from "../base/files.ts";
-import { checkedSize, numbersIn, readDistance } from "./binary.ts";
+import { checkedSize, numbersIn, readDistance, utf8 } from "./binary.ts";
 import { inflate } from "./inflate.ts";
 import { UnreadableRepo } from "./unreadable.ts";
 
@@ -15,7 +15,6 @@ export interface ReflogEntry {
   message: string;
 }
 
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 const MAX_TABLE_BYTES = 256 << 20;
 const REF_BLOCK = "r".charCodeAt(0), LOG_BLOCK = "g".charCodeAt(0);
 const DELETED = 0, PEELED = 2, SYMBOLIC = 3;

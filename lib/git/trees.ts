@@ -1,3 +1,4 @@
+import { utf8 } from "./binary.ts";
 import type { ObjectStore } from "./objects.ts";
 import { comparePaths, type FileVersion, MODE, sameVersion, Scope } from "./paths.ts";
 import { UnreadableRepo } from "./unreadable.ts";
@@ -8,8 +9,6 @@ export interface TreeChange {
   before?: FileVersion;
   after?: FileVersion;
 }
-
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** The entries of one tree, with `prefix` before each name. */
 function readTree(objects: ObjectStore, id: string, prefix = ""): FileVersion[] {

@@ -1,4 +1,5 @@
 // The message that a command gives to a commit, tag, pull request, issue or release.
+import { parseOrNothing } from "../base/json.ts";
 import { resolvePath } from "../base/path.ts";
 import type { Action, GitCall } from "../shell/action.ts";
 import { parseOptions } from "../shell/options.ts";
@@ -97,19 +98,12 @@ async function ofApi(args: Arg[], fromFile: FromFile): Promise<Message | undefin
     const isFile = name === "field" && text.startsWith("@");
     fields.set(key, isFile ? await fromFile({ ...value!, text: text.slice(1) }) : { ...value!, text });
   }
-  for (const [key, text] of Object.entries(input ? parsed((await fromFile(input)).text) : {})) {
+  // The server would refuse a body that is not JSON.
+  const body = input && parseOrNothing((await fromFile(input)).text);
+  for (const [key, text] of Object.entries(body ?? {})) {
     if (typeof text === "string") fields.set(key, { text, known: true });
   }
   return joined(["title", "body"].flatMap((key) => fields.get(key) ?? []), fields.get("title"), fields.has("body"));
-}
-
-function parsed(json: string): object {
-  try {
-    return JSON.parse(json) ?? {};
-  } catch {
-    // The server would refuse it too.
-    return {};
-  }
 }
 
 function joined(parts: Arg[], first: Arg | undefined, isWhole: boolean): Message | undefined {

@@ -1,4 +1,4 @@
-import { Agent, type Call } from "../support/agent.ts";
+import { Agent, type Call, edit, write } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import { gatekit, hook, preToolUse } from "../support/process.ts";
 import { CHECKOUT, repository, type Sandbox } from "../support/sandbox.ts";
@@ -31,12 +31,6 @@ async function check(sandbox: Sandbox, gate: string, table: Record<string, Call[
   }
   assertEquals(wrong, []);
 }
-
-const edit = (file_path: string, old_string: string, new_string: string) => ({
-  tool: "Edit",
-  input: { file_path, old_string, new_string },
-});
-const write = (file_path: string, content: string) => ({ tool: "Write", input: { file_path, content } });
 
 Deno.test("the guard gates", async (t) => {
   using sandbox = await guarded();

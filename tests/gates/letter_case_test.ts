@@ -1,6 +1,6 @@
 import { saves } from "../journal/support.ts";
 import { GITHUB, PASSWORD } from "../secrets/fakes.ts";
-import { Agent, type Call } from "../support/agent.ts";
+import { Agent, type Call, write } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import { CHECKOUT, repository } from "../support/sandbox.ts";
 
@@ -25,8 +25,6 @@ function asOnMacOs(): Disposable {
   }
   return { [Symbol.dispose]: () => ["build", ...READERS.split(" ")].forEach((name) => replace(name, real[name])) };
 }
-
-const write = (file_path: string, content: string) => ({ tool: "Write", input: { file_path, content } });
 
 const OBJECTORS: [gate: string | undefined, Call][] = [
   ["self-protection", "rm -r .GateKit"],

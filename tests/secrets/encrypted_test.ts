@@ -1,10 +1,9 @@
+import { write } from "../support/agent.ts";
 import { assertEquals } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
 import { repository } from "../support/sandbox.ts";
 import { GITHUB, STRIPE } from "./fakes.ts";
 import { agentWith, assertVerdicts } from "./verdicts.ts";
-
-const write = (file_path, content) => ({ tool: "Write", input: { file_path, content } });
 
 /** A filter that stores files as git-crypt does: a binary heading, and nothing readable after it. */
 function setUpFilter(project) {

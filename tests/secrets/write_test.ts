@@ -1,13 +1,8 @@
+import { edit, write } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { folder, repository, shop } from "../support/sandbox.ts";
 import { GITHUB, PASSWORD, PRIVATE_KEY, SESSION, STRIPE } from "./fakes.ts";
 import { agentWith, assertVerdicts, lines } from "./verdicts.ts";
-
-const write = (file_path: string, content: string) => ({ tool: "Write", input: { file_path, content } });
-const edit = (file_path: string, old_string: string, new_string: string) => ({
-  tool: "Edit",
-  input: { file_path, old_string, new_string },
-});
 
 Deno.test("secret-write", async (t) => {
   using project = await shop();

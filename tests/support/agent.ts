@@ -13,6 +13,16 @@ import type { Sandbox } from "./sandbox.ts";
 /** A shell command, or another tool with its input. */
 export type Call = string | { tool: string; input: Record<string, unknown> };
 
+/** A call of the Write tool. */
+export function write(file_path: string, content: string) {
+  return { tool: "Write", input: { file_path, content } };
+}
+
+/** A call of the Edit tool. */
+export function edit(file_path: string, old_string: string, new_string: string) {
+  return { tool: "Edit", input: { file_path, old_string, new_string } };
+}
+
 export function projectOf(sandbox: Sandbox) {
   return openProject(sandbox.root, { home: sandbox.home });
 }
@@ -79,8 +89,7 @@ export class Agent {
 
   /** Writes a file with the Write tool. */
   writes(path: string, content: string) {
-    const input = { file_path: this.sandbox.path(path), content };
-    return this.does({ tool: "Write", input }, () => this.sandbox.write({ [path]: content }));
+    return this.does(write(this.sandbox.path(path), content), () => this.sandbox.write({ [path]: content }));
   }
 
   stops(message = "Done.", fields: Record<string, unknown> = {}) {

@@ -1,3 +1,5 @@
+import { firstFew } from "../../../lib/base/words.ts";
+
 /** A text on one line, of at most `most` characters. */
 export function clip(text: string, most = 100): string {
   const line = text.trimStart().slice(0, 4 * most).replace(/[\s\p{Cc}]+/gu, " ").trim();
@@ -9,6 +11,5 @@ export function clip(text: string, most = 100): string {
 
 /** The first `most` items, each clipped, and how many more there are. */
 export function listedClipped(items: readonly string[], most: number, separator = ", "): string {
-  const more = items.length > most ? [`and ${items.length - most} more`] : [];
-  return [...items.slice(0, most).map((item) => clip(item)), ...more].join(separator);
+  return firstFew(items, most, clip).join(separator);
 }

@@ -1,5 +1,6 @@
 import type { EventContext, Finding, Outcome } from "../../../lib/engine/gate.ts";
 import type { Project } from "../../../lib/ledger/project.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import type { GitCommand } from "../../../lib/shell/git/command_line.ts";
 import { locationOf } from "../../../lib/shell/git/location.ts";
@@ -67,7 +68,7 @@ export async function* judgeCall(act: Act, context: EventContext): AsyncGenerato
       const to = remote ? { remote, previous: previous && !isNew(previous) ? previous : undefined } : undefined;
       const outgoing = { act, content, ref, to, promisedOf, commit: isNew(id) ? undefined : id };
       const result = await judgeOutgoing(outgoing, policy, { project, tree, cwd: event.cwd });
-      yield "fact" in result ? { ...result, only: ["pass", "warn", "ask"] } : result;
+      yield "fact" in result ? { ...result, only: GOES_AHEAD } : result;
     }
   }
 }

@@ -2,6 +2,7 @@ import { dirname, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { inputTest } from "../../../lib/contract/inputs.ts";
 import { treeRootOf } from "../../../lib/contract/trees.ts";
 import { type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 
 interface Reminders {
   /** The checks that have been pointed out. */
@@ -21,7 +22,7 @@ export const gate: GateBody = gateBody<Record<never, never>, Reminders>({
     if (name === "PreToolUse") {
       const paths = (await context.actions()).flatMap(({ writes, deletes }) => [...writes, ...deletes]);
       const checks = concerned(paths.map(({ path }) => path), context);
-      if (checks.length) yield { state: { told, due: { ...due, [call]: checks } }, only: ["pass", "warn", "ask"] };
+      if (checks.length) yield { state: { told, due: { ...due, [call]: checks } }, only: GOES_AHEAD };
       return;
     }
     const named = tool?.files.flatMap((file) =>

@@ -2,6 +2,7 @@ import type { FileChange } from "../../../lib/base/change.ts";
 import { deadlineIn } from "../../../lib/base/errors.ts";
 import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { isWithin } from "../../../lib/base/path.ts";
+import { firstFew } from "../../../lib/base/words.ts";
 import { responseTo } from "../../../lib/contract/policy.ts";
 import { ownChanges, stateAt, takesInHistory } from "../../../lib/contract/weakened/session.ts";
 import { type GateBody, gateBody, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
@@ -30,8 +31,7 @@ export const gate: GateBody = gateBody<Record<never, never>, Told>({
 });
 
 function listOf(found: Weakening[], separator: string): string {
-  const more = found.length > SHOWN ? [`and ${found.length - SHOWN} more`] : [];
-  return [...found.slice(0, SHOWN).map(describeWeakening), ...more].join(separator);
+  return firstFew(found, SHOWN, describeWeakening).join(separator);
 }
 
 function inTree({ tree }: Context, changes: FileChange[]): FileChange[] {

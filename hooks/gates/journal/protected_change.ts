@@ -4,6 +4,7 @@ import type { GateBody, GateContext } from "../../../lib/engine/gate.ts";
 import type { Checkpoint } from "../../../lib/journal/checkpoint.ts";
 import { runsUnseen } from "../../../lib/journal/may_change.ts";
 import { fileOnly } from "../../../lib/journal/step.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 import { type Fingerprints, fingerprints } from "./fingerprints.ts";
 
 interface Watch {
@@ -81,7 +82,7 @@ export const gate: GateBody = {
       calls: [...calls, ...started].slice(-10),
       expected: [...expected, ...paths].slice(-500),
     };
-    if (watch.calls.length) yield { state: watch, only: ["pass", "warn", "ask"] };
+    if (watch.calls.length) yield { state: watch, only: GOES_AHEAD };
   },
 };
 

@@ -1,6 +1,7 @@
 import type { EventContext, GateBody } from "../../../lib/engine/gate.ts";
 import { DEFAULT_LIMITS } from "../../../lib/journal/limits.ts";
-import { GOES_AHEAD, saving } from "../../../lib/engine/checkpoints.ts";
+import { saving } from "../../../lib/engine/checkpoints.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 
 const { maxMegabytes, maxFileMegabytes, maxFiles, keep, maxLookTime } = DEFAULT_LIMITS;
 

@@ -1,9 +1,8 @@
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 import type { CopiesMade } from "./copies.ts";
 import { isUndoOff } from "./manifest.ts";
 import { copiesFiles, mayLose } from "./may_lose.ts";
-
-const GOES_AHEAD = ["pass", "warn", "ask"] as const;
 
 export const gate: GateBody = gateBody<Record<never, never>, CopiesMade>({
   description: "Unsaved changes, untracked files, stashes and unmerged commits are not thrown away.",

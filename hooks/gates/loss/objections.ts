@@ -3,6 +3,7 @@ import { listed } from "../../../lib/base/words.ts";
 import type { Change, EventContext } from "../../../lib/engine/gate.ts";
 import { UnreadableRepo } from "../../../lib/git/unreadable.ts";
 import { cliCommand } from "../../../lib/ledger/launcher.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 import { coursesOf, lostWork } from "./find_losses.ts";
 import { type Objection, objections } from "./messages.ts";
 import { judgedCallOf } from "./judged_call.ts";
@@ -35,7 +36,7 @@ function doubtNotice(files: OwnFile[], { project }: EventContext): Change<never>
   return {
     notice: `The agent is discarding ${listed(names, 5)}, which changed while \`${call}\` ran. ` +
       `If that was your edit, \`${undo}\` brings it back.`,
-    only: ["pass", "warn", "ask"],
+    only: GOES_AHEAD,
   };
 }
 

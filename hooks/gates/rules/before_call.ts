@@ -1,5 +1,6 @@
 import { sameCallKey, withNote } from "../../../lib/engine/call_notes.ts";
 import type { Outcome } from "../../../lib/engine/gate.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 import { type Call, isUnclear } from "./call.ts";
 import { declaredIn, type Shortfall, shortfallOf } from "./demands.ts";
 import type { Awaited, Memory } from "./memory.ts";
@@ -9,7 +10,6 @@ import { type Hit, select } from "./select.ts";
 const MAX_FINDINGS = 3;
 /** More faults are noted than are named, so that they are not reported after the call. */
 const MAX_NOTED = 50;
-const NOT_DENIED = ["pass", "warn", "ask"] as const;
 
 /** Judges a call or a prompt by the rules that it may concern. */
 export async function beforeCall(call: Call, rules: Rule[], memory: Memory): Promise<Outcome<Memory>[]> {
@@ -43,7 +43,7 @@ export async function beforeCall(call: Call, rules: Rule[], memory: Memory): Pro
     }
     if (rule.log && hits.length) {
       const { factFor } = await import("./message.ts");
-      outcomes.push({ fact: factFor(rule, call.context, hits[0], declaredIn(rule, hits[0], call)), only: NOT_DENIED });
+      outcomes.push({ fact: factFor(rule, call.context, hits[0], declaredIn(rule, hits[0], call)), only: GOES_AHEAD });
     }
     if (!memory.succeeded?.includes(rule.id) && await meetsAfter(rule, call)) (note.meets ??= []).push(rule.id);
     if (!memory.begun?.includes(rule.id) && await firstOf(rule.after, call) !== undefined) {
@@ -56,7 +56,7 @@ export async function beforeCall(call: Call, rules: Rule[], memory: Memory): Pro
     const { withJudged } = await import("../../../lib/engine/open_findings.ts");
     learnt.judged = withJudged(memory, call.context, objections);
   }
-  if (Object.keys(learnt).length) outcomes.push({ state: { ...memory, ...learnt }, only: NOT_DENIED });
+  if (Object.keys(learnt).length) outcomes.push({ state: { ...memory, ...learnt }, only: GOES_AHEAD });
   return outcomes;
 }
 

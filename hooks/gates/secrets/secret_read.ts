@@ -1,6 +1,7 @@
 import { basename, relativeTo } from "../../../lib/base/path.ts";
 import { shellWords } from "../../../lib/base/quote.ts";
 import { type Finding, type GateBody, gateBody, type GateContext } from "../../../lib/engine/gate.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 import { findSecrets } from "../../../lib/secrets/detect.ts";
 import { type Exposure, exposures } from "./exposure.ts";
 import { knownSecrets, settingsOf } from "../../../lib/secrets/files.ts";
@@ -51,7 +52,7 @@ export const gate: GateBody = gateBody({
     // When a person lets the call through, `secret-output` must not hide what they agreed to show.
     const { id } = context.event.tool!;
     if (findings.length && id && ["ask", "deny"].includes(context.mode)) {
-      yield { state: id, only: ["pass", "warn", "ask"] };
+      yield { state: id, only: GOES_AHEAD };
     }
   },
 });

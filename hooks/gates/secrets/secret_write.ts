@@ -3,6 +3,7 @@ import { relativeTo } from "../../../lib/base/path.ts";
 import { type Change, type GateBody, gateBody, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
 import type { OpenFindings } from "../../../lib/engine/open_findings.ts";
 import { conceal, REDACTED } from "../../../lib/ledger/redact.ts";
+import { GOES_AHEAD } from "../../../lib/schema/mode.ts";
 import { secretsInFile, secretsInText } from "../../../lib/secrets/files.ts";
 import { EXCEPT } from "./options.ts";
 import { stringsIn } from "../../../lib/base/json.ts";
@@ -52,7 +53,7 @@ async function* beforeCall(context: Context, memory: OpenFindings): AsyncGenerat
     }
     const { added, marked } = await secretsOf(written, context);
     if (!(added || marked) || !await isGuarded(write.path, context)) continue;
-    if (marked) yield { ...markShown(marked), only: ["pass", "warn", "ask"] };
+    if (marked) yield { ...markShown(marked), only: GOES_AHEAD };
     if (!added) continue;
     objections.push({ rule: context.id, path: write.path });
     yield {
@@ -63,7 +64,7 @@ async function* beforeCall(context: Context, memory: OpenFindings): AsyncGenerat
   }
   if (!objections.length) return;
   const { withJudged } = await import("../../../lib/engine/open_findings.ts");
-  yield { state: { ...memory, judged: withJudged(memory, context, objections) }, only: ["pass", "warn", "ask"] };
+  yield { state: { ...memory, judged: withJudged(memory, context, objections) }, only: GOES_AHEAD };
 }
 
 /** Marks that a program has written, which nobody was shown before the call. */

@@ -1,8 +1,9 @@
+import { ago } from "../../base/duration.ts";
 import { counted } from "../../base/words.ts";
 import { absolute } from "../../journal/entry.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import { type CliCall, type Command, JSON_FLAG } from "../command.ts";
-import { ago, chosenSession, isOfSession, openJournals, SESSION_FLAG, shownPath } from "../journals.ts";
+import { chosenSession, isOfSession, openJournals, SESSION_FLAG, shownPath } from "../journals.ts";
 import { type ChangedByCall, describeGit, marksOf, sessionChanges } from "../session_changes.ts";
 import { asLine, asText, print, printAll, printJson, style } from "../terminal.ts";
 

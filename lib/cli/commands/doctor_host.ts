@@ -1,4 +1,4 @@
-import { formatDuration } from "../../base/duration.ts";
+import { ago } from "../../base/duration.ts";
 import { lstat, readText } from "../../base/files.ts";
 import { relativeTo } from "../../base/path.ts";
 import { Repo } from "../../git/repo.ts";
@@ -64,7 +64,7 @@ export async function examineHost(project: Project, host: Host, report: Report):
   say("good", ["What gatekit can do on this host.", ...holds].join("\n"));
   const lastFired = readLedger(project.store, { newestFirst: true }).find((entry) => entry.host === host.id)?.time;
   if (lastFired) {
-    say("good", `Its hook last fired ${formatDuration(Math.max(0, Date.now() - Date.parse(lastFired)))} ago.`);
+    say("good", `Its hook last fired ${ago(Date.parse(lastFired))}.`);
   } else say("note", `Its hook has not fired here yet. ${host.wiring.trust ?? ""}`.trim());
 
   const isEverywhere = entriesIn(...personal).length > 0 || hasPlugin;

@@ -1,5 +1,6 @@
 import { relativeTo } from "../../base/path.ts";
 import { shellWords } from "../../base/quote.ts";
+import { firstFew } from "../../base/words.ts";
 import { redact } from "../../ledger/redact.ts";
 import { effectsOf } from "../../simulate/effects_of.ts";
 import { type Command, JSON_FLAG, UsageError } from "../command.ts";
@@ -44,8 +45,7 @@ export const command: Command = {
       unknown: effects.unknown,
     };
     const rows = Object.entries(listed).flatMap(([label, items]) =>
-      [...items.slice(0, MAX_LISTED), ...items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : []]
-        .map((item, index) => [index ? "" : style.dim(label), asLine(redact(item), 200)])
+      firstFew(items, MAX_LISTED).map((item, index) => [index ? "" : style.dim(label), asLine(redact(item), 200)])
     );
     print(style.bold("Effects"), ...rows.length ? columns(rows, "  ") : ["  none"], "", style.bold("Findings"));
     for (const { gate, mode, cause, next, changed } of findings) {

@@ -1,3 +1,4 @@
+import { ago } from "../../base/duration.ts";
 import { counted, listed } from "../../base/words.ts";
 import { committedContent, type Content, stagedContent, workingContent } from "../../contract/content.ts";
 import { requiredNow } from "../../contract/owed.ts";
@@ -9,7 +10,6 @@ import { type CheckStatus, checkStatus } from "../../contract/check_status.ts";
 import { notAccepted } from "../../contract/weakened/accepted.ts";
 import { examine } from "../../contract/weakened/examine.ts";
 import { describeWeakening } from "../../weakening/finding.ts";
-import { ago } from "../../contract/words.ts";
 import { waitingProposals } from "../../engine/proposals.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import { allRuns } from "../../pipeline/runs.ts";

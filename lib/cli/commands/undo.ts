@@ -1,3 +1,4 @@
+import { ago } from "../../base/duration.ts";
 import { GatekitError } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
 import { sha256 } from "../../base/hash.ts";
@@ -10,7 +11,7 @@ import { kindOf, LINK } from "../../journal/step.ts";
 import { appendEntry } from "../../ledger/append.ts";
 import { cliCommand } from "../../ledger/launcher.ts";
 import { type CliCall, type Command, JSON_FLAG, UsageError } from "../command.ts";
-import { ago, type OpenJournal, openJournals, shownPath } from "../journals.ts";
+import { type OpenJournal, openJournals, shownPath } from "../journals.ts";
 import { asLine, columns, mark, print, printAll, printJson, style } from "../terminal.ts";
 
 /** A save, and the journal that has it. An agent that went into a worktree keeps to the journal where it started. */

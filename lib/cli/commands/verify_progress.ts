@@ -1,7 +1,6 @@
-import { formatDuration } from "../../base/duration.ts";
+import { ago, formatDuration } from "../../base/duration.ts";
 import { plainOutput } from "../../contract/output/plain.ts";
 import type { Verified } from "../../contract/verify.ts";
-import { ago } from "../../contract/words.ts";
 import { redact } from "../../ledger/redact.ts";
 import { markOf, stateWord } from "../check_status.ts";
 import { asLine, asText, print, style } from "../terminal.ts";

@@ -1,4 +1,5 @@
 // A check that passed stays unverified while the change has made it easier to pass.
+import { firstFew } from "../../base/words.ts";
 import type { Project } from "../../ledger/project.ts";
 import { describeWeakening, type Weakening } from "../../weakening/finding.ts";
 import type { CheckStatus } from "../check_status.ts";
@@ -47,8 +48,7 @@ export async function unlessWeakened<Status extends CheckStatus>(
   if (status.state !== "fresh" || !status.receipt) return status;
   const weakenings = await weakeningsOf(project, policy, status.receipt, content, base);
   if (!weakenings.length) return status;
-  const more = weakenings.length > SHOWN ? `; and ${weakenings.length - SHOWN} more` : "";
   const start = weakenings[0].path ? "it passed, but was weakened:" : "it passed, but";
-  const reason = `${start} ${weakenings.slice(0, SHOWN).map(describeWeakening).join("; ")}${more}`;
+  const reason = `${start} ${firstFew(weakenings, SHOWN, describeWeakening).join("; ")}`;
   return { ...status, state: "unverified", reason, weakenings, approval: base ? undefined : ["tests", status.check] };
 }

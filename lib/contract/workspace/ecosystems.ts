@@ -1,5 +1,6 @@
 // How each kind of workspace names its members, and how a member names what it depends on.
 import { parse as parseToml, TomlError } from "smol-toml";
+import { unless } from "../../base/errors.ts";
 import { parseJsonc } from "../../base/jsonc.ts";
 import { fieldsOf, stringsOf } from "../../shell/tasks/manifest.ts";
 import { dependenciesOf, memberPatterns, pnpmPatterns } from "../../shell/tasks/members.ts";
@@ -39,12 +40,7 @@ export function denoConfigOf(one: Folder): Fields | undefined {
 }
 
 function tomlOf(one: Folder, name: string): Fields {
-  try {
-    return parseToml(one.text(name) ?? "");
-  } catch (error) {
-    if (error instanceof TomlError) return {};
-    throw error;
-  }
+  return unless(TomlError, () => parseToml(one.text(name) ?? "")) ?? {};
 }
 
 const at = (value: unknown, ...keys: string[]) => keys.reduce((table, key) => fieldsOf(table[key]), fieldsOf(value));

@@ -1,4 +1,5 @@
 // What JavaScript's package managers read about a workspace.
+import { unless } from "../../base/errors.ts";
 import { fieldsOf, type Manifest, stringsOf } from "./manifest.ts";
 
 /** The folders that a `package.json` or `deno.json` names as its workspace. */
@@ -11,12 +12,7 @@ export function memberPatterns({ workspace, workspaces = workspace }: Manifest["
 export async function pnpmPatterns(yaml: string | undefined): Promise<string[]> {
   if (!yaml) return [];
   const { load, YAMLException } = await import("js-yaml");
-  try {
-    return stringsOf(fieldsOf(load(yaml)).packages);
-  } catch (error) {
-    if (error instanceof YAMLException) return [];
-    throw error;
-  }
+  return stringsOf(fieldsOf(unless(YAMLException, () => load(yaml))).packages);
 }
 
 /** Every package that a `package.json` depends on, with the version or place that it asks for. */

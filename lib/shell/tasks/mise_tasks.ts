@@ -1,5 +1,6 @@
 // Finds the tasks that mise would, in its TOML files and its folders of scripts.
 import { parse, TomlError } from "smol-toml";
+import { unless } from "../../base/errors.ts";
 import { isRecord } from "../../base/json.ts";
 import { ancestors, resolvePath } from "../../base/path.ts";
 import type { Invocation } from "../program.ts";
@@ -72,9 +73,5 @@ async function tomlAt(call: Invocation, path: string): Promise<Record<string, un
 }
 
 function parsed(text: string): Record<string, unknown> | undefined {
-  try {
-    return parse(text.replace(/^\uFEFF/, ""));
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-  }
+  return unless(TomlError, () => parse(text.replace(/^\uFEFF/, "")));
 }
