@@ -178,3 +178,26 @@ Deno.test("a change of layout passes, unless it changes what runs", async () => 
     ["return ", "return\n", /never reached/],
   ]);
 });
+
+Deno.test("a test may come to expect a failure that the source gains", async () => {
+  const panics = (body: string) => `#[test]\n#[should_panic]\nfn splits() {\n    ${body};\n}\n`;
+  const claim = "assert_eq!(split(9).len(), 0)", old = panics(claim).replace("#[should_panic]\n", "");
+  const code = (check: string) => `pub fn split(at: usize) -> Buf {\n    ${check};\n    cut(at)\n}\n`;
+  const kinds = async (test: string, check: string) =>
+    (await weakeningsIn({ "tests/buf.rs": [old, test], "src/buf.rs": [code("log(at)"), code(check)] }))
+      .map(({ kind }) => kind);
+  assertEquals(await kinds(panics("split(9)"), "assert!(at < 8)"), ["expected"]);
+  assertEquals(await kinds(panics("split(9)"), "trace(at)"), ["test"]);
+  assertEquals(await kinds(panics(claim), "assert!(at < 8)"), ["test"]);
+});
+
+Deno.test("a list is no shorter for not being joined", async () => {
+  await assertEdits(
+    "a.test.js",
+    'test("sets", () => {\n  expect(headers).toHaveProperty("c", [a, b].join(sep));\n});\n',
+    [
+      [".join(sep)", ""],
+      [", b]", "]", /accepts more/],
+    ],
+  );
+});

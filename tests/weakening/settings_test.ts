@@ -72,6 +72,10 @@ Deno.test("loosened settings of Go's and Rust's tools are found", async () => {
     ["linters:", "linters:\n  disable: [unused]", /now has unused/],
     ["- govet", "- govet\n    - gosec"],
   ]);
+  await assertEdits(".golangci.yml", "# None yet.", [
+    ["# None yet.", "linters:\n  enable: [gosec]\n  disable: [prealloc]"],
+    ["# None yet.", "linters:\n  disable: [errcheck]", /now has errcheck/],
+  ]);
   await assertEdits("Cargo.toml", '[lib]\nname = "shop"\n[lints.clippy]\nunwrap_used = "deny"\n', [
     ["deny", "allow", /went from deny to allow/],
     ["[lib]", "[lib]\ntest = false", /switched off/],

@@ -62,8 +62,8 @@ export async function loosenedSettings(changes: TextChange[]): Promise<Weakening
 
 /** A tool that had no settings, and is now told what to check. What it leaves out was never checked. */
 function isAdopted(settings: Setting[]): boolean {
-  const asksForMore = ({ tool, direction, after }: Setting) =>
-    direction === selection ||
+  const asksForMore = ({ tool, direction, keys, after }: Setting) =>
+    direction === selection || keys.join(".") === "linters.enable" ||
     tool.purpose !== "test" && after.some((value) => /^(true|error)$/.test(value)) && !direction([], after);
   return settings.every(({ before }) => !before.length) && settings.some(asksForMore);
 }

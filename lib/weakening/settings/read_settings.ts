@@ -25,7 +25,8 @@ export async function readSettings(path: string, text: string): Promise<Entry[] 
   }
   const parse = name.endsWith(".toml") ? (await import("smol-toml")).parse : (await import("js-yaml")).load;
   try {
-    return text.trim() ? inData(parse(text), []) : [];
+    // The YAML parser refuses a file that has nothing but comments.
+    return /^\s*[^#\s]/m.test(text) ? inData(parse(text), []) : [];
   } catch {
     return undefined;
   }

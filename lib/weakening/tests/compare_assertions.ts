@@ -9,6 +9,9 @@ import type { Surroundings } from "./surroundings.ts";
 /** Assertions mostly keep their order, so a successor is among the first that fit. */
 const MAX_CANDIDATES = 50;
 
+const EXPECTS_FAILURE =
+  /^#\[should_panic|(?<!\.not)\.toThrow|^(pytest\.raises|self\.assertRaises|assert\.throws|(assert|require)\.Panics)/;
+
 const claimOf = once(({ strength, subject, expected, slack }: Assertion) =>
   `${strength} ${subject} ${expected} ${slack?.amount}`.replace(/[()]/g, "")
 );
@@ -19,6 +22,9 @@ export function compareAssertions(before: Unit, after: Unit, around: Surrounding
   const [old, now] = [around.assertionsOf(before, "before"), around.assertionsOf(after, "after")];
   const lost = without(old, now, keyOf).filter(({ strength, exit }) => strength > STRENGTH.trivial && !exit);
   if (!lost.length) return [];
+  if (nowOnlyFails(old, now) && around.failsAnew()) {
+    return [{ kind: "expected", line: now[0].line, message: `it now expects a failure, by ${quoted(now[0].code)}` }];
+  }
   const gained = without(now, old, keyOf).flatMap((one) => around.expand(one, after, "after"));
   const kept = now.filter((one) => !one.exit && !one.isSetup);
   // Where plain assertions take a helper's place, they must do all that it did.
@@ -26,6 +32,13 @@ export function compareAssertions(before: Unit, after: Unit, around: Surrounding
     gained.every((one) => !one.isTentative && !around.helperFor(one, after, "after"));
   const owed = isInlined ? lost.flatMap((one) => around.expand(one, before, "before")) : lost;
   return new Comparison(before, after, around, gained, kept).explain(owed);
+}
+
+/** Whether a test of results has become one that passes only if its code throws. */
+function nowOnlyFails(old: Assertion[], now: Assertion[]): boolean {
+  const fails = ({ code }: Assertion) => EXPECTS_FAILURE.test(code);
+  const isLive = ({ exit, swallowedBy, guards }: Assertion) => !exit && !swallowedBy && !guards.length;
+  return now.length > 0 && now.every((one) => fails(one) && isLive(one)) && !old.some(fails);
 }
 
 class Comparison {

@@ -64,7 +64,9 @@ export function isLooser(was: Assertion, is: Assertion): boolean {
 function isShortened(before: string, after: string): boolean {
   const [old, now] = [before, after].map((expected) => expected.replace(/\w+=r?|^r|["/^$]/g, ""));
   if (/^\d+$/.test(old)) return false;
-  if (/[{[]/.test(now)) return now.length < old.length && !without(wordsOf(now), wordsOf(old)).length;
+  // What is called on a list, such as `join`, is no part of it.
+  const [had, has] = [old, now].map((text) => wordsOf(text.replace(/(?<=\])\.\w+\(.*\)$/, "")));
+  if (/[{[]/.test(now)) return has.length < had.length && !without(has, had).length;
   return now.length <= old.length * MUCH_SHORTER && old.includes(now);
 }
 

@@ -10,7 +10,8 @@ type Side = "before" | "after";
 const HELPER_DEPTH = 3;
 /** A text of this length is still the same one inside a longer text or a pattern. */
 const LONG_TEXT = 12;
-const COMMENT = /^(\/\/|\/?\*|#(?![[!]))/;
+export const COMMENT = /^(\/\/|\/?\*|#(?![[!]))/;
+const FAILURE = /^(throw|raise|panic|assert!)\W|[{:)] (throw|raise) /;
 const DEFINITION =
   /\b(?:def|class|function\*?|fn|func(?: \([^)]*\))?|type|struct|enum|trait|interface|mod|export (?:const|let|var)|pub (?:const|static))\s+([\w$]+)/g;
 
@@ -117,6 +118,14 @@ export class Surroundings {
         .filter((text) => !COMMENT.test(text)).join("\u0000"),
     );
     return values.every((value) => this.#added!.includes(value.length > LONG_TEXT ? value.replaceAll('"', "") : value));
+  }
+
+  /** Whether the source has more places that throw or panic than it had. */
+  failsAnew(): boolean {
+    const count = (side: "added" | "removed") =>
+      this.sources.flatMap((change) => changedLines(change)[side])
+        .filter(({ text }) => FAILURE.test(text)).length;
+    return count("added") > count("removed");
   }
 
   /** Whether code uses a name that the change takes out of the project's source. */
