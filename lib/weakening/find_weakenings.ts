@@ -4,6 +4,7 @@ import { relativeTo } from "../base/path.ts";
 import type { TextChange, Weakening } from "./finding.ts";
 import { holdsTests, languageOf } from "./languages/registry.ts";
 import { changedSnapshots, newSuppressions, SNAPSHOT_FILE } from "./notices.ts";
+import type { Past } from "./past.ts";
 import { holdsSettings, SETTINGS_FILE } from "./screen.ts";
 import { loosenedLines } from "./settings/loosened_lines.ts";
 
@@ -21,11 +22,13 @@ function concernsChecks(path: string): boolean {
 export interface SearchOptions {
   /** False leaves out the kinds `test` and `expected`, and so all parsing of tests. */
   tests?: boolean;
+  /** With it, a revert is told from a weakening. */
+  past?: Past;
   deadline?: Deadline;
 }
 
 /**
- * The ways in which a change makes checks easier to pass, by file and line. It reads nothing but `changes`, so pass
+ * The ways in which a change makes checks easier to pass, by file and line. It reads no other files, so pass
  * all of them: a test that moved, or went with its code, is told by the other files.
  */
 export async function findWeakenings(
@@ -40,7 +43,7 @@ export async function findWeakenings(
 export async function examineChanges(
   root: string,
   changes: readonly FileChange[],
-  { tests = true, deadline }: SearchOptions = {},
+  { tests = true, past, deadline }: SearchOptions = {},
 ): Promise<TestChanges> {
   const texts: TextChange[] = [];
   for (const change of changes) {
@@ -52,7 +55,7 @@ export async function examineChanges(
   // Most changes need neither the readers of tests nor those of settings.
   const hasTests = tests && code.some(({ oldPath, before }) => holdsTests(oldPath, before));
   const { weakenings, retired }: TestChanges = hasTests
-    ? await (await import("./tests/weakened_tests.ts")).weakenedTests(code, deadline)
+    ? await changesToTests(root, code, { past, deadline })
     : { weakenings: [], retired: [] };
   const hasSettings = code.some(({ path }) => SETTINGS_FILE.test(path));
   const found = [
@@ -65,6 +68,13 @@ export async function examineChanges(
   const distinct = new Map(found.map((one) => [JSON.stringify([one.path, one.line, one.message]), one]));
   const inOrder = [...distinct.values()].sort((a, b) => a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1);
   return { weakenings: inOrder, retired };
+}
+
+async function changesToTests(root: string, code: TextChange[], { past, deadline }: SearchOptions) {
+  const found = await (await import("./tests/weakened_tests.ts")).weakenedTests(code, deadline);
+  if (!past || !found.weakenings.some(({ kind }) => kind === "test")) return found;
+  const { withoutReverts } = await import("./tests/reverts.ts");
+  return withoutReverts(found, code, { past, deadline, read: (change) => asTextChange(root, change) });
 }
 
 /** Undefined for a file that does not matter, or whose text is not known. */

@@ -9,12 +9,15 @@ import { findRenames } from "../../git/renames.ts";
 import type { Repo } from "../../git/repo.ts";
 import { stagedChanges } from "../../git/status.ts";
 import { diffTrees, type TreeChange } from "../../git/trees.ts";
+import type { Past } from "../../weakening/past.ts";
 
 /** Changes and messages to judge. */
 export interface Diff {
   changes: FileChange[];
   /** During a merge, how the same content differs from each other parent. What one of them has is not new. */
   merged: FileChange[][];
+  /** The history that the changes were made on. */
+  past?: Past;
   messages: { commit?: string; text: string }[];
 }
 
@@ -23,7 +26,8 @@ export function stagedDiff(repo: Repo): Diff {
   const staged = { objects: repo.objects, index: committedIndex(repo) };
   const since = (commit: string) => fileChanges(repo, stagedChanges(staged, repo.tree(commit), new Scope()));
   const others = readText(`${repo.gitDir}/MERGE_HEAD`)?.match(/\w+/g) ?? [];
-  return { changes: since("HEAD"), merged: others.map(since), messages: [] };
+  const commit = repo.head(), past = commit ? { repo, commit } : undefined;
+  return { changes: since("HEAD"), merged: others.map(since), past, messages: [] };
 }
 
 /** The commit that a base names. Throws, with the way to get it, when there is none. */
@@ -63,6 +67,7 @@ export function branchDiff(repo: Repo, ref: string, base: string): Diff {
   return {
     changes: fileChanges(repo, diffTrees(repo.objects, repo.tree(fork), repo.tree(head))),
     merged: [],
+    past: { repo, commit: fork },
     messages,
   };
 }

@@ -46,7 +46,7 @@ export interface Standard {
 type Found = Omit<ScanFinding, "level"> & { mode: Mode; carrier?: string; found?: string };
 
 /** The findings on a diff, by file and line, and then by commit. */
-export async function judgeDiff({ changes, merged, messages }: Diff, standard: Standard): Promise<ScanFinding[]> {
+export async function judgeDiff({ changes, merged, past, messages }: Diff, standard: Standard): Promise<ScanFinding[]> {
   const { project, inForce, isLocal } = standard;
   const context = eventContext({
     event: { name: "PreToolUse", host: "cli", session: "", cwd: project.root },
@@ -60,7 +60,7 @@ export async function judgeDiff({ changes, merged, messages }: Diff, standard: S
   const judge = async (changes: FileChange[]): Promise<Found[]> => [
     ...await byRules({ changes, messages }, context),
     ...await bySecrets({ changes, messages }, context),
-    ...await byWeakenings(changes, standard),
+    ...await byWeakenings({ changes, past }, standard),
   ];
   const keyOf = ({ gate, path, found, cause }: Found) => JSON.stringify([gate, path, found ?? cause]);
   let all = await judge(changes);
@@ -126,10 +126,10 @@ async function bySecrets({ changes, messages }: Omit<Diff, "merged">, given: Eve
   return found;
 }
 
-async function byWeakenings(changes: FileChange[], standard: Standard): Promise<Found[]> {
+async function byWeakenings({ changes, past }: Pick<Diff, "changes" | "past">, standard: Standard): Promise<Found[]> {
   const { project, inForce, isLocal, leavesToReceipts } = standard;
   const gate = "weakened-checks", gateMode = settingOf({ id: gate, mode: "deny" }, inForce).mode;
-  const all = gateMode === "off" ? [] : await findWeakenings(project.root, changes);
+  const all = gateMode === "off" ? [] : await findWeakenings(project.root, changes, { past });
   const modes = {
     ignore: "off",
     notice: "warn",

@@ -6,7 +6,7 @@ import type { Format } from "../../ledger/store.ts";
 import type { TestChanges } from "../../weakening/tests/weakened_tests.ts";
 import type { Content } from "../content.ts";
 import { weakeningKey } from "./accepted.ts";
-import { changesSince, changesSinceStart, type KnownChange } from "./start.ts";
+import { changesSince, changesSinceStart, type View } from "./start.ts";
 
 type Results = [key: string, TestChanges][];
 
@@ -27,10 +27,13 @@ export function examine(project: Project, content: Content, base?: Content): Pro
 
 async function examineAnew(project: Project, content: Content, base?: Content): Promise<TestChanges> {
   const fork = base?.commit && content.commit && content.repo?.history.mergeBase(base.commit, content.commit);
-  const views = base ? [changesSince(project.root, fork ?? base.commit, content)] : changesSinceStart(project, content);
+  const since = fork ?? base?.commit;
+  const views = base
+    ? [{ changes: changesSince(project.root, since, content), since }]
+    : changesSinceStart(project, content);
   const found: TestChanges[] = [];
-  for (const changes of views.filter(({ length }) => length)) {
-    found.push(await examineView(project, content, changes, !base));
+  for (const view of views.filter(({ changes }) => changes.length)) {
+    found.push(await examineView(project, content, view, !base));
   }
   const distinct = <Item>(
     items: Item[],
@@ -45,16 +48,19 @@ async function examineAnew(project: Project, content: Content, base?: Content): 
 async function examineView(
   project: Project,
   content: Content,
-  changes: KnownChange[],
+  { changes, since }: View,
   mayKeep: boolean,
 ): Promise<TestChanges> {
   const key = mayKeep && changes.length >= WORTH_KEEPING &&
-    await sha256(JSON.stringify([VERSION, changes.map(({ path, ids }) => [relativeTo(project.root, path), ids])]));
+    await sha256(
+      JSON.stringify([VERSION, since, changes.map(({ path, ids }) => [relativeTo(project.root, path), ids])]),
+    );
   const known = key && [...fresh.get(project) ?? [], ...keptResults(project)]
     .find(([other]) => other === key);
   if (known) return known[1];
   const { examineChanges } = await import("../../weakening/find_weakenings.ts");
-  const result = await examineChanges(project.root, changes, { deadline: content.repo?.options.deadline });
+  const { repo } = content, past = repo && since ? { repo, commit: since } : undefined;
+  const result = await examineChanges(project.root, changes, { past, deadline: repo?.options.deadline });
   if (key) fresh.set(project, [[key, result], ...fresh.get(project) ?? []]);
   return result;
 }

@@ -2,6 +2,8 @@
 import type { FileChange, FileState } from "../../base/change.ts";
 import { isWithin, relativeTo } from "../../base/path.ts";
 import { type FileVersion, MODE } from "../../git/paths.ts";
+import type { Repo } from "../../git/repo.ts";
+import type { Journal } from "../../journal/journal.ts";
 import type { Project } from "../../ledger/project.ts";
 import { committedContent, type Content } from "../content.ts";
 import { differingPaths } from "../inputs.ts";
@@ -14,6 +16,12 @@ export interface KnownChange extends FileChange {
   ids: [before?: string, after?: string];
 }
 
+/** Changes, and the commit that they were made on. */
+export interface View {
+  changes: KnownChange[];
+  since?: string;
+}
+
 /** The commit from before the work: where the branch forked, or earlier if the session has committed to the trunk. */
 export function startOf(
   project: Project,
@@ -21,11 +29,14 @@ export function startOf(
   journal = journalOf(project, repo),
 ): string | undefined {
   if (!repo || !commit) return;
+  return beforeOwnCommits(repo, forkPoint(repo, commit, branch), journal);
+}
+
+/** `commit`, or the nearest before it that no current session made. */
+export function beforeOwnCommits({ history }: Repo, commit: string, journal: Journal): string {
   const own = new Set(currentSessions(journal).flatMap((session) => [...journal.made(session).commits]));
-  const parentsOf = (id: string) => repo.history.commit(id).parents;
-  let start = forkPoint(repo, commit, branch);
-  while (own.has(start) && parentsOf(start).length === 1) [start] = parentsOf(start);
-  return start;
+  while (own.has(commit) && history.commit(commit).parents.length === 1) [commit] = history.commit(commit).parents;
+  return commit;
 }
 
 function filesAt(content: Content, paths: Iterable<string>): Map<string, FileVersion> {
@@ -56,7 +67,7 @@ export function changesSince(root: string, commit: string | undefined, content: 
  * The changes by which `content` is judged. The branch's show what has become of the tests that it began with. The
  * session's show the same for tests that came later, and leave out those that the session made itself.
  */
-export function changesSinceStart(project: Project, content: Content): KnownChange[][] {
+export function changesSinceStart(project: Project, content: Content): View[] {
   const { root } = project, journal = journalOf(project, content.repo);
   const recent = new Map(changesSince(root, content.commit, content).map((change) => [change.path, change]));
   const [uncommitted, current] = [new Set(recent.keys()), currentSessions(journal)];
@@ -78,5 +89,7 @@ export function changesSinceStart(project: Project, content: Content): KnownChan
   }
   const start = startOf(project, content, journal);
   const changed = [...recent.values()].filter(({ ids }) => ids[0] !== ids[1]);
-  return start === content.commit ? [changed] : [changesSince(root, start, content), changed];
+  const session = { changes: changed, since: start && beforeOwnCommits(content.repo!, content.commit!, journal) };
+  if (start === content.commit) return [session];
+  return [{ changes: changesSince(root, start, content), since: start }, session];
 }

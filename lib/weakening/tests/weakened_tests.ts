@@ -17,6 +17,7 @@ import { isOnlyLaidOut, withoutUntouched } from "./untouched.ts";
 const MAY_DISABLE =
   /skip|\bx(it|test|describe|fail)|only|todo|ignore|fail(s|ing|ure)\b|fixme|pending|exit|return|continue|break|\b(if|try|with|cfg|cfg_attr|should_panic|catch|catch_unwind|recover|setTimeout|build|__test__)\b|\/\*|"""|'''|^(want|exp|got|actual|result)\w*\s*=/i;
 
+export const IMPORT = /^(import|from|use)\b.*[^({,]$/;
 const SUBTEST = /\bt\.(Run|test|step)\(/g;
 
 /** What a change does to tests. */
@@ -26,8 +27,13 @@ export interface TestChanges {
   retired: { path: string; name: string; runs: number }[];
 }
 
+export interface TestComparison extends TestChanges {
+  /** The tests and the rows of tables that went for no reason that the change shows. */
+  lost: TestChanges["retired"];
+}
+
 /** The tests that a change weakens, and the values that they expect anew. */
-export async function weakenedTests(changes: TextChange[], deadline?: Deadline): Promise<TestChanges> {
+export async function weakenedTests(changes: TextChange[], deadline?: Deadline): Promise<TestComparison> {
   const code = changes.filter(({ path, oldPath }) => languageOf(path) ?? languageOf(oldPath))
     .filter((change) => !isOnlyLaidOut(change));
   const tests = code.filter(({ path, oldPath, before, after }) =>
@@ -54,7 +60,7 @@ function mayWeaken(change: TextChange): boolean {
   const { path, oldPath, before, after } = change;
   if (before === undefined) return false;
   if (after === undefined || languageOf(oldPath)?.collected?.test(path) === false && path !== oldPath) return true;
-  const isImport = ({ text }: { text: string }) => /^(import|from|use)\b.*[^({,]$/.test(text);
+  const isImport = ({ text }: { text: string }) => IMPORT.test(text);
   const { removed, added } = changedLines(change);
   if (!removed.length && !added.length) return before !== after;
   return !removed.every(isImport) || added.some((line) => !isImport(line) && MAY_DISABLE.test(line.text));
@@ -75,7 +81,7 @@ async function readInto(units: Units, changes: TextChange[], deadline?: Deadline
   }
 }
 
-function compareAll(units: Units, tests: TextChange[], sources: TextChange[]): TestChanges {
+function compareAll(units: Units, tests: TextChange[], sources: TextChange[]): TestComparison {
   const around = new Surroundings(units, tests, sources);
   const pairs = successorsOf(units);
   const found: Weakening[] = [];
@@ -126,9 +132,13 @@ function compareAll(units: Units, tests: TextChange[], sources: TextChange[]): T
     const { code, line } = focused.only!;
     report(focused, { kind: "test", line, message: `${quoted(code)} keeps the other tests from running` });
   }
-  const retired = units.before.filter((old) => old.isTest && !pairs.has(old) && !missing.includes(old))
-    .map((old) => ({ path: old.path, name: old.name, runs: runsOf(old) }));
-  return { weakenings: found, retired };
+  const runsLostBy = (olds: Unit[]) =>
+    olds.filter(({ isTest }) => isTest).map((old) => {
+      const now = pairs.get(old);
+      return { path: old.path, name: old.name, runs: runsOf(old) - (now ? runsOf(now) : 0) };
+    }).filter(({ runs }) => runs > 0);
+  const retired = runsLostBy(units.before.filter((old) => !pairs.has(old) && !missing.includes(old)));
+  return { weakenings: found, retired, lost: runsLostBy([...missing, ...pairs.keys()]) };
 }
 
 /** Whether a test that has no successor ran nothing, went with its code, or lives on in other tests. */
