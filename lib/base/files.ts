@@ -1,4 +1,5 @@
 import { GatekitError } from "./errors.ts";
+import { resolvePath } from "./path.ts";
 
 const MAX_WHOLE_BYTES = 64 * 2 ** 20;
 const OUT_OF_REACH = ["PermissionDenied", "NotCapable", "FilesystemLoop"];
@@ -33,6 +34,31 @@ export function ifVisible<T>(read: () => T): T | undefined {
 /** What is at `path`, without following a final symlink. */
 export function lstat(path: string): Deno.FileInfo | undefined {
   return ifPresent(() => Deno.lstatSync(path));
+}
+
+/** As `lstat`, but a place that cannot be looked at, such as /proc or a loop of links, holds nothing. */
+export function infoOf(path: string): Deno.FileInfo | undefined {
+  return ifVisible(() => Deno.lstatSync(path));
+}
+
+/** An absolute path with its symlinks resolved, or as it is when nothing can be seen there. */
+export function realPath(path: string): string {
+  return resolvePath(path, ifVisible(() => Deno.realPathSync(path)));
+}
+
+/** What is in a folder; nothing when there is no such folder. */
+export function entriesIn(dir: string): Deno.DirEntry[] {
+  return ifPresent(() => [...Deno.readDirSync(dir)]) ?? [];
+}
+
+/** The names of `entriesIn`. */
+export function namesIn(dir: string): string[] {
+  return entriesIn(dir).map(({ name }) => name);
+}
+
+/** As `entriesIn`, but a folder that this user may not open is empty: it is closed to git and to `rm` as well. */
+export function visibleIn(dir: string): Deno.DirEntry[] {
+  return ifVisible(() => entriesIn(dir)) ?? [];
 }
 
 /** `path`, unless opening it could hang, as a pipe does, or it has over `most` bytes. Throws when nothing is there. */

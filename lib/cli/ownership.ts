@@ -1,6 +1,6 @@
 // gatekit's state is closed to other users, so what one of them leaves in it stops the checkout's owner.
 import { GatekitError } from "../base/errors.ts";
-import { ifVisible } from "../base/files.ts";
+import { ifVisible, infoOf, visibleIn } from "../base/files.ts";
 import { shellWords } from "../base/quote.ts";
 import { type Project, sharedStore } from "../ledger/project.ts";
 
@@ -8,10 +8,10 @@ const stateOf = (project: Project) => [project.store.dir, ...project.git ? [shar
 
 /** What is at or beneath `path` and is not this user's. Links are left out, as a change of owner would follow them. */
 function* notOwnedBy(uid: number, path: string): Generator<string> {
-  const info = ifVisible(() => Deno.lstatSync(path));
+  const info = infoOf(path);
   if (!info || info.isSymlink) return;
   if (info.uid !== uid && (info.isDirectory || info.nlink === 1)) yield path;
-  for (const { name } of info.isDirectory && ifVisible(() => [...Deno.readDirSync(path)]) || []) {
+  for (const { name } of info.isDirectory ? visibleIn(path) : []) {
     yield* notOwnedBy(uid, `${path}/${name}`);
   }
 }

@@ -1,5 +1,6 @@
 import { builtinGates } from "../../hooks/catalog.ts";
 import { GatekitError } from "../base/errors.ts";
+import { namesIn } from "../base/files.ts";
 import { ignoresCase } from "../base/path.ts";
 import { loadGates } from "../engine/context.ts";
 import type { Gate } from "../engine/gate.ts";
@@ -52,7 +53,7 @@ export async function policyToVerify(project: Project): Promise<PolicyInForce> {
 
 /** A sentence for each file that was probably meant as the policy, and is not read. */
 export function misnamedPolicies({ root }: Project): string[] {
-  return [...Deno.readDirSync(root)].map(({ name }) => name)
+  return namesIn(root)
     .filter((name) => /^\.?gatekit\.jsonc?(\.txt)?$/i.test(name))
     .filter((name) => (ignoresCase(root) ? name.toLowerCase() : name) !== POLICY_FILE)
     .map((name) => `${name} is not read. The policy must be named ${POLICY_FILE}.`);

@@ -1,6 +1,6 @@
 import type { Deadline } from "../base/errors.ts";
-import { decodeText, ifPresent, ifVisible, lstat } from "../base/files.ts";
-import { isUnopenable, visibleIn } from "../git/folders.ts";
+import { decodeText, ifPresent, ifVisible, infoOf, lstat, visibleIn } from "../base/files.ts";
+import { isUnopenable } from "../git/unopenable.ts";
 import { blobId } from "../git/hash.ts";
 import { IgnoreRules } from "../git/ignore.ts";
 import type { Index } from "../git/index_file.ts";
@@ -72,7 +72,7 @@ export function isStray({ root, commonDir }: Repo, { path, kind }: Pick<Untracke
 }
 
 function isUnusable(path: string): boolean {
-  const info = ifVisible(() => Deno.lstatSync(path));
+  const info = infoOf(path);
   if (!info?.isFile) return !info;
   using file = ifVisible(() => Deno.openSync(path));
   return !file || isMountPoint(info);

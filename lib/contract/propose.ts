@@ -1,4 +1,4 @@
-import { ifVisible, readSmallText } from "../base/files.ts";
+import { readSmallText, visibleIn } from "../base/files.ts";
 import { packageManagerOf } from "./package_manager.ts";
 import { isTestFile } from "./test_files.ts";
 import { denoConfigOf, type Folder, jsonOf } from "./workspace/ecosystems.ts";
@@ -130,7 +130,7 @@ function listFiles(root: string): string[] {
   const files: string[] = [], folders = [""];
   for (const folder of folders) {
     if (files.length > MAX_FILES) break;
-    for (const { name, isDirectory } of ifVisible(() => [...Deno.readDirSync(`${root}/${folder}`)]) ?? []) {
+    for (const { name, isDirectory } of visibleIn(`${root}/${folder}`)) {
       if (!isDirectory) files.push(folder + name);
       else if (!NOT_SOURCE.test(name)) folders.push(`${folder}${name}/`);
     }

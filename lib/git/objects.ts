@@ -1,8 +1,7 @@
 import type { Deadline } from "../base/errors.ts";
-import { ifPresent, lstat } from "../base/files.ts";
+import { ifPresent, lstat, namesIn } from "../base/files.ts";
 import { resolvePath } from "../base/path.ts";
 import { inflateAt } from "./binary.ts";
-import { namesIn } from "./folders.ts";
 import { type Algorithm, blobId } from "./hash.ts";
 import { type GitObject, Pack } from "./pack.ts";
 import { UnreadableRepo } from "./unreadable.ts";

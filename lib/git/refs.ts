@@ -1,4 +1,4 @@
-import { ifPresent, lstat, readable } from "../base/files.ts";
+import { entriesIn, ifPresent, lstat, readable } from "../base/files.ts";
 import { dirname } from "../base/path.ts";
 import type { RepoLocation } from "./locate.ts";
 import { type ReflogEntry, Reftable } from "./reftable.ts";
@@ -50,7 +50,7 @@ export class Refs {
   list(folder = "refs/"): Map<string, string> {
     const found = new Map([...this.#packedRefs()].filter(([name]) => name.startsWith(folder)));
     const visit = (dir: string) => {
-      for (const entry of ifPresent(() => [...Deno.readDirSync(`${this.location.commonDir}/${dir}`)]) ?? []) {
+      for (const entry of entriesIn(`${this.location.commonDir}/${dir}`)) {
         const name = dir + entry.name;
         if (entry.isDirectory) visit(`${name}/`);
         else if (this.follow(name) === name && this.get(name)) found.set(name, this.get(name)!);

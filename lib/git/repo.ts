@@ -1,9 +1,8 @@
 import type { Deadline } from "../base/errors.ts";
-import { lstat, readText } from "../base/files.ts";
+import { lstat, namesIn, readText } from "../base/files.ts";
 import { dirname, relativeTo, resolvePath } from "../base/path.ts";
 import { Config } from "./config.ts";
 import { isEncrypted } from "./filters.ts";
-import { namesIn } from "./folders.ts";
 import { History } from "./history.ts";
 import { IgnoreRules, ruleLines } from "./ignore.ts";
 import { Index } from "./index_file.ts";

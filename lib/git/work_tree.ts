@@ -1,8 +1,8 @@
-import { lstat } from "../base/files.ts";
+import { lstat, visibleIn } from "../base/files.ts";
 import { Attributes } from "./attributes.ts";
 import { storedId } from "./convert.ts";
 import { type FilterNotes, noteKey, readFilterNotes } from "./filters.ts";
-import { isUnopenable, visibleIn } from "./folders.ts";
+import { isUnopenable } from "./unopenable.ts";
 import type { IndexEntry } from "./index_entries.ts";
 import { repoAt } from "./locate.ts";
 import { type FileStat, LookAhead } from "./look_ahead.ts";

@@ -1,4 +1,4 @@
-import { ifPresent } from "../base/files.ts";
+import { namesIn } from "../base/files.ts";
 import { isRecord } from "../base/json.ts";
 import { stringOrNothing, type TranscriptEvent, type TranscriptFormat } from "./transcript_format.ts";
 
@@ -17,9 +17,9 @@ export const claudeTranscripts: TranscriptFormat = {
   folders(home, roots) {
     const projects = `${Deno.env.get("CLAUDE_CONFIG_DIR") || `${home}/.claude`}/projects`;
     const starts = roots.map((root) => root.replace(/[^a-z0-9]/gi, "-").slice(0, MAX_NAME).toLowerCase());
-    return (ifPresent(() => [...Deno.readDirSync(projects)]) ?? [])
-      .filter(({ name }) => starts.some((start) => name.toLowerCase().startsWith(start)))
-      .map(({ name }) => `${projects}/${name}`);
+    return namesIn(projects)
+      .filter((name) => starts.some((start) => name.toLowerCase().startsWith(start)))
+      .map((name) => `${projects}/${name}`);
   },
 
   directoryOf: (record) => record.cwd,

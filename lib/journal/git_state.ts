@@ -1,5 +1,5 @@
 // Where a repository's HEAD, branches, stashes, worktrees and index stand, and how they moved.
-import { ifPresent } from "../base/files.ts";
+import { entriesIn } from "../base/files.ts";
 import { currentBranch } from "../git/refs.ts";
 import { Scope } from "../git/paths.ts";
 import type { Repo } from "../git/repo.ts";
@@ -31,7 +31,7 @@ const MAX_COMMITS = 100;
 export function readGitState(repo: Repo, earlier?: GitState): GitState {
   const folders = ["refs/heads"];
   for (const folder of folders) {
-    const inside = ifPresent(() => [...Deno.readDirSync(`${repo.commonDir}/${folder}`)]) ?? [];
+    const inside = entriesIn(`${repo.commonDir}/${folder}`);
     folders.push(...inside.filter(({ isDirectory }) => isDirectory).map(({ name }) => `${folder}/${name}`));
   }
   const stamp = gitStamp(repo, folders);

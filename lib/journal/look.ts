@@ -1,4 +1,4 @@
-import { ifVisible } from "../base/files.ts";
+import { ifVisible, infoOf } from "../base/files.ts";
 import type { FileStat } from "../git/look_ahead.ts";
 import { absolute, type Entry, entryOf, FLAG, isOutside, isRacy, modeOf, sameStat, versionOf } from "./entry.ts";
 import type { FileList } from "./file_list.ts";
@@ -207,6 +207,6 @@ function statOf(path: string): FileStat | undefined | null {
     return Deno.lstatSync(path);
   } catch (error) {
     if (error instanceof Deno.errors.PermissionDenied) return null;
-    return ifVisible(() => Deno.lstatSync(path));
+    return infoOf(path);
   }
 }

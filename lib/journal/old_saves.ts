@@ -1,8 +1,7 @@
 // Before the journal, `.gatekit/undo/` held one record in `saves/` for each call, and `content/` by SHA-256. These are
 // still read, and go as they age.
-import { ifPresent } from "../base/files.ts";
+import { ifPresent, namesIn } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
-import { namesIn } from "../git/folders.ts";
 import type { Format, Store } from "../ledger/store.ts";
 import { type Bytes, flipped } from "./content.ts";
 import { diskSize, type Limits, MEGABYTE } from "./limits.ts";

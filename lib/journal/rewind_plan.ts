@@ -1,6 +1,6 @@
 // Works out how to take steps back without touching what anyone did since. It changes nothing.
+import { namesIn } from "../base/files.ts";
 import { isWithin } from "../base/path.ts";
-import { namesIn } from "../git/folders.ts";
 import { protectedFiles } from "../ledger/own_files.ts";
 import { absolute, isOutside } from "./entry.ts";
 import type { Journal } from "./journal.ts";

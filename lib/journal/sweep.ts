@@ -1,5 +1,4 @@
-import { ifPresent, lstat } from "../base/files.ts";
-import { namesIn } from "../git/folders.ts";
+import { ifPresent, lstat, namesIn } from "../base/files.ts";
 import type { Store } from "../ledger/store.ts";
 import { CONTENT } from "./content.ts";
 import { FLAG } from "./entry.ts";

@@ -1,9 +1,10 @@
 import { GatekitError, unless } from "../base/errors.ts";
+import { realPath } from "../base/files.ts";
 import { dirname, resolvePath } from "../base/path.ts";
 import { settingsNames } from "../hosts/registry.ts";
 import { type Install, readInstall } from "./install.ts";
 import { ownCopy, ownFile } from "./launcher.ts";
-import { personalProject, type Project, realPathOf } from "./project.ts";
+import { personalProject, type Project } from "./project.ts";
 
 /** The settings files through which a host could run the hook for this project, whether or not they exist. */
 export async function settingsFiles(project: Project): Promise<string[]> {
@@ -29,7 +30,7 @@ export function stateFolders(project: Project): string[] {
     resolvePath(root, ".gatekit"),
     git && `${git.commonDir}/gatekit`,
     // `~/.config` is often a link into a repository of dotfiles.
-    ...personal ? [personal, realPathOf(personal)] : [],
+    ...personal ? [personal, realPath(personal)] : [],
   ];
   return [...new Set(folders.filter((folder) => folder !== undefined))];
 }
@@ -53,7 +54,7 @@ export function programFiles(project: Project): string[] {
   const paths = [...copies, Deno.execPath(), ...own, entryScript(project), ...imported].filter((path) =>
     path !== undefined
   );
-  return paths.map(realPathOf);
+  return paths.map(realPath);
 }
 
 /** The single files whose change would weaken a guard: the hosts' settings, the entry script and git's own hooks. */

@@ -1,4 +1,4 @@
-import { ifVisible, lstat } from "../base/files.ts";
+import { lstat, realPath } from "../base/files.ts";
 import { ancestors, isWindowsPath, resolvePath } from "../base/path.ts";
 import { locateRepo, type RepoLocation } from "../git/locate.ts";
 import { Store } from "./store.ts";
@@ -37,22 +37,16 @@ export interface ProjectOptions {
 /** The project around the absolute directory `dir`. */
 export function openProject(dir: string, { home, tmp, readOnly }: ProjectOptions = {}): Project {
   const start = resolvePath(dir, dir);
-  const around = locateRepo(start), isHome = (path: string) => !!home && path === realPathOf(home);
+  const around = locateRepo(start), isHome = (path: string) => !!home && path === realPath(home);
   // A repository of dotfiles does not make one project of all in the home folder, unless a policy there says so.
   const isMarked = (above: string) =>
     lstat(`${above}/${POLICY_FILE}`) || (lstat(`${above}/.gatekit`) && !isHome(above));
   const root = around && !isHome(around.root) ? around.root : [...ancestors(start)].find(isMarked) ?? start;
   const git = around?.root === root ? around : undefined;
   // Calls are judged by where their paths really lead, and on macOS the temporary folder lies behind a link.
-  const absolute = (path?: string) =>
-    path ? realPathOf(resolvePath(isWindowsPath(path) ? path : root, path)) : undefined;
+  const absolute = (path?: string) => path ? realPath(resolvePath(isWindowsPath(path) ? path : root, path)) : undefined;
   const store = new Store(resolvePath(root, ".gatekit"), { readOnly });
   return { root, git, store, home: absolute(home), tmp: absolute(tmp) };
-}
-
-/** Where an absolute path leads, if it exists. */
-export function realPathOf(path: string): string {
-  return resolvePath(path, ifVisible(() => Deno.realPathSync(path)) ?? path);
 }
 
 /** The folder with the user's personal policy, which is kept and approved like a project's. */

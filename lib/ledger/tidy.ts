@@ -1,5 +1,5 @@
 // Keeps a store from growing without bound. No passing call loads this.
-import { ifPresent, ifVisible, lstat } from "../base/files.ts";
+import { ifPresent, lstat, visibleIn } from "../base/files.ts";
 import { readLedger } from "./read.ts";
 import { fileOf } from "./session.ts";
 import type { Store } from "./store.ts";
@@ -40,7 +40,7 @@ export interface Aged {
 
 /** The documents, drafts and damaged files in a folder. `folder` is empty or ends with a slash. */
 export function filesIn(store: Store, folder: string): Aged[] {
-  return (ifVisible(() => [...Deno.readDirSync(store.path(folder))]) ?? []).flatMap(({ name }) => {
+  return visibleIn(store.path(folder)).flatMap(({ name }) => {
     const info = /\.(json|tmp|damaged)$/.test(name) ? lstat(`${store.dir}/${folder}${name}`) : undefined;
     return info?.isFile ? { name: folder + name, at: info.mtime?.getTime() ?? Date.now() } : [];
   });

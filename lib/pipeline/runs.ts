@@ -1,4 +1,4 @@
-import { ifPresent } from "../base/files.ts";
+import { namesIn } from "../base/files.ts";
 import { cliCommand } from "../ledger/launcher.ts";
 import type { Project } from "../ledger/project.ts";
 import { readSession } from "../ledger/session.ts";
@@ -95,8 +95,7 @@ export function describeRuns(project: Project, policy: Pipelines, state: Pipelin
 export function allRuns(project: Project, policy: Pipelines): RunSummary[] {
   if (!Object.keys(policy.pipelines).length) return [];
   const { store } = project;
-  const files = ifPresent(() => [...Deno.readDirSync(store.path("sessions"))]) ?? [];
-  return files.filter(({ name }) => name.endsWith(".json")).flatMap(({ name }) => {
+  return namesIn(store.path("sessions")).filter((name) => name.endsWith(".json")).flatMap((name) => {
     const id = name.slice(0, -5).replace(/_([0-9a-f]+)_/g, (_, code) => String.fromCharCode(parseInt(code, 16)));
     return describeRuns(project, policy, readSession(store, id).gates.pipelines as PipelineState | undefined);
   }).sort((a, b) => a.since.localeCompare(b.since));

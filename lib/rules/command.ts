@@ -1,8 +1,8 @@
+import { realPath } from "../base/files.ts";
 import { compileGlob, type GlobOptions } from "../base/glob.ts";
 import { relativeTo, resolvePath } from "../base/path.ts";
 import type { Action, GitCall } from "../shell/action.ts";
 import { canonicalName, scriptOf } from "./command_names.ts";
-import { realPath } from "./disk.ts";
 import type { CommandPattern } from "./rule.ts";
 
 /** Flags that take no value in any common program, so the word after one is an operand. */

@@ -1,9 +1,9 @@
 // Where and how a command runs: its directory, its variables, and who spelled it out.
+import { realPath } from "../base/files.ts";
 import { compileGlob } from "../base/glob.ts";
 import { resolvePath } from "../base/path.ts";
 import type { Action } from "../shell/action.ts";
 import { isInterpreter, scriptOf } from "./command_names.ts";
-import { realPath } from "./disk.ts";
 
 /** The options with which a program works in another directory. */
 const DIRECTORY_OPTIONS = new Map(Object.entries({

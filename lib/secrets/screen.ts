@@ -1,5 +1,5 @@
 // A quick look for secrets in a text, which comes before the thorough one. It errs on the side of yes.
-import { ifVisible, readSmallText } from "../base/files.ts";
+import { ifVisible, readSmallText, visibleIn } from "../base/files.ts";
 import { URL_PASSWORD } from "../ledger/redact.ts";
 import { tokensIn } from "../ledger/tokens.ts";
 import type { Deadline } from "../base/errors.ts";
@@ -41,7 +41,7 @@ export function envFiles(
 /** Listing a folder costs less than a failed look for each usual name, unless the folder is huge. */
 function envFileNames(dir: string): string[] {
   if ((ifVisible(() => Deno.statSync(dir))?.size ?? Infinity) > 50_000) return ENV_FILES.map((end) => `.env${end}`);
-  const entries = ifVisible(() => [...Deno.readDirSync(dir)]) ?? [];
+  const entries = visibleIn(dir);
   return entries.map(({ name }) => name).filter((name) => /^\.env|\.env$|^\.dev\.vars$/.test(name));
 }
 

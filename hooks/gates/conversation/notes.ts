@@ -1,4 +1,4 @@
-import { ifPresent } from "../../../lib/base/files.ts";
+import { entriesIn, ifPresent } from "../../../lib/base/files.ts";
 import { relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { compilePathPatterns } from "../../../lib/base/path_patterns.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
@@ -27,7 +27,7 @@ export function filesBeneath({ deadline }: EventContext, dir: string): string[] 
   for (const folder of folders) {
     deadline();
     if (files.length + folders.length > MAX_ENTRIES) break;
-    for (const { name, isDirectory } of ifPresent(() => [...Deno.readDirSync(folder)]) ?? []) {
+    for (const { name, isDirectory } of entriesIn(folder)) {
       if (!isDirectory) files.push(`${folder}/${name}`);
       else if (!name.startsWith(".") && name !== "node_modules") folders.push(`${folder}/${name}`);
     }

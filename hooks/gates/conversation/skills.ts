@@ -1,4 +1,4 @@
-import { ifPresent } from "../../../lib/base/files.ts";
+import { namesIn } from "../../../lib/base/files.ts";
 import { basename, dirname } from "../../../lib/base/path.ts";
 import { frontMatter, plainLines, proseLines } from "./markdown.ts";
 import { readTail } from "../../../lib/base/tail.ts";
@@ -14,8 +14,7 @@ const MAX_SKILL_BYTES = 2 ** 18;
 
 /** The skills in the folders directly beneath `dir`, by name. */
 export function skillsIn(dir: string): Skill[] {
-  const names = ifPresent(() => [...Deno.readDirSync(dir)])?.map(({ name }) => name).sort() ?? [];
-  return names.flatMap((name) => readSkill(`${dir}/${name}/SKILL.md`) ?? []);
+  return namesIn(dir).sort().flatMap((name) => readSkill(`${dir}/${name}/SKILL.md`) ?? []);
 }
 
 /** One skill a line in `room` characters. Descriptions shrink first, then go, and last of all names are counted. */

@@ -1,8 +1,7 @@
 import type { Deadline } from "../../../lib/base/errors.ts";
-import { lstat } from "../../../lib/base/files.ts";
+import { lstat, namesIn } from "../../../lib/base/files.ts";
 import { ancestors, basename, isWithin, relativeTo } from "../../../lib/base/path.ts";
 import type { RepoLocation } from "../../../lib/git/locate.ts";
-import { namesIn } from "../../../lib/git/folders.ts";
 import { MODE } from "../../../lib/git/paths.ts";
 import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
 import type { RepoState } from "../../../lib/simulate/git/repo_state.ts";

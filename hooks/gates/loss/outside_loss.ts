@@ -1,7 +1,6 @@
-import { lstat } from "../../../lib/base/files.ts";
+import { lstat, namesIn } from "../../../lib/base/files.ts";
 import { isWindowsPath, isWithin, resolvePath } from "../../../lib/base/path.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
-import { namesIn } from "../../../lib/git/folders.ts";
 import type { Write } from "../../../lib/shell/action.ts";
 import type { OverwrittenPath } from "../../../lib/simulate/disk.ts";
 import { isBackedUp } from "./copies.ts";

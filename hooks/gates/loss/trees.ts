@@ -1,7 +1,7 @@
 import type { Deadline } from "../../../lib/base/errors.ts";
 import { lstat } from "../../../lib/base/files.ts";
 import { dirname, isWithin } from "../../../lib/base/path.ts";
-import { isUnopenable } from "../../../lib/git/folders.ts";
+import { isUnopenable } from "../../../lib/git/unopenable.ts";
 import { locateRepo, type RepoLocation } from "../../../lib/git/locate.ts";
 
 /** Some paths that lie in one tree. */

@@ -1,6 +1,5 @@
 // Destructive acts whose target is not known. Each is reported, unless what is known of it shows it to be harmless.
-import { lstat } from "../../../lib/base/files.ts";
-import { namesIn } from "../../../lib/git/folders.ts";
+import { lstat, namesIn } from "../../../lib/base/files.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { Timeline } from "../../../lib/simulate/timeline.ts";
 import { FileLosses } from "./file_loss.ts";

@@ -1,9 +1,9 @@
 import type { Deadline } from "../../../lib/base/errors.ts";
-import { lstat } from "../../../lib/base/files.ts";
+import { lstat, visibleIn } from "../../../lib/base/files.ts";
 import { basename, relativeTo } from "../../../lib/base/path.ts";
 import { IgnoreRules } from "../../../lib/git/ignore.ts";
 import { repoAt, type RepoLocation } from "../../../lib/git/locate.ts";
-import { isUnopenable, visibleIn } from "../../../lib/git/folders.ts";
+import { isUnopenable } from "../../../lib/git/unopenable.ts";
 import { MODE, parentOf, Scope } from "../../../lib/git/paths.ts";
 import type { Repo } from "../../../lib/git/repo.ts";
 import { stagedChanges, unstagedChanges } from "../../../lib/git/status.ts";

@@ -1,11 +1,10 @@
 // What rules need to know of one call, worked out once for all of them. This is all that a call loads when it
 // concerns no rule, so it compiles no pattern.
-import { ifVisible } from "../../../lib/base/files.ts";
+import { ifVisible, infoOf, realPath, visibleIn } from "../../../lib/base/files.ts";
 import { dirname, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import { locateRepo } from "../../../lib/git/locate.ts";
 import type { Action, Read, Unknown, Write } from "../../../lib/shell/action.ts";
-import { folderEntries, infoOf, realPath } from "../../../lib/rules/disk.ts";
 import type { CommandPattern, Conditions, PathSet } from "../../../lib/rules/rule.ts";
 
 /** One path that an action reads, writes or deletes. */
@@ -124,7 +123,7 @@ export class Call {
     for (const name of base ? base.split("/") : []) {
       let listing = this.#listings.get(folder);
       if (!listing) {
-        this.#listings.set(folder, listing = new Map(folderEntries(folder).map((entry) => [entry.name, entry])));
+        this.#listings.set(folder, listing = new Map(visibleIn(folder).map((entry) => [entry.name, entry])));
       }
       const entry = listing.get(name);
       if (!entry || entry.isFile) return undefined;
@@ -163,7 +162,7 @@ export class Call {
   rootAround(folder: string): string {
     const own = this.context.tree().git;
     // Listing the folder is cheaper than the error that a missing name throws.
-    this.#hasSiblings ??= own !== undefined && folderEntries(own.commonDir).some(({ name }) => name === "worktrees");
+    this.#hasSiblings ??= own !== undefined && visibleIn(own.commonDir).some(({ name }) => name === "worktrees");
     if (!own || !this.#hasSiblings) return this.root;
     if (!this.#roots.has(folder)) {
       const found = ifVisible(() => locateRepo(folder));

@@ -1,7 +1,7 @@
+import { infoOf } from "../../../lib/base/files.ts";
 import { basename } from "../../../lib/base/path.ts";
 import type { Call } from "./call.ts";
 import type { Message } from "../../../lib/rules/command_message.ts";
-import { infoOf } from "../../../lib/rules/disk.ts";
 import { placePaths } from "./paths.ts";
 import { firstMatch, type Match } from "../../../lib/rules/pattern.ts";
 import { HEADER_LINES } from "./plainly_met.ts";

@@ -1,8 +1,8 @@
 // "Changing X demands Y": `require.change` and `require.companion`, which fall due at a commit, a push or a stop.
 import type { FileChange } from "../../../lib/base/change.ts";
+import { infoOf } from "../../../lib/base/files.ts";
 import { basename, relativeTo } from "../../../lib/base/path.ts";
 import type { Finding } from "../../../lib/engine/gate.ts";
-import { infoOf } from "../../../lib/rules/disk.ts";
 import { compilePathSet } from "../../../lib/rules/path_set.ts";
 import type { Moment, Rule } from "../../../lib/rules/rule.ts";
 import type { Call } from "./call.ts";

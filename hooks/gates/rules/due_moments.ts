@@ -1,11 +1,11 @@
 // What has changed by a commit, a push or a stop, for the rules whose demands fall due then.
 import type { FileChange } from "../../../lib/base/change.ts";
+import { infoOf } from "../../../lib/base/files.ts";
 import { isWithin } from "../../../lib/base/path.ts";
 import { keepsJournal } from "../../../lib/engine/checkpoints.ts";
 import type { Finding } from "../../../lib/engine/gate.ts";
 import { defaultBranches } from "../../../lib/git/remotes.ts";
 import { diffTrees } from "../../../lib/git/trees.ts";
-import { infoOf } from "../../../lib/rules/disk.ts";
 import type { Rule } from "../../../lib/rules/rule.ts";
 import type { Action } from "../../../lib/shell/action.ts";
 import { predictedChanges } from "../../../lib/simulate/changes.ts";

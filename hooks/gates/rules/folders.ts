@@ -1,9 +1,8 @@
 import type { Deadline } from "../../../lib/base/errors.ts";
-import { ifVisible, readText } from "../../../lib/base/files.ts";
+import { ifVisible, infoOf, readText, visibleIn } from "../../../lib/base/files.ts";
 import { basename, isWithin, relativeTo } from "../../../lib/base/path.ts";
 import type { Search } from "../../../lib/shell/action.ts";
 import type { Call, Touch } from "./call.ts";
-import { folderEntries, infoOf } from "../../../lib/rules/disk.ts";
 import type { PlacedPaths, Reached } from "./paths.ts";
 
 /** Folders that a pattern reaches only when it names them. */
@@ -62,7 +61,7 @@ function* walk(start: string, named: string[], deadline: Deadline): Generator<st
   if (!info?.isDirectory) return yield* info ? [start] : [];
   deadline();
 
-  for (const { name, isDirectory } of folderEntries(start).sort((a, b) => a.name < b.name ? -1 : 1)) {
+  for (const { name, isDirectory } of visibleIn(start).sort((a, b) => a.name < b.name ? -1 : 1)) {
     const path = `${start}/${name}`;
     const isForeign = isDirectory && (NOT_THE_PROJECT.test(name) || infoOf(`${path}/.git`)?.isFile);
     if (!isDirectory) yield path;

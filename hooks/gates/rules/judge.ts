@@ -1,5 +1,3 @@
-// Named here because Deno decodes the source map of the first module to import another, and this one is short.
-import "../../../lib/rules/disk.ts";
 import type { EventContext, Outcome } from "../../../lib/engine/gate.ts";
 import { type Call, callOf } from "./call.ts";
 import type { Memory } from "./memory.ts";

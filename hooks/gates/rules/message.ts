@@ -1,11 +1,10 @@
-import { readText } from "../../../lib/base/files.ts";
+import { infoOf, readText, realPath } from "../../../lib/base/files.ts";
 import { relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { shellWords } from "../../../lib/base/quote.ts";
 import { times } from "../../../lib/base/words.ts";
 import type { Change, EventContext, Finding } from "../../../lib/engine/gate.ts";
 import { redact } from "../../../lib/ledger/redact.ts";
 import type { Shortfall } from "./demands.ts";
-import { infoOf, realPath } from "../../../lib/rules/disk.ts";
 import type { Match } from "../../../lib/rules/pattern.ts";
 import type { Conditions, Rule } from "../../../lib/rules/rule.ts";
 import type { Hit } from "./select.ts";

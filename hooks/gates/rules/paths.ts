@@ -1,7 +1,7 @@
+import { realPath } from "../../../lib/base/files.ts";
 import { ignoresCase, isWithin, relativeTo, resolvePath } from "../../../lib/base/path.ts";
 import { compilePathPatterns } from "../../../lib/base/path_patterns.ts";
 import type { Call, Touch } from "./call.ts";
-import { realPath } from "../../../lib/rules/disk.ts";
 import type { PathSet } from "../../../lib/rules/rule.ts";
 
 /** A set of paths as it lies on this disk. */

@@ -1,9 +1,8 @@
 // A demand for a file, a header or a name bears on most edits, and is nearly always met. Seeing that here spares the matcher.
 import type { FileChange } from "../../../lib/base/change.ts";
-import { ifVisible, readText } from "../../../lib/base/files.ts";
+import { ifVisible, infoOf, readText, visibleIn } from "../../../lib/base/files.ts";
 import { basename, dirname, relativeTo } from "../../../lib/base/path.ts";
 import type { Call, Touch } from "./call.ts";
-import { folderEntries, infoOf } from "../../../lib/rules/disk.ts";
 import { flagsOf, mayMatch } from "../../../lib/rules/needles.ts";
 import type { PathSet, Pattern, Rule } from "../../../lib/rules/rule.ts";
 
@@ -71,7 +70,7 @@ function plainlyExists({ patterns }: PathSet, root: string): boolean {
     const [path, ending, ...more] = pattern.split("/*");
     if (more.length || /[*?[{\\]/.test(path + ending) || ending?.includes("/")) return false;
     if (ending === undefined) return infoOf(`${root}/${path}`)?.isFile;
-    return folderEntries(`${root}/${path}`).some(({ name, isFile }) => isFile && name.endsWith(ending));
+    return visibleIn(`${root}/${path}`).some(({ name, isFile }) => isFile && name.endsWith(ending));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { FileChange } from "../../../lib/base/change.ts";
+import { infoOf } from "../../../lib/base/files.ts";
 import { basename } from "../../../lib/base/path.ts";
 import type { Message } from "../../../lib/rules/command_message.ts";
-import { infoOf } from "../../../lib/rules/disk.ts";
 import { firstMatch, type Match } from "../../../lib/rules/pattern.ts";
 import type { Conditions, Pattern } from "../../../lib/rules/rule.ts";
 import type { Action } from "../../../lib/shell/action.ts";

@@ -1,4 +1,4 @@
-import { ifVisible } from "../../../lib/base/files.ts";
+import { visibleIn } from "../../../lib/base/files.ts";
 import { isWithin } from "../../../lib/base/path.ts";
 import type { EventContext } from "../../../lib/engine/gate.ts";
 import { HOME_CREDENTIALS, isSecretFile } from "../../../lib/secrets/names.ts";
@@ -15,7 +15,7 @@ export function* secretFilesIn(folder: string, { project, deadline }: EventConte
   for (let seen = 0; seen < MAX_ENTRIES && pending.length;) {
     deadline();
     const dir = pending.shift()!;
-    for (const { name, isDirectory, isFile } of ifVisible(() => [...Deno.readDirSync(dir)]) ?? []) {
+    for (const { name, isDirectory, isFile } of visibleIn(dir)) {
       const path = `${dir.replace(/\/$/, "")}/${name}`;
       seen++;
       if (isDirectory && !NOT_WALKED.test(name)) pending.push(path);

@@ -1,4 +1,4 @@
-import { ifVisible } from "../../base/files.ts";
+import { visibleIn } from "../../base/files.ts";
 import { Repo } from "../../git/repo.ts";
 import type { Project } from "../../ledger/project.ts";
 
@@ -10,7 +10,7 @@ export function projectFiles({ root, git, home }: Project): string[] {
   const repo = git && new Repo(git, { home });
   const [files, folders] = [[] as string[], [""]];
   for (const folder of folders) {
-    const entries = ifVisible(() => [...Deno.readDirSync(`${root}/${folder}`)]) ?? [];
+    const entries = visibleIn(`${root}/${folder}`);
     if (folder && entries.some(({ name }) => name === ".git")) continue;
     for (const { name, isDirectory } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
       const path = folder + name;

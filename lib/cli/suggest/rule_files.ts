@@ -1,6 +1,6 @@
 // Finds and reads the files in which a team has written its rules.
 import { GatekitError, messageOf } from "../../base/errors.ts";
-import { decodeText, ifVisible, lstat, readable } from "../../base/files.ts";
+import { decodeText, ifVisible, lstat, readable, visibleIn } from "../../base/files.ts";
 import { compileGlob } from "../../base/glob.ts";
 import { dirname, isWithin, relativeTo, resolvePath } from "../../base/path.ts";
 import type { Instructions } from "../../hosts/host.ts";
@@ -118,7 +118,7 @@ function placesOf(host: Instructions, root: string, files: string[]): Place[] {
 
 /** A host's own folder is often one that git ignores, so it is listed apart. */
 function beneath(root: string, folder: string, depth = 5): string[] {
-  return (ifVisible(() => [...Deno.readDirSync(`${root}/${folder}`)]) ?? []).flatMap(({ name, isDirectory }) =>
+  return visibleIn(`${root}/${folder}`).flatMap(({ name, isDirectory }) =>
     !isDirectory ? [`${folder}/${name}`] : depth ? beneath(root, `${folder}/${name}`, depth - 1) : []
   ).sort();
 }

@@ -1,6 +1,6 @@
 // Keeps what `init` writes from failing a project's own format and lint checks. Formatters disagree on indents, line
 // width and trailing commas, so no one layout passes them all, and `init` runs none of the project's programs.
-import { ifPresent, readSmallText } from "../../base/files.ts";
+import { namesIn, readSmallText } from "../../base/files.ts";
 import type { Project } from "../../ledger/project.ts";
 import { writeIfChanged } from "./changes.ts";
 
@@ -29,10 +29,6 @@ const FORMATTERS: Formatter[] = [
     settings: [".prettierrc", { overrides: [{ files: "*", options: { parser: "yaml", requirePragma: true } }] }],
   },
 ];
-
-function namesIn(root: string): string[] {
-  return ifPresent(() => [...Deno.readDirSync(root)].map(({ name }) => name)) ?? [];
-}
 
 function formattersOf(root: string): Formatter[] {
   const names = namesIn(root);

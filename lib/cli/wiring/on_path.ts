@@ -1,9 +1,9 @@
-import { ifVisible, lstat } from "../../base/files.ts";
+import { infoOf, lstat } from "../../base/files.ts";
 import { shellWords } from "../../base/quote.ts";
 import { cliCommand, LAUNCHER } from "../../ledger/launcher.ts";
 import type { Project } from "../../ledger/project.ts";
 
-const isVisible = (path: string) => ifVisible(() => Deno.lstatSync(path)) !== undefined;
+const isVisible = (path: string) => infoOf(path) !== undefined;
 
 /** Whether a program is on PATH for good. Under `npx`, `node_modules` is there only while this command runs. */
 export function isOnPath(program: string): boolean {

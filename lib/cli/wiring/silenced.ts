@@ -1,7 +1,7 @@
 // Settings outside gatekit's wiring under which a host never starts the hook, however well it runs when tried.
 import { parse as parseToml } from "smol-toml";
 import { messageOf } from "../../base/errors.ts";
-import { ifVisible, readSmallText } from "../../base/files.ts";
+import { readSmallText, visibleIn } from "../../base/files.ts";
 import { isRecord } from "../../base/json.ts";
 import { parseJsonc } from "../../base/jsonc.ts";
 import { dirname, relativeTo } from "../../base/path.ts";
@@ -20,7 +20,7 @@ function filesOf(project: Project, host: Host, { system, layers }: Silencers): s
     const path = `${folders[place]}/${name}`;
     if (!folders[place]) return [];
     if (!name.endsWith(".d")) return path;
-    const names = ifVisible(() => [...Deno.readDirSync(path)].map(({ name }) => name)) ?? [];
+    const names = visibleIn(path).map(({ name }) => name);
     return names.filter((name) => /^[^.].*\.json$/.test(name)).sort().map((name) => `${path}/${name}`);
   });
 }

@@ -1,8 +1,8 @@
+import { infoOf } from "../../../../lib/base/files.ts";
 import { callKey, withNote } from "../../../../lib/engine/call_notes.ts";
 import type { EventContext, Outcome } from "../../../../lib/engine/gate.ts";
 import { cliCommand } from "../../../../lib/ledger/launcher.ts";
 import { type Call, callOf, isUnclear } from "../call.ts";
-import { infoOf } from "../../../../lib/rules/disk.ts";
 import { endedUnseen } from "../memory.ts";
 import { stepsOfCall } from "./call_steps.ts";
 import { isCall, type Step } from "../../../../lib/pipeline/pipeline.ts";

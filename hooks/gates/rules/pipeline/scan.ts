@@ -1,9 +1,9 @@
+import { realPath } from "../../../../lib/base/files.ts";
 import { relativeTo } from "../../../../lib/base/path.ts";
 import { counted } from "../../../../lib/base/words.ts";
 import { readTail } from "../../../../lib/base/tail.ts";
 import type { Call } from "../call.ts";
 import { textOnDisk } from "../../../../lib/simulate/file_states.ts";
-import { realPath } from "../../../../lib/rules/disk.ts";
 import { filesOf } from "../folders.ts";
 import { inline } from "../message.ts";
 import { placePaths } from "../paths.ts";
