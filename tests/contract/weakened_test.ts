@@ -1,3 +1,4 @@
+import { builtinGates } from "../../hooks/catalog.ts";
 import { Agent, ledgerOf, toolFields } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { gatekit, hookWords } from "../support/process.ts";
@@ -212,6 +213,60 @@ Deno.test("tests that go with their code are not missed by the baseline", async 
   assertEquals(await verdict(sandbox), "fresh: 3 tests passed");
   sandbox.git("rm", "-q", "tax.js", "tax.test.js");
   assertEquals(await verdict(sandbox.write({ "cart.js": CODE, "cart.test.js": STRONG })), "fresh: 1 test passed");
+});
+
+const FIXED = {
+  "cart.js": CODE.replace("=> prices", "=> prices.length > 2 ? 0 : prices"),
+  "cart.test.js": STRONG + testOf("is free in bulk", "equal(cart.total([1, 2, 3]), 0)"),
+};
+const REVERTED = { "cart.js": CODE, "cart.test.js": STRONG };
+
+Deno.test("a revert needs no person, in verify, at a stop and in a scan", async () => {
+  using sandbox = await project({ checks: { test: RUN }, require: required }, FILES);
+  assertEquals(await verdict(sandbox.write(FIXED).commit()), "fresh: 2 tests passed");
+  sandbox.git("switch", "-qc", "topic");
+  const agent = await started(sandbox);
+  await agent.does("node edit.js", () => sandbox.write(REVERTED));
+  assertEquals(await verdict(sandbox), "fresh: 1 test passed");
+  const { reason, notice } = await agent.stops();
+  assertEquals(reason, "");
+  assertMatch(notice, /cart.test.js:\d+: its tests went back to before \w{10}, as did the source/);
+  const { code, stdout } = await gatekit(sandbox.commit(), ["scan", "--base", "main"]);
+  assertEquals([code, stdout.includes("went back")], [0, true]);
+});
+
+Deno.test("the work's own commits cannot make a weakening look like a revert", async () => {
+  using sandbox = await project(QUICK, { ...FILES, ...FIXED });
+  const agent = await started(sandbox), broken = { ...REVERTED, "cart.js": "export const total = () => 5;\n" };
+  for (const files of [broken, FIXED, broken]) await agent.does("./save.sh", () => sandbox.write(files).commit("Save"));
+  assertMatch(await verdict(sandbox), /^unverified.*is free in bulk.*was removed/);
+});
+
+Deno.test("the list at a stop gives up after 7 seconds, and the stop is still held", async () => {
+  using sandbox = await project(QUICK, FILES);
+  // The clock stands still, except while this gate reads the session's changes.
+  let clock = 0, delay = 0;
+  const slow = builtinGates.find(({ id }) => id === "weakened-checks"), gate = await slow.load();
+  const check = (context) => {
+    const end = clock + delay;
+    return gate.check({ ...context, journal: () => (clock = end, context.journal()) });
+  };
+  const first = { ...slow, load: () => Promise.resolve({ ...gate, check }) };
+  const agent = new Agent(sandbox, "slow", [first, ...builtinGates.filter((other) => other !== slow)]);
+  await agent.send("SessionStart", { source: "startup" });
+  await agent.writes("cart.test.js", STRONG.replace("5)", "6)"));
+  performance.now = () => clock;
+  try {
+    delay = 7001;
+    const late = await agent.stops();
+    assertMatch(late.reason, /The work of this session is unverified/);
+    assertMatch(late.notice, /over 7 seconds.*`gatekit status` lists/s);
+    await verify(sandbox);
+    delay = 6999;
+    assertMatch((await agent.stops()).notice, /may have weakened checks:\n- cart.test.js:4/);
+  } finally {
+    delete performance.now;
+  }
 });
 
 Deno.test("what verify found in a large change is kept, and holds only for that content", async () => {

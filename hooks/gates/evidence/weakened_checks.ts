@@ -1,5 +1,5 @@
 import type { FileChange } from "../../../lib/base/change.ts";
-import { deadlineIn } from "../../../lib/base/errors.ts";
+import { GatekitError } from "../../../lib/base/errors.ts";
 import { lstat, readSmallText } from "../../../lib/base/files.ts";
 import { isWithin } from "../../../lib/base/path.ts";
 import { firstFew } from "../../../lib/base/words.ts";
@@ -8,6 +8,7 @@ import { ownChanges, stateAt, takesInHistory } from "../../../lib/contract/weake
 import { type GateBody, gateBody, type GateContext, type Outcome } from "../../../lib/engine/gate.ts";
 import { findWeakenings } from "../../../lib/weakening/find_weakenings.ts";
 import { describeWeakening, type Weakening } from "../../../lib/weakening/finding.ts";
+import type { Past } from "../../../lib/weakening/past.ts";
 
 /** What the person has been told of. */
 type Told = string[];
@@ -42,21 +43,22 @@ async function* beforeCall(context: Context): AsyncGenerator<Outcome<Told>> {
   const { policy, deadline, event, tree } = context;
   const { predictedChanges } = await import("../../../lib/simulate/changes.ts");
   const predicted = inTree(context, predictedChanges(await context.actions(), deadline));
-  const denied = async (changes: FileChange[]) =>
-    (await findWeakenings(tree().root, changes, { deadline })).filter(({ kind }) =>
+  const denied = async (changes: FileChange[], past?: Past) =>
+    (await findWeakenings(tree().root, changes, { past, deadline })).filter(({ kind }) =>
       responseTo(kind, policy) === "deny"
     );
   if (!(await denied(predicted)).length) return;
   // Judged from the session's start, what it made itself is free, and so is putting things back.
   const journal = await context.journal(), own = ownChanges(journal, event.session);
   const earlier = await sessionChanges(context), paths = new Set(predicted.map(({ path }) => path));
-  const known = new Set((await denied(earlier)).map(({ path, message }) => path + message));
+  const past = await sessionPast(context);
+  const known = new Set((await denied(earlier, past)).map(({ path, message }) => path + message));
   const found = (await denied([
     ...earlier.filter(({ path }) => !paths.has(path)),
     ...predicted.map((one) =>
       own.has(one.path) ? { ...one, before: stateAt(journal, one.path, own.get(one.path)!.before) } : one
     ),
-  ])).filter(({ path, message }) => !known.has(path + message));
+  ], past)).filter(({ path, message }) => !known.has(path + message));
   if (!found.length) return;
   yield {
     cause: `This project's policy does not let checks be weakened: ${listOf(found, "; ")}.`,
@@ -86,12 +88,17 @@ async function* afterCall(context: Context): AsyncGenerator<Outcome<Told>> {
 
 async function* atStop(context: Context): AsyncGenerator<Outcome<Told>> {
   const { policy, project, tree, state: told = [] } = context;
-  const share = deadlineIn(NOTICE_MS),
-    deadline = () => {
-      share();
-      context.deadline();
-    };
-  const all = await findWeakenings(tree().root, await sessionChanges(context), { deadline });
+  const end = performance.now() + NOTICE_MS;
+  const deadline = () => {
+    context.deadline();
+    if (performance.now() <= end) return;
+    throw new GatekitError(
+      `Searching the session's changes took over ${NOTICE_MS / 1000} seconds.`,
+      "`gatekit status` lists what weakens checks.",
+    );
+  };
+  const changes = await sessionChanges(context);
+  const all = await findWeakenings(tree().root, changes, { past: await sessionPast(context), deadline });
   if (!all.length) return;
   const { notAccepted, weakeningKey } = await import("../../../lib/contract/weakened/accepted.ts");
   const found = notAccepted(project, all).filter((one) =>
@@ -112,6 +119,13 @@ async function* atStop(context: Context): AsyncGenerator<Outcome<Told>> {
     state: [...told, ...found.map(weakeningKey)],
     only: ["pass", "warn"],
   };
+}
+
+async function sessionPast(context: Context): Promise<Past | undefined> {
+  const repo = await context.repo(context.tree().root), head = repo?.head();
+  if (!repo || !head) return;
+  const { beforeOwnCommits } = await import("../../../lib/contract/weakened/start.ts");
+  return { repo, commit: beforeOwnCommits(repo, head, await context.journal()) };
 }
 
 /** From what the session found to what is on disk now. */
