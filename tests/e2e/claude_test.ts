@@ -94,12 +94,20 @@ Deno.test("worktrees still work, are guarded, and doctor knows that", async () =
   assertMatch(doctor.stdout, /last fired/);
 });
 
+Deno.test("Claude Code runs the wiring for PowerShell, from CLAUDE_CONFIG_DIR and in a subfolder", async () => {
+  using sandbox = await project();
+  const env = { CLAUDE_CONFIG_DIR: `${sandbox.home}/work-claude` };
+  assertEquals((await gatekit(sandbox, ["init", "--user", "--windows", "--host", "claude"], { env })).code, 0);
+  assertGuarded(sandbox, (await runClaude(sandbox, { turns: [RESET, SEARCH, "Done."], cwd: "sub", env })).results);
+});
+
 Deno.test("a hook that cannot start lets the call run, and with --strict blocks it", async () => {
   for (const [flags, left] of [[[], ""], [["--strict"], WORK]] as const) {
     using sandbox = await project("init", ...flags);
     const settings = ".claude/settings.local.json";
     sandbox.write({ [settings]: sandbox.read(settings).replaceAll("dispatch.ts", "vanished.ts") });
-    await runClaude(sandbox, { turns: [RESET, "Done."] });
+    const args = ["--output-format", "stream-json", "--verbose"];
+    assertMatch((await runClaude(sandbox, { turns: [RESET, "Done."], args })).stdout, /gatekit is not guarding/);
     assertEquals(sandbox.read("cart.ts"), left);
   }
 });

@@ -82,6 +82,11 @@ Deno.test("the npm package", async (t) => {
     const started = await installedReply(cloud, file, "SessionStart");
     assert(started.code === 0 && !started.stdout.includes("not guarding"), started.stdout + started.stderr);
     await assertGuarded(cloud, "shared");
+
+    // A container that is built again keeps the project, and loses its home folder's copy.
+    Deno.removeSync(`${cloud.home}/.local`, { recursive: true });
+    await installedReply(cloud, file, "SessionStart");
+    await assertGuarded(cloud, "shared");
     assertEquals(cloud.git("status", "--porcelain", "-uall"), ` M cart.ts\n?? ${file}`);
   });
 });

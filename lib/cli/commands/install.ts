@@ -1,9 +1,8 @@
-import { messageOf } from "../../base/errors.ts";
 import { lstat } from "../../base/files.ts";
-import { basename, dirname, relativeTo } from "../../base/path.ts";
+import { basename } from "../../base/path.ts";
 import { proposeChecks } from "../../contract/propose.ts";
 import type { Host } from "../../hosts/host.ts";
-import { type Install, readInstall, writeInstall } from "../../ledger/install.ts";
+import { readInstall } from "../../ledger/install.ts";
 import { POLICY_FILE, type Project } from "../../ledger/project.ts";
 import { adoptPolicy, needsStarterPolicy, starterPolicy, writeSchema } from "./first_policy.ts";
 import { installGitHooks } from "../wiring/git_hooks.ts";
@@ -11,13 +10,12 @@ import { misnamedPolicies, requirePersonal } from "../policy.ts";
 import type { Report } from "../report/lines.ts";
 import { mentionRuleFiles } from "../suggest/mention.ts";
 import { planApproveTask } from "../wiring/approve_task.ts";
-import { makeChanges, writeIfChanged } from "../wiring/changes.ts";
+import { makeChanges } from "../wiring/changes.ts";
 import { jsonIndentOf, writeFormatterSettings } from "../wiring/formatters.ts";
-import { hookScripts } from "../wiring/hook_command.ts";
-import type { JsonFile } from "../wiring/json_file.ts";
+import { prepared, recordInstall, writeHookScripts } from "../wiring/machine_setup.ts";
 import { writeLauncher } from "../wiring/launcher_script.ts";
 import { planExclusions } from "../wiring/exclusions.ts";
-import { type PlannedRuntime, type Runtime, runtimeInPlace } from "../wiring/runtime.ts";
+import type { PlannedRuntime } from "../wiring/runtime.ts";
 import {
   missesSubfolders,
   planSubfolder,
@@ -111,7 +109,7 @@ export async function install(around: Project, options: InitOptions, report: Rep
     }
   }
 
-  for (const { host, wired } of plans) {
+  for (const { host, wired, launch } of plans) {
     const { ok, text } = await probe(project, host, [wired]);
     report.add(ok ? "good" : "bad", host.id, `${host.name}: ${text}`);
     await reportSilencers(around, host, report);
@@ -119,6 +117,10 @@ export async function install(around: Project, options: InitOptions, report: Rep
     if (trust) report.add("note", host.id, `${host.name}: ${trust}`);
     if (gap && !isPersonal) report.add("note", host.id, `${host.name}: ${gap} \`init --user\` covers that.`);
     if (missesSubfolders(host, choice)) report.add("note", host.id, `${host.name}: ${SUBFOLDER_GAP}`);
+    else if (launch.origin === "shared" && host.wiring.localFromMainTree) {
+      const text = "Started in a subdirectory, it loads no committed hooks. `init --user` covers that.";
+      report.add("note", host.id, `${host.name}: ${text}`);
+    }
   }
   if (choice.origin === "shared") {
     const source = `${plans.some(({ launch }) => launch.npm) ? "npm" : "jsr"}:@gatekit/gatekit`;
@@ -144,32 +146,4 @@ export async function installHookOnly(project: Project, options: InitOptions, re
   writeHookScripts(project, runtime, entry);
   report.add("good", "files", "Committed wiring now starts this machine's gatekit.");
   return report.finish({ changed: [] });
-}
-
-/** Where no copy can be kept, as under a read-only home folder, the hook runs this gatekit where it is. */
-async function prepared(runtime: PlannedRuntime, report: Report): Promise<Runtime> {
-  try {
-    await runtime.prepare();
-    return runtime;
-  } catch (error) {
-    if (!runtime.copy || !/os error/.test(messageOf(error))) throw error;
-    const why = `No copy of gatekit can be kept in ${dirname(runtime.copy)}: ${messageOf(error)}.`;
-    report.add("note", "copy", `${why} The hook stops if this one is moved. GATEKIT_DATA_HOME names another place.`);
-    return prepared(await runtimeInPlace(), report);
-  }
-}
-
-function writeHookScripts({ store }: Project, runtime: Runtime, entry?: string): void {
-  for (const [name, text] of Object.entries(hookScripts(runtime, entry))) writeIfChanged(store, name, text);
-}
-
-function recordInstall(project: Project, files: JsonFile[], facts: Omit<Install, "created">): void {
-  const before = readInstall(project);
-  const created = { ...before?.created };
-  for (const file of files.filter((file) => file.created.length)) {
-    const name = relativeTo(project.root, file.path);
-    created[name] = [...new Map([...created[name] ?? [], ...file.created].map((path) => [`${path}`, path])).values()];
-  }
-  const after = { ...facts, created };
-  if (JSON.stringify(after) !== JSON.stringify(before)) writeInstall(project, after);
 }

@@ -139,9 +139,13 @@ function commandIn(syntax: ShellSyntax, host: Host, event: string, launch: HookL
   if (!launch.npm) return syntax.line([toRoot, syntax.choose([script, noDeno], startDeno), off]);
   const entry = launch.entry ? ["--entry", launch.entry] : [];
   const setUp = `${syntax.quote("--yes", `@gatekit/gatekit@${VERSION}`, "init", ...entry)} --hook-only`;
+  // In a dev container the script may be the host machine's, or be left from an image that is gone.
+  const fetch = name === "SessionStart"
+    ? [syntax.choose([script]), syntax.npx(setUp, false)]
+    : [syntax.choose([[syntax.lacksFile(file), syntax.npx(setUp, true)]])];
   return syntax.line([
     toRoot,
-    syntax.choose([[syntax.lacksFile(file), syntax.npx(setUp, name !== "SessionStart")]]),
+    ...fetch,
     syntax.choose([script], syntax.setReason(WHY.noPackage)),
     off,
   ]);
