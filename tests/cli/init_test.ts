@@ -107,6 +107,7 @@ Deno.test("init replaces entries from another machine, drops a byte-order mark, 
   assertEquals(entriesIn(sandbox).length, EVENTS);
   assertEquals(entriesIn(sandbox).filter(({ handler }) => handler.onFailure).map(({ path }) => path[1]), [
     "PreToolUse",
+    "PreSkillShellCommand",
   ]);
   assertNotMatch(sandbox.read(SETTINGS), /gone/);
 });
