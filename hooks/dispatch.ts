@@ -30,7 +30,6 @@ import "../lib/engine/record.ts";
 import "../lib/engine/run_gate.ts";
 import "../lib/engine/settled.ts";
 import "../lib/git/locate.ts";
-import "../lib/hosts/claude.ts";
 import "../lib/hosts/dialect.ts";
 import "../lib/hosts/payload.ts";
 import "../lib/hosts/registry.ts";

@@ -1,6 +1,6 @@
 import type { FileChange, FileState } from "../base/change.ts";
 import type { Deadline } from "../base/errors.ts";
-import { ancestors } from "../base/path.ts";
+import { ancestors, isWithin } from "../base/path.ts";
 import type { Action, Write } from "../shell/action.ts";
 import { History, type Place, type Tree } from "../shell/tree.ts";
 import { fileOnDisk, WrittenFile } from "./file_states.ts";
@@ -22,9 +22,12 @@ export function predictionOf(actions: readonly Action[], deadline: Deadline): Pr
   return predictions.get(actions)!;
 }
 
-/** What a call changes if every action in it runs: one change for each file, also for those in a folder. */
-export function predictedChanges(actions: readonly Action[], deadline: Deadline): FileChange[] {
-  return predictionOf(actions, deadline).changes();
+/**
+ * What a call changes if every action in it runs: one change for each file, also for those in a folder. Of a
+ * folder that holds `root`, only `root` is walked.
+ */
+export function predictedChanges(actions: readonly Action[], deadline: Deadline, root?: string): FileChange[] {
+  return predictionOf(actions, deadline).changes(root);
 }
 
 /** A call's writes and deletes, laid over the disk. No folder is walked unless `changes` is asked for. */
@@ -64,13 +67,14 @@ class Prediction {
   }
 
   /** The difference between the files before the call and after it, in the order of their paths. */
-  changes(): FileChange[] {
+  changes(root?: string): FileChange[] {
     const [first, last] = [this.#history.view(0), this.#history.view()], paths = new Set<string>();
     for (const [path, times] of this.#history.times) {
       // A folder that is made for a file changes nothing by itself.
       if (times.every((time) => this.#history.log[time].entry.kind === "folder")) continue;
       paths.add(path);
-      for (const tree of [first, last]) for (const inner of tree.walk(path)) paths.add(inner.path);
+      const walked = root && isWithin(path, root) ? root : path;
+      for (const tree of [first, last]) for (const inner of tree.walk(walked)) paths.add(inner.path);
     }
     const changes = [...paths].sort().map((path) => this.#changeAt(path, last))
       .filter(({ before, after, movedFrom }) => before !== after || movedFrom);

@@ -70,3 +70,9 @@ Deno.test("changedText() gives the known parts of a file whose whole text is not
   const missed = await fileActions([{ kind: "edit", path: "a.txt", replaces: "q", text: "r" }], { cwd: box.root });
   assertEquals(await textAfter(missed), { before: "a\n\nq", after: "a\n\nr", whole: false });
 });
+
+Deno.test("predictedChanges() walks only the root of a removed folder that holds it", async () => {
+  using sandbox = folder({ "a.txt": "a", "../other/b.txt": "b" });
+  const actions = await actionsOf(`rm -rf ${sandbox.home}/code`, { cwd: sandbox.root });
+  assertEquals(predictedChanges(actions, noDeadline, sandbox.root).map(({ path }) => path), [sandbox.path("a.txt")]);
+});

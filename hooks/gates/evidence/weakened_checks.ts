@@ -42,7 +42,7 @@ function inTree({ tree }: Context, changes: FileChange[]): FileChange[] {
 async function* beforeCall(context: Context): AsyncGenerator<Outcome<Told>> {
   const { policy, deadline, event, tree } = context;
   const { predictedChanges } = await import("../../../lib/simulate/changes.ts");
-  const predicted = inTree(context, predictedChanges(await context.actions(), deadline));
+  const predicted = inTree(context, predictedChanges(await context.actions(), deadline, tree().root));
   const denied = async (changes: FileChange[], past?: Past) =>
     (await findWeakenings(tree().root, changes, { past, deadline })).filter(({ kind }) =>
       responseTo(kind, policy) === "deny"
