@@ -15,6 +15,7 @@ jobs:
           deno-version: v2.9.6
       - name: Check that the tag names this version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq zsh
       - run: deno task test
       - run: deno publish
   npm:
