@@ -2,6 +2,8 @@ import { changedMiddle } from "../base/hunk.ts";
 import { asLine } from "../base/text.ts";
 
 const QUOTED_WIDTH = 90;
+/** How a trimmed line starts that is a comment. */
+export const COMMENT = /^(\/\/|\/?\*|#(?![[!]))/;
 
 /** Code without what a formatter may change: white space, the kind of quotes, and optional punctuation. */
 export function canonical(code: string): string {
@@ -13,12 +15,27 @@ export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
 }
 
+/** Whether a line of a text that is no comment has this word. */
+export function usesName(text: string, name: string): boolean {
+  for (let at = text.indexOf(name); at >= 0;) {
+    const end = text.indexOf("\n", at) + 1 || text.length, line = text.slice(text.lastIndexOf("\n", at) + 1, end);
+    if (!COMMENT.test(line.trim()) && wordsOf(line).includes(name)) return true;
+    at = text.indexOf(name, end);
+  }
+  return false;
+}
+
 /** How alike two lists of words are, from 0 to 1. */
 export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   const [small, large] = a.size < b.size ? [a, b] : [b, a];
   let shared = 0;
   for (const word of small) if (large.has(word)) shared++;
-  return shared && 2 * shared / (a.size + b.size);
+  return shareOf(shared, a.size, b.size);
+}
+
+/** The same, from how many words they share and how many each has. */
+export function shareOf(shared: number, one: number, other: number): number {
+  return shared && 2 * shared / (one + other);
 }
 
 /** The items of `items` that `others` does not have as often. */

@@ -12,6 +12,7 @@ export const go: Language = {
     text.replace(/\b(true|false)(?=[ \t]*(\/\/|$))/gm, (word) => word.toUpperCase())
       .replace(/\bfor range\b/g, "for      "),
   restart: /^(?=func )/gm,
+  opaque: /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\/\/.*|\/\*[^]*?(?:\*\/|$)/g,
   roles: {
     assignment: "VarDecl Assignment VarSpec",
     binary: "BinaryExp",

@@ -16,6 +16,8 @@ export const javascript: Language = {
   mend: (text) =>
     text.replace(/\b(let \w+)!:/g, "$1 :").replace(/(?<=\)): \w+ is .*?(?= =>)/g, (type) => " ".repeat(type.length)),
   restart: /(?<=\n\n)(?=(describe|test|it|Deno\.test)\b)/g,
+  opaque:
+    /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[^]|[^`\\])*`|\/\/.*|\/\*[^]*?(?:\*\/|$)|\/(?<=[(,=:[] ?\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\[\n])+\//g,
   roles: {
     assignment: "VariableDeclaration AssignmentExpression",
     binary: "BinaryExpression",

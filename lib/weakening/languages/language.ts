@@ -4,6 +4,10 @@ import type { Grammar } from "../syntax.ts";
 export interface Language extends Grammar {
   /** The paths of its source files. */
   files: RegExp;
+  /** Its comments and literal texts, in which brackets mean nothing. */
+  opaque: RegExp;
+  /** Indentation, not brackets, sets a body apart. */
+  isIndented?: boolean;
   /** Words in the commands that run its tests and linters. */
   runners: RegExp;
   /** Whether a file may hold tests or their helpers. */

@@ -21,6 +21,8 @@ export const python: Language = {
           `${indent}${keyword}  ${items.replace(/ #[^"'\n]*$|\n/gm, blank).replace(/,\s*$/, blank)}${indent} :`,
       ),
   restart: /(?<=\n\n)(?=@|(async )?def |class )/g,
+  opaque: /"""(?:\\[^]|[^\\])*?(?:"""|$)|'''(?:\\[^]|[^\\])*?(?:'''|$)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*/g,
+  isIndented: true,
   roles: {
     assert: "AssertStatement",
     assignment: "AssignStatement",

@@ -11,6 +11,7 @@ export const rust: Language = {
     text.replace(/\b(\w*(?:assert|test)\w*|eq\w*|panic|unreachable|ensure|bail)!(?=\s*\()/g, "$1_")
       .replace(/\bvec!(?=\[)/g, "    "),
   restart: /(?<=\n\n)(?=#\[|(async )?fn |mod )/g,
+  opaque: /\bb?r(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\\n])'|\/\/.*|\/\*[^]*?(?:\*\/|$)/g,
   roles: {
     assignment: "LetDeclaration AssignmentExpression ConstItem StaticItem",
     binary: "BinaryExpression",

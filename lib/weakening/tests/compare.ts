@@ -35,7 +35,8 @@ function newSkip(before: Unit, after: Unit): Difference | undefined {
 }
 
 function compareCases(before: Unit, after: Unit, around: Surroundings): Difference[] {
-  const [lost, gained] = [without(before.cases, after.cases, canonical), without(after.cases, before.cases, canonical)];
+  const [old, now] = [without(before.cases, after.cases), without(after.cases, before.cases)];
+  const [lost, gained] = [without(old, now, canonical), without(now, old, canonical)];
   // A table that is no longer written out has moved, and cannot be counted.
   if (!after.cases.length && /\b(for|each|forEach|parametrize)\b/.test(after.code)) return [];
   if (gained.includes(NO_ROWS) && before.cases.length) {

@@ -7,8 +7,7 @@ import { holdsTests, languageOf } from "../languages/registry.ts";
 import { type Past, undoingsOf } from "../past.ts";
 import { SETTINGS_FILE } from "../screen.ts";
 import { Source } from "../syntax.ts";
-import { canonical, linesOf, without } from "../text.ts";
-import { COMMENT } from "./surroundings.ts";
+import { canonical, COMMENT, linesOf, without } from "../text.ts";
 import { IMPORT, type TestComparison, weakenedTests } from "./weakened_tests.ts";
 
 /** Code that the tests are not about. */

@@ -1,5 +1,5 @@
 // Which test became which, across renames, rewrites and files.
-import { canonical, similarity, valuesIn, wordsOf } from "../text.ts";
+import { canonical, once, shareOf, similarity, valuesIn, wordsOf } from "../text.ts";
 import type { Unit } from "./outline.ts";
 
 /** How alike a new test must be to count as an old one under another name. */
@@ -9,11 +9,13 @@ const RETITLED = 0.4;
 
 export type Units = { before: Unit[]; after: Unit[] };
 
+const bodyOf = once(({ code, name }: Unit) => canonical(code.replace(name, "")));
+const wordsIn = once(({ code }: Unit) => new Set(wordsOf(code)));
+
 /** Each old unit's successor. */
 export function successorsOf({ before, after }: Units): Map<Unit, Unit> {
   const pairs = new Map<Unit, Unit>();
   const free = new Set(after);
-  const bodyOf = ({ code, name }: Unit) => canonical(code.replace(name, ""));
   const keys: ((unit: Unit) => unknown[])[] = [
     (unit) => [unit.path, unit.within, unit.name, unit.code],
     (unit) => [unit.path, unit.name, bodyOf(unit)],
@@ -23,16 +25,13 @@ export function successorsOf({ before, after }: Units): Map<Unit, Unit> {
     (unit) => [unit.path, unit.name],
   ];
   function pairBy(keyOf: (unit: Unit) => unknown[], least: number) {
-    const key = (unit: Unit) => JSON.stringify([unit.isTest, keyOf(unit)]);
-    const groups = Map.groupBy(free, key);
-    const words = new Map<Unit, Set<string>>();
-    const wordsIn = (unit: Unit) => words.get(unit) ?? words.set(unit, new Set(wordsOf(unit.code))).get(unit)!;
-    const scored = before.filter((old) => !pairs.has(old)).flatMap((old) => {
+    const key = (unit: Unit) => [unit.isTest, ...keyOf(unit)].join("\0");
+    const unpaired = before.filter((old) => !pairs.has(old)), groups = Map.groupBy(unpaired.length ? free : [], key);
+    const scorerFor = once(similaritiesTo);
+    const scored = unpaired.flatMap((old) => {
       const group = groups.get(key(old)) ?? [];
-      const scoreOf = (now: Unit) => group.length === 1 && !least ? 1 : similarity(wordsIn(old), wordsIn(now));
-      return group.map((now) => ({ old, now, score: scoreOf(now) })).filter(({ now, score }) =>
-        score >= least && (!least || isSameCase(old, now))
-      );
+      if (group.length < 2 && !least) return group.map((now) => ({ old, now, score: 1 }));
+      return scorerFor(group)(old, least).filter(({ now }) => !least || isSameCase(old, now));
     });
     for (const { old, now } of scored.sort((a, b) => b.score - a.score)) {
       if (!pairs.has(old) && free.delete(now)) pairs.set(old, now);
@@ -49,6 +48,23 @@ export function successorsOf({ before, after }: Units): Map<Unit, Unit> {
     if (rewritten && free.delete(rewritten)) pairs.set(old, rewritten);
   }
   return pairs;
+}
+
+/** Scores an old unit against many at once, by who has each of its words. Gives those that reach `least`. */
+function similaritiesTo(group: Unit[]): (old: Unit, least: number) => { old: Unit; now: Unit; score: number }[] {
+  const holders = new Map<string, number[]>(), sizes = group.map((now) => wordsIn(now).size);
+  for (const [at, now] of group.entries()) {
+    for (const word of wordsIn(now)) holders.get(word)?.push(at) ?? holders.set(word, [at]);
+  }
+  return (old, least) => {
+    const shared = new Uint32Array(group.length), words = wordsIn(old), scored = [];
+    for (const word of words) for (const at of holders.get(word) ?? []) shared[at]++;
+    for (let at = 0; at < group.length; at++) {
+      const score = shareOf(shared[at], words.size, sizes[at]);
+      if (score >= least) scored.push({ old, now: group[at], score });
+    }
+    return scored;
+  };
 }
 
 /** Tests of one function all look alike. A renamed one keeps most of its values, or much of its name. */

@@ -1,7 +1,7 @@
 // What the rest of a change says about one test: where an assertion went, and whether its subject still exists.
 import { dirname } from "../../base/path.ts";
 import type { TextChange } from "../finding.ts";
-import { canonical, changedLines, without, wordsOf } from "../text.ts";
+import { canonical, changedLines, COMMENT, once, usesName, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
 import type { Assertion, Unit } from "./outline.ts";
 
@@ -10,7 +10,6 @@ type Side = "before" | "after";
 const HELPER_DEPTH = 3;
 /** A text of this length is still the same one inside a longer text or a pattern. */
 const LONG_TEXT = 12;
-export const COMMENT = /^(\/\/|\/?\*|#(?![[!]))/;
 const FAILURE = /^(throw|raise|panic|assert!)\W|[{:)] (throw|raise) /;
 const DEFINITION =
   /\b(?:def|class|function\*?|fn|func(?: \([^)]*\))?|type|struct|enum|trait|interface|mod|export (?:const|let|var)|pub (?:const|static))\s+([\w$]+)/g;
@@ -22,10 +21,11 @@ export function namesDefinedIn(line: string): string[] {
 export class Surroundings {
   #helpers: Record<Side, Map<string, Unit[]>>;
   #testFiles: Set<string>;
-  #removedNames?: Set<string>;
+  #removedNames?: Map<string, TextChange>;
   #isLeft = new Map<string, boolean>();
   #added?: string;
-  #arrived?: Set<string>;
+  #isAdded = new Map<string, boolean>();
+  #arrived?: Map<string, Unit[]>;
 
   /** `sources` are the changes to code that is no test, and `tests` those to the files of `units`. */
   constructor(private units: Record<Side, Unit[]>, private tests: TextChange[], private sources: TextChange[]) {
@@ -84,31 +84,35 @@ export class Surroundings {
 
   /** Whether the same assertion is new in another test or helper. */
   hasMoved(assertion: Assertion): boolean {
-    return (this.#arrived ??= this.#findArrived()).has(codeOf(assertion));
+    return (this.#arrived ??= this.#findArrived()).get(codeOf(assertion))?.some(this.#runs) ?? false;
   }
 
   /** Whether the change adds an assertion or a table's row that runs. */
   hasNewAssertion(): boolean {
     const rows = (side: Side) => this.units[side].flatMap(({ cases }) => cases);
-    return (this.#arrived ??= this.#findArrived()).size > 0 || without(rows("after"), rows("before")).length > 0;
+    return (this.#arrived ??= this.#findArrived()).values().some((units) => units.some(this.#runs)) ||
+      without(rows("after"), rows("before")).length > 0;
   }
 
-  #findArrived(): Set<string> {
-    const earlier = Map.groupBy(this.units.before, identity);
-    const arrived = this.units.after.flatMap((unit) => {
+  /** The units in which each assertion is new. */
+  #findArrived(): Map<string, Unit[]> {
+    const earlier = Map.groupBy(this.units.before, identity), arrived = new Map<string, Unit[]>();
+    for (const unit of this.units.after) {
       const old = earlier.get(identity(unit))?.flatMap(({ assertions }) => assertions) ?? [];
       const live = without(unit.assertions, old, codeOf)
         .filter(({ exit, swallowedBy, strength }) => !exit && !swallowedBy && strength > STRENGTH.trivial);
-      const runs = unit.skips.every(({ isConditional }) => isConditional);
-      return live.length && runs && (unit.isTest || this.#isCalled(unit)) ? live : [];
-    });
-    return new Set(arrived.map(codeOf));
+      for (const one of live) arrived.getOrInsert(codeOf(one), []).push(unit);
+    }
+    return arrived;
   }
 
+  #runs = once((unit: Unit) =>
+    unit.skips.every(({ isConditional }) => isConditional) && (unit.isTest || this.#isCalled(unit))
+  );
+
   #isCalled(helper: Unit): boolean {
-    const mentions = ({ code }: Unit) => code.includes(helper.name);
-    return /^(before|after|setUp|tearDown)/.test(helper.name) ||
-      this.units.after.some((unit) => unit !== helper && mentions(unit) && wordsOf(unit.code).includes(helper.name));
+    const mentions = (unit: Unit) => unit !== helper && usesName(unit.code, helper.name);
+    return /^(before|after|setUp|tearDown)/.test(helper.name) || this.units.after.some(mentions);
   }
 
   /** Whether all these pieces of canonical code are on lines that the change adds to tests. */
@@ -117,7 +121,9 @@ export class Surroundings {
       this.tests.flatMap((change) => changedLines(change).added).map(({ text }) => text)
         .filter((text) => !COMMENT.test(text)).join("\u0000"),
     );
-    return values.every((value) => this.#added!.includes(value.length > LONG_TEXT ? value.replaceAll('"', "") : value));
+    const search = (value: string) =>
+      this.#added!.includes(value.length > LONG_TEXT ? value.replaceAll('"', "") : value);
+    return values.every((value) => this.#isAdded.getOrInsertComputed(value, search));
   }
 
   /** Whether the source has more places that throw or panic than it had. */
@@ -131,30 +137,28 @@ export class Surroundings {
   /** Whether code uses a name that the change takes out of the project's source. */
   isGone(code: string): boolean {
     const removed = this.#removedNames ??= this.#findRemovedNames();
-    const isInSource = (name: string) => this.sources.some(({ after = "" }) => usesName(after, name));
+    // A name that is left is mostly left in the file that lost a line with it.
+    const isInSource = (name: string) =>
+      [removed.get(name)!, ...this.sources].some(({ after = "" }) => usesName(after, name));
     return removed.size > 0 &&
       wordsOf(code).some((word) => removed.has(word) && !this.#isLeft.getOrInsertComputed(word, isInSource));
   }
 
-  #findRemovedNames(): Set<string> {
+  /** The names on lines that the source lost, each with a file that lost one. */
+  #findRemovedNames(): Map<string, TextChange> {
     const testCode = new Set(this.units.before.flatMap(({ code }) => code.split("\n").map((line) => line.trim())));
-    const removed = this.sources.flatMap((change) => changedLines(change).removed)
-      .map(({ text }) => text).filter((text) => !COMMENT.test(text) && !testCode.has(text));
-    const defined = new Set(removed.flatMap(namesDefinedIn)), words = new Set(wordsOf(removed.join("\n")));
+    const defined = new Set<string>(), words = new Map<string, TextChange>();
+    for (const change of this.sources) {
+      for (const { text } of changedLines(change).removed) {
+        if (COMMENT.test(text) || testCode.has(text)) continue;
+        for (const name of namesDefinedIn(text)) defined.add(name);
+        for (const word of wordsOf(text)) words.set(word, change);
+      }
+    }
     // An ordinary word may have left the source by chance, so it counts only if the source defined it.
-    return new Set([...words].filter((word) => defined.has(word) || /^\D.*[A-Z_]./.test(word)));
+    return new Map([...words].filter(([word]) => defined.has(word) || /^\D.*[A-Z_]./.test(word)));
   }
-}
-
-/** Whether a line of a text that is no comment has this word. */
-function usesName(text: string, name: string): boolean {
-  for (let at = text.indexOf(name); at >= 0;) {
-    const end = text.indexOf("\n", at) + 1 || text.length, line = text.slice(text.lastIndexOf("\n", at) + 1, end);
-    if (!COMMENT.test(line.trim()) && wordsOf(line).includes(name)) return true;
-    at = text.indexOf(name, end);
-  }
-  return false;
 }
 
 const identity = ({ path, within, name }: Unit) => JSON.stringify([path, within, name]);
-const codeOf = ({ code }: Assertion) => canonical(code).replace(/(?<=\()t,/, "");
+const codeOf = once(({ code }: Assertion) => canonical(code).replace(/(?<=\()t,/, ""));

@@ -1,22 +1,8 @@
 // Most of a changed file of tests is as it was, and parsing is what takes the time.
 import type { TextChange } from "../finding.ts";
-import { canonical, changedLines, type Line } from "../text.ts";
-
-/** Lines `from` up to `to`, which hold one test with its decorators. */
-interface Block {
-  from: number;
-  to: number;
-  text: string;
-}
-
-const START = /^\s*(@|#\[|func Test|(async )?def test|(it|test|Deno\.test)[.(])/;
-/** An empty line, a comment or the start of a group. */
-const BEFORE_START = /^\s*($|\/\/|# |(describe\b|mod |class ).*[{:]$)/;
-/** Lines between tests that bear on none of them. */
-const HARMLESS = /^(import|from|use)\b|^\s*($|\/\/ (?!\+build)|# |describe\(|\}\);?$)/;
-const TEST = /^\s*(func Test|(async )?def test|#\[(\w+::)?test\b|(it|test|Deno\.test)[.(])/m;
-/** What opens or closes a comment or a text that can span several tests. */
-const SPANNING = /\/\*|\*\/|"""|'''|`|r#"|"#/g;
+import { languageOf } from "../languages/registry.ts";
+import { canonical, changedLines, type Line, once, usesName, without } from "../text.ts";
+import { type Block, type Layout, layoutOf } from "./blocks.ts";
 
 /** Where the end of a line, or a semicolon, decides what runs. */
 const TELLING_END = /(?<!:)\/\/.*|\b(return|continue|break)(?=[ \t]*[;\n}])|\)(?=\s*;\s*\{)/g;
@@ -40,58 +26,70 @@ export function isOnlyLaidOut(change: TextChange): boolean {
   return bare(before) === bare(after);
 }
 
-const indentOf = (line: string) => line.search(/\S/);
-const isClosed = (text: string) => (text.match(SPANNING)?.length ?? 0) % 2 === 0;
-
-/** The tests that are set apart by empty lines and indentation, as formatters leave them. */
-function blocksIn(lines: string[], isPython: boolean): Block[] {
-  const blocks: Block[] = [];
-  for (let from = 1; from < lines.length; from++) {
-    if (!START.test(lines[from]) || !BEFORE_START.test(lines[from - 1])) continue;
-    const indent = indentOf(lines[from]);
-    let to = from + 1;
-    for (let next = to; next < lines.length; next++) {
-      const depth = indentOf(lines[next]);
-      if (depth < 0) continue;
-      if (depth < indent || depth === indent && next > to) break;
-      to = next + 1;
-    }
-    const text = lines.slice(from, to).join("\n");
-    const isWhole = isPython || indentOf(lines[to - 1]) === indent && /^\s*\}\)?;?$/.test(lines[to - 1]);
-    if (!isWhole || !TEST.test(text) || !isClosed(text)) continue;
-    blocks.push({ from, to, text });
-    from = to;
-  }
-  return blocks;
-}
+const TITLE = /\b(def|func|fn) (\(.*?\) )?\w+|^\s*(it|test|It|Deno\.test)\(\s*(["'`]).*?\4/;
+const DECLARED =
+  /^\s*(?:export |pub |async |static )*(?:(?:def|func(?: \(.*?\))?|fn|function|const|let|var) ([\w$]+)|(\w+)(?:: [^=]+)? +:?= )/gm;
+const FUNCTION =
+  /^\s*(@|#\[|(export |pub |async )*(def|func|fn|function|class|impl)\b|.*= (async )?(\(|\w+ =>|function))/;
+/** A value from outside counts in a test as its table, or as what it expects. */
+const USES_VALUES = /each\b|\bfor\b|parametri|expand|\b(want|exp(?!ect\b))/i;
 
 /**
- * Two versions of a file, with empty lines in place of the tests that both have. Those beside a changed one stay, since
- * they tell its place. If anything but tests has changed, it may bear on every test, and all stay.
+ * A change to a file, with empty lines in place of the tests on which it has no bearing: those that both versions have
+ * in the same scope, and that use nothing which changed. If the frame around the tests has changed, all stay.
  */
 export function withoutUntouched(change: TextChange): TextChange {
   const { path, oldPath, before, after } = change;
   if (path !== oldPath || !before || !after) return change;
-  const isPython = path.endsWith(".py");
-  const sides = [before, after].map((text) => {
-    const lines = text.split("\n"), blocks = blocksIn(lines, isPython), rest = [...lines];
-    for (const { from, to } of blocks) rest.fill("", from, to);
-    return { lines, blocks, rest: rest.filter((line) => !HARMLESS.test(line)).join("\n") };
-  });
-  const changed = Object.values(changedLines(change)).flat();
-  if (sides[0].rest !== sides[1].rest || changed.some(({ text }) => /^\/\*|\*\/$/.test(text))) return change;
-  const [old, now] = sides.map(({ blocks }) => Map.groupBy(blocks, ({ text }) => text));
-  const isSame = (block?: Block) => !block || old.get(block.text)?.length === now.get(block.text)?.length;
-  const needed = new Set(
-    sides.flatMap(({ blocks }) => blocks.filter((block, at) => ![blocks[at - 1], block, blocks[at + 1]].every(isSame)))
-      .map(({ text }) => text),
-  );
-  for (const { lines, blocks } of sides) {
-    for (const { from, to } of blocks.filter(({ text }) => !needed.has(text))) {
-      // A class needs a body.
-      const filler = isPython ? `${" ".repeat(indentOf(lines[from]))}pass` : "";
-      lines.fill("", from, to)[from] = filler;
+  const { removed, added } = changedLines(change), language = languageOf(path)!;
+  if ([...removed, ...added].some(({ text }) => language.onlyMark?.test(text))) return change;
+  const old = layoutOf(before, language), now = layoutOf(after, language);
+  if (old.frame !== now.frame) return change;
+  const changed = [...without(old.blocks, now.blocks, keyOf), ...without(now.blocks, old.blocks, keyOf)];
+  const isAffected = affectedBy(changed, old, now);
+  if (isAffected(now.frame)) return change;
+  const tests = old.blocks.filter(({ isTest }) => isTest);
+  const renamed = new Set(without(tests, now.blocks, ({ text }) => TITLE.exec(text)?.[0] ?? text));
+  const needed = new Set([
+    ...changed,
+    // The neighbours of a test that lost its name tell its place.
+    ...tests.filter(({ text }, at) => renamed.has(tests[at - 1]) || renamed.has(tests[at + 1]) || isAffected(text)),
+    // One stays in any case, since a file with tests keeps its helpers to itself.
+    ...tests.toSorted((a, b) => a.text.length - b.text.length).slice(0, 1),
+  ].map(({ text }) => text));
+  const emptied = (text: string, { blocks }: Layout) => {
+    const lines = text.split("\n");
+    for (const { from, to } of blocks.filter(({ isTest, text }) => isTest && !needed.has(text))) {
+      const [indent] = /^\s*/.exec(lines[from])!;
+      lines.fill("", from, to);
+      if (!language.isIndented) continue;
+      // A class needs a body, and Python's grammar gives up after some thousand empty lines. A text is one token.
+      lines[from] = `${indent}"""`;
+      lines[to - 1] += '"""';
     }
+    return lines.join("\n");
+  };
+  return { ...change, before: emptied(before, old), after: emptied(after, now) };
+}
+
+const keyOf = ({ scope, text }: Block) => `${scope}\0${text}`;
+const namesIn = once(({ text }: Block) => Array.from(text.matchAll(DECLARED), ([, name, other]) => name ?? other));
+const isValue = ({ isTest, text }: Block) => !isTest && !FUNCTION.test(text);
+
+/**
+ * Tells whether code uses a value that changed or is made of one that did, or a helper that came or went. A helper that
+ * stays is compared by itself.
+ */
+function affectedBy(changed: Block[], old: Layout, now: Layout): (code: string) => boolean {
+  const [was, is] = [old, now].map(({ blocks }) =>
+    blocks.filter(({ isTest }) => !isTest).flatMap((block) => isValue(block) ? [] : namesIn(block).slice(0, 1))
+  );
+  const helpers = [...without(was, is), ...without(is, was)];
+  const values = new Set(changed.filter(isValue).flatMap(namesIn)), others = now.blocks.filter(isValue);
+  for (const name of values) {
+    for (const made of others.filter(({ text }) => usesName(text, name)).flatMap(namesIn)) values.add(made);
   }
-  return { ...change, before: sides[0].lines.join("\n"), after: sides[1].lines.join("\n") };
+  return (code) =>
+    helpers.some((name) => usesName(code, name)) ||
+    values.size > 0 && USES_VALUES.test(code) && values.values().some((name) => usesName(code, name));
 }

@@ -70,6 +70,8 @@ async function readInto(units: Units, changes: TextChange[], deadline?: Deadline
   for (const change of changes) {
     deadline?.();
     const { path, oldPath } = change;
+    // Declarations of types hold no code, and generated ones are long.
+    if (path === oldPath && path.endsWith(".d.ts")) continue;
     const { before, after } = withoutUntouched(change);
     if (holdsTests(oldPath, before)) {
       const old = await readTests(oldPath, before!, languageOf(oldPath)!);
