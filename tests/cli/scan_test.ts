@@ -1,5 +1,6 @@
 import { installGitHooks } from "../../lib/cli/wiring/git_hooks.ts";
 import { writeLauncher } from "../../lib/cli/wiring/launcher_script.ts";
+import { PRIVATE_KEY } from "../secrets/fakes.ts";
 import { Agent, approvePolicy, projectOf } from "../support/agent.ts";
 import { assertEquals, assertMatch, assertNotMatch } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
@@ -108,6 +109,43 @@ Deno.test("scan --staged judges the index, and not what a merge brings", async (
     1,
     "src/b.ts:1 error no-var",
     "message: error commit-messages",
+  ]);
+});
+
+Deno.test("a branch of many files is judged alike with and without git", async () => {
+  const files = (text: string) =>
+    Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`src/${at}.ts`, `// é ${at}\n${text}`]));
+  using project = branched({ rules: [NO_VAR] }, files(OLD));
+  const large = `${"// filler\n".repeat(110_000)}var last;\n`;
+  commit(project, {
+    ...files(`${OLD}let four;\n`),
+    "src/0.ts": "",
+    "src/9.ts": `${OLD}var new;`,
+    "src/large.ts": large,
+  });
+  const args = ["scan", "--json", "--base", "main"];
+  assertEquals(await scan(project, "--base", "main"), [
+    1,
+    "src/9.ts:5 error no-var",
+    "src/large.ts:110001 error no-var",
+  ]);
+  assertEquals(
+    (await gatekit(project, args, { env: { PATH: project.home } })).stdout,
+    (await gatekit(project, args)).stdout,
+  );
+});
+
+Deno.test("scan finds a secret that a change makes of lines which it leaves", async () => {
+  const [heading, ...body] = PRIVATE_KEY.split("\n");
+  using project = branched({}, {
+    "src/marked.ts": `// gatekit:allow\nconst token = "${TOKEN}";\n`,
+    "src/key.ts": `${body.join("\n")}\n`,
+  });
+  commit(project, { "src/marked.ts": `const token = "${TOKEN}";\n`, "src/key.ts": `${heading}\n${body.join("\n")}\n` });
+  assertEquals(await scan(project, "--base", "main"), [
+    1,
+    "src/key.ts:2 error secret-commit",
+    "src/marked.ts:1 error secret-commit",
   ]);
 });
 

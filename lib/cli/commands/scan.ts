@@ -70,7 +70,7 @@ async function scanLocal({ project, has, value, cwd }: CliCall, repo: Repo): Pro
 }
 
 async function scanBranch({ project }: CliCall, repo: Repo, ref: string): Promise<Scan> {
-  const base = baseCommit(repo, ref), diff = branchDiff(repo, ref, base);
+  const base = baseCommit(repo, ref), diff = await branchDiff(repo, ref, base);
   const inForce = await basePolicy(project, repo, ref, base);
   if (!(POLICY_FILE in inForce.sources)) printError(asLine(`${ref} has no ${POLICY_FILE}, so the defaults apply.`));
   const findings = [

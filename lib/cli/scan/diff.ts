@@ -10,6 +10,7 @@ import type { Repo } from "../../git/repo.ts";
 import { stagedChanges } from "../../git/status.ts";
 import { diffTrees, type TreeChange } from "../../git/trees.ts";
 import type { Past } from "../../weakening/past.ts";
+import { readAhead } from "./blobs.ts";
 
 /** Changes and messages to judge. */
 export interface Diff {
@@ -43,7 +44,7 @@ export function baseCommit(repo: Repo, ref: string): string {
 }
 
 /** What HEAD changes since it left a base, so that the base moving on is no fault. */
-export function branchDiff(repo: Repo, ref: string, base: string): Diff {
+export async function branchDiff(repo: Repo, ref: string, base: string): Promise<Diff> {
   const head = repo.head(), { history } = repo;
   if (!head) throw new GatekitError("This branch has no commit yet.", "Commit first, or use `scan --staged`.");
   const commits = history.only([head], [base]), fork = history.mergeBase(head, base);
@@ -64,8 +65,10 @@ export function branchDiff(repo: Repo, ref: string, base: string): Diff {
     const object = decodeText(repo.objects.read(id).data);
     return { commit: id, text: object.slice(object.indexOf("\n\n") + 2) };
   });
+  const differences = diffTrees(repo.objects, repo.tree(fork), repo.tree(head));
+  const ids = new Set(differences.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat()));
   return {
-    changes: fileChanges(repo, diffTrees(repo.objects, repo.tree(fork), repo.tree(head))),
+    changes: fileChanges(repo, differences, await readAhead(repo, [...ids])),
     merged: [],
     past: { repo, commit: fork },
     messages,
@@ -81,11 +84,11 @@ export function draftMessage(repo: Repo, file: string): string {
   return kept.split(/\r?\n/).filter((line) => !line.startsWith(sign)).join("\n");
 }
 
-function fileChanges(repo: Repo, differences: TreeChange[]): FileChange[] {
+function fileChanges(repo: Repo, differences: TreeChange[], blobs?: Map<string, Uint8Array>): FileChange[] {
   const texts = new Map<string, string | undefined>();
   const textOf = ({ id, mode }: FileVersion) => {
     if (!texts.has(id) && mode !== MODE.submodule) {
-      const text = decodeText(repo.objects.read(id).data);
+      const text = decodeText(blobs?.get(id) ?? repo.objects.read(id).data);
       texts.set(id, text.includes("\0") ? undefined : text);
     }
     return texts.get(id);
