@@ -16,7 +16,7 @@ Deno.test("the agent may throw away what only it wrote, and no one else may", as
     pass: "git restore clean.ts \n rm -r tmp view.patch later.ts \n echo > out.txt \n rm *.txt \n git clean -fd tmp",
     deny: "rm moved.md \n git restore theirs.ts \n git reset --hard \n git clean -fd",
   });
-  assertMatch((await agent.tries("git reset --hard")).reason, /theirs.ts \(modified\).*if you name it: clean.ts\./);
+  assertMatch((await agent.tries("git reset --hard")).reason, /theirs.ts \(modified\).*by naming them: clean.ts\./);
   await assertVerdicts(agentIn(box), { deny: "rm out.txt" });
   await agent.stops();
   box.write({ "later.ts": "the person's change" });
@@ -166,6 +166,7 @@ Deno.test("the agent may remove its own worktree and clone, until a person has w
     await agent.writes(`${place}/a.ts`, "changed");
     await agent.writes(`${place}/c.ts`, "new");
     await slowly(`cd ${place} && generate`, `echo 1 > ${place}/gen.ts`);
+    await new Promise((resume) => setTimeout(resume, 50));
     box.write({ [`${place}/notes.md`]: "the person's" });
     await assertVerdicts(agent, { deny: [`git worktree remove --force ${place}`] });
     Deno.removeSync(box.path(`${place}/notes.md`));

@@ -67,7 +67,7 @@ Deno.test("a policy that the hook adopted can tighten the default gates, but not
   const { verdict, notice } = await tries(sandbox);
   assertEquals(verdict, "deny");
   assertMatch(notice, /Adopted gatekit\.jsonc/);
-  assertEquals((await new Agent(sandbox).tries("echo 'open")).verdict, "deny");
+  assertEquals((await new Agent(sandbox).tries("rm -r src 'open")).verdict, "deny");
 });
 
 Deno.test("an edit to an extended file is pending too", async () => {

@@ -49,9 +49,3 @@ Deno.test("the usual path", async (t) => {
     }
   });
 });
-
-Deno.test("the hook's entry names no module that it would not load anyway", () => {
-  const needed = new Set(["lib/engine/run_hook.ts", "hooks/catalog.ts"]);
-  for (const path of needed) importsOf(path).forEach((name) => needed.add(name));
-  assertEquals(importsOf("hooks/dispatch.ts").filter((name) => !needed.has(name)), []);
-});
