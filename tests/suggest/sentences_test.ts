@@ -74,6 +74,82 @@ Deno.test("rules on order, messages, imports and generated files are drafted too
   for (const [markdown, rules] of table) assertEquals(await drafted(markdown), rules, markdown);
 });
 
+Deno.test("a common rule is read in any order of its words", async () => {
+  const lint = [{ runs: "git push", require: { after: "make lint" } }];
+  const generated = [{ byHand: true, writes: "src/gen/" }];
+  const table: [string, object[]][] = [
+    ["Prior to pushing, the linter (`make lint`) must be clean.", lint],
+    ["`make lint` looks for slips. Run it before each push.", lint],
+    ["| Task | When |\n|-|-|\n| `make lint` | Before pushing |", lint],
+    ["```sh\n# run before you push\ncd web && CI=1 make lint\n```", lint],
+    ["## Pre-push checks\n### Linting\n- `make lint` - looks for slips", lint],
+    ["Pushes straight to `trunk` are not allowed.", [{ pushes: "trunk" }]],
+    ["Dependencies are managed with yarn, not npm.", [{ runs: "npm", typed: true, directory: "**" }]],
+    ["Titles of pull requests: 60 characters at most.", [{ runs: "gh pr create", require: { subject: "^.{1,60}$" } }]],
+    ["The client is generated into src/gen/ from `src/a.ts`, never edit it.", generated],
+    ["Generated code (do not modify):\n- `src/gen` - the client", generated],
+    ["When you change `src/a.ts`, update `i18n/en.json` too.", [{
+      writes: ["src/a.ts"],
+      require: { change: "i18n/en.json" },
+    }]],
+    ["Do not commit tool output (`out/`, `*.log`).", [{ commits: ["out/", "*.log"] }]],
+    ["Run `make fmt` before committing TypeScript changes.", [{
+      writes: "*.{ts,tsx,mts,cts}",
+      require: { after: "make fmt", before: "commit" },
+    }]],
+    ["All file names are snake_case.", [{ creates: [JS], named: "^[^.]*[A-Z-]" }]],
+    ["Files must stay below 300 lines.", [{
+      mode: "warn",
+      writes: [JS],
+      require: { text: "(?<![^])(?:.*\\r?\\n){0,300}.*(?![^])" },
+    }]],
+    ["New files need a copyright header.", [{ creates: [JS], require: { header: "(?i)copyright|licen[sc]e" } }]],
+  ];
+  for (const [markdown, rules] of table) assertEquals(await drafted(markdown), rules, markdown);
+});
+
+Deno.test("each item of a list holds by itself, and a hedge that is understood only warns", async () => {
+  const description = "Holds only part of its sentence.";
+  const table: [string, object[]][] = [
+    ["Never use `a.b`, clever tricks, or `c.d`.", [
+      { description, writes: JS, adds: "\\ba\\.b\\b" },
+      { description, writes: JS, adds: "\\bc\\.d\\b" },
+    ]],
+    ["Style: short names, 90-column lines.", [{ description, mode: "warn", writes: JS, adds: "^.{91}" }]],
+    ["Do not run `make x` unless it is really needed.", [{ mode: "warn", runs: "make x" }]],
+    ["Do not run `make x` until a maintainer has approved that.", [{ mode: "ask", runs: "make x" }]],
+    ["## Never run `make x`\nIt costs money.", [{ runs: "make x" }]],
+  ];
+  for (const [markdown, rules] of table) assertEquals(await drafted(markdown), rules, markdown);
+});
+
+Deno.test("the words of a common rule in another sense are left", async () => {
+  for (
+    const markdown of [
+      "You do not need to use `--no-verify`.",
+      "No conventional commits are required.",
+      "Use conventional commits for fix commits.",
+      "Use bun, not npm, for running scripts.",
+      "Always use `const` when editing code.",
+      "When you edit code:\n- Use `git mv`",
+      "`make lint` is run before every push.",
+      "Run `make a` (or `make b`) before pushing.",
+      "Before pushing:\n```sh\nmake e2e # if the UI changed\n```",
+      "Before pushing:\n- For the docs: `make docs`",
+      "Do not wrap errors, `a.b` or `c.d`.",
+      "Never use `a.b` or `c.d` as a default, or worse.",
+      "Never `log.warn()` and carry on.",
+      "Do not commit large files (`*.png`).",
+      "Never amend or rebase shared work.",
+      "Catch up by merging, never rebase.",
+      "When you change `src/a.ts`, the client is generated again; never edit it.",
+      "A table in `src/a.ts` is generated. Do not edit it.",
+      "Go and TypeScript differ: 2-space indent.",
+      "## Never run `make x`\nIt is fine in a container.",
+    ]
+  ) assertEquals(await drafted(markdown), [], markdown);
+});
+
 Deno.test("a sentence with a condition that the draft would lose is left", async () => {
   for (
     const markdown of [

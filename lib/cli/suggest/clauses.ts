@@ -1,6 +1,6 @@
 // Cuts a sentence into clauses, and takes from each the phrases that change how it holds.
 import { type Language, languageNamed } from "./languages.ts";
-import { masked, NEVER, SPAN, SPANS, spansIn } from "./words.ts";
+import { ALWAYS, masked, NEVER, SPAN, SPANS, spansIn } from "./words.ts";
 
 /** A clause, without the phrases that its other fields stand for. */
 export interface Clause {
@@ -20,40 +20,34 @@ export interface Clause {
 }
 
 const BREAK = new RegExp(
-  "; | [-—–]{1,2} |—|: | ?[()],? ?|,? (?=(?:because|since|as (?:it|they|this|these|that)|so(?= \\S)|which|" +
-    "for (?:consistency|readability|clarity))\\b)|, and (?=fix )|" +
+  "; | [-—–→|]{1,2} |—|: | ?[()],? ?|,? (?=(?:because|since|as (?:it|they|this|these|that)|so(?= \\S)|which|" +
+    "for (?:better |improved )?(?:consistency|readability|clarity|type safety|performance))\\b)|, and (?=fix )|" +
+    "(?<=(?:instead of|rather than|over) §+) (?=to (?:avoid|prevent|ensure|keep) )|" +
     "(?:, (?:and )?| and )(?=(?:never|do not|don't|always|use|prefer|it|they|this)\\b(?! (?:§|\\w+$|(?:npm|pnpm|yarn|bun|pip)\\b)))|" +
-    "(?:, (?:and )?| and )(?=(?:always|use|prefer|avoid) )",
+    "(?:, (?:and )?| and )(?=(?:always|use|prefer|avoid) )|" +
+    ", (?:and )?(?=(?:re-?)?generate |run §+ to |instead (?!of)|(?:not )?even )|(?<=committing|pushing),? (?:and|then) (?=(?:run )?§)",
   "gi",
 );
 
-const MOMENT_FIRST = new RegExp(
-  "^((?:before|after|if you|when(?:ever)?(?: you)?) (?:`[^`]*`|[^,`])+), " +
-    `((?:you )?(?:must |always |make sure to )?(?:(?:re-?)?run|verify with) ${SPANS})`,
-  "i",
-);
 /** "No log statements (`a`, `b`)" forbids those. */
 const INSTANCES = new RegExp(
   `^(?:no|${NEVER} use) (?:(?!in |for |on |to |with |as |from |commit)[\\w-]+ ){1,4}\\((${SPAN}(?:,(?: or)? ${SPAN})+)(?:, (?:…|etc\\.))?\\)`,
   "i",
 );
+/** "Never commit build output (`a`, `b`)" names those. */
 const NAMED_FILES = new RegExp(
-  `(?<=generated (?:files?|code))(?: \\(|: |,? (?:such as|like) )(?:e\\.g\\.,? )?(${SPANS})\\)?`,
+  `(?<=${NEVER} (?:manually |hand-)?(?:commit|edit|modify|touch) )(?:(?!in |for |on |to |with |from |large|big|unrelated|existing|old)[\\w-]+ ){0,3}` +
+    `(?:files?|code|artifacts|outputs?|director(?:y|ies)|folders?|binaries|lockfiles?)( directly| manually| by hand)?(?: \\(|: |,? (?:such as|like) )(?:e\\.g\\.,? )?(${SPANS})(?:, etc\\.?)?\\)?`,
   "i",
 );
 
 /** Other wordings of forms that are read, and the usual one. */
 const REWORDINGS: [RegExp, string][] = [
   [/(?<=\b(?:use|avoid|no) )'([\w. ()-]{2,30})'(?!\w)/gi, "`$1`"],
-  [
-    /^(?:files?|file ?names?|file naming)(?:,? (?:and )?(?:directories|folders))?: (?:use )?`?(kebab-case|snake_case)`?/i,
-    "Use $1 for file names",
-  ],
   [new RegExp(`^remove (${SPANS}(?: \\w+)?) from production code$`, "i"), "No $1 in production code"],
-  [
-    /^(?:always )?(?:verify|validate|check) (?:your |all )?changes(?: (?!if|when|to `|in )\w+){0,7}? (?:by running|with|using) (`[^`]+`)$/i,
-    "Run $1 after changes",
-  ],
+  [new RegExp(`^replace (${SPANS}) with (${SPANS})`, "i"), "Use $2 instead of $1"],
+  [new RegExp(`^(${SPANS}) (?:must|should) (?:not|never) be (use|commit)(?:te)?d`, "i"), "Never $2 $1"],
+  [/^(?:always )?(?:favou?r|do prefer|we prefer) /i, "Prefer "],
   [/^for (?:i18n|translations), /i, ""],
   [
     new RegExp(`^(${NEVER} (?:use|run)) (?:(?!in |for |on |to |with )[\\w-]+ ){1,4}(?:such as|like) (?=\`)`, "i"),
@@ -75,7 +69,7 @@ export function clausesOf(sentence: string): string[] {
     .replace(/(?<=`),? (?:and )?then (?:run )?(?=`)/g, " and ").replace(/(?<=`), no (?=`)/g, " or ")
     .replace(/(?: [-—–] |; )(not|never|NOT|NEVER) (?=`|(?:npm|yarn|pip|pnpm)\b)/, ", $1 ");
   const joined = text.replace(INSTANCES, (all, list) => `${/^avoid/i.test(all) ? "avoid" : "never use"} ${list}`)
-    .replace(MOMENT_FIRST, "$2 $1").replace(NAMED_FILES, " $1").replace(
+    .replace(NAMED_FILES, "$2$1").replace(
       / \(((?:unless|without|except in) [^()]+)\)/i,
       " $1",
     );
@@ -94,28 +88,30 @@ export function clausesOf(sentence: string): string[] {
   return [...clauses, joined.slice(start)].map((clause) => clause.trim().replace(/[.,]$/, "")).filter(Boolean);
 }
 
-const PERSON = "(?:the user|user|a human|a maintainer|me|i)";
-const CLEARLY = "(?: (?:explicitly|specifically|expressly|directly))?";
-const LEAVE = "(?:permission|approval|confirmation|consent|request|instructions?)";
-const TOLD = "(?:asked|requested|instructed|told|approved|directed|authorized)";
-const ON_REQUEST = "(?:(?:you are|you're|you have been|it is|it's) )?(?:(?:explicitly|specifically) )?" +
-  `${TOLD}(?: to(?: do so)?| for)?(?: by ${PERSON})?${CLEARLY}|` +
-  `${PERSON}${CLEARLY} (?:asks?|requests?|approves?|says so|tells you|instructs you)(?: you)?(?: (?:for it|it|this|that|to(?: do so)?|for one|otherwise))?`;
+const LEAVE =
+  "ask(?:s|ed|ing)?|request(?:s|ed)?|instruct(?:s|ed|ions?)|told|tells|says so|direct(?:ed|ion)|approv(?:al|e[sd])|" +
+  "authoriz(?:ed|es|ation)|permission|confirm(?:s|ed|ing|ation)|consent|checking with|go-ahead";
+const AROUND_LEAVE =
+  "an?|the|my|me|i|you|you're|it|it's|this|that|one|so|do|is|are|has|have|been|being|to|for|by|from|with|" +
+  "or|first|prior|otherwise|explicit(?:ly)?|specifically|express(?:ly)?|directly|user(?:'s)?|human|maintainers?|owner|" +
+  "exact|action|in (?:the current|the same|that|this) \\w+";
+/** "the user has asked for it", "explicit approval". */
+const ON_REQUEST = `(?:(?:${AROUND_LEAVE}) ){0,6}(?:${LEAVE})(?: (?:${AROUND_LEAVE}|${LEAVE})){0,10}`;
+const TRULY = "(?:(?:it is|it's|they are) )?(?:(?:absolutely|strictly|truly|really) )?";
 
 /** Endings of a clause, and what each says. Those that say nothing new are dropped. */
 const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = [
-  [`(?:unless|until) (?:${ON_REQUEST})(?: in (?:the current|the same|that|this) \\w+)?`, () => ({ asks: true })],
+  [`(?:unless|until|without) ${ON_REQUEST}`, () => ({ asks: true })],
+  // The agent is left to judge these, so it is only reminded.
   [
-    `without (?:first )?(?:asking|checking with|confirming with|being${CLEARLY} ${TOLD})(?: ${PERSON})?(?: for ${LEAVE})?(?: first| to)?`,
-    () => ({ asks: true }),
-  ],
-  [
-    `without (?:(?:an?|my|the user's|user's|user|explicit|express|prior|human) )*${LEAVE}(?: from ${PERSON})?(?: first)?`,
-    () => ({ asks: true }),
+    `(?:unless|except (?:when|where)) ${TRULY}(?:necessary|needed|required|unavoidable)|` +
+    "(?:where(?:ver)?|when(?:ever)?|if|as much as) (?:possible|practical|feasible)|" +
+    "(?:without|unless you have|unless there is) (?:an? )?(?:(?:very )?good |strong |specific |clear )?(?:reason|justification)",
+    () => ({ isSoft: true }),
   ],
   ["directly|manually|by hand|yourself", () => ({ byHand: true })],
   [
-    "(?:outside(?: of)?|except in) (?:tests|test files|test code)|in (?:production|non-test) code(?: paths)?",
+    "(?:outside(?: of)?|except in) (?:tests|test files|test code)|in (?:production|non-test)(?: code(?: paths)?)",
     () => ({ tests: "never" }),
   ],
   ["in (?:tests|test files|test code)", () => ({ tests: "only" })],
@@ -128,7 +124,7 @@ const ENDINGS: [source: string, effect: (found: string) => Partial<Clause>][] = 
     (found) => ({ language: languageNamed(found.trim().split(" ")[1]) }),
   ],
   [
-    "ever|either|automatically|everywhere|throughout|autonomously|on your own|anywhere|at all|under any circumstances?|for any reason|exclusively|instead|here|to git|in (?:new |committed )?code|in your responses|" +
+    "ever|either|automatically|everywhere|throughout|autonomously|on your own|anywhere|at all|under any circumstances?|for any reason|exclusively|instead|here|(?:to|into) (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:new |committed |the |source )?code|in your responses|" +
     "(?:in|for) (?:this|the) (?:repo|repository|project|codebase|monorepo)",
     () => ({}),
   ],
@@ -137,7 +133,7 @@ const ENDING_TESTS = ENDINGS.map(([source, effect]) => ({ test: new RegExp(`,? (
 
 /** Other ways to say "never ... without asking". */
 const ASKING = [
-  /^(?:always )?(?:ask|confirm|check|get (?:explicit )?(?:approval|permission|confirmation))(?: (?:with |from )?(?:the user|me))?(?: for (?:permission|confirmation|approval))?(?: first)? before (.+)$/i,
+  new RegExp(`^${ALWAYS}(?:get |wait for |check (?=with))?(?:${ON_REQUEST}|with the user) before (.+)$`, "i"),
   new RegExp(`^only (.+?) (?:when|if|after) (?:${ON_REQUEST})$`, "i"),
   new RegExp(`^(.+?) only (?:when|if|after) (?:${ON_REQUEST})$`, "i"),
 ];
@@ -146,7 +142,7 @@ const ASKING = [
 export function readingsOf(written: string): Clause[] {
   const asked = ASKING.map((form) => form.exec(written)?.[1]).find(Boolean);
   let clause: Clause = asked ? { text: `never ${asked}`, asks: true } : { text: written };
-  if (/^(?:avoid|prefer|favor|try)\b/i.test(written)) clause.isSoft = true;
+  if (/^(?:always )?(?:avoid|prefer|try)\b/i.test(written)) clause.isSoft = true;
   const [adverb] = / (?:manually|directly)(?= \w)|(?<= )hand-/i.exec(masked(clause.text)) ?? [];
   if (adverb && !/ directly (?:to|on|into) /i.test(clause.text)) {
     clause = { ...clause, text: clause.text.replace(adverb, ""), byHand: true };
@@ -159,7 +155,7 @@ export function readingsOf(written: string): Clause[] {
     const { text } = clause, ending = ENDING_TESTS.find(({ test }) => test.test(text));
     if (!ending) return readings;
     const effect = ending.effect(ending.test.exec(text)![0]);
-    if (Object.keys(effect).some((key) => key !== "byHand" && key in clause)) return readings;
+    if (Object.keys(effect).some((key) => !/byHand|isSoft/.test(key) && key in clause)) return readings;
     readings.push(clause = { ...clause, ...effect, text: text.replace(ending.test, "") });
   }
 }

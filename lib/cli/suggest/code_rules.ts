@@ -8,11 +8,12 @@ import { messageRule } from "./message_rules.ts";
 import { samplePath } from "./samples.ts";
 import { filesFor } from "./source_files.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
-import { ALWAYS, EMOJI, listOf, NEVER, RATHER, REMEDY, SPAN, SPANS, spansIn, whole } from "./words.ts";
+import { ALWAYS, anyOrder, EMOJI, listOf, NEVER, RATHER, REMEDY, SPAN, SPANS, spansIn, whole } from "./words.ts";
 
 const { javascript } = LANGUAGES;
 
-function forbid(
+/** A rule against some constructs, in the files that the sentence is about. */
+export function forbid(
   constructs: (Construct | undefined)[],
   around: Surroundings,
   remedies: string[] = [],
@@ -61,9 +62,9 @@ export const CODE_FORMS: Form[] = [
     },
   },
   {
-    words: whole(
-      "(?:(?:always )?pin (?:every |all )?(?:(?:github )?actions?|`uses:`)|(?:github )?actions(?: steps)? must be pinned) " +
-        "(?:to|by) (?:a )?(?:full )?(?:commit )?shas?(?: with an? (?:\\w+ )?version comment)?",
+    words: anyOrder(
+      ["pin(?:ned)?", "actions?|`uses:`", "shas?|hash(?:es)?"],
+      "github|steps|by|full|length|specific|exact|commit|version|comment|(?:instead of|not) (?:version )?tags",
     ),
     draft() {
       const using = (ref: string) => [{ write: ".github/workflows/example.yml", text: `- uses: a/b@${ref}` }];
@@ -93,36 +94,12 @@ export const CODE_FORMS: Form[] = [
   },
   {
     words: whole(
-      `${ALWAYS}use \`?(kebab-case|snake_case)\`? for (?:all )?file(?:(?: and (?:folder|directory))? ?name)?s|file(?: ?name)?s (?:(?:must|should) )?(?:use|be|are)(?: in)? \`?(kebab-case|snake_case)\`?|(?:use )?(kebab-case|snake_case) file ?names`,
-    ),
-    draft(styles, around) {
-      const files = filesFor(undefined, around), joint = /kebab/i.test(styles.join()) ? "-" : "_";
-      if (typeof files === "string") return files;
-      const named = (name: string) => [{ write: files.sample.replace("example", name), text: "" }];
-      // Frameworks name some files with brackets and underscores, so only the plain breach is stopped.
-      const breach = joint === "-" ? "^[^.]*(?:[A-Z]|[a-z]_[a-z])" : "^[^.]*[A-Z-]";
-      const examples = { catches: named("myFile"), spares: named(`my${joint}file`) };
-      return [{ id: "file-name-case", creates: files.writes, named: breach, ...examples }];
-    },
-  },
-  {
-    words: whole(
       `${ALWAYS}use (?:the )?\`node:\` (?:protocol|prefix) for (?:node(?:\\.js)? )?built-?ins?(?: modules?| imports)?`,
     ),
     draft(_, around) {
       const pattern =
         `\\bfrom ["'](?:fs|path|os|url|util|crypto|http|https|net|stream|events|child_process)(?:/promises)?["']`;
       return forbid([{ name: "bare built-ins", pattern, sample: 'import a from "fs";', language: javascript }], around);
-    },
-  },
-  {
-    words: whole(
-      `${ALWAYS}(?:use|indent with) (tabs|(?:2|4|two|four)[ -]spaces?)(?: for)?(?: indentation)?(?:,? not (?:tabs|spaces))?`,
-    ),
-    draft([unit], around) {
-      if (!/indent|not /i.test(around.clause.text)) return undefined;
-      const [name, pattern, sample] = /tabs/i.test(unit) ? ["spaces", "^  +[^ *]", "  a"] : ["tabs", "^\\t", "\ta"];
-      return forbid([{ name, pattern, sample }], around);
     },
   },
   {
@@ -171,11 +148,26 @@ export const CODE_FORMS: Form[] = [
     },
   },
   {
-    words: whole(
-      "(?:(?:max(?:imum)? )?line (?:length|width)(?: limit)?(?::| is| of)?|(?:keep|limit) lines (?:to|under)) " +
-        "(\\d{2,3})(?: char(?:acter)?s)?(?: max(?:imum)?)?",
+    words: anyOrder(["named exports", "only|always|exclusively|prefer|use"], "only"),
+    draft: (_, around) => forbid(constructsIn("default exports"), around),
+  },
+  {
+    words: anyOrder(
+      ["`?\\.[jt]s`? (?:file )?extensions?", "imports?", "use|include|must|requires?|always"],
+      "relative|local|explicit|paths|on|esm|typescript",
     ),
-    draft: ([most], around) =>
-      forbid([{ name: "long lines", pattern: `^.{${+most + 1}}`, sample: "x".repeat(+most + 1) }], around),
+    draft(_, around) {
+      const pattern = `\\bfrom ["']\\.[./]*/[\\w/-]+["']`;
+      return forbid([{
+        name: "imports without extension",
+        pattern,
+        sample: 'import a from "./a";',
+        language: javascript,
+      }], around);
+    },
+  },
+  {
+    words: anyOrder(["esm|es modules", "only|always|exclusively"], "syntax|imports"),
+    draft: (_, around) => forbid(constructsIn("commonjs"), around),
   },
 ];

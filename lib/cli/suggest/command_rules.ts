@@ -1,7 +1,20 @@
 // "Never run `X`", "Use `X` instead of `Y`" and "Use pnpm, not npm".
 import { type Form, type Surroundings, whyNotOnCommands } from "./form.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
-import { ALWAYS, listOf, masked, NEGATIVE, NEVER, RATHER, REMEDY, SPAN, SPANS, spansIn, whole } from "./words.ts";
+import {
+  ALWAYS,
+  anyOrder,
+  listOf,
+  masked,
+  NEGATIVE,
+  NEVER,
+  RATHER,
+  REMEDY,
+  SPAN,
+  SPANS,
+  spansIn,
+  whole,
+} from "./words.ts";
 
 /** Programs that are not taken for a name in code, even after "use". */
 const PROGRAM = new RegExp(
@@ -9,11 +22,12 @@ const PROGRAM = new RegExp(
     "mypy|ruff|black|cargo|rustup|go|gofmt|golangci-lint|make|just|task|mise|mvn|gradle|dotnet|swift|xcodebuild|zig|" +
     "docker|docker-compose|kubectl|helm|terraform|aws|gcloud|wrangler|vercel|prisma|supabase|rails|mage|bundle|composer|" +
     "jest|vitest|eslint|prettier|biome|turbo|nx|sudo|rm|sed|awk|grep|rg|curl|wget|kill|pkill|killall|chmod|brew|apt|" +
-    "apt-get|bash|sh|pre-commit|\\./\\S+)$",
+    "apt-get|bash|sh|pre-commit|prek|pixi|hatch|tox|nox|bazel|cmake|nix|mix|rake|flutter|dart|php|playwright|oxlint|pyright|" +
+    "(?:\\.|bin|scripts?)/(?![\\w/-]*\\.(?!sh))\\S+|\\./\\S+)$",
 );
 /** These are also libraries or words, so they are a command only with more after them. */
 const AMBIGUOUS =
-  /^(node|go|make|task|just|jest|vitest|prisma|supabase|aws|bundle|black|swift|tsx|pytest|bash|sh|deno|bun|git|python3?)$/;
+  /^(node|go|make|task|just|jest|vitest|prisma|supabase|aws|bundle|black|swift|tsx|pytest|bash|sh|deno|bun|git|python3?|mix|dart|php|playwright)$/;
 /** Uses of a forbidden command that only look. */
 export const HARMLESS: Record<string, string[]> = {
   "git stash": ["git stash list", "git stash show"],
@@ -28,7 +42,10 @@ const MANAGER = `\`?(?:${MANAGERS.flat().join("|")}|npx|conda)\`?`;
 const PURPOSE = "(?: (?:for|as|to) (?:all |the |our |your |manag(?:e|ing) |install(?:ing)? )*(?:python |js |node )?" +
   "(?:packages?|dependency|dependencies|deps|installs|everything|commands)" +
   "(?: and (?:running )?(?:scripts?|environments?))?(?: (?:manager|management|operations|installation))?(?:,(?: and)? running scripts)?(?:, etc)?)?";
-const COMMANDS = `(?:the |(?:a )?bare |plain |raw )?(${SPANS})(?: commands?)?`;
+const MANAGING =
+  "only|exclusively|packages?|manage(?:r|ment|s|d)?|managing|dependenc(?:y|ies)|deps|install(?:s|ing|ation)?|" +
+  "everything|commands|operations|running|scripts?|environments?|workspaces?|python|js|javascript|node(?:\\.js)?|runtime|v?\\d[\\d.]*x?";
+const COMMANDS = `(?:the |(?:a )?bare |plain |raw )?(${SPANS})(?: commands?| scripts?)?`;
 
 /** Whether a code span is plainly a command line. */
 export function isCommand(span: string): boolean {
@@ -37,12 +54,13 @@ export function isCommand(span: string): boolean {
 }
 
 const TYPED_OUT = new RegExp(
-  "(?<=\\b(?:run|use) )(?:(?:npm|pnpm|yarn|bun|cargo|make|just|pip) (?:install|publish|test|lint|check|fmt|clippy|build)|" +
-    "git (?:push|stash|rebase|reset|clean)|pre-commit|prek|sudo)(?:(?: --?[a-z][\\w-]*)*)(?=$|[,;]| (?:before|unless|without|or|and|-) )",
+  "(?<=\\b(?:run|use|or|and) )(?:(?:npm|pnpm|yarn|bun|cargo|make|just|pip|go) (?:run (?!\\w+ [a-z]+ [a-z]+$)[\\w:-]+|install|publish|test|lint|check|fmt|vet|clippy|build)|" +
+    "git (?:push|stash|rebase|reset|clean|add(?: \\.)?|commit)|pre-commit|prek|sudo)(?: --?[a-zA-Z][\\w-]*)*(?=$|[,;]| (?:before|after|unless|without|or|and|-) )|" +
+    "(?<= )(?:\\.env|(?:[\\w.-]+/)*[\\w-]+\\.(?:md|json|ya?ml|toml|lock)|(?:[\\w.-]+/)+(?:[\\w-]+\\.[a-z]{2,4})?|--no-verify)(?=$|[ ,;])",
   "g",
 );
 
-/** Puts well-known commands that a sentence gives without backticks into code spans. */
+/** Puts well-known commands and file names that a sentence gives without backticks into code spans. */
 export function withSpans(text: string): string {
   const words = masked(text);
   return text.replace(TYPED_OUT, (command, at) => words[at] === "§" ? command : `\`${command}\``);
@@ -51,7 +69,8 @@ export function withSpans(text: string): string {
 /** A span as `runs` takes it. Undefined when it is more than one program with plain words. */
 export function commandIn(span: string): string | undefined {
   const line = span.replace(/ (?:\.\.\.|…)$/, "").replace(/ <[\w ./-]+>$/, " \0");
-  const isPlain = /^[\w./][\w./@+-]*( [^|&;<>$`()[\]{}\\?#]+)?$/.test(line) && !/(?<![\w:-])\*|\*\S|\.\.\./.test(line);
+  const isPlain = /^[\w./][\w./@+-]*( [^|&;<>$`()[\]{}\\?#]+)?$/.test(line) &&
+    !/(?<![\w:-])\*|\*\S|(?<!\/)\.\.\./.test(line);
   return isPlain ? line.replace("\0", "*") : undefined;
 }
 
@@ -90,7 +109,7 @@ function forbidCommands(spans: string[], around: Surroundings, typed?: boolean):
 }
 
 function managersIn(text: string): string[] {
-  return text.toLowerCase().match(/\w+/g)!.filter((word) => !/^(or|and|nor)$/.test(word));
+  return text.toLowerCase().match(/\w+/g)!.filter((word) => whole(MANAGER).test(word));
 }
 
 function forbidManagers(names: string[], around: Surroundings, used?: string): WrittenRule[] | string {
@@ -110,21 +129,27 @@ function forbidManagers(names: string[], around: Surroundings, used?: string): W
 /** The forms of a rule on commands. */
 export const COMMAND_FORMS: Form[] = [
   {
-    words: whole(
-      `(?:${ALWAYS}(?:use|prefer) |(?:this (?:project|repo|repository) |we )uses? |package manager(?::| is) )(?:only )?(${MANAGER})(?: only)?${PURPOSE}` +
-        `(?:,? (?:and )?(?:not|never(?: use)?|do not use|don't use|instead of|rather than|over) (${
-          listOf(MANAGER)
-        }))${PURPOSE}`,
+    words: anyOrder(
+      [`(?:not|never(?: use)?|do not use|don't use|no|instead of|rather than|over) ${listOf(MANAGER)}`, MANAGER],
+      `${MANAGING}|prefer`,
     ),
-    draft: ([used, others], around) => forbidManagers(managersIn(others), around, managersIn(used)[0]),
+    draft([others, used], around) {
+      const { text } = around.clause,
+        isForSome = /script|runtime|running|environment/i.test(text) && !/packag|depend|install/i.test(text);
+      return isForSome ? undefined : forbidManagers(managersIn(others), around, managersIn(used)[0]);
+    },
   },
   {
-    words: whole(`${ALWAYS}use (?:only )?(${MANAGER})(?: only| exclusively)?${PURPOSE}`),
+    words: anyOrder([MANAGER], MANAGING),
     draft([written], around) {
       const [used] = managersIn(written), family = MANAGERS.find((names) => names.includes(used));
-      const isSole = /\b(always|only|exclusively|packages?|dependenc\w+)\b/i.test(around.clause.text);
+      const { text } = around.clause;
+      const isSole =
+        /^package manage|^use \S+$|\b((always|only) use|exclusively|only$)|\buses?\b.*\b(packages?|dependenc\w+)\b/i
+          .test(text);
       // A sentence that also names the others has said all there is.
-      if (!family || !isSole || NEGATIVE.test(around.sentence.text)) return undefined;
+      const named = new Set(managersIn(around.sentence.text).filter((name) => family?.includes(name)));
+      if (!family || !isSole || named.size > 1 || used === "pip") return undefined;
       const others = family.filter((name) => name !== used);
       const rules = forbidManagers(others, around, used);
       return typeof rules === "string"
@@ -151,10 +176,7 @@ export const COMMAND_FORMS: Form[] = [
     ),
     draft([list, subject], around) {
       const spans = spansIn(list ?? subject);
-      const isScript = (span: string) => /^(\.\/)?(scripts?|bin)\/[\w/-]+(\.sh)?$/.test(span);
-      return spans.every((span) => isCommand(span) || isScript(span))
-        ? forbidCommands(spans, around, !/^(git|rm|sudo) /.test(spans[0]))
-        : undefined;
+      return spans.every(isCommand) ? forbidCommands(spans, around, !/^(git|rm|sudo) /.test(spans[0])) : undefined;
     },
   },
   {

@@ -18,12 +18,17 @@ const { typescript, javascript, python, rust } = LANGUAGES;
 
 /** Constructs that have a name, or whose keyword is also an ordinary word. */
 const IDIOMS: [words: string, language: Language, pattern: string, sample: string][] = [
-  ['`any`|any(?= types?)|"any"', typescript, "(?:[\\w)?]: ?|\\bas |<|\\| )any(?= ?(?:[,;)>=|{}[]|$))", "let a: any;"],
+  [
+    '`any`|any(?= types?)|explicit any|"any"',
+    typescript,
+    "(?:[\\w)?]: ?|\\bas |<|\\| )any(?= ?(?:[,;)>=|{}[]|$))",
+    "let a: any;",
+  ],
   ["`var`|var", javascript, "(?:^|[;({])[ \\t]*var [\\w$[{]", "var a;"],
   ["`enum`|(?:typescript )?enums", typescript, "\\benum \\w+ \\{", "enum A {}"],
   ["`const enum`", typescript, "\\bconst enum ", "const enum A {}"],
-  ["`namespace`|(?:typescript )namespaces", typescript, "^(?:export )?namespace \\w", "namespace A {}"],
-  ["`export \\*`", javascript, "^export \\* ", 'export * from "a";'],
+  ["`namespace`|(?:typescript )?namespaces", typescript, "^(?:export )?namespace \\w", "namespace A {}"],
+  ["`export \\*`|barrel (?:files|exports)|wildcard (?:re-)?exports", javascript, "^export \\* ", 'export * from "a";'],
   ["default exports?", javascript, "^export default\\b", "export default a;"],
   ["non-null assertions?|`!`", typescript, "[\\w)\\]]!(?=[.[;,)])(?![^\"'`]{0,80}[\"'`])", "a!.b;"],
   [
@@ -40,13 +45,28 @@ const IDIOMS: [words: string, language: Language, pattern: string, sample: strin
   ["`?console`?(?= |$)|`console\\.\\*`", javascript, "\\bconsole\\.\\w+\\(", "console.log(a);"],
   ["classes", javascript, "^[ \\t]*(?:export |default |abstract )*class \\w", "class A {}"],
   ["commonjs|`require`", javascript, "(?<![\\w.])require\\([\"']|^module\\.exports\\b", 'require("a");'],
-  ["dynamic imports", javascript, "\\bawait import\\(", 'await import("a");'],
+  ["(?:dynamic|inline) imports", javascript, "\\bawait import\\(", 'await import("a");'],
   ["inline styles", javascript, "\\bstyle=\\{\\{", "<a style={{ top: 0 }} />"],
   ["`interface`|(?<=types over )interfaces", typescript, "^(?:export )?interface \\w", "interface A {}"],
   ["`try`|`try/catch`", javascript, "\\btry \\{", "try {} finally {}"],
   ["`catch`", javascript, "\\} catch\\b", "try {} catch {}"],
   ["`let`", javascript, "^[ \\t]*let [\\w$[{]", "let a;"],
   ["`debugger`", javascript, "^[ \\t]*debugger\\b", "debugger;"],
+  [
+    "nested ternar(?:y|ies)(?: operators| expressions)?",
+    javascript,
+    " \\? [^?:\\n]+ : [^?:,;\\n]+ \\? ",
+    "a ? b : c ? d : e",
+  ],
+  ["`eval`|eval", javascript, "(?<![\\w.])eval\\(", "eval(a)"],
+  ["`function`(?= keyword| declarations)", javascript, "^(?:export )?(?:async )?function \\w", "function a() {}"],
+  [
+    "`type`(?= aliases|$)|(?<=interfaces over )(?:types|type aliases)",
+    typescript,
+    "^(?:export )?type \\w+ = \\{$",
+    "type A = {",
+  ],
+  ["`panic`", LANGUAGES.go, "(?<![\\w.])panic\\(", "panic(a)"],
   ["bare `?except:?`?", python, "^[ \\t]*except ?:", "except:"],
   ["(?:wildcard|star) imports", python, "^from \\S+ import \\*", "from a import *"],
   ["`print`|print(?= statements)", python, "(?<![\\w.])print\\(", "print(a)"],
@@ -54,29 +74,36 @@ const IDIOMS: [words: string, language: Language, pattern: string, sample: strin
   ["`?unwrap`?", rust, "\\.unwrap\\(", "a.unwrap()"],
 ];
 const NOUN =
-  "(?: (?:types?|statements?|calls?|comments?|directives?|keyword|function|method|macros?|clauses?|blocks?|code|casts?|assertions?|elements?|tags?|helper|hook|operator|annotations?|attributes?|usage|(?!unless|as|always|sometimes|afterwards|tests)[a-z]+s))?" +
+  "(?: (?:types?|statements?|calls?|comments?|directives?|keyword|function|method|macros?|clauses?|blocks?|code|casts?|assertions?|elements?|tags?|helper|hook|operator|annotations?|attributes?|usage|allowed|library|package|(?!unless|as|always|sometimes|afterwards|tests)[a-z]+s))?" +
   "(?: for type (?:casting|casts|assertions?))?";
-const ARTICLE = "(?:the |a bare |inline |new |global |raw |bare |plain |deprecated |legacy |typescript )?";
+const ARTICLE = "(?:the |a bare |inline |new |global |raw |bare |plain |deprecated |legacy |explicit |typescript )?";
 /** One thing in a list of what code must not have. */
 export const ITEM: string = `${ARTICLE}(?:${IDIOMS.map(([words]) => words).join("|")}|${SPAN})${NOUN}`;
 
+/** Libraries whose names could as well be a variable's. */
+const LIBRARY =
+  /^(lodash|axios|moment|express|jquery|dotenv|chalk|enzyme|requests|unittest|structlog|loguru|ioredis|node-fetch)$/;
 /** The names of agents' tools look like names in code. */
 const TOOL =
   /^(Read|Write|Edit|MultiEdit|Bash|Task|Agent|Grep|Glob|Web(Fetch|Search)|TodoWrite|AskUserQuestion|mcp__.*)$/;
 
 function constructOf(item: string): Construct | undefined {
+  if (item.includes("`Any`")) {
+    return { name: "Any", pattern: "(?:\\w: |-> |\\[|, )Any(?=[\\]),:]| [=|]|$)", sample: "a: Any" };
+  }
   const idiom = IDIOMS.find(([words]) =>
     whole(`${ARTICLE}(?:${words.replace(/\(\?[=<][^)]*\)/g, "")})${NOUN}`).test(item)
   );
   if (idiom) return { name: item, language: idiom[1], pattern: idiom[2], sample: idiom[3] };
   const [span] = spansIn(item), code = span.replace(/(?<!^new \w+)\((?:\.\.\.|…)?\)$/, "(");
   const [, generic] = /^(?:typing\.)?(Optional|Union|List|Dict|Tuple|Set)(?:\[.*\])?$/.exec(span) ?? [];
-  if (generic && (span.includes("[") || /^(typing|Optional|Union|Dict)/.test(span))) {
+  if (generic && (span.includes("[") || /^(typing|Optional|Union|Dict|List|Tuple)/.test(span))) {
     return { name: generic, pattern: `\\b${generic}\\[`, sample: `a: ${generic}[int]`, language: python };
   }
   if (/^<[a-z]+>$/.test(span)) {
     return { name: span, pattern: `${span.slice(0, -1)}[\\s/>]`, sample: span, language: javascript };
   }
+  if (LIBRARY.test(span) || /` (?:library|package)$/.test(item)) return moduleOf(span, false);
   if (/^@[\w.-]+\/[\w./-]+$/.test(span) && !/^@ts-/.test(span)) return moduleOf(span, true);
   const isDistinct =
     /\w[.(!]|^[.@#]\w|^# |^#\[|^\/\/|::|\w_\w|^_|^(?:as|new) \w|^export |[a-z][A-Z]|^[A-Z][a-z]+$|-(?:disable|ignore)|\{\}$/
@@ -121,5 +148,5 @@ export function moduleOf(name: string, isExact: boolean): Construct {
 
 /** What each item of a list names. */
 export function constructsIn(list: string): (Construct | undefined)[] {
-  return list.match(new RegExp(`${ITEM}|interfaces`, "gi"))!.map(constructOf);
+  return list.match(new RegExp(`${ITEM}|interfaces|types|type aliases`, "gi"))!.map(constructOf);
 }

@@ -1,6 +1,7 @@
 import type { Clause } from "./clauses.ts";
 import { samplePath } from "./samples.ts";
 import type { Scope, Sentence, WrittenRule } from "./statement.ts";
+import type { Matcher } from "./words.ts";
 
 /** What a form may consult beside its own words. */
 export interface Surroundings {
@@ -11,6 +12,8 @@ export interface Surroundings {
   topics: string[];
   /** The code spans of the rest of its paragraph that are not themselves forbidden: usually what to use instead. */
   remedies: string[];
+  /** What its sentence says before the clause, or else the sentences before it: where "it" is named. */
+  earlier: string[];
   /** Every file of the project. */
   files: string[];
   root: string;
@@ -19,10 +22,13 @@ export interface Surroundings {
 /** One way in which people write a rule. */
 export interface Form {
   /** It must account for every word of the clause. */
-  words: RegExp;
+  words: Matcher;
   /** Gives the rules, a gate that holds it already, why the sentence is left, or undefined if it is of another form. */
   draft(parts: string[], around: Surroundings): WrittenRule[] | { gate: string } | string | undefined;
 }
+
+/** Marks a rule that leaves some of its sentence as advice. */
+export const PARTLY = { description: "Holds only part of its sentence." };
 
 /** Why a rule on a command cannot be drafted here, if it cannot: a command is not part of any file. */
 export function whyNotOnCommands({ clause, scope }: Surroundings): string | undefined {

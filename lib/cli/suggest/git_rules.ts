@@ -2,12 +2,10 @@
 import { HARMLESS } from "./command_rules.ts";
 import { type Form, onRepositoryForm } from "./form.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
-import { ALWAYS, listOf, NEVER, whole } from "./words.ts";
+import { ALWAYS, anyOrder, listOf, NEVER, NOT, whole } from "./words.ts";
 
 const BRANCH = "(?:the )?(?:`[\\w./-]+(?:/\\*)?`|main|master|develop|trunk)";
-const TO_BRANCHES = `(?: (?:changes|code))?(?: directly| straight)? (?:to|on|into|onto) (${
-  listOf(BRANCH)
-})(?: branch(?:es)?)?`;
+const TO_BRANCHES = `(?:to|on|into|onto) ${listOf(BRANCH)}(?: branch(?:es)?)?`;
 const PR = "(?:an? |the )?(?:PRs?|pull requests?)";
 const COMMIT = "git commit -m Fix";
 
@@ -26,9 +24,7 @@ const ACTS: { words: string; id: string; runs: string[]; spares: string }[] = [
     spares: COMMIT,
   },
   {
-    words: "(?:use|using|pass) (?:the )?`?--no-verify`?(?: flag| option)?|" +
-      "(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )hooks?|" +
-      "(?:skip|bypass)(?: (?:the )?(?:git |pre-commit )?hooks?| them)? with `--no-verify`",
+    words: "(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )hooks?",
     id: "skipped-hooks",
     runs: ["git commit --no-verify", "git push --no-verify"],
     spares: COMMIT,
@@ -124,14 +120,20 @@ const FORMS: Form[] = [
     words: whole(`(${BRANCH})(?: branch)? is protected`),
     draft: ([name]) => /main|master/i.test(name) ? branchRules("push", name) : undefined,
   },
-  { words: whole(`${NEVER} work${TO_BRANCHES}`), draft: ([list]) => branchRules("commit", list) },
   {
-    words: whole(
-      `(?:${NEVER}|no)(?: direct)? (${
-        listOf("commit(?:ting|s)?|push(?:ing|es)?")
-      }|force[- ]push(?:ing|es)?)${TO_BRANCHES}`,
+    words: anyOrder(
+      [NOT, `force[- ]push(?:ing|es)?|${listOf("commit(?:ting|s)?|push(?:ing|es)?|work(?:ing)?")}`, TO_BRANCHES],
+      "direct(?:ly)?|straight|changes|code|anything|git|make",
     ),
-    draft: ([verbs, list]) => branchRules(verbs, list),
+    draft: ([, verbs, list]) =>
+      branchRules(verbs.replace(/work/i, "commit"), list.replace(/^\w+ | branch(?:es)?$/g, "")),
+  },
+  {
+    words: anyOrder(
+      [NOT, "`--no-verify`"],
+      "pass|skip(?:ping)?|bypass(?:ing)?|git|pre-commit|pre-push|hooks?|checks|them|flag|option|or",
+    ),
+    draft: () => [{ id: "no-skipped-hooks", runs: ACTS[2].runs, catches: [ACTS[2].runs[0]], spares: [COMMIT] }],
   },
   {
     words: whole(`${NEVER} (${listOf(ACTS.map(({ words }) => words).join("|"))})|no (force[- ]push(?:ing|es)?)`),
@@ -171,10 +173,9 @@ const FORMS: Form[] = [
     },
   },
   {
-    words: whole(
-      `${ALWAYS}(?:sign[- ]off (?:on )?(?:all |your )?commits|` +
-        "sign(?:[- ]off)? (?:all |your )?commits (?:with|using) `(?:git commit )?(?:-s|--signoff)`)|" +
-        "(?:every commit|(?:all )?commits) must be signed[- ]off(?: with `(?:git commit )?(?:-s|--signoff)`)?",
+    words: anyOrder(
+      ["sign(?:ed)?[- ]?off(?![-\\w])|`(?:git commit )?(?:-s|--signoff)`|`?signed-off-by(?::[^`]*)?`?", "commits?"],
+      "sign(?:ed)?|off|on|dco|have|include|carry|requires?|line|trailer|flag|messages?|`(?:git commit )?(?:-s|--signoff)`|`signed-off-by[^`]*`",
     ),
     draft: () => [{
       id: "sign-off",
@@ -186,19 +187,16 @@ const FORMS: Form[] = [
   },
 ];
 
-const SECRETS = listOf(
-  "(?:any |real |actual |other )?(?:secrets?|credentials|(?:api|private) keys?|(?:api |access )?tokens|passwords|keys|" +
-    "`?\\.env`? files?|(?<=, |or |and )`\\.env`|`\\.env`(?=,| or | and ))",
-);
+const SECRET = "secrets?|credentials|(?:api|private) keys?|tokens|passwords";
+const ABOUT_SECRETS =
+  `${SECRET}|keys|api|access|auth|real|actual|other|sensitive|data|information|values|or|files?|\`\\.env\`|source|code`;
 
 /** The forms of a rule on git, pull requests and secrets. */
 export const GIT_FORMS: Form[] = [
   ...FORMS.map(onRepositoryForm),
   {
-    words: whole(
-      `${NEVER} (?:commit|check in) ${SECRETS}(?: (?:to|into) (?:version control|source control|git|(?:the|this) repo(?:sitory)?))?`,
-    ),
+    words: anyOrder([NOT, "commit(?:ted|ting)?|check in", SECRET], ABOUT_SECRETS),
     draft: () => ({ gate: "secret-commit" }),
   },
-  { words: whole(`(?:${NEVER} hard-?code|no hard-?coded) ${SECRETS}`), draft: () => ({ gate: "secret-write" }) },
+  { words: anyOrder([NOT, "hard[- ]?cod(?:ed?|ing)", SECRET], ABOUT_SECRETS), draft: () => ({ gate: "secret-write" }) },
 ];

@@ -62,9 +62,18 @@ export function sentencesOf(markdown: string, file: string, scope: Scope): Sente
       } else if (token.type === "code") {
         const line = lineOf(token.raw) + (token.codeBlockStyle ? 0 : 1);
         if (!SHELL_FENCE.test(token.lang ?? "")) continue;
+        // A comment may say when a command is due, or that it is only sometimes.
+        let above = "";
         token.text.split("\n").forEach((written, at) => {
-          const command = written.replace(/(^|\s)#.*|^\$ /g, "").trim();
-          if (command) add("command", `\`${command}\``, line + at, item ?? [], lead);
+          const [command, beside] = written.replace(/^\$ /, "").split(/(?:^|\s)#+(.*)/).map((part) => part.trim());
+          if (!command) above = beside === undefined ? "" : `${above} ${beside}`.trim();
+          else {add(
+              "command",
+              [`\`${command}\``, above, beside].filter(Boolean).join(" - "),
+              line + at,
+              item ?? [],
+              lead,
+            );}
         });
       } else if (token.type === "html") {
         // Rules are often wrapped in a tag such as <important>.

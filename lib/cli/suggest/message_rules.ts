@@ -4,16 +4,22 @@ import { shellWords } from "../../base/quote.ts";
 import { type Form, onRepositoryForm, type Surroundings } from "./form.ts";
 import { sentencesOf } from "./markdown.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
-import { ALWAYS, EMOJI, listOf, NEVER, whole } from "./words.ts";
+import { anyOrder, EMOJI, listOf, masked, NEVER, NOT, whole } from "./words.ts";
 
 const MESSAGES = listOf(
   "(?:(?:all|every|each|an?|the|your|git) )*(?:commit messages?|commit (?:titles?|subjects?)|commits?|" +
     "(?:PR|pull request)(?:s| titles?| descriptions?| body| bodies)?)",
 );
 const CONVENTIONAL =
-  "(?:the (?:same |existing )?)?(?:(?:conventional|semantic)[- ]commits?|(?:conventional|semantic)(?= (?:format|style)))" +
-  "(?: (?:message )?(?:format|style|spec|specification|standard|conventions?|messages?|prefixes))?(?: as commits)?";
-const SAMPLES = "(?:,? (?:like|such as|with (?:an? )?(?:optional )?(?:scopes?|types?|prefix(?:es)?))\\b.*)?";
+  "(?:conventional|semantic)[- ]commits?|(?:conventional|semantic)(?= (?:format|style|prefix|PR|pull))";
+const TYPE = "`(?:feat|fix|docs|chore|refactor|test|perf|ci|build|style|revert)(?:\\([^`)]*\\))?!?(?::[^`]*)?`";
+const TEMPLATE_OF_SUBJECT = "`<?type>?[([][^`]*: [^`]+`|`<?type>?: [^`]+`";
+const ON_MESSAGES =
+  "(?:when )?commit(?:s|ting)?|git|messages?|subjects?|titles?|lines?|PRs?|pull requests?|write|written|keep|" +
+  "changes|short|concise|clear|imperative|mood|or";
+const ON_FORMAT =
+  `${ON_MESSAGES}|${TYPE}|${TEMPLATE_OF_SUBJECT}|prefer|same|existing|format(?:ted)?|style|spec(?:ification)?|standard|conventions?|` +
+  "prefix(?:es|ed)?|start|scope[sd]?|types?|optional|adhere|conform|for example|by commitlint|(?:feat|fix|docs|chore|refactor|test)(?! )";
 const QUOTED = '"[^"]+"|`[^`]+`';
 const AI = "(?:ai|claude(?: code)?|agent|llm|assistant)";
 
@@ -44,7 +50,9 @@ const CONTENT = `(?:an? |any |the )?(?:${
 
 /** The messages that the headings or labels above a sentence name, if they name any. */
 function messagesAbove({ topics }: Surroundings): string | undefined {
-  return topics.slice(0, 2).find((topic) => /\bcommits?\b|\bPRs?\b|pull request/i.test(topic));
+  return topics.slice(0, 2).find((topic) =>
+    /\bcommits?\b|\bPRs?\b|pull request/i.test(topic) && !/review|comment/i.test(topic)
+  );
 }
 
 /** `bad` and `good` are a first line, and after a blank line the rest. */
@@ -61,26 +69,24 @@ export function messageRule(id: string, messages: string, parts: object, bad: st
 
 const FORMS: Form[] = [
   {
-    words: whole(
-      `(?:${ALWAYS}(?:use|follow|write) |(?:we|this (?:project|repo|repository)) (?:uses?|follows?) |)` +
-        `${CONVENTIONAL}(?: (?:for|in) (${MESSAGES})| when committing(?: changes)?)?(?: (?:is|are) (?:required|enforced))?${SAMPLES}|` +
-        `(${MESSAGES})(?: (?:must|should))?(?: always)? (?:follows?|uses?|be(?: in)?|are) ${CONVENTIONAL}${SAMPLES}|` +
-        `${ALWAYS}use (?:a )?(?:semantic|conventional) ((?:PR|pull request) titles?)|` +
-        "(?:use |follow )?`<?type>?\\(<?scope>?\\)!?: [^`]+`",
-    ),
-    draft(named, around) {
-      const above = messagesAbove(around) ?? "",
-        isOnTitles = /\bPRs?\b|pull request/i.test(above) && !/commit/i.test(above);
-      if (!/conventional|semantic/i.test(around.clause.text) && !above) return undefined;
+    words: anyOrder([`${CONVENTIONAL}|${TEMPLATE_OF_SUBJECT}|${TYPE}(?:, | ?/ ?)${TYPE}`], ON_FORMAT),
+    draft([key], around) {
+      const said = masked(around.clause.text.replace(key, "")), above = messagesAbove(around) ?? "";
+      const named = /commit|\bPRs?\b|pull request/i.test(said) ? said : undefined;
+      const isOnTitles = /\bPRs?\b|pull request/i.test(above) && !/commit/i.test(above);
+      // Samples alone do not say that there are no other kinds.
+      if (key.startsWith("`") && !/type/.test(key) && !/prefix|start/i.test(said)) return undefined;
+      if (!/commit/i.test(key) && !(named ?? above)) return undefined;
       // git writes the other subjects itself.
       const require = { subject: "^(?:[A-Za-z]+(?:\\([^()]+\\))?!?: \\S|Merge |Revert |fixup! |squash! )" };
-      const messages = named.find(Boolean) ?? (isOnTitles ? "PRs" : "commits");
+      const messages = named ?? (isOnTitles ? "PRs" : "commits");
       return messageRule("conventional-commits", messages, { require }, "Add coupons", "feat: add coupons");
     },
   },
   {
-    words: whole(`(?:${NEVER} use|no) ${CONVENTIONAL}|(${MESSAGES}) (?:must|should) not use ${CONVENTIONAL}`),
-    draft([messages = "commits"]) {
+    words: anyOrder([NOT, CONVENTIONAL], `${ON_MESSAGES}|format|style|prefixes`),
+    draft([, key], { clause }) {
+      const messages = /\bPRs?\b|pull request/i.test(clause.text) ? clause.text.replace(key, "") : "commits";
       const require = {
         subject: "^(?!(?:feat|fix|chore|docs|refactor|test|ci|build|perf|style)(?:\\([^()]+\\))?!?: ).",
       };
@@ -117,16 +123,71 @@ const FORMS: Form[] = [
     },
   },
   {
-    words: whole(
-      "(?:(?:keep|limit) )?(?:the )?(commit )?(?:subject(?: lines?)?|first line|summary line)s?(?: (?:must|should) be)? " +
-        "(?:to|under|below|at most|max(?:imum)?|<=?|≤) ?(\\d{2,3}) char(?:acter)?s(?: or (?:less|fewer))?",
+    words: anyOrder(
+      [
+        NOT,
+        `${AI}[- ](?:attribution|signature)s?|[\`"]?co-?author(?:s|ed[- ]by)?(?::[^\`"]*[\`"]|[\`"])?|attributions?`,
+      ],
+      `${ON_MESSAGES}|${AI}|anthropic|codex|yourself|add|include|append|put|list|trailers?|footers?|tags?|bod(?:y|ies)|descriptions?|` +
+        'attribution|[`"](?:🤖 )?generated (?:with|by)[^`"]*[`"]|similar|other|no',
     ),
-    draft([commit, most], { topics, sentence }) {
-      if (/(?:cap|hard|limit)\D{0,12}\d/i.test(sentence.text.split(most)[1])) return "it gives two limits";
-      if (!commit && !topics.some((topic) => /commit/i.test(topic))) return undefined;
-      const require = { subject: `^.{1,${most}}$` };
-      return messageRule("short-subjects", "commits", { require }, "x".repeat(+most + 1), "Fix");
+    draft(_, { clause: { text } }) {
+      const isOfAi = new RegExp(`\\b(?:${AI}|yourself|codex)\\b`, "i").test(text);
+      if (!isOfAi && !/author/i.test(text)) return undefined;
+      const [id, , says, sample] = CONTENTS[+isOfAi], messages = /\bPRs?\b|pull request/i.test(text) ? text : "commits";
+      return messageRule(`no-${id}`, messages, { says }, `Fix\n\n${sample}`, "Fix");
     },
+  },
+  {
+    words: anyOrder(
+      ["\\d{2,3}[- ]?char(?:acter)?s?", "subjects?|(?:first|summary) lines?|titles?|header"],
+      `${ON_MESSAGES}|under|below|within|at most|max(?:imum)?|limit(?:ed)?|length|or (?:less|fewer)|(?:no more|less|fewer) than`,
+    ),
+    draft([limit, what], around) {
+      const { sentence, clause: { text } } = around, most = parseInt(limit);
+      if (!/[<≤]|under|below|within|most|max|limit|less|fewer|more than/i.test(text) || /[>≥~]/.test(text)) {
+        return undefined;
+      }
+      if (/(?:cap|hard|limit|max)\D{0,12}\d/i.test(sentence.text.split(`${most}`)[1])) return "it gives two limits";
+      const isNamed = /commit|\bPRs?\b|pull request/i.test(text), above = messagesAbove(around) ?? "";
+      const messages = isNamed ? text : /title/i.test(what) ? above : /commit/i.test(above) && "commits";
+      if (!messages) return undefined;
+      return messageRule(
+        "short-subjects",
+        messages,
+        { require: { subject: `^.{1,${most}}$` } },
+        "x".repeat(most + 1),
+        "Fix",
+      );
+    },
+  },
+  {
+    words: anyOrder(
+      ["must|always|every|all", "include|add|end|carry", "`co-authored-by[^`]*`", "commits?"],
+      `${AI}|messages?|trailer|line|footer`,
+    ),
+    draft: () =>
+      messageRule("co-author", "commits", { require: { text: CONTENTS[0][2] } }, "Fix", `Fix\n\n${CONTENTS[0][3]}`),
+  },
+  {
+    words: anyOrder([NOT, "period|full stop"], `${ON_MESSAGES}|trailing|end|at|on`),
+    draft(_, around) {
+      const isOnSubject = /subject/i.test(around.sentence.text) && /commit/i.test(messagesAbove(around) ?? "");
+      return isOnSubject
+        ? messageRule("no-period", "commits", { require: { subject: "[^.]$" } }, "Fix.", "Fix")
+        : undefined;
+    },
+  },
+  {
+    words: anyOrder(["PRs?|pull requests?", "(?:must|always) (?:reference|link)", "issue"], "github|description|body"),
+    draft: () =>
+      messageRule(
+        "names-an-issue",
+        "PRs",
+        { require: { text: "#\\d|/issues?/|[A-Z]-\\d" } },
+        "Fix",
+        "Fix\n\nCloses #1",
+      ),
   },
 ];
 
@@ -139,12 +200,13 @@ function templateSections({ files, root }: Surroundings): string[] {
   ).map(({ text }) => text);
 }
 
-const TEMPLATE =
-  "(?:the )?(?:(?:(?:PR|pull request) )?template(?: (?:at|in))? )?`[\\w./]*pull_request_template\\.md`|" +
-  "the (?:PR|pull request) template";
 const FOLLOWS_TEMPLATE: Form = {
-  words: whole(
-    `${ALWAYS}(?:use|follow|fill(?: in| out)?) (?:${TEMPLATE})(?: (?:for|into|in) ${MESSAGES}| when (?:opening|creating) ${MESSAGES})?`,
+  words: anyOrder(
+    [
+      "use|follow|fill(?: in| out)?|complete|include",
+      "`[\\w./]*pull_request_template\\.md`|(?:PR|pull request) template",
+    ],
+    "(?:when )?(?:you )?(?:open|creat|submitt?)(?:e|ing)?|PRs?|pull requests?|template|at|into|descriptions?|bod(?:y|ies)|sections?|repo's|repository's",
   ),
   draft(_, around) {
     const sections = templateSections(around);

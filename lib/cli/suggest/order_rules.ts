@@ -3,37 +3,36 @@ import { shellWords } from "../../base/quote.ts";
 import { commandIn, isCommand } from "./command_rules.ts";
 import { type Form, onRepository, type Surroundings } from "./form.ts";
 import { globOf, languageNamed, languagesOf } from "./languages.ts";
+import { ACTS, AFTER_CHANGE, BEFORE_ACT, CHANGED, isOnChecks, momentsIn } from "./moments.ts";
 import { patternFor } from "./path_rules.ts";
 import { samplePath } from "./samples.ts";
 import { idFrom, type WrittenRule } from "./statement.ts";
-import { ALWAYS, listOf, SPAN, SPANS, spansIn, whole } from "./words.ts";
+import { ALWAYS, anyOrder, listOf, masked, type Matcher, SPAN, SPANS, spansIn, whole } from "./words.ts";
 
-const ACTS: [words: string, runs: string, example: string][] = [
-  ["commit(?:ting|s)?|(?:do|make|making|creating) (?:a |any )?commits?", "git commit", "git commit -m Fix"],
-  ["push(?:ing)?", "git push", "git push"],
-  [
-    "(?:(?:open|creat|submitt?|mak|rais)(?:e|ing)? )?(?:an? |the |your )?(?:PRs?|pull requests?)",
-    "gh pr create",
-    "gh pr create --fill",
-  ],
-];
-const BEFORE_ACT = "(?:before|prior to) (?:you |every |each |any |a |trying to )?" +
-  `${listOf(ACTS.map(([words]) => words).join("|"))}(?: (?:any |your )?(?:changes|code|work))?`;
-const WORK = "(?: (?:a|any|the|your))?(?: (?:tasks?|work|changes?|turn))?";
-const BEFORE_STOP =
-  `before (?:you )?(?:(?:finish|complet|finaliz)(?:e|ing)?${WORK}|hand(?:ing)?${WORK} (?:off|back)|handoff|final(?: response| answer)?|` +
-  `(?:consider|declar|report|mark|call|claim)(?:e|ing)?${WORK}(?: as)? (?:done|complete|finished))`;
-const CHANGED =
-  `(?:the |any )?(?:files (?:in|under) )?(?:${SPANS}|(?:go|python|rust|typescript) (?:code|files?)|code)(?: files?)?`;
-const AFTER_CHANGE = "(?:after|if|when(?:ever)?)(?: you)? " +
-  `(?:(?:chang|edit|modify|updat|touch)(?:e|ing)? ${CHANGED}|` +
-  `(?:mak(?:e|ing) )?(?:any |every |each |all |your )?(?:(?:go|python|rust|typescript) )?(?:code )?(?:changes?|edits?)(?: to ${CHANGED})?)`;
+const WHY = new RegExp(
+  "(?<=[`;],? )(?:to (?!the |an? |any |this |`)|and (?:`git add`|commit the))" +
+    "(?:`[^`]*`|(?!\\b(?:if|when|unless|only|run|or)\\b)[\\w ,/-])+",
+  "gi",
+);
+/** "Runs" and "is run" tell what a hook does. */
+const RUN = /(?<!is |are )\b(?:run|execute)\b/i;
+const CHECK = /\b(?:pass(?:es)?|succeeds?|green|clean|verify|validate|format|lint)\b/i;
 
-/** The ways to say by when something must have been run. */
-export const WHEN_DUE: string =
-  `${BEFORE_ACT}|${BEFORE_STOP}|${AFTER_CHANGE}(?: (?:and )?before (?:committing|pushing))?`;
-const WHY = "(?: to (?:ensure|catch|avoid|verify|check|make sure|keep|fix|regenerate|update|format|validate|sync) " +
-  "(?:`[^`]*`|(?!\\b(?:if|when|unless|only)\\b)[\\w ,/-])+)?";
+/** Commands, a moment, and besides them only words for checks, in any order. */
+const RUN_BY_THEN: Matcher = {
+  exec(text) {
+    const { moments, rest } = momentsIn(text), order = rest.replace(WHY, "");
+    const words = order.replace(/(?<=`,?) or (?=`)/g, "").replace(/`[^`]*`/g, " ");
+    // Each of two moments may have commands of its own.
+    if (!moments.length || !isOnChecks(words) || /§.*;.*§.*;|;.*§.*;.*§/.test(masked(order)) && moments.length > 1) {
+      return null;
+    }
+    const isBare = /^\W*(?:always(?: do)?\W*)?$/i.test(words) && !/^when (?:\S+ )?done/i.test(moments[0]);
+    if (!RUN.test(words) && !((isBare || CHECK.test(words)) && spansIn(order).every(isCommand))) return null;
+    // What stands before "run `x`" is not what is to be run.
+    return [text, order.slice(Math.max(0, masked(order).search(/\brun §/i))), ...moments];
+  },
+};
 
 function beforeAct(needs: string[][], moment: string, around: Surroundings): WrittenRule[] | string {
   const acts = ACTS.filter(([words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(moment));
@@ -57,37 +56,47 @@ function afterChange(needs: string[][], moment: string, around: Surroundings): W
   const writes = named.length ? named.map((path) => patternFor(path, around)) : globs ?? [all];
   if (!writes.every((path) => path !== undefined)) return "what it follows is not plainly a path of this project";
   const write = { write: samplePath(writes[0]), text: "x" };
+  const before = /before [^,]*?(commit|push)/i.exec(moment)?.[1].toLowerCase() ?? "stop";
   return needs.map((choices) => ({
     id: idFrom("run", choices[0]),
     writes: writes.length > 1 ? writes : writes[0],
     require: {
       after: choices.length > 1 ? choices : choices[0],
-      before: /before (commit|push)/i.exec(moment)?.[1].toLowerCase() ?? "stop",
+      before,
     },
     catches: [write],
     spares: [{ command: choices[0], after: [write] }],
   }));
 }
 
-function requireRun(list: string, moment: string, around: Surroundings): WrittenRule[] | string {
-  const spans = spansIn(list).flatMap((span) => span.split(" && "));
+function requireRun(list: string, moments: string[], around: Surroundings): WrittenRule[] | string {
+  // Where it runs and with which variables is left open, which asks for less.
+  const spans = spansIn(list).flatMap((span) => span.split(" && ")).filter((span) => !/^cd \S+$/.test(span))
+    .map((span) => span.replace(/^(?:[A-Z_]+=\S+ )+| <[\w ./-]+>$/g, ""))
+    .filter((span, _, all) => span.includes(" ") || !all.some((other) => other.includes(` ${span} `)));
   const isOdd = (span: string) =>
-    commandIn(span) !== span || /^(cd|git|export|source)\b/.test(span) ||
-    (!isCommand(span) && !span.includes(" ") && /^(dev|build|test|lint|format|check|typecheck|\w+:\S+)$/.test(span));
-  const odd = spans.find(isOdd);
+    commandIn(span) !== span || /^(cd|git|gh|export|source)\b/.test(span) ||
+    (!isCommand(span) && /^(dev|build|test|lint|format|check|typecheck|\w+:\S+|\S+\.(?!sh)\w+|\S+\/)$/.test(span));
+  const odd = spans.length ? spans.find(isOdd) : spansIn(list)[0];
   if (odd) return `\`${odd}\` is not one plain check`;
-  const hasChoice = /` (?:or |\/ ?)`/.test(list);
+  const { section, lead } = around.sentence;
+  const plainer = section.filter((other) => lead && other.lead === lead).map(({ text }) => spansIn(text)[0])
+    .find((other) => spans.length === 1 && other?.includes(" ") && spans[0].startsWith(`${other} `));
+  if (plainer) return `it may be only another way to run \`${plainer}\``;
+  const hasChoice = /`,? (?:or |\/ ?)`/.test(list);
   if (hasChoice && list.includes(" && ")) return "it offers a choice between chains of commands";
   const needs = hasChoice ? [spans] : spans.map((span) => [span]);
-  return (whole(BEFORE_ACT).test(moment) ? beforeAct : afterChange)(needs, moment, around);
+  return (moments.every((one) => whole(BEFORE_ACT).test(one)) ? beforeAct : afterChange)(needs, moments.join(), around);
 }
 
 /** The forms of a rule on what must be run by when. */
 export const ORDER_FORMS: Form[] = [
   {
     words: whole(
-      `${ALWAYS}read (${SPAN})(?: carefully)? before ${listOf("writing|changing|editing|modifying|touching|adding")} ` +
-        `(?:any |new )?(tests|${CHANGED})`,
+      `${ALWAYS}read (${SPAN})(?: carefully| first| in full)? before ${
+        listOf("writing|changing|editing|modifying|touching|adding|making|working (?:on|in)")
+      } ` +
+        `(?:any |new )?(tests|(?:code )?changes|${CHANGED})`,
     ),
     draft([span, what], around) {
       const { scope: { folder, globs }, files } = around, guide = patternFor(spansIn(span)[0], around);
@@ -105,11 +114,33 @@ export const ORDER_FORMS: Form[] = [
     },
   },
   {
-    words: whole(
-      `${ALWAYS}(?:(?:re-?)?run|verify with) (?:(?:the )?(?:tests|lint\\w*|checks|formatt\\w+) (?:with|via|using) )?(${SPANS})` +
-        `(?: locally| and (?:fix|\`git add\`|ensure|make sure) [\\w ]+?)?${WHY} (${WHEN_DUE})${WHY}|` +
-        `(?:ensure |make sure |confirm |verify )?(?:that )?(${SPANS}) (?:must (?:pass|succeed|be green|be clean)|pass(?:es)?|succeeds?) (${WHEN_DUE})`,
+    words: RUN_BY_THEN,
+    draft([order, ...moments], around) {
+      if (order.includes("`")) return requireRun(order, moments, around);
+      // "`make lint` checks the style. Run it before you commit."
+      const [subject, ...others] = spansIn(around.earlier[0]);
+      const isNamed = subject && !others.length && isCommand(subject) &&
+        /^(?:[\w ]+: |run )?§/i.test(masked(around.earlier[0]));
+      const isOnIt = !/\b(?:tests?|lint\w*|checks)\b/i.test(order) || around.sentence.text.startsWith("`");
+      return isNamed && isOnIt ? requireRun(`\`${subject}\``, moments, around) : undefined;
+    },
+  },
+  {
+    words: anyOrder(
+      [AFTER_CHANGE, `update (?:the )?${SPANS}`],
+      "too|as well|accordingly|in the same (?:commit|PR|change)",
     ),
-    draft: ([list, moment, subject, due], around) => requireRun(list ?? subject, moment ?? due, around),
+    draft([moment, list], around) {
+      const [writes, changes] = [moment, list].map((text) => spansIn(text).map((path) => patternFor(path, around)));
+      if (!writes.length || [...writes, ...changes].includes(undefined)) return undefined;
+      const [first] = writes.map((path) => ({ write: samplePath(path!), text: "x" }));
+      return changes.map((change) => ({
+        id: idFrom("update", change!),
+        writes,
+        require: { change },
+        catches: [first],
+        spares: ["echo done"],
+      }));
+    },
   },
 ];

@@ -4,7 +4,7 @@ import { shellWords } from "../../base/quote.ts";
 import type { Form, Surroundings } from "./form.ts";
 import { samplePath } from "./samples.ts";
 import { idFrom } from "./statement.ts";
-import { listOf, NEVER, SPAN, spansIn, whole } from "./words.ts";
+import { anyOrder, listOf, masked, NEVER, SPAN, spansIn, whole } from "./words.ts";
 
 type Touch = "writes" | "reads" | "creates" | "deletes" | "commits";
 
@@ -15,9 +15,10 @@ const VERBS: [Touch, string][] = [
   ["deletes", "delet(?:e|ing)|remov(?:e|ing)"],
   ["commits", "commit(?:ting)?|check in|add(?= or commit)|stage"],
 ];
-const KIND = "(?:(?:the|any|all|auto-generated|generated|translated|new|vendored) )*";
+const KIND =
+  "(?:(?:the|an?|any|all|auto-generated|generated|translated|new|vendored|built|build|compiled|local|root) )*";
 const PATH =
-  `${KIND}(?:(?:files?|anything|code|content|docs|(?<=generated )(?:[\\w-]+ ){0,2}[\\w-]+) (?:in|under|inside|within|at) (?:the )?|(?:files?|code|directory|folder) )?` +
+  `${KIND}(?:(?:files?|anything|code|contents?|docs|output|artifacts|(?<=generated )(?:[\\w-]+ ){0,2}[\\w-]+) (?:in|under|inside|within|at) (?:the )?|(?:files?|code|directory|folder) )?` +
   `${SPAN}(?: (?:files?|director(?:y|ies)|folders?))?`;
 const GENERATED = /generat|\block ?files?\b|[.-]lock\b|\block\.|go\.sum|\bbuil[dt]\b|\bdist\b|compiled/i;
 
@@ -173,23 +174,38 @@ export const PATH_FORMS: Form[] = [
   },
   {
     // "`api.ts` is generated; do not edit it."
-    words: whole(`${NEVER} (?:edit|modify)(?: (?:it|them|this file|these files|these))?`),
+    words: anyOrder(
+      [NEVER, "edit(?:ed|ing)?|modif(?:y|ied)"],
+      "them|those|files?|(?:auto-?)?generated(?: (?!sections?|blocks?|regions?|parts?)\\w+)?|outputs?|directly|manually|by hand",
+    ),
     draft(_, around) {
-      const { block } = around.sentence;
       // A short remark may stand between the files' names and "them".
-      const before = block.slice(0, block.indexOf(around.sentence)).slice(-2).findLast(({ text }) =>
-        text.includes("`") || !/^(?:both|they|it|these)\b/i.test(text)
+      const before = around.earlier.slice(0, 3).find((text) =>
+        outputsIn(text).length || !/^(?:both|they|it|these|(?:auto-?)?generated)\b/i.test(text)
       );
-      const subject = new RegExp(
-        `^(?:the (?:\\w+ ){1,4}(?:under|in|at) )?(${listOf(PATH)})(?: (?:is|are) | [-—–] |: | \\()(.*)$`,
-        "i",
-      );
-      const isAlone = new RegExp(`^(?:and )?${NEVER} `, "i").test(around.sentence.text);
-      const [, list, rest] = subject.exec((isAlone ? before : around.sentence)?.text ?? "") ?? [];
-      // "`a` is the source of `b`" leaves open which of them is meant.
-      const isPlain = list &&
-        (!rest.includes("`") || /^(?:\w+ )?(?:auto-?|re)?(?:generated|buil[dt]|compiled)\b/i.test(rest));
-      return isPlain ? draft("writes", spansIn(list), around) : undefined;
+      const [, after = ""] =
+        /generated \w+(?: by hand| directly| manually)?(?: [-—–] |: )(`[^`]+` (?:is|are) .*)/i.exec(
+          around.sentence.text,
+        ) ?? [];
+      const paths = outputsIn(after || (before ?? ""));
+      return paths.length ? draft("writes", paths, around) : undefined;
     },
   },
 ];
+
+/** The paths that a text is about, without those from which it says that they are made. */
+function outputsIn(text: string): string[] {
+  if (
+    /\b(?:sections?|blocks?|regions?|parts?|tables?|fields?|between|generates|produces|source of|when|if|after|add|chang(?:e|ing)|edit|update)\b/i
+      .test(masked(text))
+  ) return [];
+  const isMade = /generated|\b(?:built|compiled|vendored|synced)\b/i.test(masked(text));
+  const own = isMade ? text.replace(/\b(?:from|by|via|with|using|run)\b(?:`[^`]*`|(?! into )[^`;—])*/gi, "") : text;
+  const start = isMade ? "^[^`]*?(?:\\b(?:in|under|at|into) |generated |: |\\()|^" : "^";
+  const [, list, rest] = new RegExp(
+    `(?:${start})(${listOf(PATH)})((?: (?:is|are|contains?|holds?) | [-—–|] |: | \\(|$${isMade ? "|[,;.) ]" : ""}).*)$`,
+    "i",
+  ).exec(own) ?? [];
+  // A second path leaves open which of them is meant.
+  return list && !rest.includes("`") ? spansIn(list) : [];
+}

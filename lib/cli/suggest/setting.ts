@@ -1,21 +1,23 @@
 // What the words around a sentence do to it: its headings, the line that introduces its list, and its neighbours.
 import { reworded } from "./clauses.ts";
+import { isCommand as isProgram } from "./command_rules.ts";
 import { languageNamed } from "./languages.ts";
-import { WHEN_DUE } from "./order_rules.ts";
+import { isOnChecks, momentOfTitle, momentsIn } from "./moments.ts";
 import type { Sentence } from "./statement.ts";
-import { CONDITIONAL, masked, NEGATIVE, NEVER, SPAN, whole } from "./words.ts";
+import { anyOrder, CONDITIONAL, masked, NEGATIVE, NEVER, SPANS, spansIn, whole } from "./words.ts";
 
 /** A sentence made whole with what its surroundings say. */
 export interface Setting {
   /** The sentence, with any words that it takes from above: "Never run:" and "`x`" make "Never run `x`". */
   text: string;
+  /** What stood before a colon. It may be half of the rule, as in "Line length: 80". */
+  label?: string;
   /** Where those words stand. */
   completedBy?: Sentence;
   /** Headings and labels, which may narrow it to a language or a part of the project. */
   topics: string[];
 }
 
-const STEP = whole("(?:run|type|check|typecheck|lint(?:ing)?|format(?:ting)?|unit|tests?|build|code|[ +/&-])+");
 const LABEL = /^([\p{L}][\p{L}\d /&-]{1,40}): (?=\S)/u;
 const STRESS =
   /^(?:(?:very )?important|critical|note|warning|rule(?: \d+)?|reminder|required|mandatory|please)\b[:!, -]+/i;
@@ -29,22 +31,20 @@ const FORBIDS_LIST = whole(
     "( directly| manually| by hand)?( without [\\w ]+| unless [\\w ]+)?",
 );
 const ASKS_LIST = whole("(?:always )?ask(?: the user| me)? (?:first|before(?: running)?)");
-const MOMENT = new RegExp(`\\b(?:${WHEN_DUE})(?![\\w-])`, "i");
-/** What a title may have beside its moment, and still only say "run these". */
-const RUN_THESE = whole(
-  "(?:[ ,]|always|run|these|this|the|following|checks?|commands?|checklist|all|of|you|must|pass|make sure|to|in order|" +
-    "in sequence|in this (?:exact )?order|validate|verify|confirm|ensure|steps|required|mandatory|changes|code|locally|\\((?:required|see [^()]*)\\))*",
+const NOT_TO_EDIT = anyOrder(
+  [NEVER, "(?:hand-)?edit(?:ed)?|modif(?:y|ied)|touch"],
+  "(?:auto-?)?generated|files|code|paths|directories|folders|them|directly|manually|by hand",
 );
 /** Titles under which a sentence is a sample, is past, or speaks to one role or occasion. */
-const OCCASION = new RegExp(
-  "\\b(?:examples?|bad|wrong|incorrect|anti-?patterns?|deprecated|legacy|old|outdated|obsolete|myths?|templates?|" +
+export const OCCASION: RegExp = new RegExp(
+  "\\b(?:examples?|bad|wrong|incorrect|anti-?patterns?|deprecated|legacy|old|outdated|obsolete|myths?|templates?|resources|further reading|" +
     "releas\\w+|hotfix\\w*|troubleshoot\\w*|debugging|on (?:windows|macos|linux)|windows|macos|linux|in ci|mode|" +
     "sandbox\\w*|cloud|sub-?agents?|reviewers?|reviewing|humans?|maintainers?|worktrees?|step \\d|phase \\d|after|before)\\b",
   "i",
 );
 /** Occasions that every rule on code or commits has anyway. */
 const ANY_WORK =
-  /when working (?:with|in|on) (?:code in )?this \w+|^when (?:committing|(?:doing|making|creating) (?:`git commit`|(?:a )?commits?)|(?:writing|editing) (?:\w+ )?code|making changes)$|^in (?:particular|general|short)$|(?<=\w \w+ \w+) only$/i;
+  /when working (?:with|in|on) (?:code in )?this \w+|^when (?:committing|(?:doing|making|creating) (?:`git commit`|(?:a )?(?:commits?|PRs?|pull requests?))|(?:writing|editing) (?:\w+ )?code|making changes)$|^in (?:particular|general|short)$|(?<=\w \w+ \w+) only$/i;
 const EXCEPTION = /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?|except|unless|but|however|only (?:if|when))\b/i;
 const PERMITS =
   /\b(?:unless|except|exceptions? (?:is|are|for|of|to)|fine|okay|ok|acceptable|exempt\w*|(?<!not |never )(?:allowed|permitted)|(?:may|can) (?:use|run|edit|be used)|if (?:you )?(?:must|need|have to|really|absolutely|necessary|needed))\b/i;
@@ -61,12 +61,12 @@ export function settingOf(sentence: Sentence): Setting | string {
   const setting: Setting = { text: reworded(bare(sentence.text)), topics: [] };
   const label = LABEL.exec(setting.text);
   if (label && FORBIDDING.test(label[1])) setting.text = forbidding(setting.text.slice(label[0].length));
-  else if (label && momentIn(label[1])) setting.text = setting.text.replace(": ", ", ");
+  else if (label && momentOfTitle(label[1])) setting.text = setting.text.replace(": ", ", ");
   else if (
     label && !NEGATIVE.test(label[1]) &&
-    !/^(use|run|always|follow)\b|line length|package manager|^conventional commits?$|^sign/i.test(label[1])
+    !/^(use|run|always|follow)\b|generated/i.test(label[1])
   ) {
-    setting.topics.push(label[1]);
+    setting.topics.push(setting.label = label[1]);
     setting.text = bare(setting.text.slice(label[0].length));
   }
   // The label of a list item holds for all of it.
@@ -83,16 +83,17 @@ export function settingOf(sentence: Sentence): Setting | string {
   // A list item's second sentence is not one of the list's entries.
   const isEntry = sentence.kind === "command" || sentence.block[0] === sentence;
   // "Lint: `x`" names a step, but "Frontend: `x`" may say when it is due.
-  const labels = setting.topics.every((topic) => STEP.test(topic)) ? setting.topics.length : 0;
+  const labels = setting.topics.every((topic) => isOnChecks(topic)) ? setting.topics.length : 0;
   const above = sentence.kind === "heading" ? [] : leadsOf(sentence);
   for (const one of [...above, ...sentence.headings.toReversed()]) {
     const title = bare(one.text), text = completed(setting.text, title, sentence.kind === "command");
     if (text === undefined) setting.topics.push(one.text.endsWith(":") ? title : title.split("; ")[0]);
     else if (isEntry && text !== setting.text) {
+      const isDue = momentOfTitle(title) !== undefined;
       const passed = setting.topics.slice(labels).filter((topic) =>
-        !/^these commands\b|^run$|^ci (?:will )?fail/i.test(topic)
+        !/^these commands\b|^ci (?:will )?fail/i.test(topic) && !(isDue && isOnChecks(topic))
       );
-      if (setting.completedBy || passed.length || (one.kind === "heading" && !isListed(sentence))) {
+      if (setting.completedBy || passed.length || (one.kind === "heading" && !isDue && !isListed(sentence))) {
         return `"${title}" may not be meant for it`;
       }
       Object.assign(setting, { text, completedBy: one, topics: setting.topics.slice(0, labels) });
@@ -109,6 +110,12 @@ export function settingOf(sentence: Sentence): Setting | string {
   if (occasion) return `it stands under "${occasion}", which may limit it`;
   const { block, section } = sentence, next = section[section.indexOf(block.at(-1)!) + 1];
 
+  if (sentence.kind === "heading") {
+    const words = section.map(({ text }) => masked(text));
+    const isWhole = NEGATIVE.test(sentence.text) && words.length > 1 &&
+      !words.some((text) => PERMITS.test(text) || /\b(?:only|but|however)\b/i.test(text));
+    return isWhole ? setting : "it is a heading, and what follows may qualify it";
+  }
   const others = block.filter((other) => other !== sentence).map(({ text }) => masked(text));
   if (others.some((text) => EXCEPTION.test(text) || PERMITS.test(text)) || (next && EXCEPTION.test(next.text))) {
     return "a sentence beside it makes an exception";
@@ -120,17 +127,6 @@ export function settingOf(sentence: Sentence): Setting | string {
     return "a sentence before it sets a condition";
   }
   return setting;
-}
-
-/** "before committing", for a title that introduces what must be run then. */
-function momentIn(title: string): string | undefined {
-  if (/^(?:always )?(?:verify|validate|check) (?:your |all )?changes (?:by running|with)$/i.test(title)) {
-    return "after changes";
-  }
-  const [, required] = /^[\w ]+ \(required (before \w+)\)$/i.exec(title) ?? [];
-  if (required) return momentIn(required);
-  const [words] = MOMENT.exec(title.replace(/^pre-commit (?=check)/i, "before committing ")) ?? [];
-  return words && RUN_THESE.test(title.replace(words, "").replace(/^pre-commit/i, "")) ? words : undefined;
 }
 
 function leadsOf({ lead }: Sentence): Sentence[] {
@@ -149,22 +145,31 @@ function forbidding(text: string): string {
 
 /** An entry of a list with the words of the list's title. Undefined when the title is only a topic. */
 function completed(entry: string, title: string, isCommand: boolean): string | undefined {
-  const moment = momentIn(title);
+  const moment = momentOfTitle(title);
   if (moment) {
-    const commands = new RegExp(
-      `^(?:(?:always )?run )?(${SPAN}(?:(?:,? and |, )${SPAN})*)(?: (?:must )?pass(?:es)?(?: with \\w+ warnings)?)?( [-—–(].*| to .*|)$`,
-      "i",
-    )
-      .exec(entry);
-    return commands ? `Run ${commands[1]} ${moment}${commands[2].replace(/^ to /, " - ")}` : undefined;
+    if (momentsIn(entry).moments.length) return entry;
+    // What follows the commands describes them.
+    const end = masked(entry).search(/(?<=§.*)(?: [-—–(]| to )|$/), order = entry.slice(0, end);
+    const words = masked(order), isRun = isCommand || /\brun\b/i.test(words) || spansIn(order).every(isProgram);
+    if (!order.includes("`") || !isRun || /\buse\b/i.test(words) || !isOnChecks(words.replace(/ or /g, " "))) {
+      return undefined;
+    }
+    return `Run ${order} ${moment}${entry.slice(end).replace(/^ to /, " - ")}`;
+  }
+  const [, paths, rest] =
+    !isCommand && NOT_TO_EDIT.exec(title) && new RegExp(`^(${SPANS})( [-—–(].*|:.*| is .*|)$`).exec(entry) || [];
+  if (paths) {
+    return `Never edit ${paths}${/generated|hand|manual|direct/i.test(title) ? " by hand" : ""}${
+      rest.replace(/^ is /, " - it is ")
+    }`;
   }
   if (isCommand && !FORBIDS_LIST.exec(title)?.[2]) return undefined;
   if (ASKS_LIST.test(title)) return `Ask before ${entry.startsWith("`") ? "running " : ""}${entry}`;
   const [order, remedy = ""] = title.split(/ [-—–] (.*)/);
   const [, never, verb, ...ending] = !CONDITIONAL.test(remedy) && FORBIDS_LIST.exec(order) || [];
   if (!never || FORBIDDING.test(title)) return FORBIDDING.test(title) ? forbidding(entry) : undefined;
-  const [, first, rest] = /^(.*?)( [-—–(].*|)$/.exec(
+  const [, first, aside] = /^(.*?)( [-—–(].*|)$/.exec(
     verb && !/ (these|this|any)$/i.test(verb) ? `${never}${verb} ${entry}` : forbidding(entry),
   )!;
-  return first + ending.join("") + rest;
+  return first + ending.join("") + aside;
 }
