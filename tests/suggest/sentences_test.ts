@@ -175,6 +175,7 @@ Deno.test("a sentence with a condition that the draft would lose is left", async
       "If the build fails, stop; never run `make x`.",
       "## Commits\nSubject under 50 chars (hard cap 72).",
       "## Solid\nUse `class`, not `className`.",
+      "## PreactJS notes\n### Markup\nUse `class`, not `className`.",
       "## Go\nNever use `any`.",
       "Before committing:\n- Frontend: `make lint`",
       `Never use ${"`any`, ".repeat(60)}and so on in here.`,

@@ -40,7 +40,7 @@ const COMMIT_OF = new RegExp(
 const WHEN_DUE = new RegExp(`\\b(?:${BEFORE_ACT}|${BEFORE_STOP}|${AFTER_CHANGE})(?![\\w-])`, "gi");
 
 /** Words that name a check or tell to run it. */
-export const CHECKING: string =
+const CHECKING =
   "(?:re-?)?run(?:ning)?|execute|do(?= *;| *$)|scan|verify|validate|confirm|pass(?:es|ing)?|succeeds?|green|clean(?:ly)?|locally|first|then|" +
   "both|manually|full|whole|at least|at minimum|once|by|them|from (?:the )?(?:repo(?:sitory)? |project )?root|" +
   "in (?:this |exact )*(?:order|sequence)|with(?: no| zero|out) (?:errors|warnings)|" +

@@ -12,7 +12,7 @@ const { javascript, typescript } = LANGUAGES;
 const PART = whole(
   "`.*|front|back|frontend|backend|server|client|api|ui|cli|web|app|components?|schemas?|database|library|public|" +
     "handlers?|services?|routes?|hooks?|production|workers?|e2e|migrations?|models?|controllers?|plugins?|" +
-    "solid|qwik|angular|astro",
+    "(?:solid|qwik|angular|astro|vue|svelte|preact)(?:js)?",
 );
 /** These name folders too, but in a heading they are topics. */
 const TOPIC = whole(
