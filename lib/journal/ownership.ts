@@ -14,6 +14,9 @@ export interface Ownership {
   sure: boolean;
 }
 
+/** Unrelated files often have the same content of up to so many bytes, such as `[]` and a line break. */
+const COMMON_SIZE = 4;
+
 /** One change in the order of the log, with its absolute path. */
 interface Move extends PathChange {
   at: number;
@@ -84,7 +87,8 @@ export async function authorship(
     followed.add(move);
     // Content that was somewhere before, as after a move, a stash or a rewind, is whose it was there.
     const origin = takenOut.get(version!.id)?.findLast((one) => one.at <= move.at);
-    if (origin) pending.push([origin.path, origin.before, origin.at]);
+    const isChance = origin && origin.at < move.at && !move.restored && fileOnly(version)!.size <= COMMON_SIZE;
+    if (origin && !isChance) pending.push([origin.path, origin.before, origin.at]);
     else if (move.restored || move.step.by === "gatekit") return { own: false, sure: true };
     else {
       sure &&= !!(move.predicted || move.layout);
