@@ -60,7 +60,11 @@ export interface EventContext {
   effects(): Promise<Effects>;
   /** The git repository around `dir`, by default the call's own directory. */
   repo(dir?: string): Promise<Repo | undefined>;
-  /** What the call that has just ended really changed. Empty on other events, and when an event is only evaluated. */
+  /**
+   * What the call that has just ended really changed. Empty on other events, and when an event is only evaluated.
+   *
+   * @internal
+   */
   observed(): Promise<ObservedChange[]>;
   /**
    * What changed in the project, when and by whom, up to this event.
