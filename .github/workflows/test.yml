@@ -23,6 +23,7 @@ jobs:
       - run: deno install --frozen
       - run: deno task demo
       - run: deno task test
+      - run: deno task test:cli
   windows:
     runs-on: windows-latest
     timeout-minutes: 30
