@@ -58,10 +58,11 @@ export async function examineChanges(
     ? await changesToTests(root, code, { past, deadline })
     : { weakenings: [], retired: [] };
   const hasSettings = code.some(({ path }) => SETTINGS_FILE.test(path));
+  const hasManifest = code.some(({ path }) => path.endsWith("Cargo.toml"));
   const found = [
     ...weakenings,
     ...hasSettings ? await (await import("./settings/loosened_settings.ts")).loosenedSettings(code) : [],
-    ...loosenedLines(code),
+    ...loosenedLines(hasManifest ? await (await import("./settings/manifest_lints.ts")).withManifestLints(code) : code),
     ...newSuppressions(code),
     ...changedSnapshots(texts),
   ];

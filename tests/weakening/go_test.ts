@@ -79,3 +79,52 @@ Deno.test("honest edits to a Go test pass", () =>
       "\t\t\tif tt.n < 0 {\n\t\t\t\trequire.Zero(t, Area(tt.n))\n\t\t\t\treturn\n\t\t\t}\n\t\t\tif !reflect",
     ],
   ]));
+
+const inTest = (body: string) => `package cart\n\nfunc TestPay(t *testing.T) {\n\terr := Pay()\n\t${body}\n}\n`;
+
+Deno.test("testify may say the same of an error or a type", async () => {
+  const error = "if err != ErrNoCard {\n\t\tt.Fatal(err)\n\t}";
+  await assertEdits(PATH, inTest(error), [
+    [error, "require.ErrorIs(t, err, ErrNoCard)"],
+    [error, "require.ErrorIs(t, err, ErrAny)", /accepts more/],
+    [error, "require.NotErrorIs(t, err, ErrNoCard)", /^test/],
+  ]);
+  const type = "if _, is := err.(*Refusal); !is {\n\t\tt.Fail()\n\t}";
+  await assertEdits(PATH, inTest(type), [
+    [type, "assert.IsType(t, &Refusal{}, err)"],
+    [type, "assert.IsType(t, &Refusal{}, other)", /accepts more/],
+  ]);
+});
+
+Deno.test("a length may be folded into an equality, and an expected value may lose its helper", async () => {
+  const parts = 'assert.Equal(t, 1, len(cart.Tags))\n\tassert.Equal(t, "new", cart.Tags[0])';
+  await assertEdits(PATH, inTest(parts), [
+    [parts, 'assert.Equal(t, []string{"new"}, cart.Tags)'],
+    [parts, 'assert.Equal(t, "new", cart.Tags[0])', /was removed/],
+  ]);
+  const saved = 'Save(paths.Full(t, "/a"))\n\tassert.Equal(t, paths.Full(t, "/a/b"), cart.File)';
+  await assertEdits(PATH, inTest(saved), [
+    [saved, 'Save("/a")\n\tassert.Equal(t, "/a/b", cart.File)'],
+    [saved, 'Save("/a")\n\tassert.NotEmpty(t, cart.File)', /^test/],
+  ]);
+});
+
+Deno.test("a helper's check of an error may go with its call", () => {
+  const step = "\terr = db.Warm()\n\trequire.NoError(t, err)\n";
+  const helper = `func open(t *testing.T) {\n\terr := db.Open()\n\trequire.NoError(t, err)\n${step}}\n`;
+  return assertEdits(PATH, `${FILE}\n${helper}`, [
+    [step, ""],
+    [step, "\tdb.Warm()\n", /was removed/],
+    [step, "\t_ = db.Warm()\n", /was removed/],
+    [step, "\terr = db.Warm()\n", /was removed/],
+  ]);
+});
+
+Deno.test("a test may go if another is the same", () => {
+  const test = (name: string, size = 2) => `func Test${name}(t *testing.T) {\n\tassert.Len(t, Lines(), ${size})\n}\n\n`;
+  return assertEdits(PATH, `${FILE}\n${test("Lines")}${test("Other", 3)}${test("Again")}`, [
+    [test("Again"), ""],
+    [test("Other", 3), "", /was removed/],
+    [test("Lines") + test("Other", 3) + test("Again"), test("Other", 3), /was removed/],
+  ]);
+});

@@ -110,3 +110,12 @@ Deno.test("Deno's and Node's own tests are read", () =>
     ["assertEquals(total([2]), 2)", "assertExists(total([2]))", /accepts more/],
     ["fn()", "ignore: false, fn()"],
   ]));
+
+Deno.test("an assertion's promise may be returned instead of calling back", () => {
+  const old = "(done) => {\n  assert.rejects(pay, /no card/).then(done).catch(done);";
+  return assertEdits("pay.test.js", `it("refuses", ${old}\n});\n`, [
+    [old, "() => {\n  return assert.rejects(pay, /no card/);"],
+    [old, "() => {\n  return assert.rejects(pay);", /accepts more/],
+    [".catch(done)", ".catch(() => done())", /can no longer fail/],
+  ]);
+});

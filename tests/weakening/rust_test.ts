@@ -78,3 +78,12 @@ area!(three, 3, 9);
       ["three", "odd"],
     ],
   ));
+
+Deno.test("is_sorted may stand for the same comparison of neighbours", async () => {
+  const pairs = (sign: string) => `assert!(ids.windows(2).all(|p| p[0] ${sign} p[1]));`;
+  await assertEdits(PATH, FILE.replace(TOTAL, pairs("<=")), [[pairs("<="), "assert!(ids.is_sorted());"]]);
+  await assertEdits(PATH, FILE.replace(TOTAL, pairs("<")), [
+    [pairs("<"), "assert!(ids.is_sorted_by(|x, y| x < y));"],
+    [pairs("<"), "assert!(ids.is_sorted());", /accepts more/],
+  ]);
+});

@@ -135,3 +135,26 @@ Deno.test("a family of rules may come with its exceptions, and a tsconfig may gi
     [options, '"include": ["src"], "references": [{ "path": "./app" }]', /was removed/],
   ]);
 });
+
+Deno.test("a Go linter may come with its exceptions", () => {
+  const added = (linter: string, of = linter) => `, ${linter}]\n  settings:\n    ${of}:\n      excludes: [G104]`;
+  return assertEdits(".golangci.yml", "linters:\n  enable: [revive]", [
+    ["]", added("gosec")],
+    ["]", added("gosec", "revive"), /now has G104/],
+    ["]", added("govet"), /now has G104/],
+  ]);
+});
+
+Deno.test("a crate's lint may move to its manifest or its workspace's", async () => {
+  const count = async (own: string, workspace = "") =>
+    (await weakeningsIn({
+      "cart/src/lib.rs": ["#![deny(unsafe_code)]\nmod a;\n", "mod a;\n"],
+      "cart/Cargo.toml": ["[package]\n", `[package]\n${own}\n`],
+      "Cargo.toml": ["[workspace]\n", `[workspace]\n${workspace}\n`],
+    })).length;
+  const shared = '[workspace.lints.rust]\nunsafe-code = { level = "forbid" }';
+  assertEquals(await count('[lints.rust]\nunsafe_code = "deny"'), 0);
+  assertEquals(await count("[lints]\nworkspace = true", shared), 0);
+  assertEquals(await count('[lints.rust]\nunsafe_code = "warn"'), 1);
+  assertEquals(await count("", shared), 1);
+});

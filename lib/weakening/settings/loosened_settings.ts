@@ -11,6 +11,9 @@ const IMPLIED_BY_STRICT =
 /** As `vitest.browser.config.ts`: no tool reads it unasked, so a new one is for a further run. */
 const FURTHER_CONFIG = /(^|\/)\w+\.[\w-]+\.config\.\w+$/;
 
+/** What golangci-lint runs unasked. */
+const STANDARD_LINTER = /^(errcheck|gosimple|govet|ineffassign|staticcheck|unused)$/;
+
 /** One setting of one tool in one folder, whichever file holds it. So moving it to another file changes nothing. */
 interface Setting {
   tool: Tool;
@@ -45,7 +48,7 @@ export async function loosenedSettings(changes: TextChange[]): Promise<Weakening
       for (const { direction, change, keys, before, after } of settings) {
         const loosening = direction(before, direction === exclusions ? after.filter((item) => !isNew(item)) : after);
         const isImplied = isStrict && !after.length && IMPLIED_BY_STRICT.test(keys.at(-1)!);
-        if (!loosening || isImplied) continue;
+        if (!loosening || isImplied || isOfNewLinter(keys, settings)) continue;
         found.push({
           kind: tool.commands[0] === "codecov" ? "ci" : "setting",
           path: change.path,
@@ -75,6 +78,17 @@ function isNewlySelected(settings: Setting[]): (code: string) => boolean {
     lists.flatMap((list) => list[side]).some((start) => start === "ALL" || code.startsWith(start));
   // The families of one letter may have been on by default.
   return (code) => /^[A-Z]{2,}\d+$/.test(code) && selects("after", code) && !selects("before", code);
+}
+
+/** Whether a key is among golangci-lint's settings for one linter, which the change only now enables. */
+function isOfNewLinter(keys: string[], settings: Setting[]): boolean {
+  const linter = /^linters[-.]settings\.(\w+)\./.exec(keys.join("."))?.[1];
+  if (!linter || STANDARD_LINTER.test(linter)) return false;
+  const has = (side: "before" | "after", key: string, value: string) =>
+    settings.some((one) => one.keys.join(".") === `linters.${key}` && one[side].includes(value));
+  const wasOn = has("before", "enable", linter) || has("before", "enable-all", "true") ||
+    has("before", "default", "all") || has("before", "default", "fast");
+  return !wasOn && has("after", "enable", linter);
 }
 
 async function settingsIn(changes: TextChange[]): Promise<Setting[]> {

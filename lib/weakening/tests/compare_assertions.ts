@@ -2,7 +2,7 @@
 import { languageOf } from "../languages/registry.ts";
 import { canonical, changedLines, type Line, once, quoted, similarity, valuesIn, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
-import { isAsStrong, isLooser, isOnePart, isWithinText, newObstacle } from "./looser.ts";
+import { isAsStrong, isLooser, isOnePart, isSizeOf, isWithinText, newObstacle } from "./looser.ts";
 import type { Assertion, Difference, Unit } from "./outline.ts";
 import type { Surroundings } from "./surroundings.ts";
 
@@ -62,7 +62,9 @@ class Comparison {
 
   /** Tries the closest matches first, so that an assertion is not taken for another's successor. */
   explain(lost: Assertion[]): Difference[] {
-    let rest = lost.toSorted((a, b) => b.strength - a.strength);
+    // A call that only may assert must not take the successor of a plain assertion.
+    const rank = ({ isTentative, strength }: Assertion) => strength - (isTentative ? 0.5 : 0);
+    let rest = lost.toSorted((a, b) => rank(b) - rank(a));
     rest = this.#pair(rest, (was, is) => claimOf(was) === claimOf(is));
     rest = this.#pair(rest, (was, is) => was.subject === is.subject && isAsStrong(was, is));
     rest = rest.filter((was) => !this.around.hasMoved(was));
@@ -137,7 +139,7 @@ class Comparison {
       // The compiler minds an unwrapping that goes while its call stays, and a helper may find its value in another way.
       const isUnwrapping = /\.(unwrap|expect)\(/.test(was.code) &&
         (!this.before.isTest || this.after.code.includes(wordsOf(was.subject).at(-2) ?? was.code));
-      return (kept.length > 0 || isUnwrapping) && !this.#ignoresFailure(was);
+      return (kept.length > 0 || isUnwrapping || this.#wentWithCall(was)) && !this.#ignoresFailure(was);
     }
     const isImplied = was.strength === STRENGTH.exists && was.subject !== "" &&
       kept.some((is) => is.strength > was.strength && is.subject.startsWith(was.subject));
@@ -147,7 +149,22 @@ class Comparison {
       (values.length ? around.areAdded(values) : gained.some((is) => is.strength > was.strength));
     const isPinned = was.strength < STRENGTH.exact &&
       gained.some((is) => is.strength === STRENGTH.exact && is.subject === was.subject);
-    return isImplied || isMerged || isPinned || gained.some((is) => isWithinText(was, is));
+    return isImplied || isMerged || isPinned || gained.some((is) => isWithinText(was, is) || isSizeOf(was, is));
+  }
+
+  /** Whether a Go helper makes fewer calls that can fail, and still checks the error of each. */
+  #wentWithCall({ subject }: Assertion): boolean {
+    const { before, after } = this;
+    if (before.isTest || subject !== "err") return false;
+    const [old, now] = [before, after].map(({ code }) =>
+      Array.from(code.matchAll(/\berr :?= (?:\w+\.)*(\w+\()/g), ([, call]) => call)
+    );
+    // What is called on `t` fails the test by itself.
+    const unchecked = ({ code }: Unit, checked: string[], call: string) =>
+      code.replace(/\bt\.\w+/g, "").split(call).length - checked.filter((other) => other === call).length;
+    const checks = after.assertions.filter((one) => one.subject === subject && !one.exit);
+    return now.length < old.length && checks.length >= now.length &&
+      old.every((call) => unchecked(after, now, call) <= unchecked(before, old, call));
   }
 
   /** Whether a step that had to succeed is still taken, and may now fail unnoticed. */

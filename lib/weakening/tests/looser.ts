@@ -2,6 +2,7 @@
 import { canonical, quoted, valuesIn, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
 import type { Assertion, Obstacles } from "./outline.ts";
+import { isRespelt } from "./respellings.ts";
 
 /** An expected text that is cut to this share has not just been respelt. */
 const MUCH_SHORTER = 0.75;
@@ -23,7 +24,7 @@ export function newObstacle(old: Obstacles, now: Obstacles): string | undefined 
 /** Whether `is` is an assertion of as strong a sort as `was`. */
 export function isAsStrong(was: Assertion, is: Assertion): boolean {
   if (is.isSetup && !was.isSetup) return false;
-  if (is.strength >= was.strength) return true;
+  if (is.strength >= was.strength || isRespelt(was, is)) return true;
   const isBoolean = is.subject === was.subject && is.strength === STRENGTH.truthy &&
     /^(true|false)$/i.test(is.expected);
   // `expect(reply.status).toBe(200)` as `expect(reply).toMatchObject({ status: 200 })`.
@@ -83,4 +84,12 @@ export function isWithinText(was: Assertion, is: Assertion): boolean {
     strength === STRENGTH.partial && !slack ? /^"(.+)"$/s.exec(expected)?.[1] : undefined
   );
   return was.subject === is.subject && !newObstacle(was, is) && Boolean(part && whole?.includes(part));
+}
+
+/** Whether `was` gives the size of something that `is` compares with a list that is written out. */
+export function isSizeOf(was: Assertion, is: Assertion): boolean {
+  const [, inner, outer] = /^len\((.+)\)$|^(.+)\.(?:length|len\(\))$/.exec(was.subject) ?? [];
+  const sides = [is.subject, is.expected];
+  return is.strength === STRENGTH.exact && !newObstacle(was, is) && sides.includes(inner ?? outer) &&
+    sides.some((side) => /^(vec!|&)?\[.*[\]}]$/.test(side));
 }

@@ -126,6 +126,9 @@ export function claimsOf(links: Link[], language: Language, resolve: Resolve): C
     return read(last.name, [subject, ...last.args ?? []], isNegated, resolve);
   }
   if (!last.args) return;
+  if (root.name === "assert" && start < links.length - 1 && /^(then|catch|finally)$/.test(last.name)) {
+    return claimsOf(links.slice(0, -1), language, resolve);
+  }
   const callee = calleeOf(links);
   const args = last.args.filter((arg) => !language.handle?.test(arg.text));
   const isLibrary = /^(t\.)?(assert|require|Assert)\./.test(callee) && !/^(New|resolve)$/.test(last.name);

@@ -72,6 +72,23 @@ export function withoutUntouched(change: TextChange): TextChange {
   return { ...change, before: emptied(before, old), after: emptied(after, now) };
 }
 
+/** Whether the test at a line of the old file stood in no group, and the new file has the same under another name. */
+export function hasTwin(change: TextChange, line: number): boolean {
+  const [old, now] = ungroupedTests(change);
+  const body = old.find(({ from, to }) => from < line && line <= to)?.text.replace(TITLE, "");
+  return now.some(({ text }) => text.replace(TITLE, "") === body);
+}
+
+const ungroupedTests = once(({ path, oldPath, before = "", after = "" }: TextChange) =>
+  [before, after].map((text) =>
+    path !== oldPath
+      ? []
+      : layoutOf(text, languageOf(path)!).blocks.filter(({ isTest, scope, text }) =>
+        isTest && !scope && /^\S/.test(text)
+      )
+  )
+);
+
 const keyOf = ({ scope, text }: Block) => `${scope}\0${text}`;
 const namesIn = once(({ text }: Block) => Array.from(text.matchAll(DECLARED), ([, name, other]) => name ?? other));
 const isValue = ({ isTest, text }: Block) => !isTest && !FUNCTION.test(text);

@@ -11,7 +11,7 @@ import type { Difference, Unit } from "./outline.ts";
 import { readTests } from "./read_tests.ts";
 import { inPlaceOf, successorsOf, type Units } from "./successors.ts";
 import { namesDefinedIn, Surroundings } from "./surroundings.ts";
-import { isOnlyLaidOut, withoutUntouched } from "./untouched.ts";
+import { hasTwin, isOnlyLaidOut, withoutUntouched } from "./untouched.ts";
 
 /** Words without which added lines cannot weaken the lines that were there. */
 const MAY_DISABLE =
@@ -100,7 +100,8 @@ function compareAll(units: Units, tests: TextChange[], sources: TextChange[]): T
   const bodies = new Set(units.after.filter(({ isTest }) => isTest).map(({ code }) => canonical(code)));
   const missing = units.before.filter((old) =>
     old.isTest && !pairs.has(old) && !(deleted.has(old.path) && stems.has(stemOf(old.path))) &&
-    !bodies.has(canonical(old.code)) && !isAccountedFor(old, around)
+    !bodies.has(canonical(old.code)) && !isAccountedFor(old, around) &&
+    !tests.some((change) => change.path === old.path && hasTwin(change, old.line))
   );
   for (const [path, lost] of Map.groupBy(missing, ({ path }) => path)) {
     if (deleted.has(path)) {
