@@ -17,6 +17,7 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq zsh
       - run: deno task test
+      - run: deno task test:cli
       - run: deno publish
   npm:
     needs: publish
