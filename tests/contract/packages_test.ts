@@ -133,7 +133,10 @@ Deno.test("verify --for runs what the gate asks for, and no more", async () => {
   const agent = new Agent(shop);
   await agent.writes("core/a.js", "");
   assertMatch((await agent.stops()).reason, /verify test@app test@core`/);
-  assertMatch((await gatekit(shop, ["status"])).stdout, /Next: .*verify --for stop/);
+  assertMatch(
+    (await gatekit(shop, ["status"])).stdout,
+    /push +commit \w+ +needs no check[^]*Next: .*verify --for stop/,
+  );
   const ran = async (...args: string[]) =>
     JSON.parse((await gatekit(shop, ["verify", "--json", ...args])).stdout).checks.map(({ check }: never) => check);
   assertEquals(await ran("--for", "stop"), ["test@app", "test@core"]);

@@ -69,9 +69,10 @@ async function gather({ project, cwd }: CliCall) {
   for (const act of ACTS) {
     const content = contents[act], required = policy.require[act];
     if (!content || !required?.length) continue;
-    const unmet = (await neededBy(act, content)).filter(({ state }) => state !== "fresh")
+    const needed = await neededBy(act, content);
+    const unmet = needed.filter(({ state }) => state !== "fresh")
       .map(({ check, state, reason }) => ({ check, state, reason }));
-    acts.push({ act, content: content.label, unmet });
+    acts.push({ act, content: content.label, unmet, ...!needed.length && { unaffected: true } });
   }
   const current = await currentPlan(project);
   const criteria = current?.state === "approved" ? await planStatuses(project, policy, current, working) : [];
@@ -116,11 +117,13 @@ function describe(
     const when = standing.state === "fresh" && standing.receipt ? `, ${ago(standing.receipt.at)}` : "";
     return [`${markOf(standing)} ${asLine(name, 60)}`, stateWord(standing), asLine(standing.reason + when, 200)];
   };
-  const actRows = acts.map(({ act, content, unmet }) => [
+  const actRows = acts.map(({ act, content, unmet, unaffected }) => [
     `${unmet.length ? mark.note : mark.good} ${act}`,
     content,
     unmet.length
       ? asLine(`needs ${listed(unmet.map(({ check, state }) => `${check} (${state})`), MAX_IDLE)}`)
+      : unaffected
+      ? "needs no check, as no input has changed"
       : "verified",
   ]);
   const canRun = [...checks, ...plan?.criteria ?? []].some(({ state, approval }) => state !== "fresh" && !approval);
