@@ -1,4 +1,5 @@
 import { relativeTo } from "../../../lib/base/path.ts";
+import { asLine } from "../../../lib/base/text.ts";
 import { type GateBody, gateBody } from "../../../lib/engine/gate.ts";
 import { type Loss, lossesIn, lostStashes } from "./losses.ts";
 
@@ -36,7 +37,7 @@ export const gate: GateBody = gateBody<Record<never, never>, string[]>({
         replaced && `replaced ${named(replaced)}`,
         stashes.length && `dropped ${counted(stashes.length, "stash entry", "stash entries")}`,
       ].filter(Boolean);
-      const call = `\`${ofCall[0].call!.split("\n", 1)[0].slice(0, 60)}\``;
+      const call = `\`${asLine(ofCall[0].call!, 60)}\``;
       const who = ofCall.every(({ by }) => by === "agent") ? call : `${call}, or something else while it ran,`;
       const summary = `${who} ${what.join(" and ")}, with unsaved work that this session did not make.`;
       const gone = losses.filter(({ isHeld }) => !isHeld), rewind = cliCommand(project, ["rewind", id], event.cwd);
