@@ -30,10 +30,11 @@ export const gemini: Host = {
     }
     return event;
   },
-  // Denying a call that has run puts the reason in place of its output. With nothing on stdout, stderr would be read.
+  // Denying a call that has run puts the reason in place of its output, and drops the context.
+  // With nothing on stdout, stderr would be read.
   encode({ block, context, notice, output }, { hostName }) {
-    const reason = block?.reason ??
-      (isRecord(output) && typeof output.llmContent === "string" ? output.llmContent : undefined);
+    const shown = isRecord(output) && typeof output.llmContent === "string" ? output.llmContent : undefined;
+    const reason = block?.reason ?? (shown && context ? `${shown}\n\n${context}` : shown);
     return {
       stdout: JSON.stringify({
         ...reason !== undefined && { decision: hostName === "AfterAgent" ? "block" : "deny", reason },
