@@ -45,15 +45,23 @@ export const contractProposals: ProposalSource = {
     if (!Object.hasOwn(NOTHING_WAITS, kind)) return namedOfPlan(words, context);
     const { project } = context, policy = await policyOf(context), content = workingContent(project);
     if (!name) throw new GatekitError(`"${kind}" needs the name of a check.`, suggest("", Object.keys(policy.checks)));
-    checkNamed(policy, name);
-    const receipt = kind === "task" ? undefined : await waivable(project, policy, name, content);
-    const proposal = kind === "task"
-      ? await changedTask(project, policy, name, content)
-      : receipt?.waiver?.kind === kind && await waiving(project, receipt, tests);
-    const whole = proposal || kind === "tests"
-      ? await withWeakenings(project, policy, name, content, proposal || undefined)
-      : undefined;
-    if (whole) return whole;
+    const members = policy.groups && Object.hasOwn(policy.groups, name) ? policy.groups[name] : undefined;
+    if (!members) checkNamed(policy, name);
+    const found: Proposal[] = [];
+    for (const check of members ?? [name]) {
+      const receipt = kind === "task" ? undefined : await waivable(project, policy, check, content);
+      const proposal = kind === "task"
+        ? await changedTask(project, policy, check, content)
+        : receipt?.waiver?.kind === kind && await waiving(project, receipt, tests);
+      const whole = (proposal || kind === "tests") &&
+        await withWeakenings(project, policy, check, content, proposal || undefined);
+      if (whole) found.push(whole);
+    }
+    if (found.length === 1) return found[0];
+    if (found.length) {
+      const checks = found.map(({ subject }) => subject[1]).join(", ");
+      throw new GatekitError(`"${name}" waits in ${found.length} packages.`, `Name one at a time: ${checks}.`);
+    }
     throw new GatekitError(`The check "${name}" ${NOTHING_WAITS[kind]}.`, "`gatekit status` shows what waits.");
   },
 };

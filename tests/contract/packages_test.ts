@@ -196,6 +196,17 @@ Deno.test("a package does not lose its check unnoticed", async () => {
   assertEquals(await states(), ["test@core fresh"]);
 });
 
+Deno.test("an approval may name the entry, where one of its packages waits", async () => {
+  using shop = await monorepo();
+  const rewrite = (name: string) =>
+    shop.write({ [`${name}/package.json`]: manifest(name, { scripts: { test: "exit 0" } }) });
+  await assertRejects(() => approve(shop, "task", "test"), /"test" has the task that was approved/);
+  rewrite("tool");
+  assertEquals((await approve(shop, "task", "test")).subject, ["task", "test@tool"]);
+  rewrite("app"), rewrite("core");
+  await assertRejects(() => approve(shop, "task", "test"), /waits in 2 packages/);
+});
+
 Deno.test("packages are chosen by folder, and need the builds of what they depend on", async () => {
   using shop = await monorepo({ packages: ["!tool"], needs: "build" }, { build: { run: "true", packages: true } });
   const order = (await verify(shop, { checks: ["test@core"] })).map(({ check }) => check);
