@@ -7,7 +7,8 @@ import { SurvivingCopies } from "./surviving_copies.ts";
 import { placeOf } from "./places.ts";
 import type { JudgedCall } from "./judged_call.ts";
 
-const TEMPORARY = /^\$((TMPDIR|TE?MP|RUNNER_TEMP)\b|\{(TMPDIR|TE?MP|RUNNER_TEMP)(:\?[^}]*)?\})/;
+const SCRATCH_VARIABLE = "(TMPDIR|TE?MP|RUNNER_TEMP|XDG_RUNTIME_DIR|XDG_CACHE_HOME)";
+const TEMPORARY = new RegExp(String.raw`^\$(${SCRATCH_VARIABLE}\b|\{${SCRATCH_VARIABLE}(:\?[^}]*)?\})`);
 const SUBSTITUTION = /^\$\(([^()]*)\)|^`([^`]*)`/;
 /** Commands that print where a tool keeps what it can fetch or build again. */
 const PRINTS_CACHE = new RegExp(
