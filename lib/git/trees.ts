@@ -53,7 +53,7 @@ export function entryAt(objects: ObjectStore, tree: string, path: string): FileV
 
 /** Trees that were looked into, by id. Lookups come in runs of neighbouring paths. */
 const recentTrees = new WeakMap<ObjectStore, Map<string, Map<string, FileVersion>>>();
-const MAX_RECENT_TREES = 256;
+const MAX_RECENT_TREES = 2048;
 
 function childrenOf(objects: ObjectStore, id: string): Map<string, FileVersion> {
   const recent = recentTrees.getOrInsert(objects, new Map());
