@@ -19,13 +19,17 @@ export const AROUND_CALL: EventName[] = ["PreToolUse", ...AFTER_CALL];
 
 /** The gates of one family, from its entries by id. */
 export function manifest(entries: Record<string, ManifestEntry>): LazyGate[] {
-  return Object.entries(entries).map(([id, { on, mode, when, load }]) => ({
-    id,
-    on,
-    mode,
-    when: when && ((context, state) => when(context, state, id)),
-    load: async () => ({ id, on, mode, ...(await load()).gate }),
-  }));
+  return Object.entries(entries).map(([id, { on, mode, when, load }]) => {
+    // Deno gives a second import of a module that is still awaiting at its top level before its exports are set.
+    let loading: ReturnType<typeof load> | undefined;
+    return {
+      id,
+      on,
+      mode,
+      when: when && ((context, state) => when(context, state, id)),
+      load: async () => ({ id, on, mode, ...(await (loading ??= load())).gate }),
+    };
+  });
 }
 
 /** A trigger for the calls of which some action passes `test`. */

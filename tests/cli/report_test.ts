@@ -60,6 +60,12 @@ Deno.test("report gives a helpful page for an empty ledger, and explains a wrong
   assertMatch(wrong.stderr, /Cannot write/);
 });
 
+Deno.test("report works in a fresh clone, whose policy has yet to be compiled", async () => {
+  using sandbox = repository({ "gatekit.jsonc": '{ "rules": [{ "id": "no-publish", "runs": "npm publish" }] }' });
+  const { code, stderr } = await gatekit(sandbox, ["report", "--markdown"]);
+  assertEquals([code, stderr], [0, ""]);
+});
+
 Deno.test("report reads the evidence and the steps that the gates really record", async () => {
   using sandbox = await approvePolicy(repository({ "check.sh": "grep -q a a.txt", "a.txt": "a" }), {
     checks: { lint: { run: "sh check.sh" } },

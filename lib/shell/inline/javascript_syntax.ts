@@ -1,5 +1,6 @@
 // What the nodes of `@lezer/javascript` mean. Its `javascript.grammar` gives the parts of each.
-import { loadGrammar } from "../../base/lezer.ts";
+import "../../base/lezer.ts";
+import { parser } from "@lezer/javascript";
 import {
   commaSeparated,
   find,
@@ -32,8 +33,6 @@ import {
   variable,
 } from "./tree.ts";
 import { byName } from "./values.ts";
-
-const { parser } = await loadGrammar(() => import("@lezer/javascript"));
 
 const IGNORED =
   /Comment$|^Type(Annotation|Predicate|ArgList|ParamList)$|^(TypeAlias|Interface|Ambient)Declaration$|^Decorator$/;

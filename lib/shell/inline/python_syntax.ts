@@ -1,5 +1,6 @@
 // What the nodes of `@lezer/python` mean. Its `python.grammar` gives the parts of each.
-import { loadGrammar } from "../../base/lezer.ts";
+import "../../base/lezer.ts";
+import { parser } from "@lezer/python";
 import {
   commaSeparated,
   find,
@@ -28,8 +29,6 @@ import {
   variable,
 } from "./tree.ts";
 import { byName } from "./values.ts";
-
-const { parser } = await loadGrammar(() => import("@lezer/python"));
 
 const IGNORED = /^(Comment|TypeDef|TypeParamList|TypeDefinition)$/;
 const OPERATORS: Record<string, string> = { "not in": "!in", "is not": "!=" };

@@ -44,7 +44,8 @@ export interface Language extends Grammar {
   caseMark?: RegExp;
 }
 
-/** Loads a grammar, and only then the parser's runtime, which a search for suppressions does not need. */
+/** Loads the parser's runtime and a grammar, which a search for suppressions does not need. */
 export async function grammarFrom<Module>(load: () => Promise<Module>): Promise<Module> {
-  return (await import("../../base/lezer.ts")).loadGrammar(load);
+  await import("../../base/lezer.ts");
+  return load();
 }
