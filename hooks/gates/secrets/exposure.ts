@@ -9,7 +9,7 @@ import { secretsInFile } from "../../../lib/secrets/files.ts";
 import { secretFilesIn } from "./folders.ts";
 import { isAboutSecrets, isSample, isSecretFile } from "../../../lib/secrets/names.ts";
 import { textWithinBudget } from "./budget.ts";
-import { dropsValues, leavesLines } from "./filters.ts";
+import { dropsValues, filtersAfter, leavesLines } from "./filters.ts";
 import { shownIn } from "./traces.ts";
 import { lineSpans } from "./wording.ts";
 
@@ -62,7 +62,7 @@ export async function exposures(action: Action, read: Read, context: EventContex
 /** Whether working out what an action leads to would repeat a search of a folder, or of many or long files. */
 export function isWideSearch(action: Action, actions: Action[]): boolean {
   return wideByAction.getOrInsertComputed(action, () => {
-    const later = actions.filter((other) => other === action || other.fedBy.includes(action));
+    const later = [action, ...filtersAfter(action, actions)];
     const searched = [...new Set(later.flatMap((one) => [one, ...one.fedBy]))].flatMap(({ reads }) => reads)
       .filter(({ search }) => search);
     if (searched.length > NARROW_SEARCH.files) return true;
@@ -111,7 +111,7 @@ async function printedBy({ argv }: Action, read: Read, { event }: EventContext):
 async function unfiltered(action: Action, read: Read, text: string, all: Secret[], context: EventContext) {
   if (!all.length || read.uploaded) return all;
   const actions = await context.actions(), source = listingAfter(action, actions, all, context) ?? action;
-  const filters = actions.filter((other) => other === source || other.fedBy.includes(source));
+  const filters = [source, ...filtersAfter(source, actions)];
   if (filters.some(dropsValues) && all.every((secret) => isOneLineValue(secret, text))) return [];
   const near = text.length > NARROW_SEARCH.bytes ? around(text, all) : text;
   let lines = (await read.search?.lines(near))?.join("\n");

@@ -1,9 +1,15 @@
 import type { Action } from "../../../lib/shell/action.ts";
 import { TELLING_LENGTH } from "./traces.ts";
 
+const filtersByCall = new WeakMap<Action[], Map<Action, Action[]>>();
+
 /** The actions that the output of `action` goes through. */
 export function filtersAfter(action: Action, actions: Action[]): Action[] {
-  return actions.filter(({ fedBy }) => fedBy.includes(action));
+  return filtersByCall.getOrInsertComputed(actions, () => {
+    const filters = new Map<Action, Action[]>();
+    for (const one of actions) for (const source of new Set(one.fedBy)) filters.getOrInsert(source, []).push(one);
+    return filters;
+  }).get(action) ?? [];
 }
 
 /** Whether a filter keeps too few characters of a line to give a secret away. */
