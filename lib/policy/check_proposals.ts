@@ -9,7 +9,7 @@ import { checkNamed } from "../contract/check_named.ts";
 import { keepBaseline } from "../contract/baseline.ts";
 import { type Content, workingContent } from "../contract/content.ts";
 import { describeChanges, describeGaps, pinTask, taskOf } from "../contract/pins.ts";
-import { withPackages } from "../contract/packages.ts";
+import { checksNamed, withPackages } from "../contract/packages.ts";
 import { currentPlan, withCriteria } from "../contract/plan_approval.ts";
 import { withWeakenings } from "./weakening_proposals.ts";
 import { namedOfPlan, waitingOnPlan } from "./plan_proposals.ts";
@@ -45,10 +45,9 @@ export const contractProposals: ProposalSource = {
     if (!Object.hasOwn(NOTHING_WAITS, kind)) return namedOfPlan(words, context);
     const { project } = context, policy = await policyOf(context), content = workingContent(project);
     if (!name) throw new GatekitError(`"${kind}" needs the name of a check.`, suggest("", Object.keys(policy.checks)));
-    const members = policy.groups && Object.hasOwn(policy.groups, name) ? policy.groups[name] : undefined;
-    if (!members) checkNamed(policy, name);
     const found: Proposal[] = [];
-    for (const check of members ?? [name]) {
+    for (const check of checksNamed(policy, name)) {
+      checkNamed(policy, check);
       const receipt = kind === "task" ? undefined : await waivable(project, policy, check, content);
       const proposal = kind === "task"
         ? await changedTask(project, policy, check, content)
