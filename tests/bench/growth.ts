@@ -1,15 +1,16 @@
 // Shows what ten times as much of each thing does to a passing call. ROUNDS sets the number of runs of each.
 import { columns } from "../../lib/cli/terminal.ts";
 import type { Call } from "../support/agent.ts";
-import { assertNotMatch } from "../support/assert.ts";
 import { repository, type Sandbox } from "../support/sandbox.ts";
 import { heavyPolicy } from "./heavy_policy.ts";
-import { installedHook } from "./installed.ts";
+import { installedHook, passes } from "./installed.ts";
 import { type Contender, measure, ratio } from "./measure.ts";
 
 const PLAIN = "git status --short && ls src | head -5";
 /** Of thousands of new files, the journal says that it cannot save all. */
-const passes = (stdout: string) => assertNotMatch(stdout, /permissionDecision/);
+const UNSAVED =
+  /^\{"systemMessage":"\[undo\] Too large, too many[^"\\]*","hookSpecificOutput":\{"hookEventName":"PreToolUse","additionalContext":"\[undo\][^"\\]*"\}\}/;
+const passesOrIsUnsaved = (stdout: string) => passes(stdout.replace(UNSAVED, ""));
 const line = (value: object) => `${JSON.stringify(value)}\n`;
 const lines = (command: (index: number) => string) => (count: number) =>
   Array.from({ length: count }, (_, index) => command(index)).join("\n");
@@ -95,7 +96,9 @@ for (const [name, [least, prepare, call]] of Object.entries(GROWING)) {
     const sandbox = sandboxes.use(repository({ "src/a.ts": "", "README.md": "" }));
     await prepare(sandbox, amount);
     const fields = { transcript_path: `${sandbox.home}/transcript.jsonl` };
-    contenders.push((await installedHook(sandbox))(`${amount} ${name}`, call?.(amount) ?? PLAIN, passes, fields));
+    contenders.push(
+      (await installedHook(sandbox))(`${amount} ${name}`, call?.(amount) ?? PLAIN, passesOrIsUnsaved, fields),
+    );
   }
 }
 const results = await measure(contenders);
