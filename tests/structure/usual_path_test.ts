@@ -30,9 +30,9 @@ Deno.test("the usual path", async (t) => {
     {},
   );
 
-  // The first checkpoint asks git what it holds, and the next finds the index no longer racy.
-  for (let count = 0; count < 2; count++) {
-    await new Promise((resume) => setTimeout(resume, 30)).then(() => new Agent(sandbox).send("SessionStart"));
+  // The first checkpoint asks git what it holds, and the next finds the index and the files no longer racy.
+  for (const ms of [30, 2100]) {
+    await new Promise((resume) => setTimeout(resume, ms)).then(() => new Agent(sandbox).send("SessionStart"));
   }
 
   await t.step("no passing call loads a package, a node: module, git's reader or many more modules", async () => {
