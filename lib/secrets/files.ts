@@ -1,5 +1,5 @@
 import { readSmallText } from "../base/files.ts";
-import { changedMiddle } from "../base/hunk.ts";
+import { roughHunks } from "../base/hunk.ts";
 import { basename, dirname, isWithin, relativeTo } from "../base/path.ts";
 import { isSecretName } from "../ledger/redact.ts";
 import { findSecrets, isSearchedByLine, type Secret, withoutOverlaps } from "./detect.ts";
@@ -138,8 +138,10 @@ export function isSecretVariable(name: string, context: SecretsContext): boolean
 /** False only if `after` holds no secret that `before` lacks. Where it can, it searches just the new lines. */
 export function mayAddSecret(path: string, after: string, before: string, context: SecretsContext): boolean {
   if (!before || isSecretFile(path) || hasMark(before) || !isSearchedByLine(after)) return true;
-  const { removed, added } = changedMiddle(before.split("\n"), after.split("\n")), old = new Set(removed);
-  return candidatesInFile(path, added.filter((line) => !old.has(line)).join("\n"), context).length > 0;
+  const hunks = [...roughHunks(before.split("\n"), after.split("\n"))];
+  const old = new Set(hunks.flatMap(({ removed }) => removed));
+  const added = hunks.flatMap(({ added }) => added).filter((line) => !old.has(line));
+  return candidatesInFile(path, added.join("\n"), context).length > 0;
 }
 
 /** The secrets that `after` holds and `before` does not. */

@@ -88,8 +88,7 @@ function fileChanges(repo: Repo, differences: TreeChange[], blobs?: Map<string, 
   const texts = new Map<string, string | undefined>();
   const textOf = ({ id, mode }: FileVersion) => {
     if (!texts.has(id) && mode !== MODE.submodule) {
-      const text = decodeText(blobs?.get(id) ?? repo.objects.read(id).data);
-      texts.set(id, text.includes("\0") ? undefined : text);
+      texts.set(id, textIn(blobs?.get(id) ?? repo.objects.read(id).data));
     }
     return texts.get(id);
   };
@@ -105,4 +104,10 @@ function fileChanges(repo: Repo, differences: TreeChange[], blobs?: Map<string, 
       ...source && { movedFrom: `${repo.root}/${source.path}` },
     };
   });
+}
+
+/** Undefined for a binary file. Most show it at their start, and are slow to decode. */
+function textIn(bytes: Uint8Array): string | undefined {
+  const text = decodeText(bytes.subarray(0, 64)).includes("\0") ? "\0" : decodeText(bytes);
+  return text.includes("\0") ? undefined : text;
 }
