@@ -1,4 +1,4 @@
-import { changedMiddle } from "../base/hunk.ts";
+import { changedMiddle, roughHunks } from "../base/hunk.ts";
 import { asLine } from "../base/text.ts";
 
 const QUOTED_WIDTH = 90;
@@ -38,6 +38,19 @@ export function shareOf(shared: number, one: number, other: number): number {
   return shared && 2 * shared / (one + other);
 }
 
+/** Gives a way to count, for all of `sets` at once, how many of some words each has. */
+export function counterOf(sets: ReadonlySet<string>[]): (words: Iterable<string>) => Uint32Array {
+  const holders = new Map<string, number[]>();
+  for (const [at, set] of sets.entries()) {
+    for (const word of set) holders.get(word)?.push(at) ?? holders.set(word, [at]);
+  }
+  return (words) => {
+    const shared = new Uint32Array(sets.length);
+    for (const word of words) for (const at of holders.get(word) ?? []) shared[at]++;
+    return shared;
+  };
+}
+
 /** The items of `items` that `others` does not have as often. */
 export function without<T>(items: readonly T[], others: readonly T[], keyOf: (item: T) => unknown = (x) => x): T[] {
   if (!items.length || !others.length) return [...items];
@@ -70,8 +83,10 @@ function numbered(lines: string[], skipped: number): Line[] {
 /** The lines that only one of two texts has, wherever they stand and however they are indented. */
 export const changedLines: (texts: { before?: string; after?: string }) => { removed: Line[]; added: Line[] } = once(
   ({ before = "", after = "" }) => {
-    const { oldStart, removed, added } = changedMiddle(before.split("\n"), after.split("\n"));
-    const [old, now] = [numbered(removed, oldStart), numbered(added, oldStart)];
+    const { oldStart: head, removed, added } = changedMiddle(before.split("\n"), after.split("\n"));
+    const hunks = [...roughHunks(removed, added)];
+    const old = hunks.flatMap(({ removed, oldStart }) => numbered(removed, head + oldStart));
+    const now = hunks.flatMap(({ added, newStart }) => numbered(added, head + newStart));
     return { removed: without(old, now, ({ text }) => text), added: without(now, old, ({ text }) => text) };
   },
 );

@@ -61,8 +61,8 @@ function isReportOf({ name }: { name: string }, reported: string): boolean {
 /** The tests of a file that are new, or whose code or table differs. */
 async function changedTests({ path, before, after }: KnownChange): Promise<{ path: string; name: string }[]> {
   const [old, now] = await Promise.all([before, after].map(async (side) => {
-    const text = await side?.text();
-    return holdsTests(path, text) ? await readTestCode(path, text!, languageOf(path)!) : [];
+    const text = await side?.text(), language = languageOf(path)!;
+    return holdsTests(path, text) ? readTestCode(path, text!, language, await language.load(path)) : [];
   }));
   const keyOf = ({ code, cases }: typeof now[number]) => canonical(code + cases.join());
   const known = new Set(old.map(keyOf));

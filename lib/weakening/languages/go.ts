@@ -1,4 +1,7 @@
-import { grammarFrom, type Language } from "./language.ts";
+import { blank, grammarFrom, type Language } from "./language.ts";
+
+/** A literal within another that runs nothing. Only its text counts, and it is most of what a table's test has. */
+const INNER_DATA = /^((\t+)(?:[\w"]+: +[\w&*.[\]]*)?\{\n)((?:\2\t(?!.*(?:func\(|\(t\b|\S +\/\/|`)).*\n)+)(?=\2\},)/gm;
 
 /** The `testing` package, testify and Ginkgo. */
 export const go: Language = {
@@ -7,10 +10,11 @@ export const go: Language = {
   holdsTests: (path, text) => path.endsWith("_test.go") || /^\s*(import )?"testing"$/m.test(text),
   collected: /(^|\/)[^/_.][^/]*_test\.go$/,
   load: async () => (await grammarFrom(() => import("@lezer/go"))).parser,
-  // The grammar ends no statement after `true` or `false`, and lacks `for range`.
+  // The grammar ends no statement after `true` or `false`, and lacks `for range`. It is also slow on data.
   mend: (text) =>
     text.replace(/\b(true|false)(?=[ \t]*(\/\/|$))/gm, (word) => word.toUpperCase())
-      .replace(/\bfor range\b/g, "for      "),
+      .replace(/\bfor range\b/g, "for      ")
+      .replace(INNER_DATA, (_, head, __, inner) => head + inner.replace(/^\t+(?!\t|\/\/).*/gm, blank)),
   restart: /^(?=func )/gm,
   opaque: /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\/\/.*|\/\*[^]*?(?:\*\/|$)/g,
   roles: {

@@ -1,4 +1,4 @@
-import { grammarFrom, type Language } from "./language.ts";
+import { blank, grammarFrom, type Language } from "./language.ts";
 
 const COLLECTED = /[._-](test|spec|cy|e2e|test-d)\.\w+$|(^|\/)(test[._-][^/]*|(__tests__|tests?|spec)\/.*)$/;
 
@@ -12,9 +12,11 @@ export const javascript: Language = {
     const { parser } = await grammarFrom(() => import("@lezer/javascript"));
     return parser.configure({ dialect: /\.[cm]?ts$/.test(path) ? "ts" : path.endsWith(".tsx") ? "ts jsx" : "jsx" });
   },
-  // The grammar lacks `let name!: Type`, and a type predicate on an arrow function.
+  // The grammar lacks `let name!: Type`, a type in `catch`, and an arrow function's type predicate or, after `async`,
+  // its type parameters.
   mend: (text) =>
-    text.replace(/\b(let \w+)!:/g, "$1 :").replace(/(?<=\)): \w+ is .*?(?= =>)/g, (type) => " ".repeat(type.length)),
+    text.replace(/\b(let \w+)!:/g, "$1 :")
+      .replace(/: (?:(?<=\): )\w+ is .*?(?= =>)|(?<=catch \(\w+: )\w+(?=\)))|<(?<=\basync <)[^()]*>(?=\()/g, blank),
   restart: /(?<=\n\n)(?=(describe|test|it|Deno\.test)\b)/g,
   opaque:
     /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[^]|[^`\\])*`|\/\/.*|\/\*[^]*?(?:\*\/|$)|\/(?<=[(,=:[] ?\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\[\n])+\//g,

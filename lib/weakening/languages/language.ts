@@ -49,3 +49,8 @@ export async function grammarFrom<Module>(load: () => Promise<Module>): Promise<
   await import("../../base/lezer.ts");
   return load();
 }
+
+/** As many spaces as a text is long. */
+export function blank(text: string): string {
+  return " ".repeat(text.length);
+}

@@ -1,8 +1,6 @@
-import { grammarFrom, type Language } from "./language.ts";
+import { blank, grammarFrom, type Language } from "./language.ts";
 
 const COLLECTED = /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/;
-
-const blank = (text: string) => " ".repeat(text.length);
 
 /** pytest and unittest. */
 export const python: Language = {

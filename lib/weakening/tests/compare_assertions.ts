@@ -3,7 +3,7 @@ import { languageOf } from "../languages/registry.ts";
 import { canonical, changedLines, type Line, once, quoted, similarity, valuesIn, without, wordsOf } from "../text.ts";
 import { STRENGTH } from "./claims.ts";
 import { isAsStrong, isLooser, isOnePart, isSizeOf, isWithinText, newObstacle } from "./looser.ts";
-import type { Assertion, Difference, Unit } from "./outline.ts";
+import { type Assertion, type Difference, startOf, type Unit } from "./outline.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 /** Assertions mostly keep their order, so a successor is among the first that fit. */
@@ -81,7 +81,7 @@ class Comparison {
     }
     rest = this.#pair(rest, (_, is) => !is.isSetup);
     for (const code of new Set(rest.map(({ code }) => code))) {
-      const start = canonical(code.replace(/ \{ [\w.]+ \}$/, ""));
+      const start = canonical(startOf({ code }));
       const isComment = canonical(this.after.text.replace(/^\s*(\/\/|#)/gm, "")).includes(start) &&
         !canonical(this.after.code).includes(start);
       this.#report("test", this.after.line, `${quoted(code)} was ${isComment ? "commented out" : "removed"}`);

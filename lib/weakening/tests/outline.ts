@@ -1,4 +1,5 @@
 import type { Weakening } from "../finding.ts";
+import { canonical } from "../text.ts";
 import type { Claim } from "./claims.ts";
 
 /** Why a failure at some point of a test might not be reported. */
@@ -46,6 +47,19 @@ export interface Unit {
   cases: string[];
   /** The conditions on which it is declared, and what leaves before it is. */
   obstacles: Obstacles;
+}
+
+export type Side = "before" | "after";
+export type Units = Record<Side, Unit[]>;
+
+/** An assertion's code as far as it stands in the file. Of a condition around a failure, that is the condition. */
+export function startOf({ code }: Pick<Assertion, "code">): string {
+  return code.replace(/ \{ [\w.]+ \}$/, "");
+}
+
+/** Code as it is the same in any test. Go passes the test itself to some assertions, and not to others. */
+export function plainly(code: string): string {
+  return canonical(code).replaceAll("(t,", "(");
 }
 
 /** A finding, without the test that it is about. */

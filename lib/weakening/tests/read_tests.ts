@@ -1,4 +1,5 @@
 // Finds the tests and helpers of a file. `read_body.ts` reads what is inside them.
+import type { Parser } from "@lezer/common";
 import { calleeOf, chainOf, type Link } from "../chain.ts";
 import type { Language } from "../languages/language.ts";
 import { type Node, Source } from "../syntax.ts";
@@ -24,8 +25,8 @@ interface Scope {
 const SETUP = /^(before(Each|All)?|setUp(Class|Module)?|setup_(method|class|module)|SetupTest|SetupSuite)$/;
 
 /** The tests and helpers in a file, in order. */
-export async function readTests(path: string, text: string, language: Language): Promise<Unit[]> {
-  const source = new Source(text, await language.load(path), language);
+export function readTests(path: string, text: string, language: Language, parser: Parser): Unit[] {
+  const source = new Source(text, parser, language);
   const isCollected = language.collected?.test(path) ?? true;
   const tables: Tables = new Map();
   const found: [Unit, Scope][] = [];
@@ -100,7 +101,8 @@ export async function readTests(path: string, text: string, language: Language):
       visit(callback.children.at(-1)!, { ...scope, cases });
       return true;
     }
-    if (!args.length) return false;
+    // `/a/.test(text)` declares nothing.
+    if (!args.length || !links[0].name) return false;
     const { skips, only, cases } = marksOfCall(node, links, language, tables);
     const inner = {
       ...scope,
@@ -174,7 +176,7 @@ export async function readTests(path: string, text: string, language: Language):
     if (!body) continue;
     const lead = "\n".repeat(source.lineAt(macro.from + body.indices![1]![0]) - 1);
     const name = wordsOf(macro.text)[1];
-    const inner = await readTests(path, lead + body[1].replaceAll("$", "_"), language);
+    const inner = readTests(path, lead + body[1].replaceAll("$", "_"), language, parser);
     units.push(...inner.map((unit) => ({ ...unit, name: `${name}!` })));
   }
   return units;

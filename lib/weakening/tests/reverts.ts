@@ -8,7 +8,8 @@ import { type Past, undoingsOf } from "../past.ts";
 import { SETTINGS_FILE } from "../screen.ts";
 import { Source } from "../syntax.ts";
 import { canonical, COMMENT, linesOf, without } from "../text.ts";
-import { IMPORT, type TestComparison, weakenedTests } from "./weakened_tests.ts";
+import { IMPORT } from "./untouched.ts";
+import { type TestComparison, weakenedTests } from "./weakened_tests.ts";
 
 /** Code that the tests are not about. */
 const BESIDE_PROGRAM = /(^|\/)(_*(examples?|docs?|bench\w*|mocks?|test_?(util|helper)s?)_*)[/.]/;

@@ -1,16 +1,14 @@
 // Which test became which, across renames, rewrites and files.
-import { canonical, once, shareOf, similarity, valuesIn, wordsOf } from "../text.ts";
-import type { Unit } from "./outline.ts";
+import { canonical, counterOf, once, shareOf, similarity, valuesIn, wordsOf } from "../text.ts";
+import type { Unit, Units } from "./outline.ts";
 
 /** How alike a new test must be to count as an old one under another name. */
-const RENAMED = 0.6;
+export const RENAMED = 0.6;
 /** The same for its name alone, where it stands in the old one's place. */
 const RETITLED = 0.4;
 
-export type Units = { before: Unit[]; after: Unit[] };
-
 const bodyOf = once(({ code, name }: Unit) => canonical(code.replace(name, "")));
-const wordsIn = once(({ code }: Unit) => new Set(wordsOf(code)));
+export const wordsIn: (unit: Unit) => Set<string> = once(({ code }) => new Set(wordsOf(code)));
 
 /** Each old unit's successor. */
 export function successorsOf({ before, after }: Units): Map<Unit, Unit> {
@@ -52,15 +50,11 @@ export function successorsOf({ before, after }: Units): Map<Unit, Unit> {
 
 /** Scores an old unit against many at once, by who has each of its words. Gives those that reach `least`. */
 function similaritiesTo(group: Unit[]): (old: Unit, least: number) => { old: Unit; now: Unit; score: number }[] {
-  const holders = new Map<string, number[]>(), sizes = group.map((now) => wordsIn(now).size);
-  for (const [at, now] of group.entries()) {
-    for (const word of wordsIn(now)) holders.get(word)?.push(at) ?? holders.set(word, [at]);
-  }
+  const sets = group.map(wordsIn), count = counterOf(sets);
   return (old, least) => {
-    const shared = new Uint32Array(group.length), words = wordsIn(old), scored = [];
-    for (const word of words) for (const at of holders.get(word) ?? []) shared[at]++;
+    const words = wordsIn(old), shared = count(words), scored = [];
     for (let at = 0; at < group.length; at++) {
-      const score = shareOf(shared[at], words.size, sizes[at]);
+      const score = shareOf(shared[at], words.size, sets[at].size);
       if (score >= least) scored.push({ old, now: group[at], score });
     }
     return scored;

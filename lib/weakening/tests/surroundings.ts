@@ -1,11 +1,9 @@
 // What the rest of a change says about one test: where an assertion went, and whether its subject still exists.
-import { dirname } from "../../base/path.ts";
 import type { TextChange } from "../finding.ts";
 import { canonical, changedLines, COMMENT, once, usesName, without, wordsOf } from "../text.ts";
+import type { ChangedTests } from "./changed_tests.ts";
 import { STRENGTH } from "./claims.ts";
-import type { Assertion, Unit } from "./outline.ts";
-
-type Side = "before" | "after";
+import { type Assertion, plainly, type Side, startOf, type Unit, type Units } from "./outline.ts";
 
 const HELPER_DEPTH = 3;
 /** A text of this length is still the same one inside a longer text or a pattern. */
@@ -14,35 +12,19 @@ const FAILURE = /^(throw|raise|panic|assert!)\W|[{:)] (throw|raise) /;
 const DEFINITION =
   /\b(?:def|class|function\*?|fn|func(?: \([^)]*\))?|type|struct|enum|trait|interface|mod|export (?:const|let|var)|pub (?:const|static))\s+([\w$]+)/g;
 
-export function namesDefinedIn(line: string): string[] {
-  return [...line.matchAll(DEFINITION)].map(([, name]) => name);
-}
-
 export class Surroundings {
-  #helpers: Record<Side, Map<string, Unit[]>>;
-  #testFiles: Set<string>;
   #removedNames?: Map<string, TextChange>;
   #isLeft = new Map<string, boolean>();
   #added?: string;
   #isAdded = new Map<string, boolean>();
-  #arrived?: Map<string, Unit[]>;
+  #hasMoved = new Map<string, boolean>();
+  #hasNewAssertion?: boolean;
 
-  /** `sources` are the changes to code that is no test, and `tests` those to the files of `units`. */
-  constructor(private units: Record<Side, Unit[]>, private tests: TextChange[], private sources: TextChange[]) {
-    const helpersIn = (side: Side) => Map.groupBy(units[side].filter(({ isTest }) => !isTest), ({ name }) => name);
-    this.#helpers = { before: helpersIn("before"), after: helpersIn("after") };
-    this.#testFiles = new Set([...units.before, ...units.after].filter(({ isTest }) => isTest).map(({ path }) => path));
-  }
+  /** `sources` are the changes to code that is no test. */
+  constructor(private tests: ChangedTests, private sources: TextChange[]) {}
 
   helperFor({ helper }: Assertion, caller: Unit, side: Side): Unit | undefined {
-    const named = this.#helpers[side].get(helper ?? "")?.filter((unit) => unit !== caller);
-    const own = named?.find(({ path }) => path === caller.path);
-    if (own || !named) return own;
-    // Another file of tests keeps its helpers to itself, but for Go, where a folder is one scope.
-    const isVisible = ({ path }: Unit) =>
-      !this.#testFiles.has(path) || path.endsWith(".go") && dirname(`/${path}`) === dirname(`/${caller.path}`);
-    const nearness = ({ path }: Unit) => [...path].findIndex((char, at) => char !== caller.path[at]);
-    return named.filter(isVisible).sort((a, b) => nearness(b) - nearness(a))[0];
+    return helper ? this.tests.helperFor(helper, caller, side) : undefined;
   }
 
   /** A unit's assertions. A call of a helper is one, as strong as the strongest in the helper. */
@@ -51,8 +33,7 @@ export class Surroundings {
       const helper = this.helperFor(one, unit, side);
       if (!helper || depth >= HELPER_DEPTH) return one.isTentative && !one.isSetup ? [] : [one];
       // A helper that was there before is compared by itself, so its callers are not blamed for it.
-      const judged = side === "after" &&
-        this.#helpers.before.get(helper.name)?.find(({ path }) => path === helper.path);
+      const judged = side === "after" && this.tests.fileOf(helper, "before")?.helpers(helper.name)[0];
       const inner = this.assertionsOf(judged || helper, judged ? "before" : side, depth + 1)
         .filter(({ exit, swallowedBy }) => !exit && !swallowedBy);
       const claims = inner.filter(({ isSetup }) => !isSetup);
@@ -79,31 +60,25 @@ export class Surroundings {
 
   /** Whether there still is a helper of that name. */
   remains({ name }: Unit): boolean {
-    return this.#helpers.after.has(name);
+    return this.tests.hasHelper(name);
   }
 
   /** Whether the same assertion is new in another test or helper. */
   hasMoved(assertion: Assertion): boolean {
-    return (this.#arrived ??= this.#findArrived()).get(codeOf(assertion))?.some(this.#runs) ?? false;
+    const isIn = (units: Units) => arrivalsIn(units).get(codeOf(assertion))?.some(this.#runs) ?? false;
+    return this.#hasMoved.getOrInsertComputed(
+      codeOf(assertion),
+      () => this.tests.unitsWith(startOf(assertion)).some(isIn),
+    );
   }
 
   /** Whether the change adds an assertion or a table's row that runs. */
   hasNewAssertion(): boolean {
-    const rows = (side: Side) => this.units[side].flatMap(({ cases }) => cases);
-    return (this.#arrived ??= this.#findArrived()).values().some((units) => units.some(this.#runs)) ||
-      without(rows("after"), rows("before")).length > 0;
-  }
-
-  /** The units in which each assertion is new. */
-  #findArrived(): Map<string, Unit[]> {
-    const earlier = Map.groupBy(this.units.before, identity), arrived = new Map<string, Unit[]>();
-    for (const unit of this.units.after) {
-      const old = earlier.get(identity(unit))?.flatMap(({ assertions }) => assertions) ?? [];
-      const live = without(unit.assertions, old, codeOf)
-        .filter(({ exit, swallowedBy, strength }) => !exit && !swallowedBy && strength > STRENGTH.trivial);
-      for (const one of live) arrived.getOrInsert(codeOf(one), []).push(unit);
-    }
-    return arrived;
+    const rows = (units: Unit[]) => units.flatMap(({ cases }) => cases);
+    return this.#hasNewAssertion ??= this.tests.unitsWith("").some((units) =>
+      arrivalsIn(units).values().some((holders) => holders.some(this.#runs)) ||
+      without(rows(units.after), rows(units.before)).length > 0
+    );
   }
 
   #runs = once((unit: Unit) =>
@@ -112,13 +87,14 @@ export class Surroundings {
 
   #isCalled(helper: Unit): boolean {
     const mentions = (unit: Unit) => unit !== helper && usesName(unit.code, helper.name);
-    return /^(before|after|setUp|tearDown)/.test(helper.name) || this.units.after.some(mentions);
+    return /^(before|after|setUp|tearDown)/.test(helper.name) ||
+      this.tests.unitsWith(helper.name).some(({ after }) => after.some(mentions));
   }
 
   /** Whether all these pieces of canonical code are on lines that the change adds to tests. */
   areAdded(values: string[]): boolean {
     this.#added ??= canonical(
-      this.tests.flatMap((change) => changedLines(change).added).map(({ text }) => text)
+      this.tests.changes.flatMap((change) => changedLines(change).added).map(({ text }) => text)
         .filter((text) => !COMMENT.test(text)).join("\u0000"),
     );
     const search = (value: string) =>
@@ -146,12 +122,14 @@ export class Surroundings {
 
   /** The names on lines that the source lost, each with a file that lost one. */
   #findRemovedNames(): Map<string, TextChange> {
-    const testCode = new Set(this.units.before.flatMap(({ code }) => code.split("\n").map((line) => line.trim())));
+    const testCode = new Set(
+      this.tests.units.before.flatMap(({ code }) => code.split("\n").map((line) => line.trim())),
+    );
     const defined = new Set<string>(), words = new Map<string, TextChange>();
     for (const change of this.sources) {
       for (const { text } of changedLines(change).removed) {
         if (COMMENT.test(text) || testCode.has(text)) continue;
-        for (const name of namesDefinedIn(text)) defined.add(name);
+        for (const [, name] of text.matchAll(DEFINITION)) defined.add(name);
         for (const word of wordsOf(text)) words.set(word, change);
       }
     }
@@ -161,4 +139,16 @@ export class Surroundings {
 }
 
 const identity = ({ path, within, name }: Unit) => JSON.stringify([path, within, name]);
-const codeOf = once(({ code }: Assertion) => canonical(code).replace(/(?<=\()t,/, ""));
+const codeOf = once(({ code }: Assertion) => plainly(code));
+
+/** The units in which each assertion is new. */
+const arrivalsIn = once(({ before, after }: Units) => {
+  const earlier = Map.groupBy(before, identity), arrived = new Map<string, Unit[]>();
+  for (const unit of after) {
+    const old = earlier.get(identity(unit))?.flatMap(({ assertions }) => assertions) ?? [];
+    const live = without(unit.assertions, old, codeOf)
+      .filter(({ exit, swallowedBy, strength }) => !exit && !swallowedBy && strength > STRENGTH.trivial);
+    for (const one of live) arrived.getOrInsert(codeOf(one), []).push(unit);
+  }
+  return arrived;
+});

@@ -1,8 +1,10 @@
 // Most of a changed file of tests is as it was, and parsing is what takes the time.
 import type { TextChange } from "../finding.ts";
 import { languageOf } from "../languages/registry.ts";
-import { canonical, changedLines, type Line, once, usesName, without } from "../text.ts";
-import { type Block, type Layout, layoutOf } from "./blocks.ts";
+import { canonical, changedLines, type Line, usesName, without } from "../text.ts";
+import { type Block, isValue, type Layout, namesIn, USES_VALUES } from "./blocks.ts";
+import type { Side, Unit } from "./outline.ts";
+import type { TestFile } from "./test_file.ts";
 
 /** Where the end of a line, or a semicolon, decides what runs. */
 const TELLING_END = /(?<!:)\/\/.*|\b(return|continue|break)(?=[ \t]*[;\n}])|\)(?=\s*;\s*\{)/g;
@@ -26,72 +28,83 @@ export function isOnlyLaidOut(change: TextChange): boolean {
   return bare(before) === bare(after);
 }
 
-const TITLE = /\b(def|func|fn) (\(.*?\) )?\w+|^\s*(it|test|It|Deno\.test)\(\s*(["'`]).*?\4/;
-const DECLARED =
-  /^\s*(?:export |pub |async |static )*(?:(?:def|func(?: \(.*?\))?|fn|function|const|let|var) ([\w$]+)|(\w+)(?:: [^=]+)? +:?= )/gm;
-const FUNCTION =
-  /^\s*(@|#\[|(export |pub |async )*(def|func|fn|function|class|impl)\b|.*= (async )?(\(|\w+ =>|function))/;
-/** A value from outside counts in a test as its table, or as what it expects. */
-const USES_VALUES = /each\b|\bfor\b|parametri|expand|\b(want|exp(?!ect\b))/i;
+/** Blocks that changed, and go by the same name in both versions of a file. One of the versions may have none. */
+export type Edit = Record<Side, Block[]>;
 
-/**
- * A change to a file, with empty lines in place of the tests on which it has no bearing: those that both versions have
- * in the same scope, and that use nothing which changed. If the frame around the tests has changed, all stay.
- */
-export function withoutUntouched(change: TextChange): TextChange {
+const TITLE = /\b(def|func|fn|function) (\(.*?\) )?\w+|^\s*(it|test|It|Deno\.test)\(\s*(["'`]).*?\4/;
+/** Words without which added lines cannot weaken the lines that were there. */
+const MAY_DISABLE =
+  /skip|\bx(it|test|describe|fail)|only|todo|ignore|fail(s|ing|ure)\b|fixme|pending|exit|return|continue|break|\b(if|try|with|cfg|cfg_attr|should_panic|catch|catch_unwind|recover|setTimeout|build|__test__)\b|\/\*|"""|'''|^(want|exp|got|actual|result)\w*\s*=/i;
+export const IMPORT = /^(import|from|use)\b.*[^({,]$/;
+
+/** False if a change to a file leaves all that it had as strong as it was. */
+export function mayWeaken(change: TextChange): boolean {
   const { path, oldPath, before, after } = change;
-  if (path !== oldPath || !before || !after) return change;
-  const { removed, added } = changedLines(change), language = languageOf(path)!;
-  if ([...removed, ...added].some(({ text }) => language.onlyMark?.test(text))) return change;
-  const old = layoutOf(before, language), now = layoutOf(after, language);
-  if (old.frame !== now.frame) return change;
-  const changed = [...without(old.blocks, now.blocks, keyOf), ...without(now.blocks, old.blocks, keyOf)];
-  const isAffected = affectedBy(changed, old, now);
-  if (isAffected(now.frame)) return change;
-  const tests = old.blocks.filter(({ isTest }) => isTest);
-  const renamed = new Set(without(tests, now.blocks, ({ text }) => TITLE.exec(text)?.[0] ?? text));
-  const needed = new Set([
-    ...changed,
-    // The neighbours of a test that lost its name tell its place.
-    ...tests.filter(({ text }, at) => renamed.has(tests[at - 1]) || renamed.has(tests[at + 1]) || isAffected(text)),
-    // One stays in any case, since a file with tests keeps its helpers to itself.
-    ...tests.toSorted((a, b) => a.text.length - b.text.length).slice(0, 1),
-  ].map(({ text }) => text));
-  const emptied = (text: string, { blocks }: Layout) => {
-    const lines = text.split("\n");
-    for (const { from, to } of blocks.filter(({ isTest, text }) => isTest && !needed.has(text))) {
-      const [indent] = /^\s*/.exec(lines[from])!;
-      lines.fill("", from, to);
-      if (!language.isIndented) continue;
-      // A class needs a body, and Python's grammar gives up after some thousand empty lines. A text is one token.
-      lines[from] = `${indent}"""`;
-      lines[to - 1] += '"""';
-    }
-    return lines.join("\n");
-  };
-  return { ...change, before: emptied(before, old), after: emptied(after, now) };
+  if (before === undefined) return false;
+  if (after === undefined || languageOf(oldPath)?.collected?.test(path) === false && path !== oldPath) return true;
+  const isImport = ({ text }: Line) => IMPORT.test(text);
+  const { removed, added } = changedLines(change);
+  if (!removed.length && !added.length) return before !== after;
+  return !removed.every(isImport) || added.some((line) => !isImport(line) && MAY_DISABLE.test(line.text)) ||
+    changesFocus(change);
 }
 
-/** Whether the test at a line of the old file stood in no group, and the new file has the same under another name. */
-export function hasTwin(change: TextChange, line: number): boolean {
-  const [old, now] = ungroupedTests(change);
-  const body = old.find(({ from, to }) => from < line && line <= to)?.text.replace(TITLE, "");
-  return now.some(({ text }) => text.replace(TITLE, "") === body);
+function changesFocus(change: TextChange): boolean {
+  const { removed, added } = changedLines(change), mark = languageOf(change.path)?.onlyMark;
+  return mark !== undefined && [...removed, ...added].some(({ text }) => mark.test(text));
 }
-
-const ungroupedTests = once(({ path, oldPath, before = "", after = "" }: TextChange) =>
-  [before, after].map((text) =>
-    path !== oldPath
-      ? []
-      : layoutOf(text, languageOf(path)!).blocks.filter(({ isTest, scope, text }) =>
-        isTest && !scope && /^\S/.test(text)
-      )
-  )
-);
 
 const keyOf = ({ scope, text }: Block) => `${scope}\0${text}`;
-const namesIn = once(({ text }: Block) => Array.from(text.matchAll(DECLARED), ([, name, other]) => name ?? other));
-const isValue = ({ isTest, text }: Block) => !isTest && !FUNCTION.test(text);
+const titleOf = (block: Block) =>
+  block.from < 0 ? "" : (isValue(block) ? undefined : TITLE.exec(block.text)?.[0]) ?? /.*/.exec(block.text)![0];
+
+/** How the parts of two versions of a file differ. */
+export function editsBetween(old: TestFile | undefined, now: TestFile): Edit[] {
+  const parts = { before: old?.parts ?? [], after: now.parts }, edits = new Map<string, Edit>();
+  for (const [side, other] of [["before", "after"], ["after", "before"]] as const) {
+    for (const block of without(parts[side], parts[other], keyOf)) {
+      edits.getOrInsert(`${block.scope}\0${titleOf(block)}`, { before: [], after: [] })[side].push(block);
+    }
+  }
+  return [...edits.values()];
+}
+
+/**
+ * The parts of a file that must be compared: those that may be weaker, and those that use something which changed.
+ * If the frame around them has changed, that is all of them.
+ */
+export function partsToCompare(change: TextChange, old: TestFile, now: TestFile, edits: Edit[]): Edit {
+  const all = { before: old.parts, after: now.parts }, [was, is] = [old.layout, now.layout];
+  if (change.path !== change.oldPath || changesFocus(change) || was.frame !== is.frame) return all;
+  const changed = [...without(was.blocks, is.blocks, keyOf), ...without(is.blocks, was.blocks, keyOf)];
+  const isAffected = affectedBy(changed, was, is);
+  if (isAffected(is.frame)) return all;
+  // What lost its name may be among the new ones.
+  const gone = new Set(edits.flatMap(({ before, after }) => before.length > after.length ? before : []));
+  const hasLostTest = gone.values().some(({ isTest }) => isTest);
+  const isSuspect = ({ before, after }: Edit) => before.length > 0 || hasLostTest || gone.size > 0 && !after[0].isTest;
+  // The neighbours of a test that lost its name tell its place.
+  const tests = old.parts.filter(({ isTest }) => isTest);
+  const neighbours = new Set(tests.filter((_, at) => gone.has(tests[at - 1]) || gone.has(tests[at + 1])));
+  const suspects = edits.filter(isSuspect);
+  const edited = new Set(edits.flatMap(({ before }) => before));
+  const kept = old.parts.filter((block) => !edited.has(block) && (neighbours.has(block) || isAffected(block.text)));
+  const keys = new Set([...kept, ...gone].map(keyOf));
+  const on = (side: Side) => [
+    ...suspects.flatMap((edit) => edit[side]),
+    ...all[side].filter((block) => keys.size && keys.has(keyOf(block))),
+  ];
+  return { before: on("before"), after: on("after") };
+}
+
+/** Whether an old test stood in no group, and the new file has the same under another name. */
+export function hasTwin({ line }: Unit, old: TestFile, now?: TestFile): boolean {
+  const ungrouped = ({ parts }: TestFile) =>
+    parts.filter(({ isTest, scope, text }) => isTest && !scope && /^\S/.test(text));
+  const body = ungrouped(old).find(({ from, to }) => from < line && line <= to)?.text.replace(TITLE, "");
+  return now?.path === old.path && body !== undefined &&
+    ungrouped(now).some(({ text }) => text.replace(TITLE, "") === body);
+}
 
 /**
  * Tells whether code uses a value that changed or is made of one that did, or a helper that came or went. A helper that

@@ -4,20 +4,15 @@ import { basename } from "../../base/path.ts";
 import { counted } from "../../base/words.ts";
 import type { TextChange, Weakening } from "../finding.ts";
 import { holdsTests, languageOf } from "../languages/registry.ts";
-import { canonical, changedLines, quoted, valuesIn } from "../text.ts";
+import { canonical, quoted, valuesIn } from "../text.ts";
+import { ChangedTests } from "./changed_tests.ts";
 import { STRENGTH } from "./claims.ts";
 import { compareUnits } from "./compare.ts";
 import type { Difference, Unit } from "./outline.ts";
-import { readTests } from "./read_tests.ts";
-import { inPlaceOf, successorsOf, type Units } from "./successors.ts";
-import { namesDefinedIn, Surroundings } from "./surroundings.ts";
-import { hasTwin, isOnlyLaidOut, withoutUntouched } from "./untouched.ts";
+import { inPlaceOf, successorsOf } from "./successors.ts";
+import { Surroundings } from "./surroundings.ts";
+import { hasTwin, isOnlyLaidOut } from "./untouched.ts";
 
-/** Words without which added lines cannot weaken the lines that were there. */
-const MAY_DISABLE =
-  /skip|\bx(it|test|describe|fail)|only|todo|ignore|fail(s|ing|ure)\b|fixme|pending|exit|return|continue|break|\b(if|try|with|cfg|cfg_attr|should_panic|catch|catch_unwind|recover|setTimeout|build|__test__)\b|\/\*|"""|'''|^(want|exp|got|actual|result)\w*\s*=/i;
-
-export const IMPORT = /^(import|from|use)\b.*[^({,]$/;
 const SUBTEST = /\bt\.(Run|test|step)\(/g;
 
 /** What a change does to tests. */
@@ -40,51 +35,11 @@ export async function weakenedTests(changes: TextChange[], deadline?: Deadline):
     holdsTests(oldPath, before) || holdsTests(path, after)
   );
   const sources = code.filter(({ oldPath }) => !languageOf(oldPath)?.holdsTests(oldPath, ""));
-  const { suspects = [], grown = [] } = Object.groupBy(tests, (change) => mayWeaken(change) ? "suspects" : "grown");
-  const units: Units = { before: [], after: [] };
-  await readInto(units, suspects, deadline);
-  const called = new Set(units.after.flatMap(({ assertions }) => assertions.map(({ helper }) => helper)));
-  const hasHelper = (change: TextChange) =>
-    changedLines(change).added.some(({ text }) => namesDefinedIn(text).some((name) => called.has(name)));
-  const { helpers = [], others = [] } = Object.groupBy(grown, (change) => hasHelper(change) ? "helpers" : "others");
-  await readInto(units, helpers, deadline);
-  const found = compareAll(units, tests, sources);
-  if (!others.length || !found.weakenings.some(({ kind }) => kind === "test")) return found;
-  // What seems lost may have gone to a file that only grew.
-  await readInto(units, others, deadline);
-  return compareAll(units, tests, sources);
+  return compareAll(await ChangedTests.read(tests, deadline), sources);
 }
 
-/** Whether a change needs parsing. */
-function mayWeaken(change: TextChange): boolean {
-  const { path, oldPath, before, after } = change;
-  if (before === undefined) return false;
-  if (after === undefined || languageOf(oldPath)?.collected?.test(path) === false && path !== oldPath) return true;
-  const isImport = ({ text }: { text: string }) => IMPORT.test(text);
-  const { removed, added } = changedLines(change);
-  if (!removed.length && !added.length) return before !== after;
-  return !removed.every(isImport) || added.some((line) => !isImport(line) && MAY_DISABLE.test(line.text));
-}
-
-async function readInto(units: Units, changes: TextChange[], deadline?: Deadline) {
-  for (const change of changes) {
-    deadline?.();
-    const { path, oldPath } = change;
-    // Declarations of types hold no code, and generated ones are long.
-    if (path === oldPath && path.endsWith(".d.ts")) continue;
-    const { before, after } = withoutUntouched(change);
-    if (holdsTests(oldPath, before)) {
-      const old = await readTests(oldPath, before!, languageOf(oldPath)!);
-      for (const unit of old) units.before.push({ ...unit, path });
-    }
-    if (after !== undefined && languageOf(path)) {
-      for (const unit of await readTests(path, after, languageOf(path)!)) units.after.push(unit);
-    }
-  }
-}
-
-function compareAll(units: Units, tests: TextChange[], sources: TextChange[]): TestComparison {
-  const around = new Surroundings(units, tests, sources);
+function compareAll(tests: ChangedTests, sources: TextChange[]): TestComparison {
+  const { units, changes } = tests, around = new Surroundings(tests, sources);
   const pairs = successorsOf(units);
   const found: Weakening[] = [];
   const report = ({ path, name }: Unit, more: Difference) => found.push({ path, test: name, purpose: "test", ...more });
@@ -95,13 +50,13 @@ function compareAll(units: Units, tests: TextChange[], sources: TextChange[]): T
     if (!old.isTest && old.name !== now.name) continue;
     for (const difference of compareUnits(old, now, around)) report(now, difference);
   }
-  const deleted = new Set(tests.filter(({ after }) => after === undefined).map(({ path }) => path));
+  const deleted = new Set(changes.filter(({ after }) => after === undefined).map(({ path }) => path));
   const stems = new Set(sources.filter(({ after }) => after === undefined).map(({ path }) => stemOf(path)));
   const bodies = new Set(units.after.filter(({ isTest }) => isTest).map(({ code }) => canonical(code)));
   const missing = units.before.filter((old) =>
     old.isTest && !pairs.has(old) && !(deleted.has(old.path) && stems.has(stemOf(old.path))) &&
     !bodies.has(canonical(old.code)) && !isAccountedFor(old, around) &&
-    !tests.some((change) => change.path === old.path && hasTwin(change, old.line))
+    !hasTwin(old, tests.fileOf(old, "before")!, tests.fileOf(old, "after"))
   );
   for (const [path, lost] of Map.groupBy(missing, ({ path }) => path)) {
     if (deleted.has(path)) {
