@@ -1,21 +1,10 @@
 import { coverageOf } from "../../lib/cli/suggest/coverage.ts";
 import { suggestRules } from "../../lib/cli/suggest/drafts.ts";
-import { writeRules } from "../../lib/cli/suggest/write_rules.ts";
-import { Agent, approvePolicy, type Call, projectOf } from "../support/agent.ts";
+import { Agent, approvePolicy, projectOf } from "../support/agent.ts";
 import { assert, assertEquals, assertMatch } from "../support/assert.ts";
 import { gatekit } from "../support/process.ts";
-import { folder, repository, type Sandbox } from "../support/sandbox.ts";
-
-async function written(sandbox: Sandbox) {
-  const found = await suggestRules(projectOf(sandbox));
-  await writeRules(projectOf(sandbox), found.drafts.map(({ rule }) => rule));
-  return found;
-}
-
-async function assertVerdicts(sandbox: Sandbox, table: [Call, string][]) {
-  const agent = new Agent(await approvePolicy(sandbox, sandbox.read("gatekit.jsonc")));
-  for (const [call, verdict] of table) assertEquals((await agent.tries(call)).verdict, verdict, JSON.stringify(call));
-}
+import { folder, repository } from "../support/sandbox.ts";
+import { assertVerdicts, written } from "./support.ts";
 
 Deno.test("permission lists become rules that stop what they name, and no more", async () => {
   const deny = ["Bash(npm publish:*)", "Bash(make clean)", "Read(notes.txt)", "Edit(/docs/**)", "mcp__db", "Odd(x)"];

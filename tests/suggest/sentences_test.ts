@@ -54,7 +54,9 @@ Deno.test("a plain sentence becomes the rule that it states", async () => {
 });
 
 Deno.test("rules on order, messages, imports and generated files are drafted too", async () => {
-  const conventional = { subject: "^(?:[A-Za-z]+(?:\\([^()]+\\))?!?: \\S|Merge |Revert |fixup! |squash! )" };
+  const conventional = {
+    subject: "^(?:[A-Za-z]+(?:\\([^()]+\\)|\\[[^\\]]+\\])?!?: \\S|Merge |Revert |fixup! |squash! )",
+  };
   const table: [string, object[]][] = [
     ["After changing `src/`, run `make gen`.", [{ writes: "src/", require: { after: "make gen", before: "stop" } }]],
     ["Before finishing:\n1. Lint: `make lint`", [{ writes: JS, require: { after: "make lint", before: "stop" } }]],
@@ -140,6 +142,12 @@ Deno.test("the words of a common rule in another sense are left", async () => {
       "Never use `a.b` or `c.d` as a default, or worse.",
       "Never `log.warn()` and carry on.",
       "Do not commit large files (`*.png`).",
+      "Generic over `TContext`.",
+      "Read little; avoid `node_modules`.",
+      "Prefer `from a import b` over `import package.name as name`.",
+      "Good: `a('b')` (single quotes)",
+      "```sh\nmake test-bun # Bun only\n```",
+      "Commit messages should be plain.\n\n- No em dashes.",
       "Never amend or rebase shared work.",
       "Catch up by merging, never rebase.",
       "When you change `src/a.ts`, the client is generated again; never edit it.",
@@ -173,12 +181,18 @@ Deno.test("a sentence with a condition that the draft would lose is left", async
       "Never commit or share secrets.",
       "Never run `make x` or `make y` on Fridays.",
       "If the build fails, stop; never run `make x`.",
-      "## Commits\nSubject under 50 chars (hard cap 72).",
       "## Solid\nUse `class`, not `className`.",
       "## PreactJS notes\n### Markup\nUse `class`, not `className`.",
       "## Go\nNever use `any`.",
       "Before committing:\n- Frontend: `make lint`",
       `Never use ${"`any`, ".repeat(60)}and so on in here.`,
+      "Run `make gen` after changing source templates.",
+      "Use `type`, not `interface` (reserve `interface` for merging).",
+      "Use classes instead of `.style()`. Only use `.style()` for shadows.",
+      "Never run `make x` unless it is needed (e.g. for a profile).",
+      "Formatting failures: run `make fmt` before committing.",
+      "## Adding a new operator\nDo not edit `src/a.ts`.",
+      "| When | Avoid |\n|-|-|\n| Offline | `Date.now()` |",
       "Do not forget to run `npm test`.",
       "## Response schemas\nUse `.nullish()` instead of `.optional()`.",
       "## Frontend\nNever use `console.log`.",

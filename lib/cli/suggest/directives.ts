@@ -4,7 +4,8 @@ import { masked } from "./words.ts";
 
 const ORDER = new RegExp(
   "\\b(?:never|always|must|should(?:n't)?|do not|don['’]t|avoid|prefer|forbidden|prohibited|banned|not allowed|" +
-    "instead of|make sure|required to|only use|before (?:commit|push|open|finish)\\w*)\\b|^\\W*(?:[\\w ]{1,30}: )?(?:no|only|use|keep|" +
+    "instead of|make sure|required to|only use|before (?:commit|push|open|finish)\\w*)\\b|" +
+    "^\\W*(?:[\\w ]{1,30}: )?(?:no|only|use|keep|" +
     "run|follow|ensure|write|add|put|place|name|include|update|ask|limit|max\\w*|wrap|import|sign)\\s|^\\s*[❌🚫⛔]",
   "iu",
 );

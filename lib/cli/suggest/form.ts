@@ -1,4 +1,4 @@
-import type { Clause } from "./clauses.ts";
+import type { Clause } from "./endings.ts";
 import { samplePath } from "./samples.ts";
 import type { Scope, Sentence, WrittenRule } from "./statement.ts";
 import type { Matcher } from "./words.ts";

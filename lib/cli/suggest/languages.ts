@@ -38,12 +38,17 @@ export const LANGUAGES: Record<string, Language> = {
     tests: ["*_test.go"],
     marks: /^(fmt|ioutil)\.|^[a-z]+\.[A-Z][a-z]|^interface\{\}$|nolint/,
   },
-  rust: { name: /^rust$/i, extensions: ["rs"], tests: [], marks: /^\w+!|^#\[|^\.?unwrap\(|::/ },
+  rust: { name: /^rust$/i, extensions: ["rs"], tests: [], marks: /^\w+!|^#\[|^\.?unwrap\(|(?<!^std)::/ },
   swift: { name: /^swift(ui)?$/i, extensions: ["swift"], tests: ["*Tests.swift"] },
   ruby: { name: /^(ruby|rails)$/i, extensions: ["rb", "erb"], tests: ["*_spec.rb", "*_test.rb"] },
   java: { name: /^(java|kotlin)$/i, extensions: ["java", "kt"], tests: ["*Test.java", "*Test.kt"] },
   php: { name: /^php$/i, extensions: ["php"], tests: ["*Test.php"] },
   csharp: { name: /^(csharp|dotnet)$/i, extensions: ["cs"], tests: ["*Tests.cs"] },
+  elixir: { name: /^elixir$/i, extensions: ["ex", "exs"], tests: ["*_test.exs"] },
+  dart: { name: /^(dart|flutter)$/i, extensions: ["dart"], tests: ["*_test.dart"] },
+  scala: { name: /^scala$/i, extensions: ["scala"], tests: ["*Spec.scala", "*Test.scala"] },
+  zig: { name: /^zig$/i, extensions: ["zig"], tests: [] },
+  lua: { name: /^lua$/i, extensions: ["lua"], tests: ["*_spec.lua"] },
   c: { name: /^cpp$/i, extensions: ["c", "cc", "cpp", "h", "hpp"], tests: [] },
 };
 
@@ -68,3 +73,6 @@ export function languageNamed(word: string): Language | undefined {
 export function globOf({ extensions }: Language): string {
   return extensions.length > 1 ? `*.{${extensions}}` : `*.${extensions[0]}`;
 }
+
+/** The names of languages that are no other word. */
+export const LANGUAGE_NAME = "go|python|rust|typescript|javascript|swift|ruby|java|kotlin|php";

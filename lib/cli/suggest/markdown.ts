@@ -29,7 +29,7 @@ export function sentencesOf(markdown: string, file: string, scope: Scope): Sente
   }
 
   function add(kind: Sentence["kind"], words: string, line: number, block: Sentence[], lead?: Sentence): Sentence {
-    const sentence = { file, line, text: squeezed(words), kind, scope, headings: trail, lead, block, section };
+    const sentence = { file, line, text: squeezed(words), kind, scope, headings: trail, lead, block, section, all };
     if (sentence.text) { for (const list of [all, block, section]) list.push(sentence); }
     return sentence;
   }
@@ -58,7 +58,8 @@ export function sentencesOf(markdown: string, file: string, scope: Scope): Sente
       } else if (token.type === "blockquote") walk(token.tokens, outerLead, item);
       else if (token.type === "table") {
         const line = lineOf(token.raw) + 2;
-        token.rows.forEach((row, at) => add("row", row.map(({ tokens }) => plain(tokens)).join(" | "), line + at, []));
+        const [columns, ...rows] = [token.header, ...token.rows].map((row) => row.map(({ tokens }) => plain(tokens)));
+        rows.forEach((row, at) => Object.assign(add("row", row.join(" | "), line + at, [], lead), { columns }));
       } else if (token.type === "code") {
         const line = lineOf(token.raw) + (token.codeBlockStyle ? 0 : 1);
         if (!SHELL_FENCE.test(token.lang ?? "")) continue;

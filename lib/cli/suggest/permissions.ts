@@ -3,7 +3,7 @@ import { GatekitError } from "../../base/errors.ts";
 import { isRecord } from "../../base/json.ts";
 import { parseJsonc } from "../../base/jsonc.ts";
 import { escapeRegex } from "../../shell/text/regex.ts";
-import { pathRule } from "./path_rules.ts";
+import { pathRule } from "./paths.ts";
 import { asMessage, idFrom, type Reading, type Statement } from "./statement.ts";
 
 type Parts = Record<string, unknown>;

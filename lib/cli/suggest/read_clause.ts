@@ -1,17 +1,39 @@
 // Tries the forms on one clause, and failing that on each item of its list.
-import { type Clause, readingsOf } from "./clauses.ts";
-import { COMMAND_FORMS } from "./command_rules.ts";
+import { type Clause, readingsOf } from "./endings.ts";
 import { type Form, PARTLY, type Surroundings } from "./form.ts";
-import { CODE_FORMS } from "./code_rules.ts";
-import { GIT_FORMS } from "./git_rules.ts";
-import { MESSAGE_FORMS } from "./message_rules.ts";
-import { ORDER_FORMS } from "./order_rules.ts";
-import { PATH_FORMS } from "./path_rules.ts";
-import { STYLE_FORMS } from "./style_rules.ts";
+import { CODE_FORMS } from "./forms/code_rules.ts";
+import { COMMAND_FORMS } from "./forms/command_rules.ts";
+import { GENERATED_FORMS } from "./forms/generated_rules.ts";
+import { GIT_FORMS } from "./forms/git_rules.ts";
+import { HABIT_FORMS } from "./forms/habit_rules.ts";
+import { INVOCATION_FORMS } from "./forms/invocation_rules.ts";
+import { MESSAGE_FORMS } from "./forms/message_rules.ts";
+import { NAMING_FORMS } from "./forms/naming_rules.ts";
+import { ORDER_FORMS } from "./forms/order_rules.ts";
+import { PATH_FORMS } from "./forms/path_rules.ts";
+import { PULL_REQUEST_FORMS } from "./forms/pull_request_rules.ts";
+import { READING_FORMS } from "./forms/reading_rules.ts";
+import { STYLE_FORMS } from "./forms/style_rules.ts";
+import { SUBJECT_FORMS } from "./forms/subject_rules.ts";
 import type { WrittenRule } from "./statement.ts";
-import { CONDITIONAL, FORBIDS, masked, NEVER, OPENS_SCENE } from "./words.ts";
+import { CONDITIONAL, FORBIDS, masked, NEVER, OPENS_SCENE, PLACE } from "./words.ts";
 
-const FORMS = [GIT_FORMS, MESSAGE_FORMS, COMMAND_FORMS, ORDER_FORMS, PATH_FORMS, CODE_FORMS, STYLE_FORMS].flat();
+const FORMS = [
+  GIT_FORMS,
+  PULL_REQUEST_FORMS,
+  MESSAGE_FORMS,
+  SUBJECT_FORMS,
+  COMMAND_FORMS,
+  INVOCATION_FORMS,
+  READING_FORMS,
+  ORDER_FORMS,
+  PATH_FORMS,
+  GENERATED_FORMS,
+  CODE_FORMS,
+  HABIT_FORMS,
+  NAMING_FORMS,
+  STYLE_FORMS,
+].flat();
 
 type Around = Omit<Surroundings, "clause">;
 type Drafted = ReturnType<Form["draft"]>;
@@ -23,12 +45,10 @@ export function draftClause(written: string, around: Around): Drafted {
 }
 
 const LIST_HEAD = new RegExp(
-  `^(?:(${NEVER})( (?:use|using|run|add|commit|edit|modify|include|call))?|no|(?:always )?use) `,
+  `^(?:(${NEVER})( (?:use|using|run|add|commit|edit|modify|change|touch|include|call|leave|import))?|no|` +
+    "(?:always )?use) ",
   "i",
 );
-/** Words that name a place, a purpose or an occasion, which may hold for a whole list. */
-const PLACE =
-  /\b(?:in|on|at|to|for|from|by|with|as|into|inside|under|within|outside|before|after|without|that|where|which)\b/i;
 const CONTRAST = /\b(?:instead of|rather than|over|not|never)\b/i;
 
 /** Where some items of a list cannot be read, the others still hold. */
@@ -68,7 +88,13 @@ function draftItems(clause: Clause, around: Around): Drafted {
         ? isBare ? undefined : read(head + item)
         : read(head + item, ...verb ? [`${never} ${item}`] : [])
     );
-    const isShared = items.some((item, at) => drafts[at] ? at > 0 && PLACE.test(masked(item)) : mayLimit(item));
+    // An item with a verb of its own keeps its last words to itself.
+    const hasVerb = (item: string) =>
+      never && /^(?:edit|modify|push|commit|run|use|add|create|delete|chang|skip)/.test(item);
+    const isShared = items.some((item, at) =>
+      !(at > 0 && hasVerb(item) && items[at - 1].includes(" ")) &&
+      (drafts[at] ? at > 0 && PLACE.test(masked(item)) : mayLimit(item))
+    );
     // "Never log an error and go on" forbids only both together.
     const isOneAct = items.length === 2 && / and /.test(cuts[0][0]) && drafts.includes(undefined);
     // "Never amend or rebase shared commits" is not "never amend".
@@ -87,6 +113,7 @@ export function draftWhole(readings: Clause[], around: Around): Drafted {
     for (const { words, draft } of FORMS) {
       const parts = words.exec(clause.text)?.slice(1);
       const drafted = parts && draft(parts, { ...around, clause });
+      if (clause.isPushed && Array.isArray(drafted)) return afterPush(drafted.map((rule) => inMode(rule, clause)));
       if (drafted) return Array.isArray(drafted) ? drafted.map((rule) => inMode(rule, clause)) : drafted;
     }
   }
@@ -94,4 +121,15 @@ export function draftWhole(readings: Clause[], around: Around): Drafted {
 
 function inMode({ id, ...rule }: WrittenRule, { asks, isSoft }: Clause): WrittenRule {
   return { id, ...(asks || isSoft) && { mode: isSoft ? "warn" : "ask" }, ...rule };
+}
+
+/** Only a push of the same session is known. */
+function afterPush(rules: WrittenRule[]): Drafted {
+  if (!rules.every((rule) => /^git (?:commit --amend|rebase|push --force)/.test(`${rule.runs}`) && !rule.after)) return;
+  return rules.map(({ catches, ...rule }) => ({
+    ...rule,
+    ...PARTLY,
+    after: "git push",
+    catches: (catches as string[]).map((command) => ({ command, after: ["git push"] })),
+  }));
 }

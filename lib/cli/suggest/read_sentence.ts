@@ -1,9 +1,11 @@
 // Reads one sentence. A rule is drafted only when every word is accounted for, or is plainly a reason or a remedy.
 import { isAside, isOwnOrder, setsNoScene } from "./asides.ts";
-import { clausesOf, readingsOf } from "./clauses.ts";
-import { withSpans } from "./command_rules.ts";
+import { clausesOf } from "./clauses.ts";
+import { readingsOf } from "./endings.ts";
 import { PARTLY } from "./form.ts";
+import { withSpans } from "./programs.ts";
 import { draftClause, draftWhole } from "./read_clause.ts";
+import { rowAsSentence } from "./rows.ts";
 import { bare, type Setting, settingOf } from "./setting.ts";
 import { asMessage, type Reading, type Sentence, type WrittenRule } from "./statement.ts";
 import { masked, NEGATIVE, spansIn } from "./words.ts";
@@ -14,7 +16,7 @@ export const NOT_PLAIN = "it is not in a form that suggest reads";
 
 /** What a sentence comes to. `files` are the project's. */
 export function readSentence(sentence: Sentence, files: string[], root: string): Reading {
-  const isRow = sentence.kind === "row";
+  const isRow = sentence.kind === "row" && !rowAsSentence(sentence);
   if ((isRow && !sentence.text.startsWith("`")) || sentence.text.length > MAX_LENGTH) return { left: NOT_PLAIN };
   const setting = settingOf(sentence);
   const { text, label, topics, completedBy }: Setting = typeof setting === "string"
@@ -30,11 +32,15 @@ export function readSentence(sentence: Sentence, files: string[], root: string):
   const around = { sentence, scope, topics, remedies, files, root, earlier: before };
   let drafts = clauses.map((clause, at) => {
     // A cell speaks of its row's first, under a header that is not read.
-    if (isRow && clause.includes("`")) return undefined;
+    if (isRow && clause.includes("`") && !(completedBy && !at)) return undefined;
     const start = spanned.indexOf(clause), own = start > 0 ? spanned.slice(0, start) : clauses.slice(0, at).join(" - ");
     return draftClause(clause, { ...around, earlier: own ? [own, ...before] : before }) ??
       (label && !at ? draftClause(`${label}: ${clause}`, around) : undefined);
   });
+  // "No trailers: never add …" is a title, and then the rule.
+  if (/^no(?: [\w-]+){1,3}: /i.test(spanned) && drafts.slice(1).some(Array.isArray)) {
+    [clauses, drafts] = [clauses.slice(1), drafts.slice(1)];
+  }
   // Forms that take their words in any order also take them across a colon or a bracket.
   const asOne = clauses.length > 1 && !isRow && draftWhole(readingsOf(spanned), around);
   if (asOne && (typeof asOne !== "string" || !drafts.some(Boolean))) [clauses, drafts] = [[spanned], [asOne]];
@@ -48,7 +54,11 @@ export function readSentence(sentence: Sentence, files: string[], root: string):
 
   const refusal = drafts.find((draft) => typeof draft === "string");
   if (refusal) return { left: refusal };
-  const rules = drafts.filter(Array.isArray).flat() as WrittenRule[];
+  // "No `var`, use `const`" says one thing twice.
+  const rules = (drafts.filter(Array.isArray).flat() as WrittenRule[])
+    .filter(({ adds }, at, all) =>
+      !adds || all.findIndex((other) => other.adds === adds && `${other.writes}` === `${all[at].writes}`) === at
+    );
   // What comes before a rule on code often says which code. A command, a path or a message is the same everywhere.
   const isOnCode = rules.some((rule) => "adds" in rule || "named" in rule);
   // What a semicolon closes is a sentence of its own.
@@ -58,6 +68,7 @@ export function readSentence(sentence: Sentence, files: string[], root: string):
   );
   const odd = unread.find((clause) => clauses.indexOf(clause) < first || !isOwnOrder(clause));
   const choice = rules.some((rule) => "require" in rule) && clauses.find((clause) => /^or\b.*`/i.test(clause));
+  if (/\bunless\b[^;]*(?:\(e\.g|such as|for example)/i.test(masked(spanned))) return { left: "it names exceptions" };
   if (choice) return { left: `"${choice}" offers another way` };
   if (odd) return { left: `"${odd}" may limit it` };
   if (!rules.length) return drafts[first] as { gate: string };

@@ -2,9 +2,9 @@
 import { compilePathPatterns } from "../../base/path_patterns.ts";
 import type { Surroundings } from "./form.ts";
 import { globOf, type Language, languageNamed, LANGUAGES, languagesOf } from "./languages.ts";
-import { patternFor } from "./path_rules.ts";
+import { patternFor } from "./paths.ts";
 import { samplePath } from "./samples.ts";
-import { spansIn, whole } from "./words.ts";
+import { masked, spansIn, whole } from "./words.ts";
 
 const { javascript, typescript } = LANGUAGES;
 
@@ -16,7 +16,8 @@ const PART = whole(
 );
 /** These name folders too, but in a heading they are topics. */
 const TOPIC = whole(
-  "claude|agents?|github|rules?|styles?|conventions?|standards?|core|patterns?|dev|development|project|types?|errors?|" +
+  "claude|agents?|github|rules?|styles?|conventions?|standards?|core|patterns?|dev|development|project|types?|" +
+    "errors?|" +
     "logging|imports?|exports?|security|common|lint|modules?|comments|checks|tests?|testing|code|general",
 );
 const FRONT = whole("front|frontend|ui|web|components?");
@@ -54,7 +55,8 @@ export function filesFor(
     return "the language that it seems to be about is not used there";
   }
   // Coverage is a topic of testing, and is measured on the other code.
-  const nearest = [...words, ...sentence.file.split(/\W/)].find((word) => /^(tests?|testing|coverage)$/i.test(word));
+  const nearest = [...words, ...sentence.file.split(/\W/)]
+    .find((word) => /^(tests?|testing|coverage|lint\w*|format\w*|quality)$/i.test(word));
   const tests = clause.tests ?? (/^test/i.test(nearest ?? "") && !/test|e2e/.test(places[0]) ? "only" : undefined);
   const isFolder = (place: string) => /\/(\*\*(\/\*)?)?$/.test(place);
   if (tests && (!language.tests.length || (tests === "only" && places[0] && !places.every(isFolder)))) {
@@ -76,8 +78,15 @@ function partOf(words: string[], language: Language | undefined, around: Surroun
   // A word of the sentence or of its file's path adds nothing to them.
   const known = `${sentence.file} ${clause.text}`.toLowerCase().split(/[^\p{L}\d]+/u);
   const other = languagesOf(own.filter((file) => !isScriptFile(file)));
-  const [span, ...more] = around.topics.flatMap((topic) => spansIn(topic)), path = span && patternFor(span, around);
-  if (path?.endsWith("/") && !more.length && !scope.globs) return path;
+  const isFolder = (path: string) => files.some((file) => file.startsWith(`${path.replace(/\/$/, "")}/`));
+  const pathsIn = (topic: string) => masked(topic).match(/[\w.-]+\/[\w./-]*/g)?.filter(isFolder) ?? [];
+  const [span, ...more] = around.topics.flatMap((topic) => [...spansIn(topic), ...pathsIn(topic)]),
+    path = span && patternFor(span, around);
+  // A list under such a heading often goes on to smaller places.
+  if (span && sentence.block[0] !== sentence && !around.topics.some((topic) => topic.includes("`"))) {
+    return { word: span };
+  }
+  if (path?.endsWith("/") && !path.includes("*") && !more.length && !scope.globs) return path;
   const parts = words.filter((word) => {
     const lower = word.toLowerCase();
     // Where the front end has a language of its own, that tells the two ends apart.
@@ -92,4 +101,22 @@ function partOf(words: string[], language: Language | undefined, around: Surroun
   return parts.length === 1 && !scope.globs && own.some((file) => file.startsWith(folder))
     ? base + folder
     : { word: parts[0] };
+}
+
+/** The one language that a note is on. Each has its own layout, so in a project of several it must be named. */
+export function languageOf({ clause, topics, sentence, files, scope }: Surroundings): Language | undefined {
+  const namedIn = (text: string) =>
+    (masked(text).match(/\w+/g) ?? []).flatMap((word) =>
+      /^(prettier|biome|oxfmt|eslint)$/i.test(word)
+        ? javascript
+        : /^(ruff|black)$/i.test(word)
+        ? LANGUAGES.python
+        : word !== "go" && languageNamed(word) || []
+    );
+  const named = [clause.text, sentence.text, ...topics.slice(0, 2)].map(namedIn).find(({ length }) => length);
+  if (named) return new Set(named.map(({ tests }) => tests)).size > 1 ? undefined : named[0];
+  const used = languagesOf(
+    files.filter(scope.globs ? compilePathPatterns(scope.globs) : (file) => file.startsWith(scope.folder)),
+  );
+  return Object.values(LANGUAGES).find((language) => language === used);
 }

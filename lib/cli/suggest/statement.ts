@@ -24,12 +24,16 @@ export interface Sentence extends Statement {
   headings: Sentence[];
   /** Of a heading: its level, from 1. */
   depth?: number;
-  /** What introduces its list or code block. */
+  /** Of a row: its table's header. */
+  columns?: string[];
+  /** What introduces its list, table or code block. */
   lead?: Sentence;
   /** All of its paragraph or list item, itself included. */
   block: Sentence[];
   /** All under its heading. */
   section: Sentence[];
+  /** All of its file. */
+  all: Sentence[];
 }
 
 /** A rule as a policy file spells it. */

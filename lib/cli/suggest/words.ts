@@ -11,16 +11,23 @@ export function listOf(item: string): string {
 /** Several code spans, or one. */
 export const SPANS: string = listOf(SPAN);
 
+/** Who is told, which may be left out. */
+const SUBJECT = "(?:(?:you|we|claude|(?:an? |the |all )?(?:ai |llm |coding )*(?:agents?|assistants?)) )?";
+
 /** The start of a prohibition. */
-export const NEVER: string = "(?:(?:you|we|agents?|claude) )?(?:(?:must|should|may|shall) (?:never|not)|" +
-  "mustn't|shouldn't|never(?:,? ever,?)?|do not(?: ever)?|don't(?: ever)?|avoid|refrain from|" +
+export const NEVER: string = `${SUBJECT}(?:(?:must|should|may|shall|can) (?:never|not)|cannot|` +
+  "mustn't|shouldn't|never(?:,? ever)?,?|do not(?: ever)?|don't(?: ever)?|avoid|refrain from|" +
   "are (?:strictly )?(?:prohibited|forbidden|not allowed) (?:from|to))";
 
+/** The end of a prohibition. */
+export const IS_FORBIDDEN =
+  "(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|disallowed|(?:not|never) (?:allowed|permitted))";
+
 /** Any way to forbid, wherever it stands. */
-export const NOT: string = `${NEVER}|no|(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) allowed)`;
+export const NOT: string = `${NEVER}|no|${IS_FORBIDDEN}`;
 
 /** The start of an order, which may be empty. */
-export const ALWAYS: string = "(?:(?:you|we|agents?|claude) )?(?:(?:must|should) )?(?:always |only )?" +
+export const ALWAYS: string = `${SUBJECT}(?:(?:must|should) )?(?:always |only )?` +
   "(?:(?:make sure|be sure|remember) (?:to|you) )?";
 
 /** An expression that must account for every word of a clause. */
@@ -36,7 +43,8 @@ export interface Matcher {
 /** Words that neither forbid, narrow nor hedge. */
 const FILLER = "an?|the|all|any|every|each|your|our|my|you|we|it|they|this|these|following|project|repo(?:sitory)?|" +
   "codebase|monorepo|always|must|should|needs?|please|be|is|are|to|for|with|via|and|of|in|as|that|us(?:e[sd]?|ing)|" +
-  "follows?|required|mandatory|enforced|make sure|remember|ensures?|strictly|also|e\\.g|such|like|etc";
+  "follows?|required|mandatory|enforced|make sure|remember|ensures?|strictly|also|e\\.g|such|like|etc|" +
+  "has|have|here|its|their|consistently|convention(?:s|ally)?|standard";
 
 /** "No need to" forbids nothing. */
 const NOT_NEEDED = /(?:\bno|\bnot|n't)\b[^;,()]*\b(?:needs?|required|mandatory|enforced|always)\b/i;
@@ -75,7 +83,8 @@ export function masked(text: string): string {
 
 /** Words that make what they stand beside hold only sometimes. */
 export const CONDITIONAL: RegExp = new RegExp(
-  "\\b(?:unless|except(?:ing)?|exceptions? (?:is|are|for|of|to)|^exceptions?$|if|when|whenever|while|until|during|but|however|otherwise|only|apart from|other than|" +
+  "\\b(?:unless|except(?:ing)?|exceptions? (?:is|are|for|of|to)|^exceptions?$|if|when|whenever|while|until|during|" +
+    "but|however|otherwise|only|apart from|other than|" +
     "usually|generally|normally|typically|mostly|sometimes|ideally|possible|optional(?:ly)?|for now|temporar\\w+|" +
     "fine|okay|ok|acceptable|exempt\\w*|(?<!not |never )(?:allowed|permitted)|no longer|anymore|" +
     "(?:you|we|they|tests?|scripts?) (?:may|can)(?!'t| not| never))\\b",
@@ -103,3 +112,20 @@ export const RATHER = ",? (?:instead of|rather than|over|(?:and )?(?:not|never)(
 
 /** The usual emoji. */
 export const EMOJI = "[\\uD83C-\\uD83E][\\uDC00-\\uDFFF]|[✅✨❌⚡]";
+
+/** Words that name a place, a purpose or an occasion. */
+export const PLACE: RegExp =
+  /\b(?:in|on|at|to|for|from|by|with|as|into|inside|under|within|outside|before|after|without|that|where|which)\b/i;
+
+/** A purpose that every use of a tool or construct has, and so narrows nothing: "for logging", "to avoid slips". */
+export const PURPOSE: string = "for (?:all |better |improved )?(?:[\\w-]+(?: and |, |/| )){0,2}" +
+  "(?:(?<!bug|test|serv|build|script)(?!test|debug|develop|produc|integra|migra|releas|deploy|public|valida|serial)" +
+  "\\w{3,}(?:ing|ity|ency|ance|ness|ment|tion|safety)|safety|(?:type|array|object) (?:definitions|types|shapes|" +
+  "annotations|hints)|" +
+  "type hints|paths|dates|strings|errors|logs|equality|comparisons|everything)|" +
+  "to (?:avoid|prevent|ensure|keep|reduce|improve|maintain|stay|match) [^,;]+";
+
+/** Words for an upper limit. */
+export const AT_MOST: string =
+  "max(?:imum)?|limit(?:ed)?|under|below|within|at most|up to|or (?:less|fewer)|(?:less|fewer|no more) than|" +
+  "(?:not|never) exceed";

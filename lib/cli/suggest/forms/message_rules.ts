@@ -1,10 +1,10 @@
 // Rules on what a commit or pull request says: "Use conventional commits", "No Co-authored-by lines".
-import { ifVisible, readText } from "../../base/files.ts";
-import { shellWords } from "../../base/quote.ts";
-import { type Form, onRepositoryForm, type Surroundings } from "./form.ts";
-import { sentencesOf } from "./markdown.ts";
-import { idFrom, type WrittenRule } from "./statement.ts";
-import { anyOrder, EMOJI, listOf, masked, NEVER, NOT, whole } from "./words.ts";
+import { ifVisible, readText } from "../../../base/files.ts";
+import { shellWords } from "../../../base/quote.ts";
+import { type Form, onRepositoryForm, type Surroundings } from "../form.ts";
+import { sentencesOf } from "../markdown.ts";
+import { idFrom, type WrittenRule } from "../statement.ts";
+import { anyOrder, EMOJI, listOf, masked, NEVER, NOT, whole } from "../words.ts";
 
 const MESSAGES = listOf(
   "(?:(?:all|every|each|an?|the|your|git) )*(?:commit messages?|commit (?:titles?|subjects?)|commits?|" +
@@ -14,14 +14,18 @@ const CONVENTIONAL =
   "(?:conventional|semantic)[- ]commits?|(?:conventional|semantic)(?= (?:format|style|prefix|PR|pull))";
 const TYPE = "`(?:feat|fix|docs|chore|refactor|test|perf|ci|build|style|revert)(?:\\([^`)]*\\))?!?(?::[^`]*)?`";
 const TEMPLATE_OF_SUBJECT = "`<?type>?[([][^`]*: [^`]+`|`<?type>?: [^`]+`";
-const ON_MESSAGES =
+/** Words that any rule on a message may have. */
+export const ON_MESSAGES: string =
   "(?:when )?commit(?:s|ting)?|git|messages?|subjects?|titles?|lines?|PRs?|pull requests?|write|written|keep|" +
-  "changes|short|concise|clear|imperative|mood|or";
+  "changes|short|concise|clear|imperative|mood|or|present tense";
 const ON_FORMAT =
-  `${ON_MESSAGES}|${TYPE}|${TEMPLATE_OF_SUBJECT}|prefer|same|existing|format(?:ted)?|style|spec(?:ification)?|standard|conventions?|` +
-  "prefix(?:es|ed)?|start|scope[sd]?|types?|optional|adhere|conform|for example|by commitlint|(?:feat|fix|docs|chore|refactor|test)(?! )";
+  `${ON_MESSAGES}|${TYPE}|${TEMPLATE_OF_SUBJECT}|prefer|same|existing|format(?:ted)?|style|spec(?:ification)?|` +
+  "standard|conventions?|" +
+  "prefix(?:es|ed)?|start|scope[sd]?|types?|optional|adhere|conform|for example|valid|only|listed|allowed|both|" +
+  "standards|guidelines|by commitlint|(?:feat|fix|docs|chore|refactor|test)(?! )";
 const QUOTED = '"[^"]+"|`[^`]+`';
 const AI = "(?:ai|claude(?: code)?|agent|llm|assistant)";
+const AI_AUTHOR = "(?i)^Co-authored-by:.*\\b(?:claude|codex|copilot|cursor|gemini)\\b";
 
 /** What a message can be told not to have. */
 const CONTENTS: [id: string, words: string, pattern: string, sample: string][] = [
@@ -37,7 +41,7 @@ const CONTENTS: [id: string, words: string, pattern: string, sample: string][] =
       listOf("advertising|attributions?|co-?authors?(?:hip)?|signatures?")
     }|co-?author)(?: (?:lines?|trailers?|footers?))?|` +
     `(?:yourself|${AI}) as (?:a )?co-?author|(?:tools(?: or |/))?${AI}(?: (?:assistants?|tools?))?`,
-    "(?i)^Co-authored-by:.*\\b(?:claude|codex|copilot|cursor|gemini)\\b|Generated with \\[?(?:claude|codex)",
+    `${AI_AUTHOR}|Generated with \\[?(?:claude|codex)`,
     "Co-Authored-By: Claude <a@example.com>",
   ],
   ["test-plan", '(?:separate )?"?test plan"?(?: sections?)?', "(?i)^\\W*test plan\\W*$", "## Test plan"],
@@ -49,8 +53,8 @@ const CONTENT = `(?:an? |any |the )?(?:${
 }|(?:${QUOTED})(?: (?:lines?|footers?|trailers?))?)`;
 
 /** The messages that the headings or labels above a sentence name, if they name any. */
-function messagesAbove({ topics }: Surroundings): string | undefined {
-  return topics.slice(0, 2).find((topic) =>
+export function messagesAbove({ topics }: Surroundings): string | undefined {
+  return topics.slice(0, 3).find((topic) =>
     /\bcommits?\b|\bPRs?\b|pull request/i.test(topic) && !/review|comment/i.test(topic)
   );
 }
@@ -75,16 +79,21 @@ const FORMS: Form[] = [
       const named = /commit|\bPRs?\b|pull request/i.test(said) ? said : undefined;
       const isOnTitles = /\bPRs?\b|pull request/i.test(above) && !/commit/i.test(above);
       // Samples alone do not say that there are no other kinds.
-      if (key.startsWith("`") && !/type/.test(key) && !/prefix|start/i.test(said)) return undefined;
+      if (key.startsWith("`") && !/type/.test(key) && !/prefix|start|types|format/i.test(said)) return undefined;
       if (!/commit/i.test(key) && !(named ?? above)) return undefined;
       // git writes the other subjects itself.
-      const require = { subject: "^(?:[A-Za-z]+(?:\\([^()]+\\))?!?: \\S|Merge |Revert |fixup! |squash! )" };
+      const require = {
+        subject: "^(?:[A-Za-z]+(?:\\([^()]+\\)|\\[[^\\]]+\\])?!?: \\S|Merge |Revert |fixup! |squash! )",
+      };
       const messages = named ?? (isOnTitles ? "PRs" : "commits");
       return messageRule("conventional-commits", messages, { require }, "Add coupons", "feat: add coupons");
     },
   },
   {
-    words: anyOrder([NOT, CONVENTIONAL], `${ON_MESSAGES}|format|style|prefixes`),
+    words: anyOrder(
+      [NOT, `${CONVENTIONAL}|${TYPE}(?:, | ?/ ?)${TYPE}(?=.* prefix)`],
+      `${ON_MESSAGES}|${TYPE}|format|style|prefixes`,
+    ),
     draft([, key], { clause }) {
       const messages = /\bPRs?\b|pull request/i.test(clause.text) ? clause.text.replace(key, "") : "commits";
       const require = {
@@ -111,7 +120,11 @@ const FORMS: Form[] = [
       const quotes = items.map((item) => /["`](.*)["`]/.exec(item)?.[1]);
       if (!messages || /title|subject/i.test(messages)) return undefined;
       if (quotes.some((text, at) => !found[at] && /^-|^(git|gh) |\.\.\.|…|<.*>|\d/.test(text!))) return undefined;
-      const says = found.map((one, at) => one?.[2] ?? { text: quotes[at] });
+      const says = found.map((one, at) =>
+        one === CONTENTS[1] && /co-?author/i.test(items[at]) && !/attribution/i.test(items[at])
+          ? AI_AUTHOR
+          : one?.[2] ?? { text: quotes[at] }
+      );
       const [id, , , sample] = found[0] ?? [quotes[0]!, , , quotes[0]];
       return messageRule(
         idFrom("no", id),
@@ -128,58 +141,55 @@ const FORMS: Form[] = [
         NOT,
         `${AI}[- ](?:attribution|signature)s?|[\`"]?co-?author(?:s|ed[- ]by)?(?::[^\`"]*[\`"]|[\`"])?|attributions?`,
       ],
-      `${ON_MESSAGES}|${AI}|anthropic|codex|yourself|add|include|append|put|list|trailers?|footers?|tags?|bod(?:y|ies)|descriptions?|` +
-        'attribution|[`"](?:🤖 )?generated (?:with|by)[^`"]*[`"]|similar|other|no',
+      `${ON_MESSAGES}|${AI}|anthropic|codex|yourself|add|include|append|put|list|trailers?|footers?|tags?|` +
+        "bod(?:y|ies)|descriptions?|" +
+        'attribution|[`"](?:🤖 )?generated (?:with|by)[^`"]*[`"]|similar|other|no|copilot|cursor|llms?|tools?|assistants?|agents|mention|footer|sign|credit|lines',
     ),
-    draft(_, { clause: { text } }) {
-      const isOfAi = new RegExp(`\\b(?:${AI}|yourself|codex)\\b`, "i").test(text);
+    draft(_, around) {
+      const { text } = around.clause;
+      const isOfAi = new RegExp(`\\b(?:${AI}|yourself|codex|cursor|copilot)\\b`, "i").test(text);
       if (!isOfAi && !/author/i.test(text)) return undefined;
-      const [id, , says, sample] = CONTENTS[+isOfAi], messages = /\bPRs?\b|pull request/i.test(text) ? text : "commits";
+      // A footer that names the tool is no co-author.
+      const isOnAuthors = isOfAi && !/attribution|signature|generated|mention|credit/i.test(text);
+      const [id, , pattern, sample] = CONTENTS[+isOfAi],
+        says = isOnAuthors ? AI_AUTHOR : pattern,
+        messages = /commit|\bPRs?\b|pull request/i.test(text) ? text : messagesAbove(around) ?? "commits";
       return messageRule(`no-${id}`, messages, { says }, `Fix\n\n${sample}`, "Fix");
     },
   },
   {
     words: anyOrder(
-      ["\\d{2,3}[- ]?char(?:acter)?s?", "subjects?|(?:first|summary) lines?|titles?|header"],
-      `${ON_MESSAGES}|under|below|within|at most|max(?:imum)?|limit(?:ed)?|length|or (?:less|fewer)|(?:no more|less|fewer) than`,
+      ["include|add|end|carry|append|requires?|disclose|always use", "`(?:co-authored|assisted|generated)-by[^`]*`"],
+      `${ON_MESSAGES}|${AI}|trailers?|line|footer|co-authorship|made|assist(?:ance|ed)|generated|authored|` +
+        "attribution|" +
+        "(?:naming|identifying) [\\w ]+",
     ),
-    draft([limit, what], around) {
-      const { sentence, clause: { text } } = around, most = parseInt(limit);
-      if (!/[<≤]|under|below|within|most|max|limit|less|fewer|more than/i.test(text) || /[>≥~]/.test(text)) {
-        return undefined;
-      }
-      if (/(?:cap|hard|limit|max)\D{0,12}\d/i.test(sentence.text.split(`${most}`)[1])) return "it gives two limits";
-      const isNamed = /commit|\bPRs?\b|pull request/i.test(text), above = messagesAbove(around) ?? "";
-      const messages = isNamed ? text : /title/i.test(what) ? above : /commit/i.test(above) && "commits";
-      if (!messages) return undefined;
-      return messageRule(
-        "short-subjects",
-        messages,
-        { require: { subject: `^.{1,${most}}$` } },
-        "x".repeat(most + 1),
-        "Fix",
-      );
+    draft([, span], around) {
+      const name = /[\w-]+/.exec(span)![0];
+      if (!/commit/i.test(around.clause.text + messagesAbove(around))) return undefined;
+      return messageRule(idFrom(name), "commits", { require: { text: `(?i)^${name}:` } }, "Fix", `Fix\n\n${name}: A`);
     },
   },
   {
     words: anyOrder(
-      ["must|always|every|all", "include|add|end|carry", "`co-authored-by[^`]*`", "commits?"],
-      `${AI}|messages?|trailer|line|footer`,
+      ["disclos(?:e|ed|ure)|state|mention", `${AI}|agent`, "PRs?|pull requests?"],
+      `${AI}|assist(?:ance|ed)|usage|tools?|generated|contributions?|involvement|was|descriptions?|bod(?:y|ies)|` +
+        "clearly|messages|commit",
     ),
     draft: () =>
-      messageRule("co-author", "commits", { require: { text: CONTENTS[0][2] } }, "Fix", `Fix\n\n${CONTENTS[0][3]}`),
+      messageRule(
+        "discloses-ai",
+        "PRs",
+        { require: { text: "(?i)\\b(?:AI|LLM|agent|claude|codex|copilot|cursor|gemini)\\b" } },
+        "Fix",
+        "Fix\n\nWritten with AI.",
+      ),
   },
   {
-    words: anyOrder([NOT, "period|full stop"], `${ON_MESSAGES}|trailing|end|at|on`),
-    draft(_, around) {
-      const isOnSubject = /subject/i.test(around.sentence.text) && /commit/i.test(messagesAbove(around) ?? "");
-      return isOnSubject
-        ? messageRule("no-period", "commits", { require: { subject: "[^.]$" } }, "Fix.", "Fix")
-        : undefined;
-    },
-  },
-  {
-    words: anyOrder(["PRs?|pull requests?", "(?:must|always) (?:reference|link)", "issue"], "github|description|body"),
+    words: anyOrder(
+      ["PRs?|pull requests?", "(?:must|always|should) (?:reference|link|be linked)", "issue"],
+      "github|description|body|approved|existing|open|tracking|number",
+    ),
     draft: () =>
       messageRule(
         "names-an-issue",
@@ -195,9 +205,16 @@ const FORMS: Form[] = [
 function templateSections({ files, root }: Surroundings): string[] {
   const file = files.find((file) => /^(\.github\/|docs\/)?pull_request_template\.md$/i.test(file));
   const text = file && ifVisible(() => readText(`${root}/${file}`)) || "";
-  return sentencesOf(text, "", { folder: "" }).filter(({ kind }) => kind === "heading").filter(({ section }) =>
-    !section.slice(0, 2).some(({ text }) => /\b(if|optional)\b|\((?:for|when)/i.test(text))
-  ).map(({ text }) => text);
+  // What says so is mostly a comment.
+  const visible = text.replace(/<!--|-->/g, "");
+  const headings = sentencesOf(text, "", { folder: "" }).filter(({ kind }) => kind === "heading").map(({ text }) =>
+    text
+  );
+  return headings.filter((heading, at) => {
+    const start = visible.indexOf(heading), end = visible.indexOf(headings[at + 1] ?? "\0", start + 1);
+    const own = visible.slice(start, end < 0 ? undefined : end);
+    return !/\b(?:if|optional)\b|\((?:for|when)/i.test(own.slice(0, 200)) && !/\b(?:delete|remove) this\b/i.test(own);
+  });
 }
 
 const FOLLOWS_TEMPLATE: Form = {
@@ -206,7 +223,9 @@ const FOLLOWS_TEMPLATE: Form = {
       "use|follow|fill(?: in| out)?|complete|include",
       "`[\\w./]*pull_request_template\\.md`|(?:PR|pull request) template",
     ],
-    "(?:when )?(?:you )?(?:open|creat|submitt?)(?:e|ing)?|PRs?|pull requests?|template|at|into|descriptions?|bod(?:y|ies)|sections?|repo's|repository's",
+    "(?:when )?(?:you )?(?:open|creat|submitt?)(?:e|ing)?|PRs?|pull requests?|template|at|into|descriptions?|" +
+      "bod(?:y|ies)|sections?|repo's|repository's|" +
+      "base|github|exactly|structure|format|out|from|`[\\w./]*pull_request_template\\.md`",
   ),
   draft(_, around) {
     const sections = templateSections(around);

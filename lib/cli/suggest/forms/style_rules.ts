@@ -1,37 +1,19 @@
-// Notes on layout and naming, which are seldom whole sentences: "2-space indent", "Files: kebab-case".
-import { compilePathPatterns } from "../../base/path_patterns.ts";
+// Notes on layout, which are seldom whole sentences: "2-space indent", "Single quotes".
+import { type Form, PARTLY, type Surroundings } from "../form.ts";
+import { LANGUAGES } from "../languages.ts";
+import { filesFor, languageOf } from "../source_files.ts";
+import { anyOrder, AT_MOST } from "../words.ts";
 import { forbid } from "./code_rules.ts";
-import { type Form, PARTLY, type Surroundings } from "./form.ts";
-import { type Language, languageNamed, LANGUAGES, languagesOf } from "./languages.ts";
-import { filesFor } from "./source_files.ts";
-import { anyOrder, masked } from "./words.ts";
 
-const { javascript, python } = LANGUAGES;
-const ON_STYLE =
-  "prefer(?:red)?|keep|prettier|biome|ruff|black|format(?:ting|ted)?|code|source|style|typescript|javascript|python|ruby|swift|rust|java|go|php";
-const AT_MOST =
-  "max(?:imum)?|limit(?:ed)?|under|below|within|at most|up to|or (?:less|fewer)|(?:less|fewer|no more) than";
-
-/** The one language that a note is on. Each has its own layout, so in a project of several it must be named. */
-function languageOf({ clause, topics, sentence, files, scope }: Surroundings): Language | undefined {
-  const namedIn = (text: string) =>
-    (masked(text).match(/\w+/g) ?? []).flatMap((word) =>
-      /^(prettier|biome|oxfmt|eslint)$/i.test(word)
-        ? javascript
-        : /^(ruff|black)$/i.test(word)
-        ? python
-        : word !== "go" && languageNamed(word) || []
-    );
-  const named = [clause.text, sentence.text, ...topics.slice(0, 2)].map(namedIn).find(({ length }) => length);
-  if (named) return new Set(named.map(({ tests }) => tests)).size > 1 ? undefined : named[0];
-  const used = languagesOf(
-    files.filter(scope.globs ? compilePathPatterns(scope.globs) : (file) => file.startsWith(scope.folder)),
-  );
-  return Object.values(LANGUAGES).find((language) => language === used);
-}
+const { python } = LANGUAGES;
+/** Words that any note on style may have. */
+export const ON_STYLE: string =
+  "prefer(?:red)?|keep|prettier|biome|ruff|black|format(?:ting|ted)?|code|source|style|typescript|javascript|" +
+  "python|ruby|swift|rust|java|go|php|" +
+  "default|target|aim|ts|js|tsx|jsx|gofmt|rustfmt|oxfmt";
 
 /** A formatter lets some lines break such a rule, and mends the others, so the rule only warns. */
-function layout(
+export function layout(
   name: string,
   pattern: string,
   sample: string,
@@ -48,7 +30,7 @@ function layout(
 
 const isScript = (around: Surroundings) => languageOf(around)?.extensions.includes("ts");
 
-/** The forms of a note on layout or naming. */
+/** The forms of a note on layout. */
 export const STYLE_FORMS: Form[] = [
   {
     words: anyOrder(
@@ -64,7 +46,8 @@ export const STYLE_FORMS: Form[] = [
   {
     words: anyOrder(
       ["\\d{2,3}(?=[- ]?c(?:har|ol))(?:[- ]?\\w+)|(?<=(?:length|width)\\D{1,12})\\d{2,3}"],
-      `${ON_STYLE}|${AT_MOST}|lines?|length|width|print|wrap|at|per|by (?:ruff|black|prettier|biome)`,
+      `${ON_STYLE}|${AT_MOST}|lines?|length|width|print|wrap|at|per|long|soft|hard|formatting|` +
+        "by (?:ruff|black|prettier|biome)",
     ),
     draft([limit], around) {
       const most = parseInt(limit);
@@ -73,7 +56,10 @@ export const STYLE_FORMS: Form[] = [
     },
   },
   {
-    words: anyOrder(["(?:single|double)[- ]quote[sd]|quotes: (?:single|double)"], `${ON_STYLE}|strings?|literals`),
+    words: anyOrder(
+      ["(?:single|double)[- ]quote[sd]|quotes: (?:single|double)"],
+      `${ON_STYLE}|strings?|literals|(?:not|over) (?:single|double)(?: quotes)?|new`,
+    ),
     draft([kind], around) {
       const other = /single/i.test(kind) ? '"' : "'";
       if (!isScript(around) && languageOf(around) !== python) return undefined;
@@ -103,30 +89,12 @@ export const STYLE_FORMS: Form[] = [
   },
   {
     words: anyOrder(
-      ["`?(?:kebab[- ]case|snake_case)`?", "files?|filenames?"],
-      `${ON_STYLE}|names?|named|naming|folders?|director(?:y|ies)|lowercase|new|for example|\`[a-z_-]+\\.\\w+\``,
-    ),
-    draft([style], around) {
-      const files = filesFor(languageOf(around), around), joint = /kebab/i.test(style) ? "-" : "_";
-      if (typeof files === "string") return files;
-      // Frameworks name some files with brackets and underscores, so only the plain breach is stopped.
-      const breach = joint === "-" ? "^[^.]*(?:[A-Z]|[a-z]_[a-z])" : "^[^.]*[A-Z-]";
-      const names = around.files.filter(compilePathPatterns(files.writes)).map((file) => file.split("/").at(-1)!);
-      if (names.filter((name) => new RegExp(breach).test(name)).length > names.length / 10) {
-        return "many files are named otherwise, so it may be meant for some only";
-      }
-      const named = (name: string) => [{ write: files.sample.replace("example", name), text: "" }];
-      const examples = { catches: named("myFile"), spares: named(`my${joint}file`) };
-      return [{ id: "file-name-case", creates: files.writes, named: breach, ...examples }];
-    },
-  },
-  {
-    words: anyOrder(
-      ["\\d{3,4} (?:lines(?: of code)?|loc)", "files?", `${AT_MOST}|(?:not|never) exceed`],
-      `${ON_STYLE}|size|length|per|long|stay`,
+      ["[<≤]? ?\\d{3,4} (?:lines(?: of code)?|loc)", "files?|modules?"],
+      `${ON_STYLE}|size|length|per|long|stay|new|individual|roughly|about|around|${AT_MOST}`,
     ),
     draft([limit], around) {
-      const files = filesFor(undefined, around), most = parseInt(limit);
+      const files = filesFor(undefined, around), most = Number(/\d+/.exec(limit));
+      if (!new RegExp(`[<≤]|${AT_MOST}`, "i").test(around.clause.text)) return undefined;
       if (typeof files === "string") return files;
       const writing = (text: string) => [{ write: files.sample, text }];
       const examples = { catches: writing("a\n".repeat(most + 1)), spares: writing("a") };
@@ -142,7 +110,8 @@ export const STYLE_FORMS: Form[] = [
   {
     words: anyOrder(
       ["(?:licen[sc]e|copyright|spdx) headers?", "files?"],
-      `${ON_STYLE}|new|have|include|add|carry|requires?|start|begin|apache|mit|spdx|2\\.0`,
+      `${ON_STYLE}|new|have|include|add|carry|requires?|start|begin|apache|mit|spdx|2\\.0|at|top|existing|` +
+        "appropriate|same|contain",
     ),
     draft(_, around) {
       const files = filesFor(languageOf(around), around);

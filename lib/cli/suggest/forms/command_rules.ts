@@ -1,37 +1,28 @@
 // "Never run `X`", "Use `X` instead of `Y`" and "Use pnpm, not npm".
-import { type Form, type Surroundings, whyNotOnCommands } from "./form.ts";
-import { idFrom, type WrittenRule } from "./statement.ts";
+import { type Form, type Surroundings, whyNotOnCommands } from "../form.ts";
+import { commandIn, isCommand, PROGRAM } from "../programs.ts";
+import { idFrom, type WrittenRule } from "../statement.ts";
 import {
   ALWAYS,
   anyOrder,
+  IS_FORBIDDEN,
   listOf,
-  masked,
   NEGATIVE,
   NEVER,
+  PURPOSE,
   RATHER,
   REMEDY,
   SPAN,
   SPANS,
   spansIn,
   whole,
-} from "./words.ts";
+} from "../words.ts";
 
-/** Programs that are not taken for a name in code, even after "use". */
-const PROGRAM = new RegExp(
-  "^(?:git|gh|npm|npx|pnpm|pnpx|yarn|bun|bunx|deno|node|ts-node|tsx|tsc|pip3?|pipx|uvx?|poetry|conda|python3?|pytest|" +
-    "mypy|ruff|black|cargo|rustup|go|gofmt|golangci-lint|make|just|task|mise|mvn|gradle|dotnet|swift|xcodebuild|zig|" +
-    "docker|docker-compose|kubectl|helm|terraform|aws|gcloud|wrangler|vercel|prisma|supabase|rails|mage|bundle|composer|" +
-    "jest|vitest|eslint|prettier|biome|turbo|nx|sudo|rm|sed|awk|grep|rg|curl|wget|kill|pkill|killall|chmod|brew|apt|" +
-    "apt-get|bash|sh|pre-commit|prek|pixi|hatch|tox|nox|bazel|cmake|nix|mix|rake|flutter|dart|php|playwright|oxlint|pyright|" +
-    "(?:\\.|bin|scripts?)/(?![\\w/-]*\\.(?!sh))\\S+|\\./\\S+)$",
-);
-/** These are also libraries or words, so they are a command only with more after them. */
-const AMBIGUOUS =
-  /^(node|go|make|task|just|jest|vitest|prisma|supabase|aws|bundle|black|swift|tsx|pytest|bash|sh|deno|bun|git|python3?|mix|dart|php|playwright)$/;
-/** Uses of a forbidden command that only look. */
+/** Uses of a forbidden command that are not what a rule against it means. */
 export const HARMLESS: Record<string, string[]> = {
   "git stash": ["git stash list", "git stash show"],
   "git tag": ["git tag --list", "git tag -l", "git tag --contains"],
+  "go get": ["go get -u"],
   "git rebase": ["git rebase --abort"],
   npm: ["npm view", "npm --version"],
 };
@@ -39,43 +30,20 @@ const RUNNER = /^(?:uv|poetry|pdm|hatch|pipenv)$/;
 const PYTHON_TOOL = /^(?:python3?|pytest|mypy|ruff|black|pyright)\b/;
 const MANAGERS = [["npm", "pnpm", "yarn", "bun"], ["pip", "uv", "poetry", "pdm", "pipenv"]];
 const MANAGER = `\`?(?:${MANAGERS.flat().join("|")}|npx|conda)\`?`;
-const PURPOSE = "(?: (?:for|as|to) (?:all |the |our |your |manag(?:e|ing) |install(?:ing)? )*(?:python |js |node )?" +
+const FOR_PACKAGES =
+  "(?: (?:for|as|to) (?:all |the |our |your |manag(?:e|ing) |install(?:ing)? )*(?:python |js |node )?" +
   "(?:packages?|dependency|dependencies|deps|installs|everything|commands)" +
-  "(?: and (?:running )?(?:scripts?|environments?))?(?: (?:manager|management|operations|installation))?(?:,(?: and)? running scripts)?(?:, etc)?)?";
+  "(?: and (?:running )?(?:scripts?|environments?))?(?: (?:manager|management|operations|" +
+  "installation))?(?:,(?: and)? running scripts)?(?:, etc)?)?";
 const MANAGING =
   "only|exclusively|packages?|manage(?:r|ment|s|d)?|managing|dependenc(?:y|ies)|deps|install(?:s|ing|ation)?|" +
-  "everything|commands|operations|running|scripts?|environments?|workspaces?|python|js|javascript|node(?:\\.js)?|runtime|v?\\d[\\d.]*x?";
-const COMMANDS = `(?:the |(?:a )?bare |plain |raw )?(${SPANS})(?: commands?| scripts?)?`;
-
-/** Whether a code span is plainly a command line. */
-export function isCommand(span: string): boolean {
-  const [program, ...rest] = span.split(" ");
-  return PROGRAM.test(program) && (rest.length > 0 || !AMBIGUOUS.test(program));
-}
-
-const TYPED_OUT = new RegExp(
-  "(?<=\\b(?:run|use|or|and) )(?:(?:npm|pnpm|yarn|bun|cargo|make|just|pip|go) (?:run (?!\\w+ [a-z]+ [a-z]+$)[\\w:-]+|install|publish|test|lint|check|fmt|vet|clippy|build)|" +
-    "git (?:push|stash|rebase|reset|clean|add(?: \\.)?|commit)|pre-commit|prek|sudo)(?: --?[a-zA-Z][\\w-]*)*(?=$|[,;]| (?:before|after|unless|without|or|and|-) )|" +
-    "(?<= )(?:\\.env|(?:[\\w.-]+/)*[\\w-]+\\.(?:md|json|ya?ml|toml|lock)|(?:[\\w.-]+/)+(?:[\\w-]+\\.[a-z]{2,4})?|--no-verify)(?=$|[ ,;])",
-  "g",
-);
-
-/** Puts well-known commands and file names that a sentence gives without backticks into code spans. */
-export function withSpans(text: string): string {
-  const words = masked(text);
-  return text.replace(TYPED_OUT, (command, at) => words[at] === "§" ? command : `\`${command}\``);
-}
-
-/** A span as `runs` takes it. Undefined when it is more than one program with plain words. */
-export function commandIn(span: string): string | undefined {
-  const line = span.replace(/ (?:\.\.\.|…)$/, "").replace(/ <[\w ./-]+>$/, " \0");
-  const isPlain = /^[\w./][\w./@+-]*( [^|&;<>$`()[\]{}\\?#]+)?$/.test(line) &&
-    !/(?<![\w:-])\*|\*\S|(?<!\/)\.\.\./.test(line);
-  return isPlain ? line.replace("\0", "*") : undefined;
-}
+  "everything|commands|operations|running|scripts?|environments?|workspaces?|python|js|javascript|node(?:\\.js)?|" +
+  "runtime|v?\\d[\\d.]*x?";
+const COMMANDS = `(?:the |a )?(?:bare |plain |raw |just |vanilla |system |global )?(${SPANS})(?: commands?| scripts?|` +
+  " binar(?:y|ies)| CLI)?";
 
 /** A rule against commands. A remedy that is itself such a command, with more words, stays allowed. */
-function forbidCommands(spans: string[], around: Surroundings, typed?: boolean): WrittenRule[] | string {
+export function forbidCommands(spans: string[], around: Surroundings, typed?: boolean): WrittenRule[] | string {
   const lines = spans.map(commandIn), odd = spans[lines.indexOf(undefined)];
   if (odd) return `\`${odd}\` is not one plain command`;
   const runs = lines as string[], { scope: { folder }, remedies, sentence, clause } = around;
@@ -100,7 +68,8 @@ function forbidCommands(spans: string[], around: Surroundings, typed?: boolean):
     id: idFrom("no", runs[0]),
     runs: runs.length > 1 ? runs : runs[0],
     // What the project's own scripts run is not the agent's choice.
-    ...(typed || clause.byHand || / bare /.test(clause.text) || remedies.some(isCommand)) && { typed: true },
+    ...(typed || clause.byHand || / (?:bare|plain|just) /.test(clause.text) || remedies.some(isCommand)) &&
+      { typed: true },
     ...folder && { directory: folder },
     ...allowed.length && { except: { runs: allowed } },
     catches: runs.map(example),
@@ -131,7 +100,7 @@ export const COMMAND_FORMS: Form[] = [
   {
     words: anyOrder(
       [`(?:not|never(?: use)?|do not use|don't use|no|instead of|rather than|over) ${listOf(MANAGER)}`, MANAGER],
-      `${MANAGING}|prefer`,
+      `${MANAGING}|prefer|for|instead|bare`,
     ),
     draft([others, used], around) {
       const { text } = around.clause,
@@ -145,11 +114,13 @@ export const COMMAND_FORMS: Form[] = [
       const [used] = managersIn(written), family = MANAGERS.find((names) => names.includes(used));
       const { text } = around.clause;
       const isSole =
-        /^package manage|^use \S+$|\b((always|only) use|exclusively|only$)|\buses?\b.*\b(packages?|dependenc\w+)\b/i
+        /^package manage|^use \S+$|^\S+ is required|\bfor everything\b|\bonly \S+$|\b((always|only) use|exclusively|only$)|\buses?\b.*\b(packages?|dependenc\w+)\b/i
           .test(text);
       // A sentence that also names the others has said all there is.
       const named = new Set(managersIn(around.sentence.text).filter((name) => family?.includes(name)));
-      if (!family || !isSole || named.size > 1 || used === "pip") return undefined;
+      if (!family || !isSole || around.sentence.kind === "command" || named.size > 1 || used === "pip") {
+        return undefined;
+      }
       const others = family.filter((name) => name !== used);
       const rules = forbidManagers(others, around, used);
       return typeof rules === "string"
@@ -158,7 +129,7 @@ export const COMMAND_FORMS: Form[] = [
     },
   },
   {
-    words: whole(`(?:${NEVER} (?:use|using|run|running)|no) (${listOf(MANAGER)})(?: commands)?${PURPOSE}`),
+    words: whole(`(?:${NEVER} (?:use|using|run|running)|no) (${listOf(MANAGER)})(?: commands)?${FOR_PACKAGES}`),
     draft: ([others], around) => forbidManagers(managersIn(others), around),
   },
   {
@@ -172,46 +143,27 @@ export const COMMAND_FORMS: Form[] = [
   },
   {
     words: whole(
-      `(?:${NEVER}(?: (?:use|using|call|do))?|no) ${COMMANDS}|(${SPANS}) (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) allowed)`,
+      `(?:${NEVER}(?: (?:use|using|call|do))?|no) ${COMMANDS}|(${SPANS}) ${IS_FORBIDDEN}`,
     ),
     draft([list, subject], around) {
       const spans = spansIn(list ?? subject);
-      return spans.every(isCommand) ? forbidCommands(spans, around, !/^(git|rm|sudo) /.test(spans[0])) : undefined;
+      const isBare = / bare /.test(around.clause.text) && spans.every((span) => PROGRAM.test(span));
+      return isBare || spans.every(isCommand)
+        ? forbidCommands(spans, around, !/^(git|rm|sudo) /.test(spans[0]))
+        : undefined;
     },
   },
   {
     words: whole(
-      `${ALWAYS}(?:use|run|prefer) (${REMEDY})${RATHER}${COMMANDS}`,
+      `(?:${ALWAYS}(?:use|run|prefer) |(?=${SPAN}))(${REMEDY})(?: (?:exclusively|only|${PURPOSE}|` +
+        `for (?:tests|testing)))?${RATHER}(?:calling |running |invoking |using )?${COMMANDS}`,
     ),
     draft([used, list], around) {
       const remedies = spansIn(used), spans = spansIn(list);
       const areCommands = spans.every(isCommand) ||
-        (remedies.some(isCommand) && spans.every((span) => PROGRAM.test(span.split(" ")[0])));
+        (remedies.some((span) => PROGRAM.test(span.split(" ")[0])) &&
+          spans.every((span) => PROGRAM.test(span.split(" ")[0])));
       return areCommands ? forbidCommands(spans, { ...around, remedies }, true) : undefined;
-    },
-  },
-  {
-    words: whole(`${NEVER} (?:run|use) (${SPAN}) without (?:the )?\`(--?[\\w-]+)\`(?: flag)?`),
-    draft([span, flag], around) {
-      const [line] = spansIn(span);
-      return isCommand(line) ? forbidCommands([line], { ...around, remedies: [`${line} ${flag}`] }) : undefined;
-    },
-  },
-  {
-    words: whole(`${ALWAYS}(?:run|use) (${SPAN}) with (?:the )?\`(--?[\\w-]+)\`(?: flag)?`),
-    draft([span, flag], around) {
-      const [line] = spansIn(span), isRule = /\b(always|must)\b/i.test(around.clause.text) && isCommand(line);
-      return isRule ? forbidCommands([line], { ...around, remedies: [`${line} ${flag}`] }) : undefined;
-    },
-  },
-  {
-    words: whole(`${ALWAYS}run (${SPAN}) before (?:running )?(${SPAN})`),
-    draft(pair, around) {
-      const [first, second] = spansIn(pair.join(" ")), rules = forbidCommands([second], { ...around, remedies: [] });
-      if (![first, second].every(isCommand) || commandIn(first) !== first) return undefined;
-      if (typeof rules === "string") return rules;
-      const spares = [{ command: (rules[0].catches as string[])[0], after: [first] }];
-      return [{ ...rules[0], id: idFrom(first, "first"), require: { after: first }, spares }];
     },
   },
 ];

@@ -1,14 +1,29 @@
 // "Never use `console.log`", "No default exports": text that must not be added to source files.
-import { COMMENT_LINE } from "../../../hooks/gates/rules/presets/source_files.ts";
-import { escapeRegex } from "../../shell/text/regex.ts";
-import { type Construct, constructsIn, ITEM, moduleOf } from "./constructs.ts";
-import type { Form, Surroundings } from "./form.ts";
-import { LANGUAGES } from "./languages.ts";
+import { COMMENT_LINE } from "../../../../hooks/gates/rules/presets/source_files.ts";
+import { escapeRegex } from "../../../shell/text/regex.ts";
+import { type Construct, constructsIn, ITEM, moduleOf } from "../constructs.ts";
+import type { Form, Surroundings } from "../form.ts";
+import { LANGUAGES } from "../languages.ts";
+import { samplePath } from "../samples.ts";
+import { filesFor, languageOf } from "../source_files.ts";
+import { idFrom, type WrittenRule } from "../statement.ts";
+import {
+  ALWAYS,
+  anyOrder,
+  EMOJI,
+  IS_FORBIDDEN,
+  listOf,
+  masked,
+  NEVER,
+  PURPOSE,
+  RATHER,
+  REMEDY,
+  SPAN,
+  SPANS,
+  spansIn,
+  whole,
+} from "../words.ts";
 import { messageRule } from "./message_rules.ts";
-import { samplePath } from "./samples.ts";
-import { filesFor } from "./source_files.ts";
-import { idFrom, type WrittenRule } from "./statement.ts";
-import { ALWAYS, anyOrder, EMOJI, listOf, NEVER, RATHER, REMEDY, SPAN, SPANS, spansIn, whole } from "./words.ts";
 
 const { javascript } = LANGUAGES;
 
@@ -20,16 +35,24 @@ export function forbid(
 ): WrittenRule[] | string | undefined {
   if (!constructs.every((one) => one !== undefined)) return undefined;
   const languages = new Set(constructs.flatMap(({ language }) => language ?? []));
-  const files = filesFor(languages.has(javascript) ? javascript : [...languages][0], around);
+  const language = languages.has(javascript) ? javascript : [...languages][0];
+  // The same words name other constructs in other languages.
+  const isInWords = language &&
+    !constructs.some(({ name }) => around.clause.text.includes(`\`${name}\``) || name.includes("`"));
+  const used = isInWords && languageOf(around);
+  if (used && !used.extensions.includes(language.extensions[0])) return undefined;
+  const files = filesFor(language, around);
   if (typeof files === "string") return files;
   const writing = (text: string) => ({ write: files.sample, text });
+  const spared = constructs.flatMap(({ except }) => except ?? []);
+  if (!constructs.some(({ inComments }) => inComments)) spared.unshift(COMMENT_LINE);
   return [{
     id: idFrom("no", constructs[0].name),
     // "Not directly" leaves it to a wrapper, and the sentence does not say where that is.
     ...around.clause.byHand && { mode: "warn" },
     writes: files.writes.length > 1 ? files.writes : files.writes[0],
     adds: constructs.length > 1 ? constructs.map(({ pattern }) => pattern) : constructs[0].pattern,
-    ...!constructs.some(({ inComments }) => inComments) && { except: { text: COMMENT_LINE } },
+    ...spared.length && { except: { text: spared.length > 1 ? spared : spared[0] } },
     catches: constructs.map(({ sample }) => writing(sample)),
     spares: (remedies.length ? remedies : ["total = 1"]).map(writing),
   }];
@@ -39,7 +62,8 @@ export function forbid(
 export const CODE_FORMS: Form[] = [
   {
     words: whole(
-      `${NEVER} (?:disable|suppress|silence) (?:a |any )?(?:es)?lint(?:er)? (?:rules?|warnings?|errors?)(?: (?:via|with) (?:an? )?(?:inline )?comments?| inline)`,
+      `${NEVER} (?:disable|suppress|silence) (?:a |any )?(?:es)?lint(?:er)? (?:rules?|warnings?|` +
+        "errors?)(?: (?:via|with) (?:an? )?(?:inline )?comments?| inline)?",
     ),
     draft(_, around) {
       const pattern = "eslint-disable|biome-ignore lint|oxlint-disable|# noqa\\b|//nolint\\b";
@@ -80,31 +104,44 @@ export const CODE_FORMS: Form[] = [
   },
   {
     words: whole(
-      `(?:${NEVER}(?: (?:use|using|add|adding|call|calling|write|leave|introduce|commit|cast to|` +
+      `(?:${NEVER}(?: (?:use|using|use of|add|adding|call|calling|write|writing|leave|introduce|introducing|` +
+        "commit|put|create|access|read|throw|hard-?code|cast to|" +
         `(?:suppress|silence|hide) (?:\\w+ )?(?:warnings|errors) with))?|no) (${listOf(ITEM)})|` +
-        `(${listOf(ITEM)}) (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) allowed)`,
+        `(${listOf(ITEM)}) ${IS_FORBIDDEN}`,
     ),
     draft: ([list, subject], around) => forbid(constructsIn(list ?? subject), around),
   },
   {
     words: whole(
-      `(?:${ALWAYS}(?:use|prefer) |(?=${SPAN}${RATHER}))(${REMEDY})${RATHER}(${listOf(ITEM)})`,
+      `(?:${ALWAYS}(?:use|prefer|write|call) |` +
+        `(?=${SPAN}|\\w+-\\w+ over ))(${REMEDY})(?: from ${SPAN})?(?: (?:directly|syntax|${PURPOSE}))?` +
+        `${RATHER}(?:using |calling )?(${listOf(ITEM)})`,
     ),
     draft: ([used, list], around) => forbid(constructsIn(list), around, spansIn(used).slice(0, 1)),
   },
   {
     words: whole(
-      `${ALWAYS}use (?:the )?\`node:\` (?:protocol|prefix) for (?:node(?:\\.js)? )?built-?ins?(?: modules?| imports)?`,
+      `(?:(?:code|source|files|packages|modules) (?:in|under) )?(${SPANS})(?: code|` +
+        ` packages?)? (?:(?:must|should|may) (?:not|never)|cannot) (?:import|depend on)(?: from)? (${SPANS})`,
     ),
-    draft(_, around) {
-      const pattern =
-        `\\bfrom ["'](?:fs|path|os|url|util|crypto|http|https|net|stream|events|child_process)(?:/promises)?["']`;
-      return forbid([{ name: "bare built-ins", pattern, sample: 'import a from "fs";', language: javascript }], around);
+    draft([places, list], around) {
+      const names = spansIn(list).map((name) => name.replace(/\/(?:\*+|\.\.\.)?$/, ""));
+      if (!names.every((name) => /^[\w@][\w@/.:-]*$/.test(name))) return undefined;
+      // A part of the project is imported by a longer path.
+      const imports = names.map((name) => {
+        const part = `["'](?:[^"'\\n]*/)?${escapeRegex(name)}["'/]`;
+        return {
+          ...moduleOf(name, false),
+          pattern: `(?:\\bfrom |\\bimport[ (]|^\\t(?:\\w+ )?)${part}|^(?:import|from) ${escapeRegex(name)}\\b`,
+        };
+      });
+      return forbid(imports, { ...around, clause: { ...around.clause, within: spansIn(places) } });
     },
   },
   {
     words: whole(
-      `(?:${NEVER} (?:try to )?import(?:ing)?(?: from)? |(?:${ALWAYS}import (?:\\w+ )?|\\w+ comes? )from ${SPAN}${RATHER}(?:from )?)(${SPANS})|` +
+      `(?:${NEVER} (?:try to )?import(?:ing)?(?: from)? |` +
+        `(?:${ALWAYS}import (?:\\w+ |${SPAN} )?|\\w+ comes? )from ${SPAN}${RATHER}(?:from )?)(${SPANS})|` +
         `(?:no|${NEVER} use) (${SPANS}) imports`,
     ),
     draft([plain, kinds], around) {
@@ -123,51 +160,41 @@ export const CODE_FORMS: Form[] = [
   },
   {
     words: whole(
-      `(?:${NEVER}(?: (?:use|add|write))?|no) (em[- ]?dash(?:es)?|emojis?)` +
-        `(?: in (${listOf("code|(?:code )?comments|docs|documentation|prose|text|commit messages|commits")}))?`,
+      `(?:${NEVER}(?: (?:use|using|add|write))?|no) (em[- ]?dash(?:es)?|emojis?)(?: or en[- ]?dash(?:es)?)?` +
+        `(?: in (${
+          listOf(
+            "(?:source )?code|source|(?:code )?comments|docs|documentation|markdown|prose|text|output|logs|" +
+              "commit messages|commits",
+          )
+        }))?`,
     ),
-    draft([sign, places = "code docs"], around) {
+    draft([sign, named], around) {
+      const { section } = around.sentence, places = named ?? "code docs";
+      // The text before it may say what it is about.
+      const before = section.slice(0, section.indexOf(around.sentence)).map(({ text }) => masked(text));
+      if (!named && before.some((text) => /commit messages|\bPRs?\b|pull req/i.test(text))) return undefined;
       const isOnFiles = !around.topics.some((topic) =>
-        /commit|\bPRs?\b|pull req|respon|communic|tone|chat/i.test(topic)
+        /commit|\bPRs?\b|pull req|github|respon|communic|tone|chat/i.test(topic)
       );
       const [pattern, sample] = /emoji/i.test(sign) ? [EMOJI, "🎉"] : ["—", "a — b"];
       const code = filesFor(undefined, around), { folder } = around.scope;
-      if (!isOnFiles || typeof code === "string" || around.scope.globs) return undefined;
+      if (!isOnFiles || typeof code === "string") return undefined;
       const rule = (id: string, writes: string[], adds: unknown) => {
         const writing = (text: string) => [{ write: samplePath(writes[0]), text: `// ${text}` }];
         return [{ id: idFrom("no", sign, "in", id), writes, adds, catches: writing(sample), spares: writing("a") }];
       };
-      const adds = /code(?! comments)/i.test(places) ? pattern : { pattern, within: "(?://|#|/\\*|^[ \\t]*\\*).*" };
+      const adds = /code(?! comments)|source/i.test(places)
+        ? pattern
+        : { pattern, within: "(?://|#|/\\*|^[ \\t]*\\*).*" };
       return [
-        .../code|comments/i.test(places) ? rule("code", code.writes, adds) : [],
-        .../doc|prose|text/i.test(places) ? rule("docs", [`${folder && `${folder}/**/`}*.{md,mdx}`], pattern) : [],
+        .../code|source|comments/i.test(places) ? rule("code", code.writes, adds) : [],
+        .../doc|markdown|prose|text/i.test(places) && !around.scope.globs
+          ? rule("docs", [`${folder && `${folder}/**/`}*.{md,mdx}`], pattern)
+          : [],
         .../commit/i.test(places) && !folder
           ? messageRule(idFrom("no", sign, "in commits"), "commits", { says: pattern }, `Fix ${sample}`, "Fix")
           : [],
       ];
     },
-  },
-  {
-    words: anyOrder(["named exports", "only|always|exclusively|prefer|use"], "only"),
-    draft: (_, around) => forbid(constructsIn("default exports"), around),
-  },
-  {
-    words: anyOrder(
-      ["`?\\.[jt]s`? (?:file )?extensions?", "imports?", "use|include|must|requires?|always"],
-      "relative|local|explicit|paths|on|esm|typescript",
-    ),
-    draft(_, around) {
-      const pattern = `\\bfrom ["']\\.[./]*/[\\w/-]+["']`;
-      return forbid([{
-        name: "imports without extension",
-        pattern,
-        sample: 'import a from "./a";',
-        language: javascript,
-      }], around);
-    },
-  },
-  {
-    words: anyOrder(["esm|es modules", "only|always|exclusively"], "syntax|imports"),
-    draft: (_, around) => forbid(constructsIn("commonjs"), around),
   },
 ];
