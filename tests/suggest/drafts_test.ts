@@ -71,8 +71,16 @@ Deno.test("habits in Python and Go spare what only looks alike", async () => {
     "- Wrap errors with `%w`.",
     "- Do not use the `log` package.",
     "- `core/` must not import `cli/`.",
+    "- Don't panic in library code.",
+    "- Logging: `slog` (not `fmt.Println`)",
+    "## Docs\n- No em dashes.",
   ];
-  await assertHolds(go, { "core/a.go": "", "cli/a.go": "" }, [
+  await assertHolds(go, { "core/a.go": "", "cli/a.go": "", "docs/a.md": "" }, [
+    [write("core/b.go", "panic(err)\n"), "deny"],
+    [write("cmd/shop/b.go", "panic(err)\n"), "pass"],
+    [write("cli/b.go", "fmt.Println(total)\n"), "warn"],
+    [write("docs/b.md", "A — b\n"), "deny"],
+    [write("NOTES.md", "A — b\n"), "pass"],
     [write("cli/b.go", 'return fmt.Errorf("open: %v", err)\n'), "warn"],
     [write("cli/b.go", 't.Errorf("open: %v", err)\n'), "pass"],
     [write("cli/b.go", 'import (\n\t"log"\n)\n'), "deny"],

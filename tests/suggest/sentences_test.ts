@@ -187,6 +187,7 @@ Deno.test("a sentence with a condition that the draft would lose is left", async
       "Before committing:\n- Frontend: `make lint`",
       `Never use ${"`any`, ".repeat(60)}and so on in here.`,
       "Run `make gen` after changing source templates.",
+      "Do not edit `src/gen/`, or marked regions of `src/a.ts`, `i18n/en.json`.",
       "Use `type`, not `interface` (reserve `interface` for merging).",
       "Use classes instead of `.style()`. Only use `.style()` for shadows.",
       "Never run `make x` unless it is needed (e.g. for a profile).",

@@ -62,7 +62,7 @@ function draftItems(clause: Clause, around: Around): Drafted {
   const read = (...texts: string[]) => draftWhole(texts.map((text) => ({ ...clause, text })), around);
   const isOwn = (item: string) => /^(?:assign|set|pass) /.test(item);
   // In "`a` or `b` for tests" and "`a` or `b` return types", the last words are about both.
-  const mayLimit = (item: string) => !isOwn(item) && (PLACE.test(masked(item)) || /^§+ /.test(masked(item)));
+  const mayLimit = (item: string) => !isOwn(item) && (PLACE.test(masked(item)) || /^§+ | of §/.test(masked(item)));
   let drafts: Drafted[];
   if (!forbids && !hasContrast) {
     if (

@@ -67,6 +67,7 @@ export function filesFor(
     !place ? names : isFolder(place) ? names.map((name) => place.replace(/\/(\*\*(\/\*)?)?$/, `/**/${name}`)) : [place]
   );
   const spared = tests === "never" ? [...language.tests, "**/{test,tests,__tests__,e2e,examples,scripts}/**"] : [];
+  if (tests === "never" && /\bin library\b/i.test(sentence.text)) spared.push("**/{cmd,bin}/**", "main.*");
   return { writes: [...writes, ...spared.map((glob) => `!${glob}`)], sample: samplePath(writes[0]) };
 }
 

@@ -44,12 +44,15 @@ export function forbid(
   const files = filesFor(language, around);
   if (typeof files === "string") return files;
   const writing = (text: string) => ({ write: files.sample, text });
+  // A rule on logging leaves a program its output.
+  const mayBeOutput = constructs.some(({ sample }) => /print/i.test(sample)) &&
+    /\blogging\b/i.test(masked(around.sentence.text) + around.topics[0]);
   const spared = constructs.flatMap(({ except }) => except ?? []);
   if (!constructs.some(({ inComments }) => inComments)) spared.unshift(COMMENT_LINE);
   return [{
     id: idFrom("no", constructs[0].name),
     // "Not directly" leaves it to a wrapper, and the sentence does not say where that is.
-    ...around.clause.byHand && { mode: "warn" },
+    ...(around.clause.byHand || mayBeOutput) && { mode: "warn" },
     writes: files.writes.length > 1 ? files.writes : files.writes[0],
     adds: constructs.length > 1 ? constructs.map(({ pattern }) => pattern) : constructs[0].pattern,
     ...spared.length && { except: { text: spared.length > 1 ? spared : spared[0] } },
@@ -169,7 +172,9 @@ export const CODE_FORMS: Form[] = [
         }))?`,
     ),
     draft([sign, named], around) {
-      const { section } = around.sentence, places = named ?? "code docs";
+      const { section } = around.sentence,
+        isOnDocs = around.topics.slice(0, 2).some((topic) => /^doc(?:s|umentation)\b/i.test(topic));
+      const places = named ?? (isOnDocs ? "docs" : "code docs");
       // The text before it may say what it is about.
       const before = section.slice(0, section.indexOf(around.sentence)).map(({ text }) => masked(text));
       if (!named && before.some((text) => /commit messages|\bPRs?\b|pull req/i.test(text))) return undefined;
@@ -177,7 +182,8 @@ export const CODE_FORMS: Form[] = [
         /commit|\bPRs?\b|pull req|github|respon|communic|tone|chat/i.test(topic)
       );
       const [pattern, sample] = /emoji/i.test(sign) ? [EMOJI, "🎉"] : ["—", "a — b"];
-      const code = filesFor(undefined, around), { folder } = around.scope;
+      const hasSite = isOnDocs && around.files.some((file) => file.startsWith("docs/"));
+      const code = filesFor(undefined, around), folder = around.scope.folder || (hasSite ? "docs" : "");
       if (!isOnFiles || typeof code === "string") return undefined;
       const rule = (id: string, writes: string[], adds: unknown) => {
         const writing = (text: string) => [{ write: samplePath(writes[0]), text: `// ${text}` }];
