@@ -30,6 +30,9 @@ const ARTICLE =
 /** One thing in a list of what code must not have. */
 export const ITEM: string = `${ARTICLE}(?:${IDIOMS.map(([words]) => words).join("|")}|${SPAN})${NOUN}`;
 
+const ITEMS = new RegExp(`${ITEM}|interfaces|types?|type aliases`, "gi");
+/** An item is tried without the words around it, so an idiom's lookarounds are left out. */
+const IDIOM_ITEMS = IDIOMS.map(([words]) => whole(`${ARTICLE}(?:${words.replace(/\(\?[=<][^)]*\)/g, "")})${NOUN}`));
 const LIBRARY = whole(`${LIBRARY_NAMES}|requests|express|moment|chalk|ws|pg|anyhow|log|reflect|logging|mock`);
 /** The names of agents' tools look like names in code. */
 const TOOL =
@@ -39,9 +42,7 @@ function constructOf(item: string): Construct | undefined {
   if (item.includes("`Any`")) {
     return { name: "Any", pattern: "(?:\\w: |-> |\\[|, )Any(?=[\\]),:]| [=|]|$)", sample: "a: Any" };
   }
-  const idiom = IDIOMS.find(([words]) =>
-    whole(`${ARTICLE}(?:${words.replace(/\(\?[=<][^)]*\)/g, "")})${NOUN}`).test(item)
-  );
+  const idiom = IDIOMS[IDIOM_ITEMS.findIndex((words) => words.test(item))];
   if (idiom) {
     const [, language, pattern, sample, except] = idiom, word = /`(\w+)/.exec(item)?.[1] ?? "";
     const named = (text: string) => text.replace("$&", () => word);
@@ -124,5 +125,5 @@ export function moduleOf(name: string, isExact: boolean): Construct {
 
 /** What each item of a list names. */
 export function constructsIn(list: string): (Construct | undefined)[] {
-  return list.match(new RegExp(`${ITEM}|interfaces|types?|type aliases`, "gi"))!.map(constructOf);
+  return list.match(ITEMS)!.map(constructOf);
 }

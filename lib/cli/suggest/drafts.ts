@@ -9,7 +9,7 @@ import { PolicyError } from "../../policy/problems.ts";
 import { ruleSchema } from "../../rules/schema.ts";
 import { tryExample } from "../commands/rule_examples.ts";
 import { projectGates } from "../policy.ts";
-import type { Statement, WrittenRule } from "./statement.ts";
+import { oneOrList, type Statement, type WrittenRule } from "./statement.ts";
 import { type Survey, survey } from "./survey.ts";
 
 /** What `suggest` makes of a project's rule files. */
@@ -63,7 +63,7 @@ export async function suggestRules(project: Project): Promise<Suggestions> {
         const cited = [
           ...new Map([draft.rule.source, source].flat().map((one) => [JSON.stringify(one), one])).values(),
         ];
-        draft.rule.source = cited.length > 1 ? cited : cited[0];
+        draft.rule.source = oneOrList(cited);
         draft.from.push(statement);
       }
     }

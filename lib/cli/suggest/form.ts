@@ -19,16 +19,23 @@ export interface Surroundings {
   root: string;
 }
 
+/** The rules, a gate that holds a clause already, why it is left, or undefined if it is of another form. */
+export type Drafted = WrittenRule[] | { gate: string } | string | undefined;
+
 /** One way in which people write a rule. */
 export interface Form {
   /** It must account for every word of the clause. */
   words: Matcher;
-  /** Gives the rules, a gate that holds it already, why the sentence is left, or undefined if it is of another form. */
-  draft(parts: string[], around: Surroundings): WrittenRule[] | { gate: string } | string | undefined;
+  draft(parts: string[], around: Surroundings): Drafted;
 }
 
 /** Marks a rule that leaves some of its sentence as advice. */
 export const PARTLY = { description: "Holds only part of its sentence." };
+
+/** A draft whose rules only warn. */
+export function asWarning(drafted: Drafted, extra = {}): Drafted {
+  return Array.isArray(drafted) ? drafted.map((rule) => ({ ...rule, mode: "warn", ...extra })) : drafted;
+}
 
 /** Why a rule on a command cannot be drafted here, if it cannot: a command is not part of any file. */
 export function whyNotOnCommands({ clause, scope }: Surroundings): string | undefined {

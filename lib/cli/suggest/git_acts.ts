@@ -122,11 +122,13 @@ const ACTS: Act[] = [
   },
 ];
 
+const ACT_WORDS = ACTS.map(({ words }) => whole(words));
+
 /** The acts of a list, if all are known. In "open issues or PRs" and "open or merge PRs", one word serves two. */
 export function actsIn(list: string): Act[] | undefined {
   const parts = list.split(/,? (?:or|and|nor) |, | ?\/ ?/i);
   const verb = parts[0].split(" ")[0], object = parts.at(-1)!.replace(/^\S+/, "");
-  const actOf = (text: string) => ACTS.find(({ words }) => whole(words).test(text));
+  const actOf = (text: string) => ACTS.find((_, at) => ACT_WORDS[at].test(text));
   const acts = parts.map((part) => actOf(part) ?? actOf(`${verb} ${part}`) ?? actOf(part + object));
   return parts.length <= 10 && acts.every((act) => act !== undefined) ? acts : undefined;
 }

@@ -1,9 +1,9 @@
 // The ways to say by when something must have been done, and the words that only say "run these checks".
 import { LANGUAGE_NAME } from "./languages.ts";
-import { anyOrder, CONDITIONAL, listOf, masked, SPANS } from "./words.ts";
+import { anyOrder, CONDITIONAL, listOf, masked, SPANS, whole } from "./words.ts";
 
 /** What a check can be due before, with the command that does it. */
-export const ACTS: [words: string, runs: string, example: string][] = [
+const ACTS: [words: string, runs: string, example: string][] = [
   ["commit(?:ting|s)?|(?:do|make|making|create|creating) (?:a |any )?commits?", "git commit", "git commit -m Fix"],
   ["push(?:ing|es)?", "git push", "git push"],
   [
@@ -19,6 +19,19 @@ export const ACTS: [words: string, runs: string, example: string][] = [
 /** "before you commit". */
 export const BEFORE_ACT: string = "(?:before|prior to) (?:you )?(?:every |each |any |a |trying to )?" +
   `${listOf(ACTS.map(([words]) => words).join("|"))}(?: (?:any |your |a )?(?:code )?(?:changes?|code|work))?`;
+const ONLY_BEFORE_ACT = whole(BEFORE_ACT);
+
+/** Whether a moment is before an act, and says nothing else. */
+export function isBeforeAct(moment: string): boolean {
+  return ONLY_BEFORE_ACT.test(moment);
+}
+
+/** The commands of the acts that a moment names, and an example of the first. */
+export function actsAt(moment: string): { runs: string[]; example: string } {
+  const acts = ACTS.filter(([words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(moment));
+  return { runs: acts.map(([, runs]) => runs), example: acts[0][2] };
+}
+
 const WORK = "(?: (?:a|any|the|your|each|every))?(?: (?:code )?(?:tasks?|work|changes?|turn|session|implementation))?";
 const DONE = "(?:done|completed?|finished|ready)";
 const BEFORE_STOP =
@@ -115,8 +128,9 @@ export function momentOfTitle(title: string): string | undefined {
   return moments.length && isOrder ? moments.join(", ") : undefined;
 }
 
+const IN_ALL_WORK = new RegExp(`\\b(?:${BEFORE_ACT}|${BEFORE_STOP}|after (?:making )?changes)(?![\\w-])`, "gi");
+
 /** A title without the moments that all work comes to. What stands under "Before you commit" holds before that too. */
 export function withoutMoments(title: string): string {
-  return title.replace(new RegExp(`\\b(?:${BEFORE_ACT}|${BEFORE_STOP}|after (?:making )?changes)(?![\\w-])`, "gi"), "")
-    .trim();
+  return title.replace(IN_ALL_WORK, "").trim();
 }

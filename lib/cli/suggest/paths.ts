@@ -1,9 +1,9 @@
 // The paths that a sentence names, and a rule against touching them.
 import { compilePathPatterns } from "../../base/path_patterns.ts";
 import { shellWords } from "../../base/quote.ts";
-import type { Form, Surroundings } from "./form.ts";
+import type { Drafted, Surroundings } from "./form.ts";
 import { samplePath } from "./samples.ts";
-import { idFrom } from "./statement.ts";
+import { idFrom, oneOrList } from "./statement.ts";
 
 /** What can be done to a path. */
 export type Touch = "writes" | "reads" | "creates" | "deletes" | "commits";
@@ -24,7 +24,12 @@ export function pathRule(touch: Touch, paths: string[]): Record<string, unknown>
     deletes: [`touch ${word} && rm -r ${word}`, `cat ${word}`],
     commits: [`echo x > ${word} && git add -f ${word} && git commit -m Add`, `echo x > ${word}`],
   }[touch];
-  return { [touch]: paths.length > 1 ? paths : paths[0], catches: [catches], spares: [spares] };
+  return { [touch]: oneOrList(paths), catches: [catches], spares: [spares] };
+}
+
+/** A glob for some names at any depth of a folder, which is empty for the whole project. */
+export function anywhereIn(folder: string, names: string): string {
+  return folder ? `${folder}/**/${names}` : names;
 }
 
 /** The pattern for a path as a sentence gives it. Undefined when it may be something else, such as a function. */
@@ -42,7 +47,7 @@ export function patternFor(written: string, { scope: { folder }, files }: Surrou
   if (/[*{]/.test(name)) {
     const choices = name.includes("/") ? [inFolder + name, name, name.replace(/^\*\//, "**/")] : [];
     const found = choices.find((glob) => files.some(compilePathPatterns([glob])));
-    return found ?? (name.includes("/") ? inFolder + name : `${inFolder}${inFolder && "**/"}${name}`);
+    return found ?? (name.includes("/") ? inFolder + name : anywhereIn(folder, name));
   }
   const deeper = files.filter((file) => file.startsWith(inFolder) && `${file}/`.includes(`/${name}/`));
   const isFolder = written.endsWith("/"), end = isFolder || deeper.some((file) => !file.endsWith(name)) ? "/" : "";
@@ -68,7 +73,7 @@ export function forbidPaths(
   written: string[],
   around: Surroundings,
   spared: string[] = [],
-): ReturnType<Form["draft"]> {
+): Drafted {
   const { clause, scope, sentence } = around;
   if (clause.tests || clause.within) return undefined;
   const all = [...written, ...spared], paths = all.map((path) => patternFor(path, around));

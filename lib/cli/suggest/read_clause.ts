@@ -1,6 +1,6 @@
 // Tries the forms on one clause, and failing that on each item of its list.
 import { type Clause, readingsOf } from "./endings.ts";
-import { type Form, PARTLY, type Surroundings } from "./form.ts";
+import { type Drafted, PARTLY, type Surroundings } from "./form.ts";
 import { CODE_FORMS } from "./forms/code_rules.ts";
 import { COMMAND_FORMS } from "./forms/command_rules.ts";
 import { GENERATED_FORMS } from "./forms/generated_rules.ts";
@@ -36,7 +36,6 @@ const FORMS = [
 ].flat();
 
 type Around = Omit<Surroundings, "clause">;
-type Drafted = ReturnType<Form["draft"]>;
 
 /** What a clause comes to, or as much of it as is read. */
 export function draftClause(written: string, around: Around): Drafted {

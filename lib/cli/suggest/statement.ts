@@ -62,3 +62,8 @@ export function idFrom(...words: string[]): string {
 export function asMessage(text: string): string {
   return text.replace(/\{(\w+)\}/g, "{ $1 }");
 }
+
+/** A policy takes a list of one without its brackets. */
+export function oneOrList<Item>(items: Item[]): Item | Item[] {
+  return items.length > 1 ? items : items[0];
+}

@@ -4,9 +4,10 @@ import { escapeRegex } from "../../../shell/text/regex.ts";
 import { type Construct, constructsIn, ITEM, moduleOf } from "../constructs.ts";
 import type { Form, Surroundings } from "../form.ts";
 import { LANGUAGES } from "../languages.ts";
+import { anywhereIn } from "../paths.ts";
 import { samplePath } from "../samples.ts";
 import { filesFor, languageOf } from "../source_files.ts";
-import { idFrom, type WrittenRule } from "../statement.ts";
+import { idFrom, oneOrList, type WrittenRule } from "../statement.ts";
 import {
   ALWAYS,
   anyOrder,
@@ -53,9 +54,9 @@ export function forbid(
     id: idFrom("no", constructs[0].name),
     // "Not directly" leaves it to a wrapper, and the sentence does not say where that is.
     ...(around.clause.byHand || mayBeOutput) && { mode: "warn" },
-    writes: files.writes.length > 1 ? files.writes : files.writes[0],
-    adds: constructs.length > 1 ? constructs.map(({ pattern }) => pattern) : constructs[0].pattern,
-    ...spared.length && { except: { text: spared.length > 1 ? spared : spared[0] } },
+    writes: oneOrList(files.writes),
+    adds: oneOrList(constructs.map(({ pattern }) => pattern)),
+    ...spared.length && { except: { text: oneOrList(spared) } },
     catches: constructs.map(({ sample }) => writing(sample)),
     spares: (remedies.length ? remedies : ["total = 1"]).map(writing),
   }];
@@ -195,7 +196,7 @@ export const CODE_FORMS: Form[] = [
       return [
         .../code|source|comments/i.test(places) ? rule("code", code.writes, adds) : [],
         .../doc|markdown|prose|text/i.test(places) && !around.scope.globs
-          ? rule("docs", [`${folder && `${folder}/**/`}*.{md,mdx}`], pattern)
+          ? rule("docs", [anywhereIn(folder, "*.{md,mdx}")], pattern)
           : [],
         .../commit/i.test(places) && !folder
           ? messageRule(idFrom("no", sign, "in commits"), "commits", { says: pattern }, `Fix ${sample}`, "Fix")

@@ -1,7 +1,7 @@
 // "Never run `X`", "Use `X` instead of `Y`" and "Use pnpm, not npm".
 import { type Form, type Surroundings, whyNotOnCommands } from "../form.ts";
 import { commandIn, isCommand, PROGRAM } from "../programs.ts";
-import { idFrom, type WrittenRule } from "../statement.ts";
+import { idFrom, oneOrList, type WrittenRule } from "../statement.ts";
 import {
   ALWAYS,
   anyOrder,
@@ -19,7 +19,7 @@ import {
 } from "../words.ts";
 
 /** Uses of a forbidden command that are not what a rule against it means. */
-export const HARMLESS: Record<string, string[]> = {
+const HARMLESS: Record<string, string[]> = {
   "git stash": ["git stash list", "git stash show"],
   "git tag": ["git tag --list", "git tag -l", "git tag --contains"],
   "go get": ["go get -u"],
@@ -42,6 +42,11 @@ const MANAGING =
 const COMMANDS = `(?:the |a )?(?:bare |plain |raw |just |vanilla |system |global )?(${SPANS})(?: commands?| scripts?|` +
   " binar(?:y|ies)| CLI)?";
 
+/** The uses of some commands that a rule against them spares. */
+export function harmlessOf(runs: string[]): string[] {
+  return runs.flatMap((line) => Object.hasOwn(HARMLESS, line) ? HARMLESS[line] : []);
+}
+
 /** A rule against commands. A remedy that is itself such a command, with more words, stays allowed. */
 export function forbidCommands(spans: string[], around: Surroundings, typed?: boolean): WrittenRule[] | string {
   const lines = spans.map(commandIn), odd = spans[lines.indexOf(undefined)];
@@ -61,12 +66,12 @@ export function forbidCommands(spans: string[], around: Surroundings, typed?: bo
   const allowed = [
     ...runs.some((line) => PYTHON_TOOL.test(line)) ? [...new Set(runners)].map((name) => `${name} run`) : [],
     ...wrappers.map((span) => commandIn(span)!),
-    ...runs.flatMap((line) => Object.hasOwn(HARMLESS, line) ? HARMLESS[line] : []),
+    ...harmlessOf(runs),
   ];
   const example = (line: string) => `${folder && `cd '${folder}' && `}${line.replaceAll("*", "example")}`;
   return whyNotOnCommands(around) ?? [{
     id: idFrom("no", runs[0]),
-    runs: runs.length > 1 ? runs : runs[0],
+    runs: oneOrList(runs),
     // What the project's own scripts run is not the agent's choice.
     ...(typed || clause.byHand || / (?:bare|plain|just) /.test(clause.text) || remedies.some(isCommand)) &&
       { typed: true },

@@ -98,17 +98,12 @@ export const GENERATED_FORMS: Form[] = [
 
 /** The paths that a text is about, without those from which it says that they are made. */
 function outputsIn(text: string): string[] {
-  const words = masked(text.replace(/ \([^()]*;[^()]*\)/, ""));
+  const main = text.replace(/ \([^()]*;[^()]*\)/, ""), words = masked(main);
   if (PART_OF_FILE.test(words) || /\b(?:source of|when|if|after|add|chang(?:e|ing)|edit|update)\b/i.test(words)) {
     return [];
   }
   const isMade = /generated|\b(?:built|compiled|vendored|synced)\b/i.test(masked(text));
-  const own = isMade
-    ? text.replace(/ \([^()]*;[^()]*\)/, "").replace(
-      /\b(?:from|by|via|with|using|run)\b(?:`[^`]*`|(?! into )[^`;—])*/gi,
-      "",
-    )
-    : text;
+  const own = isMade ? main.replace(/\b(?:from|by|via|with|using|run)\b(?:`[^`]*`|(?! into )[^`;—])*/gi, "") : text;
   const start = isMade ? "^[^`]*?(?:\\b(?:in|under|at|into) |generated |: |\\()|^" : "^";
   const [, list, rest] = new RegExp(
     `(?:${start})(${listOf(PATH)})((?: (?:is|are|contains?|holds?) | [-—–|] |: | \\(|$${isMade ? "|[,;.) ]" : ""}).*)$`,

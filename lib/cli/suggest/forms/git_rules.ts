@@ -1,19 +1,18 @@
 // Rules on git that name no command: "Never push to main", "Only commit when asked".
 import { type Form, onRepositoryForm } from "../form.ts";
 import { actsIn, COMMIT, FORCE_PUSH, NO_VERIFY } from "../git_acts.ts";
-import { idFrom, type WrittenRule } from "../statement.ts";
+import { idFrom, oneOrList, type WrittenRule } from "../statement.ts";
 import { anyOrder, listOf, NEVER, NOT, spansIn, whole } from "../words.ts";
-import { HARMLESS } from "./command_rules.ts";
+import { harmlessOf } from "./command_rules.ts";
 
 /** A branch's name. */
 export const BRANCH = "(?:the )?(?:`(?![^`]*\\.[a-z]+`)[\\w./-]+(?:/\\*)?`|main|master|develop|trunk)";
 const TO_BRANCHES = `(?:to|on|into|onto) ${listOf(BRANCH)}(?: branch(?:es)?)?`;
-const harmlessOf = (runs: string[]) => runs.flatMap((line) => HARMLESS[line.replace(" *", "")] ?? []);
 
 function branchRules(verbs: string, list: string): WrittenRule[] {
   const names = list.replace(/\b(?:the|or|and|nor) /gi, "").match(/`[^`]+`|\w+/g)!
     .map((name) => name.startsWith("`") ? name.slice(1, -1).replace(/^origin\//, "") : name.toLowerCase());
-  const branches = names.length > 1 ? names : names[0], sample = names[0].replace("*", "example");
+  const branches = oneOrList(names), sample = names[0].replace("*", "example");
   const isForced = /force/i.test(verbs), push = `git push${isForced ? " --force" : ""} origin`;
   const commits = {
     id: idFrom("no-commit-on", names[0]),
@@ -74,13 +73,16 @@ const FORMS: Form[] = [
         !/^(?:never|do not|don't) (?:commit|push) (?:anything\b|(?:changes |code )?yourself)/i
           .test(said)
       ) return undefined;
-      return acts.map(({ id, runs, spares }) => ({
-        id: `${clause.asks ? "ask" : "no"}-${id}`,
-        runs: runs.length > 1 ? runs : runs[0],
-        ...harmlessOf(runs).length && { except: { runs: harmlessOf(runs) } },
-        catches: [runs[0].replaceAll("*", "example")],
-        spares: [spares],
-      }));
+      return acts.map(({ id, runs, spares }) => {
+        const spared = harmlessOf(runs.map((line) => line.replace(" *", "")));
+        return {
+          id: `${clause.asks ? "ask" : "no"}-${id}`,
+          runs: oneOrList(runs),
+          ...spared.length && { except: { runs: spared } },
+          catches: [runs[0].replaceAll("*", "example")],
+          spares: [spares],
+        };
+      });
     },
   },
   {

@@ -1,7 +1,7 @@
 // Rules that name only the right way, where there is one plain wrong way: "Use absolute imports".
 import { escapeRegex } from "../../../shell/text/regex.ts";
 import { type Construct, constructsIn } from "../constructs.ts";
-import type { Form } from "../form.ts";
+import { asWarning, type Form } from "../form.ts";
 import { type Language, LANGUAGES } from "../languages.ts";
 import { filesFor, languageOf } from "../source_files.ts";
 import { idFrom } from "../statement.ts";
@@ -118,9 +118,8 @@ export const HABIT_FORMS: Form[] = [
       const breach = breaches.length > 1
         ? breaches.find(({ language }) => used?.includes(language!.extensions[0]))
         : breaches[0];
-      const rules = isOrder && breach ? forbid([breach], around) : undefined;
       // The wrong way is implied, so there may be uses of it that the sentence does not mean.
-      return Array.isArray(rules) ? rules.map((rule) => ({ ...rule, mode: "warn" })) : rules;
+      return isOrder && breach ? asWarning(forbid([breach], around)) : undefined;
     },
   })),
   {
@@ -141,8 +140,7 @@ export const HABIT_FORMS: Form[] = [
         return undefined;
       }
       const pattern = "^[ \\t]+(?://|#) (?!eslint|biome|@ts-|noqa|type:)\\w";
-      const rules = forbid([{ name: "comments", pattern, sample: "  // Adds.", inComments: true }], around);
-      return Array.isArray(rules) ? rules.map((rule) => ({ ...rule, mode: "warn" })) : rules;
+      return asWarning(forbid([{ name: "comments", pattern, sample: "  // Adds.", inComments: true }], around));
     },
   },
   {

@@ -5,7 +5,7 @@ import { patternFor } from "../paths.ts";
 import { commandIn, isCommand } from "../programs.ts";
 import { idFrom } from "../statement.ts";
 import { commandsFor, tasksIn } from "../tasks.ts";
-import { ALWAYS, anyOrder, listOf, NEVER, SPAN, spansIn, whole } from "../words.ts";
+import { ALWAYS, anyOrder, NEVER, SPAN, SPANS, spansIn, whole } from "../words.ts";
 import { forbidCommands } from "./command_rules.ts";
 
 const TASK = "(?:the |a |any )?(?:builds?|(?:dev|development) servers?|(?:database |db )?migrations?)";
@@ -41,7 +41,7 @@ export const INVOCATION_FORMS: Form[] = [
   },
   {
     words: whole(
-      `${ALWAYS}(?:run|execute) (${listOf(SPAN)})(?: commands?)?(?: only| always)? from ` +
+      `${ALWAYS}(?:run|execute) (${SPANS})(?: commands?)?(?: only| always)? from ` +
         "(?:the )?(?:(?:repo(?:sitory)?|project|workspace|monorepo) root|root(?: directory)?|" +
         `(${SPAN})(?: directory| folder)?)`,
     ),
@@ -84,7 +84,7 @@ export const INVOCATION_FORMS: Form[] = [
     },
   },
   {
-    words: whole(`${NEVER} (?:use|pass) \`(--[\\w-]+)\` (?:with|on|to) (${listOf(SPAN)})`),
+    words: whole(`${NEVER} (?:use|pass) \`(--[\\w-]+)\` (?:with|on|to) (${SPANS})`),
     draft([flag, list], around) {
       const lines = spansIn(list);
       return lines.every(isCommand) ? forbidCommands(lines.map((line) => `${line} ${flag}`), around) : undefined;
@@ -106,9 +106,7 @@ export const INVOCATION_FORMS: Form[] = [
   },
   {
     words: whole(
-      `(?:${ALWAYS}run (${SPAN})|(${SPAN}) must (?:run|be run|complete|pass|succeed)) before (?:running )?(${
-        listOf(SPAN)
-      })`,
+      `(?:${ALWAYS}run (${SPAN})|(${SPAN}) must (?:run|be run|complete|pass|succeed)) before (?:running )?(${SPANS})`,
     ),
     draft(parts, around) {
       const [first, ...later] = spansIn(parts.join(" ")), rules = forbidCommands(later, { ...around, remedies: [] });

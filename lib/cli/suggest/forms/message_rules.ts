@@ -3,7 +3,7 @@ import { ifVisible, readText } from "../../../base/files.ts";
 import { shellWords } from "../../../base/quote.ts";
 import { type Form, onRepositoryForm, type Surroundings } from "../form.ts";
 import { sentencesOf } from "../markdown.ts";
-import { idFrom, type WrittenRule } from "../statement.ts";
+import { idFrom, oneOrList, type WrittenRule } from "../statement.ts";
 import { anyOrder, EMOJI, listOf, masked, NEVER, NOT, whole } from "../words.ts";
 
 const MESSAGES = listOf(
@@ -59,6 +59,16 @@ export function messagesAbove({ topics }: Surroundings): string | undefined {
   );
 }
 
+/** Whether a clause, or what stands above it, speaks of commits. */
+export function isOnCommits(around: Surroundings): boolean {
+  return /commit/i.test(around.clause.text + messagesAbove(around));
+}
+
+/** The pattern of a subject that starts in some way. git writes the others itself. */
+export function subjectStarting(start: string): string {
+  return `^(?:${start}|Merge |Revert |fixup! |squash! )`;
+}
+
 /** `bad` and `good` are a first line, and after a blank line the rest. */
 export function messageRule(id: string, messages: string, parts: object, bad: string, good: string): WrittenRule[] {
   const commands: [runs: string, flags: (message: string) => string[]][] = [];
@@ -68,7 +78,7 @@ export function messageRule(id: string, messages: string, parts: object, bad: st
   }
   const runs = commands.map(([runs]) => runs);
   const examples = (message: string) => commands.map(([runs, flags]) => `${runs} ${shellWords(flags(message))}`);
-  return [{ id, runs: runs.length > 1 ? runs : runs[0], ...parts, catches: examples(bad), spares: examples(good) }];
+  return [{ id, runs: oneOrList(runs), ...parts, catches: examples(bad), spares: examples(good) }];
 }
 
 const FORMS: Form[] = [
@@ -81,10 +91,7 @@ const FORMS: Form[] = [
       // Samples alone do not say that there are no other kinds.
       if (key.startsWith("`") && !/type/.test(key) && !/prefix|start|types|format/i.test(said)) return undefined;
       if (!/commit/i.test(key) && !(named ?? above)) return undefined;
-      // git writes the other subjects itself.
-      const require = {
-        subject: "^(?:[A-Za-z]+(?:\\([^()]+\\)|\\[[^\\]]+\\])?!?: \\S|Merge |Revert |fixup! |squash! )",
-      };
+      const require = { subject: subjectStarting("[A-Za-z]+(?:\\([^()]+\\)|\\[[^\\]]+\\])?!?: \\S") };
       const messages = named ?? (isOnTitles ? "PRs" : "commits");
       return messageRule("conventional-commits", messages, { require }, "Add coupons", "feat: add coupons");
     },
@@ -129,7 +136,7 @@ const FORMS: Form[] = [
       return messageRule(
         idFrom("no", id),
         messages,
-        { says: says.length > 1 ? says : says[0] },
+        { says: oneOrList(says) },
         `Fix\n\n${sample}`,
         "Fix",
       );
@@ -166,7 +173,7 @@ const FORMS: Form[] = [
     ),
     draft([, span], around) {
       const name = /[\w-]+/.exec(span)![0];
-      if (!/commit/i.test(around.clause.text + messagesAbove(around))) return undefined;
+      if (!isOnCommits(around)) return undefined;
       return messageRule(idFrom(name), "commits", { require: { text: `(?i)^${name}:` } }, "Fix", `Fix\n\n${name}: A`);
     },
   },

@@ -1,8 +1,10 @@
 // Notes on names: "Files: kebab-case", "camelCase for functions", "Tests are named `test_*.py`".
+import { basename } from "../../../base/path.ts";
 import { compilePathPatterns } from "../../../base/path_patterns.ts";
 import { escapeRegex } from "../../../shell/text/regex.ts";
-import { type Form, PARTLY, type Surroundings } from "../form.ts";
-import { globOf, LANGUAGES } from "../languages.ts";
+import { type Drafted, type Form, PARTLY, type Surroundings } from "../form.ts";
+import { globOf, type Language, LANGUAGES } from "../languages.ts";
+import { anywhereIn } from "../paths.ts";
 import { samplePath } from "../samples.ts";
 import { filesFor, languageOf } from "../source_files.ts";
 import type { WrittenRule } from "../statement.ts";
@@ -25,25 +27,31 @@ const CASES: [words: string, inFiles: string, inCode: string, bad: string, good:
 const CASE = `\`?(?:${CASES.map(([words]) => words).join("|")})\`?`;
 
 /** What can be named in code, and what stands before its name. */
-const KINDS: [id: string, words: RegExp, lead: string, sample: string][] = [
-  ["function", /\b(?:functions?|methods?)\b/i, "\\b(?:function|func?|def|fn) ", "function "],
-  ["variable", /\bvariables?\b/i, "\\b(?:const|let|var) ", "let "],
-  ["class", /\bclass(?:es)?\b/i, "^(?:\\w+ ){0,3}class ", "class "],
-  ["type", /\b(?:types?|interfaces?)\b/i, "^(?:export |pub )?(?:type|interface|struct|enum) ", "type "],
+const KINDS: [kind: string, words: RegExp, lead: string, sample: string][] = [
+  ["functions", /\b(?:functions?|methods?)\b/i, "\\b(?:function|func?|def|fn) ", "function "],
+  ["variables", /\bvariables?\b/i, "\\b(?:const|let|var) ", "let "],
+  ["classes", /\bclass(?:es)?\b/i, "^(?:\\w+ ){0,3}class ", "class "],
+  ["types", /\b(?:types?|interfaces?)\b/i, "^(?:export |pub )?(?:type|interface|struct|enum) ", "type "],
 ];
+/** The same for a variable, in the languages that have no keyword for one and only assign to it. */
+const ASSIGNED = new Map<Language | undefined, [lead: string, sample: string]>([
+  [LANGUAGES.php, ["\\$", "$"]],
+  [LANGUAGES.python, ["^[ \\t]*", ""]],
+]);
 const NAMED =
   "functions?|methods?|variables?|class(?:es)?|types?|interfaces?|files?|filenames?|folders?|director(?:y|ies)|" +
   "components?";
 const ON_NAMES = `${ON_STYLE}|${NAMED}|names?|named|naming|react|vue|modules?|packages?|enums?|structs?|traits?|` +
   "constants?|hooks?|props|parameters|properties|identifiers|lowercase|new|local|stay|for example|" +
   "`[\\w.-]+(?:\\(\\))?`";
-const ONE_CASE = anyOrder([CASE, NAMED], ON_NAMES);
+const HAS_CASE = new RegExp(CASE, "i"), ONE_CASE = anyOrder([CASE, NAMED], ON_NAMES);
 
-function fileNames([, breach, , bad, good]: typeof CASES[number], around: Surroundings): ReturnType<Form["draft"]> {
+function fileNames([, breach, , bad, good]: typeof CASES[number], around: Surroundings): Drafted {
+  if (!breach) return undefined;
   const files = filesFor(languageOf(around), around);
-  if (typeof files === "string" || !breach) return breach ? files as string : undefined;
-  const names = around.files.filter(compilePathPatterns(files.writes)).map((file) => file.split("/").at(-1)!);
-  if (isOftenBroken(names, breach)) {
+  if (typeof files === "string") return files;
+  const names = around.files.filter(compilePathPatterns(files.writes)).map(basename);
+  if (isOftenBroken(names, (name) => new RegExp(breach).test(name))) {
     return "many files are named otherwise, so it may be meant for some only";
   }
   const named = (name: string) => [{ write: files.sample.replace("example", name), text: "" }];
@@ -51,15 +59,15 @@ function fileNames([, breach, , bad, good]: typeof CASES[number], around: Surrou
 }
 
 /** Whether so many names break a rule that it cannot be meant for all. */
-function isOftenBroken(names: string[], breach: string): boolean {
-  return names.filter((name) => new RegExp(breach).test(name)).length > names.length / 10;
+function isOftenBroken(names: string[], breaks: (name: string) => boolean): boolean {
+  return names.filter(breaks).length > names.length / 10;
 }
 
-function componentFiles(around: Surroundings): ReturnType<Form["draft"]> {
+function componentFiles(around: Surroundings): Drafted {
   const creates = [`${around.scope.folder && `${around.scope.folder}/`}**/components/**/*.{tsx,jsx,vue,svelte}`];
-  const names = around.files.filter(compilePathPatterns(creates)).map((file) => file.split("/").at(-1)!);
+  const names = around.files.filter(compilePathPatterns(creates)).map(basename);
   const breach = "^(?!index|use|\\w+\\.\\w+\\.)[a-z]";
-  if (!names.length || isOftenBroken(names, breach)) return undefined;
+  if (!names.length || isOftenBroken(names, (name) => new RegExp(breach).test(name))) return undefined;
   const named = (name: string) => [{ write: samplePath(creates[0]).replace("example", name), text: "" }];
   return [{
     id: "component-file-case",
@@ -71,7 +79,7 @@ function componentFiles(around: Surroundings): ReturnType<Form["draft"]> {
   }];
 }
 
-function folderNames(around: Surroundings): ReturnType<Form["draft"]> {
+function folderNames(around: Surroundings): Drafted {
   const inFolder = around.scope.folder && `${around.scope.folder}/`;
   const names = [
     ...new Set(
@@ -86,7 +94,7 @@ function folderNames(around: Surroundings): ReturnType<Form["draft"]> {
 }
 
 /** The rules of a note that gives one letter case. */
-function caseRules(note: string, around: Surroundings): ReturnType<Form["draft"]>[] {
+function caseRules(note: string, around: Surroundings): Drafted[] {
   const [, written] = ONE_CASE.exec(note) ?? [];
   const style = written && CASES.find(([words]) => new RegExp(`^\`?(?:${words})`, "i").test(written));
   if (!style) return [undefined];
@@ -100,16 +108,13 @@ function caseRules(note: string, around: Surroundings): ReturnType<Form["draft"]
   ) {
     return [undefined];
   }
+  const language = languageOf(around), assigned = ASSIGNED.get(language);
   // These declare names in other ways.
-  if (/\b(?:zig|ex|lua|c)\b/.test(`${languageOf(around)?.extensions}`) && !/\bfile/i.test(words)) return [undefined];
-  const isPhp = languageOf(around) === LANGUAGES.php;
-  const isPython = languageOf(around) === LANGUAGES.python;
-  const inCode = KINDS.filter(([, kind]) => breach && kind.test(words)).map(([id, , lead, sample]) =>
-    id === "variable" && isPhp
-      ? layout("misnamed variables", `\\$${breach}\\w* = `, `$${bad} = 1`, around, PARTLY)
-      : id === "variable" && isPython
-      ? layout("misnamed variables", `^[ \\t]*${breach}\\w* = `, `${bad} = 1`, around, PARTLY)
-      : layout(`misnamed ${id}s`.replace("sss", "sses"), lead + breach, sample + bad, around, PARTLY)
+  if (/\b(?:zig|ex|lua|c)\b/.test(`${language?.extensions}`) && !/\bfile/i.test(words)) return [undefined];
+  const inCode = KINDS.filter(([, names]) => breach && names.test(words)).map(([kind, , lead, sample]) =>
+    kind === "variables" && assigned
+      ? layout(`misnamed ${kind}`, `${assigned[0]}${breach}\\w* = `, `${assigned[1]}${bad} = 1`, around, PARTLY)
+      : layout(`misnamed ${kind}`, lead + breach, sample + bad, around, PARTLY)
   );
   return [
     ...inCode,
@@ -125,7 +130,7 @@ const DECLARES_TEST = "^(?:(?:async )?def test_|func Test[A-Z]|(?:describe|test|
 /** The forms of a note on names. */
 export const NAMING_FORMS: Form[] = [
   {
-    words: { exec: (text) => new RegExp(CASE, "i").test(text) ? [text, text] : null },
+    words: { exec: (text) => HAS_CASE.test(text) ? [text, text] : null },
     draft([text], around) {
       // Each letter case comes with what it is for, before or after it.
       const isOne = text.match(new RegExp(CASE, "gi"))!.length === 1;
@@ -147,19 +152,20 @@ export const NAMING_FORMS: Form[] = [
         "functions",
     ),
     draft([list], around) {
-      const names = spansIn(list).map((span) => span.split("/").at(-1)!);
+      const names = spansIn(list).map(basename);
       const marks = [...new Set(names.map((name) => /^test_|[._](?:test|spec)\./.exec(name)![0]))];
       const extension = /\.([a-z]+)(?:\(x\))?$/.exec(names[0])![1];
       const language = Object.values(LANGUAGES).find(({ extensions }) => extensions.includes(extension));
       const isOrder = /nam|convention|file|must|\buse|locat|place|put/i.test(around.clause.text + around.topics[0]);
       if (!language || !isOrder || !/^(?:[jt]sx?|py)$/.test(extension)) return undefined;
       const { folder } = around.scope,
-        creates = [`${folder && `${folder}/**/`}${globOf(language)}`, "!**/{e2e,playwright,cypress}/**"];
+        creates = [anywhereIn(folder, globOf(language)), "!**/{e2e,playwright,cypress}/**"];
       const tests = around.files.filter(compilePathPatterns(creates)).filter((file) =>
         /[._](?:test|spec)\./.test(file)
       );
-      const others = tests.filter((file) => !marks.some((mark) => file.includes(mark)));
-      if (others.length > tests.length / 10) return "many tests are named otherwise, so it may be meant for some only";
+      if (isOftenBroken(tests, (file) => !marks.some((mark) => file.includes(mark)))) {
+        return "many tests are named otherwise, so it may be meant for some only";
+      }
       const text = extension === "py" ? "def test_a(): pass" : 'test("a", () => {});';
       const writing = (name: string) => [{ write: `${folder && `${folder}/`}${name}`, text }];
       return [{

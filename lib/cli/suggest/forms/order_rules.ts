@@ -1,13 +1,13 @@
 // "Run `X` before committing" and "After changing `Y`, run `X`".
 import { type Form, onRepository, type Surroundings } from "../form.ts";
 import { globOf, languageNamed, languagesOf } from "../languages.ts";
-import { ACTS, AFTER_CHANGE, BEFORE_ACT, isOnChecks, momentsIn, narrowsNothing } from "../moments.ts";
-import { patternFor } from "../paths.ts";
+import { actsAt, AFTER_CHANGE, isBeforeAct, isOnChecks, momentsIn, narrowsNothing } from "../moments.ts";
+import { anywhereIn, patternFor } from "../paths.ts";
 import { commandIn, isCommand } from "../programs.ts";
 import { samplePath } from "../samples.ts";
-import { idFrom, type WrittenRule } from "../statement.ts";
+import { idFrom, oneOrList, type WrittenRule } from "../statement.ts";
 import { commandsFor, tasksIn } from "../tasks.ts";
-import { anyOrder, masked, type Matcher, SPANS, spansIn, whole } from "../words.ts";
+import { anyOrder, masked, type Matcher, SPANS, spansIn } from "../words.ts";
 
 const WHY = new RegExp(
   "(?<=[`;],? )(?:to (?!the |an? |any |this |`)|and (?:`git add`|commit the))" +
@@ -26,12 +26,13 @@ const CHECK = /\b(?:pass(?:es)?|succeeds?|green|clean|verify|validate|format|lin
 const RUN_BY_THEN: Matcher = {
   exec(text) {
     const { moments, rest } = momentsIn(text), order = rest.replace(WHY, "");
+    if (!moments.length) return null;
     const words = order.replace(/(?<=`,?) or (?=`)/g, "").replace(/`[^`]*`/g, " ");
-    // Each of two moments may have commands of its own.
     const isOneOrder = ORDERS.test(words) && !/[(—]| [-–] |\bor\b/.test(words) && order.includes("`") &&
       !GOES_ON.test(words);
     const isPlain = isOnChecks(words) || isOneOrder && narrowsNothing(words) && spansIn(order).every(isCommand);
-    if (!moments.length || !isPlain || /§.*;.*§.*;|;.*§.*;.*§/.test(masked(order)) && moments.length > 1) {
+    // Each of two moments may have commands of its own.
+    if (!isPlain || /§.*;.*§.*;|;.*§.*;.*§/.test(masked(order)) && moments.length > 1) {
       return null;
     }
     const isBare = /^\W*(?:always(?: do)?\W*)?$/i.test(words) && !/^when (?:\S+ )?done/i.test(moments[0]);
@@ -42,13 +43,13 @@ const RUN_BY_THEN: Matcher = {
 };
 
 function beforeAct(needs: string[][], moment: string, around: Surroundings): WrittenRule[] | string {
-  const acts = ACTS.filter(([words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(moment));
+  const { runs, example } = actsAt(moment);
   const rules = needs.map((choices) => ({
     id: idFrom(choices[0].split(" ").slice(0, 4).join(" "), "first"),
-    runs: acts.length > 1 ? acts.map(([, runs]) => runs) : acts[0][1],
-    require: { after: choices.length > 1 ? choices : choices[0] },
-    catches: [acts[0][2]],
-    spares: [{ command: acts[0][2], after: [choices[0]] }],
+    runs: oneOrList(runs),
+    require: { after: oneOrList(choices) },
+    catches: [example],
+    spares: [{ command: example, after: [choices[0]] }],
   }));
   return onRepository(rules, around);
 }
@@ -57,24 +58,24 @@ const MANIFEST = /(?:^|\/)(package\.json|go\.mod|Cargo\.toml|pyproject\.toml|Gem
 
 /** The paths that a phrase such as "after changing Go code" is about. */
 export function changedBy(moment: string, around: Surroundings): string[] | undefined {
-  const { scope: { folder, globs }, files } = around, named = spansIn(moment), inFolder = folder && `${folder}/**/`;
+  const { scope: { folder, globs }, files } = around, named = spansIn(moment);
   if (named.length) {
     const paths = named.map((path) => patternFor(path, around));
     return paths.every((path) => path !== undefined) ? paths : undefined;
   }
-  if (/\bproto/i.test(moment)) return [`${inFolder}*.proto`];
+  if (/\bproto/i.test(moment)) return [anywhereIn(folder, "*.proto")];
   if (/\bdep(?:s|enden)/i.test(moment)) {
     const names = new Set(
       files.filter((file) => file.startsWith(folder)).flatMap((file) => MANIFEST.exec(file)?.[1] ?? []),
     );
     // Where there are several kinds, it is not said whose dependencies are meant.
-    return names.size === 1 ? [inFolder + [...names][0]] : undefined;
+    return names.size === 1 ? [anywhereIn(folder, [...names][0])] : undefined;
   }
   const [, word] = /(\w+)(?: source)? (?:code|files?|changes)\b/i.exec(moment) ?? [];
   // Only "any change" plainly takes in a change to the docs.
   const isOnAll = /\b(?:any|every|each|all) ch/i.test(moment);
   const language = languageNamed(word ?? "") ?? (isOnAll ? undefined : languagesOf(files));
-  return globs ?? [`${inFolder}${language ? globOf(language) : "*"}`];
+  return globs ?? [anywhereIn(folder, language ? globOf(language) : "*")];
 }
 
 function afterChange(needs: string[][], moment: string, around: Surroundings): WrittenRule[] | string {
@@ -84,9 +85,9 @@ function afterChange(needs: string[][], moment: string, around: Surroundings): W
   const before = /before [^,]*?(commit|push)/i.exec(moment)?.[1].toLowerCase() ?? "stop";
   return needs.map((choices) => ({
     id: idFrom("run", choices[0]),
-    writes: writes.length > 1 ? writes : writes[0],
+    writes: oneOrList(writes),
     require: {
-      after: choices.length > 1 ? choices : choices[0],
+      after: oneOrList(choices),
       before,
     },
     catches: [write],
@@ -125,7 +126,7 @@ function dueBy(needs: string[][], moments: string[], around: Surroundings): Writ
   if (language && !/\b(?:after|when|if)\b/i.test(moments.join())) {
     moments = [`after changing ${language} code`, ...moments];
   }
-  return (moments.every((one) => whole(BEFORE_ACT).test(one)) ? beforeAct : afterChange)(needs, moments.join(), around);
+  return (moments.every(isBeforeAct) ? beforeAct : afterChange)(needs, moments.join(), around);
 }
 
 /** The forms of a rule on what must be run by when. */

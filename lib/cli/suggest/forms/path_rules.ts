@@ -1,6 +1,6 @@
 // "Do not edit `Y`", and the like for reading, creating and deleting.
 import type { Form } from "../form.ts";
-import { forbidPaths, pathRule, patternFor, type Touch } from "../paths.ts";
+import { anywhereIn, forbidPaths, pathRule, patternFor, type Touch } from "../paths.ts";
 import { anyOrder, listOf, NEVER, SPAN, SPANS, spansIn, whole } from "../words.ts";
 
 const VERBS: [Touch, string][] = [
@@ -86,7 +86,7 @@ export const PATH_FORMS: Form[] = [
     ),
     draft(_, { scope: { folder }, clause }) {
       if (!/\b(?:use|writ)/i.test(clause.text)) return undefined;
-      const creates = [`${folder && `${folder}/**/`}*.{js,jsx}`, "!*.config.js", "!.*.js"];
+      const creates = [anywhereIn(folder, "*.{js,jsx}"), "!*.config.js", "!.*.js"];
       return [{ id: "no-new-javascript", mode: "warn", byHand: true, ...pathRule("creates", creates) }];
     },
   },

@@ -2,11 +2,11 @@
 import { shellWords } from "../../../base/quote.ts";
 import { type Form, onRepository } from "../form.ts";
 import { languagesOf } from "../languages.ts";
-import { ACTS, BEFORE_ACT, CHANGED } from "../moments.ts";
-import { patternFor } from "../paths.ts";
+import { actsAt, BEFORE_ACT, CHANGED, isBeforeAct } from "../moments.ts";
+import { anywhereIn, patternFor } from "../paths.ts";
 import { samplePath } from "../samples.ts";
 import { idFrom } from "../statement.ts";
-import { anyOrder, listOf, SPANS, spansIn, whole } from "../words.ts";
+import { anyOrder, listOf, SPANS, spansIn } from "../words.ts";
 import { changedBy } from "./order_rules.ts";
 
 const WORKING = listOf(
@@ -34,8 +34,8 @@ export const READING_FORMS: Form[] = [{
   ),
   draft([moment, , list], around) {
     const { files, scope: { folder } } = around, guides = spansIn(list).map((span) => patternFor(span, around));
-    const isOnAct = whole(BEFORE_ACT).test(moment), tests = /\btests$/i.test(moment) && languagesOf(files)?.tests;
-    const writes = tests ? tests.map((name) => `${folder && `${folder}/**/`}${name}`) : changedBy(moment, around);
+    const isOnAct = isBeforeAct(moment), tests = /\btests$/i.test(moment) && languagesOf(files)?.tests;
+    const writes = tests ? tests.map((name) => anywhereIn(folder, name)) : changedBy(moment, around);
     if (
       !writes?.length || !guides.every((guide) => guide && files.includes(guide) && /\.(mdx?|rst|txt)$/.test(guide))
     ) {
@@ -46,8 +46,8 @@ export const READING_FORMS: Form[] = [{
       const after = [shellWords(["cat", `./${guide}`])], require = { after: { reads: `./${guide}` } };
       const id = idFrom("read", guide!), write = { write: samplePath(writes[0]), text: "x" };
       if (!isOnAct) return { id, writes, require, catches: [write], spares: [{ ...write, after }] };
-      const acts = ACTS.filter(([words]) => new RegExp(`\\b(?:${words})\\b`, "i").test(moment)), command = acts[0][2];
-      return { id, runs: acts.map(([, runs]) => runs), require, catches: [command], spares: [{ command, after }] };
+      const { runs, example: command } = actsAt(moment);
+      return { id, runs, require, catches: [command], spares: [{ command, after }] };
     });
     return !rules.length ? undefined : isOnAct ? onRepository(rules, around) : rules;
   },

@@ -1,5 +1,5 @@
 // Notes on layout, which are seldom whole sentences: "2-space indent", "Single quotes".
-import { type Form, PARTLY, type Surroundings } from "../form.ts";
+import { asWarning, type Drafted, type Form, PARTLY, type Surroundings } from "../form.ts";
 import { LANGUAGES } from "../languages.ts";
 import { filesFor, languageOf } from "../source_files.ts";
 import { anyOrder, AT_MOST } from "../words.ts";
@@ -19,13 +19,12 @@ export function layout(
   sample: string,
   around: Surroundings,
   extra = {},
-): ReturnType<Form["draft"]> {
+): Drafted {
   const language = languageOf(around);
   if (
     !language || around.topics.slice(0, 2).some((topic) => /commit|comment|doc|markdown|ya?ml|json|prose/i.test(topic))
   ) return undefined;
-  const rules = forbid([{ name, pattern, sample, language }], around);
-  return Array.isArray(rules) ? rules.map((rule) => ({ ...rule, mode: "warn", ...extra })) : rules;
+  return asWarning(forbid([{ name, pattern, sample, language }], around), extra);
 }
 
 const isScript = (around: Surroundings) => languageOf(around)?.extensions.includes("ts");

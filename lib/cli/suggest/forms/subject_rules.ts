@@ -1,7 +1,7 @@
 // Notes on the shape of a commit message: "Subject under 50 characters, capitalized, no period".
 import { type Form, onRepositoryForm, type Surroundings } from "../form.ts";
 import { anyOrder, AT_MOST, NOT } from "../words.ts";
-import { messageRule, messagesAbove, ON_MESSAGES } from "./message_rules.ts";
+import { isOnCommits, messageRule, messagesAbove, ON_MESSAGES, subjectStarting } from "./message_rules.ts";
 
 const SUBJECT = "subjects?|(?:first|summary) lines?|titles?|header|summary";
 const LENGTH = "\\d{2,3}[- ]?(?:char(?:acter)?s?|col(?:umn)?s?)";
@@ -38,7 +38,7 @@ const FORMS: Form[] = [
     ),
     draft([limit], around) {
       const most = parseInt(limit);
-      if (!/commit/i.test(around.clause.text + messagesAbove(around))) return undefined;
+      if (!isOnCommits(around)) return undefined;
       // A link cannot be wrapped.
       const says = `^(?!.*://).{${most + 1}}`;
       return messageRule(
@@ -56,7 +56,7 @@ const FORMS: Form[] = [
       `${ON_MESSAGES}|${SUBJECT}|body|from|leave|by`,
     ),
     draft(_, around) {
-      if (!/commit/i.test(around.clause.text + messagesAbove(around))) return undefined;
+      if (!isOnCommits(around)) return undefined;
       return messageRule("blank-second-line", "commits", { says: "(?<![^]).+\\n." }, "Fix\nit", "Fix\n\nit");
     },
   },
@@ -68,7 +68,7 @@ const FORMS: Form[] = [
     ),
     draft: subjectRule(
       "prefixed-subjects",
-      "^(?:[^:]{1,60}: \\S|Merge |Revert |fixup! |squash! )",
+      subjectStarting("[^:]{1,60}: \\S"),
       "Add it",
       "cli: add it",
     ),
@@ -80,7 +80,7 @@ const FORMS: Form[] = [
     ),
     draft: subjectRule(
       "bracketed-subjects",
-      "^(?:\\[[^\\]]+\\]|Merge |Revert |fixup! |squash! )",
+      subjectStarting("\\[[^\\]]+\\]"),
       "Add it",
       "[cli] Add it",
     ),
