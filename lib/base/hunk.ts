@@ -23,7 +23,8 @@ const TELLING = 16;
 export function* roughHunks(old: string[], fresh: string[]): Generator<Hunk> {
   for (let oldStart = 0, newStart = 0;;) {
     while (oldStart < old.length && old[oldStart] === fresh[newStart]) {
-      [oldStart, newStart] = [oldStart + 1, newStart + 1];
+      oldStart++;
+      newStart++;
     }
     if (oldStart === old.length && newStart === fresh.length) return;
     const [oldEnd, newEnd] = nextShared(old, fresh, oldStart, newStart);

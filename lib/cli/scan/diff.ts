@@ -108,6 +108,7 @@ function fileChanges(repo: Repo, differences: TreeChange[], blobs?: Map<string, 
 
 /** Undefined for a binary file. Most show it at their start, and are slow to decode. */
 function textIn(bytes: Uint8Array): string | undefined {
-  const text = decodeText(bytes.subarray(0, 64)).includes("\0") ? "\0" : decodeText(bytes);
+  if (decodeText(bytes.subarray(0, 64)).includes("\0")) return undefined;
+  const text = decodeText(bytes);
   return text.includes("\0") ? undefined : text;
 }

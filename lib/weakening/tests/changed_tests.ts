@@ -5,7 +5,7 @@ import type { TextChange } from "../finding.ts";
 import { holdsTests, languageOf } from "../languages/registry.ts";
 import { counterOf, once, shareOf, wordsOf } from "../text.ts";
 import { type Block, hasTests, withoutComments } from "./blocks.ts";
-import { plainly, type Side, type Unit, type Units } from "./outline.ts";
+import { identityOf, plainly, type Side, type Unit, type Units } from "./outline.ts";
 import { RENAMED, wordsIn } from "./successors.ts";
 import { TestFile } from "./test_file.ts";
 import { type Edit, editsBetween, mayWeaken, partsToCompare } from "./untouched.ts";
@@ -85,7 +85,7 @@ export class ChangedTests {
 
   /** The new code that resembles a unit which is no longer found under its name. */
   #possibleSuccessors(): Map<Versions, Edit> {
-    const identity = ({ isTest, path, within, name }: Unit) => JSON.stringify([isTest, path, within, name]);
+    const identity = (unit: Unit) => `${unit.isTest}${identityOf(unit)}`;
     const kept = new Set(this.units.after.map(identity)), wanted = new Map<Versions, Edit>();
     for (const old of this.units.before.filter((unit) => !kept.has(identity(unit)))) {
       const { all, count } = this.#added(), words = wordsIn(old), name = new Set(wordsOf(old.name));

@@ -81,7 +81,7 @@ class Comparison {
     }
     rest = this.#pair(rest, (_, is) => !is.isSetup);
     for (const code of new Set(rest.map(({ code }) => code))) {
-      const start = canonical(startOf({ code }));
+      const start = canonical(startOf(code));
       const isComment = canonical(this.after.text.replace(/^\s*(\/\/|#)/gm, "")).includes(start) &&
         !canonical(this.after.code).includes(start);
       this.#report("test", this.after.line, `${quoted(code)} was ${isComment ? "commented out" : "removed"}`);

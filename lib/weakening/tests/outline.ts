@@ -52,8 +52,13 @@ export interface Unit {
 export type Side = "before" | "after";
 export type Units = Record<Side, Unit[]>;
 
+/** What a unit keeps through a change that neither renames nor moves it. */
+export function identityOf({ path, within, name }: Unit): string {
+  return JSON.stringify([path, within, name]);
+}
+
 /** An assertion's code as far as it stands in the file. Of a condition around a failure, that is the condition. */
-export function startOf({ code }: Pick<Assertion, "code">): string {
+export function startOf(code: string): string {
   return code.replace(/ \{ [\w.]+ \}$/, "");
 }
 

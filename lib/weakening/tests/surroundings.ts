@@ -3,7 +3,7 @@ import type { TextChange } from "../finding.ts";
 import { canonical, changedLines, COMMENT, once, usesName, without, wordsOf } from "../text.ts";
 import type { ChangedTests } from "./changed_tests.ts";
 import { STRENGTH } from "./claims.ts";
-import { type Assertion, plainly, type Side, startOf, type Unit, type Units } from "./outline.ts";
+import { type Assertion, identityOf, plainly, type Side, startOf, type Unit, type Units } from "./outline.ts";
 
 const HELPER_DEPTH = 3;
 /** A text of this length is still the same one inside a longer text or a pattern. */
@@ -68,7 +68,7 @@ export class Surroundings {
     const isIn = (units: Units) => arrivalsIn(units).get(codeOf(assertion))?.some(this.#runs) ?? false;
     return this.#hasMoved.getOrInsertComputed(
       codeOf(assertion),
-      () => this.tests.unitsWith(startOf(assertion)).some(isIn),
+      () => this.tests.unitsWith(startOf(assertion.code)).some(isIn),
     );
   }
 
@@ -138,14 +138,13 @@ export class Surroundings {
   }
 }
 
-const identity = ({ path, within, name }: Unit) => JSON.stringify([path, within, name]);
 const codeOf = once(({ code }: Assertion) => plainly(code));
 
 /** The units in which each assertion is new. */
 const arrivalsIn = once(({ before, after }: Units) => {
-  const earlier = Map.groupBy(before, identity), arrived = new Map<string, Unit[]>();
+  const earlier = Map.groupBy(before, identityOf), arrived = new Map<string, Unit[]>();
   for (const unit of after) {
-    const old = earlier.get(identity(unit))?.flatMap(({ assertions }) => assertions) ?? [];
+    const old = earlier.get(identityOf(unit))?.flatMap(({ assertions }) => assertions) ?? [];
     const live = without(unit.assertions, old, codeOf)
       .filter(({ exit, swallowedBy, strength }) => !exit && !swallowedBy && strength > STRENGTH.trivial);
     for (const one of live) arrived.getOrInsert(codeOf(one), []).push(unit);
